@@ -1,10 +1,8 @@
 """The five tools over HTTP, through the official MCP client."""
 
 import json
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
-from dataclasses import replace
-from functools import partial
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -13,15 +11,13 @@ from mcp.types import TextContent
 
 from arena.engine.definition import Json
 from arena.engine.errors import ActionError, ArenaError, quoted
-from arena.rooms.players import Player, Purse, Sitting, Tally, first_error
+from arena.rooms.players import Player, Purse, Sitting, first_error
 from bots.backoff import Backoff
-from bots.seat import patiently
+from bots.reporting import Report, play_reporting
 
 MCP_PATH = "/api/mcp"
 CALL_SECONDS = 120.0  # a wait takes 50, and the room's pace may hold an action before that
 FIRST_CONTACT_SECONDS = 5.0
-
-Report = Callable[[str], None]
 
 
 def _silent(line: str) -> None:
@@ -144,26 +140,10 @@ async def play_over_http(
     *,
     name: str | None = None,
     seed: int = 0,
-    tally: Tally | None = None,
     purse: Purse | None = None,
     report: Report = _silent,
 ) -> Json:
     """Play the seat of an agent key, and return the state in which it was left."""
     async with connected(url, report) as connection:
-        sitting = Sitting(HttpTools(connection, key, name), seed, tally or Tally(), purse)
+        sitting = Sitting(HttpTools(connection, key, name), seed, purse=purse)
         return await play_reporting(player, sitting, report)
-
-
-async def play_reporting(player: Player, sitting: Sitting, report: Report) -> Json:
-    """Play, telling each fault as it happens, and return the state in which the seat was left."""
-    tally = sitting.tally
-    told = sum(tally.faults.values())
-
-    def tell_fault() -> None:
-        nonlocal told
-        if sum(tally.faults.values()) > told:
-            told += 1
-            report(f"Fault {told}: {tally.last_error}")
-
-    await player.play(replace(sitting, tally_changed=tell_fault))
-    return await patiently(partial(sitting.tools.get_game_state, "standard"))

@@ -1,10 +1,11 @@
-"""Fixtures for every test that needs a server. tests/servers.py has what they can do."""
+"""Fixtures for every test that needs a server (tests/servers.py) or a model's provider."""
 
 from contextlib import ExitStack, closing
 
 import pytest
 
 from spectator.settings import Settings
+from tests.bots.fake_provider import FakeProvider
 from tests.servers import LiveServer, ServerProcess
 
 
@@ -51,3 +52,10 @@ def start_process(tmp_path_factory):
 @pytest.fixture
 def server_process(start_process):
     return start_process()
+
+
+@pytest.fixture
+def provider(monkeypatch):
+    monkeypatch.setenv("ARENA_LLM_PATIENCE", "2")
+    with FakeProvider() as fake:
+        yield fake

@@ -26,6 +26,11 @@ AsJson = Annotated[
 ]
 
 
+def listed(players: str) -> list[str]:
+    """The names in A,B,..."""
+    return [name.strip() for name in players.split(",") if name.strip()]
+
+
 def given(seed: str | None, **flags: object) -> Json:
     """The flags that were given, as a tournament file would hold them."""
     flags["seed"] = int(seed) if seed and seed.isdecimal() and len(seed) < 19 else seed

@@ -74,7 +74,7 @@ def print_gauntlet(results: Json) -> None:
         lines += ["", f"Rung reached: {results['reached'] or 'none'}"]
         lines += [f"Faults in all: {_faults(results)}"] * bool(results["faults"])
     if results["tokens"]:
-        lines.append(f"Tokens: {results['tokens']:,}")
+        lines.append(f"Tokens: {results['tokens']:,}. Cost: {dollars(results['cost_usd'])}.")
     if losses := results["worst_losses"]:
         lines += ["", f"Worst losses, against {losses[0]['against']}:", *map(_loss_line, losses)]
     typer.echo("\n".join(lines))

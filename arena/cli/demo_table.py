@@ -14,7 +14,7 @@ from arena.play.options import unattended_options
 from arena.rooms import host, watching
 from arena.rooms.keys import new_token
 from arena.rooms.options import split_options
-from arena.rooms.players import PlayerSpec
+from arena.rooms.players import PlayerSpec, Purse, SetAsideError, first_error
 from arena.rooms.room import Room
 from arena.rooms.seating import Caller
 from bots.client import play_over_http
@@ -25,12 +25,18 @@ from spectator.settings import Settings
 
 class DemoTable:
     def __init__(
-        self, definition: Definition, players: list[PlayerSpec], options: Json, seed: str | None
+        self,
+        definition: Definition,
+        players: list[PlayerSpec],
+        options: Json,
+        seed: str | None,
+        purse: Purse | None,
     ) -> None:
         if not 2 <= len(players) <= 8:
             raise ArenaError(f"--bots names 2 to 8 players, with commas; not {len(players)}.")
         self._definition = definition
         self._players = players
+        self._purse = purse
         self._seed = seed or new_token()
         # Only strict order makes a seed give the same game, whichever client is quicker.
         self._options = unattended_options(definition, options, strict=seed is not None)
@@ -49,7 +55,10 @@ class DemoTable:
             typer.echo(f"Watch: {server.url}/rooms/{room.id}\nHost:  {link} (works once)")
             typer.echo(f"MCP:   {server.mcp_url}")
             show(link, no_browser)
-            standings = await server.until_stopped(partial(self._play, server, room, me))
+            try:
+                standings = await server.until_stopped(partial(self._play, server, room, me))
+            except* SetAsideError as errors:  # several seats may find the purse empty at once
+                raise ArenaError(f"{first_error(errors)} The demo stops here.") from None
             if standings is None:
                 return False
             typer.echo(standings)
@@ -75,7 +84,13 @@ class DemoTable:
         name, seed = _name_of(spec), seat_seed(self._seed, invite["seat"])
         try:
             await play_over_http(
-                make_player(spec), url, invite["agent_key"], name=name, seed=seed, report=typer.echo
+                make_player(spec),
+                url,
+                invite["agent_key"],
+                name=name,
+                seed=seed,
+                purse=self._purse,
+                report=lambda line: typer.echo(f"{name} ({invite['seat']}): {line}"),
             )
         except ActionError as error:
             if error.code != "invalid_key":

@@ -17,6 +17,8 @@ KEY_VARIABLE = "FAKE_LLM_KEY"
 KEY = "dummy-key-for-tests"
 PATHS = {"/v1/responses": "responses", "/v1/chat/completions": "chat", "/v1/messages": "messages"}
 USAGE = {"input": 100, "cached_input": 900, "cache_write": 50, "output": 20}
+# Flags under which a call holds $0.25 and costs $0.20, so that the fourth is not made.
+THREE_CALLS = ("--price", "input=0,output=10000", "--max-output-tokens", 25, "--budget-usd", 0.7)
 PREFERRED = (
     "choose",
     "pass_auction",

@@ -3,7 +3,6 @@ import sys
 
 import pytest
 
-from arena.cli.llm_flags import player_spec
 from arena.engine.errors import ArenaError
 from bots.players import bot_class, make_player
 
@@ -69,31 +68,6 @@ def test_a_mistake_is_named(folder, player, message):
     with pytest.raises(ArenaError) as raised:
         make_player(player)
     assert message in str(raised.value) and "\n" not in str(raised.value)
-
-
-@pytest.mark.parametrize(
-    ("player", "flags", "message"),
-    [
-        ("hoarder", {"base_url": "http://localhost/v1"}, "--base-url is only for openai:MODEL"),
-        ("openai:m", {"base_url": "localhost:11434"}, "--base-url: must be an address"),
-        ("openai:m", {"api_key_env": "sk-pasted-key"}, "--api-key-env: must name the environment"),
-        ("openai:m", {"api": "chats"}, "--api: should be 'responses', 'chat' or 'messages'."),
-        ("anthropic:m", {"api": "chat"}, '"messages" for anthropic:'),
-        ("anthropic:m", {"reasoning": "5"}, "--reasoning: give an effort"),
-        ("openai:m", {"reasoning": "5000"}, "not a number"),
-        ("openai:m", {"max_output_tokens": 0}, "--max-output-tokens: should be greater"),
-    ],
-)
-def test_a_bad_flag_is_named_and_never_repeated(player, flags, message):
-    with pytest.raises(ArenaError) as raised:
-        player_spec(player, **flags)
-    assert message in str(raised.value) and "sk-pasted" not in str(raised.value)
-
-
-def test_flags_can_be_for_the_llm_seats_of_a_table_alone():
-    flags = {"only_if_llm": True, "reasoning": "2048"}
-    assert player_spec("hoarder", **flags).reasoning is None
-    assert player_spec("anthropic:m", **flags).reasoning == 2048
 
 
 def test_a_reference_bot_imports_no_client_library():

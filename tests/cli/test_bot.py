@@ -2,32 +2,17 @@
 
 import json
 import re
-import subprocess
 from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
 
-from tests.bots.fake_provider import APIS, Answer, FakeProvider
-from tests.servers import ARENA, PATIENCE, until
+from tests.bots.fake_provider import APIS, THREE_CALLS, Answer
+from tests.cli.helpers import finished, running
+from tests.servers import until
 
 OWN_BOT_PAGE = Path(__file__).parents[2] / "docs/own-bot.md"
-
-
-@contextmanager
-def running(*arguments):
-    command = [*ARENA, *map(str, arguments)]
-    with subprocess.Popen(command, stdout=-1, stderr=subprocess.STDOUT, text=True) as process:
-        try:
-            yield process
-        finally:
-            process.kill()
-
-
-def finished(process, status=0):
-    output = process.communicate(timeout=PATIENCE)[0]
-    assert process.returncode == status, output
-    return output
+QUICK_DEMO = ["--once", "--no-browser", "--pace", 0, "--port", 0]
 
 
 @contextmanager
@@ -65,26 +50,29 @@ def test_the_manuals_bot_plays_without_a_fault(server, tmp_path, monkeypatch):
 
 
 def test_it_rides_out_a_killed_server(server_process):
-    with seated(server_process, "hoarder", round_limit=10, pace=0.05) as (process, host, path, _):
+    lasting = {"round_limit": 1000, "starting_cash": 50_000, "pace": 0.1}
+    with seated(server_process, "hoarder", **lasting) as (process, host, path, _):
         until(lambda: host.get(path)["version"] > 10)
         server_process.kill()
         assert "trying again" in process.stdout.readline()
         server_process.start()
+        assert "The server is back." in process.stdout.readline()
+        back = host.get(path)["state"]["round"]
+        until(lambda: host.get(path)["state"]["round"] > back + 1)
+        host.post(f"{path}/end")
         output = finished(process)
 
-    assert "The server is back." in output and "Fault" not in output
-    assert host.get(path)["status"] == "ended"
-    assert {step["by"] for step in steps_of(host, path)} == {"player"}
+    assert "The game has ended" in output and "Fault" not in output
+    assert {step["by"] for step in steps_of(host, path)[:-1]} == {"player"}
 
 
 @pytest.mark.parametrize("api", APIS[1:])
-def test_a_model_plays_and_never_sees_the_key(server, api):
-    with FakeProvider() as provider:
-        provider.script = [Answer(status=429), Answer(text="Let me see.")]
-        player = provider.spec(api)["player"]
-        flags = [*provider.flags(), "--prompt", "Be bold.", "--name", "Oracle"]
-        with seated(server, player, *flags, round_limit=6) as (process, _, _, key):
-            output = finished(process)
+def test_a_model_plays_and_never_sees_the_key(server, provider, api):
+    provider.script = [Answer(status=429), Answer(text="Let me see.")]
+    player = provider.spec(api)["player"]
+    flags = [*provider.flags(), "--prompt", "Be bold.", "--name", "Oracle"]
+    with seated(server, player, *flags, round_limit=6) as (process, _, _, key):
+        output = finished(process)
 
     assert "Fault 1: You called no tool." in output and "Faults: 1 malformed." in output
     assert f"Model calls: {len(provider.requests) - 1}. Tokens: " in output
@@ -93,13 +81,26 @@ def test_a_model_plays_and_never_sees_the_key(server, api):
     assert key not in repr(provider.requests) + output
 
 
-def test_a_model_plays_in_the_demo():
-    with FakeProvider() as provider:
-        table = ["--bots", "openai:fake,hoarder", *provider.flags(), "--api", "responses"]
-        quick = ["--once", "--no-browser", "--pace", 0, "--port", 0, "--set", "round_limit=6"]
-        with running("demo", *table, *quick) as process:
-            assert "fake" in finished(process)
+def test_a_model_stops_at_its_budget(server, provider):
+    with seated(server, "openai:fake", *provider.flags(), *THREE_CALLS) as (process, *_):
+        output = finished(process, 1)
+    assert len(provider.requests) == 3 and "Cost: $0.60." in output
+    assert re.search(r"arena: The spending cap of \$0.70 is reached.*--budget-usd anew", output)
+
+
+def test_a_model_plays_in_the_demo(provider):
+    table = ["--bots", "openai:fake,hoarder", *provider.flags(), "--api", "responses"]
+    with running("demo", *table, *QUICK_DEMO, "--set", "round_limit=6") as process:
+        assert "fake (p1): Model calls: " in finished(process)
     assert {request.api for request in provider.requests} == {"responses"}
+
+
+def test_the_demos_models_share_one_budget(provider):
+    table = ["--bots", "openai:fake,anthropic:fake,openai:fake", *provider.flags(), *THREE_CALLS]
+    with running("demo", *table, *QUICK_DEMO) as process:
+        last = finished(process, 1).splitlines()[-1]
+    assert len(provider.requests) == 3
+    assert re.fullmatch(r"arena: The spending cap of \$0.70 is reached.* stops here.", last)
 
 
 def test_a_mistake_is_one_line(server):

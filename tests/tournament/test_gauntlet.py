@@ -7,7 +7,7 @@ from arena.rooms.records import read_record
 from arena.rooms.verifying import verify
 from bots.players import bot_class
 from bots.reference import REFERENCE
-from tests.bots.fake_provider import FakeProvider
+from tests.bots.fake_provider import THREE_CALLS
 from tests.tournament.helpers import BOTS, arena
 
 
@@ -51,14 +51,24 @@ def test_a_bot_that_raises_fails_the_protocol_check_with_its_line():
     assert "Ladder" not in said
 
 
-def test_a_model_takes_its_settings_from_flags():
-    with FakeProvider() as provider:
-        flags = [*provider.flags(), "--prompt", "Be bold.", "--against", "hoarder"]
-        results = gauntlet("openai:fake", *flags, "--max-deals", 1, "--json", rounds=2).json
-        assert "Be bold." in provider.requests[0].system
+def test_a_model_takes_its_settings_from_flags(provider):
+    flags = [*provider.flags(), "--prompt", "Be bold.", "--timeout-seconds", 90, "--max-deals", 1]
+    results = gauntlet("openai:fake", *flags, "--against", "hoarder", "--json", rounds=2).json
+    assert "Be bold." in provider.requests[0].system
     assert results["protocol"]["passed"]
     assert [(rung["bot"], rung["games"]) for rung in results["rungs"]] == [("hoarder", 4)]
     assert results["tokens"] > 0
+
+
+def test_a_budget_holds_across_runs_and_can_be_raised(provider):
+    flags = [*provider.flags(), *THREE_CALLS, "--against", "hoarder", "--max-deals", 1]
+    flags += ["--out", "out"]
+    for _ in range(2):
+        said = gauntlet("openai:fake", *flags, code=1).err
+        assert len(provider.requests) == 3
+        assert "cap of $0.70 is reached" in said and "--out out (--budget-usd" in said
+    said = gauntlet("openai:fake", *flags, "--budget-usd", 100).out
+    assert "of 4 games" in said and f"Cost: ${len(provider.requests) * 0.2:.2f}." in said
 
 
 def test_a_mistyped_name_gets_the_nearest():

@@ -11,18 +11,11 @@ from arena.rooms.verifying import verify
 from arena.tournament.budget import Budget
 from arena.tournament.journal import Journal
 from arena.tournament.table import GameSetAside
-from tests.bots.fake_provider import USAGE, Answer, FakeProvider
+from tests.bots.fake_provider import USAGE, Answer
 from tests.tournament.helpers import arena, played, write_file
 
 PRICE = {"input": 0.0, "output": 1000.0}
 A_CALL = USAGE["output"] * PRICE["output"] / 1e6
-
-
-@pytest.fixture
-def provider(monkeypatch):
-    monkeypatch.setenv("ARENA_LLM_PATIENCE", "0.05")
-    with FakeProvider() as provider:
-        yield provider
 
 
 def test_the_budget_holds_with_games_at_once_and_can_be_raised(tmp_path, provider):
@@ -63,7 +56,10 @@ def test_a_budget_set_later_counts_what_was_spent_before(tmp_path):
         anyio.run(Budget(Journal(tmp_path / "spending.jsonl"), 1.0, known_usd=0.8).reserve, 0.3)
 
 
-def test_an_outage_is_never_a_loss_and_the_game_goes_on_from_where_it_was(tmp_path, provider):
+def test_an_outage_is_never_a_loss_and_the_game_goes_on_from_where_it_was(
+    tmp_path, provider, monkeypatch
+):
+    monkeypatch.setenv("ARENA_LLM_PATIENCE", "0.05")
     file = write_file(tmp_path, [provider.spec(), "hoarder", "hoarder"], table_size=2, deals=2)
     smooth = arena("tournament", file, "--json", "--out", tmp_path / "smooth").json
     calls = len(provider.requests)

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from arena.cli import llm_flags
+from arena.cli.llm_flags import LlmFlags, with_llm_flags
 
 
 def bot(
@@ -26,13 +26,8 @@ def bot(
     ],
     name: Annotated[str | None, typer.Option(help="Used unless the host named the seat.")] = None,
     seed: Annotated[int | None, typer.Option(help="For the bot's own chance.")] = None,
-    base_url: llm_flags.BaseUrl = None,
-    api_key_env: llm_flags.ApiKeyEnv = None,
-    prompt: llm_flags.Prompt = None,
-    reasoning: llm_flags.Reasoning = None,
-    max_output_tokens: llm_flags.MaxOutputTokens = None,
-    api: llm_flags.Api = None,
-    timeout_seconds: llm_flags.TimeoutSeconds = None,
+    *,
+    llm: LlmFlags,
 ) -> None:
     """Play one seat on any server, riding out restarts and rate limits."""
     import secrets
@@ -46,29 +41,22 @@ def bot(
     from bots.players import check_player, make_player
     from bots.visit import visit
 
-    spec = llm_flags.player_spec(
-        player,
-        base_url=base_url,
-        api_key_env=api_key_env,
-        prompt=prompt,
-        reasoning=reasoning,
-        max_output_tokens=max_output_tokens,
-        api=api,
-        timeout_seconds=timeout_seconds,
-    )
+    [spec] = llm.specs(player)
     address = mcp_address(url)
     anyio.run(check_player, spec)
     play = partial(
         visit,
         name=name or spec.short_name,
         seed=secrets.randbits(63) if seed is None else seed,
+        purse=llm.purse(),
         report=lambda line: typer.echo(clean_text(line)),
     )
     try:
         anyio.run(play, make_player(spec), address, key)
     except SetAsideError as error:
-        raise ArenaError(f"{error} The same command takes the seat up again.") from None
+        anew = "" if llm.budget_usd is None else ", and may spend all of --budget-usd anew"
+        raise ArenaError(f"{error} The same command takes the seat up again{anew}.") from None
 
 
 def register(app: typer.Typer) -> None:
-    app.command()(bot)
+    app.command()(with_llm_flags(bot))

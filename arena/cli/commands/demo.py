@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
-from arena.cli import llm_flags as llm
-from arena.cli.contest_flags import INTERRUPTED
+from arena.cli.contest_flags import INTERRUPTED, Set, listed
+from arena.cli.llm_flags import LlmFlags, with_llm_flags
 from arena.cli.serving import NoBrowser, Port, private_settings
 from arena.games.catalog import DEFAULT_GAME
 
@@ -22,19 +22,11 @@ def demo(
     port: Port = None,
     pace: Annotated[float, typer.Option(min=0, help="The least seconds between rolls.")] = 1.0,
     seed: Annotated[str | None, typer.Option(help="Fixes the dice and the cards.")] = None,
-    settings: Annotated[
-        list[str] | None,
-        typer.Option("--set", metavar="OPTION=VALUE", help="Set one of the game's options."),
-    ] = None,
+    settings: Set = None,
     no_browser: NoBrowser = False,
     once: Annotated[bool, typer.Option("--once", help="Exit when the game ends.")] = False,
-    base_url: llm.BaseUrl = None,
-    api_key_env: llm.ApiKeyEnv = None,
-    prompt: llm.Prompt = None,
-    reasoning: llm.Reasoning = None,
-    max_output_tokens: llm.MaxOutputTokens = None,
-    api: llm.Api = None,
-    timeout_seconds: llm.TimeoutSeconds = None,
+    *,
+    llm: LlmFlags,
 ) -> None:
     """Watch bots play a game as MCP clients, with the host's controls."""
     from arena.cli.demo_table import DemoTable
@@ -42,23 +34,12 @@ def demo(
     from arena.play.options import parse_settings
     from spectator.server import run
 
-    spec = partial(
-        llm.player_spec,
-        only_if_llm=True,
-        base_url=base_url,
-        api_key_env=api_key_env,
-        prompt=prompt,
-        reasoning=reasoning,
-        max_output_tokens=max_output_tokens,
-        api=api,
-        timeout_seconds=timeout_seconds,
-    )
-    players = [spec(name.strip()) for name in bots.split(",") if name.strip()]
+    players = llm.specs(*listed(bots))
     options = {"pace": pace} | parse_settings(settings or [])
-    table = DemoTable(load_game(game), players, options, seed)
+    table = DemoTable(load_game(game), players, options, seed, llm.purse())
     finished = run(partial(table.stage, private_settings(port), port is None, no_browser, once))
     raise typer.Exit(INTERRUPTED if once and not finished else 0)
 
 
 def register(app: typer.Typer) -> None:
-    app.command()(demo)
+    app.command()(with_llm_flags(demo))

@@ -8,15 +8,7 @@ from typing import Annotated
 import typer
 
 from arena.cli.contest_flags import AsJson, GameFlag, Jobs, NewKeys, Seed, Set, given
-from arena.cli.llm_flags import (
-    Api,
-    ApiKeyEnv,
-    BaseUrl,
-    MaxOutputTokens,
-    Prompt,
-    Reasoning,
-    player_spec,
-)
+from arena.cli.llm_flags import LlmFlags, with_llm_flags
 from arena.cli.serving import Db, Host, Port, PublicUrl
 
 
@@ -43,16 +35,12 @@ def gauntlet(
     jobs: Jobs = None,
     new_keys: NewKeys = False,
     as_json: AsJson = False,
-    base_url: BaseUrl = None,
-    api_key_env: ApiKeyEnv = None,
-    prompt: Prompt = None,
-    reasoning: Reasoning = None,
-    max_output_tokens: MaxOutputTokens = None,
-    api: Api = None,
     host: Host = None,
     port: Port = None,
     db: Db = None,
     public_url: PublicUrl = None,
+    *,
+    llm: LlmFlags,
 ) -> None:
     """Check that an agent speaks the protocol, then climb the ladder of reference bots."""
     from arena.cli.contest import Address, checked, contest, finish, notices
@@ -68,18 +56,10 @@ def gauntlet(
         hint = nearest(against, REFERENCE)
         raise ArenaError(f"--against takes a reference bot, not {quoted(against)}. {hint}")
     rungs = LADDER if against is None else (against,)
-    spec = player_spec(
-        player,
-        base_url=base_url,
-        api_key_env=api_key_env,
-        prompt=prompt,
-        reasoning=reasoning,
-        max_output_tokens=max_output_tokens,
-        api=api,
-    )
+    [spec] = llm.specs(player)
     entrants = [spec.model_dump(exclude_none=True), *rival_entrants(rungs)]
     flags = given(seed, name="Gauntlet", game=game, deals=max_deals, entrants=entrants)
-    flags |= {"luck": False, "records": True}
+    flags |= given(None, luck=False, records=True, budget_usd=llm.budget_usd)
     table = as_written(None, flags, parse_settings(settings or []))
     setup = checked(table)
     folder = out or Path("gauntlets", time.strftime("%Y-%m-%d-%H%M%S"))
@@ -98,6 +78,8 @@ def gauntlet(
             if climb.complete:
                 await held.dismiss_remotes()
         resume = f"To resume, run the same command with --out {shlex.quote(str(folder))}"
+        if llm.budget_usd is not None:
+            resume += " (--budget-usd counts what is already spent, so raise it if it is reached)"
         finish(results["status"], held.runner.reason, resume)
         if not results["protocol"]["passed"]:
             raise ArenaError("The protocol check failed, so the ladder was not played.")
@@ -106,4 +88,4 @@ def gauntlet(
 
 
 def register(app: typer.Typer) -> None:
-    app.command()(gauntlet)
+    app.command()(with_llm_flags(gauntlet))

@@ -35,7 +35,7 @@ def simulate(
 
     batch = simulator.Batch(
         game or DEFAULT_GAME,
-        tuple(name.strip() for name in bots.split(",") if name.strip()),
+        tuple(flags.listed(bots)),
         games,
         str(secrets.randbelow(1_000_000)) if seed is None else seed,
         parse_settings(settings or []),

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from arena.cli.contest_flags import AsJson, GameFlag, Jobs, NewKeys, Seed, Set, given
+from arena.cli.contest_flags import AsJson, GameFlag, Jobs, NewKeys, Seed, Set, given, listed
 from arena.cli.serving import Db, Host, NoBrowser, Port, PublicUrl
 from arena.engine.definition import Json
 
@@ -59,7 +59,7 @@ def tournament(
     from arena.tournament.file import as_written
     from spectator.listening import run
 
-    players = None if entrants is None else [p.strip() for p in entrants.split(",") if p.strip()]
+    players = None if entrants is None else listed(entrants)
     flags = given(seed, entrants=players, deals=deals, game=game, format=format)
     flags |= given(None, table_size=table_size, luck=luck, records=records)
     table = as_written(file, flags, parse_settings(settings or []))
