@@ -11,6 +11,7 @@ from arena.rooms.players import Sitting
 from arena.rooms.registry import Rooms
 from arena.rooms.seat_tools import SeatTools
 from bots.bot_player import BotPlayer
+from tests.servers import PATIENCE
 
 NAMES = ["Ada", "Bob"]
 
@@ -60,7 +61,7 @@ def sitting_at(room, seat="p1", **more):
 async def play_out(room, player, sitting):
     """Play p1 against a seat that only takes defaults. What p1 raises comes out unwrapped."""
     raised = None
-    with anyio.fail_after(60):
+    with anyio.fail_after(PATIENCE):
         async with anyio.create_task_group() as tasks:
             tasks.start_soon(BotPlayer(Passive).play, sitting_at(room, "p2"))
             try:

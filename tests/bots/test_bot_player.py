@@ -3,7 +3,7 @@
 import asyncio
 import sys
 import threading
-import time
+from types import SimpleNamespace
 
 import anyio
 import pytest
@@ -13,6 +13,7 @@ from arena.play.bot import seat_seed
 from arena.rooms.players import SetAsideError
 from bots.bot_player import BotPlayer
 from tests.bots.tables import Passive, play_out, played, sitting_at, table, types
+from tests.servers import PATIENCE
 
 pytestmark = pytest.mark.anyio
 
@@ -22,7 +23,7 @@ def bot(decide, trusted=False):
 
 
 async def threads_have_ended():
-    with anyio.fail_after(10):
+    with anyio.fail_after(PATIENCE):
         while any(thread.name == "bot" for thread in threading.enumerate()):
             await anyio.sleep(0.01)
 
@@ -94,13 +95,15 @@ async def test_a_hung_bot_is_stopped_and_after_three_times_not_asked(decide):
 
 
 async def test_a_bot_that_hung_once_plays_on():
-    hangs = [True]
-
     def decide(self, view):
-        return _spins(self, view) if hangs and hangs.pop() else Action("buy_property")
+        return _spins(self, view) if sitting.decision_seconds else Action("buy_property")
 
-    tally, moves = await played(bot(decide), decision_seconds=0.5)
-    assert types(moves) == ["roll_dice", "buy_property", "end_turn"]
+    async with table() as room:
+        sitting = sitting_at(room, decision_seconds=0.1)
+        sitting.tally_changed = lambda: setattr(sitting, "decision_seconds", None)
+        tally = await play_out(room, bot(decide), sitting)
+    own = [move for move in room.moves if move.seat == "p1"]
+    assert types(own) == ["roll_dice", "buy_property", "end_turn"]
     assert tally.faults == {"late": 1, "illegal": 1}
 
 
@@ -110,7 +113,7 @@ async def test_the_event_loop_runs_while_a_bot_blocks():
     def decide(self, view):
         ran = threading.Event()
         loop.call_soon_threadsafe(ran.set)
-        assert ran.wait(5)
+        assert ran.wait(PATIENCE)
         return view.default_action()
 
     tally, _ = await played(bot(decide))
@@ -118,14 +121,13 @@ async def test_the_event_loop_runs_while_a_bot_blocks():
     await threads_have_ended()
 
 
-async def test_a_trusted_bot_needs_no_thread_until_it_proves_slow():
+async def test_a_trusted_bot_needs_no_thread_until_it_proves_slow(monkeypatch):
     on_the_loop = []
+    third_is_slow = SimpleNamespace(thread_time=lambda: 0.03 * (len(on_the_loop) >= 3))
+    monkeypatch.setattr("bots.bot_player.time", third_is_slow)
 
     def decide(self, view):
         on_the_loop.append(threading.current_thread().name != "bot")
-        until = time.thread_time() + 0.03 * (len(on_the_loop) == 3)
-        while time.thread_time() < until:
-            pass
         return view.default_action()
 
     await played(bot(decide, trusted=True), rounds=3)

@@ -8,10 +8,9 @@ from pathlib import Path
 
 import psutil
 import pytest
-from typer.testing import CliRunner
 
-from arena.cli.main import app
 from arena.engine.errors import ArenaError
+from tests.cli.helpers import invoke
 from tests.games.folders import write_game
 from tests.servers import ARENA, PATIENCE, until
 
@@ -56,7 +55,7 @@ def own(tmp_path):
 
 
 def run(*arguments):
-    return CliRunner().invoke(app, ["simulate", *map(str, arguments)], catch_exceptions=False)
+    return invoke("simulate", *arguments)
 
 
 def report(*arguments):

@@ -3,19 +3,18 @@
 import json
 
 import pytest
-from typer.testing import CliRunner
 
 from arena import Game, load_game
-from arena.cli.main import app
 from arena.engine.errors import SetupError
 from arena.games.catalog import shipped_games
 from arena.testing import scenario
+from tests.cli.helpers import invoke
 from tests.games.examples import write_examples
 from tests.games.folders import BOARD, write_game
 
 
 def games(*arguments):
-    return CliRunner().invoke(app, ["games", *map(str, arguments)], catch_exceptions=False)
+    return invoke("games", *arguments)
 
 
 @pytest.fixture(scope="module")

@@ -24,7 +24,7 @@ class Entry(NamedTuple):
 
 ROOM = "/api/rooms/{room}"
 TOURNAMENT = "/api/tournaments/{tournament}"
-SLOW_TOURNAMENT = {"name": "Cup", "entrants": ["hoarder", "random"], "deals": 1, "pace": 20}
+SLOW_TOURNAMENT = {"name": "Cup", "entrants": ["hoarder", "landlord"], "deals": 1, "pace": 20}
 SLOW_TOURNAMENT |= {"options": {"round_limit": 9}}
 TABLE = {
     "GET /": Entry(ANYONE),

@@ -3,11 +3,11 @@ from contextlib import closing
 import pytest
 import tomlkit
 
-from tests.bots.fake_provider import Answer, FakeProvider
+from tests.bots.fake_provider import Answer
 from tests.servers import LiveServer, until
 from tests.tournament.helpers import Threads, arena
 
-QUICK = {"entrants": ["hoarder", "random"], "deals": 2, "options": {"round_limit": 3}}
+QUICK = {"entrants": ["hoarder", "landlord"], "deals": 2, "options": {"round_limit": 3}}
 SLOW = QUICK | {"pace": 20}
 
 
@@ -48,7 +48,7 @@ def test_anyone_with_the_link_follows_it_to_the_same_results_as_the_command_line
     assert replay["seed"] in watcher.request("GET", f"{path}/games.csv").text
     assert "<h1>Cup</h1>" in watcher.request("GET", f"{path}/report.html").text
 
-    flags = ["--entrants", "hoarder,random", "--deals", 2, "--set", "round_limit=3", "--json"]
+    flags = ["--entrants", "hoarder,landlord", "--deals", 2, "--set", "round_limit=3", "--json"]
     alone = arena("tournament", *flags, "--seed", ended["seed"], "--out", tmp_path).json
     assert alone["entrants"] == watcher.get(f"{path}/results.json")["entrants"]
 
@@ -137,10 +137,9 @@ def test_a_bad_request_is_refused_by_name(server):
 
 
 @pytest.fixture
-def provider(monkeypatch):
+def provider(provider, monkeypatch):
     monkeypatch.setattr("arena.tournament.hall.Processes", Threads)
-    with FakeProvider() as provider:
-        yield provider
+    return provider
 
 
 def seats_file(folder, provider, cap):

@@ -4,7 +4,6 @@ import pytest
 
 from arena.cli.contest import PLAYERS
 from arena.tournament.file import PlanError, as_written, read_setup
-from tests.bots.fake_provider import FakeProvider
 from tests.tournament.helpers import BOTS, arena, write_file
 
 FILE = """\
@@ -123,11 +122,10 @@ def test_a_bots_file_is_found_beside_the_tournament_file(tmp_path):
     assert setup.makers["Keen"]().kind.__name__ == "Keen"
 
 
-def test_an_unknown_model_or_a_budget_without_prices_fails_before_any_call(tmp_path):
-    with FakeProvider() as provider:
-        typo = write_file(tmp_path, ["hoarder", provider.spec(player="openai:fakee")])
-        assert "line 10: " in (said := arena("tournament", typo, code=1).err)
-        assert "Did you mean" in said
-        unpriced = write_file(tmp_path, ["hoarder", provider.spec()], budget_usd=1)
-        assert "budget_usd needs a price for fake" in arena("tournament", unpriced, code=1).err
-        assert not provider.requests
+def test_an_unknown_model_or_a_budget_without_prices_fails_before_any_call(tmp_path, provider):
+    typo = write_file(tmp_path, ["hoarder", provider.spec(player="openai:fakee")])
+    assert "line 10: " in (said := arena("tournament", typo, code=1).err)
+    assert "Did you mean" in said
+    unpriced = write_file(tmp_path, ["hoarder", provider.spec()], budget_usd=1)
+    assert "budget_usd needs a price for fake" in arena("tournament", unpriced, code=1).err
+    assert not provider.requests

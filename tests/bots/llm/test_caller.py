@@ -1,6 +1,6 @@
 """Failing providers, and the accounts, through each real client."""
 
-import time
+from types import SimpleNamespace
 
 import anyio
 import pytest
@@ -9,6 +9,7 @@ from arena.rooms.players import CappedPurse, SetAsideError
 from tests.bots.fake_provider import APIS, KEY, Answer, act
 from tests.bots.llm.seating import BUYS, CALL_COST, PRICE, llm
 from tests.bots.tables import play_out, played, sitting_at, table, types
+from tests.rooms.helpers import Clock
 
 pytestmark = pytest.mark.anyio
 every_api = pytest.mark.parametrize("api", APIS)
@@ -35,23 +36,23 @@ async def test_passing_failures_are_retried_and_cost_no_fault(provider, api, mon
 
 
 async def test_retry_after_is_kept_to_and_stops_the_rooms_clock(provider, monkeypatch):
-    monkeypatch.setenv("ARENA_LLM_PATIENCE", "20")
-    times = []
-    provider.script = [
-        Answer(
-            status=429, headers={"retry-after": "2.2"}, before=lambda: times.append(time.time())
-        ),
-        Answer(before=lambda: times.append(time.time())),
-    ]
-    tally, moves = await played(llm(provider), options={"decision_seconds": 2})
+    monkeypatch.setenv("ARENA_LLM_PATIENCE", "300")
+    provider.script = [Answer(status=429, headers={"retry-after": "31"})]
+    async with table(decision_seconds=30) as room:
+        clock = Clock(room, monkeypatch)
+        began = clock.now
+        skipping = SimpleNamespace(current_time=anyio.current_time, sleep=clock.passes)
+        monkeypatch.setattr("bots.backoff.anyio", skipping)
+        tally = await play_out(room, llm(provider), sitting_at(room))
 
-    assert times[1] - times[0] >= 2.2
-    assert (tally.faults, types(moves)) == ({}, BUYS)
-    assert "clock" not in {move.by for move in moves}
+    assert clock.now - began == 31
+    assert (tally.faults, types(move for move in room.moves if move.seat == "p1")) == ({}, BUYS)
+    assert "clock" not in {move.by for move in room.moves}
 
 
 @every_api
-async def test_a_call_that_times_out_is_retried_and_costed_at_its_worst(provider, api):
+async def test_a_call_that_times_out_is_retried_and_costed_at_its_worst(provider, api, monkeypatch):
+    monkeypatch.setenv("ARENA_LLM_PATIENCE", "60")  # on a busy machine the retry may time out too
     provider.script = [Answer(delay=30)]
     purse = CappedPurse(10)
     tally, moves = await played(llm(provider, api, timeout_seconds=1, price=PRICE), purse=purse)

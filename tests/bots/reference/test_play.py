@@ -12,10 +12,7 @@ from tests.bots.reference.positions import (
     finish_turn,
     types,
 )
-
-
-def levels(game, tiles):
-    return [game.view("p1").deed(tile).level for tile in tiles]
+from tests.engine.helpers import levels
 
 
 def landed_on_illinois(game="classic", **position):
