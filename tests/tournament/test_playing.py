@@ -39,6 +39,14 @@ def test_a_league_writes_its_files_and_prints_what_results_json_holds(tmp_path):
             assert (verify(record).outcome, record.header["seed"]) == ("verified", row["seed"])
 
 
+def test_the_ladders_bots_are_ranked_in_its_order(tmp_path):
+    # Seeded. With fewer deals banker and landlord still change places.
+    ladder = ["random", "hoarder", "landlord", "banker"]
+    arena("tournament", "--entrants", ",".join(ladder), "--deals", 8, "--out", tmp_path)
+    ranked = json.loads((tmp_path / "results.json").read_text())["entrants"]
+    assert [entrant["name"] for entrant in ranked] == ladder[::-1]
+
+
 def test_a_knockout_plays_through_to_its_final(tmp_path):
     field = ["my_bots.py:Resigns"] * 4 + ["hoarder"]
     results = arena("tournament", write_file(tmp_path, field, format="knockout"), "--json").json
@@ -57,13 +65,17 @@ def test_a_shared_first_place_splits_the_win(tmp_path):
     assert {sum(game) for game in wins} == {1}
 
 
-def test_bots_that_raise_or_hang_forfeit_and_are_reported(tmp_path):
-    field = ["my_bots.py:Raises", "my_bots.py:Hangs"]
-    file = write_file(tmp_path, field, options={"decision_seconds": 0.2})
-    ran = arena("tournament", file, "--json", "--jobs", 1)
+def test_a_bot_that_raises_forfeits_and_is_reported(tmp_path):
+    ran = arena("tournament", write_file(tmp_path, ["my_bots.py:Raises", "hoarder"]), "--json")
     assert ran.json["status"] == "ended"
     assert ran.entrant("Raises")["faults_by_kind"]["crashed"] > 4
     assert "KeyError: 'oops' (my_bots.py, line" in ran.entrant("Raises")["last_fault"]
+
+
+def test_a_bot_that_hangs_forfeits_and_is_reported(tmp_path):
+    file = write_file(tmp_path, ["my_bots.py:Hangs", "hoarder"], options={"decision_seconds": 0.2})
+    ran = arena("tournament", file, "--json", "--jobs", 1)
+    assert ran.json["status"] == "ended"
     assert ran.entrant("Hangs")["faults_by_kind"]["late"] > 4
 
 
