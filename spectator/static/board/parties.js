@@ -86,8 +86,7 @@ export function partyMark(party, state) {
 
 export function partyBadge(party, state) {
   const size = { viewBox: "-13 -13 26 26", width: "1.5em", height: "1.5em" };
-  const attributes = { ...size, class: "party-badge", "aria-hidden": "true" };
-  return svg("svg", attributes, partyMark(party, state));
+  return svg("svg", { ...size, "aria-hidden": "true" }, partyMark(party, state));
 }
 
 /** The game's own colour for a group, the usual one for that name, or one spread over the wheel. */

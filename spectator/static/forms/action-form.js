@@ -4,7 +4,7 @@
 // `payload` returns null until there is enough to preview. `title`, `submit` and `hint` may be
 // functions of the form too.
 
-import { button, h } from "../lib/dom.js";
+import { button, byId, h } from "../lib/dom.js";
 import { explain } from "../lib/notice.js";
 import { closeSheet, openSheet, refreshSheet } from "../lib/sheet.js";
 import { preview } from "./preview.js";
@@ -73,7 +73,7 @@ class ActionForm {
   }
 
   #changed() {
-    const data = new FormData(document.getElementById("action-form"));
+    const data = new FormData(byId("action-form"));
     const differs = JSON.stringify([...data]) !== JSON.stringify([...this.#data]);
     this.#data = data;
     if (differs) return refreshSheet(); // some fields depend on others

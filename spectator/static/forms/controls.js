@@ -20,7 +20,7 @@ export function actorField(form, title = "Acting for") {
 
 export const actor = (form) => form.get("corp") || form.seat.id;
 
-export const corpOption = (corp) => ({
+const corpOption = (corp) => ({
   value: corp.ticker,
   text: `${corp.ticker} (${money(corp.cash)} in treasury)`,
 });

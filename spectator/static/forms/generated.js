@@ -28,7 +28,7 @@ const input = (control) => ({
 
 const pickOne = (optionsOf) => ({
   draw(form, field) {
-    const options = [...(field.required ? [] : [{ value: "", text: "None" }])];
+    const options = field.required ? [] : [{ value: "", text: "None" }];
     options.push(...optionsOf(form, field));
     const value = form.seat.examples(form.type)[0]?.[field.name];
     return selectField(field.name, label(field.name), options, { value });

@@ -3,32 +3,23 @@
 import { h } from "../lib/dom.js";
 import { problemLine } from "../lib/fields.js";
 import { count } from "../lib/format.js";
+import { ledger } from "../table/ledger.js";
 import { change, partyOrYou } from "../table/marks.js";
 
 function changeRow(table, [party, { cash, net_worth, shares }]) {
   const moved = Object.entries(shares ?? {}).map(([ticker, by]) =>
     h("small.hint", change(by, count), ` ${ticker} shares`),
   );
-  return h(
-    "tr",
-    h("th", { scope: "row" }, partyOrYou(table, party), moved),
-    h("td.figure", change(cash ?? 0)),
-    h("td.figure", change(net_worth ?? 0)),
-  );
+  return [[partyOrYou(table, party), moved], change(cash ?? 0), change(net_worth ?? 0)];
 }
 
 function effects(table, result) {
-  const changes = Object.entries(result.changes ?? {});
+  const changes = Object.entries(result.changes ?? {}).map((entry) => changeRow(table, entry));
   const head = [result.if_accepted ? "If accepted" : "Preview", "Cash", "Net worth"];
   return [
     result.warnings?.map((warning) => h("p.warning", table.inWords(warning))),
     changes.length === 0 && h("p.eyebrow", "Preview"),
-    changes.length > 0 &&
-      h(
-        "table.ledger",
-        h("thead", h("tr", ...head.map((text, at) => h(at ? "th.figure" : "th", text)))),
-        h("tbody", ...changes.map((entry) => changeRow(table, entry))),
-      ),
+    ledger(head, changes),
     changes.length === 0 && !result.log && h("p.muted", "No money moves."),
     result.log?.map((line) => h("p.muted.retold", table.inWords(line))),
     result.secret_ceilings_ignored && h("p.muted", "A rival's secret ceiling may still beat it."),

@@ -54,7 +54,7 @@ export const bundle = (form, side) =>
   });
 
 function intoField(form, to) {
-  const corps = form.table.corps().filter((corp) => corp.chairman === to);
+  const corps = form.table.chairedBy(to);
   if (corps.length === 0) return null;
   const options = [{ value: "", text: form.table.name(to) }];
   options.push(...partyOptions(form.table, tickers(corps)));

@@ -1,6 +1,6 @@
 // Labelled form controls. A `value` is only the starting point: updates never overwrite typing.
 
-import { h } from "./dom.js";
+import { button, h } from "./dom.js";
 
 const SHORT_DETAIL = 16;
 
@@ -60,8 +60,6 @@ export function cardsField(name, title, options, { value = options[0]?.value } =
 
 /** A number between 0 and `max`, with buttons big enough for a thumb. */
 export function stepper(name, title, max, value = 0) {
-  const button = (text, verb, method) =>
-    h("button.step", { type: "button", "aria-label": `${verb} ${title}`, onclick: method }, text);
   const step = (by) => (event) => {
     const input = event.currentTarget.parentElement.querySelector("input");
     input.stepUp(by);
@@ -69,9 +67,9 @@ export function stepper(name, title, max, value = 0) {
   };
   return h(
     "span.stepper",
-    button("−", "Fewer on", step(-1)),
+    button("−", step(-1), ".step", { "aria-label": `Fewer on ${title}` }),
     h("input", { name, type: "number", min: 0, max, value, "aria-label": title }),
-    button("+", "More on", step(1)),
+    button("+", step(1), ".step", { "aria-label": `More on ${title}` }),
   );
 }
 
@@ -81,9 +79,5 @@ export const problemLine = (message) => h("p.problem", { role: "alert" }, messag
 /** Buttons that switch a view. `names` maps each view to its text. */
 export const tabButtons = (names, chosen, choose) =>
   Object.entries(names).map(([key, text]) =>
-    h(
-      "button",
-      { key, type: "button", "aria-pressed": String(key === chosen), onclick: () => choose(key) },
-      text,
-    ),
+    button(text, () => choose(key), "", { key, "aria-pressed": String(key === chosen) }),
   );

@@ -20,12 +20,10 @@ export const percent = (fraction) => `${Math.round(fraction * 100)}%`;
 export const signed = (number, show = money) => (number > 0 ? "+" : "") + show(number);
 export const plural = (number, noun) => `${count(number)} ${noun}${number === 1 ? "" : "s"}`;
 export const list = (names) => LIST.format(names);
+export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
 /** "pay_jail_fine" as "Pay jail fine". */
-export function label(name) {
-  const words = name.replaceAll(/[_-]/g, " ");
-  return words.charAt(0).toUpperCase() + words.slice(1);
-}
+export const label = (name) => capital(name.replaceAll(/[_-]/g, " "));
 
 export function duration(seconds) {
   const whole = Math.max(0, Math.floor(seconds));

@@ -7,7 +7,7 @@ import { partyName } from "../table/marks.js";
 import { verdict } from "../table/stage.js";
 import { endingText } from "../table/wording.js";
 import { paceControl } from "./host.js";
-import { moveButtons } from "./next-move.js";
+import { moveButtons } from "./moves.js";
 
 const AWAITED = {
   turn: "to play",

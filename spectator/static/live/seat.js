@@ -50,7 +50,7 @@ export class Seat {
 
   may = (type) => this.legalTypes().includes(type);
   examples = (type) => this.state.legal_actions?.find((a) => a.type === type)?.examples ?? [];
-  chaired = () => this.table.corps().filter((corp) => corp.chairman === this.id);
+  chaired = () => this.table.chairedBy(this.id);
   othersCorps = () => this.table.corps().filter((c) => c.chairman && c.chairman !== this.id);
   loans = () => [this.id, ...this.chaired().map((c) => c.ticker)].flatMap(this.table.loansOf);
 

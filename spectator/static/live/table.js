@@ -10,7 +10,8 @@ import { TableView } from "../table/view.js";
 import { Clocks } from "./clocks.js";
 import { dock } from "./dock.js";
 import { barTools } from "./host.js";
-import { chooseTileButton, promptFor } from "./next-move.js";
+import { chooseTileButton } from "./moves.js";
+import { promptFor } from "./next-move.js";
 import { Seat } from "./seat.js";
 
 const RECENT_STEPS = 150;
@@ -131,7 +132,7 @@ export class LiveTable {
     };
     const props = { name: "text", required: true, autocomplete: "off" };
     return h(
-      "form.inline.talk",
+      "form.talk",
       { onsubmit },
       h("input", { ...props, placeholder: "Say something", "aria-label": "Table talk" }),
       h("button", "Say"),

@@ -3,22 +3,9 @@
 import { h } from "../lib/dom.js";
 import { count, label, money, percent, plural, sharePrice } from "../lib/format.js";
 import { openSheet } from "../lib/sheet.js";
+import { ledger } from "./ledger.js";
 import { buildingsAt, deedName, groupVars, partyName } from "./marks.js";
 import { POLICIES } from "./wording.js";
-
-/** Rows are [name, ...figures], and `false` is skipped. The row at index `marked` stands out. */
-function ledger(head, rows, marked) {
-  const line = ([name, ...figures], at) =>
-    h(
-      "tr",
-      { class: at === marked && "total" },
-      h("th", { scope: "row" }, name),
-      figures.map((figure) => h("td.figure", figure)),
-    );
-  const titles = head.map((text, at) => h(at ? "th.figure" : "th", text));
-  const lines = rows.map((row, at) => row && line(row, at)).filter(Boolean);
-  return lines.length > 0 && h("table.ledger", h("thead", h("tr", titles)), h("tbody", lines));
-}
 
 const facts = (pairs) =>
   h(

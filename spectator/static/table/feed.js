@@ -2,6 +2,7 @@
 
 import { h } from "../lib/dom.js";
 import { tabButtons } from "../lib/fields.js";
+import { capital } from "../lib/format.js";
 import { colourOf, partyName } from "./marks.js";
 
 const TURNS_SHOWN = 25;
@@ -39,7 +40,7 @@ export function briefly(text, name) {
   if (!text.startsWith(`${name} `)) return text;
   const rest = text.slice(name.length + 1);
   // "Ada 2 paid Ada" begins with Ada's name too, but what follows her name is a verb.
-  return /^[a-z]{3,}\b/.test(rest) ? rest[0].toUpperCase() + rest.slice(1) : text;
+  return /^[a-z]{3,}\b/.test(rest) ? capital(rest) : text;
 }
 
 export const isVoice = ({ kind }) => kind === "said" || kind === "thought";

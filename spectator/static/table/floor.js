@@ -9,7 +9,7 @@ import { POLICIES } from "./wording.js";
 const ticket = (key, title, clock, ...body) =>
   h(".panel.ticket", { key }, h(".spread", h("h2.eyebrow", title), clock), body);
 
-const buttons = (list) => list?.some(Boolean) && h(".buttons", list);
+const buttons = (all) => all?.some(Boolean) && h(".buttons", all);
 
 function auctionTicket(table, auction, live) {
   const tile = table.tile(auction.tile);

@@ -52,6 +52,7 @@ export class Table {
   name = (id) => this.player(id)?.name ?? { bank: "The bank", pool: "The pool" }[id] ?? id;
   solvent = () => this.state.players.filter((player) => !player.bankrupt);
   corps = () => (this.state.corporations ?? []).filter((corp) => !corp.insolvent);
+  chairedBy = (id) => this.corps().filter((corp) => corp.chairman === id);
   loansOf = (id) => (this.state.loans ?? []).filter((loan) => loan.borrower === id);
   claimsOn = (id) => this.state.claims.filter((claim) => claim.debtor === id);
   tilesOf = (id) => this.reference.tiles.filter((tile) => this.state.deeds[tile.id]?.owner === id);

@@ -37,13 +37,7 @@ function favourite(table, ranked) {
   const win = table.pointsSoFar().at(-1)?.win ?? {};
   const best = ranked.reduce((one, other) => (win[other.id] > win[one.id] ? other : one));
   if (table.state.ending || !(win[best.id] - win[ranked[0].id] > CLEAR_EDGE)) return null;
-  const owners = [
-    best.id,
-    ...table
-      .corps()
-      .filter((c) => c.chairman === best.id)
-      .map((c) => c.ticker),
-  ];
+  const owners = [best.id, ...table.chairedBy(best.id).map(({ ticker }) => ticker)];
   const rents = owners.flatMap(table.tilesOf).map(({ id }) => table.state.deeds[id].rent);
   const why = rents.length > 0 ? `, with rents up to ${money(Math.max(...rents))}` : "";
   return [" ", h("strong", best.name), ` is likelier to win${why}.`];
@@ -63,7 +57,6 @@ function holdings(table, player) {
     h("span.figure", roundMoney(player.cash), h("span.muted.word", " cash")),
     debtOf(player) > 0 &&
       h("span.figure.loss", roundMoney(debtOf(player)), h("span.word", " debt")),
-
     h("span.unseen", plural(table.tilesOf(player.id).length, "deed")),
     deedStrip(table, player.id),
   ];

@@ -1,5 +1,7 @@
 // The server words its refusals, warnings and previews for agents. This retells them for a person.
 
+import { capital } from "../lib/format.js";
+
 // Each action as an order, and those that raise money as they read after "by".
 const ACTIONS = {
   add_to_corporation: ["add the deeds yourself"],
@@ -7,7 +9,6 @@ const ACTIONS = {
   end_turn: ["end your turn"],
   mortgage: ["mortgage", "mortgaging"],
   pass_auction: ["pass"],
-
   pay_jail_fine: ["pay the fine"],
   place_bid: ["bid"],
   propose_rent_policy: ["propose a rent policy"],
@@ -32,7 +33,6 @@ const FIELDS = {
 const EITHER = new Intl.ListFormat("en-GB", { type: "disjunction" });
 
 const spaced = (name) => name.replaceAll("_", " ");
-const capital = (text) => text.replace(/^./, (first) => first.toUpperCase());
 const order = (name) => ACTIONS[name]?.[0] ?? spaced(name);
 const means = (name) => ACTIONS[name]?.[1] ?? spaced(name);
 

@@ -26,7 +26,7 @@ function die(face) {
   );
 }
 
-export const winners = (table) => table.ranked().filter(({ rank }) => rank === 1);
+const winners = (table) => table.ranked().filter(({ rank }) => rank === 1);
 
 export function verdict(table) {
   const names = winners(table).map(({ name }) => name);
