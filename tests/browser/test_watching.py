@@ -98,6 +98,32 @@ def test_home_and_a_full_table_are_accessible_and_fit(server, open_page, scheme,
         assert_accessible(page)
 
 
+def test_eight_players_and_their_corporations_leave_room_for_both_charts(
+    server, open_page, monkeypatch
+):
+    deeds = ["baltic-ave", "boardwalk", "park-place", "states-ave"]
+    start_from(monkeypatch, owns={"p1": deeds})
+    host, room, (key, *_) = server.agents(8)
+    for ticker, deed in zip(("ONE", "TWO", "SIX", "TEN"), deeds, strict=True):
+        payload = {"ticker": ticker, "properties": [deed]}
+        assert host.tool("take_action", agent_key=key, type="create_ipo", payload=payload)["ok"]
+    page = open_as(open_page, server, host, f"/rooms/{room['id']}")
+    expect(page.locator("#corporations li")).to_have_count(4)
+    for panel in ("#players", "#net_worth", "#win"):
+        expect(page.locator(panel)).to_be_in_viewport(ratio=1)
+
+
+def test_the_dice_outlast_a_turn_of_much_business(server, open_page, monkeypatch):
+    start_from(monkeypatch, dice=[(4, 6)])
+    page, bob_does = seat_two(server, open_page)
+    click(page, "Roll")
+    expect(page.locator(".die")).to_have_count(2)
+    for amount in range(1, 15):
+        bob_does("send_money", to="p1", amount=amount)
+    expect(page.locator(".stage")).to_contain_text("$14")
+    expect(page.locator(".die")).to_have_count(2)
+
+
 def test_the_theme_switches_without_a_reload_and_is_remembered(server, open_page):
     page = open_page(server.url, color_scheme="dark")
     scheme = "getComputedStyle(document.documentElement).colorScheme"

@@ -80,7 +80,8 @@ function drawnCard(table, steps) {
 export function stage(table, playing) {
   if (table.state.ending) return finale(table);
   const steps = table.steps.slice(-RECENT_STEPS);
-  const roll = eventsOf(playing ? [...steps, playing] : steps, "rolled").at(-1);
+  // From every step, since a turn of much business would outlast its own dice.
+  const roll = eventsOf(playing ? [...table.steps, playing] : table.steps, "rolled").at(-1);
   const card = drawnCard(table, steps);
   const spoken = !card && steps.flatMap(linesOf).findLast(isVoice);
   const { seat } = table.state.turn;
