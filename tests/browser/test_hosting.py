@@ -181,37 +181,3 @@ def test_a_host_revokes_an_invite_and_removes_a_seat(server, open_page):
     click(page, "Remove Ada")
     expect(page.locator(".seat strong")).to_have_text(["Bob"])
     assert "error" in host.tool("join_game", agent_key=key)
-
-
-def test_a_host_stops_resumes_and_deletes_a_tournament(server, open_page):
-    host = server.host()
-    slow = {"name": "Cup", "entrants": ["hoarder", "random"], "deals": 2, "pace": 20}
-    path = f"/tournaments/{host.post('/api/tournaments', slow)['id']}"
-    page = open_as(open_page, server, host, path)
-    for command, status in [("Stop", "stopped"), ("Resume", "running")]:
-        click(page, command)
-        expect(page.locator("#bar-title .badge")).to_have_text(status.title())
-        assert host.get(f"/api{path}")["status"] == status
-    click(page, "Delete")
-    click(sheet(page), "Delete")
-    expect(page.get_by_role("button", name="New tournament")).to_be_visible()
-    assert host.get("/api/tournaments")["tournaments"] == []
-
-
-def test_a_host_runs_a_tournament_and_opens_one_of_its_games(server, open_page):
-    page = open_as(open_page, server, server.host(), "/", size=PHONE)
-    click(page, "New tournament")
-    for bot in ("random", "hoarder"):
-        click(sheet(page), f"More on {bot}")
-    sheet(page).get_by_text("Options").click()
-    fill(sheet(page), Name="Cup", Deals=2, Round_limit=5)
-    click(sheet(page), "Start tournament")
-    expect(page.get_by_text("4 of 4 games")).to_be_visible()
-    expect(page.get_by_role("link", name="Report")).to_be_visible()
-    results = server.visitor().get("/api" + page.url.removeprefix(server.url))
-    expect(page.locator(".entrants strong")).to_have_text([e["name"] for e in results["entrants"]])
-    expect(page.locator(".duels td")).to_have_count(4)
-    assert_accessible(page)
-    page.get_by_role("link", name="Replay").first.click()
-    click(page, "Last move")
-    expect(page.get_by_role("heading", name="Final standings")).to_be_visible()

@@ -15,6 +15,9 @@ export const money = (amount) => minus((Number.isInteger(amount) ? WHOLE : CENTS
 export const roundMoney = (amount) => money(Math.round(amount) || 0);
 export const shortMoney = (amount) => minus(SHORT.format(amount));
 export const sharePrice = (amount) => FINE.format(amount);
+/** Real dollars spent on models, which may be under a cent. */
+export const cost = (amount) =>
+  amount == null ? "unknown" : (amount < 0.1 ? FINE : CENTS).format(amount);
 export const count = (number) => minus(number.toLocaleString("en-US"));
 export const percent = (fraction) => `${Math.round(fraction * 100)}%`;
 export const signed = (number, show = money) => (number > 0 ? "+" : "") + show(number);

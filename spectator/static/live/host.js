@@ -4,6 +4,7 @@ import { get, patch, remove } from "../lib/api.js";
 import { copyField } from "../lib/copy.js";
 import { button, h } from "../lib/dom.js";
 import { tabButtons } from "../lib/fields.js";
+import { cost } from "../lib/format.js";
 import { attempt } from "../lib/notice.js";
 import { confirmSheet, openSheet } from "../lib/sheet.js";
 import { showRules } from "../lobby/rules.js";
@@ -51,7 +52,7 @@ function hostTools(live) {
       button("Clock and notes", () => attempt(() => editOptions(live.room, live.api))),
       button("End game", () => confirmEnd(live)),
     ),
-    live.room.spent_usd > 0 && h("p.muted", `Spent on models: $${live.room.spent_usd.toFixed(2)}`),
+    live.room.spent_usd > 0 && h("p.muted", `Spent on models: ${cost(live.room.spent_usd)}`),
     agentRows(live),
   ];
 }

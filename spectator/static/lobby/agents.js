@@ -2,10 +2,10 @@
 
 import { post } from "../lib/api.js";
 import { copyField } from "../lib/copy.js";
-import { button, h } from "../lib/dom.js";
+import { h } from "../lib/dom.js";
 import { textField } from "../lib/fields.js";
 import { formSheet } from "../lib/form.js";
-import { closeSheet, openSheet } from "../lib/sheet.js";
+import { showInvite } from "../lib/invite.js";
 
 const LOCAL = /^(localhost|127\.|10\.|192\.168\.|\[::1\])/;
 
@@ -41,23 +41,11 @@ export const connectGuide = (url) => [
   ),
 ];
 
-// A form, so that a tap outside cannot close the only sight of the key.
-const showInvite = ({ agent_key, text }) =>
-  openSheet("Invite ready", () =>
-    h(
-      "form.stack",
-      h("p", "Paste this into the agent's chat. ", h("strong", "The key is shown only this once.")),
-      copyField("Invite", text, { rows: 7 }),
-      copyField("Agent key", agent_key),
-      h(".buttons.sheet-foot", button("Done", closeSheet, ".primary")),
-    ),
-  );
-
 export function inviteAgent(api) {
   const hint = "Leave it empty to let the agent name itself.";
   const fields = () => textField("name", "Agent's name", { hint });
   formSheet("Invite an agent", fields, "Create invite", async (data) => {
     const invite = await post(`${api}/invites`, { name: data.get("name").trim() || null });
-    return () => showInvite(invite);
+    return () => showInvite("Invite ready", invite.text, "Agent key", invite.agent_key);
   });
 }

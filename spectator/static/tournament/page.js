@@ -1,13 +1,13 @@
 // A tournament, live: it asks again every few seconds while games are being played.
 
 import { get, post, remove, sleep } from "../lib/api.js";
-import { copyField } from "../lib/copy.js";
 import { button, byId, h, render } from "../lib/dom.js";
-import { count, label, list, plural } from "../lib/format.js";
+import { cost, count, label, list, plural } from "../lib/format.js";
 import { attempt } from "../lib/notice.js";
-import { confirmSheet, openSheet } from "../lib/sheet.js";
+import { confirmSheet } from "../lib/sheet.js";
 import { persist, setTitle, start } from "../lib/shell.js";
-import { bracket, cost, flags, headToHead, panel, standings } from "./results.js";
+import { remoteEntrants } from "./remote.js";
+import { bracket, headToHead, lopsidedTransfers, panel, stageName, standings } from "./results.js";
 
 const POLL_MS = 2000;
 const GAMES_A_PAGE = 10;
@@ -17,10 +17,9 @@ const api = `/api${location.pathname}`;
 let offset = 0;
 
 async function load() {
-  const [tournament, finished] = await Promise.all([
-    get(api),
-    get(`${api}/games?offset=${offset}&limit=${GAMES_A_PAGE}`),
-  ]);
+  // In this order, or an ended tournament could be left with a list that lacks its last games.
+  const tournament = await get(api);
+  const finished = await get(`${api}/games?offset=${offset}&limit=${GAMES_A_PAGE}`);
   draw(tournament, finished);
   return tournament;
 }
@@ -54,32 +53,12 @@ function heading(tournament) {
     h(
       ".spread.muted",
       h("span", `${count(games)} of ${plural(games_planned, "game")}`),
-      h("span", spent),
+      (cost_usd !== 0 || budget_usd > 0) && h("span", spent),
     ),
     reason && h("p.warning", reason),
     waiting_for.length > 0 && h("p", `Waiting for ${list(waiting_for)} to connect.`),
     tournament.status === "ended" && h(".buttons", Object.entries(DOWNLOADS).map(download)),
   );
-}
-
-function remoteEntrants({ entrants, is_host, status }) {
-  const row = ({ name }) => {
-    const path = `${api}/entrants/${encodeURIComponent(name)}/key`;
-    const renew = async () => {
-      const { text } = await post(path);
-      const note = h("p", "The old key no longer works. This one is shown only once.");
-      openSheet(name, () => h("form.stack", note, copyField("Invite", text, { rows: 7 })));
-    };
-    const revoke = () => attempt(() => remove(path));
-    const ask = () => confirmSheet(`Revoke ${name}?`, "Its key stops working.", "Revoke", revoke);
-    return h("li.row", h("span.clip", name), [
-      button("New key", () => attempt(renew), ".small", { "aria-label": `New key for ${name}` }),
-      button("Revoke", ask, ".small", { "aria-label": `Revoke ${name}` }),
-    ]);
-  };
-  const remote = entrants.filter(({ kind }) => kind === "remote");
-  const shown = is_host && status !== "ended" && remote.length > 0;
-  return shown && panel("Remote entrants", h("ul.rows", remote.map(row)));
 }
 
 const gameRow = (id, title, detail, link) =>
@@ -92,12 +71,14 @@ function runningGames({ running, status }) {
   return status === "running" && panel("Being played", h("ul.rows.games", rows));
 }
 
-function finishedGames({ total, games }) {
-  const row = ({ id, deal, players, winners, rounds, replay_url }) => {
+function finishedGames({ total, games }, { stages }) {
+  const row = ({ id, stage, deal, players, winners, rounds, replay_url }) => {
     const beaten = players.map(({ name }) => name).filter((name) => !winners.includes(name));
     const title = [h("strong", list(winners)), beaten.length ? ` beat ${list(beaten)}` : " tied"];
     const link = replay_url && h("a.button.small", { href: replay_url }, "Replay");
-    return gameRow(id, title, `Deal ${deal} · ${plural(rounds, "round")}`, link);
+    // Each stage of a knockout numbers its deals from 1.
+    const within = stages[stage - 1] ? `${stageName(stages[stage - 1])} · ` : "";
+    return gameRow(id, title, `${within}Deal ${deal} · ${plural(rounds, "round")}`, link);
   };
   const turnTo = (text, next) => {
     const go = () => {
@@ -110,7 +91,6 @@ function finishedGames({ total, games }) {
     total > 0 &&
     panel(
       "Finished games",
-
       h("ul.rows.games", games.map(row)),
       h(".spread", h("span.muted", `${offset + 1}–${offset + games.length} of ${count(total)}`), [
         h(
@@ -128,8 +108,16 @@ function draw(tournament, finished) {
   setTitle(tournament.name);
   render(byId("bar-title"), h("span.clip", "Tournament"), h("span.badge", label(status)));
   render(byId("bar-tools"), tournament.can_control && hostTools(tournament));
-  const parts = [heading, standings, runningGames, remoteEntrants, bracket, headToHead, flags];
-  const page = [...parts.map((part) => part(tournament)), finishedGames(finished)];
+  const page = [
+    heading(tournament),
+    bracket(tournament),
+    standings(tournament),
+    runningGames(tournament),
+    remoteEntrants(tournament, api),
+    headToHead(tournament),
+    lopsidedTransfers(tournament),
+    finishedGames(finished, tournament),
+  ];
   render(byId("page"), h(".stack.tournament", page));
 }
 

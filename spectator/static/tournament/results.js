@@ -1,12 +1,10 @@
-// A tournament's standings, head-to-head table, bracket and flags.
+// A tournament's standings, head-to-head table, bracket and lopsided transfers.
 
 import { h } from "../lib/dom.js";
-import { count, money, percent, plural } from "../lib/format.js";
+import { cost, count, percent, plural, roundMoney } from "../lib/format.js";
 
 export const panel = (title, ...body) =>
   h("section.panel.stack", { key: title }, h("h2", title), body);
-
-export const cost = (dollars) => (dollars == null ? "unknown" : money(Number(dollars.toFixed(2))));
 
 const scroller = (name, table) =>
   h(".scroller", { tabindex: 0, role: "group", "aria-label": name }, table);
@@ -21,7 +19,7 @@ function closeCall({ too_close_to_call: close }) {
   return close && h("small.hint.close", `Too close to call with the next${more}.`);
 }
 
-export function standings({ entrants, games, luck_adjusted }) {
+export function standings({ entrants, stages, luck_adjusted }) {
   const top = Math.max(...entrants.map((entrant) => entrant.win_share_interval[1]));
   const along = (share) => `${Math.max(0, Math.min(100, (100 * share) / top))}%`;
   const paid = entrants.some(({ tokens }) => tokens > 0);
@@ -40,10 +38,10 @@ export function standings({ entrants, games, luck_adjusted }) {
         h("strong", entrant.name),
         entrant.player !== entrant.name && h("small.hint", entrant.player),
         paid && h("small.hint.spent", `Cost ${cost(entrant.cost_usd)}`, used && ` · ${used}`),
-        games > 0 && closeCall(entrant),
+        entrant.deals > 0 && closeCall(entrant),
       ),
-      h("td.range-cell.detail", entrant.games > 0 && h("span.range", { vars: range })),
-      entrant.games > 0
+      h("td.range-cell.detail", entrant.deals > 0 && h("span.range", { vars: range })),
+      entrant.deals > 0
         ? [
             withInterval(percent, entrant.win_share, entrant.win_share_interval),
             withInterval(Math.round, entrant.rating, entrant.rating_interval),
@@ -73,6 +71,7 @@ export function standings({ entrants, games, luck_adjusted }) {
     ),
     h(
       "small.hint",
+      stages.length > 0 && "Places follow the bracket. ",
       "Ranges are 95% intervals over deals. Ratings are on the Elo scale.",
       luck_adjusted && " Win shares are adjusted for the luck of the dice and cards.",
     ),
@@ -106,26 +105,44 @@ export function headToHead({ entrants, head_to_head, games }) {
   );
 }
 
-export function bracket({ stages }) {
-  const seat = (table, last) => (name) =>
+export const stageName = ({ stage, tables }) => (tables.length === 1 ? "Final" : `Stage ${stage}`);
+
+function bracketTable({ entrants, win_shares, advanced, too_close_to_call }, prize) {
+  const begun = win_shares.some((share) => share > 0);
+  const seat = (name, at) =>
     h(
-      "li.spread",
-      h("span.clip", name),
-      table.advanced.includes(name) && h("span.badge.gain", last ? "Winner" : "Through"),
+      "li.row",
+      h("span", name),
+      advanced.includes(name) && h("span.badge.gain", prize),
+      begun && h("span.figure.share", percent(win_shares[at])),
     );
-  const tableView = (table, _at, all) =>
-    h(
-      "ol.panel.rows",
-      table.entrants.map(seat(table, all.length === 1 && table.advanced.length === 1)),
-    );
-  const stageView = ({ stage, tables }) => [
-    h("h3.eyebrow", `Stage ${stage}`),
-    h(".pair", tables.map(tableView)),
-  ];
-  return stages.length > 0 && panel("Knockout", stages.map(stageView));
+  return h(
+    ".panel",
+    h("ol.rows", entrants.map(seat)),
+    too_close_to_call && h("small.hint.close", "The cut was too close to call."),
+  );
 }
 
-export function flags({ lopsided_transfers: transfers }) {
+export function bracket({ stages }) {
+  const column = (stage) =>
+    h(
+      ".stack",
+      h("h3.eyebrow", stageName(stage)),
+      stage.tables.map((table) =>
+        bracketTable(table, stage.tables.length > 1 ? "Through" : "Winner"),
+      ),
+    );
+  return (
+    stages.length > 0 &&
+    panel(
+      "Bracket",
+      h(".pair.bracket", stages.map(column)),
+      h("small.hint", "Each table's win shares. Its better half goes on."),
+    )
+  );
+}
+
+export function lopsidedTransfers({ lopsided_transfers: transfers }) {
   const line = ({ from, to, count: times, value }) =>
     h(
       "li.row",
@@ -136,7 +153,7 @@ export function flags({ lopsided_transfers: transfers }) {
         h("strong", to),
         h("small.hint", plural(times, "transfer")),
       ),
-      h("span.figure", money(value)),
+      h("span.figure", roundMoney(value)),
     );
   return (
     transfers.length > 0 &&

@@ -1,0 +1,98 @@
+"""A tournament's page and its report."""
+
+import re
+import subprocess
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.pages import PHONE, assert_accessible, click, fill, open_as, sheet, submit
+from tests.servers import ARENA, until
+from tests.tournament.helpers import write_file
+
+
+@pytest.fixture
+def printed_by_remote_cup(tmp_path):
+    """What the command printed. Only it can seat remote entrants: here Ada and Bob."""
+    file = write_file(tmp_path, [{"player": "remote", "name": name} for name in ("Ada", "Bob")])
+    command = [*ARENA, "tournament", file, "--watch", "--no-browser", "--port", "0", "--jobs", "1"]
+    log = tmp_path / "log"
+    with log.open("w") as out, subprocess.Popen(command, stdout=out, stderr=out) as process:
+        try:
+            until(lambda: "Waiting for Ada and Bob" in log.read_text(), "the invites")
+            yield log.read_text()
+        finally:
+            process.kill()
+
+
+def test_a_host_stops_resumes_and_deletes_a_tournament(server, open_page):
+    host = server.host()
+    slow = {"name": "Cup", "entrants": ["hoarder", "random"], "deals": 2, "pace": 20}
+    path = f"/tournaments/{host.post('/api/tournaments', slow)['id']}"
+    page = open_as(open_page, server, host, path)
+    for command, status in [("Stop", "stopped"), ("Resume", "running")]:
+        click(page, command)
+        expect(page.locator("#bar-title .badge")).to_have_text(status.title())
+        assert host.get(f"/api{path}")["status"] == status
+    click(page, "Delete")
+    click(sheet(page), "Delete")
+    expect(page.get_by_role("button", name="New tournament")).to_be_visible()
+    assert host.get("/api/tournaments")["tournaments"] == []
+
+
+def test_a_host_runs_a_tournament_and_opens_one_of_its_games(server, open_page):
+    page = open_as(open_page, server, server.host(), "/", size=PHONE)
+    click(page, "New tournament")
+    for bot in ("random", "hoarder"):
+        click(sheet(page), f"More on {bot}")
+    sheet(page).get_by_text("Options").click()
+    fill(sheet(page), Name="Cup", Deals=2, Round_limit=5)
+    click(sheet(page), "Start tournament")
+    expect(page.get_by_text("4 of 4 games")).to_be_visible()
+    expect(page.get_by_role("link", name="Report")).to_be_visible()
+    results = server.visitor().get("/api" + page.url.removeprefix(server.url))
+    expect(page.locator(".entrants strong")).to_have_text([e["name"] for e in results["entrants"]])
+    expect(page.locator(".duels td")).to_have_count(4)
+    assert_accessible(page)
+    page.get_by_role("link", name="Replay").first.click()
+    click(page, "Last move")
+    expect(page.get_by_role("heading", name="Final standings")).to_be_visible()
+
+
+def test_a_knockout_shows_its_bracket_on_the_page_and_in_the_report(server, open_page, tmp_path):
+    host = server.host()
+    cup = {"entrants": ["hoarder"] * 5, "format": "knockout", "deals": 1}
+    made = host.post("/api/tournaments", cup | {"options": {"round_limit": 3}})
+    page = open_page(made["url"], PHONE)
+    with page.expect_download() as report:
+        page.get_by_role("link", name="Report").click()
+    winner = host.get(f"/api/tournaments/{made['id']}")["entrants"][0]["name"]
+    expect(page.locator(".bracket h3")).to_have_text(["Stage 1", "Final"])
+    expect(page.locator(".bracket li", has_text="Winner")).to_have_text(
+        re.compile(rf"{winner}Winner\d+%")
+    )
+    expect(page.locator(".games li").first).to_contain_text("Final · Deal 1")
+    assert_accessible(page)
+
+    report.value.save_as(tmp_path / "report.html")
+    page.goto((tmp_path / "report.html").as_uri())
+    page.get_by_role("heading", name="Bracket").evaluate("(heading) => heading.scrollIntoView()")
+    expect(page.get_by_role("heading", name="Final")).to_be_in_viewport(ratio=1)
+    assert page.evaluate("document.documentElement.scrollWidth") == PHONE[0]
+
+
+def test_a_host_replaces_and_revokes_a_remote_entrants_key(printed_by_remote_cup, open_page):
+    page = open_page(re.search(r"http\S+/host/\S+", printed_by_remote_cup)[0], PHONE)
+    page.goto(re.search(r"watch at (\S+/tournaments/\w+)", printed_by_remote_cup)[1])
+    click(page, "New key for Ada")
+    click(sheet(page), "Replace the key")
+    key = sheet(page).get_by_role("textbox", name="Entrant key").input_value()
+    assert key not in printed_by_remote_cup
+    assert key in sheet(page).get_by_role("textbox", name="Invite").input_value()
+    sheet(page).get_by_role("textbox", name="Entrant key").press("Enter")  # must not lose it
+    assert_accessible(page)
+    submit(page, "Done")
+    click(page, "Revoke Bob")
+    submit(page, "Revoke")
+    expect(page.locator(".toast")).to_have_text("The key of Bob is revoked.")
+    expect(page.get_by_text("Waiting for Ada to connect.")).to_be_visible()
