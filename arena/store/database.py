@@ -1,12 +1,10 @@
 """Connections, migrations and transactions, on SQLite or PostgreSQL."""
 
-import asyncio
 import logging
 import sqlite3
 import time
 from collections.abc import Awaitable, Callable, Mapping
-from concurrent.futures import ThreadPoolExecutor
-from functools import cached_property, partial
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -17,7 +15,9 @@ from sqlalchemy import URL, Connection, Engine, StaticPool, create_engine, event
 from sqlmodel import Session
 
 from arena.engine.errors import ArenaError
+from arena.store.batches import Batches
 from arena.store.errors import ConflictError, StorageError
+from arena.store.workers import Workers
 
 T = TypeVar("T")
 log = logging.getLogger(__name__)
@@ -51,11 +51,12 @@ class Store:
             raise ArenaError(
                 f"The database {shown} was written by a newer Mortgage Arena. Upgrade to open it."
             ) from None
-        self._threads = ThreadPoolExecutor(POSTGRES_CONNECTIONS if self.shared else 1, "store")
+        self._workers = Workers(POSTGRES_CONNECTIONS if self.shared else 1)
+        self._batches = None if self.shared else Batches(_driver_of(self._engine))
         self._complained = float("-inf")
 
     def close(self) -> None:
-        self._threads.shutdown()
+        self._workers.close()
         self._engine.dispose()
 
     async def run(self, work: Callable[..., T], *arguments: Any) -> T:
@@ -63,13 +64,9 @@ class Store:
         return await self._in_thread(partial(self._transaction, work, *arguments))
 
     async def run_bare(self, statement: str, values: Mapping[str, Any]) -> None:
-        """One statement on SQLite, at about 60% of the CPU that it takes through SQLAlchemy."""
-
-        def execute() -> None:
-            with self._bare:
-                self._bare.execute(statement, values)
-
-        await self._in_thread(execute)
+        """One statement on SQLite, past SQLAlchemy, and synced together with any that wait."""
+        assert self._batches, "PostgreSQL shares its syncs by itself"
+        await self._in_thread(self._batches.add(statement, values))
 
     async def transact(self, work: Callable[[Session], T]) -> T:
         return await self.run(_in_session, work)
@@ -77,17 +74,12 @@ class Store:
     async def ping(self) -> None:
         await self.run(lambda db: db.exec_driver_sql("SELECT 1 FROM alembic_version").all())
 
-    @cached_property
-    def _bare(self) -> Any:
-        with self._engine.connect() as connection:
-            return connection.connection.driver_connection
-
     def _transaction(self, work: Callable[..., T], *arguments: Any) -> T:
         with self._engine.begin() as connection:
             return work(connection, *arguments)
 
     def _in_thread(self, job: Callable[[], T]) -> Awaitable[T]:
-        return asyncio.get_running_loop().run_in_executor(self._threads, self._guarded, job)
+        return self._workers.run(partial(self._guarded, job))
 
     def _guarded(self, job: Callable[[], T]) -> T:
         try:
@@ -112,6 +104,11 @@ class Store:
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
             config.attributes["connection"] = connection
             command.upgrade(config, "head")
+
+
+def _driver_of(engine: Engine) -> Any:
+    with engine.connect() as connection:
+        return connection.connection.driver_connection
 
 
 def _in_session(connection: Connection, work: Callable[[Session], T]) -> T:
