@@ -157,8 +157,11 @@ def allows(table: Table, seat: str, type: str, payload: Any = None) -> bool:
 
 def examples(table: Table, player: Player, kind: ActionKind) -> Iterator[Json]:
     """Payloads with which an action succeeds now. There are none exactly when it is not legal."""
-    if table.state.ending is not None or kind.when == "host" or _closed(table, player, kind):
-        return
+    if table.state.ending is None and kind.when != "host" and not _closed(table, player, kind):
+        yield from _working(table, player, kind)
+
+
+def _working(table: Table, player: Player, kind: ActionKind) -> Iterator[Json]:
     for payload in [{}] if kind.examples is None else kind.examples(table, player):
         try:
             kind.plan(table, player, **read_object(table, kind.fields, payload))
@@ -167,12 +170,23 @@ def examples(table: Table, player: Player, kind: ActionKind) -> Iterator[Json]:
         yield payload
 
 
+def legal(table: Table, player: Player) -> Iterator[tuple[ActionKind, Json, Iterator[Json]]]:
+    """Each listed action that is legal, with its first example and the rest."""
+    if table.state.ending is not None:
+        return
+    in_turn = table.state.turn.seat == player.id
+    for kind in table.rules.actions.values():
+        if not kind.listed or kind.when == "host" or (kind.when == "turn" and not in_turn):
+            continue
+        if not _closed(table, player, kind):
+            found = _working(table, player, kind)
+            first = next(found, None)
+            if first is not None:
+                yield kind, first, found
+
+
 def legal_types(table: Table, player: Player) -> list[str]:
-    return [
-        kind.type
-        for kind in table.rules.actions.values()
-        if kind.listed and next(examples(table, player, kind), None) is not None
-    ]
+    return [kind.type for kind, _, _ in legal(table, player)]
 
 
 def default_action(table: Table, player: Player) -> Action | None:

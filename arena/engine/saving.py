@@ -34,7 +34,6 @@ STATE_FORMAT: Final = 1
 
 def save_public(table: Table) -> Json:
     state = table.state
-    deeds = state.deeds
     choices = [_save_choice(choice) for choice in state.choices]
     public: Json = {
         "format": STATE_FORMAT,
@@ -44,17 +43,7 @@ def save_public(table: Table) -> Json:
         "to_act": to_act(table),
         "turn": _save_turn(state.turn),
         "players": [_save_player(table, player) for player in state.players],
-        "deeds": {
-            tile.id: {
-                "owner": deeds.owner[tile.index],
-                "level": deeds.level[tile.index],
-                "mortgaged": deeds.mortgaged[tile.index],
-                "rent": dollars(rent_of(table, tile)),
-                "book_value": dollars(deeds.book_value(tile)),
-            }
-            for tile in table.board.deeds
-            if deeds.owner[tile.index]
-        },
+        "deeds": {id: deed.copy() for id, deed in _save_deeds(table).items()},
         "stock": stock_left(table),
         "bank": dollars(table.bank.cash),
         "pool": dollars(table.party(POOL).cash),
@@ -76,6 +65,27 @@ def save_public(table: Table) -> Json:
     for section in reversed(state.sections.values()):  # so that loans can add to corporations
         section.save(table, public)
     return public
+
+
+def _save_deeds(table: Table) -> dict[str, Json]:
+    """Most actions change no deed, so this is kept, unless a rent can change by itself."""
+    deeds = table.deeds
+    saved: dict[str, Json] | None = deeds.memo.get("saved")
+    if saved is None:
+        owned = [tile for tile in table.board.deeds if deeds.owner[tile.index]]
+        saved = {
+            tile.id: {
+                "owner": deeds.owner[tile.index],
+                "level": deeds.level[tile.index],
+                "mortgaged": deeds.mortgaged[tile.index],
+                "rent": dollars(rent_of(table, tile)),
+                "book_value": dollars(deeds.book_value(tile)),
+            }
+            for tile in owned
+        }
+        if all(table.rules.tile_types[tile.kind].steady for tile in owned):
+            deeds.memo["saved"] = saved
+    return saved
 
 
 def _save_turn(turn: Turn) -> Json:

@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterable
+from functools import lru_cache
 from string import Formatter
 from typing import Any
 
@@ -18,6 +19,17 @@ MOST_TALK = 8
 Log = deque[tuple[int, list[Json]]]  # the latest steps: version and events
 
 
+@lru_cache(maxsize=1024)
+def _plain_pieces(wording: str) -> list[tuple[str, str, str]] | None:
+    """Text, field and type, parsed once. None if it needs more, as "{tiles[0]!r}" does."""
+    pieces = []
+    for text, field, spec, conversion in Formatter().parse(wording):
+        if field is not None and (not field.isidentifier() or conversion or "{" in (spec or "")):
+            return None
+        pieces.append((text, field or "", spec or ""))
+    return pieces
+
+
 class Wording(Formatter):
     """Fills an event's wording. With a reader, nothing that a player typed gets in."""
 
@@ -27,7 +39,13 @@ class Wording(Formatter):
 
     def line(self, event: Json) -> str:
         wording = self.table.rules.events.get(event["type"], "")
-        return self.vformat(wording if isinstance(wording, str) else wording(event), (), event)
+        wording = wording if isinstance(wording, str) else wording(event)
+        pieces = _plain_pieces(wording)
+        if pieces is None:
+            return self.vformat(wording, (), event)
+        return "".join(
+            [text + self.format_field(event[f], spec) if f else text for text, f, spec in pieces]
+        )
 
     def format_field(self, value: Any, format_spec: str) -> Any:
         show = getattr(self, f"as_{format_spec}", None)
@@ -105,7 +123,11 @@ def lines_for(table: Table, seat: str, events: Iterable[Json]) -> list[str]:
 
 def recent(table: Table, log: Log, seat: str, since: int) -> tuple[list[str], list[Json]]:
     """The log lines after a version, and apart from them what the others said."""
-    events = [event for version, step in log if version > since for event in step]
+    events: list[Json] = []
+    for version, step in reversed(log):
+        if version <= since:
+            break
+        events[:0] = step
     lines = lines_for(table, seat, events)
     forgotten = bool(log) and log[0][0] > since + 1
     if len(lines) > MOST_LINES or forgotten:

@@ -38,17 +38,13 @@ def status(table: Table, seat: str) -> str:
 
 def legal_actions(table: Table, player: Player, full: bool, short: bool = False) -> list[Json]:
     listed = []
-    for kind in table.rules.actions.values():
-        if not kind.listed:
-            continue
+    for kind, first, others in referee.legal(table, player):
         wanted = kind.shown or int(short and kind.raises_cash and kind.when == "turn")
         if full:
             by_tile = "properties" in kind.fields and set(kind.fields) <= {"properties", "corp"}
             wanted = _MOST_EXAMPLES if by_tile else max(1, wanted)
-        found = list(islice(referee.examples(table, player, kind), max(1, wanted)))
-        if not found:
-            continue
-        for_corp_only = "corp" in found[0] and not kind.fields["corp"].required
+        found = [first, *islice(others, wanted - 1)] if wanted else [first]
+        for_corp_only = "corp" in first and not kind.fields["corp"].required
         telling = (wanted or for_corp_only) and kind.fields and (full or found != [{}])
         listed.append({"type": kind.type, "examples": found} if telling else {"type": kind.type})
     return listed

@@ -6,6 +6,7 @@ from typing import Any
 from arena.engine.definition import Json
 
 Change = list[Any]
+_MISSING = object()
 
 
 def changes_between(old: Json, new: Json) -> list[Change]:
@@ -17,11 +18,11 @@ def changes_between(old: Json, new: Json) -> list[Change]:
 def _compare(old: Any, new: Any, path: list[Any], found: list[Change]) -> None:
     if isinstance(old, dict) and isinstance(new, dict):
         for key, value in new.items():
-            if key not in old:
-                found.append([[*path, key], value])
-            elif old[key] != value:
-                _compare(old[key], value, [*path, key], found)
-        found.extend([[*path, key]] for key in old if key not in new)
+            was = old.get(key, _MISSING)
+            if was != value:
+                _compare(was, value, [*path, key], found)
+        if not old.keys() <= new.keys():
+            found += [[[*path, key]] for key in old if key not in new]
     elif isinstance(old, list) and isinstance(new, list) and _same_rows(old, new):
         for index, value in enumerate(new):
             if old[index] != value:

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from arena.play.game import Game
@@ -61,13 +61,9 @@ class Clocks:
     stopped_at: float | None = None
 
     def copy(self) -> "Clocks":
-        return replace(
-            self,
-            used=dict(self.used),
-            misses=dict(self.misses),
-            acted=dict(self.acted),
-            moved=dict(self.moved),
-        )
+        counts = self.used.copy(), self.misses.copy(), self.acted.copy(), self.moved.copy()
+        turn = self.turn, self.last_roll, self.last_played_round, self.stopped_at
+        return Clocks(self.owed, *counts, self.offers, self.auction, *turn)
 
     def is_away(self, seat: str) -> bool:
         return self.misses.get(seat, 0) >= MISSES_BEFORE_AWAY

@@ -90,7 +90,7 @@ def _try_anything(game: Game, rng: Random) -> None:
     view = game.view(player.id)
     payload = wild_payload(view, rng, view.fields_of(kind.type))
     if referee.allows(game.table, player.id, kind.type, payload):
-        listed = next(referee.examples(game.table, player, kind), None) is not None
+        listed = kind.type in game.legal_types(player.id)
         must(listed, f"{kind.type} is listed when it can succeed, as with {payload}")
         return
     before = game.public(), game.secrets()

@@ -1,7 +1,10 @@
 import json
+from dataclasses import replace
 
 import pytest
 
+from arena import load_game
+from arena.engine.definition import Plugin
 from tests.engine.helpers import BLUE, BROWN, ORANGE, do, floated, idle, roll_to, scenario
 
 
@@ -214,3 +217,38 @@ def test_the_log_names_the_buildings():
     built = do(game, "p1", "build", properties={"boardwalk": 5, "park-place": 2})[-1]
     told = "Ada built on Boardwalk (now 1 hotel), Park Place (now 2 houses) for $1,400"
     assert game.describe(built) == told
+
+
+def with_rules(register):
+    game = load_game("mortgage")
+    return replace(game, plugins=(*game.plugins, Plugin("own", register)))
+
+
+def test_a_rent_that_changes_by_itself_is_never_shown_stale():
+    def register(rules):
+        rules.tile_type("railroad", "", rent=lambda table, tile, roll: 100 * table.state.version)
+
+    game = scenario(game=with_rules(register), owns={"p2": ["reading-railroad"]})
+    for version in range(3):
+        assert game.public()["deeds"]["reading-railroad"]["rent"] == version
+        do(game, "p1", "say", text="Dearer?")
+
+
+def test_changing_a_public_state_changes_no_later_one():
+    game = scenario(owns={"p1": BROWN})
+    shown = json.dumps(game.public())
+    game.public()["deeds"][BROWN[0]]["level"] = 5
+    assert json.dumps(game.public()) == shown
+
+
+@pytest.mark.parametrize(
+    ("wording", "line"),
+    [
+        ("{{{n:money}}} for {tiles:tiles}", "{$3} for Boardwalk"),
+        ("{tiles[0]:tile}, {tiles[0]!r}", "Boardwalk, 'boardwalk'"),
+        ("{n:0{n}}", "003"),
+    ],
+)
+def test_a_wording_may_be_any_format_string(wording, line):
+    game = scenario(game=with_rules(lambda rules: rules.event("own", wording)))
+    assert game.describe({"type": "own", "n": 3, "tiles": ["boardwalk"]}) == line

@@ -1,6 +1,6 @@
 """What the game knows of each corporation, and what its shares are worth."""
 
-from typing import Final, NamedTuple, cast
+from typing import Final, NamedTuple
 
 from arena.engine.deals import Deal, net_worth
 from arena.engine.definition import Json
@@ -51,8 +51,8 @@ class Charters(Section):
             vote._asdict() | {"agreed": list(vote.agreed), "waiting_for": yet_to_vote(table, vote)}
             for vote in self.votes
         ]
-        for shown in public["players"]:
-            shown["worth"]["shares"] = dollars(_holdings(table, table.party(shown["id"]), None))
+        for player, shown in zip(table.state.players, public["players"], strict=True):
+            shown["worth"]["shares"] = dollars(_holdings(table, player, None))
 
     def load(self, table: Table, public: Json) -> None:
         for saved in public["corporations"]:
@@ -88,7 +88,9 @@ def _save(table: Table, corp: Party, charter: Charter) -> Json:
 
 
 def charters(table: Table) -> Charters:
-    return cast(Charters, table.state.sections["corporations"])
+    found = table.state.sections["corporations"]
+    assert isinstance(found, Charters)
+    return found
 
 
 def live_corporations(table: Table) -> list[Party]:
@@ -147,7 +149,7 @@ def _share_value(table: Table, ticker: str, count: int) -> int:
 
 
 def _holdings(table: Table, party: Party, deal: Deal | None) -> int:
-    if not isinstance(party, Player):
+    if not isinstance(party, Player) or (deal is None and not party.shares):
         return 0
     if deal is None:
         return sum([_share_value(table, ticker, count) for ticker, count in party.shares.items()])

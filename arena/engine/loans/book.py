@@ -1,6 +1,6 @@
 """The loans outstanding, their arithmetic and the borrowing limit."""
 
-from typing import Final, NamedTuple, cast
+from typing import Final, NamedTuple
 
 from arena.engine.definition import Json
 from arena.engine.money import cents, dollars, half_up, percent_of
@@ -56,7 +56,11 @@ class LoanBook(Section):
         return [loan for loan in self.loans if loan.borrower == party.id]
 
     def owed(self, party: Party) -> int:
-        return sum([loan.balance for loan in self.loans if loan.borrower == party.id])
+        owed = 0
+        for loan in self.loans:
+            if loan.borrower == party.id:
+                owed += loan.balance
+        return owed
 
     def update(self, loan: Loan) -> None:
         """A loan with nothing left to pay is struck out."""
@@ -71,9 +75,9 @@ class LoanBook(Section):
     def save(self, table: Table, public: Json) -> None:
         public["loans"] = [loan.to_json() for loan in self.loans]
         public["loans_made"] = self.made
-        for shown in public["players"]:
-            shown["worth"]["loans"] = dollars(self.owed(table.party(shown["id"])))
-            shown["can_borrow"] = dollars(can_borrow(table, table.party(shown["id"])))
+        for player, shown in zip(table.state.players, public["players"], strict=True):
+            shown["worth"]["loans"] = dollars(self.owed(player))
+            shown["can_borrow"] = dollars(can_borrow(table, player))
         for shown in public.get("corporations", ()):
             shown["can_borrow"] = dollars(can_borrow(table, table.party(shown["ticker"])))
 
@@ -83,7 +87,9 @@ class LoanBook(Section):
 
 
 def loan_book(table: Table) -> LoanBook:
-    return cast(LoanBook, table.state.sections["loans"])
+    book = table.state.sections["loans"]
+    assert isinstance(book, LoanBook)
+    return book
 
 
 def collateral(table: Table, party: Party) -> int:
@@ -97,6 +103,6 @@ def credit_limit(table: Table, party: Party) -> int:
 
 def can_borrow(table: Table, party: Party) -> int:
     book = loan_book(table)
-    if len(book.of(party)) >= MAX_LOANS:
+    if len(book.loans) >= MAX_LOANS and len(book.of(party)) >= MAX_LOANS:
         return 0
     return max(0, credit_limit(table, party) - book.owed(party))
