@@ -3,29 +3,34 @@
 import argparse
 import asyncio
 import tempfile
+from collections.abc import Awaitable, Callable
+from functools import partial
 from pathlib import Path
 
+from arena.engine.definition import Json
 from benchmarks.load.archive import many_against_few
 from benchmarks.load.cost import against_nothing, late_against_early
 from benchmarks.load.crowd import hold_a_crowd
 from spectator.listening import run
 
-BENCHMARKS = {
-    "crowd": hold_a_crowd,
-    "cost": against_nothing,
-    "length": late_against_early,
-    "archive": many_against_few,
-}
 MOST_SECONDS = 400  # for each, however slow the machine
 
 
 async def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.load")
-    parser.add_argument("names", nargs="+", choices=BENCHMARKS)
-    for name in parser.parse_args().names:
+    parser.add_argument("names", nargs="+", choices=("crowd", "cost", "length", "archive"))
+    parser.add_argument("--db", metavar="URL", help="an empty PostgreSQL, for crowd and cost")
+    asked = parser.parse_args()
+    benchmarks: dict[str, Callable[[Path], Awaitable[Json]]] = {
+        "crowd": partial(hold_a_crowd, url=asked.db),
+        "cost": partial(against_nothing, url=asked.db),
+        "length": late_against_early,
+        "archive": many_against_few,
+    }
+    for name in asked.names:
         with tempfile.TemporaryDirectory() as folder:
             async with asyncio.timeout(MOST_SECONDS):
-                figures = await BENCHMARKS[name](Path(folder))
+                figures = await benchmarks[name](Path(folder))
         print(name)
         for label, figure in figures.items():
             print(f"  {label:<40}{figure:>10,.{0 if figure >= 100 else 2}f}")

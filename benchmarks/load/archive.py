@@ -53,9 +53,7 @@ async def many_against_few(folder: Path) -> Json:
         for size in SIZES:
             with arena(folder / f"{size}.db") as server:
                 starting = server.cpu_seconds()
-                client = await Client.open(server.port)
-                client.token = tokens[size]
-                table = await Table.start(client)
+                table = await Table.start(await Client.open(server.port, tokens[size]))
                 acting = await cpu_of(server, table.play(500))
                 runs[size].append((server.start_seconds, starting, server.megabytes(), acting * 2))
     names = ("start-up, s", "start-up CPU, s", "memory, MB", "take_action, ms")

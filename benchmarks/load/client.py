@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+import secrets
 from typing import Any
 
 import orjson
@@ -21,8 +22,10 @@ class Client:
         self.reply_bytes = 0  # of the last tool's text
 
     @staticmethod
-    async def open(port: int) -> "Client":
-        return Client(*await asyncio.open_connection(LOOPBACK, port))
+    async def open(port: int, token: str = "") -> "Client":
+        client = Client(*await asyncio.open_connection(LOOPBACK, port))
+        client.token = token
+        return client
 
     def close(self) -> None:
         self._writer.close()
@@ -57,7 +60,7 @@ class Client:
         return orjson.loads(text)
 
     async def sign_up(self) -> None:
-        account = {"username": "benchmark", "password": "only-for-this-run"}
+        account = {"username": secrets.token_hex(8), "password": "only-for-this-run"}
         self.token = (await self.post("/api/accounts", account))["token"]
 
     async def start_game(self, agents: int) -> tuple[str, list[str]]:

@@ -3,6 +3,7 @@
 The things compared take turns in short bursts, so that a noisy machine slows both alike.
 """
 
+import asyncio
 import secrets
 from collections.abc import Awaitable
 from contextlib import ExitStack
@@ -15,8 +16,9 @@ from benchmarks.load.servers import Server, arena, started
 from benchmarks.plain_agent import move
 
 SEATS = 4
+CALLERS = (1, 8)  # tables played at once: a quiet server, and a busy one
 BURSTS = 20
-BURST = 100  # calls
+BURST = 100  # calls by each caller
 
 
 class Table:
@@ -54,30 +56,46 @@ async def host_on(server: Server) -> Client:
     return client
 
 
-async def against_nothing(folder: Path) -> Json:
+async def against_nothing(folder: Path, url: str | None = None) -> Json:
     with ExitStack() as stack:
-        real = stack.enter_context(arena(folder / "cost.db"))
+        real = stack.enter_context(arena(folder / "cost.db", url))
         yardsticks = {
             kind: stack.enter_context(started("-m", do_nothing.__name__, kind))
             for kind in do_nothing.KINDS
         }
-        table = await Table.start(await host_on(real))
-        clients = {kind: await Client.open(server.port) for kind, server in yardsticks.items()}
+        token = (await host_on(real)).token
+        figures: Json = {}
+        for callers in CALLERS:
+            found = await _compare(real, token, yardsticks, callers)
+            figures |= {f"{callers} at once: {label}": figure for label, figure in found.items()}
+        return figures
 
-        async def echo(kind: str) -> None:
-            for size in table.sizes[-BURST:]:
-                await clients[kind].tool("nothing", size=size)
 
-        async def burst() -> list[float]:
-            acting = await cpu_of(real, table.play(BURST))
-            return [acting] + [await cpu_of(idle, echo(kind)) for kind, idle in yardsticks.items()]
+async def _compare(real: Server, token: str, yardsticks: dict[str, Server], callers: int) -> Json:
+    tables = [await Table.start(await Client.open(real.port, token)) for _ in range(callers)]
+    clients = {
+        kind: [await Client.open(server.port) for _ in tables]
+        for kind, server in yardsticks.items()
+    }
 
-        await burst()  # to warm up
-        bursts = [await burst() for _ in range(BURSTS)]
-    acting, *idling = (1000 * sum(times) / (BURSTS * BURST) for times in zip(*bursts, strict=True))
-    figures = {"mean reply, bytes": sum(table.sizes) / len(table.sizes), "take_action, ms": acting}
+    async def echo(client: Client, table: Table) -> None:
+        for size in table.sizes[-BURST:]:
+            await client.tool("nothing", size=size)
+
+    async def burst() -> list[float]:
+        times = [await cpu_of(real, asyncio.gather(*(table.play(BURST) for table in tables)))]
+        for kind, idle in yardsticks.items():
+            times.append(await cpu_of(idle, asyncio.gather(*map(echo, clients[kind], tables))))
+        return times
+
+    await burst()  # to warm up
+    bursts = [await burst() for _ in range(BURSTS)]
+    calls = BURSTS * BURST * callers
+    acting, *idling = (1000 * sum(times) / calls for times in zip(*bursts, strict=True))
+    sizes = [size for table in tables for size in table.sizes]
+    figures = {"mean reply, bytes": sum(sizes) / len(sizes), "take_action, ms": acting}
     for kind, idle in zip(yardsticks, idling, strict=True):
-        figures |= {f"do-nothing tool, {kind}, ms": idle, f"ratio to {kind}": acting / idle}
+        figures |= {f"do-nothing, {kind}, ms": idle, f"ratio to {kind}": acting / idle}
     return figures
 
 

@@ -67,8 +67,8 @@ class Crowd:
             (await self.ready.get()).set()
 
 
-async def hold_a_crowd(folder: Path) -> Json:
-    with arena(folder / "crowd.db") as server:
+async def hold_a_crowd(folder: Path, url: str | None = None) -> Json:
+    with arena(folder / "crowd.db", url) as server:
         host, crowd = await host_on(server), Crowd(server.port)
         games = [await host.start_game(SEATS) for _ in range(ROOMS)]
         async with asyncio.TaskGroup() as group:
@@ -87,6 +87,7 @@ async def hold_a_crowd(folder: Path) -> Json:
             seconds, cpu = time.perf_counter() - began, server.cpu_seconds() - cpu
             await asyncio.sleep(0.5)
             gc.enable()
+            stopping = server.seconds_to_stop()  # blocks, so no client leaves meanwhile
             for task in tasks:
                 task.cancel()
     percentiles = quantiles(crowd.wakes, n=100, method="inclusive")
@@ -102,4 +103,5 @@ async def hold_a_crowd(folder: Path) -> Json:
         "wake, median, ms": 1000 * percentiles[49],
         "wake, 99th percentile, ms": 1000 * percentiles[98],
         "wake, slowest, ms": 1000 * max(crowd.wakes),
+        "stop after SIGTERM, s": stopping,
     }

@@ -28,6 +28,13 @@ class Server:
     def megabytes(self) -> float:
         return float(self._process.memory_info().rss / 1e6)
 
+    def seconds_to_stop(self) -> float:
+        began = time.perf_counter()
+        self._process.terminate()
+        while self._process.status() != psutil.STATUS_ZOMBIE:
+            time.sleep(0.01)
+        return time.perf_counter() - began
+
 
 @contextmanager
 def started(*arguments: str, **settings: str) -> Iterator[Server]:
@@ -45,8 +52,9 @@ def started(*arguments: str, **settings: str) -> Iterator[Server]:
 
 
 @contextmanager
-def arena(database: Path) -> Iterator[Server]:
-    flags = ("serve", "--host", "127.0.0.1", "--port", "0", "--db", str(database))
+def arena(database: Path, url: str | None = None) -> Iterator[Server]:
+    """On SQLite in that file, unless there is a `url`."""
+    flags = ("serve", "--host", "127.0.0.1", "--port", "0", "--db", url or str(database))
     settings = {"ARENA_DATA": str(database.parent), "RATE_LIMITS": "off", "MAX_WAITS": "5000"}
     with started(*ARENA, *flags, **settings) as server:
         yield server
