@@ -12,10 +12,10 @@ from mcp.types import TextContent
 from arena.engine.definition import Json
 from arena.engine.errors import ActionError, ArenaError, quoted
 from arena.rooms.players import Player, Purse, Sitting, first_error
+from arena.tools.catalog import MCP_PATH
 from bots.backoff import Backoff
 from bots.reporting import Report, play_reporting
 
-MCP_PATH = "/api/mcp"
 CALL_SECONDS = 120.0  # a wait takes 50, and the room's pace may hold an action before that
 FIRST_CONTACT_SECONDS = 5.0
 

@@ -11,7 +11,8 @@ from types import ModuleType
 from arena.engine.errors import ArenaError, nearest, quoted
 from arena.engine.text import clean_text
 from arena.play.bot import Bot
-from arena.rooms.players import PROVIDERS, Player, PlayerSpec
+from arena.rooms.player_spec import PROVIDERS, PlayerSpec
+from arena.rooms.players import Player
 from bots.bot_player import BotPlayer
 from bots.reference import REFERENCE
 

@@ -6,7 +6,7 @@ from functools import partial
 
 from arena.engine.definition import Json
 from arena.rooms.players import Player, Sitting, Tally
-from arena.tournament.wording import dollars
+from arena.rooms.spending import cost_text
 from bots.seat import patiently
 
 Report = Callable[[str], None]
@@ -39,6 +39,6 @@ def _accounts(tally: Tally) -> list[str]:
     if tally.calls:
         unmetered = f", {tally.unmetered_calls} with no usage figures" * bool(tally.unmetered_calls)
         tokens = counts(tally.tokens) or "unknown"
-        cost = dollars(tally.cost_usd)
+        cost = cost_text(tally.cost_usd)
         lines.append(f"Model calls: {tally.calls}{unmetered}. Tokens: {tokens}. Cost: {cost}.")
     return lines

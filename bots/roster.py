@@ -10,8 +10,8 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from arena.engine.errors import ActionError, ArenaError, nearest, quoted
 from arena.games.problems import Place
 from arena.games.toml_file import Table, read_toml
-from arena.rooms.players import Dollars, Offered, Player, PlayerSpec
-from arena.rooms.spec_errors import explained, first_mistake
+from arena.rooms.player_spec import Dollars, PlayerSpec, explained, first_mistake
+from arena.rooms.players import Offered, Player
 from bots.players import check_player, make_player
 from bots.reference import REFERENCE
 

@@ -2,11 +2,11 @@
 
 from typing import Final
 
-import orjson
 from starlette.responses import Response
 
 from arena.engine.definition import Json
 from arena.engine.errors import ActionError
+from arena.rooms.steps import encode
 from spectator.rates import RateLimitedError
 
 ASK_AGAIN: Final = {"cache-control": "no-cache"}  # so that an upgrade shows at once
@@ -32,8 +32,7 @@ STATUSES: Final = {
 
 
 def answer(data: object, status: int = 200) -> Response:
-    body = orjson.dumps(data, option=orjson.OPT_NON_STR_KEYS)
-    return Response(body, status, {"cache-control": "no-store"}, "application/json")
+    return Response(encode(data), status, {"cache-control": "no-store"}, "application/json")
 
 
 def refusal(error: ActionError, body: Json | None = None) -> Response:

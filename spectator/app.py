@@ -14,7 +14,7 @@ from starlette.middleware.cors import CORSMiddleware
 from starlette.middleware.gzip import GZipMiddleware
 from starlette.requests import Request
 from starlette.responses import Response
-from starlette.routing import BaseRoute, Route
+from starlette.routing import BaseRoute
 
 from arena.engine.errors import ActionError, ArenaError, bad_payload
 from arena.games.catalog import DEFAULT_GAME
@@ -26,11 +26,10 @@ from arena.rooms.registry import Rooms
 from arena.store.database import Store
 from arena.tools.endpoint import Endpoint
 from arena.tournament.hall import Hall
-from spectator import tournaments
 from spectator.answers import refusal
-from spectator.guard import MCP_PATH, Guard
+from spectator.guard import Guard
 from spectator.rates import Rates, ToolMeter
-from spectator.routes import accounts, hosting, offerings, pages, playing, watching
+from spectator.routes import accounts, hosting, offerings, pages, playing, tournaments, watching
 from spectator.services import Services
 from spectator.settings import IN_MEMORY, Settings
 
@@ -46,8 +45,8 @@ async def open_app(settings: Settings, roster: Roster) -> AsyncIterator[Starlett
         rooms = await stack.enter_async_context(Rooms(store, roster, settings.max_waits))
         tools = Endpoint(rooms, load_offered(DEFAULT_GAME), partial(ToolMeter, rates))
         app = Starlette(
-            routes=_routes(tools),
-            middleware=_middleware(settings, rates),
+            routes=_routes(),
+            middleware=_middleware(tools, settings, rates),
             exception_handlers=dict.fromkeys((ArenaError, HTTPException, Exception), _refuse),
         )
         app.router.redirect_slashes = False  # behind a proxy the redirect would lose its https
@@ -61,11 +60,8 @@ async def open_app(settings: Settings, roster: Roster) -> AsyncIterator[Starlett
         yield app
 
 
-def _routes(tools: Endpoint) -> list[BaseRoute]:
+def _routes() -> list[BaseRoute]:
     return [
-        # Both spellings answer at once, as some clients follow no redirect.
-        Route(MCP_PATH, tools),
-        Route(MCP_PATH + "/", tools),
         *accounts.routes,
         *offerings.routes,
         *playing.routes,
@@ -76,10 +72,10 @@ def _routes(tools: Endpoint) -> list[BaseRoute]:
     ]
 
 
-def _middleware(settings: Settings, rates: Rates) -> list[Middleware]:
+def _middleware(tools: Endpoint, settings: Settings, rates: Rates) -> list[Middleware]:
     layers = [
-        Middleware(Guard, settings, rates),
-        # Large enough to leave the tools' replies alone, and to shrink replays and records.
+        Middleware(Guard, tools, settings, rates),
+        # For replays and records. A move's reply is not worth the time.
         Middleware(GZipMiddleware, minimum_size=16 * 1024, compresslevel=1),
     ]
     if not settings.cors_origins:

@@ -1,22 +1,23 @@
 """What every request passes first: rate, Origin, size and depth. Adds the safety headers."""
 
+import asyncio
 import ipaddress
 import re
 from itertools import accumulate
 from typing import Final
 from urllib.parse import urlsplit
 
-import anyio
 from starlette.datastructures import Headers
 from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from arena.engine.errors import ActionError, bad_payload, quoted
+from arena.tools.catalog import MCP_PATH
 from spectator.answers import refusal
 from spectator.rates import Rates, address_of
 from spectator.settings import Settings, origin_of
 
-MCP_PATH: Final = "/api/mcp"
+MCP_PATHS: Final = (MCP_PATH, MCP_PATH + "/")  # some clients follow no redirect
 MAX_BODY_BYTES: Final = 64 * 1024
 MAX_DEPTH: Final = 32
 BODY_SECONDS: Final = 20
@@ -35,8 +36,11 @@ _JSON_RPC_INVALID_REQUEST: Final = -32600
 
 
 class Guard:
-    def __init__(self, app: ASGIApp, settings: Settings, rates: Rates) -> None:
+    """A call of the tools goes straight on to them, past the router and compression."""
+
+    def __init__(self, app: ASGIApp, tools: ASGIApp, settings: Settings, rates: Rates) -> None:
         self._app = app
+        self._tools = tools
         self._rates = rates
         self._origins = {*settings.cors_origins, settings.public_url} - {None}
 
@@ -46,11 +50,11 @@ class Guard:
                 message["headers"] = [*message.get("headers", ()), *_SAFETY_HEADERS]
             await send(message)
 
-        is_mcp = scope["path"].rstrip("/") == MCP_PATH
+        is_mcp = scope["path"] in MCP_PATHS
         try:
             self._rates.spend("address", address_of(scope))
             if is_mcp or scope["method"] not in ("GET", "HEAD"):
-                self._check_origin(Headers(scope=scope))
+                self._check_origin(scope)
                 body = await _read_body(receive)
                 _check_depth(body)
                 receive = _replaying(body, receive)
@@ -62,12 +66,12 @@ class Guard:
             rpc = {"jsonrpc": "2.0", "id": None, "error": told | {"data": {"error": error.code}}}
             await refusal(error, rpc if is_mcp else None)(scope, receive, send_safely)
             return
-        await self._app(scope, receive, send_safely)
+        await (self._tools if is_mcp else self._app)(scope, receive, send_safely)
 
-    def _check_origin(self, headers: Headers) -> None:
-        for given in headers.getlist("origin"):
-            origin = origin_of(given)
-            if origin in self._origins or (origin and _is_own(origin, headers.get("host", ""))):
+    def _check_origin(self, scope: Scope) -> None:
+        for given in [v.decode("latin-1") for name, v in scope["headers"] if name == b"origin"]:
+            origin, host = origin_of(given), Headers(scope=scope).get("host", "")
+            if origin in self._origins or (origin and _is_own(origin, host)):
                 continue
             raise ActionError(
                 "bad_origin",
@@ -90,16 +94,19 @@ def _is_own(origin: str, host: str) -> bool:
 
 async def _read_body(receive: Receive) -> bytes:
     body = b""
-    with anyio.move_on_after(BODY_SECONDS):
-        while len(body) <= MAX_BODY_BYTES:
-            message = await receive()
-            if message["type"] == "http.disconnect":
-                raise ClientDisconnect
-            body += bytes(message.get("body", b""))
-            if not message.get("more_body") and len(body) <= MAX_BODY_BYTES:
-                return body
-        raise ActionError("too_large", f"A request may hold at most {MAX_BODY_BYTES // 1024} KB.")
-    raise ActionError("too_slow", f"The request's body took more than {BODY_SECONDS} seconds.")
+    try:
+        async with asyncio.timeout(BODY_SECONDS):
+            while len(body) <= MAX_BODY_BYTES:
+                message = await receive()
+                if message["type"] == "http.disconnect":
+                    raise ClientDisconnect
+                body += bytes(message.get("body", b""))
+                if not message.get("more_body") and len(body) <= MAX_BODY_BYTES:
+                    return body
+    except TimeoutError:
+        slow = f"The request's body took more than {BODY_SECONDS} seconds."
+        raise ActionError("too_slow", slow) from None
+    raise ActionError("too_large", f"A request may hold at most {MAX_BODY_BYTES // 1024} KB.")
 
 
 def _check_depth(body: bytes) -> None:

@@ -7,8 +7,8 @@ from starlette.applications import Starlette
 
 from arena.rooms.players import Roster
 from arena.rooms.seating import Caller
+from arena.tools.catalog import MCP_PATH
 from spectator.app import open_app
-from spectator.guard import MCP_PATH
 from spectator.listening import Listener, run
 from spectator.services import Services
 from spectator.settings import Settings

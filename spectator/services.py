@@ -10,7 +10,7 @@ from arena.rooms.players import Roster
 from arena.rooms.registry import Rooms
 from arena.rooms.room import Room
 from arena.store.database import Store
-from spectator.guard import MCP_PATH
+from arena.tools.catalog import MCP_PATH
 from spectator.rates import Rates
 from spectator.settings import Settings
 

@@ -4,12 +4,12 @@ from collections.abc import AsyncGenerator
 from contextlib import aclosing, suppress
 from typing import Final
 
-import orjson
 from sse_starlette import EventSourceResponse, ServerSentEvent
 from sse_starlette.sse import SendTimeoutError
 from starlette.types import Receive, Scope, Send
 
 from arena.engine.errors import ActionError
+from arena.rooms.steps import encode
 from arena.rooms.watching import Message
 from spectator.services import Services
 
@@ -41,7 +41,7 @@ async def _encoded(messages: AsyncGenerator[Message]) -> AsyncGenerator[ServerSe
     with suppress(ActionError):
         async with aclosing(messages):
             async for message in messages:
-                data = orjson.dumps(message.data, option=orjson.OPT_NON_STR_KEYS).decode()
+                data = encode(message.data).decode()
                 yield ServerSentEvent(
                     data, event=message.event, id=message.id, retry=retry, sep="\n"
                 )

@@ -25,12 +25,12 @@ from arena.engine.errors import ArenaError
 from arena.games.toml_file import Table
 from arena.rooms.keys import new_token
 from arena.rooms.registry import Rooms
+from arena.rooms.spending import cost_text
 from arena.tournament.desk import entrant_invite
 from arena.tournament.file import Players, check_providers, read_setup
 from arena.tournament.folder import HEADER, Folder, opened
 from arena.tournament.plan import Setup
 from arena.tournament.runner import Runner, Venue
-from arena.tournament.wording import dollars
 from arena.tournament.workers import hired
 from bots.players import check_player, make_player
 from spectator.listening import catching_signals
@@ -97,7 +97,7 @@ class Contest:
 
         def show() -> None:
             spent = runner.folder.spent_usd if runner.plan.named("llm") else 0
-            text = label() + (f", {dollars(spent)} spent" if spent else "")
+            text = label() + (f", {cost_text(spent)} spent" if spent else "")
             bar.update(task, completed=len(outcomes), description=text)
             if not notices.is_terminal and len(outcomes) % every == 0:
                 notices.print(f"{text}: {len(outcomes)}{f' of {total}' if total else ''} games")

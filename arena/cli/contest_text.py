@@ -9,8 +9,9 @@ from rich.console import Console
 from rich.table import Table
 
 from arena.engine.definition import Json
-from arena.engine.text import clean_text
-from arena.tournament.wording import close_calls, counted, dollars, faults, headline, percent
+from arena.engine.text import clean_text, plural
+from arena.rooms.spending import cost_text
+from arena.tournament.wording import close_calls, faults, headline, percent
 
 FLAGS_SHOWN = 5
 
@@ -36,7 +37,7 @@ def print_standings(results: Json) -> None:
             _interval(entrant),
             f"{entrant['rating']:.0f} ±{entrant['rating_interval'][1] - entrant['rating']:.0f}",
             f"{entrant['faults']:,}",
-            *[dollars(entrant["cost_usd"])] * paid,
+            *[cost_text(entrant["cost_usd"])] * paid,
         )
     typer.echo(f"{results['name']}: {headline(results)}")
     if results["games"]:
@@ -48,7 +49,7 @@ def print_standings(results: Json) -> None:
     lines += [f"{e['name']}: {_faults(e)}" for e in entrants if e["faults"]]
     lines += [
         f"Lopsided: {flag['from']} handed {flag['to']} ${flag['value']:,.0f} "
-        f"in {counted(flag['count'], 'transfer')}."
+        f"in {plural(flag['count'], 'transfer')}."
         for flag in results["lopsided_transfers"][:FLAGS_SHOWN]
     ]
     for line in lines if results["games"] else ():
@@ -74,7 +75,7 @@ def print_gauntlet(results: Json) -> None:
         lines += ["", f"Rung reached: {results['reached'] or 'none'}"]
         lines += [f"Faults in all: {_faults(results)}"] * bool(results["faults"])
     if results["tokens"]:
-        lines.append(f"Tokens: {results['tokens']:,}. Cost: {dollars(results['cost_usd'])}.")
+        lines.append(f"Tokens: {results['tokens']:,}. Cost: {cost_text(results['cost_usd'])}.")
     if losses := results["worst_losses"]:
         lines += ["", f"Worst losses, against {losses[0]['against']}:", *map(_loss_line, losses)]
     typer.echo("\n".join(lines))
@@ -83,7 +84,7 @@ def print_gauntlet(results: Json) -> None:
 def rung_line(rung: Json) -> str:
     return (
         f"{rung['bot']:<9} {rung['verdict']:<9} won {percent(rung['win_share'])} "
-        f"({_interval(rung)}) of {counted(rung['games'], 'game')}"
+        f"({_interval(rung)}) of {plural(rung['games'], 'game')}"
     )
 
 

@@ -9,12 +9,14 @@ from arena.cli.serving import open_roster, show
 from arena.engine.definition import Definition, Json
 from arena.engine.errors import ActionError, ArenaError
 from arena.engine.money import cents, usd
+from arena.engine.setup import MAX_PLAYERS, MIN_PLAYERS
 from arena.play.bot import seat_seed
 from arena.play.options import unattended_options
 from arena.rooms import host, watching
 from arena.rooms.keys import new_token
 from arena.rooms.options import split_options
-from arena.rooms.players import PlayerSpec, Purse, SetAsideError, first_error
+from arena.rooms.player_spec import PlayerSpec
+from arena.rooms.players import Purse, SetAsideError, first_error
 from arena.rooms.room import Room
 from arena.rooms.seating import Caller
 from bots.client import play_over_http
@@ -32,8 +34,9 @@ class DemoTable:
         seed: str | None,
         purse: Purse | None,
     ) -> None:
-        if not 2 <= len(players) <= 8:
-            raise ArenaError(f"--bots names 2 to 8 players, with commas; not {len(players)}.")
+        if not MIN_PLAYERS <= len(players) <= MAX_PLAYERS:
+            allowed = f"{MIN_PLAYERS} to {MAX_PLAYERS}"
+            raise ArenaError(f"--bots names {allowed} players, with commas; not {len(players)}.")
         self._definition = definition
         self._players = players
         self._purse = purse

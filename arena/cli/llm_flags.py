@@ -11,7 +11,8 @@ import typer
 from arena.engine.errors import ArenaError
 
 if TYPE_CHECKING:
-    from arena.rooms.players import PlayerSpec, Purse
+    from arena.rooms.player_spec import PlayerSpec
+    from arena.rooms.players import Purse
 
 MOST_USD = 1_000_000
 PRICE_EXAMPLE = "input=3,output=15"
@@ -62,7 +63,7 @@ class LlmFlags:
         ]
 
     def purse(self) -> "Purse | None":
-        from arena.rooms.players import CappedPurse
+        from arena.rooms.spending import CappedPurse
 
         return None if self.budget_usd is None else CappedPurse(self.budget_usd)
 
@@ -111,8 +112,7 @@ def _rates(price: str) -> dict[str, float]:
 def _spec(player: str, settings: dict[str, object]) -> "PlayerSpec":
     from pydantic import ValidationError
 
-    from arena.rooms.players import PlayerSpec
-    from arena.rooms.spec_errors import explained
+    from arena.rooms.player_spec import PlayerSpec, explained
 
     try:
         return PlayerSpec.model_validate({"player": player, **settings})

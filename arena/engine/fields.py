@@ -18,7 +18,7 @@ MAX_COUNT: Final = 10**12
 MAX_TEXT: Final = 280
 _NUMBER: Final = re.compile(r"-?\$?-?(\d{1,3}(,\d{3}){1,6}|\d{1,20})?(\.\d{1,20})?", re.ASCII)
 _CAPITAL: Final = re.compile(r"(?<=[a-z0-9])(?=[A-Z])")
-_DROPPED: Final = "test_dice"  # sent by clients written for games that let a request set dice
+DROPPED: Final = "test_dice"  # sent by clients written for games that let a request set dice
 
 
 def _same(value: Any) -> Any:
@@ -61,7 +61,7 @@ def read_object(table: Table, fields: dict[str, Field], given: Any) -> Json:
     values: Json = {}
     for key, value in given.items():
         name = key if key in fields else snake_case(str(key))
-        if value is None or value == "" or name == _DROPPED:
+        if value is None or value == "" or name == DROPPED:
             continue
         if name not in fields:
             hint = nearest(name, fields) if fields else "Send none."

@@ -18,5 +18,5 @@ def clean_text(text: str) -> str:
     return " ".join("".join(kept).split())
 
 
-def plural(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+def plural(count: float, noun: str) -> str:
+    return f"{count:,.15g} {noun}{'' if count == 1 else 's'}"

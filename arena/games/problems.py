@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from arena.engine.errors import SetupError
+from arena.engine.text import plural
 
 
 @dataclass(frozen=True, slots=True, order=True)
@@ -41,6 +42,5 @@ class GameError(SetupError):
         self.problems = sorted(set(problems))
 
     def __str__(self) -> str:
-        count = len(self.problems)
-        heading = f"The game in {self.folder} has {count} problem{'s' * (count != 1)}:"
+        heading = f"The game in {self.folder} has {plural(len(self.problems), 'problem')}:"
         return "\n".join([heading, *map(str, self.problems)])

@@ -6,13 +6,14 @@ from typing import TypeVar
 from arena.engine.actions import HOST
 from arena.engine.definition import Json
 from arena.engine.errors import ActionError, SetupError, bad_payload, nearest, not_allowed, quoted
+from arena.engine.setup import MIN_PLAYERS
 from arena.play.game import Game
 from arena.rooms.keys import digest, new_agent_key
 from arena.rooms.moment import Draft
 from arena.rooms.options import room_option_specs, split_options
 from arena.rooms.records import rules_of
 from arena.rooms.room import Room
-from arena.rooms.seating import MIN_SEATS, Caller, Seat, Seating, read_name
+from arena.rooms.seating import Caller, Seat, Seating, read_name
 from arena.rooms.watching import describe_seat
 
 T = TypeVar("T")
@@ -118,9 +119,9 @@ async def start(room: Room, caller: Caller) -> None:
             raise ActionError("already_started", "This game has been started already.")
         seating = draft.edit()
         seating.keep([seat for seat in seating.seats if seat.joined])
-        if len(seating.seats) < MIN_SEATS:
+        if len(seating.seats) < MIN_PLAYERS:
             raise not_allowed(
-                f"A game needs {MIN_SEATS} players and has {len(seating.seats)}. "
+                f"A game needs {MIN_PLAYERS} players and has {len(seating.seats)}. "
                 "Add a bot, or wait for people and invited agents to join."
             )
         names = [seat.name for seat in seating.seats]

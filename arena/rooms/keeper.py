@@ -13,10 +13,11 @@ from arena.play.bot import seat_seed
 from arena.rooms.automatic import play_what_is_due, soonest
 from arena.rooms.keys import new_token
 from arena.rooms.moment import Draft, Moment
-from arena.rooms.players import CappedPurse, Sitting, Tally
+from arena.rooms.players import Sitting, Tally
 from arena.rooms.room import Room
 from arena.rooms.seat_tools import SeatTools
 from arena.rooms.seating import Seat
+from arena.rooms.spending import CappedPurse
 from arena.store.errors import StorageError
 
 log = logging.getLogger(__name__)

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from arena.engine.definition import Definition, Json
 from arena.engine.errors import ActionError, SetupError, bad_payload, quoted
+from arena.engine.setup import MAX_PLAYERS, MIN_PLAYERS
 from arena.play.game import Game, definition_from_json
 from arena.rooms.clocks import Breaks, Clocks
 from arena.rooms.journal import MemoryJournal, RecordJournal
@@ -14,8 +15,6 @@ from arena.rooms.options import RoomOptions, split_options
 from arena.rooms.records import Record, RecordError
 from arena.rooms.room import House, Room
 from arena.rooms.seating import (
-    MAX_SEATS,
-    MIN_SEATS,
     ROOM_NAME_LENGTH,
     Caller,
     Seat,
@@ -48,9 +47,11 @@ async def hosted(
 ) -> Room:
     if caller.account is None:
         raise ActionError("sign_in", "Creating a room needs an account. Sign in first.")
-    max_players = MAX_SEATS if max_players is None else max_players
-    if type(max_players) is not int or not MIN_SEATS <= max_players <= MAX_SEATS:
-        raise bad_payload(f"max_players is {MIN_SEATS} to {MAX_SEATS}, not {quoted(max_players)}.")
+    max_players = MAX_PLAYERS if max_players is None else max_players
+    if type(max_players) is not int or not MIN_PLAYERS <= max_players <= MAX_PLAYERS:
+        raise bad_payload(
+            f"max_players is {MIN_PLAYERS} to {MAX_PLAYERS}, not {quoted(max_players)}."
+        )
     try:
         own, games = split_options(definition, options)
     except SetupError as error:

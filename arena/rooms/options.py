@@ -6,6 +6,7 @@ from typing import Any
 
 from arena.engine.definition import Definition, Json
 from arena.engine.errors import SetupError, nearest, quoted
+from arena.engine.options import Option
 from arena.play.options import option_specs, resolve_options
 
 DAY = 86_400
@@ -60,10 +61,7 @@ def split_options(definition: Definition, options: Json | None) -> tuple[RoomOpt
 
 def _read(spec: Json, value: Any) -> Any:
     if spec["kind"] == "flag":
-        word = str(value).lower() if isinstance(value, bool | str) else ""
-        if word not in ("true", "on", "false", "off"):
-            raise SetupError(f"{spec['name']} must be true or false, not {quoted(value)}.")
-        return word in ("true", "on")
+        return Option(spec["name"], "flag", spec["default"], "").read(value, None)
     seconds = value
     if isinstance(value, str):
         with suppress(ValueError):

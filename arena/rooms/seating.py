@@ -7,12 +7,12 @@ from typing import Literal
 
 from arena.engine.definition import Json
 from arena.engine.errors import ActionError, bad_payload, quoted
+from arena.engine.setup import MAX_PLAYERS
 from arena.engine.text import clean_text
 from arena.rooms.keys import digest
 from arena.rooms.options import RoomOptions
 from arena.rooms.players import Tally
 
-MIN_SEATS, MAX_SEATS = 2, 8
 NAME_LENGTH, ROOM_NAME_LENGTH, NOTE_LENGTH = 40, 80, 2000
 
 Status = Literal["waiting", "playing", "paused", "ended"]
@@ -71,7 +71,7 @@ class Seating:
     game_options: Json
     host: str | None = None
     code: str | None = None
-    max_players: int = MAX_SEATS
+    max_players: int = MAX_PLAYERS
     status: Status = "waiting"
     paused_because: Literal["host", "idle"] | None = None
     withheld: bool = False  # the seed, the record and the notes, even after the end
@@ -148,7 +148,7 @@ def read_name(value: object, otherwise: str | None = None, length: int = NAME_LE
     """A name as typed, cleaned and cut to length. `otherwise` stands in for none."""
     if not isinstance(value, str | None):
         raise bad_payload(f"A name must be text, not {quoted(value)}.")
-    name = " ".join(clean_text(value or "").split())[:length].rstrip()
+    name = clean_text(value or "")[:length].rstrip()
     if name:
         return name
     if otherwise is None:

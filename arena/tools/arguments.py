@@ -7,6 +7,7 @@ from typing import Final
 
 from arena.engine.definition import Json
 from arena.engine.errors import ActionError, bad_payload, nearest, quoted
+from arena.engine.fields import DROPPED, snake_case
 from arena.play.showing import DETAILS
 from arena.rooms.waits import MAX_WAIT_SECONDS
 from arena.tools.catalog import TOOLS
@@ -31,8 +32,8 @@ def read_arguments(tool: str, arguments: object, keyed: bool = True) -> Json:
     known = [name for name in schema["properties"] if keyed or name != "agent_key"]
     read: Json = {}
     for given, value in (arguments or {}).items():
-        name = given if given in known else _snake_case(given)
-        if value is None or value == "" or name == "test_dice":
+        name = given if given in known else snake_case(str(given))
+        if value is None or value == "" or name == DROPPED:
             continue
         if name not in known:
             hint = " An action's own fields go inside payload." if "payload" in known else ""
@@ -51,7 +52,8 @@ def read_arguments(tool: str, arguments: object, keyed: bool = True) -> Json:
 def read_key(arguments: object) -> str | None:
     """The key alone, so that a refusal of another argument can list its seat's legal actions."""
     for given, value in arguments.items() if isinstance(arguments, dict) else ():
-        if value not in (None, "") and "agent_key" in (given, _snake_case(given)):
+        is_key = given == "agent_key" or snake_case(str(given)) == "agent_key"
+        if is_key and value not in (None, ""):
             return _key("agent_key", value)
     return None
 
@@ -60,10 +62,6 @@ def _missing(tool: str, name: str) -> ActionError:
     if name == "agent_key":
         return ActionError("invalid_key", f"{tool} needs agent_key: the key in your invite.")
     return bad_payload(f"{tool} needs {name}: one of the types in legal_actions.")
-
-
-def _snake_case(name: object) -> str:
-    return re.sub(r"(?<=[a-z])(?=[A-Z])|[- ]", "_", str(name).strip()).lower()
 
 
 def _text(name: str, value: object) -> str:

@@ -2,8 +2,6 @@
 
 from typing import NamedTuple, Protocol
 
-import orjson
-
 from arena.engine.definition import Definition, Json
 from arena.engine.errors import ActionError, bad_payload
 from arena.play.options import resolve_options
@@ -11,6 +9,7 @@ from arena.play.rulebook import rules_text
 from arena.rooms.keys import AGENT_KEY_PREFIX
 from arena.rooms.registry import Rooms
 from arena.rooms.seat_tools import SeatTools
+from arena.rooms.steps import encode
 from arena.tools.arguments import read_arguments, read_key
 
 
@@ -90,6 +89,4 @@ def _check_unspoken(key: str, arguments: Json) -> None:
 
 
 def _text(answer: Json | str) -> str:
-    if isinstance(answer, str):
-        return answer
-    return orjson.dumps(answer, option=orjson.OPT_NON_STR_KEYS).decode()
+    return answer if isinstance(answer, str) else encode(answer).decode()

@@ -2,7 +2,7 @@
 
 from math import fsum
 
-from arena.rooms.players import CappedPurse
+from arena.rooms.spending import CappedPurse
 from arena.tournament.journal import Journal
 
 

@@ -12,18 +12,19 @@ from pydantic import ValidationError
 
 from arena.engine.definition import Definition, Json
 from arena.engine.errors import ArenaError, quoted
+from arena.engine.setup import MAX_PLAYERS, MIN_PLAYERS
 from arena.engine.text import clean_text
 from arena.games.loader import load_game
 from arena.games.problems import Place, Problem
 from arena.games.toml_file import Table, read_toml
 from arena.rooms.options import split_options
-from arena.rooms.players import Player, PlayerSpec, Price
-from arena.rooms.spec_errors import explained
+from arena.rooms.player_spec import PlayerSpec, Price, explained
+from arena.rooms.players import Player
+from arena.rooms.seating import NAME_LENGTH
 from arena.tournament.plan import REMOTE, Entrant, Format, Maker, Plan, Setup
 
 MAX_ENTRANTS = 500
 MAX_DEALS = 100_000
-NAME_LENGTH = 40
 TITLE_LENGTH = 80
 KEYS = Plan.model_fields.keys() - {"extended_from"}
 ENTRANT_KEYS = ("name", *PlayerSpec.model_fields)
@@ -105,7 +106,7 @@ def read_plan(table: Table, entrants: list[Entrant]) -> Plan:
             "name": clean_text(table.text("name"))[:TITLE_LENGTH] or usual.name,
             "game": table.text("game", usual.game),
             "format": table.choice("format", get_args(Format), usual.format),
-            "table_size": table.whole("table_size", usual.table_size, 2, 8),
+            "table_size": table.whole("table_size", usual.table_size, MIN_PLAYERS, MAX_PLAYERS),
             "deals": table.whole("deals", usual.deals, 1, MAX_DEALS),
             "seed": seed,
             "options": {key: options.values[key] for key in options if options.plain(key)},
@@ -141,7 +142,7 @@ def read_entrants(table: Table) -> list[tuple[Entrant, Table]]:
     entrants = []
     for each, name in zip(written, chosen, strict=True):
         if spec := _spec(each):
-            name = name or unused_name(usual_name(spec), taken)
+            name = name or unused_name(spec.short_name, taken)
             entrants.append((Entrant(name=name, **dict(spec)), each))
     return entrants
 
@@ -164,12 +165,6 @@ def raise_problems(problems: list[Problem]) -> None:
         raise PlanError("\n".join(lines))
 
 
-def usual_name(spec: PlayerSpec) -> str:
-    """A bot's name or class, or a model without its provider."""
-    short = spec.player.partition(":")[2] if spec.is_llm else spec.player.rpartition(":")[2]
-    return clean_text(short.rpartition("/")[2]) or "entrant"
-
-
 def unused_name(wanted: str, taken: set[str]) -> str:
     name, number = wanted[:NAME_LENGTH], 1
     while name.casefold() in taken:
@@ -186,7 +181,7 @@ def _where(problem: Problem) -> str:
 
 
 def _chosen_name(entrant: Table, taken: set[str]) -> str:
-    name = " ".join(clean_text(entrant.text("name")).split())
+    name = clean_text(entrant.text("name"))
     if len(name) > NAME_LENGTH:
         entrant.at("name").report(f"A name has {NAME_LENGTH} characters at most.", "Shorten it.")
     elif name.casefold() in taken:

@@ -8,12 +8,12 @@ from statistics import fmean
 from arena.analysis.intervals import mean_interval
 from arena.analysis.sequential import ERROR_RATE, SequentialTest
 from arena.engine.definition import Json
+from arena.engine.text import plural
 from arena.tournament.journal import replace, replace_json
 from arena.tournament.outcomes import Match, Outcome
 from arena.tournament.results import RESULTS_FORMAT, usage
 from arena.tournament.runner import Runner
 from arena.tournament.schedule import deal_out
-from arena.tournament.wording import counted
 
 LADDER = ("random", "hoarder", "landlord", "banker", "planner")
 # Between them these bring offers, auctions and share deals to the protocol check.
@@ -107,9 +107,9 @@ class Gauntlet:
             return None
         finish = game.of(self.player.name)
         faults, moves = Counter(finish.tally.faults), sum(finish.actions.values())
-        checks = [{"check": "Joins and plays", "ok": moves > 0, "detail": counted(moves, "move")}]
+        checks = [{"check": "Joins and plays", "ok": moves > 0, "detail": plural(moves, "move")}]
         checks += [
-            {"check": check, "ok": not faults[kind], "detail": counted(faults[kind], "fault")}
+            {"check": check, "ok": not faults[kind], "detail": plural(faults[kind], "fault")}
             for kind, check in FAULT_CHECKS.items()
             if kind != "crashed" or self.player.kind == "bot"
         ]

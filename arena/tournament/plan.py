@@ -11,7 +11,8 @@ from pydantic import BaseModel, ConfigDict
 from arena.engine.definition import Definition, Json
 from arena.play.options import unattended_options
 from arena.rooms.options import room_option_specs, split_options
-from arena.rooms.players import Player, PlayerSpec
+from arena.rooms.player_spec import PlayerSpec
+from arena.rooms.players import Player
 
 REMOTE = "remote"
 DECISION_SECONDS = 120

@@ -8,6 +8,8 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from arena.analysis.intervals import clamp
 from arena.engine.definition import Json
+from arena.engine.text import plural
+from arena.rooms.spending import cost_text
 from arena.tournament import wording
 from arena.tournament.outcomes import Outcome, shares_by_deal, whole_deals
 
@@ -27,8 +29,8 @@ def report_html(results: Json, outcomes: Iterable[Outcome]) -> str:
     )
     environment.filters |= {
         "percent": wording.percent,
-        "dollars": wording.dollars,
-        "counted": wording.counted,
+        "dollars": cost_text,
+        "counted": plural,
         "faults": wording.faults,
     }
     entrants = results["entrants"]

@@ -1,20 +1,11 @@
 """Results in words and figures, the same in the terminal and in the report."""
 
 from arena.engine.definition import Json
+from arena.engine.text import plural
 
 
 def percent(share: float) -> str:
     return f"{share:.1%}"
-
-
-def dollars(cost: float | None) -> str:
-    if cost is None:
-        return "unknown"
-    return f"${cost:,.4f}" if 0 < cost < 0.1 else f"${cost:,.2f}"
-
-
-def counted(count: float, noun: str) -> str:
-    return f"{count:,.10g} {noun}{'' if count == 1 else 's'}"
 
 
 def faults(entrant: Json) -> str:
@@ -38,6 +29,6 @@ def close_calls(results: Json) -> list[str]:
     for entrant in results["entrants"]:
         if close := entrant["too_close_to_call"]:
             more = close["more_deals"]
-            remedy = f"; about {counted(more, 'more deal')} would tell" if more else ""
+            remedy = f"; about {plural(more, 'more deal')} would tell" if more else ""
             lines.append(f"{entrant['name']} and {close['with']} are too close to call{remedy}.")
     return lines

@@ -119,7 +119,9 @@ async def _connected(address: str) -> "Client":
     try:
         from distributed import Client
     except ImportError:
-        raise ArenaError('--cluster needs Dask: pip install "mortgage-arena[cluster]"') from None
+        raise ArenaError(
+            '--cluster needs Dask: in the checkout, run pip install ".[cluster]"'
+        ) from None
     try:
         client: Client = await Client(  # type: ignore[no-untyped-call]
             address, asynchronous=True, timeout=CONNECT_SECONDS, set_as_default=False

@@ -6,7 +6,7 @@ from typing import Any
 import anthropic
 
 from arena.engine.definition import Json
-from arena.rooms.players import PlayerSpec
+from arena.rooms.player_spec import PlayerSpec
 from bots.llm.provider import Provider, Reply, ToolCall, ToolResult
 
 CACHED = {"cache_control": {"type": "ephemeral"}}

@@ -8,7 +8,8 @@ import anyio
 
 from arena.engine.definition import Json
 from arena.engine.errors import ArenaError, quoted
-from arena.rooms.players import Price, SetAsideError, Sitting
+from arena.rooms.player_spec import Price
+from arena.rooms.players import SetAsideError, Sitting
 from bots.backoff import Backoff
 from bots.llm.provider import Provider, ProviderError, Reply
 

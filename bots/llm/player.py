@@ -10,7 +10,8 @@ from urllib.parse import urlsplit
 import anyio.to_thread
 
 from arena.engine.errors import ArenaError, nearest, quoted
-from arena.rooms.players import PlayerSpec, Sitting
+from arena.rooms.player_spec import PlayerSpec
+from arena.rooms.players import Sitting
 from bots.llm import prompt
 from bots.llm.caller import patience_seconds, provider_backoff
 from bots.llm.mind import LlmMind

@@ -13,7 +13,7 @@ import orjson
 
 from arena.engine.definition import Json
 from arena.engine.text import clean_text
-from arena.rooms.players import PlayerSpec
+from arena.rooms.player_spec import PlayerSpec
 
 OUTPUT_TOKENS = 4096
 REASONING_OUTPUT_TOKENS = 16_000

@@ -6,7 +6,7 @@ import pytest
 
 from arena.cli.llm_flags import LlmFlags
 from arena.engine.errors import ArenaError
-from arena.rooms.players import LLM_SETTINGS, Price
+from arena.rooms.player_spec import LLM_SETTINGS, Price
 from tests.cli.helpers import invoke
 
 

@@ -45,7 +45,7 @@ async def test_the_creator_takes_the_first_seat_unless_just_watching(rooms):
         ({"options": {"pace": float("nan")}}, "bad_payload", "0 to 20 seconds"),
         ({"options": {"pace": True}}, "bad_payload", "0 to 20 seconds"),
         ({"options": {"decision_seconds": -1}}, "bad_payload", "seconds"),
-        ({"options": {"show_notes": "maybe"}}, "bad_payload", "true or false"),
+        ({"options": {"show_notes": "maybe"}}, "bad_payload", "neither true nor false"),
     ],
 )
 async def test_a_room_that_cannot_be_made_says_why(rooms, settings, code, saying):

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from starlette.routing import Mount
 
+from spectator.guard import MCP_PATHS
 from tests.servers import until
 
 # A stranger has neither the room's id nor its code. The rest have its id, and a guest its code.
@@ -101,11 +102,12 @@ TABLE = {
 
 
 def routes_of(app):
+    yield from (f"POST {path}" for path in MCP_PATHS)  # the guard sends these on by itself
     for route in app.routes:
         if isinstance(route, Mount):
             yield f"GET {route.path}/{{file}}"
             continue
-        for method in (route.methods or {"POST"}) - {"HEAD"}:
+        for method in route.methods - {"HEAD"}:
             yield f"{method} {route.path_format}"
 
 

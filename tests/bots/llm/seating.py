@@ -1,4 +1,4 @@
-from arena.rooms.players import PlayerSpec
+from arena.rooms.player_spec import PlayerSpec
 from bots.players import make_player
 
 PRICE = {"input": 3.0, "cached_input": 0.3, "cache_write": 3.75, "output": 15.0}

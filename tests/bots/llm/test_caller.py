@@ -5,7 +5,8 @@ from types import SimpleNamespace
 import anyio
 import pytest
 
-from arena.rooms.players import CappedPurse, SetAsideError
+from arena.rooms.players import SetAsideError
+from arena.rooms.spending import CappedPurse
 from tests.bots.fake_provider import APIS, KEY, Answer, act
 from tests.bots.llm.seating import BUYS, CALL_COST, PRICE, llm
 from tests.bots.tables import play_out, played, sitting_at, table, types

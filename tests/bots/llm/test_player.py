@@ -5,7 +5,7 @@ import socket
 import pytest
 
 from arena.engine.errors import ArenaError
-from arena.rooms.players import PlayerSpec
+from arena.rooms.player_spec import PlayerSpec
 from bots.players import check_player, make_player
 from tests.bots.fake_provider import APIS, KEY, KEY_VARIABLE, Answer
 from tests.bots.llm.seating import llm
