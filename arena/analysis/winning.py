@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from arena.analysis.win_model.features import features
 from arena.analysis.win_model.network import Network, fitted
 from arena.analysis.win_model.positions import Positions
+from arena.analysis.win_model.ruin import past_any_ruin
 from arena.analysis.win_model.survey import survey_of
 from arena.engine.pending import Ending
 from arena.engine.table import Table
@@ -37,7 +38,7 @@ def chances_in(tables: Iterable[Table], network: Network | None = None) -> NDArr
             rows[row] = judged
         waiting.clear()
 
-    for table in tables:
+    for table in map(past_any_ruin, tables):
         ending = table.state.ending
         if ending is not None:
             rows.append(result(ending, table.state.seats))

@@ -11,13 +11,13 @@ from arena.analysis.win_model.network import Network, solvency
 from arena.analysis.win_model.survey import Floats
 from benchmarks.win_model.self_play import Sample
 
-WIDTHS = (64, 32)
-BATCH = 256
+WIDTHS = (96, 48)
+BATCH = 512
 RATE = 3e-3
 DECAY = 0.03
 # How much of a position's target is the next one's target, and not the network's view of it. A
 # game has one result, so leaning on the network's later views takes far fewer games.
-TRACE = 0.65
+TRACE = 0.7
 
 
 class Lesson:

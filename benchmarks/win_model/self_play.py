@@ -14,6 +14,7 @@ from rich.progress import track
 from arena import Action, Game, load_game
 from arena.analysis.luck import Move
 from arena.analysis.win_model.positions import Positions, Reading
+from arena.analysis.win_model.ruin import past_any_ruin
 from arena.analysis.win_model.survey import Floats, Survey, survey_of
 from arena.analysis.winning import result
 from arena.engine.deals import net_worth
@@ -28,7 +29,9 @@ BLOCK = 20  # games that share a board and options
 GAMES = {"mortgage": 66, "classic": 14, "speed": 4, "pocket": 4, "roundabout": 5, "orbits": 5}
 GAMES |= {"ultimate": 2}
 PLAYERS = {2: 15, 3: 12, 4: 64, 5: 4, 6: 3, 8: 2}
-BOTS = {"hoarder": 1, "landlord": 4, "banker": 5}
+BOTS = {"random": 1, "lowballer": 1, "hoarder": 6, "landlord": 16, "banker": 17}
+# The planner takes twenty times as long as the others, so it sits in only some blocks.
+WITH_PLANNER, PLANNER_EVERY = {"hoarder": 1, "landlord": 5, "banker": 9, "planner": 5}, 6
 _SWITCHES = ("loans", "corporations", "mortgages", "sell_buildings", "free_parking_jackpot")
 _AFTER_ROLLS, _AFTER_OTHERS = 0.4, 0.08  # the part of positions that are kept
 _SHAKEN, _SHAKES_A_TURN = 0.5, 0.03
@@ -69,16 +72,18 @@ def play(game: Game, bots: Sequence[str]) -> Iterator[Move]:
         yield seat, action.type, action.payload
 
 
-def samples(seed: str, games: int, shaken: bool, cache: Path | None = None) -> list[Sample]:
+def samples(
+    seed: str, games: int, shaken: bool, cache: Path | None = None, planner: bool = True
+) -> list[Sample]:
     """Blocks already in the folder `cache` are not played again."""
     found: list[Sample] = []
-    blocks = range(-(-games // BLOCK))
+    blocks = [block for block in range(-(-games // BLOCK)) if planner or not _has_planner(block)]
     for block in track(blocks, f"Playing {seed}", console=Console(stderr=True)):
         path = cache and cache / f"{seed}-{block}.pickle"
         if path and path.exists():
             found += pickle.loads(path.read_bytes())
             continue
-        played = list(_block(f"{seed}/{block}", shaken))
+        played = list(_block(seed, block, shaken))
         if path:
             path.parent.mkdir(parents=True, exist_ok=True)
             path.with_suffix(".part").write_bytes(pickle.dumps(played))
@@ -87,7 +92,12 @@ def samples(seed: str, games: int, shaken: bool, cache: Path | None = None) -> l
     return found
 
 
-def _block(seed: str, shaken: bool) -> Iterator[Sample]:
+def _has_planner(block: int) -> bool:
+    return block % PLANNER_EVERY == PLANNER_EVERY - 1
+
+
+def _block(seed: str, block: int, shaken: bool) -> Iterator[Sample]:
+    seed = f"{seed}/{block}"
     rng = Random(seed)
     (name,) = rng.choices(list(GAMES), list(GAMES.values()))
     options: Json = {}
@@ -102,6 +112,8 @@ def _block(seed: str, shaken: bool) -> Iterator[Sample]:
         # Some tables are of one kind of bot, and others mixed.
         kinds = rng.choices(list(BOTS), list(BOTS.values()), k=rng.choice((1, 2, 4)))
         bots = rng.choices(kinds, k=size)
+        if _has_planner(block):
+            bots = rng.choices(list(WITH_PLANNER), list(WITH_PLANNER.values()), k=size)
         game = new_game(definition_of(name), bots, f"{seed}/{number}", options)
         shakes = _SHAKES_A_TURN if shaken and rng.random() < _SHAKEN else 0
         yield Sample(name, options, *_sample(game, bots, rng, shakes))
@@ -116,8 +128,10 @@ def _sample(
     breaks: list[int] = []
 
     def keep() -> None:
-        positions.add(table)
-        worths.append([0 if p.out else net_worth(table, p) for p in table.state.players])
+        seen = past_any_ruin(table)
+        seen = table if seen.state.ending else seen
+        positions.add(seen)
+        worths.append([0 if p.out else net_worth(seen, p) for p in seen.state.players])
 
     keep()
     for _, type, _ in play(game, bots):

@@ -88,6 +88,30 @@ def test_hotels_just_ahead_are_worse_than_hotels_just_behind():
     assert before < past - 0.03
 
 
+def landed_on_a_hotel(**position):
+    owns = {"p2": dict.fromkeys(ORANGE, 5)} | position.pop("owns", {})
+    game = scenario(owns=owns, cash={"p1": 700}, at={"p1": "virginia-ave"}, **position)
+    game.apply("p1", "roll_dice")
+    assert game.public()["claims"]
+    return game
+
+
+@pytest.mark.parametrize("players", [2, 3])
+@pytest.mark.parametrize("dice", [(1, 3), (2, 2)])
+def test_a_debt_that_cannot_be_paid_counts_as_the_bankruptcy_that_follows(players, dice):
+    game = landed_on_a_hotel(players=players, dice=[dice])
+    before, foreseen = game.public(), win_probabilities(game)
+    assert game.public() == before
+    game.apply("p1", "end_turn")
+    assert foreseen == pytest.approx(win_probabilities(game))
+    assert foreseen["p1"] == 0
+
+
+def test_a_debt_that_a_loan_would_cover_does_not():
+    game = landed_on_a_hotel(owns={"p1": RED}, dice=[(1, 3)])
+    assert win_probabilities(game)["p1"] > 0
+
+
 def test_cash_decides_the_last_round_and_buildings_a_long_game():
     position = {"cash": {"p1": 4000, "p2": 1000}, "owns": {"p2": dict.fromkeys(ORANGE, 5)}}
     assert first_seat(**position, options={"round_limit": 1}) > 0.8

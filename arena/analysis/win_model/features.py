@@ -17,8 +17,9 @@ def features(survey: Survey, reading: Reading) -> tuple[list[str], Floats]:
     """Their names, and their values by position, seat and feature. The first is being solvent."""
     seats = _Seats(survey, reading)
     named: Named = {"solvent": seats.solvent}
-    for part in (seats.money, seats.flows, seats.ahead, seats.groups, seats.time, seats.rules):
+    for part in (seats.money, seats.flows, seats.ahead, seats.groups, seats.time):
         named |= part()
+    named |= seats.habits() | seats.rules()
     values = np.empty((len(named), *seats.solvent.shape), dtype=np.float32)
     for row, value in zip(values, named.values(), strict=True):
         row[:] = value
@@ -34,8 +35,9 @@ class _Seats:
         options, estates = survey.options, self.estates
         self.counts = np.ascontiguousarray(reading.seats.transpose(2, 0, 1))
         self.amounts = amounts = self.counts / survey.unit
-        self.round, self.mover, self.roll_due = reading.turns.T[:3, :, None]
-        self.at = at = reading.turns[:, 3]
+        self.turns = turns = reading.turns.T[:, :, None]
+        self.round, self.mover, self.roll_due = turns[[column.ROUND, column.MOVER, column.ROLL_DUE]]
+        self.at = at = reading.turns[:, column.ESTATE]
         self.solvent = self.counts[column.SOLVENT]
         self.rivals = np.maximum(1, self.solvent.sum(axis=1, keepdims=True) - 1)
 
@@ -150,6 +152,7 @@ class _Seats:
 
         return {
             "jailed": place == survey.jailed,
+            "jail_rolls": self.counts[column.JAIL_ROLLS],
             "wages_ahead": survey.wages_ahead[place],
             "pays_next": _dot(lands, pays) * 2,
             "pays_later": _dot(later, pays) * 4,
@@ -208,6 +211,15 @@ class _Seats:
             "end_in_sight": 15 / (15 + left),
             "lead_now": self.lead(self.worth) / swing,
             "lead_at_end": self.lead(final) / swing,
+        }
+
+    def habits(self) -> Named:
+        """How this table has played so far, which says whether groups will ever change hands."""
+        turns = self.round * self.solvent.shape[1]
+        return {
+            "rounds_played": self.round / 15,
+            "offers_a_turn": np.minimum(self.turns[column.OFFERS_MADE] / turns, 1) * 10,
+            "loans_a_turn": np.minimum(self.turns[column.LOANS_MADE] / turns, 1) * 10,
         }
 
     def rules(self) -> Named:

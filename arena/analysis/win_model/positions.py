@@ -12,12 +12,13 @@ from arena.engine.loans.book import loan_book
 from arena.engine.table import Table
 
 # The columns of a seat. The corporate ones are its part of the corporations it has shares in.
-SOLVENT, PLACE, ITEMS, CASH, ITEM_WORTH = range(5)
-PURCHASE, OWES, RENT_OWED_TO, LOANS, INTEREST, PAYMENT, DUE_SOON, CORP_CASH, CORP_LOANS = range(
-    5, 14
-)
+SOLVENT, PLACE, JAIL_ROLLS, ITEMS, CASH, ITEM_WORTH = range(6)
+PURCHASE, OWES, RENT_OWED_TO = range(6, 9)
+LOANS, INTEREST, PAYMENT, DUE_SOON, CORP_CASH, CORP_LOANS = range(9, 15)
 _NO_BUSINESS = (0,) * 9
-_WIDTH = 14
+_WIDTH = 15
+# The columns of a turn.
+ROUND, MOVER, ROLL_DUE, OFFERS_MADE, LOANS_MADE, ESTATE = range(6)
 _SOON = 2  # turns
 
 Stakes = tuple[tuple[str, int, tuple[float, ...]], ...]  # ticker, the chair's place, seats' parts
@@ -27,7 +28,7 @@ class Reading(NamedTuple):
     """Amounts are cents. Many positions share one estate: who holds what, and what stands on it."""
 
     seats: Floats  # position, seat, column
-    turns: NDArray[np.int32]  # position: round, whose turn, whether a roll is due, estate
+    turns: NDArray[np.int32]  # position, column
     deeds: NDArray[np.int16]  # estate, (owner, controlling seat, level, mortgaged), deed; -1: none
     parts: Floats  # estate, deed, seat: its part of the deed
 
@@ -38,7 +39,7 @@ class Positions:
     def __init__(self, survey: Survey) -> None:
         self.survey = survey
         self._seats: list[float] = []
-        self._turns: list[tuple[int, int, bool, int]] = []
+        self._turns: list[tuple[int, ...]] = []
         self._estates: dict[Hashable, int] = {}
         self._memos: list[dict[Any, Any]] = []  # kept so that their ids stay unique
         self._deeds: list[list[list[int]]] = []
@@ -57,7 +58,8 @@ class Positions:
             for item, held in player.items.items():
                 count += held
                 worth += held * table.rules.items[item].value
-            seats += (not player.out, place, count, player.cash, worth, *_NO_BUSINESS)
+            seats += (not player.out, place, player.jail_rolls, count, player.cash, worth)
+            seats += _NO_BUSINESS
         turn = state.turn
         mover = state.seats[turn.seat].place
         if turn.for_sale is not None:
@@ -70,7 +72,8 @@ class Positions:
         estate = self._estates.get(key)
         if estate is None:
             estate = self._estates[key] = self._add_estate(table, stakes)
-        self._turns.append((state.round, mover, turn.roll_due, estate))
+        loans = loan_book(table).made if table.options["loans"] else 0
+        self._turns.append((state.round, mover, turn.roll_due, state.serial, loans, estate))
 
     def read(self) -> Reading:
         seats = np.array(self._seats, dtype=np.float32).reshape(len(self), -1, _WIDTH)
