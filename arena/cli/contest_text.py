@@ -23,7 +23,7 @@ def print_json(results: Json) -> None:
 def print_standings(results: Json) -> None:
     entrants = results["entrants"]
     paid = any(entrant["kind"] == "llm" for entrant in entrants)
-    table = Table(box=box.SIMPLE_HEAD, pad_edge=False)
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False, collapse_padding=True)
     table.add_column("#", justify="right")
     table.add_column("Entrant", overflow="fold")
     for heading in ("Games", "Win share", "95% interval", "Rating", "Faults", *["Cost"] * paid):
@@ -82,6 +82,8 @@ def print_gauntlet(results: Json) -> None:
 
 
 def rung_line(rung: Json) -> str:
+    if not rung["games"]:
+        return f"{rung['bot']:<9} {rung['verdict']}, with no deal played"
     return (
         f"{rung['bot']:<9} {rung['verdict']:<9} won {percent(rung['win_share'])} "
         f"({_interval(rung)}) of {plural(rung['games'], 'game')}"

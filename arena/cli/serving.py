@@ -18,7 +18,7 @@ Host = Annotated[
 ]
 Port = Annotated[
     int | None,
-    typer.Option(min=0, max=65535, metavar="N", help="8000 unless given; 0 picks a free one."),
+    typer.Option(min=0, max=65535, metavar="N", help="Usually 8000; 0 picks a free one."),
 ]
 Db = Annotated[
     str | None,
