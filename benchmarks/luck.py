@@ -52,7 +52,7 @@ def report(wins: Table, luck: Table) -> list[str]:
     deals, rotations = wins.shape
     lines = []
     for name, values in (("Raw", wins), ("Adjusted", wins - luck)):
-        low, high = mean_interval(values.mean(axis=1).tolist(), rotations)
+        low, high = mean_interval(values.mean(axis=1).tolist(), rotations, name == "Adjusted")
         lines.append(f"{name} win share: {values.mean():.1%} ({low:.1%} to {high:.1%})")
     margin = quantile(deals - 1) * luck.mean(axis=1).std(ddof=1) / deals**0.5
     lines.append(f"Raw less adjusted: {luck.mean():+.1%} ± {margin:.1%}")

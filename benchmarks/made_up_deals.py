@@ -16,6 +16,10 @@ class World:
     dice: float  # How much of the chance is the dice, which all games of a deal share.
     luck_known: float = 0.0  # How much of the chance luck adjustment sees.
 
+    @property
+    def adjusted(self) -> bool:
+        return self.luck_known > 0
+
     def showings(self, chance: np.random.Generator, deals: int) -> tuple[Floats, Floats]:
         """The part that luck adjustment sees and the whole, by deal, game and entrant."""
         seats = len(self.skills)

@@ -36,13 +36,21 @@ def play(entrants: str, deals: int, rounds: int, jobs: int) -> list[list[Outcome
         command += ["--entrants", entrants, "--deals", str(deals)]
         command += ["--set", f"round_limit={rounds}", "--luck", "--jobs", str(jobs), "--out", out]
         subprocess.run(command, check=True, stdout=sys.stderr)
-        return list(whole_deals(Folder.read(Path(out)).outcomes.values()).values())
+        games = Folder.read(Path(out)).outcomes.values()
+    for tally in (finish.tally for game in games for finish in game.finishes):
+        if tally.faults:
+            sys.exit(
+                f"A bot did not play (after `make fast`, run `make plain`): {tally.last_error}"
+            )
+    return list(whole_deals(games).values())
 
 
-def coverage(shares: list[float], deals: int) -> float:
+def coverage(shares: list[float], deals: int, adjusted: bool) -> float:
     """The entrants are equal, so any of their deals may stand for any other. The truth is 25%."""
     chance = random.Random(deals)
-    intervals = (mean_interval(chance.choices(shares, k=deals), 4) for _ in range(SAMPLES))
+    intervals = (
+        mean_interval(chance.choices(shares, k=deals), 4, adjusted) for _ in range(SAMPLES)
+    )
     return fmean(low <= 0.25 <= high for low, high in intervals)
 
 
@@ -67,7 +75,8 @@ def main() -> None:
     print(f"\n| Intervals that hold the truth | {' | '.join(f'{n} deals' for n in DEALS)} |")
     for title, shares in (("Duplicates", raw), ("Duplicates and luck", less_luck)):
         pool = [share for name in names for share in shares[name]]
-        print(f"| {title} | {' | '.join(f'{coverage(pool, n):.1%}' for n in DEALS)} |")
+        cells = [f"{coverage(pool, n, shares is less_luck):.1%}" for n in DEALS]
+        print(f"| {title} | {' | '.join(cells)} |")
 
 
 if __name__ == "__main__":

@@ -27,14 +27,16 @@ def tournaments(world: World, deals: int, count: int) -> list[list[list[float]]]
 
 def share_coverage(world: World, deals: int, count: int) -> float:
     truth, seats = world.true_shares()[0], len(world.skills)
-    intervals = (mean_interval(each[0], seats) for each in tournaments(world, deals, count))
+    intervals = (
+        mean_interval(each[0], seats, world.adjusted) for each in tournaments(world, deals, count)
+    )
     return fmean(low <= truth <= high for low, high in intervals)
 
 
 def false_calls(world: World, deals: int, count: int) -> float:
     """How often two equal entrants are told apart, whichever of them is ahead."""
     gaps = (
-        gap(dict(enumerate(each[0])), dict(enumerate(each[1])), len(world.skills))
+        gap(dict(enumerate(each[0])), dict(enumerate(each[1])), len(world.skills), world.adjusted)
         for each in tournaments(world, deals, count)
     )
     return fmean(abs(found.size) > found.margin for found in gaps)
@@ -61,7 +63,7 @@ def rungs(share: float, related: float, count: int) -> tuple[Counter[str], float
 
 
 def main() -> None:
-    plain = {name: world for name, world in EQUAL_ENTRANTS.items() if not world.luck_known}
+    plain = {name: world for name, world in EQUAL_ENTRANTS.items() if not world.adjusted}
     for title, measure, worlds, count in (
         ("Win share intervals that hold the truth", share_coverage, EQUAL_ENTRANTS | UNEQUAL, 4000),
         ("Equal entrants told apart", false_calls, EQUAL_ENTRANTS, 4000),

@@ -8,8 +8,6 @@ from collections.abc import Callable
 NEVER = 2**30
 GROWTH = 1.25  # of the heap since the last, before another can be worth it
 SHARE_OF_TIME = 0.005  # that they may take, so that 99% of calls never meet one
-# New objects before a young collection. At Python's 700, it mostly walks calls still under way.
-YOUNG = 5_000
 LOOK_EVERY_SECONDS = 5  # counting the heap's blocks is itself slow
 SECONDS_A_BLOCK = 4e-7  # a first guess, until one has been timed
 
@@ -44,4 +42,5 @@ class FullCollections:
 
 
 def _allow(full_collection: bool) -> None:
-    gc.set_threshold(YOUNG, 1, 1 if full_collection else NEVER)
+    young, middle, _ = gc.get_threshold()
+    gc.set_threshold(young, middle, 1 if full_collection else NEVER)

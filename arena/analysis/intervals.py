@@ -13,6 +13,8 @@ CONFIDENCE = 0.95
 # A few deals can agree by accident, so their spread is blended with that of unrelated games.
 # That guess weighs as one deal up to this many deals, and fades beyond.
 FEW_DEALS = 5
+# Luck adjustment leaves about this much of the variance, and so of the guess.
+LEFT_BY_LUCK = 1 / 3
 # So few wins (or losses) can be flukes, which Wilson's interval is known to rule out too soon.
 FEW_WINS = 3
 
@@ -37,7 +39,9 @@ def wilson(wins: float, games: int) -> Interval:
     return _score_interval(wins / games, reach, 0.0)
 
 
-def mean_interval(deals: Sequence[float], games_a_deal: float = 1.0) -> Interval:
+def mean_interval(
+    deals: Sequence[float], games_a_deal: float = 1.0, adjusted: bool = False
+) -> Interval:
     """The interval for a win share, given its value in each deal.
 
     It is Wilson's interval with the variance that the deals show, so it narrows as duplicates and
@@ -47,7 +51,7 @@ def mean_interval(deals: Sequence[float], games_a_deal: float = 1.0) -> Interval
     if count < 2:
         return 0.0, 1.0
     share = clamp(fmean(deals))
-    variance = _variance(deals, share * (1 - share) / games_a_deal)
+    variance = _variance(deals, _guess(share * (1 - share), games_a_deal, adjusted))
     # Up to what unrelated games would show, the variance moves with the share, as a binomial's.
     scale = 1 / games_a_deal
     if 0 < share < 1:
@@ -90,7 +94,10 @@ class Gap:
 
 
 def gap(
-    ahead: Mapping[Deal, float], behind: Mapping[Deal, float], games_a_deal: float = 1.0
+    ahead: Mapping[Deal, float],
+    behind: Mapping[Deal, float],
+    games_a_deal: float = 1.0,
+    adjusted: bool = False,
 ) -> Gap:
     """Compare two entrants' win shares by deal. The deals that both played count as pairs."""
     deals = min(len(ahead), len(behind))
@@ -103,12 +110,16 @@ def gap(
     for deal, value in behind.items():
         pulls[deal] = pulls.get(deal, 0.0) - (value - second) / len(behind)
     # At one table a win for one is a loss for the other: were they equal, this is the variance.
-    unrelated = max(clamp(first) + clamp(second), 1 / deals) / games_a_deal
+    unrelated = _guess(max(clamp(first) + clamp(second), 1 / deals), games_a_deal, adjusted)
     weight = guess_weight(deals)
     squares = deals**2 * math.fsum(pull * pull for pull in pulls.values())
     freedom = deals - 1 + weight
     variance = (squares + weight * unrelated) / freedom
     return Gap(first - second, quantile(freedom) * math.sqrt(variance / deals), deals)
+
+
+def _guess(of_a_game: float, games_a_deal: float, adjusted: bool) -> float:
+    return of_a_game / games_a_deal * (LEFT_BY_LUCK if adjusted else 1)
 
 
 def _variance(deals: Sequence[float], guess: float) -> float:

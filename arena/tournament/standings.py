@@ -50,6 +50,7 @@ class Standings:
         index, place = self._index[name], self.order.index(name)
         seats = max((len(games) for games in self._deals.values()), default=0)
         ranks = Counter(finish.rank for finish in finishes)
+        interval = mean_interval(shares, self._seats(name), self._plan.adjusts_for_luck)
         behind = self.order[place + 1 :]
         return {
             "rank": place + 1,
@@ -58,7 +59,7 @@ class Standings:
             "deals": len(shares),
             "wins": round(wins, 4),
             "win_share": round(clamp(fmean(shares or [0])), 4),
-            "win_share_interval": [round(x, 4) for x in mean_interval(shares, self._seats(name))],
+            "win_share_interval": [round(x, 4) for x in interval],
             "raw_win_share": round(wins / max(len(finishes), 1), 4),
             "mean_rank": round(fmean([finish.rank for finish in finishes] or [0]), 3),
             "places": [ranks[rank] for rank in range(1, max([seats, *ranks]) + 1)],
@@ -124,7 +125,8 @@ class Standings:
         return {"with": behind, "more_deals": wins.more_deals}
 
     def _gap(self, ahead: str, behind: str, stage: int) -> Gap:
-        return gap(self._in_stage(ahead, stage), self._in_stage(behind, stage), self._seats(ahead))
+        shares = self._in_stage(ahead, stage), self._in_stage(behind, stage)
+        return gap(*shares, self._seats(ahead), self._plan.adjusts_for_luck)
 
     def _in_stage(self, name: str, stage: int) -> dict[DealId, float]:
         return {deal: share for deal, share in self._shares[name].items() if deal[0] == stage}

@@ -16,7 +16,7 @@ def test_wilson_agrees_with_scipy(wins, games):
 
 
 @pytest.mark.parametrize("world", FOUR_SEATS)
-@pytest.mark.parametrize("deals", [25, 50])
+@pytest.mark.parametrize("deals", [10, 25, 50])
 def test_among_equals_the_interval_holds_the_truth_93_to_97_percent_of_the_time(world, deals):
     assert 0.93 <= share_coverage(EQUAL_ENTRANTS[world], deals, 2000) <= 0.97
 
