@@ -94,7 +94,7 @@ class StoredJournal(Journal):
     async def newer(self, base: Moment | None) -> Moment | None:
         """The room as it now is in the database, unless that is `base` or there is no such room."""
         after = base.revision if base else -1
-        rows = await self.shelf.store.run(entries.latest, self._id, READ_BACK, after)
+        rows = await self.shelf.store.run_alone(entries.latest, self._id, READ_BACK, after)
         return await self._read(base, rows) if rows else None
 
     async def moment_after(self, receipt: str) -> Moment | None:

@@ -52,6 +52,9 @@ class Store:
                 f"The database {shown} was written by a newer Mortgage Arena. Upgrade to open it."
             ) from None
         self._workers = Workers(POSTGRES_CONNECTIONS if self.shared else 1)
+        self._unbracketed = self._engine
+        if self.shared:
+            self._unbracketed = self._engine.execution_options(isolation_level="AUTOCOMMIT")
         self._batches = None if self.shared else Batches(_driver_of(self._engine))
         self._complained = float("-inf")
 
@@ -61,7 +64,11 @@ class Store:
 
     async def run(self, work: Callable[..., T], *arguments: Any) -> T:
         """Call `work(connection, *arguments)` in one transaction, off the event loop."""
-        return await self._in_thread(partial(self._transaction, work, *arguments))
+        return await self._in_thread(partial(_transaction, self._engine, work, *arguments))
+
+    async def run_alone(self, work: Callable[..., T], *arguments: Any) -> T:
+        """As `run`, for one statement. On PostgreSQL that saves two trips to the server."""
+        return await self._in_thread(partial(_transaction, self._unbracketed, work, *arguments))
 
     async def run_bare(self, statement: str, values: Mapping[str, Any]) -> None:
         """One statement on SQLite, past SQLAlchemy, and synced together with any that wait."""
@@ -73,10 +80,6 @@ class Store:
 
     async def ping(self) -> None:
         await self.run(lambda db: db.exec_driver_sql("SELECT 1 FROM alembic_version").all())
-
-    def _transaction(self, work: Callable[..., T], *arguments: Any) -> T:
-        with self._engine.begin() as connection:
-            return work(connection, *arguments)
 
     def _in_thread(self, job: Callable[[], T]) -> Awaitable[T]:
         return self._workers.run(partial(self._guarded, job))
@@ -104,6 +107,11 @@ class Store:
                 connection.exec_driver_sql("BEGIN IMMEDIATE")
             config.attributes["connection"] = connection
             command.upgrade(config, "head")
+
+
+def _transaction(engine: Engine, work: Callable[..., T], *arguments: Any) -> T:
+    with engine.begin() as connection:
+        return work(connection, *arguments)
 
 
 def _driver_of(engine: Engine) -> Any:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
-from sqlalchemy import Connection, delete, func, insert, select, update
+from sqlalchemy import Connection, bindparam, delete, func, insert, select, update
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlmodel import col
 
@@ -16,6 +16,18 @@ from arena.store.tables import Document, Entry, Listing, Member
 
 _INSERT_ENTRY = insert(Entry)
 _BARE_INSERT = str(_INSERT_ENTRY.compile(dialect=sqlite.dialect(paramstyle="named")))
+_NOTIFY = select(func.pg_notify(CHANNEL, bindparam("notice")))
+_INSERT_AND_NOTIFY = _NOTIFY.add_cte(
+    _INSERT_ENTRY.values({name: bindparam(name) for name in Entry.model_fields}).cte()
+)
+_LATEST = (
+    select(col(Entry.revision), col(Entry.steps), col(Entry.state))
+    .where(col(Entry.room_id) == bindparam("room_id"))
+    .where(col(Entry.revision) > bindparam("after"), col(Entry.revision) <= bindparam("through"))
+    .order_by(col(Entry.revision).desc())
+    .limit(bindparam("count"))
+)
+_LAST_REVISION = 2**31 - 1
 
 Row = tuple[int, str, str]  # revision, steps, state
 
@@ -32,10 +44,17 @@ class Write:
 
 
 async def append(store: Store, write: Write, holder: leases.Holder) -> None:
-    if store.shared or write.listing or write.documents or write.lease:
+    if write.listing or write.documents or write.lease:
         await store.run(_append, write, holder)
+    elif store.shared:  # this and the next are nearly every action
+        values = write.entry | _notice(write)
+        await store.run_alone(lambda db: db.execute(_INSERT_AND_NOTIFY, values).close())
     else:
-        await store.run_bare(_BARE_INSERT, write.entry)  # nearly every action
+        await store.run_bare(_BARE_INSERT, write.entry)
+
+
+def _notice(write: Write) -> Json:
+    return {"notice": "{room_id} {revision}".format_map(write.entry)}
 
 
 def _append(db: Connection, write: Write, holder: leases.Holder) -> None:
@@ -59,19 +78,15 @@ def _append(db: Connection, write: Write, holder: leases.Holder) -> None:
     elif write.lease == "drop":
         leases.drop(db, room_id)
     if shared:
-        db.execute(select(func.pg_notify(CHANNEL, f"{room_id} {revision}")))
+        db.execute(_NOTIFY, _notice(write))
 
 
 def latest(
-    db: Connection, room_id: str, count: int, after: int = -1, through: int | None = None
+    db: Connection, room_id: str, count: int, after: int = -1, through: int = _LAST_REVISION
 ) -> list[Row]:
     """The last `count` entries within the given revisions, oldest first."""
-    revision = col(Entry.revision)
-    query = select(revision, col(Entry.steps), col(Entry.state))
-    query = query.where(col(Entry.room_id) == room_id, revision > after)
-    if through is not None:
-        query = query.where(revision <= through)
-    rows = db.execute(query.order_by(revision.desc()).limit(count)).all()
+    bounds = {"room_id": room_id, "count": count, "after": after, "through": through}
+    rows = db.execute(_LATEST, bounds).all()
     return [(row[0], row[1], row[2]) for row in reversed(rows)]
 
 

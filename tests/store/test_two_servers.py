@@ -7,7 +7,7 @@ import pytest
 from arena import ActionError
 from arena.rooms import guests, host, watching
 from arena.rooms.verifying import verify
-from arena.store import leases
+from arena.store import entries, leases
 from tests.rooms.helpers import (
     HOST,
     WATCHER,
@@ -81,7 +81,9 @@ async def test_waits_and_streams_hear_of_the_other_servers_writes(pair):
     assert ids == list(range(1, table.room.moment.version + 1))
 
 
-async def test_one_server_runs_the_bots_and_one_that_has_lost_the_lease_cannot_move_them(pair):
+async def test_one_server_runs_the_bots_and_one_that_has_lost_the_lease_cannot_move_them(
+    pair, monkeypatch
+):
     one, other = pair
     table = await seated(one, agents=1, start=False, round_limit=6)
     await host.add_bot(table.room, HOST, "counted")
@@ -96,14 +98,14 @@ async def test_one_server_runs_the_bots_and_one_that_has_lost_the_lease_cannot_m
     await asyncio.sleep(0.1)
     await one.store.run(leases.give_up, one._holder.id)
     await eventually(lambda: bots[1].sittings)
-    writes, run = [], one.store.run
+    writes, append = [], entries.append
 
-    async def noting(work, *arguments):
-        result = await run(work, *arguments)
-        writes.extend(write.lease for write in arguments if hasattr(write, "lease"))
-        return result
+    async def noting(store, write, holder):
+        await append(store, write, holder)
+        if store is one.store:
+            writes.append(write.lease)
 
-    one.store.run = noting
+    monkeypatch.setattr(entries, "append", noting)
     await play_seat(table.p1)
     assert writes
     assert "need" not in writes
