@@ -8,12 +8,28 @@ import orjson
 from arena.engine.actions import HOST
 from arena.engine.definition import Json
 from arena.engine.errors import ArenaError
+from arena.engine.saving import load_table
 from arena.play.game import RULES_VERSION, Game, definition_from_json
 from arena.rooms.changes import changed
 from arena.rooms.records import Record, result_of
 from arena.rooms.steps import Retelling, encode, events_of, move_of
 
 DAMAGE = (KeyError, IndexError, TypeError, ValueError, AttributeError)  # from an edited file
+# Objects whose keys are data (tiles, seats, tickers, the parts of an offer) and not field names.
+_MAPS = (
+    "deeds",
+    "stock",
+    "drawn",
+    "actions",
+    "items",
+    "shares",
+    "backing",
+    "levels",
+    "give",
+    "get",
+)
+
+FieldPath = tuple[str, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,15 +62,59 @@ def _other_rules(why: str) -> Verdict:
     return Verdict("other_rules", f"This game was played under other rules: {why}.")
 
 
-def _plain(value: object) -> Any:
-    return orjson.loads(encode(value))
+class _Comparer:
+    """Compares what a record holds with a replay, which may have fields that were added since.
+
+    A field counts as added only if the record has not held it so far. Once it has, leaving it out
+    is a difference, and so is leaving out an entry of a map such as `deeds`.
+    """
+
+    def __init__(self) -> None:
+        self._held: set[FieldPath] = set()
+
+    def same(self, recorded: object, replayed: object) -> bool:
+        lacking: set[FieldPath] = set()
+        replayed = orjson.loads(encode(replayed))  # as it would be read from a file
+        return self._same(recorded, replayed, (), lacking) and lacking.isdisjoint(self._held)
+
+    def _same(self, old: Any, new: Any, path: FieldPath, lacking: set[FieldPath]) -> bool:
+        if isinstance(old, list) and isinstance(new, list):
+            pairs = zip(old, new, strict=False)
+            return len(old) == len(new) and all(self._same(*pair, path, lacking) for pair in pairs)
+        if not (isinstance(old, dict) and isinstance(new, dict)) or path[:-1] == ("modules",):
+            return bool(old == new)
+        if path and path[-1] in _MAPS:
+            inner = (*path, "*")
+            return old.keys() == new.keys() and all(
+                self._same(old[key], new[key], inner, lacking) for key in old
+            )
+        self._held.update((*path, key) for key in old)
+        lacking.update((*path, key) for key in new.keys() - old.keys())
+        return all(
+            key in new and self._same(old[key], new[key], (*path, key), lacking) for key in old
+        )
+
+
+def _by_type(step: Json) -> Json:
+    """A step's events, each under its type. Sentences are left out: a release may reword them."""
+    return {"events": [{event["type"]: event} for event in events_of(step)]}
+
+
+def _is_whole(game: Game, state: Json) -> bool:
+    """Whether a recorded state has every field that a position is loaded from."""
+    try:
+        load_table(game.table.rules, state, None)
+    except DAMAGE:
+        return False
+    return True
 
 
 def _first_difference(record: Record, told: Retelling) -> str | None:
     if told.game.seed_hash != record.header["seed_hash"]:
         return "The seed does not match the hash that was published at the start."
     state: Json = record.header["start"]
-    if _plain(told.start) != _plain(state):
+    same = _Comparer().same
+    if not (same(state, told.start) and _is_whole(told.game, state)):
         return "The starting position is not the one that the header sets up."
     for number, step in enumerate(record.steps, 1):
         if step["version"] != number:
@@ -63,18 +123,17 @@ def _first_difference(record: Record, told: Retelling) -> str | None:
             return f"Step {number} cannot have been made by {step['by']}."
         try:
             told.add([move_of(step)])
-            state = changed(state, step["changes"])
+            state, events = changed(state, step["changes"]), _by_type(step)
         except ArenaError as error:
             return f"Step {number} is refused: {error}"
         except DAMAGE:
             return f"Step {number} has changes that do not fit the state before it."
-        # Sentences are left out: a release may reword them under the same rules.
-        if _plain(events_of(told.steps.pop())) != _plain(events_of(step)):
+        if not same(events, _by_type(told.steps.pop())):
             return f"Step {number} has other events when played again."
-        if _plain(told.public) != _plain(state):
+        if not same(state, told.public):
             return f"Step {number} leads to another state when played again."
     if not told.game.over:
         return "The record stops before the game has ended."
-    if _plain(result_of(told.public)) != _plain(record.result):
+    if not (same(record.result, result_of(told.public)) and _is_whole(told.game, state)):
         return "The result is not the one that the steps lead to."
     return None

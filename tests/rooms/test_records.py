@@ -1,4 +1,6 @@
 import gzip
+from functools import reduce
+from operator import getitem
 from pathlib import Path
 
 import pytest
@@ -13,6 +15,7 @@ from arena.rooms.watching import describe
 from tests.rooms.helpers import definition, plain_move
 
 RELEASE_1 = Path(__file__).parents[1] / "fixtures" / "release-1" / "record.jsonl"
+RELEASE_1_RECORDS = [RELEASE_1, *sorted(RELEASE_1.parent.glob("tournament-results/records/*"))]
 
 
 @pytest.fixture(scope="module")
@@ -106,4 +109,63 @@ def test_a_record_of_release_1_opens():
         ("Hana", False),
         ("Agent 1", True),
     ]
-    assert verify(record).outcome != "differs"
+    assert verify(record).outcome == "verified"
+
+
+@pytest.mark.parametrize("path", RELEASE_1_RECORDS, ids=lambda path: path.name)
+def test_a_record_of_release_1_verifies_after_public_fields_are_added(path, monkeypatch):
+    add_fields(monkeypatch)
+    record = read_record(path)
+    assert "weather" not in record.header["start"]
+    assert verify(record).outcome == "verified"
+
+
+def test_a_game_that_went_on_after_an_upgrade_verifies(data, monkeypatch):
+    record = parse_record(data)
+    add_fields(monkeypatch)
+    record.steps[5]["changes"].append([["weather"], "fair"])
+    assert verify(record).outcome == "verified"
+    record.steps[7]["changes"].append([["weather"], "foul"])
+    assert verify(record).message == "Step 8 leads to another state when played again."
+
+
+def add_fields(monkeypatch):
+    """Make this a later release, with one more field at every depth of the state and events."""
+    public, apply = Game.public, Game.apply
+
+    def grown_public(game):
+        state = public(game) | {"weather": "fair"}
+        for part in (state["turn"], *state["players"], *state["deeds"].values()):
+            part["colour"] = "teal"
+        for row in state["standings"]:
+            row["medal"] = row["rank"] == 1
+        return state
+
+    monkeypatch.setattr(Game, "public", grown_public)
+    monkeypatch.setattr(Game, "apply", lambda *move: [e | {"loud": True} for e in apply(*move)])
+
+
+def without(record, *path):
+    """Leave something out of a record's states from start to end, as a forger would."""
+    *parents, last = path
+    reduce(getitem, parents, record.header["start"]).pop(last, None)
+    for step in record.steps:
+        step["changes"] = [c for c in step["changes"] if tuple(c[0][: len(path)]) != path]
+
+
+OMISSIONS = {
+    "a deed": lambda r: without(r, "deeds", next(iter(r.final_state()["deeds"]))),
+    "one player's net worth": lambda r: without(r, "players", 1, "net_worth"),
+    "everyone's cash": lambda r: [without(r, "players", n, "cash") for n in (0, 1)],
+    "a field, from some step on": lambda r: r.steps[3]["changes"].append([["to_act"]]),
+    "an event": lambda r: r.steps[1]["events"].pop(),
+    "an event's type": lambda r: r.steps[1]["events"][0].pop("type"),
+    "the standings": lambda r: r.result.pop("standings"),
+}
+
+
+@pytest.mark.parametrize("left_out", OMISSIONS)
+def test_what_is_left_out_of_a_record_does_not_pass_for_an_added_field(data, left_out):
+    record = parse_record(data)
+    OMISSIONS[left_out](record)
+    assert verify(record).outcome == "differs"
