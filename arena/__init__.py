@@ -1,11 +1,11 @@
 """Mortgage Arena's public Python API, with `arena.testing` and, for rules.py, `arena.engine`."""
 
-from arena.engine.actions import Action
 from arena.engine.errors import ActionError, ArenaError, SetupError
-from arena.games.loader import load_game
+from arena.engine.registry.actions import Action
+from arena.loader.loading import load_game
 from arena.play.bot import Bot
 from arena.play.game import Game
-from arena.play.view import Board, View
+from arena.play.view.base_view import Board, View
 
 __all__ = [
     "Action",

@@ -6,17 +6,17 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import Final
 
-from arena.engine.definition import Json
-from arena.games.loader import load_game
+from arena.accounts.tokens import new_agent_key
+from arena.engine.model.definition import Json
+from arena.loader.loading import load_game
 from arena.play.bot import seat_seed
-from arena.rooms.keys import new_agent_key
-from arena.rooms.players import Sitting
+from arena.players.protocol import Sitting
+from arena.rooms.api.seat_tools import SeatTools
 from arena.rooms.registry import Rooms
-from arena.rooms.seat_tools import SeatTools
 from arena.tools.calls import call_tool
 from arena.tools.catalog import INSTRUCTIONS, TOOLS
 from benchmarks.plain_agent import play
-from bots.players import make_player
+from bots.loading import make_player
 
 GAMES: Final = 20
 ROUNDS: Final = 40

@@ -14,11 +14,11 @@ ROOT = Path(__file__).parents[1]
 HOT = (
     "arena/engine/**/*.py",
     "arena/play/game.py",
-    "arena/play/plots.py",
-    "arena/play/sights.py",
-    "arena/play/view.py",
-    "bots/reference/*.py",
-    "bots/simulator/table.py",
+    "arena/play/view/deed_terms.py",
+    "arena/play/view/values.py",
+    "arena/play/view/base_view.py",
+    "bots/reference/**/*.py",
+    "bots/simulator/one_game.py",
 )
 # Exceptions are subclassed outside, and a compiled class cannot be.
 PLAIN = ("__init__.py", "errors.py")

@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from arena.engine.definition import Json
+from arena.engine.model.definition import Json
 from bots.reference import REFERENCE
 from bots.simulator.batch import Batch, cores, simulate
 

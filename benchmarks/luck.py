@@ -12,7 +12,7 @@ from arena import load_game
 from arena.analysis.intervals import mean_interval, quantile
 from arena.analysis.luck import luck_of
 from arena.analysis.winning import win_probabilities
-from arena.engine.definition import Definition
+from arena.engine.model.definition import Definition
 from arena.play.options import unattended_options
 from benchmarks.win_model.self_play import new_game, play
 

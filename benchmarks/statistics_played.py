@@ -9,10 +9,10 @@ from statistics import fmean, stdev
 from tempfile import TemporaryDirectory
 
 from arena.analysis.intervals import mean_interval
-from arena.engine.actions import Action
-from arena.play.view import View
-from arena.tournament.folder import Folder
+from arena.engine.registry.actions import Action
+from arena.play.view.base_view import View
 from arena.tournament.outcomes import Outcome, whole_deals
+from arena.tournament.storage.folder import Folder
 from bots.reference.landlord import Landlord
 
 DEALS = (5, 10, 25, 50)

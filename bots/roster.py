@@ -8,11 +8,13 @@ from typing import Annotated
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from arena.engine.errors import ActionError, ArenaError, nearest, quoted
-from arena.games.problems import Place
-from arena.games.toml_file import Table, read_toml
-from arena.rooms.player_spec import Dollars, PlayerSpec, explained, first_mistake
-from arena.rooms.players import Offered, Player
-from bots.players import check_player, make_player
+from arena.files.problems import Place
+from arena.files.toml_tables import Table, read_toml
+from arena.players.prices import Dollars
+from arena.players.protocol import Player
+from arena.players.roster import Offered
+from arena.players.spec import PlayerSpec, explained, first_mistake
+from bots.loading import check_player, make_player
 from bots.reference import REFERENCE
 
 EVERYONE = "*"

@@ -16,21 +16,21 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import BaseRoute
 
+from arena.accounts.sign_in import Accounts
 from arena.engine.errors import ActionError, ArenaError, bad_payload
-from arena.games.catalog import DEFAULT_GAME
-from arena.games.loader import load_offered
-from arena.games.problems import GameError
-from arena.rooms.accounts import Accounts
-from arena.rooms.players import Roster
+from arena.loader.catalog import DEFAULT_GAME
+from arena.loader.errors import GameError
+from arena.loader.loading import load_offered
+from arena.players.roster import Roster
 from arena.rooms.registry import Rooms
 from arena.store.database import Store
 from arena.tools.endpoint import Endpoint
-from arena.tournament.hall import Hall
-from spectator.answers import refusal
-from spectator.guard import Guard
-from spectator.rates import Rates, ToolMeter
-from spectator.routes import accounts, hosting, offerings, pages, playing, tournaments, watching
-from spectator.services import Services
+from arena.tournament.hosting.manager import Hall
+from spectator.http.guard import Guard
+from spectator.http.rate_limits import Rates, ToolMeter
+from spectator.http.responses import refusal
+from spectator.http.services import Services
+from spectator.routes import accounts, catalog, hosting, pages, playing, tournaments, watching
 from spectator.settings import IN_MEMORY, Settings
 
 log = logging.getLogger(__name__)
@@ -38,7 +38,7 @@ log = logging.getLogger(__name__)
 
 @asynccontextmanager
 async def open_app(settings: Settings, roster: Roster) -> AsyncIterator[Starlette]:
-    games = offerings.list_games()
+    games = catalog.list_games()
     rates = Rates(settings.rate_limits)
     async with AsyncExitStack() as stack:
         store = stack.enter_context(closing(Store(settings.database)))
@@ -63,7 +63,7 @@ async def open_app(settings: Settings, roster: Roster) -> AsyncIterator[Starlett
 def _routes() -> list[BaseRoute]:
     return [
         *accounts.routes,
-        *offerings.routes,
+        *catalog.routes,
         *playing.routes,
         *watching.routes,
         *hosting.routes,

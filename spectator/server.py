@@ -5,12 +5,12 @@ from contextlib import asynccontextmanager, closing
 
 from starlette.applications import Starlette
 
-from arena.rooms.players import Roster
-from arena.rooms.seating import Caller
+from arena.accounts.caller import Caller
+from arena.players.roster import Roster
 from arena.tools.catalog import MCP_PATH
 from spectator.app import open_app
-from spectator.listening import Listener, run
-from spectator.services import Services
+from spectator.http.services import Services
+from spectator.runtime.listener import Listener, run
 from spectator.settings import Settings
 
 __all__ = ["Server", "run", "serving"]

@@ -8,13 +8,13 @@ from dataclasses import dataclass
 from typing import Final
 
 from arena.engine.base.movement import land, route_of
-from arena.engine.chance import Branch, Chance, Faces
-from arena.engine.definition import Tile
 from arena.engine.errors import ActionError
-from arena.engine.kinds import RollRule
-from arena.engine.rules import Rules
+from arena.engine.model.chance import Branch, Chance, Faces
+from arena.engine.model.definition import Tile
+from arena.engine.registry.kinds import RollRule
+from arena.engine.registry.rules import Rules
 from arena.engine.table import Table
-from arena.play.plots import sample_table
+from arena.play.view.deed_terms import sample_table
 
 _MOST_BRANCHES: Final = 600  # of one landing; cards that lead to cards can fork without end
 _MOST_SWEEPS: Final = 2_000

@@ -13,7 +13,7 @@ import numpy as np
 
 from arena.analysis.win_model.network import Network
 from arena.analysis.winning import chances_in
-from arena.engine.definition import Definition
+from arena.engine.model.definition import Definition
 from arena.engine.table import Table
 from arena.play.game import Game
 

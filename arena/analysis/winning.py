@@ -5,12 +5,12 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import NDArray
 
+from arena.analysis.win_model.board_tables import survey_of
 from arena.analysis.win_model.features import features
 from arena.analysis.win_model.network import Network, fitted
 from arena.analysis.win_model.positions import Positions
-from arena.analysis.win_model.ruin import past_any_ruin
-from arena.analysis.win_model.survey import survey_of
-from arena.engine.pending import Ending
+from arena.analysis.win_model.unpayable_debts import past_any_ruin
+from arena.engine.model.pending import Ending
 from arena.engine.table import Table
 from arena.play.game import Game
 

@@ -19,21 +19,21 @@ import typer
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
-from arena.cli.contest_flags import INTERRUPTED
+from arena.accounts.tokens import new_token
+from arena.cli.flags.common import INTERRUPTED
 from arena.cli.serving import load_settings, open_roster
 from arena.engine.errors import ArenaError
-from arena.games.toml_file import Table
-from arena.rooms.keys import new_token
+from arena.files.toml_tables import Table
+from arena.players.prices import cost_text
 from arena.rooms.registry import Rooms
-from arena.rooms.spending import cost_text
-from arena.tournament.desk import entrant_invite
-from arena.tournament.file import Players, check_providers, read_setup
-from arena.tournament.folder import HEADER, Folder, opened
+from arena.tools.invites import entrant_invite
+from arena.tournament.config.tournament_file import Players, check_providers, read_setup
 from arena.tournament.plan import Setup
-from arena.tournament.runner import Runner, Venue
-from arena.tournament.workers import hired
-from bots.players import check_player, make_player
-from spectator.listening import catching_signals
+from arena.tournament.running.runner import Runner, Venue
+from arena.tournament.running.workers import hired
+from arena.tournament.storage.folder import HEADER, Folder, opened
+from bots.loading import check_player, make_player
+from spectator.runtime.listener import catching_signals
 
 if TYPE_CHECKING:
     from spectator.server import Server

@@ -5,22 +5,22 @@ from functools import partial
 import anyio
 import typer
 
+from arena.accounts.caller import Caller
+from arena.accounts.tokens import new_token
 from arena.cli.serving import open_roster, show
-from arena.engine.definition import Definition, Json
 from arena.engine.errors import ActionError, ArenaError
-from arena.engine.money import cents, usd
+from arena.engine.model.definition import Definition, Json
+from arena.engine.model.money import cents, usd
 from arena.engine.setup import MAX_PLAYERS, MIN_PLAYERS
 from arena.play.bot import seat_seed
 from arena.play.options import unattended_options
-from arena.rooms import host, watching
-from arena.rooms.keys import new_token
-from arena.rooms.options import split_options
-from arena.rooms.player_spec import PlayerSpec
-from arena.rooms.players import Purse, SetAsideError, first_error
+from arena.players.protocol import Purse, SetAsideError, first_error
+from arena.players.spec import PlayerSpec
+from arena.rooms.api import host, watching
 from arena.rooms.room import Room
-from arena.rooms.seating import Caller
-from bots.client import play_over_http
-from bots.players import check_player, make_player
+from arena.rooms.state.options import split_options
+from bots.loading import check_player, make_player
+from bots.remote.client import play_over_http
 from spectator.server import Server, serving
 from spectator.settings import Settings
 

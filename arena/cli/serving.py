@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 if TYPE_CHECKING:
-    from arena.rooms.players import Roster
+    from arena.players.roster import Roster
     from spectator.settings import Settings
 
 Host = Annotated[

@@ -10,10 +10,10 @@ import anyio.to_thread
 
 from arena.cli.contest import Contest, notices
 from arena.cli.serving import show
-from arena.engine.definition import Json
-from arena.tournament.hall import Hall
+from arena.engine.model.definition import Json
+from arena.tournament.formats.schedule import games_planned
+from arena.tournament.hosting.manager import Hall
 from arena.tournament.plan import Setup
-from arena.tournament.schedule import games_planned
 
 
 def usual_folder(file: Path | None, setup: Setup) -> Path:
@@ -60,6 +60,8 @@ async def hold(
 
 
 def _export(contest: Contest) -> Json:
-    from arena.tournament.exports import export  # Loads scipy, which need not delay the games.
+    from arena.tournament.results.exports import (
+        export,  # Loads scipy, which need not delay the games.
+    )
 
     return export(contest.runner.folder, contest.runner.public_reason)

@@ -3,48 +3,29 @@
 Money is whole cents here, and dollars in payloads, options and events.
 """
 
-from arena.engine.actions import Action, ActionKind, Effect
 from arena.engine.base.auctions import open_auction
 from arena.engine.base.bankruptcy import go_bankrupt
 from arena.engine.base.buying import deed_for_sale
 from arena.engine.base.cards import draw_card
-from arena.engine.base.ending import end_game
+from arena.engine.base.game_end import end_game
 from arena.engine.base.jail import send_to_jail
-from arena.engine.base.movement import (
-    advance,
-    jump,
-    land,
-    rent_of,
-    rent_owed,
-    route_of,
-    route_to,
-    settle_deed,
-    walk,
-)
-from arena.engine.base.tiles import rent_by_count, street_rent
-from arena.engine.cash import charge, fine, need_cash, owed_by, pay
-from arena.engine.chance import D6, TWO_DICE, Dice, Faces
-from arena.engine.deals import Deal, net_worth
-from arena.engine.definition import Json, Tile
+from arena.engine.base.movement import advance, jump, land, route_of, route_to, settle_deed, walk
+from arena.engine.base.rent import rent_by_count, rent_of, rent_owed, street_rent
 from arena.engine.errors import ActionError, not_allowed
-from arena.engine.fields import (
-    COUNT,
-    FLAG,
-    MONEY,
-    PLAYER,
-    TEXT,
-    TILE,
-    TILES,
-    Field,
-    count,
-    one_of,
-    optional,
-)
-from arena.engine.holdings import give_item, move_item
-from arena.engine.money import DOLLAR, cents, dollars, percent_of, usd
-from arena.engine.parties import BANK, POOL, Party, Player
-from arena.engine.pending import Decision
-from arena.engine.rules import Rules
+from arena.engine.ledger.claims import owed_by
+from arena.engine.ledger.deals import Deal
+from arena.engine.ledger.items import give_item, move_item
+from arena.engine.ledger.net_worth import net_worth
+from arena.engine.ledger.payments import charge, fine, need_cash, pay
+from arena.engine.model.chance import D6, TWO_DICE, Dice, Faces
+from arena.engine.model.definition import Json, Tile
+from arena.engine.model.money import DOLLAR, cents, dollars, percent_of, usd
+from arena.engine.model.parties import BANK, POOL, Party, Player
+from arena.engine.model.pending import Decision
+from arena.engine.payloads import MONEY, PLAYER, TEXT, TILE, TILES
+from arena.engine.registry.actions import Action, ActionKind, Effect
+from arena.engine.registry.fields import COUNT, FLAG, Field, count, one_of, optional
+from arena.engine.registry.rules import Rules
 from arena.engine.table import Table
 
 __all__ = [

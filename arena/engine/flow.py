@@ -2,9 +2,9 @@
 
 from arena.engine.base.auctions import open_auction
 from arena.engine.base.bankruptcy import go_bankrupt
-from arena.engine.base.choices import answer
-from arena.engine.base.ending import end_game
-from arena.engine.base.turns import pass_turn
+from arena.engine.base.game_end import end_game
+from arena.engine.base.turns.choices import answer
+from arena.engine.base.turns.turn_order import pass_turn
 from arena.engine.table import Table
 
 

@@ -3,14 +3,15 @@
 from collections.abc import Iterator
 from typing import Any, Final
 
-from arena.engine.actions import HOST, Action, ActionKind, Effect
 from arena.engine.base.auctions import bidders
-from arena.engine.definition import Json
 from arena.engine.errors import ActionError, nearest, not_allowed, quoted
-from arena.engine.fields import read_object, snake_case
 from arena.engine.flow import play_on
-from arena.engine.parties import Player
-from arena.engine.pending import Decision
+from arena.engine.model.definition import Json
+from arena.engine.model.parties import Player
+from arena.engine.model.pending import Decision
+from arena.engine.payloads import read_object
+from arena.engine.registry.actions import HOST, Action, ActionKind, Effect
+from arena.engine.registry.fields import snake_case
 from arena.engine.table import Table
 
 ACTIONS_PER_TURN: Final = 50

@@ -3,16 +3,16 @@
 from typing import Final
 
 from arena.engine.base.building import stock_left
-from arena.engine.base.ending import standings
-from arena.engine.base.movement import rent_of
-from arena.engine.cash import owed_by
-from arena.engine.chance import Chance, Sealed
-from arena.engine.deals import net_worth
-from arena.engine.definition import Json
+from arena.engine.base.game_end import standings
+from arena.engine.base.rent import rent_of
 from arena.engine.errors import SetupError
-from arena.engine.money import DOLLAR, cents, dollars
-from arena.engine.parties import POOL, Player
-from arena.engine.pending import (
+from arena.engine.ledger.claims import owed_by
+from arena.engine.ledger.net_worth import net_worth
+from arena.engine.model.chance import Chance, Sealed
+from arena.engine.model.definition import Json
+from arena.engine.model.money import DOLLAR, cents, dollars
+from arena.engine.model.parties import POOL, Player
+from arena.engine.model.pending import (
     Auction,
     Bundle,
     Choice,
@@ -23,10 +23,10 @@ from arena.engine.pending import (
     Orders,
     Task,
 )
+from arena.engine.model.state import Turn, copy_json
 from arena.engine.referee import to_act
-from arena.engine.rules import Rules
+from arena.engine.registry.rules import Rules
 from arena.engine.setup import empty_table
-from arena.engine.state import Turn, copy_json
 from arena.engine.table import Table
 
 STATE_FORMAT: Final = 1

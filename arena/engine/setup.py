@@ -3,35 +3,31 @@
 import json
 from typing import Final
 
-from arena.engine import corporations, loans, mortgages
 from arena.engine.base import (
     auctions,
     bankruptcy,
     building,
     buying,
     cards,
-    choices,
-    ending,
-    host,
+    game_end,
+    host_actions,
     jail,
     movement,
-    orders,
-    payments,
-    rolling,
-    talk,
-    tiles,
-    trades,
-    turns,
+    table_talk,
+    tile_types,
 )
-from arena.engine.cash import move_cash
-from arena.engine.chance import Chance
-from arena.engine.deeds import Deeds
-from arena.engine.definition import Definition, Json
+from arena.engine.base.trades import actions, send_money
+from arena.engine.base.turns import choices, rolling, standing_orders, turn_order
 from arena.engine.errors import ActionError, SetupError, nearest, quoted
+from arena.engine.finance import corporations, forced_sales, loans
 from arena.engine.flow import play_on
-from arena.engine.parties import BANK, POOL, Party, Player
-from arena.engine.rules import Rules
-from arena.engine.state import Secrets, State, Turn, copy_json
+from arena.engine.ledger.cash import move_cash
+from arena.engine.model.chance import Chance
+from arena.engine.model.deeds import Deeds
+from arena.engine.model.definition import Definition, Json
+from arena.engine.model.parties import BANK, POOL, Party, Player
+from arena.engine.model.state import Secrets, State, Turn, copy_json
+from arena.engine.registry.rules import Rules
 from arena.engine.table import Table
 
 MIN_PLAYERS: Final = 2
@@ -40,7 +36,7 @@ _KEPT_RULES: Final = 64  # a server meets any number of option sets
 
 # In the order that legal actions are listed and the rules are told.
 _MODULES: Final = (
-    tiles.register,
+    tile_types.register,
     rolling.register,
     movement.register,
     cards.register,
@@ -48,18 +44,18 @@ _MODULES: Final = (
     auctions.register,
     choices.register,
     jail.register,
-    turns.register,
+    turn_order.register,
     building.register,
     bankruptcy.register,
-    mortgages.register,
+    forced_sales.register,
     loans.register,
-    trades.register,
-    payments.register,
+    actions.register,
+    send_money.register,
     corporations.register,
-    ending.register,
-    talk.register,
-    orders.register,
-    host.register,
+    game_end.register,
+    table_talk.register,
+    standing_orders.register,
+    host_actions.register,
 )
 
 
@@ -86,7 +82,7 @@ def build_rules(definition: Definition, options: Json) -> Rules:
         if rules.installed:
             _check(rules, options)
         else:
-            tiles.stand_in_for_unknown_types(rules)
+            tile_types.stand_in_for_unknown_types(rules)
         if len(definition.built) >= _KEPT_RULES:
             definition.built.clear()
         definition.built[key] = rules
@@ -126,6 +122,6 @@ def new_table(rules: Rules, names: list[str], chance: Chance) -> Table:
     for player in table.state.players:
         move_cash(table, table.bank, player, rules.values["starting_cash"], "start")
     table.fire("game_started")
-    turns.begin_turn(table, table.state.players[0])
+    turn_order.begin_turn(table, table.state.players[0])
     play_on(table)
     return table

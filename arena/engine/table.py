@@ -3,14 +3,14 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
-from arena.engine.chance import Chance, Sealed
-from arena.engine.definition import Json, Tile
-from arena.engine.parties import BANK, Party, Player
-from arena.engine.pending import Choice
-from arena.engine.state import Secrets, State
+from arena.engine.model.chance import Chance, Sealed
+from arena.engine.model.definition import Json, Tile
+from arena.engine.model.parties import BANK, Party, Player
+from arena.engine.model.pending import Choice
+from arena.engine.model.state import Secrets, State
 
 if TYPE_CHECKING:
-    from arena.engine.rules import Rules
+    from arena.engine.registry.rules import Rules
 
 
 class Table:

@@ -1,1 +1,1 @@
-"""Games as folders: the loader, the checker and the shipped games."""
+"""The shipped games, one folder each."""

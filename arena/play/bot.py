@@ -3,8 +3,8 @@
 from collections.abc import Awaitable
 from hashlib import blake2b
 
-from arena.engine.actions import Action
-from arena.play.view import View
+from arena.engine.registry.actions import Action
+from arena.play.view.base_view import View
 
 
 class Bot:

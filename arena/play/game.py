@@ -7,23 +7,23 @@ from hashlib import sha256
 from typing import Any, Final
 
 from arena.engine import referee
-from arena.engine.actions import Action, ActionKind
-from arena.engine.base.ending import standings
-from arena.engine.base.orders import routine_move
-from arena.engine.chance import Branch, Chance
-from arena.engine.definition import Definition, Json
+from arena.engine.base.game_end import standings
+from arena.engine.base.turns.standing_orders import routine_move
 from arena.engine.errors import SetupError, bad_payload, nearest, not_allowed, quoted
-from arena.engine.parties import Player
-from arena.engine.pending import Decision
-from arena.engine.rules import Rules
+from arena.engine.model.chance import Branch, Chance
+from arena.engine.model.definition import Definition, Json
+from arena.engine.model.parties import Player
+from arena.engine.model.pending import Decision
+from arena.engine.model.state import copy_json
+from arena.engine.registry.actions import Action, ActionKind
+from arena.engine.registry.rules import Rules
 from arena.engine.saving import load_table, save_public, save_secrets
 from arena.engine.setup import build_rules, new_table
-from arena.engine.state import copy_json
 from arena.engine.table import Table
-from arena.play import preview, showing
-from arena.play.log import KEPT_STEPS, Log, Wording, recent
-from arena.play.reference import definition_from_json, reference_of
-from arena.play.view import View
+from arena.play.presentation import dry_run, seat_state
+from arena.play.presentation.log import KEPT_STEPS, Log, Wording, recent
+from arena.play.presentation.reference import definition_from_json, reference_of
+from arena.play.view.base_view import View
 
 __all__ = ["RULES_VERSION", "Game", "definition_from_json", "seed_hash"]
 
@@ -149,10 +149,10 @@ class Game:
         return referee.open_decisions(self.table)
 
     def status(self, seat: str) -> str:
-        return showing.status(self.table, self._player(seat).id)
+        return seat_state.status(self.table, self._player(seat).id)
 
     def awaits_answer(self, seat: str) -> bool:
-        return showing.awaits_answer(self.table, seat)
+        return seat_state.awaits_answer(self.table, seat)
 
     def default_action(self, seat: str) -> Action | None:
         return referee.default_action(self.table, self._player(seat))
@@ -168,7 +168,7 @@ class Game:
         return referee.legal_types(self.table, self._player(seat))
 
     def dry_run(self, seat: str, type: str, payload: object = None) -> Json:
-        return preview.dry_run(self.table, self._player(seat).id, type, payload)
+        return dry_run.dry_run(self.table, self._player(seat).id, type, payload)
 
     def state(
         self,
@@ -181,13 +181,13 @@ class Game:
 
         A caller who has just made `public()` can pass it, to save making it again.
         """
-        if detail not in showing.DETAILS:
+        if detail not in seat_state.DETAILS:
             raise bad_payload(f"There is no detail {quoted(detail)}. Use brief, standard or full.")
         if since is None:
             acted = self._acted.get(seat, 0)
             since = max(0, acted - 1) if acted == self.version else acted
         lines, talk = recent(self.table, self._log, self._player(seat).id, since)
-        return showing.seat_state(self.table, public or self.public(), seat, detail, lines, talk)
+        return seat_state.seat_state(self.table, public or self.public(), seat, detail, lines, talk)
 
     def view(self, seat: str) -> View:
         """A live, read-only window on the public state."""

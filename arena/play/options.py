@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from arena.engine.definition import Definition, Json
 from arena.engine.errors import SetupError, quoted
+from arena.engine.model.definition import Definition, Json
+from arena.engine.model.state import copy_json
 from arena.engine.setup import build_rules
-from arena.engine.state import copy_json
 
 UNATTENDED_ROUNDS = 100
 

@@ -3,27 +3,25 @@
 import time
 from collections.abc import Iterable, Mapping, Sequence
 
-from arena.engine.definition import Definition, Json
+from arena.accounts.caller import Caller
+from arena.accounts.tokens import digest, new_code, new_token
 from arena.engine.errors import ActionError, SetupError, bad_payload, quoted
+from arena.engine.model.definition import Definition, Json
 from arena.engine.setup import MAX_PLAYERS, MIN_PLAYERS
 from arena.play.game import Game, definition_from_json
-from arena.rooms.clocks import Breaks, Clocks
-from arena.rooms.journal import MemoryJournal, RecordJournal
-from arena.rooms.keys import digest, new_code, new_token
-from arena.rooms.moment import Draft, Moment
-from arena.rooms.options import RoomOptions, split_options
-from arena.rooms.records import Record, RecordError
+from arena.players.names import read_name
+from arena.records.record import Record, RecordError
+from arena.records.steps import Move
+from arena.records.verifying import DAMAGE
+from arena.rooms.persistence.database import Shelf, StoredJournal
+from arena.rooms.persistence.memory import MemoryJournal, RecordJournal
 from arena.rooms.room import House, Room
-from arena.rooms.seating import (
-    ROOM_NAME_LENGTH,
-    Caller,
-    Seat,
-    Seating,
-    read_name,
-)
-from arena.rooms.steps import Move
-from arena.rooms.stored import Shelf, StoredJournal
-from arena.rooms.verifying import DAMAGE
+from arena.rooms.state.clocks import Breaks, Clocks
+from arena.rooms.state.metadata import ROOM_NAME_LENGTH, Seating
+from arena.rooms.state.options import RoomOptions, split_options
+from arena.rooms.state.room_state import Moment
+from arena.rooms.state.seats import Seat
+from arena.rooms.state.transaction import Draft
 from arena.store.errors import ConflictError
 
 

@@ -9,22 +9,22 @@ from contextlib import suppress
 from typing import Self
 from weakref import WeakValueDictionary
 
-from arena.engine.definition import Definition, Json
+from arena.accounts.caller import Caller
+from arena.accounts.tokens import clean_code, digest, new_token
 from arena.engine.errors import ActionError, ArenaError
+from arena.engine.model.definition import Definition, Json
+from arena.players.roster import Roster
+from arena.records.record import Record
+from arena.records.steps import Move
 from arena.rooms import opening
-from arena.rooms.keeper import Keeper
-from arena.rooms.keys import clean_code, digest, new_token
-from arena.rooms.players import Roster
-from arena.rooms.records import Record
+from arena.rooms.api.seat_tools import SeatTools, invalid_key
+from arena.rooms.persistence.database import Shelf, StoredJournal
 from arena.rooms.room import House, Room
-from arena.rooms.seat_tools import SeatTools, invalid_key
-from arena.rooms.seating import Caller
-from arena.rooms.steps import Move
-from arena.rooms.stored import Shelf, StoredJournal
+from arena.rooms.running.runner import Keeper
 from arena.store import entries, leases
 from arena.store.database import Store
 from arena.store.errors import StorageError
-from arena.store.listener import Listener
+from arena.store.notifications import Listener
 
 log = logging.getLogger(__name__)
 

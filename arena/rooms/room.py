@@ -8,21 +8,23 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from arena.engine.actions import HOST
-from arena.engine.definition import Definition, Json
+from arena.engine.model.definition import Definition, Json
+from arena.engine.registry.actions import HOST
 from arena.play.game import Game
-from arena.rooms.automatic import play_what_is_due
-from arena.rooms.clocks import Breaks
-from arena.rooms.journal import Journal, MemoryJournal
-from arena.rooms.moment import Draft, Moment
-from arena.rooms.players import Roster
-from arena.rooms.steps import Move
-from arena.rooms.stored import StoredJournal
+from arena.players.roster import Roster
+from arena.records.steps import Move
+from arena.rooms.persistence.database import StoredJournal
+from arena.rooms.persistence.journal import Journal
+from arena.rooms.persistence.memory import MemoryJournal
+from arena.rooms.state.automatic_moves import play_what_is_due
+from arena.rooms.state.clocks import Breaks
+from arena.rooms.state.room_state import Moment
+from arena.rooms.state.transaction import Draft
 from arena.store.errors import ConflictError, StorageError
 
 if TYPE_CHECKING:
-    from arena.rooms.charts import Chart
-    from arena.rooms.waits import Sleeper
+    from arena.rooms.api.charts import Chart
+    from arena.rooms.api.waits import Sleeper
 
 T = TypeVar("T")
 

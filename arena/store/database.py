@@ -15,7 +15,7 @@ from sqlalchemy import URL, Connection, Engine, StaticPool, create_engine, event
 from sqlmodel import Session
 
 from arena.engine.errors import ArenaError
-from arena.store.batches import Batches
+from arena.store.batched_writes import Batches
 from arena.store.errors import ConflictError, StorageError
 from arena.store.workers import Workers
 

@@ -8,10 +8,10 @@ from sqlalchemy import Connection, bindparam, delete, func, insert, select, upda
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlmodel import col
 
-from arena.engine.definition import Json
+from arena.engine.model.definition import Json
 from arena.store import leases
 from arena.store.database import Store
-from arena.store.listener import CHANNEL
+from arena.store.notifications import CHANNEL
 from arena.store.tables import Document, Entry, Listing, Member
 
 _INSERT_ENTRY = insert(Entry)

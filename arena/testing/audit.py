@@ -5,12 +5,12 @@ from collections import Counter
 from random import Random
 
 from arena.engine import referee
-from arena.engine.actions import Action
-from arena.engine.corporations.charters import live_corporations, total_shares
-from arena.engine.deals import net_worth
 from arena.engine.errors import ActionError
-from arena.engine.money import cents
-from arena.engine.parties import Party
+from arena.engine.finance.corporations.charters import live_corporations, total_shares
+from arena.engine.ledger.net_worth import net_worth
+from arena.engine.model.money import cents
+from arena.engine.model.parties import Party
+from arena.engine.registry.actions import Action
 from arena.engine.table import Table
 from arena.play.game import Game
 from arena.testing.fuzzing import random_action, wild_payload

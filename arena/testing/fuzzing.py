@@ -3,10 +3,10 @@
 from random import Random
 from typing import Any
 
-from arena.engine.actions import Action
-from arena.engine.definition import Json
+from arena.engine.model.definition import Json
+from arena.engine.registry.actions import Action
 from arena.play.game import Game
-from arena.play.view import View
+from arena.play.view.base_view import View
 from arena.testing.invariants import check_invariants
 
 _MOVING_ON = ("roll_dice", "end_turn", "buy_property")

@@ -4,10 +4,10 @@ from collections import Counter
 
 from arena.engine import referee
 from arena.engine.base.building import stock_left
-from arena.engine.corporations.capital import FIRST_SHARES
-from arena.engine.corporations.charters import holders, live_corporations, total_shares
-from arena.engine.fields import MAX_COUNT
-from arena.engine.loans.book import MAX_LOANS, loan_book
+from arena.engine.finance.corporations.charters import holders, live_corporations, total_shares
+from arena.engine.finance.corporations.ipo import FIRST_SHARES
+from arena.engine.finance.loans.book import MAX_LOANS, loan_book
+from arena.engine.registry.fields import MAX_COUNT
 from arena.engine.table import Table
 from arena.play.game import Game
 

@@ -6,15 +6,15 @@ from typing import Any, TypeVar
 
 from arena.engine.base.cards import keep_card, pile
 from arena.engine.base.jail import JAIL_CARD
-from arena.engine.cash import move_cash
-from arena.engine.definition import Definition
 from arena.engine.errors import SetupError, nearest, quoted
-from arena.engine.holdings import move_item
-from arena.engine.money import cents
-from arena.engine.parties import Player
-from arena.engine.pending import KeptCard
+from arena.engine.ledger.cash import move_cash
+from arena.engine.ledger.items import move_item
+from arena.engine.model.definition import Definition
+from arena.engine.model.money import cents
+from arena.engine.model.parties import Player
+from arena.engine.model.pending import KeptCard
 from arena.engine.table import Table
-from arena.games.loader import load_game
+from arena.loader.loading import load_game
 from arena.play.game import Game
 
 T = TypeVar("T")

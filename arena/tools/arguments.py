@@ -5,11 +5,11 @@ import re
 from collections.abc import Callable
 from typing import Final
 
-from arena.engine.definition import Json
 from arena.engine.errors import ActionError, bad_payload, nearest, quoted
-from arena.engine.fields import DROPPED, snake_case
-from arena.play.showing import DETAILS
-from arena.rooms.waits import MAX_WAIT_SECONDS
+from arena.engine.model.definition import Json
+from arena.engine.registry.fields import DROPPED, snake_case
+from arena.play.presentation.seat_state import DETAILS
+from arena.rooms.api.waits import MAX_WAIT_SECONDS
 from arena.tools.catalog import TOOLS
 
 MAX_ACTION_ID: Final = 128

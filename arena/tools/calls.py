@@ -2,14 +2,14 @@
 
 from typing import NamedTuple, Protocol
 
-from arena.engine.definition import Definition, Json
+from arena.accounts.tokens import AGENT_KEY_PREFIX
 from arena.engine.errors import ActionError, bad_payload
+from arena.engine.model.definition import Definition, Json
 from arena.play.options import resolve_options
-from arena.play.rulebook import rules_text
-from arena.rooms.keys import AGENT_KEY_PREFIX
+from arena.play.presentation.rulebook import rules_text
+from arena.records.steps import encode
+from arena.rooms.api.seat_tools import SeatTools
 from arena.rooms.registry import Rooms
-from arena.rooms.seat_tools import SeatTools
-from arena.rooms.steps import encode
 from arena.tools.arguments import read_arguments, read_key
 
 

@@ -14,7 +14,7 @@ from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
 from starlette.requests import Request
 from starlette.types import Receive, Scope, Send
 
-from arena.engine.definition import Definition
+from arena.engine.model.definition import Definition
 from arena.rooms.registry import Rooms
 from arena.tools.calls import Meter, Reply, call_tool
 from arena.tools.catalog import INSTRUCTIONS, TOOLS

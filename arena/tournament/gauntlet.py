@@ -7,13 +7,13 @@ from statistics import fmean
 
 from arena.analysis.intervals import mean_interval
 from arena.analysis.sequential import ERROR_RATE, SequentialTest
-from arena.engine.definition import Json
+from arena.engine.model.definition import Json
 from arena.engine.text import plural
-from arena.tournament.journal import replace, replace_json
+from arena.files.durable import replace, replace_json
+from arena.tournament.formats.schedule import deal_out
 from arena.tournament.outcomes import Match, Outcome
-from arena.tournament.results import RESULTS_FORMAT, usage
-from arena.tournament.runner import Runner
-from arena.tournament.schedule import deal_out
+from arena.tournament.results.summary import RESULTS_FORMAT, usage
+from arena.tournament.running.runner import Runner
 
 LADDER = ("random", "hoarder", "landlord", "banker", "planner")
 # Between them these bring offers, auctions and share deals to the protocol check.

@@ -6,7 +6,7 @@ from statistics import fmean
 
 from pydantic import BaseModel
 
-from arena.rooms.players import Tally
+from arena.players.usage import Tally
 
 DealId = tuple[int, int]  # the stage, and the deal's number within it
 

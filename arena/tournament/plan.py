@@ -8,11 +8,11 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
 
-from arena.engine.definition import Definition, Json
+from arena.engine.model.definition import Definition, Json
 from arena.play.options import unattended_options
-from arena.rooms.options import room_option_specs, split_options
-from arena.rooms.player_spec import PlayerSpec
-from arena.rooms.players import Player
+from arena.players.protocol import Player
+from arena.players.spec import PlayerSpec
+from arena.rooms.state.options import room_option_specs, split_options
 
 REMOTE = "remote"
 DECISION_SECONDS = 120

@@ -7,11 +7,11 @@ from collections.abc import Awaitable, Callable
 from functools import partial
 from pathlib import Path
 
-from arena.engine.definition import Json
+from arena.engine.model.definition import Json
 from benchmarks.load.archive import many_against_few
 from benchmarks.load.cost import against_nothing, late_against_early
 from benchmarks.load.crowd import hold_a_crowd
-from spectator.listening import run
+from spectator.runtime.listener import run
 
 MOST_SECONDS = 400  # for each, however slow the machine
 

@@ -6,7 +6,7 @@ from contextlib import closing
 from pathlib import Path
 from statistics import median
 
-from arena.engine.definition import Json
+from arena.engine.model.definition import Json
 from benchmarks.load.client import Client
 from benchmarks.load.cost import Table, cpu_of, host_on
 from benchmarks.load.servers import arena

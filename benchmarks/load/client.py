@@ -7,7 +7,7 @@ from typing import Any
 
 import orjson
 
-from arena.engine.definition import Json
+from arena.engine.model.definition import Json
 
 LOOPBACK = "127.0.0.1"
 PROTOCOL = "2025-06-18"

@@ -9,7 +9,7 @@ from collections.abc import Awaitable
 from contextlib import ExitStack
 from pathlib import Path
 
-from arena.engine.definition import Json
+from arena.engine.model.definition import Json
 from benchmarks.load import do_nothing
 from benchmarks.load.client import Client
 from benchmarks.load.servers import Server, arena, started

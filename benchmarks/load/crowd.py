@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from statistics import quantiles
 
-from arena.engine.definition import Json
+from arena.engine.model.definition import Json
 from benchmarks.load.client import Client
 from benchmarks.load.cost import host_on
 from benchmarks.load.servers import arena

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from numpy.random import Generator
 
+from arena.analysis.win_model.board_tables import Floats
 from arena.analysis.win_model.features import features
 from arena.analysis.win_model.network import Network, solvency
-from arena.analysis.win_model.survey import Floats
 from benchmarks.win_model.self_play import Sample
 
 WIDTHS = (96, 48)

@@ -13,16 +13,16 @@ from rich.progress import track
 
 from arena import Action, Game, load_game
 from arena.analysis.luck import Move
+from arena.analysis.win_model.board_tables import Floats, Survey, survey_of
 from arena.analysis.win_model.positions import Positions, Reading
-from arena.analysis.win_model.ruin import past_any_ruin
-from arena.analysis.win_model.survey import Floats, Survey, survey_of
+from arena.analysis.win_model.unpayable_debts import past_any_ruin
 from arena.analysis.winning import result
-from arena.engine.deals import net_worth
-from arena.engine.definition import Definition, Json
+from arena.engine.ledger.net_worth import net_worth
+from arena.engine.model.definition import Definition, Json
 from arena.engine.setup import build_rules
 from arena.play.bot import seat_seed
 from arena.play.options import unattended_options
-from benchmarks.win_model.shaking import shake
+from benchmarks.win_model.exploration import shake
 from bots.reference import REFERENCE
 
 BLOCK = 20  # games that share a board and options

@@ -10,13 +10,14 @@ from urllib.parse import urlsplit
 import anyio.to_thread
 
 from arena.engine.errors import ArenaError, nearest, quoted
-from arena.rooms.player_spec import PlayerSpec
-from arena.rooms.players import Sitting
+from arena.players.protocol import Sitting
+from arena.players.spec import PlayerSpec
 from bots.llm import prompt
-from bots.llm.caller import patience_seconds, provider_backoff
-from bots.llm.mind import LlmMind
-from bots.llm.provider import Provider, ProviderError, output_tokens
-from bots.seat import Seat, play_seat
+from bots.llm.decider import LlmMind
+from bots.llm.paid_calls import patience_seconds, provider_backoff
+from bots.llm.providers.provider import Provider, ProviderError, output_tokens
+from bots.runtime.seat_client import Seat
+from bots.runtime.seat_loop import play_seat
 
 T = TypeVar("T")
 
@@ -107,10 +108,10 @@ class LlmPlayer:
 
     def _connect(self) -> Provider:
         if self._company == "anthropic":
-            from bots.llm.anthropic_api import Messages
+            from bots.llm.providers.anthropic_api import Messages
 
             return Messages(self.spec, self._key())
-        from bots.llm.openai_apis import ChatCompletions, Responses
+        from bots.llm.providers.openai_apis import ChatCompletions, Responses
 
         api = self.spec.api or ("chat" if self.spec.base_url else "responses")
         return (ChatCompletions if api == "chat" else Responses)(self.spec, self._key())

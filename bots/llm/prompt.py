@@ -2,7 +2,7 @@
 
 import json
 
-from arena.engine.definition import Json
+from arena.engine.model.definition import Json
 from arena.engine.text import clean_text
 from arena.tools.catalog import INSTRUCTIONS, TOOLS, without_key
 

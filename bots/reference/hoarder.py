@@ -2,12 +2,12 @@
 
 from typing import Final
 
-from arena.engine.actions import Action
-from arena.engine.definition import Json
-from arena.play import sights
+from arena.engine.model.definition import Json
+from arena.engine.registry.actions import Action
 from arena.play.bot import Bot
-from arena.play.view import View
-from bots.reference import moves
+from arena.play.view import values
+from arena.play.view.base_view import View
+from bots.reference.strategy import common_moves
 
 MARKUP: Final = 1.5
 GROUP_MARKUP: Final = 2.5  # on a deed that completes a rival's group, or a whole one broken
@@ -18,30 +18,30 @@ class Hoarder(Bot):
 
     def decide(self, view: View) -> Action:
         action = self.choose(view, view.step)
-        return moves.checked(view, action) if view.has_own_rules else action
+        return common_moves.checked(view, action) if view.has_own_rules else action
 
     def choose(self, view: View, step: str) -> Action:
         if step == "roll":
-            return moves.ROLL
+            return common_moves.ROLL
         if step == "end":
-            return _spend(view) or moves.move_on(view)
+            return _spend(view) or common_moves.move_on(view)
         if step == "jail":
-            return moves.leave_jail(view)
+            return common_moves.leave_jail(view)
         if step == "offer":
-            offer = moves.offer_to_answer(view)
-            answer = moves.accept(view, offer) if _is_generous(view, offer) else None
-            return answer or moves.decline(offer)
+            offer = common_moves.offer_to_answer(view)
+            answer = common_moves.accept(view, offer) if _is_generous(view, offer) else None
+            return answer or common_moves.decline(offer)
         deed, auction = view.for_sale, view.auction
         if step == "sale" and deed is not None and deed.price <= view.cash:
-            return moves.BUY
+            return common_moves.BUY
         if auction is not None and step == "auction":
-            return moves.bid_up_to(auction, min(view.cash, view.plots[auction.tile].price))
+            return common_moves.bid_up_to(auction, min(view.cash, view.plots[auction.tile].price))
         return view.default_action()
 
 
 def _spend(view: View) -> Action | None:
     cash = view.cash
-    if view.actions_used >= moves.BUSY:
+    if view.actions_used >= common_moves.BUSY:
         return None
     if view.options["loans"]:
         cash -= sum([loan.next_payment for loan in view.loans_of(view.seat)])
@@ -54,10 +54,12 @@ def _spend(view: View) -> Action | None:
             return Action("build", {"properties": built})
     if not view.options["mortgages"]:
         return None
-    return moves.redeem([view.plots[d.id] for d in view.deeds(view.seat) if d.mortgaged], cash)
+    return common_moves.redeem(
+        [view.plots[d.id] for d in view.deeds(view.seat) if d.mortgaged], cash
+    )
 
 
-def _is_generous(view: View, offer: sights.Offer) -> bool:
+def _is_generous(view: View, offer: values.Offer) -> bool:
     if offer.into is not None or offer.to != view.seat:
         return not offer.get
     cash = offer.give.get("cash", 0)

@@ -2,17 +2,17 @@
 
 from typing import Final
 
-from arena.engine.actions import Action
+from arena.engine.registry.actions import Action
 from arena.play.bot import Bot
-from arena.play.plots import Plot
-from arena.play.view import View
-from bots.reference import lookahead, moves
-from bots.reference.building import develop
-from bots.reference.chair import pay_dividend, run_corporation
-from bots.reference.estate import Estate, estate_of
-from bots.reference.survey import survey_of
-from bots.reference.trading import Trader
-from bots.reference.wants import next_want
+from arena.play.view.base_view import View
+from arena.play.view.deed_terms import Plot
+from bots.reference.strategy import choice_search, common_moves
+from bots.reference.strategy.building import develop
+from bots.reference.strategy.chairing import pay_dividend, run_corporation
+from bots.reference.strategy.trading import Trader
+from bots.reference.strategy.wanted_trades import next_want
+from bots.reference.valuation.groups import survey_of
+from bots.reference.valuation.holdings import Estate, estate_of
 
 LONGEST_TERM: Final = 15
 BARGAIN: Final = 0.8  # of the list price: it auctions a deed that no rival could bid this much for
@@ -25,15 +25,15 @@ class Landlord(Bot):
     def decide(self, view: View) -> Action:
         step = view.step
         if not view.has_own_rules:
-            return moves.ROLL if step == "roll" else self.choose(view, step)
-        own = lookahead.own_move(view) if step == "roll" else None
-        return own or moves.checked(view, self.choose(view, step))
+            return common_moves.ROLL if step == "roll" else self.choose(view, step)
+        own = choice_search.own_move(view) if step == "roll" else None
+        return own or common_moves.checked(view, self.choose(view, step))
 
     def choose(self, view: View, step: str) -> Action:
         if step == "end":
             return self.end_turn(view)
         if step == "roll":
-            return moves.ROLL
+            return common_moves.ROLL
         if step == "sale":
             return self.buy(view)
         if step == "auction":
@@ -41,11 +41,11 @@ class Landlord(Bot):
         if step == "jail":
             estate = estate_of(view, view.seat)
             safe = estate.danger(view) < SAFE_TO_LEAVE_JAIL * estate.survey.unit
-            return moves.leave_jail(view) if safe else moves.ROLL
+            return common_moves.leave_jail(view) if safe else common_moves.ROLL
         if step == "offer":
             return self.trader(view).answer()
         if step == "choice":
-            return lookahead.best_choice(view)
+            return choice_search.best_choice(view)
         if step == "vote":
             vote = next(vote for vote in view.votes if view.seat in vote.waiting_for)
             return Action("vote", {"corp": vote.corp, "approve": vote.policy == "payout"})
@@ -57,8 +57,8 @@ class Landlord(Bot):
     def settle(self, view: View) -> Action:
         """Ending the turn forces what sales it must, and it borrows the rest."""
         if view.roll_due and not view.turn.rolls:
-            return moves.ROLL
-        if view.for_sale is not None or view.actions_used >= moves.BUSY:
+            return common_moves.ROLL
+        if view.for_sale is not None or view.actions_used >= common_moves.BUSY:
             return view.default_action()
         for ticker in view.chaired:
             dividend = pay_dividend(view, ticker, view.cash_of(ticker), "I have bills to pay.")
@@ -70,7 +70,7 @@ class Landlord(Bot):
             short = view.shortfall_after_sales() if sales else view.shortfall()
             if 0 < short <= view.can_borrow():
                 return Action("take_loan", {"amount": short, "term": LONGEST_TERM})
-        return view.default_action() if view.chaired else moves.END_TURN
+        return view.default_action() if view.chaired else common_moves.END_TURN
 
     def buy(self, view: View) -> Action:
         deed = view.for_sale
@@ -80,20 +80,20 @@ class Landlord(Bot):
         if deed.price <= cash:
             if auctions != "off" and _outbids_all(view, deed.price):
                 return Action("start_auction", None, "Nobody else can pay the list price.")
-            return moves.BUY
-        if view.actions_used < moves.BUSY:
+            return common_moves.BUY
+        if view.actions_used < common_moves.BUSY:
             raised = self.raise_to_buy(view, estate_of(view, view.seat), view.plots[deed.id])
             if raised is not None:
                 return raised
         if auctions == "required" or (auctions != "off" and _outbids_all(view, cash)):
-            return moves.AUCTION
-        return moves.move_on(view)
+            return common_moves.AUCTION
+        return common_moves.move_on(view)
 
     def raise_to_buy(self, view: View, estate: Estate, plot: Plot) -> Action | None:
         short = plot.price - view.cash
         if estate.to_raise(view) - short < estate.reserve(view):
             return None
-        return moves.mortgage(estate.spare(view), short)
+        return common_moves.mortgage(estate.spare(view), short)
 
     def bid(self, view: View) -> Action:
         auction = view.auction
@@ -101,20 +101,22 @@ class Landlord(Bot):
         estate = estate_of(view, view.seat)
         most = min(view.cash, self.funds(view, estate) - estate.reserve(view))
         if most < auction.min_bid:
-            return moves.PASS
-        return moves.bid_up_to(auction, min(most, lookahead.deed_value(view, auction.tile)))
+            return common_moves.PASS
+        return common_moves.bid_up_to(
+            auction, min(most, choice_search.deed_value(view, auction.tile))
+        )
 
     def funds(self, view: View, estate: Estate) -> float:
         return view.cash + estate.to_raise(view)
 
     def end_turn(self, view: View) -> Action:
-        if view.actions_used >= moves.BUSY:
+        if view.actions_used >= common_moves.BUSY:
             return view.default_action()
         estate = estate_of(view, view.seat)
         if estate.survey.loans and view.debt_of(view.seat):
             if view.shortfall():
                 return self.settle(view)
-            repayment = moves.repay(view, view.seat, view.cash)
+            repayment = common_moves.repay(view, view.seat, view.cash)
             if repayment is not None:
                 return repayment
         if estate.survey.corporations:
@@ -122,7 +124,7 @@ class Landlord(Bot):
                 move = run_corporation(view, ticker)
                 if move is not None:
                     return move
-        return develop(view, estate) or self.trade(view, estate) or moves.END_TURN
+        return develop(view, estate) or self.trade(view, estate) or common_moves.END_TURN
 
     def trade(self, view: View, estate: Estate) -> Action | None:
         """One offer every other round, which is as often as people care to be asked."""

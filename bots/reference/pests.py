@@ -3,11 +3,11 @@
 from random import Random
 from typing import Final
 
-from arena.engine.actions import Action
-from arena.engine.definition import Json
-from arena.play.view import View
-from bots.reference import moves
+from arena.engine.model.definition import Json
+from arena.engine.registry.actions import Action
+from arena.play.view.base_view import View
 from bots.reference.hoarder import Hoarder
+from bots.reference.strategy import common_moves
 
 TRIES: Final = 4
 MUTTERINGS: Final = ("Hmm.", "Let me think.", "One moment.", "Nearly there.", "Now, where was I?")
@@ -17,7 +17,7 @@ class Lowballer(Hoarder):
     """A hoarder who floods the table with bad offers."""
 
     def choose(self, view: View, step: str) -> Action:
-        if step == "end" and view.offers_left > 0 and view.actions_used < moves.BUSY:
+        if step == "end" and view.offers_left > 0 and view.actions_used < common_moves.BUSY:
             rng = Random(f"{self.seed}/{view.version}")
             for _ in range(TRIES):
                 offer = Action("propose_trade", _bad_offer(view, rng))
@@ -56,7 +56,10 @@ class Staller(Hoarder):
         action = super().choose(view, step)
         auction = view.auction
         if action.type == "place_bid" and auction is not None:
-            return moves.allowed(view, Action("place_bid", {"amount": auction.min_bid})) or action
+            return (
+                common_moves.allowed(view, Action("place_bid", {"amount": auction.min_bid}))
+                or action
+            )
         if action.type != "end_turn" or step != "end":
             return action
         used = view.actions_used

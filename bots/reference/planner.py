@@ -1,13 +1,13 @@
 """The top rung: a banker who tries its deals on copies and asks the win model how it stands."""
 
-from arena.engine.actions import Action
-from arena.play.view import View
-from bots.reference import moves
+from arena.engine.registry.actions import Action
+from arena.play.view.base_view import View
 from bots.reference.banker import Banker
-from bots.reference.dealer import Dealer
-from bots.reference.estate import Estate
-from bots.reference.foresight import highest_bid
-from bots.reference.trading import Trader
+from bots.reference.strategy import common_moves
+from bots.reference.strategy.trade_search import Dealer
+from bots.reference.strategy.trading import Trader
+from bots.reference.strategy.win_model_search import highest_bid
+from bots.reference.valuation.holdings import Estate
 
 
 class Planner(Banker):
@@ -23,4 +23,4 @@ class Planner(Banker):
         auction = view.auction
         if auction is None or not view.can_play_ahead:
             return super().bid(view)
-        return moves.bid_up_to(auction, highest_bid(view, auction))
+        return common_moves.bid_up_to(auction, highest_bid(view, auction))

@@ -2,9 +2,9 @@
 
 from random import Random
 
-from arena.engine.actions import Action
+from arena.engine.registry.actions import Action
 from arena.play.bot import Bot
-from arena.play.view import View
+from arena.play.view.base_view import View
 from arena.testing import random_action
 
 

@@ -13,15 +13,15 @@ from multiprocessing.connection import Connection, wait
 from multiprocessing.sharedctypes import Synchronized
 from typing import Any
 
-from arena.engine.actions import Action
-from arena.engine.definition import Json
 from arena.engine.errors import ArenaError
-from arena.games.loader import load_game
+from arena.engine.model.definition import Json
+from arena.engine.registry.actions import Action
+from arena.loader.loading import load_game
 from arena.play.game import Game
 from arena.play.options import unattended_options
 from arena.testing import check_invariants
-from bots.players import bot_class
-from bots.simulator.table import play_out
+from bots.loading import bot_class
+from bots.simulator.one_game import play_out
 from bots.simulator.totals import IN_GAMES, WIN_PARTS, Totals
 
 REPORT_SECONDS = 0.2

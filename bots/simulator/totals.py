@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from arena.analysis.intervals import wilson
-from arena.engine.definition import Json
+from arena.engine.model.definition import Json
 
 # The events that are counted, and what a report calls them.
 COUNTED = {

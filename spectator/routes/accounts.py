@@ -6,14 +6,14 @@ from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 from starlette.routing import Route
 
+from arena.accounts.sign_in import key_of
 from arena.engine.errors import ActionError
-from arena.rooms.accounts import key_of
 from arena.store.tables import Account
-from spectator.answers import answer
-from spectator.bodies import Body, read_body
-from spectator.callers import caller_of, remember_sign_in, sign_in_token
-from spectator.rates import address_of
-from spectator.services import mcp_url, services
+from spectator.http.authentication import caller_of, remember_sign_in, sign_in_token
+from spectator.http.bodies import Body, read_body
+from spectator.http.rate_limits import address_of
+from spectator.http.responses import answer
+from spectator.http.services import mcp_url, services
 
 
 class Credentials(Body):

@@ -6,16 +6,16 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from arena.engine.definition import Json
-from arena.games.catalog import DEFAULT_GAME
-from arena.games.loader import load_offered
-from arena.rooms import host
-from arena.tools.catalog import invite_text
-from spectator.answers import answer
-from spectator.bodies import Body, read_body
-from spectator.callers import caller_of, signed_in
+from arena.engine.model.definition import Json
+from arena.loader.catalog import DEFAULT_GAME
+from arena.loader.loading import load_offered
+from arena.rooms.api import host
+from arena.tools.invites import invite_text
+from spectator.http.authentication import caller_of, signed_in
+from spectator.http.bodies import Body, read_body
+from spectator.http.responses import answer
+from spectator.http.services import mcp_url, room_of, services, watch_url
 from spectator.routes.watching import room_answer
-from spectator.services import mcp_url, room_of, services, watch_url
 
 
 class NewRoom(Body):

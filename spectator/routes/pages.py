@@ -10,8 +10,8 @@ from starlette.staticfiles import StaticFiles
 from starlette.templating import Jinja2Templates
 from starlette.types import Scope
 
-from spectator.answers import ASK_AGAIN
-from spectator.services import room_of
+from spectator.http.responses import ASK_AGAIN
+from spectator.http.services import room_of
 
 _HERE: Final = Path(__file__).parents[1]
 _TEMPLATES: Final = Jinja2Templates(_HERE / "templates")

@@ -4,18 +4,18 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from arena.engine.definition import Json
 from arena.engine.errors import ActionError
-from arena.rooms import guests
+from arena.engine.model.definition import Json
+from arena.rooms.api import guests
+from arena.rooms.api.seat_tools import SeatTools
 from arena.rooms.room import Room
-from arena.rooms.seat_tools import SeatTools
 from arena.tools.arguments import read_arguments
-from spectator.answers import answer, refusal
-from spectator.bodies import Body, read_body, read_object
-from spectator.callers import caller_of, remember_seat
-from spectator.rates import address_of
+from spectator.http.authentication import caller_of, remember_seat
+from spectator.http.bodies import Body, read_body, read_object
+from spectator.http.rate_limits import address_of
+from spectator.http.responses import answer, refusal
+from spectator.http.services import room_of, services
 from spectator.routes.watching import room_answer
-from spectator.services import room_of, services
 
 
 class Code(Body):

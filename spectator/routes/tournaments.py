@@ -5,18 +5,19 @@ from starlette.requests import Request
 from starlette.responses import FileResponse, Response
 from starlette.routing import Route
 
-from arena.engine.definition import Json
 from arena.engine.errors import ActionError, nearest, quoted
-from arena.tournament.desk import Desk, entrant_invite
-from arena.tournament.hall import Hall
-from arena.tournament.hosted import Hosted, game_json
+from arena.engine.model.definition import Json
+from arena.tools.invites import entrant_invite
+from arena.tournament.config.browser_request import LIMITS
+from arena.tournament.hosting.hosted import Hosted, game_json
+from arena.tournament.hosting.manager import Hall
 from arena.tournament.outcomes import Outcome
-from arena.tournament.requests import LIMITS
-from spectator.answers import answer
-from spectator.bodies import query_count, read_object
-from spectator.callers import caller_of, signed_in
-from spectator.rates import address_of
-from spectator.services import base_url, mcp_url, services
+from arena.tournament.running.remote_entrants import Desk
+from spectator.http.authentication import caller_of, signed_in
+from spectator.http.bodies import query_count, read_object
+from spectator.http.rate_limits import address_of
+from spectator.http.responses import answer
+from spectator.http.services import base_url, mcp_url, services
 
 GAMES_A_PAGE = 50
 MOST_GAMES_A_PAGE = 400

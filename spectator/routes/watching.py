@@ -4,16 +4,16 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from arena.engine.definition import Json
-from arena.rooms import watching
+from arena.accounts.caller import Caller
+from arena.engine.model.definition import Json
+from arena.rooms.api import watching
 from arena.rooms.room import Room
-from arena.rooms.seating import Caller
-from spectator.answers import answer
-from spectator.bodies import query_count
-from spectator.callers import caller_of
-from spectator.rates import address_of
-from spectator.services import base_url, mcp_url, room_of, services, watch_url
-from spectator.streams import RoomStream
+from spectator.http.authentication import caller_of
+from spectator.http.bodies import query_count
+from spectator.http.rate_limits import address_of
+from spectator.http.responses import answer
+from spectator.http.services import base_url, mcp_url, room_of, services, watch_url
+from spectator.http.streams import RoomStream
 
 STEPS_A_PAGE = 500
 

@@ -6,8 +6,8 @@ import pytest
 
 from arena import Game, load_game
 from arena.analysis.landing import landing_odds
-from tests.engine.test_landing_odds import PAYS_AT_ONCE, STAYS_IN_JAIL
-from tests.games.folders import write_game
+from tests.engine.base.test_landing_odds import PAYS_AT_ONCE, STAYS_IN_JAIL
+from tests.loader.folders import write_game
 
 
 def rules_of(game, **options):

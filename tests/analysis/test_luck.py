@@ -9,7 +9,7 @@ from arena.analysis import luck
 from arena.analysis.luck import luck_along, luck_of
 from arena.analysis.win_model.network import fitted
 from arena.engine.base.cards import pile
-from arena.engine.chance import Chance
+from arena.engine.model.chance import Chance
 from arena.testing import random_action, scenario
 from benchmarks.luck import savings
 from benchmarks.win_model.learning import untrained

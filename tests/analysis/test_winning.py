@@ -4,14 +4,14 @@ import numpy as np
 import pytest
 
 from arena import Game, load_game
+from arena.analysis.win_model.board_tables import survey_of
 from arena.analysis.win_model.features import features
 from arena.analysis.win_model.network import WEIGHTS
 from arena.analysis.win_model.positions import Positions
-from arena.analysis.win_model.survey import survey_of
 from arena.analysis.winning import chances_in, win_probabilities
-from arena.engine.actions import HOST
-from arena.engine.deals import net_worth
-from arena.games.catalog import shipped_games
+from arena.engine.ledger.net_worth import net_worth
+from arena.engine.registry.actions import HOST
+from arena.loader.catalog import shipped_games
 from arena.testing import play_randomly, scenario
 
 ORANGE = ["st-james-place", "tennessee-ave", "new-york-ave"]

@@ -7,10 +7,10 @@ import anyio
 
 from arena import Bot, Game, load_game
 from arena.play.bot import seat_seed
-from arena.rooms.players import Sitting
+from arena.players.protocol import Sitting
+from arena.rooms.api.seat_tools import SeatTools
 from arena.rooms.registry import Rooms
-from arena.rooms.seat_tools import SeatTools
-from bots.bot_player import BotPlayer
+from bots.runtime.bot_player import BotPlayer
 from tests.servers import PATIENCE
 
 NAMES = ["Ada", "Bob"]

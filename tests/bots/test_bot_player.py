@@ -10,8 +10,8 @@ import pytest
 
 from arena import Action, ActionError, Bot
 from arena.play.bot import seat_seed
-from arena.rooms.players import SetAsideError
-from bots.bot_player import BotPlayer
+from arena.players.protocol import SetAsideError
+from bots.runtime.bot_player import BotPlayer
 from tests.bots.tables import Passive, play_out, played, sitting_at, table, types
 from tests.servers import PATIENCE
 
@@ -124,7 +124,7 @@ async def test_the_event_loop_runs_while_a_bot_blocks():
 async def test_a_trusted_bot_needs_no_thread_until_it_proves_slow(monkeypatch):
     on_the_loop = []
     third_is_slow = SimpleNamespace(thread_time=lambda: 0.03 * (len(on_the_loop) >= 3))
-    monkeypatch.setattr("bots.bot_player.time", third_is_slow)
+    monkeypatch.setattr("bots.runtime.bot_player.time", third_is_slow)
 
     def decide(self, view):
         on_the_loop.append(threading.current_thread().name != "bot")
@@ -183,7 +183,7 @@ async def test_a_busy_server_is_waited_for_but_not_for_ever(monkeypatch):
         sitting = sitting_at(room)
         sitting.tools = Refusing(sitting.tools, ["busy"] * 50)
         with monkeypatch.context() as patch, pytest.raises(SetAsideError, match="Not now"):
-            patch.setattr("bots.seat.SERVER_PATIENCE_SECONDS", 0.05)
+            patch.setattr("bots.runtime.seat_client.SERVER_PATIENCE_SECONDS", 0.05)
             await play_out(room, BotPlayer(Passive), sitting)
 
         sitting.tools.codes = ["busy", "rate_limited"]

@@ -7,9 +7,9 @@ import anyio
 import pytest
 
 from arena.engine.errors import ActionError, ArenaError
-from arena.rooms.players import Sitting
-from bots.bot_player import BotPlayer
-from bots.client import HttpTools, connected, mcp_address, play_over_http
+from arena.players.protocol import Sitting
+from bots.remote.client import HttpTools, connected, mcp_address, play_over_http
+from bots.runtime.bot_player import BotPlayer
 from tests.bots.tables import Passive
 
 pytestmark = pytest.mark.anyio
@@ -40,7 +40,7 @@ async def test_a_wrong_key_is_one_plain_error(server):
 
 
 async def test_a_wrong_address_is_one_plain_error(server, monkeypatch):
-    monkeypatch.setattr("bots.client.FIRST_CONTACT_SECONDS", 0.05)
+    monkeypatch.setattr("bots.remote.client.FIRST_CONTACT_SECONDS", 0.05)
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
         for url in (f"127.0.0.1:{deaf.getsockname()[1]}", f"{server.url}/elsewhere"):

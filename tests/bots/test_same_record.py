@@ -7,14 +7,14 @@ import pytest
 
 from arena import Action, Bot, Game, load_game
 from arena.play.bot import seat_seed
-from arena.rooms import host, watching
-from arena.rooms.records import record_of
+from arena.records.steps import Move
+from arena.records.writing import record_of
+from arena.rooms.api import host, watching
 from arena.rooms.registry import Rooms
-from arena.rooms.steps import Move
-from bots.bot_player import BotPlayer
-from bots.client import play_over_http
 from bots.reference import REFERENCE
-from bots.simulator.table import play_out
+from bots.remote.client import play_over_http
+from bots.runtime.bot_player import BotPlayer
+from bots.simulator.one_game import play_out
 from tests.bots.tables import sitting_at
 
 pytestmark = pytest.mark.anyio

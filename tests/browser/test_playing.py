@@ -2,7 +2,7 @@
 
 from playwright.sync_api import expect
 
-from arena.games.loader import load_game
+from arena.loader.loading import load_game
 from arena.play.game import Game
 from tests.browser import pages
 from tests.browser.pages import PHONE, assert_accessible, click, fill, sheet

@@ -1,4 +1,5 @@
-from arena.cli.contest_text import print_standings, rung_line
+from arena.cli.output.gauntlet import rung_line
+from arena.cli.output.standings import print_standings
 
 
 def test_names_stay_whole_beside_costs_at_80_columns(capsys, monkeypatch):

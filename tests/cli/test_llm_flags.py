@@ -4,9 +4,10 @@ from dataclasses import fields
 
 import pytest
 
-from arena.cli.llm_flags import LlmFlags
+from arena.cli.flags.llm import LlmFlags
 from arena.engine.errors import ArenaError
-from arena.rooms.player_spec import LLM_SETTINGS, Price
+from arena.players.prices import Price
+from arena.players.spec import LLM_SETTINGS
 from tests.cli.helpers import invoke
 
 

@@ -44,7 +44,7 @@ def test_sigterm_ends_the_server_whatever_its_clients_hold_open(server_process):
 
 def test_a_stopping_server_answers_open_waits(start_server, monkeypatch):
     # Ample on a busy machine, yet over before a wait's 50 seconds run out by themselves.
-    monkeypatch.setattr("spectator.listening.GRACE_SECONDS", 30)
+    monkeypatch.setattr("spectator.runtime.listener.GRACE_SECONDS", 30)
     server = start_server()
     _, _, (_, key) = server.agents()
     with open_waits(server, key)[0].dup() as wait:  # closing the server closes the original

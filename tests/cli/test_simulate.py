@@ -11,7 +11,7 @@ import pytest
 
 from arena.engine.errors import ArenaError
 from tests.cli.helpers import invoke
-from tests.games.folders import write_game
+from tests.loader.folders import write_game
 from tests.servers import ARENA, PATIENCE, until
 
 PAGE = Path(__file__).parents[2] / "docs/bots.md"

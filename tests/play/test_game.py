@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 
 from arena import ActionError, Board, Game, SetupError, View
-from arena.engine.chance import TWO_DICE, Chance
+from arena.engine.model.chance import TWO_DICE, Chance
 from arena.play.options import parse_settings, resolve_options, unattended_options
-from arena.play.rulebook import read_definition, rules_text
+from arena.play.presentation.rulebook import read_definition, rules_text
 from arena.testing import check_invariants, play_randomly
 from tests.engine.helpers import game_called, scenario
 from tests.engine.test_random_play import GAMES

@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 from arena import load_game
-from arena.engine.definition import Plugin
+from arena.engine.model.definition import Plugin
 from tests.engine.helpers import BLUE, BROWN, ORANGE, do, floated, idle, roll_to, scenario
 
 

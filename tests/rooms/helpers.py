@@ -8,10 +8,10 @@ from functools import cache
 import pytest
 
 from arena import ActionError, load_game
-from arena.rooms import host
-from arena.rooms.players import Offered
+from arena.accounts.caller import Caller
+from arena.players.roster import Offered
+from arena.rooms.api import host
 from arena.rooms.registry import Rooms
-from arena.rooms.seating import Caller
 from arena.store.database import Store
 from benchmarks.plain_agent import IDLE, OVER, move
 

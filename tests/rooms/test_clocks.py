@@ -4,9 +4,9 @@ from contextlib import suppress
 import pytest
 
 from arena import ActionError
-from arena.rooms import guests, host, watching
-from arena.rooms.seat_tools import SeatTools
-from arena.rooms.seating import Caller
+from arena.accounts.caller import Caller
+from arena.rooms.api import guests, host, watching
+from arena.rooms.api.seat_tools import SeatTools
 from tests.rooms.helpers import HOST, WATCHER, play_seat, seated, settle, waiting_room
 
 pytestmark = pytest.mark.anyio

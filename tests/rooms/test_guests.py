@@ -1,8 +1,8 @@
 import pytest
 
-from arena.rooms import guests, host, watching
-from arena.rooms.seat_tools import SeatTools
-from arena.rooms.seating import Caller
+from arena.accounts.caller import Caller
+from arena.rooms.api import guests, host, watching
+from arena.rooms.api.seat_tools import SeatTools
 from tests.rooms.helpers import HOST, STRANGER, WATCHER, refused, waiting_room
 
 pytestmark = pytest.mark.anyio

@@ -2,9 +2,9 @@ import asyncio
 
 import pytest
 
-from arena.rooms import guests, host, watching
-from arena.rooms.seat_tools import SeatTools
-from arena.rooms.seating import Caller
+from arena.accounts.caller import Caller
+from arena.rooms.api import guests, host, watching
+from arena.rooms.api.seat_tools import SeatTools
 from tests.rooms.helpers import (
     HOST,
     STRANGER,

@@ -1,4 +1,4 @@
-from arena.rooms.options import room_option_specs
+from arena.rooms.state.options import room_option_specs
 from tests.docs.generated import assert_current
 
 

@@ -4,7 +4,7 @@ import json
 import pytest
 
 from arena import ActionError
-from arena.rooms import host, watching
+from arena.rooms.api import host, watching
 from tests.rooms.helpers import HOST, plain_move, refused, seated, settle
 
 pytestmark = pytest.mark.anyio

@@ -5,13 +5,13 @@ import json
 
 import pytest
 
-from arena.rooms import host, watching
-from arena.rooms.keys import new_agent_key
-from arena.rooms.players import VIEW_DETAIL
-from arena.rooms.records import record_of
+from arena.accounts.tokens import new_agent_key
+from arena.players.protocol import VIEW_DETAIL
+from arena.records.verifying import verify
+from arena.records.writing import record_of
+from arena.rooms.api import host, watching
+from arena.rooms.api.seat_tools import SeatTools
 from arena.rooms.registry import Rooms
-from arena.rooms.seat_tools import SeatTools
-from arena.rooms.verifying import verify
 from tests.rooms.helpers import HOST, WATCHER, definition, play_seat, refused, seated
 
 pytestmark = pytest.mark.anyio

@@ -3,10 +3,10 @@ import json
 
 import pytest
 
+from arena.accounts.caller import Caller
 from arena.play.game import seed_hash
-from arena.rooms import guests, host, watching
-from arena.rooms.changes import changed
-from arena.rooms.seating import Caller
+from arena.records.changes import changed
+from arena.rooms.api import guests, host, watching
 from tests.rooms.helpers import HOST, STRANGER, WATCHER, refused, seated, settle
 
 pytestmark = pytest.mark.anyio

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from starlette.routing import Mount
 
-from spectator.guard import MCP_PATHS
+from spectator.http.guard import MCP_PATHS
 from tests.servers import until
 
 # A stranger has neither the room's id nor its code. The rest have its id, and a guest its code.

@@ -3,8 +3,6 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from arena.rooms import accounts
-
 
 def user_of(visitor):
     return visitor.get("/api/me")["user"]
@@ -71,7 +69,7 @@ def test_a_bad_sign_up_is_explained(server, username, password, status, said):
 
 
 def test_a_sign_in_runs_out(server, monkeypatch):
-    monkeypatch.setattr(accounts, "SIGN_IN_SECONDS", 0)
+    monkeypatch.setattr("arena.accounts.sign_in.SIGN_IN_SECONDS", 0)
     host = server.host()
     time.sleep(0.01)
     assert user_of(host) is None

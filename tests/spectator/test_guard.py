@@ -5,7 +5,7 @@ import socket
 
 import pytest
 
-from spectator import guard
+from spectator.http import guard
 from tests.servers import tool_call
 
 RULES = tool_call("get_rules", {})

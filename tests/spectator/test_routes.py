@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from arena.rooms.changes import changed
-from spectator.answers import STATUSES
+from arena.records.changes import changed
+from spectator.http.responses import STATUSES
 from tests.docs.generated import ROOT
 from tests.servers import tool_call
 from tests.spectator.every_route import World, routes_of
@@ -118,7 +118,7 @@ def test_a_bad_room_is_explained(server, body, said):
     assert answer.status_code == 400 and said in answer.json()["message"]
 
 
-@pytest.mark.parametrize("bot", ["openai:some-model", "bots/seat.py:Bot", "remote"])
+@pytest.mark.parametrize("bot", ["openai:some-model", "bots/runtime/seat_loop.py:Bot", "remote"])
 def test_a_request_can_name_only_an_offered_bot(server, bot):
     host = server.host()
     assert bot not in [offered["name"] for offered in host.get("/api/bots")["bots"]]
@@ -175,8 +175,8 @@ def test_a_fault_of_the_servers_own_tells_the_caller_nothing_of_its_insides(serv
     def broken(*_arguments):
         raise RuntimeError("inner workings")
 
-    monkeypatch.setattr("arena.rooms.watching.rules", broken)
-    monkeypatch.setattr("arena.rooms.seat_tools.SeatTools.get_rules", broken)
+    monkeypatch.setattr("arena.rooms.api.watching.rules", broken)
+    monkeypatch.setattr("arena.rooms.api.seat_tools.SeatTools.get_rules", broken)
     route = server.visitor().request("GET", f"/api/rooms/{room['id']}/rules")
     tool = host.request("POST", "/api/mcp", tool_call("get_rules", {"agent_key": key}))
     assert (route.status_code, route.json()["error"]) == (500, "server_error")

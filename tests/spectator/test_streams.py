@@ -1,7 +1,7 @@
 import socket
 from itertools import islice
 
-from spectator import streams
+from spectator.http import streams
 from tests.servers import until
 
 

@@ -102,7 +102,7 @@ def test_the_link_to_a_live_game_gives_its_seed_and_record_once_the_tournament_e
 
 
 def test_a_server_runs_only_so_many(server, monkeypatch):
-    monkeypatch.setattr("arena.tournament.hall.MOST_RUNNING", 1)
+    monkeypatch.setattr("arena.tournament.hosting.manager.MOST_RUNNING", 1)
     first = server.host()
     path = begin(first, SLOW)
     assert refusal(server.host(), "POST", "/api/tournaments", QUICK)[0] == 503
@@ -138,7 +138,7 @@ def test_a_bad_request_is_refused_by_name(server):
 
 @pytest.fixture
 def provider(provider, monkeypatch):
-    monkeypatch.setattr("arena.tournament.hall.Processes", Threads)
+    monkeypatch.setattr("arena.tournament.hosting.manager.Processes", Threads)
     return provider
 
 

@@ -12,8 +12,8 @@ from contextlib import closing
 from pathlib import Path
 from unittest.mock import patch
 
-from arena.rooms import host, watching
-from arena.rooms.seat_tools import SeatTools
+from arena.rooms.api import host, watching
+from arena.rooms.api.seat_tools import SeatTools
 from tests.rooms.helpers import HOST, play_seat, running, seated
 
 

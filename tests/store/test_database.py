@@ -9,8 +9,8 @@ from alembic.migration import MigrationContext
 from sqlmodel import SQLModel, select
 
 from arena.engine.errors import ArenaError
-from arena.rooms import host, watching
-from arena.rooms.records import read_record
+from arena.records.reading import read_record
+from arena.rooms.api import host, watching
 from arena.store.database import Store
 from arena.store.errors import ConflictError
 from arena.store.tables import Account

@@ -11,8 +11,8 @@ from itertools import count
 import httpx2
 import psutil
 
-from arena.rooms.records import parse_record
-from arena.rooms.verifying import verify
+from arena.records.reading import parse_record
+from arena.records.verifying import verify
 from tests.needs import need
 from tests.rooms.helpers import plain_move
 from tests.servers import PATIENCE, until

@@ -7,10 +7,11 @@ import random
 import pytest
 from sqlmodel import SQLModel
 
-from arena.engine.definition import Plugin
-from arena.rooms import guests, host, stored, watching
-from arena.rooms.seating import Caller
-from arena.rooms.verifying import verify
+from arena.accounts.caller import Caller
+from arena.engine.model.definition import Plugin
+from arena.records.verifying import verify
+from arena.rooms.api import guests, host, watching
+from arena.rooms.persistence import database
 from arena.store import entries
 from arena.store.errors import StorageError
 from tests.rooms.helpers import (
@@ -60,7 +61,7 @@ async def test_a_room_read_back_after_any_action_is_the_same_room(url, game):
             await tools.take_action(action["type"], chance.choice(action.get("examples", [None])))
             if room.status == "ended" or room.moment.revision % 7 == 0:
                 state = await table.p1.get_game_state("full")
-                room.journal = stored.StoredJournal(room.journal.shelf, room.id)
+                room.journal = database.StoredJournal(room.journal.shelf, room.id)
                 room.moment = await room.journal.newer(None)
                 assert await table.p1.get_game_state("full") == state
             if room.status == "ended":

@@ -5,8 +5,8 @@ import asyncio
 import pytest
 
 from arena import ActionError
-from arena.rooms import guests, host, watching
-from arena.rooms.verifying import verify
+from arena.records.verifying import verify
+from arena.rooms.api import guests, host, watching
 from arena.store import entries, leases
 from tests.rooms.helpers import (
     HOST,

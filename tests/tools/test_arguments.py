@@ -2,7 +2,8 @@ import pytest
 
 from arena.engine.errors import ActionError
 from arena.tools.arguments import read_arguments
-from arena.tools.catalog import INSTRUCTIONS, TOOLS, invite_text, without_key
+from arena.tools.catalog import INSTRUCTIONS, TOOLS, without_key
+from arena.tools.invites import invite_text
 
 ROLL = {"agent_key": "k", "type": "roll_dice"}
 

@@ -10,10 +10,10 @@ import anyio.to_thread
 import tomlkit
 
 from arena.cli.main import main
-from arena.rooms.players import Tally
+from arena.players.usage import Tally
+from arena.tournament.formats.schedule import stages
 from arena.tournament.outcomes import Finish, Outcome
 from arena.tournament.plan import Entrant, Plan
-from arena.tournament.schedule import stages
 
 BOTS = """
 from arena import Action, Bot
@@ -74,7 +74,7 @@ def arena(*arguments, code=0):
     out, err = io.StringIO(), io.StringIO()
     with (
         mock.patch("sys.argv", ["arena", *map(str, arguments)]),
-        mock.patch("arena.tournament.workers.Processes", Threads),
+        mock.patch("arena.tournament.running.workers.Processes", Threads),
         redirect_stdout(out),
         redirect_stderr(err),
     ):

@@ -3,9 +3,9 @@ from pathlib import Path
 
 import pytest
 
-from arena.rooms.records import read_record
-from arena.rooms.verifying import verify
-from bots.players import bot_class
+from arena.records.reading import read_record
+from arena.records.verifying import verify
+from bots.loading import bot_class
 from bots.reference import REFERENCE
 from tests.bots.fake_provider import THREE_CALLS
 from tests.tournament.helpers import BOTS, arena

@@ -9,8 +9,8 @@ from statistics import fmean, stdev
 
 import pytest
 
-from arena.rooms.records import read_record
-from arena.rooms.verifying import verify
+from arena.records.reading import read_record
+from arena.records.verifying import verify
 from tests.tournament.helpers import arena, played, write_file
 
 RELEASE_1 = Path(__file__).parents[1] / "fixtures" / "release-1"

@@ -11,7 +11,7 @@ from importlib.util import find_spec
 import psutil
 import pytest
 
-from arena.tournament.folder import Folder
+from arena.tournament.storage.folder import Folder
 from tests.needs import need
 from tests.servers import ARENA, PATIENCE, Visitor, until
 from tests.tournament.helpers import arena, played, write_file

@@ -1,6 +1,6 @@
 import pytest
 
-from arena.tournament.standings import Standings
+from arena.tournament.results.standings import Standings
 from tests.tournament.helpers import made_up, plan_of
 
 

@@ -3,9 +3,9 @@
 import numpy as np
 
 from arena.analysis.win_model import positions as column
-from arena.analysis.win_model.estates import Estates
+from arena.analysis.win_model.board_tables import Floats, Survey, affordable
+from arena.analysis.win_model.deed_features import Estates
 from arena.analysis.win_model.positions import Reading
-from arena.analysis.win_model.survey import Floats, Survey, affordable
 
 HORIZON = 150  # rounds; a later limit, or none, makes no more difference
 _ROLLS_A_TURN = 1.17

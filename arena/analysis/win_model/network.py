@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from arena.analysis.win_model.survey import Floats
+from arena.analysis.win_model.board_tables import Floats
 
 WEIGHTS = Path(__file__).with_name("weights.npz")
 

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.analysis.win_model.survey import Floats, Survey
-from arena.engine.corporations.charters import live_corporations, total_shares
-from arena.engine.loans.book import loan_book
+from arena.analysis.win_model.board_tables import Floats, Survey
+from arena.engine.finance.corporations.charters import live_corporations, total_shares
+from arena.engine.finance.loans.book import loan_book
 from arena.engine.table import Table
 
 # The columns of a seat. The corporate ones are its part of the corporations it has shares in.

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from arena.cli.llm_flags import LlmFlags, with_llm_flags
+from arena.cli.flags.llm import LlmFlags, with_llm_flags
 
 
 def bot(
@@ -36,10 +36,10 @@ def bot(
 
     from arena.engine.errors import ArenaError
     from arena.engine.text import clean_text
-    from arena.rooms.players import SetAsideError
-    from bots.client import mcp_address
-    from bots.players import check_player, make_player
-    from bots.visit import visit
+    from arena.players.protocol import SetAsideError
+    from bots.loading import check_player, make_player
+    from bots.remote.client import mcp_address
+    from bots.remote.play_by_key import visit
 
     [spec] = llm.specs(player)
     address = mcp_address(url)

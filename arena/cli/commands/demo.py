@@ -5,10 +5,10 @@ from typing import Annotated
 
 import typer
 
-from arena.cli.contest_flags import INTERRUPTED, Set, listed
-from arena.cli.llm_flags import LlmFlags, with_llm_flags
+from arena.cli.flags.common import INTERRUPTED, Set, listed
+from arena.cli.flags.llm import LlmFlags, with_llm_flags
 from arena.cli.serving import NoBrowser, Port, private_settings
-from arena.games.catalog import DEFAULT_GAME
+from arena.loader.catalog import DEFAULT_GAME
 
 TABLE = "banker,banker,banker,banker"  # they borrow, float corporations and deal in shares
 
@@ -30,7 +30,7 @@ def demo(
 ) -> None:
     """Watch bots play a game as MCP clients, with the host's controls."""
     from arena.cli.demo_table import DemoTable
-    from arena.games.loader import load_game
+    from arena.loader.loading import load_game
     from arena.play.options import parse_settings
     from spectator.server import run
 

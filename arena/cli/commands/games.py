@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from arena.games.catalog import DEFAULT_GAME
+from arena.loader.catalog import DEFAULT_GAME
 
 if TYPE_CHECKING:
-    from arena.engine.definition import Definition
+    from arena.engine.model.definition import Definition
 
 games = typer.Typer(help="List the games, start a new one, or check one.", no_args_is_help=True)
 
@@ -27,9 +27,9 @@ def list_games(
     from rich.table import Table
 
     from arena.engine.text import clean_text
-    from arena.games.catalog import offered_games
-    from arena.games.loader import load_game
-    from arena.games.problems import GameError
+    from arena.loader.catalog import offered_games
+    from arena.loader.errors import GameError
+    from arena.loader.loading import load_game
 
     rows = []
     for game_id, folder in offered_games().items():
@@ -57,7 +57,7 @@ def new(
     ] = DEFAULT_GAME,
 ) -> None:
     """Write a working copy of a game to edit."""
-    from arena.games.copying import copy_game
+    from arena.loader.new_game import copy_game
 
     game_id = copy_game(original, path)
     print(f"Wrote {game_id}, a copy of {original}: {', '.join(_names_in(path))}")
@@ -71,11 +71,12 @@ def _names_in(folder: Path) -> list[str]:
 @games.command()
 def check(path: Annotated[str, typer.Argument(help="A game folder, or a game's id.")]) -> None:
     """Report every problem of a game, then play a few checked games of it."""
-    from arena.games.catalog import find_folder
-    from arena.games.loader import load_game
-    from arena.games.plugins import report_crash
-    from arena.games.problems import GameError, Problem
-    from arena.games.source import read_source
+    from arena.files.problems import Problem
+    from arena.loader.catalog import find_folder
+    from arena.loader.errors import GameError
+    from arena.loader.extends import read_source
+    from arena.loader.loading import load_game
+    from arena.loader.plugins import report_crash
 
     # Here the path is meant, even where the folder has the name of a shipped game.
     folder = Path(path) if Path(path, "game.toml").is_file() else find_folder(path)

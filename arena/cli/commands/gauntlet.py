@@ -7,8 +7,8 @@ from typing import Annotated
 
 import typer
 
-from arena.cli.contest_flags import AsJson, GameFlag, Jobs, NewKeys, Seed, Set, given
-from arena.cli.llm_flags import LlmFlags, with_llm_flags
+from arena.cli.flags.common import AsJson, GameFlag, Jobs, NewKeys, Seed, Set, given
+from arena.cli.flags.llm import LlmFlags, with_llm_flags
 from arena.cli.serving import Db, Host, Port, PublicUrl
 
 
@@ -44,13 +44,14 @@ def gauntlet(
 ) -> None:
     """Check that an agent speaks the protocol, then climb the ladder of reference bots."""
     from arena.cli.contest import Address, checked, contest, finish, notices
-    from arena.cli.contest_text import print_gauntlet, print_json, rung_line
+    from arena.cli.output.gauntlet import print_gauntlet, rung_line
+    from arena.cli.output.standings import print_json
     from arena.engine.errors import ArenaError, nearest, quoted
     from arena.play.options import parse_settings
-    from arena.tournament.file import as_written
+    from arena.tournament.config.tournament_file import as_written
     from arena.tournament.gauntlet import LADDER, Gauntlet, rival_entrants
     from bots.reference import REFERENCE
-    from spectator.listening import run
+    from spectator.runtime.listener import run
 
     if against is not None and against not in REFERENCE:
         hint = nearest(against, REFERENCE)

@@ -22,9 +22,10 @@ def replay(
     no_browser: NoBrowser = False,
 ) -> None:
     """Open a game's record in the browser, or verify it."""
-    from arena.rooms import records, verifying
+    from arena.records import verifying
+    from arena.records.reading import read_record
 
-    record = records.read_record(file)
+    record = read_record(file)
     if verify:
         verdict = verifying.verify(record)
         typer.echo(verdict.message)

@@ -4,8 +4,8 @@ from typing import Annotated
 
 import typer
 
-from arena.cli import contest_flags as flags
-from arena.games.catalog import DEFAULT_GAME
+from arena.cli.flags import common as flags
+from arena.loader.catalog import DEFAULT_GAME
 
 
 def simulate(
@@ -29,7 +29,7 @@ def simulate(
     import json
     import secrets
 
-    from arena.cli.simulation_text import progress_bar, show
+    from arena.cli.output.simulation import progress_bar, show
     from arena.play.options import parse_settings
     from bots.simulator import batch as simulator
 

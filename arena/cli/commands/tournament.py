@@ -5,9 +5,9 @@ from typing import Annotated
 
 import typer
 
-from arena.cli.contest_flags import AsJson, GameFlag, Jobs, NewKeys, Seed, Set, given, listed
+from arena.cli.flags.common import AsJson, GameFlag, Jobs, NewKeys, Seed, Set, given, listed
 from arena.cli.serving import Db, Host, NoBrowser, Port, PublicUrl
-from arena.engine.definition import Json
+from arena.engine.model.definition import Json
 
 
 def tournament(
@@ -53,11 +53,11 @@ def tournament(
 ) -> None:
     """Play a league or a knockout. The same command again resumes it."""
     from arena.cli.contest import Address, checked, contest, finish
-    from arena.cli.contest_text import print_json, print_standings
+    from arena.cli.output.standings import print_json, print_standings
     from arena.cli.tournament_run import hold, usual_folder
     from arena.play.options import parse_settings
-    from arena.tournament.file import as_written
-    from spectator.listening import run
+    from arena.tournament.config.tournament_file import as_written
+    from spectator.runtime.listener import run
 
     players = None if entrants is None else listed(entrants)
     flags = given(seed, entrants=players, deals=deals, game=game, format=format)

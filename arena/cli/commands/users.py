@@ -10,7 +10,7 @@ import typer
 from arena.cli.serving import Db, load_settings
 
 if TYPE_CHECKING:
-    from arena.rooms.accounts import Accounts
+    from arena.accounts.sign_in import Accounts
 
 
 def users(
@@ -23,7 +23,7 @@ def users(
     """List the accounts, or reset a password."""
     import anyio
 
-    from arena.rooms.accounts import Accounts
+    from arena.accounts.sign_in import Accounts
     from arena.store.database import Store
 
     with closing(Store(load_settings(db=db).database)) as store:

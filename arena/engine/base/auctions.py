@@ -3,15 +3,16 @@
 from collections.abc import Iterator
 from typing import Final
 
-from arena.engine.actions import ActionKind, Effect
-from arena.engine.cash import pay
-from arena.engine.definition import Json, Tile
 from arena.engine.errors import ActionError, bad_payload, not_allowed
-from arena.engine.fields import MONEY, optional
-from arena.engine.money import DOLLAR, dollars, usd
-from arena.engine.parties import Player
-from arena.engine.pending import Auction
-from arena.engine.rules import Rules
+from arena.engine.ledger.payments import pay
+from arena.engine.model.definition import Json, Tile
+from arena.engine.model.money import DOLLAR, dollars, usd
+from arena.engine.model.parties import Player
+from arena.engine.model.pending import Auction
+from arena.engine.payloads import MONEY
+from arena.engine.registry.actions import ActionKind, Effect
+from arena.engine.registry.fields import optional
+from arena.engine.registry.rules import Rules
 from arena.engine.table import Table
 
 OPEN_BIDS: Final = 10  # after these, one ceiling

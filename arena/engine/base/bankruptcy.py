@@ -1,16 +1,19 @@
 """Leaving the game, and where the estate goes."""
 
-from arena.engine.actions import Action, ActionKind, Effect
 from arena.engine.base.auctions import go_on
-from arena.engine.base.ending import end_game
-from arena.engine.base.offers import close_offers_of
-from arena.engine.cash import drop_claims, move_cash, owed_by, shortfall, ways_to_raise
-from arena.engine.definition import Json
-from arena.engine.holdings import each_actor, move_item
-from arena.engine.money import usd
-from arena.engine.parties import Party, Player
-from arena.engine.pending import Decision
-from arena.engine.rules import Rules
+from arena.engine.base.game_end import end_game
+from arena.engine.base.trades.offers import close_offers_of
+from arena.engine.ledger.cash import move_cash
+from arena.engine.ledger.claims import drop_claims, owed_by, shortfall
+from arena.engine.ledger.items import move_item
+from arena.engine.ledger.payments import ways_to_raise
+from arena.engine.ledger.permissions import each_actor
+from arena.engine.model.definition import Json
+from arena.engine.model.money import usd
+from arena.engine.model.parties import Party, Player
+from arena.engine.model.pending import Decision
+from arena.engine.registry.actions import Action, ActionKind, Effect
+from arena.engine.registry.rules import Rules
 from arena.engine.table import Table
 
 

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 
-from arena.engine.actions import ActionKind, Effect
-from arena.engine.cash import need_cash, pay
-from arena.engine.definition import Json, Rung, Tile
 from arena.engine.errors import not_allowed
-from arena.engine.fields import FOR_CORP, LEVELS
-from arena.engine.holdings import acting_for, each_actor, need_deeds
-from arena.engine.money import dollars, usd
-from arena.engine.parties import Party, Player
-from arena.engine.rules import Rules
+from arena.engine.ledger.payments import need_cash, pay
+from arena.engine.ledger.permissions import acting_for, each_actor, need_deeds
+from arena.engine.model.definition import Json, Rung, Tile
+from arena.engine.model.money import dollars, usd
+from arena.engine.model.parties import Party, Player
+from arena.engine.payloads import FOR_CORP, LEVELS
+from arena.engine.registry.actions import ActionKind, Effect
+from arena.engine.registry.rules import Rules
 from arena.engine.table import Table
 
 _NEEDS = {"deed": "the deed", "majority": "a majority of the group", "group": "the whole group"}

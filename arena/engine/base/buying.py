@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator
 
-from arena.engine.actions import ActionKind, Effect
 from arena.engine.base.auctions import open_auction
-from arena.engine.cash import need_cash, pay
-from arena.engine.definition import Json, Tile
 from arena.engine.errors import not_allowed
-from arena.engine.fields import FOR_CORP
-from arena.engine.holdings import acting_for, each_actor
-from arena.engine.money import dollars
-from arena.engine.parties import Party, Player
-from arena.engine.rules import Rules
+from arena.engine.ledger.payments import need_cash, pay
+from arena.engine.ledger.permissions import acting_for, each_actor
+from arena.engine.model.definition import Json, Tile
+from arena.engine.model.money import dollars
+from arena.engine.model.parties import Party, Player
+from arena.engine.payloads import FOR_CORP
+from arena.engine.registry.actions import ActionKind, Effect
+from arena.engine.registry.rules import Rules
 from arena.engine.table import Table
 
 

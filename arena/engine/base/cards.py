@@ -4,23 +4,15 @@ from typing import Any
 
 from arena.engine.base.jail import JAIL_CARD, send_to_jail
 from arena.engine.base.movement import advance, land, route_to, walk
-from arena.engine.cash import charge, fine, pay
-from arena.engine.definition import Card, Json, Tile
 from arena.engine.errors import bad_payload, nearest, quoted
-from arena.engine.fields import (
-    MONEY,
-    TILE,
-    Field,
-    count,
-    optional,
-    read_cents,
-    read_choice,
-    read_object,
-)
-from arena.engine.holdings import move_item
-from arena.engine.parties import Player
-from arena.engine.pending import KeptCard
-from arena.engine.rules import Rules
+from arena.engine.ledger.items import move_item
+from arena.engine.ledger.payments import charge, fine, pay
+from arena.engine.model.definition import Card, Json, Tile
+from arena.engine.model.parties import Player
+from arena.engine.model.pending import KeptCard
+from arena.engine.payloads import MONEY, TILE, read_object
+from arena.engine.registry.fields import Field, count, optional, read_cents, read_choice
+from arena.engine.registry.rules import Rules
 from arena.engine.table import Table
 
 _MOST_CARDS_IN_A_MOVE = 20  # cards that lead to card tiles could otherwise go on for ever

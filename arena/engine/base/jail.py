@@ -2,13 +2,13 @@
 
 from typing import Final
 
-from arena.engine.actions import ActionKind, Effect
-from arena.engine.cash import fine, need_cash
 from arena.engine.errors import not_allowed
-from arena.engine.holdings import move_item
-from arena.engine.money import dollars, usd
-from arena.engine.parties import Player
-from arena.engine.rules import Rules
+from arena.engine.ledger.items import move_item
+from arena.engine.ledger.payments import fine, need_cash
+from arena.engine.model.money import dollars, usd
+from arena.engine.model.parties import Player
+from arena.engine.registry.actions import ActionKind, Effect
+from arena.engine.registry.rules import Rules
 from arena.engine.table import Table
 
 JAIL_CARD: Final = "jail_card"

@@ -2,14 +2,12 @@
 
 from collections.abc import Callable
 
-from arena.engine.cash import charge, charge_each
-from arena.engine.definition import Tile
-from arena.engine.money import dollars, split
-from arena.engine.parties import Party, Player
-from arena.engine.rules import Rules
+from arena.engine.base.rent import charge_rent
+from arena.engine.model.definition import Tile
+from arena.engine.model.money import dollars
+from arena.engine.model.parties import Player
+from arena.engine.registry.rules import Rules
 from arena.engine.table import Table
-
-USUAL_ROLL = 7  # what a rent multiplies when there was no roll
 
 
 def next_tile(table: Table, tile: Tile, roll: int) -> Tile:
@@ -107,22 +105,6 @@ def land(table: Table, player: Player, rent_factor: int = 1, roll_factor: int = 
             kind.on_land(table, player, tile)
 
 
-def rent_of(table: Table, tile: Tile, roll: int = USUAL_ROLL) -> int:
-    deeds = table.deeds
-    facts = deeds.facts(tile)
-    rent: int | None = facts.get(roll)
-    if rent is not None:
-        return rent
-    kind = table.rules.tile_types[tile.kind]
-    if kind.rent is None or not deeds.owner[tile.index] or deeds.mortgaged[tile.index]:
-        return 0
-    level = deeds.level[tile.index]
-    rent = kind.rent(table, tile, roll) * (table.board.rent_factor(tile, level) if level else 1)
-    if kind.steady:
-        facts[roll] = rent
-    return rent
-
-
 def settle_deed(
     table: Table, player: Player, tile: Tile, rent_factor: int = 1, roll_factor: int = 0
 ) -> None:
@@ -134,32 +116,8 @@ def settle_deed(
             turn.for_sale = tile
             table.emit("for_sale", tile=tile.id, price=dollars(tile.price))
         return
-    if owner_id == player.id or table.deeds.mortgaged[tile.index]:
-        return
-    roll = turn.roll or USUAL_ROLL
-    rent = rent_factor * (100 * roll_factor * roll if roll_factor else rent_of(table, tile, roll))
-    owner = table.state.parties[owner_id]
-    if isinstance(owner, Player):
-        charge(table, player, owner, rent, "rent", tile)
-    else:
-        charge_each(table, player, _rent_debts(table, player, owner, rent), "rent", tile)
-
-
-def _rent_debts(table: Table, player: Player, owner: Party, rent: int) -> list[tuple[Party, int]]:
-    shared = [] if isinstance(owner, Player) else table.fire("rent_shares", owner)
-    weights: list[tuple[Party, int]] = shared[0] if shared else [(owner, 1)]
-    parts = split(rent, [weight for _, weight in weights])
-    debts = [(holder, part) for (holder, _), part in zip(weights, parts, strict=True)]
-    return [debt for debt in debts if debt[0] is not player]
-
-
-def rent_owed(table: Table, player: Player, tile: Tile) -> int:
-    """What this player would pay on landing, less any part that is their own."""
-    rent = rent_of(table, tile)
-    if not rent:
-        return 0
-    owner = table.party(table.deeds.owner[tile.index])
-    return sum([part for _, part in _rent_debts(table, player, owner, rent)])
+    if owner_id != player.id and not table.deeds.mortgaged[tile.index]:
+        charge_rent(table, player, tile, rent_factor, roll_factor)
 
 
 def register(rules: Rules) -> None:

@@ -5,8 +5,8 @@ import socket
 import pytest
 
 from arena.engine.errors import ArenaError
-from arena.rooms.player_spec import PlayerSpec
-from bots.players import check_player, make_player
+from arena.players.spec import PlayerSpec
+from bots.loading import check_player, make_player
 from tests.bots.fake_provider import APIS, KEY, KEY_VARIABLE, Answer
 from tests.bots.llm.seating import llm
 from tests.bots.tables import played

@@ -8,10 +8,11 @@ import pytest
 from arena import Game, View, load_game
 from arena.analysis.landing import landing_odds
 from arena.play.bot import seat_seed
-from arena.play.view import Board
-from bots.reference import REFERENCE, moves
-from bots.simulator.table import play_out
-from tests.games.folders import SETTINGS, write_game
+from arena.play.view.base_view import Board
+from bots.reference import REFERENCE
+from bots.reference.strategy import common_moves
+from bots.simulator.one_game import play_out
+from tests.loader.folders import SETTINGS, write_game
 
 GAMES = ["mortgage", "classic", "speed", "roundabout", "orbits", "pocket", "ultimate"]
 BOTS = ["random", "hoarder", "landlord", "banker", "lowballer", "staller"]
@@ -85,7 +86,7 @@ def test_no_bot_is_refused_or_raises_under_any_options(game):
 @pytest.mark.parametrize("game", ["mortgage", "classic"])
 def test_no_bot_goes_round_in_circles_within_a_turn(game):
     def watch(game, seat, action):
-        assert game.view(seat).actions_used < moves.BUSY - 10
+        assert game.view(seat).actions_used < common_moves.BUSY - 10
 
     definition = load_game(game)
     options = {"round_limit": 60, "loans": True}

@@ -7,11 +7,11 @@ import pytest
 
 from arena import Game, View, load_game
 from arena.analysis.winning import win_probabilities
-from arena.play.view import Board
+from arena.play.view.base_view import Board
 from arena.testing import scenario
-from bots.reference import moves
 from bots.reference.banker import Banker
 from bots.reference.planner import Planner
+from bots.reference.strategy import common_moves
 from tests.bots.reference.positions import ORANGE, RED, after_rolling, answer, decide, finish_turn
 from tests.bots.reference.test_every_game import GAMES, any_options, play
 
@@ -23,7 +23,7 @@ def remote_view(game, board, seat):
 @pytest.mark.parametrize("game", GAMES)
 def test_it_is_never_refused_and_never_goes_round_in_circles(game):
     def watch(game, seat, action):
-        assert seat != "p1" or game.view(seat).actions_used < moves.BUSY
+        assert seat != "p1" or game.view(seat).actions_used < common_moves.BUSY
 
     for seed in range(2):
         rng = Random(f"planner {game} {seed}")

@@ -1,0 +1,76 @@
+"""What the deeds alone say of each seat: rents, room to build, and how near its groups are."""
+
+import numpy as np
+
+from arena.analysis.win_model.board_tables import Floats, Survey
+from arena.analysis.win_model.positions import Reading
+
+
+class Estates:
+    """Arrays by estate and seat, then by deed or plan. Income is what one roll of a rival pays."""
+
+    def __init__(self, survey: Survey, reading: Reading) -> None:
+        owner, chair, level, mortgaged = reading.deeds.transpose(1, 0, 2)
+        deed = np.arange(len(survey.deeds))
+        self.parts = parts = np.ascontiguousarray(reading.parts.transpose(0, 2, 1))
+        runs = (chair[:, None, :] == np.arange(parts.shape[1])[:, None]).astype(np.float32)
+        unowned = (owner < 0).astype(np.float32)
+
+        held = ((owner[:, :, None] == owner[:, None, :]) & survey.same_group).sum(axis=2)
+        listed = survey.rent[deed, held, level] * (1 - unowned)
+        rent = np.where(mortgaged, 0, listed)
+        pledged = np.where(mortgaged, survey.book[:, 0] / 2, 0)
+        self.book = _total(parts, survey.book[deed, level] - pledged)
+        self.pledged = _total(parts, pledged)
+        self.buildings = _total(parts, survey.book[deed, level] - survey.book[:, 0])
+        self.earns = parts * rent[:, None, :]
+        self.pays = rent[:, None, :] - self.earns
+        self.income = self.earns @ survey.odds
+        self.idle_income = _total(parts, (listed - rent) * survey.odds)
+        self.outgo = self.pays @ survey.odds
+        self.outgo_square = self.pays**2 @ survey.odds
+        self.income_square = self.earns**2 @ survey.odds
+        self.worst_rent = self.pays.max(axis=2, initial=0)
+        self.unsold = unowned.sum(axis=1) / max(1, len(deed))
+
+        in_group = runs @ survey.members.T
+        open_sites = parts * (in_group @ survey.members >= survey.needed) * runs
+        self.plan_gain = open_sites @ survey.plan_gain[deed, level]
+        self.plan_cost = open_sites @ survey.plan_cost[deed, level]
+        self._weigh_groups(survey, in_group, unowned)
+
+    def _weigh_groups(self, survey: Survey, held: Floats, unowned: Floats) -> None:
+        free = unowned[:, None, :] @ survey.members.T
+        missing = survey.sizes - held
+        some, unblocked = held > 0, missing == free
+        whole, one_short = missing == 0, some & (missing == 1)
+        blocked = one_short & ~unblocked
+        blocks = some & (blocked.sum(axis=1, keepdims=True) > blocked)
+        part = held / survey.sizes
+        kinds = {
+            "whole": whole,
+            "one_to_buy": one_short & unblocked,
+            "one_to_trade_for": blocked,
+            "begun_alone": part * (unblocked & (missing > 1)),
+            "blocks": blocks & ~blocked,
+            "shared": part * (~unblocked & (missing > 1) & ~blocks),
+        }
+        self.groups = {
+            name: kind.astype(np.float32) @ survey.power.T for name, kind in kinds.items()
+        }
+        modest = survey.power[1]
+        self.best_group = (whole * modest).max(axis=2, initial=0)
+        self.best_trade = (blocked * modest).max(axis=2, initial=0)
+        # wants[e, i, j]: what seat i would gain from deeds that seat j holds.
+        wants = (blocked * modest) @ some.transpose(0, 2, 1).astype(np.float32)
+        self.wants = wants = wants * (1 - np.eye(held.shape[1], dtype=np.float32))
+        self.swap = np.minimum(wants, wants.transpose(0, 2, 1)).max(axis=2)
+        # By deed: the price of an unowned one, and the power of the group that it would advance.
+        self.for_sale = unowned * survey.book[:, 0]
+        self.prizes = ((unblocked * (part + 1 / survey.sizes) ** 3) * modest) @ survey.members
+        self.prizes *= unowned[:, None, :]
+
+
+def _total(parts: Floats, by_deed: Floats) -> Floats:
+    total: Floats = (parts @ by_deed[:, :, None])[:, :, 0]
+    return total

@@ -1,0 +1,22 @@
+"""A debt that cannot be paid is as good as a bankruptcy, so the model is shown that instead."""
+
+from arena.engine import referee
+from arena.engine.ledger.claims import owed_by
+from arena.engine.model.chance import NeedsChanceError
+from arena.engine.table import Table
+
+
+def past_any_ruin(table: Table) -> Table:
+    """A copy in which the mover is out, if its defaults would ruin it. Otherwise the same table."""
+    state = table.state
+    seat = state.turn.seat
+    if state.ending is not None or not (state.claims and owed_by(table, state.seats[seat])):
+        return table
+    trial = table.public_copy()
+    debtor = trial.state.seats[seat]
+    try:
+        while owed_by(trial, debtor) and (action := referee.default_action(trial, debtor)):
+            referee.apply(trial, seat, action.type, action.payload)
+    except NeedsChanceError:
+        return table
+    return trial if debtor.out else table

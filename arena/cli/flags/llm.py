@@ -1,0 +1,123 @@
+"""The flags that set up an LLM seat and cap its spending, for every command that takes a PLAYER."""
+
+import inspect
+from collections.abc import Callable
+from dataclasses import asdict, dataclass
+from functools import wraps
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from arena.engine.errors import ArenaError
+
+if TYPE_CHECKING:
+    from arena.players.protocol import Purse
+    from arena.players.spec import PlayerSpec
+
+MOST_USD = 1_000_000
+PRICE_EXAMPLE = "input=3,output=15"
+HOW_TO_PRICE = f"Give the model's dollars a million tokens, as in --price {PRICE_EXAMPLE}."
+
+
+def _flag(help: str, metavar: str) -> Any:
+    return typer.Option(help=help, metavar=metavar, rich_help_panel="LLM seats", show_default=False)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class LlmFlags:
+    """Each is None if it was not given. All but `budget_usd` are settings of a PlayerSpec."""
+
+    base_url: Annotated[
+        str | None, _flag("A compatible server, such as Ollama or vLLM.", "URL")
+    ] = None
+    api_key_env: Annotated[
+        str | None, _flag("The environment variable that holds the key.", "NAME")
+    ] = None
+    prompt: Annotated[str | None, _flag("Instructions added to the arena's own.", "TEXT")] = None
+    reasoning: Annotated[
+        str | None, _flag("An effort such as low, or for anthropic: a budget in tokens.", "EFFORT")
+    ] = None
+    max_output_tokens: Annotated[int | None, _flag("The most that one reply may use.", "N")] = None
+    api: Annotated[
+        str | None, _flag("For openai: responses, or chat (with a base URL).", "KIND")
+    ] = None
+    timeout_seconds: Annotated[
+        float | None, _flag("When a call counts as lost (180).", "SECONDS")
+    ] = None
+    price: Annotated[
+        str | None, _flag(f"Dollars a million tokens, as in {PRICE_EXAMPLE}.", "KIND=USD,...")
+    ] = None
+    budget_usd: Annotated[
+        float | None, _flag("Stop before spending more than this. Needs --price.", "USD")
+    ] = None
+
+    def specs(self, *players: str) -> list["PlayerSpec"]:
+        """The PLAYERs, with these settings for the models among them."""
+        bare = [_spec(player, {}) for player in players]
+        has_model = any(spec.is_llm for spec in bare)
+        self._check_budget(has_model)
+        settings = self._settings()
+        # With no model at the table a setting is a mistake, which PlayerSpec names.
+        return [
+            _spec(spec.player, settings) if spec.is_llm or not has_model else spec for spec in bare
+        ]
+
+    def purse(self) -> "Purse | None":
+        from arena.players.spending_cap import CappedPurse
+
+        return None if self.budget_usd is None else CappedPurse(self.budget_usd)
+
+    def _check_budget(self, has_model: bool) -> None:
+        if self.budget_usd is None:
+            return
+        if not has_model:
+            raise ArenaError("--budget-usd is only for openai:MODEL and anthropic:MODEL players.")
+        if not 0 <= self.budget_usd <= MOST_USD:
+            raise ArenaError(f"--budget-usd must be from 0 to {MOST_USD:,} dollars.")
+        if self.price is None:
+            raise ArenaError(f"--budget-usd needs a price. {HOW_TO_PRICE}")
+
+    def _settings(self) -> dict[str, object]:
+        settings = asdict(self)
+        del settings["budget_usd"]
+        if self.reasoning and self.reasoning.isdecimal():
+            settings["reasoning"] = int(self.reasoning)
+        if self.price is not None:
+            settings["price"] = _rates(self.price)
+        return settings
+
+
+def with_llm_flags(command: Callable[..., None]) -> Callable[..., None]:
+    """The command as typer needs it: a parameter for each flag in place of its `llm: LlmFlags`."""
+    flags = inspect.signature(LlmFlags).parameters
+    own = [each for each in inspect.signature(command).parameters.values() if each.name != "llm"]
+
+    @wraps(command)
+    def gathering(**given: Any) -> None:
+        llm = LlmFlags(**{name: given.pop(name) for name in flags})
+        command(**given, llm=llm)
+
+    gathering.__signature__ = inspect.Signature([*own, *flags.values()])  # type: ignore[attr-defined]
+    return gathering
+
+
+def _rates(price: str) -> dict[str, float]:
+    pairs = (part.split("=") for part in price.split(","))
+    try:
+        return {kind.strip(): float(usd) for kind, usd in pairs}
+    except ValueError:
+        raise ArenaError(f"--price cannot be read. {HOW_TO_PRICE}") from None
+
+
+def _spec(player: str, settings: dict[str, object]) -> "PlayerSpec":
+    from pydantic import ValidationError
+
+    from arena.players.spec import PlayerSpec, explained
+
+    try:
+        return PlayerSpec.model_validate({"player": player, **settings})
+    except ValidationError as error:
+        problem = explained(error)
+    setting, rest = problem.split(maxsplit=1)
+    is_flag = setting.rstrip(":") in settings
+    raise ArenaError(f"--{setting.replace('_', '-')} {rest}" if is_flag else problem)

@@ -1,0 +1,52 @@
+"""Prints a gauntlet's results in the terminal."""
+
+import shlex
+
+import typer
+
+from arena.cli.output.standings import faults_text, interval_text
+from arena.engine.model.definition import Json
+from arena.engine.text import clean_text, plural
+from arena.players.prices import cost_text
+from arena.tournament.results.wording import percent
+
+
+def print_gauntlet(results: Json) -> None:
+    protocol = results["protocol"]
+    if protocol is None:
+        return
+    lines = [f"Protocol check: {'passed' if protocol['passed'] else 'FAILED'}"]
+    lines += [
+        f"  {'ok ' if check['ok'] else 'NO '} {check['check']} ({check['detail']})"
+        for check in protocol["checks"]
+    ]
+    if protocol["last_fault"]:
+        lines.append(f"  The last fault: {clean_text(protocol['last_fault'])}")
+    if not protocol["passed"]:
+        lines.append(f"  See the game: arena replay {shlex.quote(protocol['record'])}")
+    if results["rungs"]:
+        lines += ["", "Ladder, one against three (an even share is 25%):"]
+        lines += [f"  {rung_line(rung)}" for rung in results["rungs"]]
+        lines += ["", f"Rung reached: {results['reached'] or 'none'}"]
+        lines += [f"Faults in all: {faults_text(results)}"] * bool(results["faults"])
+    if results["tokens"]:
+        lines.append(f"Tokens: {results['tokens']:,}. Cost: {cost_text(results['cost_usd'])}.")
+    if losses := results["worst_losses"]:
+        lines += ["", f"Worst losses, against {losses[0]['against']}:", *map(_loss_line, losses)]
+    typer.echo("\n".join(lines))
+
+
+def rung_line(rung: Json) -> str:
+    if not rung["games"]:
+        return f"{rung['bot']:<9} {rung['verdict']}, with no deal played"
+    return (
+        f"{rung['bot']:<9} {rung['verdict']:<9} won {percent(rung['win_share'])} "
+        f"({interval_text(rung)}) of {plural(rung['games'], 'game')}"
+    )
+
+
+def _loss_line(loss: Json) -> str:
+    fell = loss["bankrupt_in_round"]
+    how = f"bankrupt in round {fell}" if fell else f"worth ${loss['net_worth']:,.0f}"
+    replay = f"arena replay {shlex.quote(loss['record'])}"
+    return f"  {replay}   # as {loss['seat']}, place {loss['rank']}, {how}"

@@ -1,0 +1,89 @@
+"""How `arena simulate` shows its progress and its report."""
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
+from rich.table import Table
+from rich.text import Text
+
+from arena.engine.model.definition import Json
+from arena.engine.text import clean_text, plural
+
+_REDRAW_SECONDS = 0.1
+_LOG_SECONDS = 5.0
+_ENDINGS = {"last_standing": "by bankruptcy", "round_limit": "at the round limit"}
+_BUSINESS = ("trades", "auctions", "builds", "loans", "ipos", "share_deals", "dividends")
+
+
+@contextmanager
+def progress_bar(total: int) -> Iterator[Callable[[int], None]]:
+    """On standard error: a bar in a terminal, and a line now and then in a log."""
+    console = Console(stderr=True)
+    columns = BarColumn(), MofNCompleteColumn(), TimeRemainingColumn()
+    # It has no thread of its own, since workers may be forked while it shows.
+    bar = Progress(
+        *columns,
+        console=console,
+        transient=True,
+        auto_refresh=False,
+        redirect_stdout=False,
+        disable=not console.is_terminal,
+    )
+    task = bar.add_task("", total=total)
+    shown = time.monotonic()
+
+    def update(games: int) -> None:
+        nonlocal shown
+        if time.monotonic() - shown < (_REDRAW_SECONDS if console.is_terminal else _LOG_SECONDS):
+            return
+        shown = time.monotonic()
+        if console.is_terminal:
+            bar.update(task, completed=games, refresh=True)
+        else:
+            console.print(f"{games:,} of {total:,} games")
+
+    if not console.is_terminal:
+        yield update
+        return
+    with bar:
+        yield update
+
+
+def show(report: Json) -> None:
+    games = report["games"]
+    if not games:
+        return
+    console = Console(markup=False, highlight=False, soft_wrap=True)
+    rounds = report["rounds"]
+    endings = [
+        f"{count:,} {_ENDINGS.get(reason, 'by ' + reason.replace('_', ' '))}"
+        for reason, count in report["endings"].items()
+    ]
+    seats = [f"p{i} {wins / games:.1%}" for i, wins in enumerate(report["wins_by_seat"], 1)]
+    business = [f"{report[name] / games:.1f} {name.replace('_', ' ')}" for name in _BUSINESS]
+    speed = report["rolls"] / max(report["cpu_seconds"], 1e-4)
+    console.print(f"{plural(games, 'game')} of {report['game']}, seed {report['seed']}")
+    console.print(_wins(report), soft_wrap=False)
+    console.print(f"By seat  {', '.join(seats)}")
+    console.print(f"Rounds   median {rounds['median']}, from {rounds['least']} to {rounds['most']}")
+    console.print(f"Endings  {', '.join(endings)}")
+    console.print(f"A game   {', '.join(business).replace('ipos', 'IPOs')}")
+    console.print(f"Speed    {speed:,.0f} rolls a CPU-second")
+    if report["first_fault"]:
+        refused, crashes = report["refused_actions"], report["crashes"]
+        console.print(f"Faults   {refused:,} refused, {crashes:,} raised; the default was played")
+        console.print(f"         {clean_text(report['first_fault'])}")
+
+
+def _wins(report: Json) -> Table:
+    table = Table("Bot", box=None, pad_edge=False)
+    for heading in ("Wins", "Share", "95% interval"):
+        table.add_column(heading, justify="right")
+    rows = zip(report["bots"], report["wins"], report["win_share_intervals"], strict=True)
+    for bot, wins, (low, high) in rows:
+        share = wins / report["games"]
+        table.add_row(Text(bot), f"{wins:,g}", f"{share:.1%}", f"{low:.1%} to {high:.1%}")
+    return table

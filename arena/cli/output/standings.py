@@ -1,0 +1,64 @@
+"""A tournament's and a gauntlet's results, for the terminal."""
+
+import json
+
+import typer
+from rich import box
+from rich.console import Console
+from rich.table import Table
+
+from arena.engine.model.definition import Json
+from arena.engine.text import clean_text, plural
+from arena.players.prices import cost_text
+from arena.tournament.results.wording import close_calls, faults, headline, percent
+
+FLAGS_SHOWN = 5
+
+
+def print_json(results: Json) -> None:
+    typer.echo(json.dumps(results, indent=2))
+
+
+def print_standings(results: Json) -> None:
+    entrants = results["entrants"]
+    paid = any(entrant["kind"] == "llm" for entrant in entrants)
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False, collapse_padding=True)
+    table.add_column("#", justify="right")
+    table.add_column("Entrant", overflow="fold")
+    for heading in ("Games", "Win share", "95% interval", "Rating", "Faults", *["Cost"] * paid):
+        table.add_column(heading, justify="right", no_wrap=True)
+    for entrant in entrants:
+        table.add_row(
+            str(entrant["rank"]),
+            entrant["name"],
+            f"{entrant['games']:,}",
+            percent(entrant["win_share"]),
+            interval_text(entrant),
+            f"{entrant['rating']:.0f} ±{entrant['rating_interval'][1] - entrant['rating']:.0f}",
+            f"{entrant['faults']:,}",
+            *[cost_text(entrant["cost_usd"])] * paid,
+        )
+    typer.echo(f"{results['name']}: {headline(results)}")
+    if results["games"]:
+        console = Console(markup=False, highlight=False, emoji=False)
+        with console.capture() as drawn:  # echo copes with a terminal set to ASCII
+            console.print(table)
+        typer.echo(drawn.get(), nl=False)
+    lines = ["Win shares are adjusted for luck."] * results["luck_adjusted"] + close_calls(results)
+    lines += [f"{e['name']}: {faults_text(e)}" for e in entrants if e["faults"]]
+    lines += [
+        f"Lopsided: {flag['from']} handed {flag['to']} ${flag['value']:,.0f} "
+        f"in {plural(flag['count'], 'transfer')}."
+        for flag in results["lopsided_transfers"][:FLAGS_SHOWN]
+    ]
+    for line in lines if results["games"] else ():
+        typer.echo(line)
+
+
+def interval_text(row: Json) -> str:
+    return " to ".join(map(percent, row["win_share_interval"]))
+
+
+def faults_text(entrant: Json) -> str:
+    last = entrant["last_fault"]
+    return faults(entrant) + (f". The last: {clean_text(last)}" if last else ".")

@@ -1,0 +1,81 @@
+"""Rent: how much a deed charges, and who is paid."""
+
+from arena.engine.ledger.payments import charge, charge_each
+from arena.engine.model.definition import Tile
+from arena.engine.model.money import split
+from arena.engine.model.parties import Party, Player
+from arena.engine.table import Table
+
+USUAL_ROLL = 7  # what a rent multiplies when there was no roll
+
+
+def rent_of(table: Table, tile: Tile, roll: int = USUAL_ROLL) -> int:
+    deeds = table.deeds
+    facts = deeds.facts(tile)
+    rent: int | None = facts.get(roll)
+    if rent is not None:
+        return rent
+    kind = table.rules.tile_types[tile.kind]
+    if kind.rent is None or not deeds.owner[tile.index] or deeds.mortgaged[tile.index]:
+        return 0
+    level = deeds.level[tile.index]
+    rent = kind.rent(table, tile, roll) * (table.board.rent_factor(tile, level) if level else 1)
+    if kind.steady:
+        facts[roll] = rent
+    return rent
+
+
+def _rent_debts(table: Table, player: Player, owner: Party, rent: int) -> list[tuple[Party, int]]:
+    shared = [] if isinstance(owner, Player) else table.fire("rent_shares", owner)
+    weights: list[tuple[Party, int]] = shared[0] if shared else [(owner, 1)]
+    parts = split(rent, [weight for _, weight in weights])
+    debts = [(holder, part) for (holder, _), part in zip(weights, parts, strict=True)]
+    return [debt for debt in debts if debt[0] is not player]
+
+
+def rent_owed(table: Table, player: Player, tile: Tile) -> int:
+    """What this player would pay on landing, less any part that is their own."""
+    rent = rent_of(table, tile)
+    if not rent:
+        return 0
+    owner = table.party(table.deeds.owner[tile.index])
+    return sum([part for _, part in _rent_debts(table, player, owner, rent)])
+
+
+def _from_table(tile: Tile, tier: int) -> int:
+    return tile.rents[min(tier, len(tile.rents) - 1)] if tile.rents else 0
+
+
+def street_rent(table: Table, tile: Tile, roll: int) -> int:
+    deeds = table.deeds
+    level = deeds.level[tile.index]
+    tier = table.board.tier(tile, level) if level else 0
+    if tier:
+        return _from_table(tile, tier)
+    factor: int = 1
+    if deeds.holds(tile, "majority"):
+        whole = deeds.holds(tile, "group")
+        factor = table.options["group_rent_factor" if whole else "majority_rent_factor"]
+    return _from_table(tile, 0) * factor
+
+
+def rent_by_count(table: Table, tile: Tile, roll: int) -> int:
+    built = table.board.tier(tile, table.deeds.level[tile.index])
+    return _from_table(tile, len(table.deeds.siblings(tile)) - 1 + built)
+
+
+def utility_rent(table: Table, tile: Tile, roll: int) -> int:
+    return rent_by_count(table, tile, roll) * roll
+
+
+def charge_rent(
+    table: Table, player: Player, tile: Tile, rent_factor: int, roll_factor: int
+) -> None:
+    """Charge a player for landing on a deed that another party owns."""
+    roll = table.state.turn.roll or USUAL_ROLL
+    rent = rent_factor * (100 * roll_factor * roll if roll_factor else rent_of(table, tile, roll))
+    owner = table.state.parties[table.deeds.owner[tile.index]]
+    if isinstance(owner, Player):
+        charge(table, player, owner, rent, "rent", tile)
+    else:
+        charge_each(table, player, _rent_debts(table, player, owner, rent), "rent", tile)

@@ -1,0 +1,98 @@
+"""The standard tile types."""
+
+from arena.engine.base.jail import send_to_jail
+from arena.engine.base.rent import rent_by_count, street_rent, utility_rent
+from arena.engine.ledger.net_worth import net_worth
+from arena.engine.ledger.payments import fine, pay
+from arena.engine.model.definition import Tile
+from arena.engine.model.money import dollars, percent_of, usd
+from arena.engine.model.parties import POOL, Player
+from arena.engine.registry.rules import Rules
+from arena.engine.table import Table
+
+
+def _pay_salary(table: Table, player: Player, tile: Tile) -> None:
+    salary = table.options["salary"] if tile is table.board.start else tile.amount
+    pay(table, table.bank, player, salary, "salary")
+
+
+def _pay_tax(table: Table, player: Player, tile: Tile) -> None:
+    tax = tile.amount
+    if tile.percent:
+        share = percent_of(max(0, net_worth(table, player)), tile.percent)
+        tax = min(tax, share) if tile.amounts else share
+    fine(table, player, tax, "tax")
+
+
+def _win_jackpot(table: Table, player: Player, tile: Tile) -> None:
+    pool = table.party(POOL)
+    pay(table, pool, player, pool.cash, "jackpot")
+
+
+def _go_to_jail(table: Table, player: Player, tile: Tile) -> None:
+    send_to_jail(table, player)
+
+
+def stand_in_for_unknown_types(rules: Rules) -> None:
+    """Lets a program look at a game whose own Python it does not have."""
+    for tile in rules.board.tiles:
+        if tile.kind not in rules.tile_types:
+            rules.tile_type(tile.kind, "", rent=street_rent if tile.price else None)
+
+
+def register(rules: Rules) -> None:
+    start = rules.board.start
+    cash = rules.option("starting_cash", "money", 1500, "Each player's cash at the start")
+    salary = rules.option("salary", "money", dollars(start.amount), "Paid for passing the start")
+    double = rules.switch("double_salary_on_go", "Landing exactly on the start pays twice")
+    jackpot = rules.switch("free_parking_jackpot", "Free Parking pays out the taxes and fines")
+    whole = rules.option(
+        "group_rent_factor",
+        "count",
+        2,
+        "Multiplies the rent of a whole group's bare streets",
+        1,
+        10,
+    )
+    most = rules.option(
+        "majority_rent_factor", "count", 1, "The same for all but one street of a group", 1, 10
+    )
+    if jackpot:
+        rules.pool("tax", "fine")
+
+    rules.tile_type(
+        "go",
+        f"Reaching or passing it forwards pays {usd(salary)}"
+        + (", and landing on it twice that." if double else "."),
+        on_land=_pay_salary if double else None,
+        on_pass=_pay_salary,
+    )
+    rules.tile_type(
+        "street",
+        f"Rent by building level. Bare streets charge x{whole} with the whole group"
+        + (f", x{most} with all but one of three or more." if most > 1 else "."),
+        rent=street_rent,
+        steady=True,
+    )
+    rules.tile_type(
+        "railroad", "Rent by how many its owner holds.", rent=rent_by_count, steady=True
+    )
+    rules.tile_type(
+        "utility",
+        "Rent is the roll times a figure set by how many are held.",
+        rent=utility_rent,
+        steady=True,
+    )
+    rules.tile_type(
+        "tax",
+        "Pay its amount, or its percentage of net worth if it shows one and that is less.",
+        on_land=_pay_tax,
+    )
+    rules.tile_type("jail", "Only a visit, unless you are sent here.")
+    rules.tile_type("go_to_jail", "Go to jail, with no salary.", on_land=_go_to_jail)
+    rules.tile_type(
+        "free_parking",
+        "Collect the pool of taxes and fines." if jackpot else "Nothing happens.",
+        on_land=_win_jackpot if jackpot else None,
+    )
+    rules.explain("brief", f"Everyone starts on {start.id} with {usd(cash)}.")

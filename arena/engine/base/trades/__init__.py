@@ -1,0 +1,1 @@
+"""Trades and payments between parties."""

@@ -1,0 +1,204 @@
+"""Proposing, accepting and declining trades."""
+
+from collections.abc import Iterator
+
+from arena.engine.base.trades import offers
+from arena.engine.base.trades.terms import BUNDLE, book_value, deal_of, tied_by_buildings
+from arena.engine.errors import bad_payload, not_allowed
+from arena.engine.ledger.permissions import acting_for, each_actor
+from arena.engine.model.definition import Json
+from arena.engine.model.money import dollars
+from arena.engine.model.parties import Party, Player
+from arena.engine.model.pending import Bundle, Offer
+from arena.engine.payloads import FOR_CORP, PARTY, TEXT
+from arena.engine.registry.actions import ActionKind, Effect
+from arena.engine.registry.fields import optional
+from arena.engine.registry.rules import Rules
+from arena.engine.table import Table
+
+_NOTHING = Bundle()
+
+
+def propose_trade(
+    table: Table,
+    player: Player,
+    to: Party,
+    give: Bundle = _NOTHING,
+    get: Bundle = _NOTHING,
+    corp: Party | None = None,
+    into: Party | None = None,
+    counters: str = "",
+    message: str = "",
+) -> Effect:
+    state = table.state
+    if give.is_empty() and get.is_empty():
+        raise bad_payload("A trade needs something in give or get: cash, properties, and so on.")
+    if message and not table.options["table_talk"]:
+        raise not_allowed("Table talk is off in this game. Leave message out.")
+    giver = acting_for(player, corp)
+    countered = _addressed_to(table, player, counters) if counters else None
+    home = "" if into is None else into.id
+    id = f"T{state.serial + 1}"
+    offer = Offer(id, player.id, giver.id, to.id, give, get, home, message, state.round)
+    offers.need_room_to_ask(table, player, offer.terms() if state.turn.refused else "")
+    deal_of(table, offer)
+
+    def propose() -> None:
+        if countered is not None:
+            offers.close_offer(table, countered, "countered")
+        offers.count_ask(table, player)
+        state.offers.append(offer)
+        table.emit("offered", **_described(offer))
+
+    return propose
+
+
+def _described(offer: Offer) -> Json:
+    sides = {"give": offer.give.to_json(), "get": offer.get.to_json()}
+    return {"offer": offer.id, "from": offer.giver, "to": offer.to, "into": offer.into, **sides}
+
+
+def _addressed_to(table: Table, player: Player, id: str) -> Offer:
+    offer = offers.find_offer(table, id)
+    answerer = table.party(offer.to).chairman
+    if answerer != player.id:
+        raise not_allowed(f"{id} is for {answerer} to answer. You can only withdraw your own.")
+    return offer
+
+
+def _accept_trade(table: Table, player: Player, offer: str) -> Effect:
+    found = _addressed_to(table, player, offer)
+    deal = deal_of(table, found)
+
+    def accept() -> None:
+        table.state.offers = [other for other in table.state.offers if other.id != offer]
+        gave, got = dollars(book_value(table, found.give)), dollars(book_value(table, found.get))
+        table.emit("traded", **_described(found), gave_value=gave, got_value=got)
+        deal.carry_out(table)
+
+    return accept
+
+
+def _decline_trade(table: Table, player: Player, offer: str) -> Effect:
+    found = offers.find_offer(table, offer)
+    if found.by == player.id:
+        return lambda: offers.close_offer(table, found, "withdrawn")
+    _addressed_to(table, player, offer)
+    return lambda: offers.close_offer(table, found, "declined")
+
+
+def _open_offers(table: Table, player: Player) -> Iterator[Json]:
+    """Those that the seat must answer, then its own."""
+    open_now = table.state.offers
+    yield from ({"offer": o.id} for o in open_now if table.party(o.to).chairman == player.id)
+    yield from ({"offer": o.id} for o in open_now if o.by == player.id)
+
+
+def small_amounts(table: Table, player: Player) -> list[int | float]:
+    """More tiny amounts than this turn can have refused."""
+    return [dollars(n + 1) for n in range(table.state.turn.offers.count(player.id) + 1)]
+
+
+def _lots(table: Table, party: Party) -> Iterator[tuple[Json, int]]:
+    """Each single thing a party could part with, and its book value."""
+    for tile in table.deeds.held_by(party.id):
+        if not tied_by_buildings(table, tile):
+            yield {"properties": [tile.id]}, table.deeds.book_value(tile)
+    for ticker in sorted(party.shares):
+        yield {"shares": {ticker: 1}}, sum(table.fire("share_value", ticker, 1))
+    for item in sorted(party.items):
+        yield {"items": {item: 1}}, table.rules.items[item].value
+    if not isinstance(party, Player):
+        yield {"new_shares_worth": 1}, 100
+
+
+def _simple_trades(table: Table, player: Player) -> Iterator[Json]:
+    if not offers.may_ask(table, player):
+        return
+    others = [
+        party
+        for party in table.state.parties.values()
+        if party.chairman and party.chairman != player.id and not party.out
+    ]
+    for party, acting in each_actor(table, player):
+        for other in others:
+            to = {"to": other.id, **acting}
+            for amount in small_amounts(table, player):
+                if other.cash:
+                    yield {**to, "get": {"cash": amount}}
+                if party.cash:
+                    yield {**to, "give": {"cash": amount}}
+            for lot, value in _lots(table, other):
+                yield {**to, "get": lot, "give": {"cash": dollars(min(value, party.cash))}}
+                yield {**to, "get": lot}
+            for lot, value in _lots(table, party):
+                yield {**to, "give": lot, "get": {"cash": dollars(min(value, other.cash))}}
+                yield {**to, "give": lot}
+
+
+def _exchange(event: Json) -> str:
+    return "{give:bundle}" + (" (into {into})" if event["into"] else "") + " for {get:bundle}"
+
+
+def register(rules: Rules) -> None:
+    most = rules.option("offers_per_turn", "count", 5, "Offers a player may make a turn", high=50)
+    answer = {"offer": offers.OFFER}
+    rules.action(
+        ActionKind(
+            "accept_trade",
+            "Accept an offer made to you.",
+            _accept_trade,
+            answer,
+            _open_offers,
+            when="any_time",
+            role="answer",
+            shown=3,
+        ),
+        ActionKind(
+            "decline_trade",
+            "Decline an offer, or withdraw your own.",
+            _decline_trade,
+            answer,
+            _open_offers,
+            when="any_time",
+            role="answer",
+            shown=3,
+        ),
+        ActionKind(
+            "propose_trade",
+            'Offer give for get, each like {"cash":100,"properties":["TILE"],"shares":{"TICKER":'
+            '500},"items":{"jail_card":1}}. counters declines an offer for this one.',
+            propose_trade,
+            {
+                "to": PARTY,
+                "give": BUNDLE,
+                "get": BUNDLE,
+                "corp": FOR_CORP,
+                "into": FOR_CORP,
+                "counters": optional(offers.OFFER),
+                "message": optional(TEXT),
+            },
+            _simple_trades,
+            raises_cash=True,
+            when="any_time",
+        ),
+    )
+    rules.on("round_ended", offers.expire_old_offers)
+    rules.event(
+        "offered", lambda e: "{from:party} offered {to:party} " + _exchange(e) + " ({offer})"
+    )
+    rules.event("traded", lambda e: "{from:party} gave {to:party} " + _exchange(e))
+    rules.event("offer_closed", "Offer {offer} from {by:party} to {to:party}: {how}")
+    rules.explain(
+        "brief",
+        "Whole groups rarely come by dice: trade for them. In an offer, `give` is what its `from` "
+        "side hands over and `get` is what it asks for.",
+    )
+    rules.explain(
+        "trades",
+        "Nothing moves until the addressee accepts; then everything is checked again and moves "
+        "as a whole. One side may be empty. A street cannot be traded while its owner has a "
+        f"building in its group. You may make {most} offers in any one turn, counters included, "
+        "and not repeat terms refused in it. Offers expire at the end of the next round, or by "
+        "the room's clock.",
+    )

@@ -1,0 +1,1 @@
+"""The course of a turn: rolling, choices, standing orders and whose turn is next."""

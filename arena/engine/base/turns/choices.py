@@ -1,0 +1,62 @@
+"""Answering a question that a tile, card or module asked."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from arena.engine.errors import ActionError, bad_payload, nearest, quoted
+from arena.engine.model.definition import Json
+from arena.engine.model.parties import Player
+from arena.engine.registry.actions import ActionKind, Effect
+from arena.engine.registry.fields import Field, read_word
+from arena.engine.registry.rules import Rules
+from arena.engine.table import Table
+
+
+def _read_option(table: Table, value: Any) -> str:
+    options = dict(table.state.choices[0].options)
+    word = read_word(value.get("id") if isinstance(value, dict) else value)
+    if word in options:
+        return word
+    tile = table.board.find(word)
+    for id, label in options.items():
+        if word.lower() in (id.lower(), label.lower()) or (tile is not None and tile.id == id):
+            return id
+    raise bad_payload(f"{quoted(value)} is not on offer. {nearest(word, options)}")
+
+
+def answer(table: Table, option: str) -> None:
+    choice = table.state.choices.pop(0)
+    table.emit("chose", seat=choice.seat, option=option, label=dict(choice.options)[option])
+    table.rules.steps[choice.then](table, table.state.seats[choice.seat], option, *choice.args)
+
+
+def _choose(table: Table, player: Player, option: str) -> Effect:
+    seat = table.state.choices[0].seat
+    if seat != player.id:
+        raise ActionError("not_your_turn", f"That choice is {seat}'s. Call wait_for_turn.")
+    return lambda: answer(table, option)
+
+
+def _options(table: Table, player: Player) -> Iterator[Json]:
+    choice = table.state.choices[0]
+    if choice.seat == player.id:
+        yield {"option": choice.default}
+        for id, _ in choice.options:
+            if id != choice.default:
+                yield {"option": id}
+
+
+def register(rules: Rules) -> None:
+    rules.action(
+        ActionKind(
+            "choose",
+            "Answer the open choice with one of its options.",
+            _choose,
+            {"option": Field("option", _read_option)},
+            _options,
+            when="choice",
+            role="answer",
+            shown=1,
+        )
+    )
+    rules.event("chose", "{seat:party} chose: {label}")

@@ -1,0 +1,97 @@
+"""Throwing the dice and moving by them."""
+
+from arena.engine.base.buying import need_sale_settled
+from arena.engine.base.jail import roll_in_jail, send_to_jail
+from arena.engine.base.movement import advance
+from arena.engine.base.turns.standing_orders import note_open_groups
+from arena.engine.base.turns.turn_order import begin_stage
+from arena.engine.errors import not_allowed
+from arena.engine.ledger.claims import owed_by
+from arena.engine.ledger.payments import ways_to_raise
+from arena.engine.model.chance import TWO_DICE, Faces
+from arena.engine.model.money import usd
+from arena.engine.model.parties import Player
+from arena.engine.registry.actions import ActionKind, Effect
+from arena.engine.registry.kinds import RollRule
+from arena.engine.registry.rules import Rules
+from arena.engine.table import Table
+
+
+def _roll_dice(table: Table, player: Player) -> Effect:
+    turn = table.state.turn
+    if not turn.roll_due:
+        raise not_allowed("No roll is due: you have moved this turn. Finish with end_turn.")
+    if turn.rolls:
+        need_sale_settled(table)
+        owed = owed_by(table, player)
+        if owed:
+            raise not_allowed(
+                f"You may not roll again while you owe {usd(owed)}. "
+                f"Raise it by {ways_to_raise(table)}, or end_turn."
+            )
+
+    def roll() -> None:
+        note_open_groups(table, player)
+        turn.for_sale = None
+        turn.rolls += 1
+        turn.direction = 1
+        turn.roll_due = False
+        begin_stage(table, "roll", player)
+
+    return roll
+
+
+def _rule_for(table: Table, player: Player) -> RollRule:
+    for rule in table.rules.roll_rules:
+        if rule.applies is None or rule.applies(table, player):
+            break
+    return rule
+
+
+def _throw(table: Table, player: Player) -> None:
+    turn = table.state.turn
+    rule = _rule_for(table, player)
+    faces = table.chance.throw(player.id, rule.dice)
+    turn.dice = faces
+    turn.roll = turn.distance = 0
+    for face in faces:
+        if isinstance(face, int):
+            turn.roll += face
+    table.events.append({"type": "rolled", "seat": player.id, "dice": list(faces)})
+    double = rule.is_double(faces)
+    if player.in_jail:
+        if not roll_in_jail(table, player, double):
+            return
+    elif double:
+        turn.doubles += 1
+        turn.roll_due = True
+        if turn.doubles == table.options["doubles_to_jail"]:
+            send_to_jail(table, player)
+            return
+    rule.means(table, player, faces)
+
+
+def move_by_total(table: Table, player: Player, faces: Faces) -> None:
+    table.state.turn.distance = table.state.turn.roll
+
+
+def _move(table: Table, player: Player) -> None:
+    turn = table.state.turn
+    if turn.distance:
+        advance(table, player, turn.distance * turn.direction)
+
+
+def register(rules: Rules) -> None:
+    limit = rules.option(
+        "doubles_to_jail", "count", 3, "This many doubles in a turn send you to jail", 1, 10
+    )
+    rules.action(ActionKind("roll_dice", "Roll and move.", _roll_dice, role="advance"))
+    rules.roll_rule("two_dice", TWO_DICE, move_by_total)
+    rules.phase("throw", _throw, stage="roll")
+    rules.phase("move", _move, stage="roll")
+    rules.event("rolled", "{seat:party} rolled {dice:dice}")
+    rules.explain(
+        "brief",
+        "Your turn: roll_dice, deal with the tile, do any business, end_turn. Rent, tax and cards "
+        f"apply by themselves. Doubles oblige another roll; {limit} in a turn send you to jail.",
+    )

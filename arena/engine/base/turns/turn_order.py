@@ -1,0 +1,71 @@
+"""Ending a turn, and whose is next."""
+
+from arena.engine.base.buying import need_sale_settled
+from arena.engine.base.game_end import end_game
+from arena.engine.base.turns.standing_orders import note_open_groups
+from arena.engine.errors import not_allowed
+from arena.engine.ledger.claims import owed_by
+from arena.engine.model.parties import Player
+from arena.engine.model.state import Turn
+from arena.engine.registry.actions import ActionKind, Effect
+from arena.engine.registry.rules import Rules
+from arena.engine.table import Table
+
+
+def begin_stage(table: Table, stage: str, player: Player) -> None:
+    for name in reversed(table.rules.phases[stage]):
+        table.state.agenda.append((name, player.id, ()))
+
+
+def begin_turn(table: Table, player: Player) -> None:
+    state = table.state
+    state.turn = Turn(player.id, state.turn.number + 1)
+    player.turns += 1
+    table.events.append({"type": "turn_started", "seat": player.id, "round": state.round})
+    begin_stage(table, "start", player)
+
+
+def _clockwise(table: Table) -> tuple[Player, bool]:
+    players = table.state.players
+    place = table.state.seats[table.state.turn.seat].place + 1
+    while players[place % len(players)].out:
+        place += 1
+    return players[place % len(players)], place >= len(players)
+
+
+def pass_turn(table: Table) -> None:
+    state = table.state
+    player, new_round = (table.rules.next_player or _clockwise)(table)
+    if new_round:
+        table.fire("round_ended")
+        if state.ending is not None:
+            return
+        if state.round == table.options["round_limit"]:
+            end_game(table, "round_limit")
+            return
+        state.round += 1
+    begin_turn(table, player)
+
+
+def _end_turn(table: Table, player: Player) -> Effect:
+    turn = table.state.turn
+    need_sale_settled(table)
+    if turn.roll_due and not (turn.rolls and owed_by(table, player)):
+        why = "Doubles oblige another roll" if turn.rolls else "You have not rolled this turn"
+        raise not_allowed(f"{why}. Send roll_dice first.")
+
+    def end() -> None:
+        note_open_groups(table, player)
+        turn.for_sale = None
+        turn.over = True
+        begin_stage(table, "end", player)
+
+    return end
+
+
+def register(rules: Rules) -> None:
+    rules.switch("strict_order", "Only the first seat that owes a decision may act")
+    rules.action(
+        ActionKind("end_turn", "Settle your debts and pass the dice.", _end_turn, role="advance")
+    )
+    rules.event("turn_started", "")

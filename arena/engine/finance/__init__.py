@@ -1,0 +1,1 @@
+"""The optional money rules: loans, corporations, mortgages and selling buildings."""

@@ -1,0 +1,69 @@
+"""Option `corporations`: deeds held in common, through shares."""
+
+from arena.engine.finance.corporations import (
+    chairman,
+    contributions,
+    dividends,
+    insolvency,
+    ipo,
+    rent_policy,
+    trading,
+    treasury_shares,
+)
+from arena.engine.finance.corporations.charters import Charters, register_valuation
+from arena.engine.registry.rules import Rules
+
+# In the order that their actions are listed.
+_ACTIONS = (
+    *ipo.ACTIONS,
+    *contributions.ACTIONS,
+    *dividends.ACTIONS,
+    *trading.ACTIONS,
+    *treasury_shares.ACTIONS,
+    *rent_policy.ACTIONS,
+    *chairman.ACTIONS,
+)
+
+
+def register(rules: Rules) -> None:
+    if not rules.switch(
+        "corporations", "Players can float corporations and trade shares", _ACTIONS
+    ):
+        return
+    rules.section("corporations", Charters)
+    register_valuation(rules)
+    for part in (
+        ipo.register,
+        contributions.register,
+        dividends.register,
+        trading.register,
+        treasury_shares.register,
+        rent_policy.register,
+        chairman.register,
+        insolvency.register,
+    ):
+        part(rules)
+    rules.explain(
+        "brief",
+        "You can put deeds into a corporation and trade its shares: a way to complete a group "
+        "with a rival, or to sell part of one. It is a separate owner, with its own cash.",
+    )
+    rules.explain(
+        "corporations",
+        "NAV = deeds at book value + treasury cash - loans. Value per share = NAV / all shares, "
+        "the treasury's included. create_ipo gives you all 12,000 shares and the chair. Add `corp` "
+        "to buy_property, build, take_loan or propose_trade to act for one you chair. The chairman "
+        "adds deeds (add_to_corporation) or cash (send_money) for new shares, or as a gift with "
+        "issue_shares false; others offer deeds by offer_property. Shares move by trade; "
+        "treasury shares also by buy_shares, and are a bargain, since the price goes into the "
+        "treasury that you then own part of. That is fair play.\n"
+        "In a trade, `to` may be a ticker, whose chairman answers; its side may hold "
+        "new_shares_worth (dollars); `into` sends the deeds you give to a corporation that the "
+        "addressee chairs. You cannot trade with one you chair.\n"
+        "Rent policy: reinvest puts rent in the treasury, whoever lands, the chairman too. payout "
+        "sends it to the holders, and a holder who lands pays only the others' part. The chairman "
+        "sets it before rolling, which locks it for 5 turns; a unanimous vote always changes it.\n"
+        "More than half of the shares holds the chair; failing that, vote_chairman does. A "
+        "chairman controls the treasury and can trade badly, so a minority stake needs trust. "
+        "No deal may leave a borrower's net worth or NAV both lower and below zero.",
+    )

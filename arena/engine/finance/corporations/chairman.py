@@ -1,0 +1,98 @@
+"""Who holds the chair, and what bankruptcy and insolvency do to shares."""
+
+from collections.abc import Iterator
+
+from arena.engine.base.trades.offers import close_offers_of
+from arena.engine.errors import not_allowed
+from arena.engine.finance.corporations.charters import (
+    charters,
+    holders,
+    live_corporations,
+    total_shares,
+)
+from arena.engine.finance.corporations.rent_policy import pass_unanimous_votes
+from arena.engine.ledger.deals import Deal
+from arena.engine.ledger.permissions import need_in_play
+from arena.engine.model.definition import Json
+from arena.engine.model.parties import Party, Player, add_count
+from arena.engine.payloads import CORP, PLAYER
+from arena.engine.registry.actions import ActionKind, Effect
+from arena.engine.registry.rules import Rules
+from arena.engine.table import Table
+
+
+def _rightful_chairman(table: Table, corp: Party) -> str:
+    total = total_shares(table, corp)
+    held = {player.id: player.shares[corp.id] for player in holders(table, corp)}
+    backed: dict[str, int] = {}
+    for holder, candidate in charters(table).of[corp.id].backing:
+        add_count(backed, candidate, held.get(holder, 0))
+    for seat, shares in (*held.items(), *backed.items()):
+        if shares * 2 > total:
+            return seat
+    if corp.chairman and not table.party(corp.chairman).out:
+        return corp.chairman
+    return max(held, key=lambda seat: held[seat]) if held else ""
+
+
+def review_chairs(table: Table, deal: Deal | None = None) -> None:
+    for corp in live_corporations(table):
+        chairman = _rightful_chairman(table, corp)
+        if chairman != corp.chairman:
+            corp.chairman = chairman
+            close_offers_of(table, corp)
+            table.emit("chair_changed", corp=corp.id, seat=chairman)
+    pass_unanimous_votes(table)
+
+
+def set_backing(table: Table, corp: Party, backing: dict[str, str]) -> None:
+    of = charters(table).of
+    of[corp.id] = of[corp.id]._replace(backing=tuple(sorted(backing.items())))
+
+
+def _vote_chairman(table: Table, player: Player, corp: Party, candidate: Party) -> Effect:
+    need_in_play(corp)
+    need_in_play(candidate)
+    if corp.id not in player.shares:
+        raise not_allowed(f"Only holders of {corp.id} vote for its chair. Get a share first.")
+
+    def vote() -> None:
+        set_backing(
+            table, corp, dict(charters(table).of[corp.id].backing) | {player.id: candidate.id}
+        )
+        table.emit("backed", seat=player.id, corp=corp.id, candidate=candidate.id)
+        review_chairs(table)
+
+    return vote
+
+
+def _own_candidacies(table: Table, player: Player) -> Iterator[Json]:
+    for ticker in sorted(player.shares):
+        yield {"corp": ticker, "candidate": player.id}
+
+
+ACTIONS = (
+    ActionKind(
+        "vote_chairman",
+        "Back a player for the chair with your shares, until you vote again.",
+        _vote_chairman,
+        {"corp": CORP, "candidate": PLAYER},
+        _own_candidacies,
+        when="any_time",
+    ),
+)
+
+
+def _chair_wording(event: Json) -> str:
+    return "{seat:party} took the chair of {corp}" if event["seat"] else "{corp} has no chairman"
+
+
+def _backing_wording(event: Json) -> str:
+    act = "stood" if event["candidate"] == event["seat"] else "backed {candidate:party}"
+    return "{seat:party} " + act + " for the chair of {corp}"
+
+
+def register(rules: Rules) -> None:
+    rules.on("deal_made", review_chairs)
+    rules.event("chair_changed", _chair_wording)
+    rules.event("backed", _backing_wording)

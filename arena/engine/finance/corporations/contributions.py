@@ -1,0 +1,72 @@
+"""A chairman puts more deeds or cash into a corporation, for new shares or as a gift."""
+
+from collections.abc import Iterator
+
+from arena.engine.finance.corporations.charters import issue_shares_worth
+from arena.engine.finance.corporations.ipo import movable_lots, need_movable
+from arena.engine.ledger.deals import Deal
+from arena.engine.ledger.permissions import acting_for
+from arena.engine.model.definition import Json, Tile
+from arena.engine.model.parties import Party, Player
+from arena.engine.payloads import CORP, TILES, ids_of
+from arena.engine.registry.actions import ActionKind, Effect
+from arena.engine.registry.fields import FLAG, optional
+from arena.engine.registry.rules import Rules
+from arena.engine.table import Table
+
+
+def _add_to_corporation(
+    table: Table,
+    player: Player,
+    corp: Party,
+    properties: tuple[Tile, ...],
+    issue_shares: bool = True,
+) -> Effect:
+    acting_for(player, corp)
+    need_movable(table, player, properties)
+    deal = Deal("This contribution")
+    deal.deeds = [(player, corp, tile) for tile in properties]
+    if issue_shares:
+        worth = sum([table.deeds.book_value(tile) for tile in properties])
+        issue_shares_worth(table, deal, corp, player, worth)
+    deal.check(table)
+
+    def add() -> None:
+        tiles, shares = ids_of(properties), deal.issued(corp.id)
+        table.emit("contributed", seat=player.id, corp=corp.id, tiles=tiles, shares=shares)
+        deal.carry_out(table)
+
+    return add
+
+
+def _shares_for_cash(table: Table, deal: Deal, payer: Player, payee: Party, issue: bool) -> None:
+    if issue and payee.chairman == payer.id:
+        issue_shares_worth(table, deal, payee, payer, deal.cash_change(payee))
+
+
+def _contributions(table: Table, player: Player) -> Iterator[Json]:
+    for corp in table.run_by(player)[1:]:
+        for lot in movable_lots(table, player):
+            yield {"corp": corp.id, "properties": lot}
+            yield {"corp": corp.id, "properties": lot, "issue_shares": False}
+
+
+def _contribution_wording(event: Json) -> str:
+    price = "for {shares:,} new shares" if event["shares"] else "as a gift"
+    return "{seat:party} put {tiles:tiles} into {corp} " + price
+
+
+ACTIONS = (
+    ActionKind(
+        "add_to_corporation",
+        "As chairman, move deeds in for new shares, or as a gift if issue_shares is false.",
+        _add_to_corporation,
+        {"corp": CORP, "properties": TILES, "issue_shares": optional(FLAG)},
+        _contributions,
+    ),
+)
+
+
+def register(rules: Rules) -> None:
+    rules.on("payment_planned", _shares_for_cash)
+    rules.event("contributed", _contribution_wording)

@@ -1,0 +1,61 @@
+"""Dividends: a chairman pays treasury cash to the shareholders."""
+
+from collections.abc import Iterator
+
+from arena.engine.errors import ActionError
+from arena.engine.finance.corporations.charters import stakes
+from arena.engine.ledger.deals import Deal
+from arena.engine.ledger.permissions import acting_for
+from arena.engine.model.definition import Json
+from arena.engine.model.money import MAX_CENTS, dollars, split, usd
+from arena.engine.model.parties import Party, Player
+from arena.engine.payloads import CORP, MONEY
+from arena.engine.registry.actions import ActionKind, Effect
+from arena.engine.registry.rules import Rules
+from arena.engine.table import Table
+
+
+def _pay_dividend(table: Table, player: Player, corp: Party, amount: int) -> Effect:
+    acting_for(player, corp)
+    if amount > corp.cash:
+        raise ActionError(
+            "insufficient_funds",
+            f"A dividend of {usd(amount)} is more than the {usd(corp.cash)} in the treasury of "
+            f"{corp.id}. Pay no more than that.",
+        )
+    owners = stakes(table, corp)
+    parts = split(amount, [count for _, count in owners])
+    deal = Deal("This dividend", rounding=1)
+    for (owner, _), part in zip(owners, parts, strict=True):
+        if owner is not corp:
+            deal.cash.append((corp, owner, part, "dividend"))
+    deal.check(table)
+
+    def pay_out() -> None:
+        table.emit("dividend", corp=corp.id, amount=dollars(amount))
+        deal.carry_out(table)
+
+    return pay_out
+
+
+def _dividends(table: Table, player: Player) -> Iterator[Json]:
+    for corp in table.run_by(player)[1:]:
+        if corp.cash:
+            yield {"corp": corp.id, "amount": dollars(min(corp.cash, MAX_CENTS))}
+            for amount in range(1, min(corp.cash, 10)):
+                yield {"corp": corp.id, "amount": dollars(amount)}
+
+
+ACTIONS = (
+    ActionKind(
+        "pay_dividend",
+        "As chairman, pay treasury cash to the holders.",
+        _pay_dividend,
+        {"corp": CORP, "amount": MONEY},
+        _dividends,
+    ),
+)
+
+
+def register(rules: Rules) -> None:
+    rules.event("dividend", "{corp} declared a dividend of {amount:money}")

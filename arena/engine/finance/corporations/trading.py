@@ -1,0 +1,90 @@
+"""What a corporation may trade, property offers, and its treasury shares."""
+
+from collections.abc import Iterator
+
+from arena.engine.base.trades.actions import propose_trade, small_amounts
+from arena.engine.base.trades.offers import may_ask
+from arena.engine.base.trades.terms import tied_by_buildings
+from arena.engine.errors import not_allowed
+from arena.engine.finance.corporations.charters import (
+    issue_shares_worth,
+    live_corporations,
+)
+from arena.engine.finance.corporations.ipo import need_unmortgaged
+from arena.engine.ledger.deals import Deal
+from arena.engine.model.definition import Json, Tile
+from arena.engine.model.money import dollars
+from arena.engine.model.parties import Party, Player
+from arena.engine.model.pending import Bundle, Offer
+from arena.engine.payloads import CORP, MONEY, TILES
+from arena.engine.registry.actions import ActionKind, Effect
+from arena.engine.registry.fields import one_of, optional
+from arena.engine.registry.rules import Rules
+from arena.engine.table import Table
+
+
+def _corporate_terms(table: Table, offer: Offer, deal: Deal) -> None:
+    giver, taker = table.party(offer.giver), table.party(offer.to)
+    if offer.give.new_shares_worth:
+        issue_shares_worth(table, deal, giver, taker, offer.give.new_shares_worth)
+    if offer.get.new_shares_worth:
+        issue_shares_worth(table, deal, taker, giver, offer.get.new_shares_worth)
+    for _, holder, ticker, _ in deal.shares:
+        if not isinstance(holder, Player) and holder.id != ticker:
+            raise not_allowed(f"{holder.id} can hold only its own shares. Leave out {ticker}'s.")
+    for _, owner, tile in deal.deeds:
+        if not isinstance(owner, Player):
+            need_unmortgaged(table, tile)
+
+
+def _offer_property(
+    table: Table,
+    player: Player,
+    corp: Party,
+    properties: tuple[Tile, ...],
+    price: int = 0,
+    pay_with: str = "shares",
+) -> Effect:
+    if corp.chairman == player.id:
+        raise not_allowed(f"You chair {corp.id}, so there is nobody to ask: add_to_corporation.")
+    asked = price or sum([table.deeds.book_value(tile) for tile in properties])
+    get = Bundle(cash=asked) if pay_with == "cash" else Bundle(new_shares_worth=asked)
+    return propose_trade(table, player, corp, Bundle(properties=properties), get)
+
+
+def _property_offers(table: Table, player: Player) -> Iterator[Json]:
+    deeds = table.deeds
+    for corp in live_corporations(table):
+        if corp.chairman in ("", player.id) or not may_ask(table, player):
+            continue
+        for tile in deeds.held_by(player.id):
+            if not deeds.mortgaged[tile.index] and not tied_by_buildings(table, tile):
+                offer = {"corp": corp.id, "properties": [tile.id]}
+                yield offer
+                for small in small_amounts(table, player):
+                    yield offer | {"price": round(dollars(deeds.book_value(tile)) + small, 2)}
+                    yield offer | {"price": small, "pay_with": "cash"}
+                for most in (min(corp.cash, deeds.book_value(tile)), corp.cash):
+                    for less in range(len(small_amounts(table, player))):
+                        yield offer | {"price": dollars(most - less), "pay_with": "cash"}
+
+
+ACTIONS = (
+    ActionKind(
+        "offer_property",
+        "Offer deeds to another's corporation, at book value or price, for new shares or cash.",
+        _offer_property,
+        {
+            "corp": CORP,
+            "properties": TILES,
+            "price": optional(MONEY),
+            "pay_with": optional(one_of("shares", "cash")),
+        },
+        _property_offers,
+        when="any_time",
+    ),
+)
+
+
+def register(rules: Rules) -> None:
+    rules.on("trade_planned", _corporate_terms)

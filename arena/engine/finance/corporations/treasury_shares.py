@@ -1,0 +1,64 @@
+"""Buying the shares that a corporation holds of itself."""
+
+from collections.abc import Iterator
+
+from arena.engine.errors import not_allowed
+from arena.engine.finance.corporations.charters import live_corporations, priced_nav, total_shares
+from arena.engine.ledger.deals import Deal
+from arena.engine.ledger.permissions import need_in_play
+from arena.engine.model.definition import Json
+from arena.engine.model.money import dollars
+from arena.engine.model.parties import Party, Player
+from arena.engine.payloads import CORP
+from arena.engine.registry.actions import ActionKind, Effect
+from arena.engine.registry.fields import COUNT
+from arena.engine.registry.rules import Rules
+from arena.engine.table import Table
+
+
+def _buy_shares(table: Table, player: Player, corp: Party, shares: int) -> Effect:
+    need_in_play(corp)
+    on_sale = corp.shares.get(corp.id, 0)
+    if shares > on_sale:
+        raise not_allowed(
+            f"The treasury of {corp.id} holds {on_sale:,} shares, not {shares:,}. "
+            "A player's shares move only by propose_trade."
+        )
+    cost = -(-shares * priced_nav(table, corp) // total_shares(table, corp))
+    deal = Deal("This purchase of shares")
+    deal.cash.append((player, corp, cost, "shares"))
+    deal.shares.append((corp, player, corp.id, shares))
+    deal.check(table)
+
+    def buy() -> None:
+        table.emit(
+            "bought_shares", seat=player.id, corp=corp.id, shares=shares, amount=dollars(cost)
+        )
+        deal.carry_out(table)
+
+    return buy
+
+
+def _share_purchases(table: Table, player: Player) -> Iterator[Json]:
+    for corp in live_corporations(table):
+        on_sale = corp.shares.get(corp.id, 0)
+        for shares in dict.fromkeys([on_sale, min(on_sale, 100), 1]) if on_sale else ():
+            yield {"corp": corp.id, "shares": shares}
+
+
+ACTIONS = (
+    ActionKind(
+        "buy_shares",
+        "Buy treasury shares at the value per share.",
+        _buy_shares,
+        {"corp": CORP, "shares": COUNT},
+        _share_purchases,
+    ),
+)
+
+
+def register(rules: Rules) -> None:
+    rules.event(
+        "bought_shares",
+        "{seat:party} bought {shares:,} treasury shares of {corp} for {amount:money}",
+    )

@@ -1,0 +1,82 @@
+"""The mortgages and sales that raise a debtor's shortfall when their turn ends."""
+
+from arena.engine.finance.mortgages import (
+    MORTGAGE_ACTIONS,
+    charge_interest_on_trade,
+    mortgage_deeds,
+    mortgageable,
+)
+from arena.engine.finance.selling_buildings import SELL_BUILDINGS, plan_sale, refund, sellable
+from arena.engine.ledger.claims import shortfall
+from arena.engine.model.deeds import mortgage_value
+from arena.engine.model.definition import Json, Tile
+from arena.engine.model.parties import Party
+from arena.engine.payloads import ids_of
+from arena.engine.registry.actions import Action
+from arena.engine.registry.rules import Rules
+from arena.engine.table import Table
+
+
+def _deeds_to_mortgage(table: Table, party: Party, short: int) -> list[Tile]:
+    free = mortgageable(table, party) if table.options["mortgages"] else []
+    free.sort(key=mortgage_value)
+    for taken, tile in enumerate(free):
+        if short <= 0:
+            return free[:taken]
+        short -= mortgage_value(tile)
+    return free
+
+
+def _building_to_sell(table: Table, party: Party) -> Tile | None:
+    cheapest, least = None, 0
+    for tile in sellable(table, party) if table.options["sell_buildings"] else []:
+        amount = refund(table, tile, table.deeds.level[tile.index] - 1)
+        if cheapest is None or amount < least:
+            cheapest, least = tile, amount
+    return cheapest
+
+
+def force_sales(table: Table, party: Party) -> None:
+    """Mortgages before buildings, and the cheapest first."""
+    while short := shortfall(table, party):
+        if deeds := _deeds_to_mortgage(table, party, short):
+            mortgage_deeds(table, party, deeds)
+        elif tile := _building_to_sell(table, party):
+            plan_sale(table, party, {tile: 1})()
+        else:
+            return
+
+
+def next_forced_sale(table: Table, party: Party, acting: Json) -> Action | None:
+    if deeds := _deeds_to_mortgage(table, party, shortfall(table, party)):
+        return Action("mortgage", {"properties": ids_of(deeds), **acting})
+    if tile := _building_to_sell(table, party):
+        return Action("sell_buildings", {"properties": {tile.id: 1}, **acting})
+    return None
+
+
+def register(rules: Rules) -> None:
+    mortgages = rules.switch("mortgages", "Deeds can be mortgaged", MORTGAGE_ACTIONS)
+    selling = rules.switch(
+        "sell_buildings", "Buildings can be sold back to the bank", [SELL_BUILDINGS]
+    )
+    if not mortgages and not selling:
+        rules.explain("brief", "Deeds cannot be mortgaged, nor buildings sold.")
+        return
+    rules.on("short_of_cash", force_sales)
+    rules.on("way_to_raise", next_forced_sale)
+    rules.on("trade_planned", charge_interest_on_trade)
+    rules.event("mortgaged", "{party:party} mortgaged {tiles:tiles} for {amount:money}")
+    rules.event("unmortgaged", "{party:party} unmortgaged {tiles:tiles} for {amount:money}")
+    rules.event("sold_buildings", "{party:party} sold from {levels:levels} for {amount:money}")
+    rules.explain(
+        "brief",
+        "If you are short, end_turn first raises what it can by forced sales, cheapest first.",
+    )
+    rules.explain(
+        "mortgages",
+        "A deed can be mortgaged while its owner has no building in its group. It then earns no "
+        "rent, blocks building in its group and cannot enter a corporation. Whoever trades for "
+        "one pays 10% of the mortgage at once. If the bank lacks the pieces to break a building, "
+        "the group is sold down to a level that it can supply.",
+    )

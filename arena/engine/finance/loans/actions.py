@@ -1,0 +1,264 @@
+"""Taking, repaying and refinancing loans."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from arena.engine.errors import bad_payload, nearest, not_allowed, quoted
+from arena.engine.finance.loans.book import (
+    MAX_LOANS,
+    Loan,
+    can_borrow,
+    collateral,
+    credit_limit,
+    loan_book,
+)
+from arena.engine.ledger.claims import shortfall
+from arena.engine.ledger.payments import need_cash, pay
+from arena.engine.ledger.permissions import acting_for, each_actor
+from arena.engine.model.definition import Json
+from arena.engine.model.money import MAX_CENTS, dollars, usd
+from arena.engine.model.parties import Party, Player
+from arena.engine.payloads import FOR_CORP, MONEY, id_of, ids_of
+from arena.engine.registry.actions import Action, ActionKind, Effect
+from arena.engine.registry.fields import FLAG, Field, one_of, optional, read_list, read_word
+from arena.engine.registry.rules import Rules
+from arena.engine.table import Table
+
+TERMS = (5, 10, 15)
+
+
+def _read_loan(table: Table, value: Any) -> Loan:
+    word = read_word(value).upper()
+    loans = loan_book(table).loans
+    for loan in loans:
+        if word in (loan.id, loan.id[1:]):
+            return loan
+    raise bad_payload(f"No loan {quoted(value)} is outstanding. {nearest(word, ids_of(loans))}")
+
+
+def _read_loans(table: Table, value: Any) -> list[Loan]:
+    loans = [_read_loan(table, one) for one in read_list(value)]
+    if not loans or len(set(loans)) < len(loans):
+        raise bad_payload("Name at least one loan, and each only once.")
+    return loans
+
+
+def _borrower_of(table: Table, player: Player, loan: Loan) -> Party:
+    borrower = table.party(loan.borrower)
+    if borrower.chairman != player.id:
+        raise not_allowed(
+            f"{loan.id} is {borrower.id}'s. Name a loan of yours or of a corporation you chair."
+        )
+    return borrower
+
+
+def _most_in_place_of(table: Table, party: Party, loans: list[Loan]) -> tuple[int, int]:
+    """The most that the limit allows, and the most for which it is waived."""
+    balance = sum([loan.balance for loan in loans])
+    within = max(0, credit_limit(table, party) - loan_book(table).owed(party) + balance)
+    return within, min(balance, sum([loan.lent for loan in loans]))
+
+
+def _need_credit(table: Table, party: Party, amount: int, replaced: list[Loan]) -> None:
+    within, waived = _most_in_place_of(table, party, replaced)
+    if amount > max(within, waived):
+        who = "You" if isinstance(party, Player) else party.id
+        owed = loan_book(table).owed(party) - sum([loan.balance for loan in replaced])
+        rolled = (
+            f" Up to {usd(waived)}, the lesser of their balance and what they first lent, "
+            "can be refinanced whatever the limit."
+        )
+        raise not_allowed(
+            f"{who} can borrow at most {usd(within)}: {table.options['loan_limit']}% of "
+            f"{usd(collateral(table, party))} book value, less {usd(owed)} owed."
+            + (rolled if waived > within else "")
+        )
+
+
+def _lend(table: Table, party: Party, amount: int, term: int, autopay: bool, served: int) -> Json:
+    """Returns what an event tells of the new loan."""
+    book = loan_book(table)
+    book.made += 1
+    rate = table.options["loan_rates"][str(term)]
+    loan = Loan(f"L{book.made}", party.id, amount, amount, rate, term, term, autopay, served)
+    book.loans.append(loan)
+    told = {"party": party.id, "loan": loan.id, "term": term, "rate": rate}
+    return told | {"amount": dollars(amount), "payment": dollars(loan.next_payment())}
+
+
+def _take_loan(
+    table: Table,
+    player: Player,
+    amount: int,
+    term: int,
+    autopay: bool = True,
+    corp: Party | None = None,
+) -> Effect:
+    party = acting_for(player, corp)
+    if len(loan_book(table).of(party)) >= MAX_LOANS:
+        raise not_allowed(f"A borrower may have {MAX_LOANS} loans. Merge some by refinance.")
+    _need_credit(table, party, amount, [])
+
+    def borrow() -> None:
+        table.emit("loan_taken", **_lend(table, party, amount, term, autopay, 0))
+        pay(table, table.bank, party, amount, "loan")
+
+    return borrow
+
+
+def _repay_loan(table: Table, player: Player, loan: Loan, amount: int = 0) -> Effect:
+    party = _borrower_of(table, player, loan)
+    paid = min(amount or loan.balance, loan.balance)
+    need_cash(table, party, paid, f"Repaying that much of {loan.id}")
+
+    def repay() -> None:
+        loan_book(table).update(loan._replace(balance=loan.balance - paid))
+        left = dollars(loan.balance - paid)
+        table.emit("loan_repaid", party=party.id, loan=loan.id, amount=dollars(paid), left=left)
+        pay(table, party, table.bank, paid, "loan")
+
+    return repay
+
+
+def _set_autopay(table: Table, player: Player, loan: Loan, autopay: bool) -> Effect:
+    party = _borrower_of(table, player, loan)
+
+    def switch() -> None:
+        loan_book(table).update(loan._replace(autopay=autopay))
+        table.emit("autopay_set", party=party.id, loan=loan.id, to="on" if autopay else "off")
+
+    return switch
+
+
+def _refinance(
+    table: Table, player: Player, loans: list[Loan], amount: int, term: int, autopay: bool = True
+) -> Effect:
+    party = _borrower_of(table, player, loans[0])
+    if any(loan.borrower != party.id for loan in loans):
+        raise not_allowed("Those loans have different borrowers. Refinance one's at a time.")
+    balance = sum([loan.balance for loan in loans])
+    _need_credit(table, party, amount, loans)
+    need_cash(table, party, balance - amount, f"Paying {usd(balance)} down to {usd(amount)}")
+
+    def refinance() -> None:
+        for loan in loans:
+            loan_book(table).update(loan._replace(balance=0))
+        served = min([loan.served for loan in loans])
+        told = _lend(table, party, amount, term, autopay, served)
+        table.emit("refinanced", **told, replaced=", ".join(ids_of(loans)))
+        if amount > balance:
+            pay(table, table.bank, party, amount - balance, "loan")
+        else:
+            pay(table, party, table.bank, balance - amount, "loan")
+
+    return refinance
+
+
+def _new_loans(table: Table, player: Player) -> Iterator[Json]:
+    for party, acting in each_actor(table, player):
+        most = min(can_borrow(table, party), MAX_CENTS)
+        if most:
+            amount = min(most, shortfall(table, party) or 10_000)
+            yield {"amount": dollars(amount), "term": TERMS[-1], **acting}
+
+
+def _own_loans(table: Table, player: Player) -> list[Loan]:
+    loans = loan_book(table).loans
+    return [loan for loan in loans if table.party(loan.borrower).chairman == player.id]
+
+
+def _repayments(table: Table, player: Player) -> Iterator[Json]:
+    for loan in _own_loans(table, player):
+        amount = min(loan.balance, table.party(loan.borrower).cash, MAX_CENTS)
+        if amount:
+            yield {"loan": loan.id, "amount": dollars(amount)}
+
+
+def _autopay_changes(table: Table, player: Player) -> Iterator[Json]:
+    for loan in _own_loans(table, player):
+        yield {"loan": loan.id, "autopay": not loan.autopay}
+
+
+def _refinancings(table: Table, player: Player) -> Iterator[Json]:
+    own = _own_loans(table, player)
+    together = [[loan for loan in own if loan.borrower == p.id] for p in table.run_by(player)]
+    # Loans paid below what they lent can carry the interest that others have piled up.
+    paid_down = [loan for loan in own if loan.balance < loan.lent]
+    pooled = [
+        [loan, *[other for other in paid_down if other.borrower == loan.borrower]]
+        for loan in own
+        if loan not in paid_down
+    ]
+    due = [[loan for loan in loans if loan.turns_left == 1] for loans in together]
+    for loans in due + [[loan] for loan in own] + together + pooled:
+        if loans:
+            most = max(_most_in_place_of(table, table.party(loans[0].borrower), loans))
+            amount = min(most, sum([loan.balance for loan in loans]))
+            yield {"loans": ids_of(loans), "amount": dollars(amount), "term": TERMS[0]}
+
+
+def _advice(table: Table, party: Party) -> str | None:
+    due = [loan for loan in loan_book(table).of(party) if loan.turns_left == 1]
+    if not due:
+        return None
+    most = usd(max(_most_in_place_of(table, party, due)))
+    return f"what falls due ({', '.join(ids_of(due))}) can be refinanced for up to {most}"
+
+
+def _loan_for_shortfall(table: Table, party: Party, acting: Json) -> Action:
+    amount = dollars(shortfall(table, party))
+    return Action("take_loan", {"amount": amount, "term": TERMS[-1], **acting})
+
+
+_LOAN = Field("loan", _read_loan, id_of)
+_NEW_LOAN = {"amount": MONEY, "term": one_of(*TERMS), "autopay": optional(FLAG)}
+
+ACTIONS = (
+    ActionKind(
+        "take_loan",
+        "Borrow cash now. Autopay is on unless you refuse it.",
+        _take_loan,
+        {**_NEW_LOAN, "corp": FOR_CORP},
+        _new_loans,
+        raises_cash=True,
+    ),
+    ActionKind(
+        "repay_loan",
+        "Repay part of a loan, or all if amount is left out.",
+        _repay_loan,
+        {"loan": _LOAN, "amount": optional(MONEY)},
+        _repayments,
+    ),
+    ActionKind(
+        "set_autopay",
+        "Turn a loan's level payments on or off.",
+        _set_autopay,
+        {"loan": _LOAN, "autopay": FLAG},
+        _autopay_changes,
+        when="always",
+    ),
+    ActionKind(
+        "refinance",
+        "Replace one borrower's loans with a new one; any difference is paid out or in.",
+        _refinance,
+        {"loans": Field("loans", _read_loans, ids_of), **_NEW_LOAN},
+        _refinancings,
+        raises_cash=True,
+    ),
+)
+
+
+def _terms(event: Json) -> str:
+    paying = ", next payment {payment:money}" if event["payment"] else ""
+    return "{amount:money} for {term} turns at {rate}% ({loan}" + paying + ")"
+
+
+def register(rules: Rules) -> None:
+    rules.on("advice", _advice)
+    rules.on("way_to_raise", _loan_for_shortfall)
+    rules.event("loan_taken", lambda event: "{party:party} borrowed " + _terms(event))
+    rules.event("refinanced", lambda e: "{party:party} refinanced {replaced} as " + _terms(e))
+    rules.event(
+        "loan_repaid", "{party:party} repaid {amount:money} of {loan}, leaving {left:money}"
+    )
+    rules.event("autopay_set", "{party:party} turned autopay {to} for {loan}")

@@ -1,0 +1,108 @@
+"""The loans outstanding, their arithmetic and the borrowing limit."""
+
+from typing import Final, NamedTuple
+
+from arena.engine.model.definition import Json
+from arena.engine.model.money import cents, dollars, half_up, percent_of
+from arena.engine.model.parties import Party
+from arena.engine.model.state import Section
+from arena.engine.table import Table
+
+MAX_LOANS: Final = 20
+_WHOLE: Final = 10_000  # rates are worked in hundredths of a percent
+
+
+class Loan(NamedTuple):
+    id: str
+    borrower: str
+    balance: int
+    lent: int
+    rate: int | float  # percent a turn
+    term: int
+    turns_left: int
+    autopay: bool
+    served: int = 0  # the last round in which it was
+
+    def interest(self) -> int:
+        return percent_of(self.balance, self.rate)
+
+    def next_payment(self) -> int:
+        if self.turns_left == 1:
+            return self.balance + self.interest()
+        if not self.autopay:
+            return 0
+        rate = round(self.rate * 100)
+        if not rate:
+            return half_up(self.balance, self.turns_left)
+        grown, flat = (_WHOLE + rate) ** self.turns_left, _WHOLE**self.turns_left
+        return half_up(self.balance * rate * grown, _WHOLE * (grown - flat))
+
+    def to_json(self) -> Json:
+        money = {"balance": self.balance, "lent": self.lent, "next_payment": self.next_payment()}
+        return self._asdict() | {name: dollars(amount) for name, amount in money.items()}
+
+    @staticmethod
+    def from_json(saved: Json) -> "Loan":
+        loan = Loan(*[saved[name] for name in Loan._fields])
+        return loan._replace(balance=cents(saved["balance"]), lent=cents(saved["lent"]))
+
+
+class LoanBook(Section):
+    def __init__(self) -> None:
+        self.loans: list[Loan] = []  # oldest first
+        self.made = 0
+
+    def of(self, party: Party) -> list[Loan]:
+        return [loan for loan in self.loans if loan.borrower == party.id]
+
+    def owed(self, party: Party) -> int:
+        owed = 0
+        for loan in self.loans:
+            if loan.borrower == party.id:
+                owed += loan.balance
+        return owed
+
+    def update(self, loan: Loan) -> None:
+        """A loan with nothing left to pay is struck out."""
+        changed = [loan if other.id == loan.id else other for other in self.loans]
+        self.loans = [other for other in changed if other.balance]
+
+    def copy(self) -> "LoanBook":
+        twin = LoanBook()
+        twin.loans, twin.made = self.loans[:], self.made
+        return twin
+
+    def save(self, table: Table, public: Json) -> None:
+        public["loans"] = [loan.to_json() for loan in self.loans]
+        public["loans_made"] = self.made
+        for player, shown in zip(table.state.players, public["players"], strict=True):
+            shown["worth"]["loans"] = dollars(self.owed(player))
+            shown["can_borrow"] = dollars(can_borrow(table, player))
+        for shown in public.get("corporations", ()):
+            shown["can_borrow"] = dollars(can_borrow(table, table.party(shown["ticker"])))
+
+    def load(self, table: Table, public: Json) -> None:
+        self.loans = [Loan.from_json(saved) for saved in public["loans"]]
+        self.made = public["loans_made"]
+
+
+def loan_book(table: Table) -> LoanBook:
+    book = table.state.sections["loans"]
+    assert isinstance(book, LoanBook)
+    return book
+
+
+def collateral(table: Table, party: Party) -> int:
+    value: int = table.deeds.book_total(party.id) + sum(table.fire("collateral", party))
+    return value
+
+
+def credit_limit(table: Table, party: Party) -> int:
+    return percent_of(collateral(table, party), table.options["loan_limit"])
+
+
+def can_borrow(table: Table, party: Party) -> int:
+    book = loan_book(table)
+    if len(book.loans) >= MAX_LOANS and len(book.of(party)) >= MAX_LOANS:
+        return 0
+    return max(0, credit_limit(table, party) - book.owed(party))

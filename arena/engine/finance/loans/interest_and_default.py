@@ -1,0 +1,110 @@
+"""Interest, autopay and default, and the rule that no deal makes money out of a debt."""
+
+from arena.engine.base.bankruptcy import go_bankrupt
+from arena.engine.errors import not_allowed
+from arena.engine.finance.loans.book import Loan, loan_book
+from arena.engine.ledger.claims import shortfall
+from arena.engine.ledger.deals import Deal
+from arena.engine.ledger.net_worth import net_worth
+from arena.engine.ledger.payments import pay
+from arena.engine.model.definition import Json
+from arena.engine.model.money import dollars, usd
+from arena.engine.model.parties import Party, Player
+from arena.engine.registry.rules import Rules
+from arena.engine.table import Table
+
+
+def _to_serve(table: Table, party: Party) -> list[Loan]:
+    """A corporation's are served once a round, however its chair is passed about."""
+    loans = loan_book(table).of(party)
+    if isinstance(party, Player):
+        return loans
+    return [loan for loan in loans if loan.served != table.state.round]
+
+
+def _falling_due(table: Table, party: Party) -> int:
+    if not loan_book(table).loans:
+        return 0
+    return sum([loan.next_payment() for loan in _to_serve(table, party) if loan.turns_left == 1])
+
+
+def _serve(table: Table, party: Party) -> None:
+    loans = _to_serve(table, party)
+    if loans and shortfall(table, party):
+        table.fire("short_of_cash", party)
+    for loan in sorted(loans, key=lambda loan: loan.turns_left > 1):
+        interest, wanted = loan.interest(), loan.next_payment()
+        if loan.turns_left == 1 and wanted > party.cash:
+            table.emit("defaulted", party=party.id, loan=loan.id, amount=dollars(wanted))
+            _default(table, party)
+            return
+        paid = min(wanted, party.cash)
+        balance = loan.balance + interest - paid
+        served = loan._replace(turns_left=loan.turns_left - 1, served=table.state.round)
+        loan_book(table).update(served._replace(balance=balance))
+        money = {"interest": dollars(interest), "amount": dollars(paid), "left": dollars(balance)}
+        table.emit("loan_served", party=party.id, loan=loan.id, **money)
+        pay(table, party, table.bank, paid, "loan")
+
+
+def _default(table: Table, party: Party) -> None:
+    if isinstance(party, Player):
+        go_bankrupt(table, party, "loan")
+    else:
+        _cancel_loans(table, party, table.bank)
+        table.fire("defaulted", party)
+
+
+def _cancel_loans(table: Table, party: Party, heir: Party) -> None:
+    book = loan_book(table)
+    book.loans = [loan for loan in book.loans if loan.borrower != party.id]
+
+
+def _serve_turn(table: Table, player: Player) -> None:
+    if loan_book(table).loans:
+        for corp in table.run_by(player)[1:]:
+            _serve(table, corp)
+        _serve(table, player)
+
+
+def _serve_round(table: Table) -> None:
+    for borrower in dict.fromkeys([loan.borrower for loan in loan_book(table).loans]):
+        if borrower not in table.state.seats:
+            _serve(table, table.party(borrower))
+
+
+def _less_loans(table: Table, party: Party, deal: Deal | None) -> int:
+    return -loan_book(table).owed(party)
+
+
+def _no_free_money(table: Table, deal: Deal) -> None:
+    for borrower in dict.fromkeys([loan.borrower for loan in loan_book(table).loans]):
+        party = table.party(borrower)
+        after = net_worth(table, party, deal) if deal.touches(party) else 0
+        rounding = deal.rounding if isinstance(party, Player) else 0
+        if after < 0 and after + rounding < (before := net_worth(table, party)):
+            measure = "net worth" if isinstance(party, Player) else "NAV"
+            raise not_allowed(
+                f"No free money: {deal.what.lower()} would take the {measure} of {borrower}, a "
+                f"borrower, from {usd(before)} to {usd(after)}. It may not end both lower and "
+                f"below zero: leave them {usd(min(0, before) - after)} more."
+            )
+
+
+def _served_wording(event: Json) -> str:
+    if not event["amount"]:
+        return ""
+    if not event["left"]:
+        return "{party:party} paid off {loan} with {amount:money}"
+    return "{party:party} paid {amount:money} on {loan}, leaving {left:money}"
+
+
+def register(rules: Rules) -> None:
+    rules.phase("loans", _serve_turn, after="claims")
+    rules.on("round_ended", _serve_round)
+    rules.on("falling_due", _falling_due)
+    rules.on("bankrupt", _cancel_loans)
+    rules.on("worth", _less_loans)
+    rules.on("deal_checked", _no_free_money)
+    rules.event("loan_served", _served_wording)
+    rules.event("defaulted", "{party:party} could not repay {amount:money} on {loan}")

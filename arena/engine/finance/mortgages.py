@@ -1,0 +1,107 @@
+"""Options `mortgages` and `sell_buildings`, and the forced sales that come with them."""
+
+from collections.abc import Iterator
+
+from arena.engine.errors import not_allowed
+from arena.engine.ledger.deals import Deal
+from arena.engine.ledger.payments import need_cash, pay
+from arena.engine.ledger.permissions import acting_for, each_actor, need_deeds
+from arena.engine.model.deeds import mortgage_value
+from arena.engine.model.definition import Json, Tile
+from arena.engine.model.money import dollars, percent_of
+from arena.engine.model.parties import Party, Player
+from arena.engine.model.pending import Offer
+from arena.engine.payloads import FOR_CORP, TILES, ids_of
+from arena.engine.registry.actions import ActionKind, Effect
+from arena.engine.table import Table
+
+_INTEREST = 10  # percent of the mortgage
+
+
+def _interest(tile: Tile) -> int:
+    return percent_of(mortgage_value(tile), _INTEREST)
+
+
+def redemption(tile: Tile) -> int:
+    return mortgage_value(tile) + _interest(tile)
+
+
+def mortgage_deeds(table: Table, party: Party, tiles: list[Tile]) -> None:
+    amount = sum([mortgage_value(tile) for tile in tiles])
+    for tile in tiles:
+        table.deeds.set(tile, party.id, 0, True)
+    table.emit("mortgaged", party=party.id, tiles=ids_of(tiles), amount=dollars(amount))
+    pay(table, table.bank, party, amount, "mortgage")
+
+
+def _plan_mortgage(
+    table: Table, player: Player, properties: tuple[Tile, ...], corp: Party | None = None
+) -> Effect:
+    party = acting_for(player, corp)
+    need_deeds(table, party, properties)
+    for tile in properties:
+        if table.deeds.mortgaged[tile.index]:
+            raise not_allowed(f"{tile.id} is already mortgaged. Leave it out.")
+        if table.deeds.built_in_group(tile):
+            way = "sell_buildings first" if table.options["sell_buildings"] else "pick another"
+            raise not_allowed(f"{tile.id} cannot be mortgaged with buildings in its group: {way}.")
+    return lambda: mortgage_deeds(table, party, list(properties))
+
+
+def _plan_unmortgage(
+    table: Table, player: Player, properties: tuple[Tile, ...], corp: Party | None = None
+) -> Effect:
+    party = acting_for(player, corp)
+    need_deeds(table, party, properties)
+    for tile in properties:
+        if not table.deeds.mortgaged[tile.index]:
+            raise not_allowed(f"{tile.id} is not mortgaged. Leave it out.")
+    cost = sum([redemption(tile) for tile in properties])
+    need_cash(table, party, cost, f"The mortgage plus {_INTEREST}%")
+
+    def redeem() -> None:
+        for tile in properties:
+            table.deeds.set(tile, party.id, 0, False)
+        table.emit("unmortgaged", party=party.id, tiles=ids_of(properties), amount=dollars(cost))
+        pay(table, party, table.bank, cost, "mortgage")
+
+    return redeem
+
+
+def mortgageable(table: Table, party: Party) -> list[Tile]:
+    deeds = table.deeds
+    held = deeds.held_by(party.id)
+    return [t for t in held if not deeds.mortgaged[t.index] and not deeds.built_in_group(t)]
+
+
+def charge_interest_on_trade(table: Table, offer: Offer, deal: Deal) -> None:
+    for _, taker, tile in deal.deeds:
+        if table.deeds.mortgaged[tile.index]:
+            deal.cash.append((taker, table.bank, _interest(tile), "mortgage_interest"))
+
+
+def _mortgages(table: Table, player: Player) -> Iterator[Json]:
+    for party, acting in each_actor(table, player):
+        for tile in mortgageable(table, party):
+            yield {"properties": [tile.id], **acting}
+
+
+def _redemptions(table: Table, player: Player) -> Iterator[Json]:
+    for party, acting in each_actor(table, player):
+        for tile in table.deeds.held_by(party.id):
+            if table.deeds.mortgaged[tile.index] and redemption(tile) <= party.cash:
+                yield {"properties": [tile.id], **acting}
+
+
+_DEEDS = {"properties": TILES, "corp": FOR_CORP}
+MORTGAGE_ACTIONS = (
+    ActionKind(
+        "mortgage",
+        "Take half of each deed's price.",
+        _plan_mortgage,
+        _DEEDS,
+        _mortgages,
+        raises_cash=True,
+    ),
+    ActionKind("unmortgage", "Repay it plus 10%.", _plan_unmortgage, _DEEDS, _redemptions),
+)

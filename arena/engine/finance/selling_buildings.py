@@ -1,0 +1,95 @@
+"""Option `sell_buildings`: selling buildings back to the bank."""
+
+from collections.abc import Iterator
+
+from arena.engine.base.building import Site, peers
+from arena.engine.errors import not_allowed
+from arena.engine.ledger.payments import pay
+from arena.engine.ledger.permissions import acting_for, each_actor, need_deeds
+from arena.engine.model.definition import Json, Tile
+from arena.engine.model.money import percent_of
+from arena.engine.model.parties import Party, Player
+from arena.engine.payloads import FOR_CORP, LEVELS
+from arena.engine.registry.actions import ActionKind, Effect
+from arena.engine.table import Table
+
+
+def refund(table: Table, tile: Tile, level: int) -> int:
+    """For the building that took a tile from `level` to the next."""
+    rung = table.board.ladder[tile.index][level]
+    return percent_of(table.board.step_cost(tile, level), rung.refund)
+
+
+def plan_sale(table: Table, party: Party, counts: dict[Tile, int]) -> Effect:
+    site = Site(table)
+    built = table.deeds.level
+    for tile, count in counts.items():
+        if count > built[tile.index]:
+            raise not_allowed(f"{tile.id} has {built[tile.index]} levels, not {count}. Sell fewer.")
+        site.set(tile, built[tile.index] - count)
+    touched = list(counts)
+    if table.options["even_building"]:
+        touched = list(dict.fromkeys([peer for tile in counts for peer in peers(table, tile)]))
+        for tile in counts:
+            highest = max(peers(table, tile), key=lambda peer: site.level[peer.index])
+            if site.level[highest.index] > site.level[tile.index] + 1:
+                raise not_allowed(
+                    f"Sell evenly: {tile.id} would drop to level {site.level[tile.index]} while "
+                    f"{highest.id} is at {site.level[highest.index]}. Sell there first."
+                )
+    _lower_to_what_the_bank_has(site, touched)
+    sold = [tile for tile in touched if site.level[tile.index] < built[tile.index]]
+    amount = sum(
+        [refund(table, t, n) for t in sold for n in range(site.level[t.index], built[t.index])]
+    )
+
+    def sell() -> None:
+        site.commit(party, sold, "sold_buildings", amount)
+        pay(table, table.bank, party, amount, "building")
+
+    return sell
+
+
+def _lower_to_what_the_bank_has(site: Site, tiles: list[Tile]) -> None:
+    table = site.table
+    while lacking := [
+        tile
+        for tile in tiles
+        if 0 < site.level[tile.index] < table.deeds.level[tile.index]
+        and site.stock.get(table.board.pieces(tile, site.level[tile.index])[0].name, 0) < 0
+    ]:
+        choices = peers(table, lacking[0]) if table.options["even_building"] else lacking
+        highest = max(choices, key=lambda tile: site.level[tile.index])
+        site.set(highest, site.level[highest.index] - 1)
+
+
+def _plan_sale(
+    table: Table, player: Player, properties: dict[Tile, int], corp: Party | None = None
+) -> Effect:
+    party = acting_for(player, corp)
+    need_deeds(table, party, properties)
+    return plan_sale(table, party, properties)
+
+
+def sellable(table: Table, party: Party) -> list[Tile]:
+    level = table.deeds.level
+    built = [tile for tile in table.deeds.held_by(party.id) if level[tile.index]]
+    if not built or not table.options["even_building"]:
+        return built
+    return [t for t in built if all(level[p.index] <= level[t.index] for p in peers(table, t))]
+
+
+def _sales(table: Table, player: Player) -> Iterator[Json]:
+    for party, acting in each_actor(table, player):
+        for tile in sellable(table, party):
+            yield {"properties": {tile.id: 1}, **acting}
+
+
+SELL_BUILDINGS = ActionKind(
+    "sell_buildings",
+    "Sell levels back to the bank, usually at half cost: properties maps each tile to how many.",
+    _plan_sale,
+    {"properties": LEVELS, "corp": FOR_CORP},
+    _sales,
+    raises_cash=True,
+)

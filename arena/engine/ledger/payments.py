@@ -1,0 +1,63 @@
+"""Paying, charging and fining. What a payer cannot cover becomes a claim."""
+
+from arena.engine.errors import ActionError
+from arena.engine.ledger.cash import move_cash
+from arena.engine.ledger.claims import settle_claims
+from arena.engine.model.definition import Tile
+from arena.engine.model.money import dollars, split, usd
+from arena.engine.model.parties import POOL, Party
+from arena.engine.model.pending import Claim
+from arena.engine.table import Table
+
+
+def pay(
+    table: Table, payer: Party, payee: Party, amount: int, reason: str, tile: Tile | None = None
+) -> None:
+    """Pay what the payer is known to have."""
+    move_cash(table, payer, payee, amount, reason, tile)
+    if table.state.claims:
+        settle_claims(table)
+
+
+def charge(
+    table: Table, payer: Party, payee: Party, amount: int, reason: str, tile: Tile | None = None
+) -> None:
+    """Take a debt as far as cash goes; the rest stays as a claim."""
+    if amount <= payer.cash:
+        pay(table, payer, payee, amount, reason, tile)
+    else:
+        charge_each(table, payer, [(payee, amount)], reason, tile)
+
+
+def charge_each(
+    table: Table, payer: Party, debts: list[tuple[Party, int]], reason: str, tile: Tile | None
+) -> None:
+    """One debt owed to several. They share the payer's cash, and so the shortfall, by weight."""
+    amounts = [amount for _, amount in debts]
+    paid = split(payer.cash, amounts) if sum(amounts) > payer.cash else amounts
+    for (payee, amount), part in zip(debts, paid, strict=True):
+        move_cash(table, payer, payee, part, reason, tile)
+        if part < amount:
+            table.state.claims.append(Claim(payer.id, payee.id, amount - part, reason))
+            left = dollars(amount - part)
+            table.emit("owes", debtor=payer.id, creditor=payee.id, amount=left, reason=reason)
+    settle_claims(table)
+
+
+def fine(table: Table, payer: Party, amount: int, reason: str) -> None:
+    """Charge for the bank, or for the pool if this game gathers such payments there."""
+    payee = table.party(POOL) if reason in table.rules.pooled else table.bank
+    charge(table, payer, payee, amount, reason)
+
+
+def ways_to_raise(table: Table) -> str:
+    return " or ".join([kind.type for kind in table.rules.actions.values() if kind.raises_cash])
+
+
+def need_cash(table: Table, party: Party, amount: int, what: str) -> None:
+    if amount > party.cash:
+        raise ActionError(
+            "insufficient_funds",
+            f"{what} takes {usd(amount)} and {party.id} has {usd(party.cash)}. "
+            f"Raise {usd(amount - party.cash)} first by {ways_to_raise(table)}.",
+        )

@@ -1,0 +1,1 @@
+"""The data of a game: its definition, its position, money and chance."""

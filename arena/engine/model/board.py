@@ -1,0 +1,92 @@
+"""The board as the rules see it: which tile follows which, the groups, and each tile's ladder."""
+
+from itertools import accumulate
+
+from arena.engine.model.definition import Definition, Rung, Tile
+
+
+def _loosely(name: str) -> str:
+    return "".join(char for char in name.lower() if char.isalnum())
+
+
+class Board:
+    def __init__(self, definition: Definition) -> None:
+        tiles = list(definition.tiles)
+        self.tiles = tiles
+        self.by_id = {tile.id: tile for tile in tiles}
+        self.start = self.by_id[definition.anchors["start"]]
+        self.jail = self.by_id.get(definition.anchors.get("jail", ""))
+        self.deeds = [tile for tile in tiles if tile.price]
+
+        self.loops: dict[str, list[Tile]] = {}
+        for tile in tiles:
+            self.loops.setdefault(tile.loop, []).append(tile)
+        self.after = list(tiles)
+        self.before = list(tiles)
+        for loop in self.loops.values():
+            for one, other in zip(loop, loop[1:] + loop[:1], strict=True):
+                self.after[one.index] = other
+                self.before[other.index] = one
+
+        # The tiles that make up each space: two at a junction, the tile itself first.
+        self.halves = [[tile] for tile in tiles]
+        for first, second in definition.junctions:
+            self.halves[self.by_id[first].index].append(self.by_id[second])
+            self.halves[self.by_id[second].index].append(self.by_id[first])
+
+        self.groups: dict[str, list[Tile]] = {}
+        for tile in self.deeds:
+            self.groups.setdefault(tile.group or tile.id, []).append(tile)
+        self.group = [self.groups.get(tile.group or tile.id, []) for tile in tiles]
+
+        # ladder[i][n] is the building that takes tile i from level n to n + 1.
+        self.ladder: list[list[Rung]] = [
+            [rung for rung in definition.ladder if tile.kind in rung.on for _ in range(rung.fit)]
+            for tile in tiles
+        ]
+
+        self.built_cost = [
+            [0, *accumulate(self.step_cost(tile, n) for n in range(len(self.ladder[tile.index])))]
+            for tile in tiles
+        ]
+
+        self.decks = {
+            name: [card.id for card in cards for _ in range(card.copies)]
+            for name, cards in definition.decks.items()
+        }
+
+        self._named: dict[str, list[Tile]] = {}
+        for tile in tiles:
+            for name in {_loosely(tile.id), _loosely(tile.name)}:
+                self._named.setdefault(name, []).append(tile)
+
+    def find(self, name: str) -> Tile | None:
+        """A tile by its id, or by a name that only it has, in any case or punctuation."""
+        if name in self.by_id:
+            return self.by_id[name]
+        matches = self._named.get(_loosely(name), [])
+        return matches[0] if len(matches) == 1 else None
+
+    def step_cost(self, tile: Tile, level: int) -> int:
+        """What it costs to go from `level` to the next."""
+        cost = self.ladder[tile.index][level].cost
+        return tile.building_cost if cost is None else cost
+
+    def pieces(self, tile: Tile, level: int) -> tuple[Rung, int]:
+        """What stands on a tile at a level above 0: the lower kinds have gone back to stock."""
+        steps = self.ladder[tile.index]
+        rung = steps[level - 1]
+        count = 1
+        while count < level and steps[level - 1 - count] is rung:
+            count += 1
+        return rung, count
+
+    def tier(self, tile: Tile, level: int) -> int:
+        """How far up its rent table a level takes a tile."""
+        return len([rung for rung in self.ladder[tile.index][:level] if not rung.rent_factor])
+
+    def rent_factor(self, tile: Tile, level: int) -> int:
+        factor = 1
+        for rung in self.ladder[tile.index][:level]:
+            factor *= rung.rent_factor or 1
+        return factor

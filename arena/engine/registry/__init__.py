@@ -1,0 +1,1 @@
+"""What a module of rules can register: actions, fields, options, hooks and more."""

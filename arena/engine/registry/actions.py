@@ -1,0 +1,46 @@
+"""An action as a player sends it, and its one declaration."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from typing import Any, Final, Literal
+
+from arena.engine.model.definition import Json
+from arena.engine.model.parties import Player
+from arena.engine.registry.fields import Field
+from arena.engine.table import Table
+
+HOST: Final = "host"  # the seat under which the host's and the clock's actions are recorded
+
+Effect = Callable[[], None]
+Examples = Callable[[Table, Player], Iterable[Json]]
+
+
+@dataclass(frozen=True, slots=True)
+class Action:
+    type: str
+    payload: dict[str, Any] | None = None
+    note: str | None = None  # the player's reasoning, for watchers
+
+
+@dataclass(frozen=True, slots=True)
+class ActionKind:
+    """`plan(table, player, **payload)` refuses by raising, or returns what the action does.
+
+    It changes nothing itself, so listing legal actions runs the very checks that applying runs.
+    `examples` gives payloads to try: whenever any payload would succeed, one of them must.
+    """
+
+    type: str
+    description: str
+    plan: Callable[..., Effect]
+    fields: dict[str, Field] = field(default_factory=dict)
+    examples: Examples | None = None  # None tries the empty payload
+    # "always" goes through even during an auction or a choice.
+    when: Literal["turn", "any_time", "always", "auction", "choice", "host"] = "turn"
+    # Answers are not counted against a seat's allowance; advances are open beyond it.
+    role: Literal["move", "advance", "answer"] = "move"
+    shown: int = 0  # how many examples a seat sees below full detail
+    raises_cash: bool = False  # offered as a way out to a seat that is short
+    listed: bool = True
+    out_of_order: bool = False  # open to every seat under strict_order
+    secret: tuple[str, ...] = ()  # fields that nobody else may see

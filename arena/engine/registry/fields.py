@@ -1,0 +1,120 @@
+"""The types of payload fields: take what has one meaning, refuse the rest by name."""
+
+import json
+import math
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any, Final
+
+from arena.engine.errors import bad_payload, quoted
+from arena.engine.model.money import DOLLAR, MAX_CENTS, usd
+from arena.engine.table import Table
+
+MAX_COUNT: Final = 10**12
+_NUMBER: Final = re.compile(r"-?\$?-?(\d{1,3}(,\d{3}){1,6}|\d{1,20})?(\.\d{1,20})?", re.ASCII)
+_CAPITAL: Final = re.compile(r"(?<=[a-z0-9])(?=[A-Z])")
+DROPPED: Final = "test_dice"  # sent by clients written for games that let a request set dice
+
+
+def _same(value: Any) -> Any:
+    return value
+
+
+@dataclass(frozen=True, slots=True)
+class Field:
+    kind: str  # picks the control on a generated form
+    read: Callable[[Table, Any], Any]
+    write: Callable[[Any], Any] = _same  # back to JSON, for records
+    required: bool = True
+    choices: tuple[Any, ...] = ()
+    only_with: str = ""  # described to players only while this option is on
+
+
+def optional(field: Field) -> Field:
+    return replace(field, required=False)
+
+
+def snake_case(name: str) -> str:
+    return _CAPITAL.sub("_", name.strip()).lower().replace("-", "_").replace(" ", "_")
+
+
+def unwrapped(value: Any) -> Any:
+    """Models often send an object or a list as a JSON string."""
+    if isinstance(value, str) and value.lstrip()[:1] in ("{", "["):
+        try:
+            return json.loads(value)
+        except (ValueError, RecursionError):
+            raise bad_payload(f"{quoted(value)} is not valid JSON.") from None
+    return value
+
+
+def read_number(value: Any) -> float:
+    number = value
+    if isinstance(value, str):
+        text = value.strip()
+        if _NUMBER.fullmatch(text) and text[-1:].isdigit() and text.count("-") < 2:
+            number = float(text.replace("$", "").replace(",", ""))
+    if isinstance(number, bool) or not isinstance(number, int | float):
+        raise bad_payload(f"{quoted(value)} is not a number. Send one such as 200.")
+    if number < 0:
+        raise bad_payload(f"{quoted(value)} is negative. Send a positive number.")
+    if number > MAX_COUNT or math.isnan(number):
+        raise bad_payload(f"{quoted(value)} is not a finite number up to {MAX_COUNT:,}.")
+    return float(number)
+
+
+def read_cents(value: Any) -> int:
+    exact = read_number(value) * DOLLAR
+    amount = round(exact)
+    if amount > MAX_CENTS:
+        raise bad_payload(f"Amounts go up to {usd(MAX_CENTS)}.")
+    if abs(exact - amount) > 1e-4:  # forgives binary noise such as 0.1 + 0.2
+        raise bad_payload(f"{quoted(value)} has a third decimal. Round it to the cent.")
+    return amount
+
+
+def read_count(value: Any, low: int = 0, high: int = MAX_COUNT) -> int:
+    number = read_number(value)
+    if number != int(number) or not low <= number <= high:
+        span = f"from {low}" if high == MAX_COUNT else f"from {low} to {high:,}"
+        raise bad_payload(f"{quoted(value)} is not a whole number {span}.")
+    return int(number)
+
+
+def read_flag(value: Any) -> bool:
+    word = str(value).strip().lower() if isinstance(value, bool | str) else ""
+    if word not in ("true", "false", "on", "off", "yes", "no"):
+        raise bad_payload(f"{quoted(value)} is neither true nor false.")
+    return word in ("true", "on", "yes")
+
+
+def read_word(value: Any) -> str:
+    if isinstance(value, bool) or not isinstance(value, str | int):
+        raise bad_payload(f"Send a name or an id, not {quoted(value)}.")
+    return (value if isinstance(value, str) else quoted(value)).strip().strip("\"'").strip()
+
+
+def read_choice(value: Any, choices: tuple[Any, ...]) -> Any:
+    word = read_word(int(value) if isinstance(value, float) and value.is_integer() else value)
+    for choice in choices:
+        if str(choice).lower() == word.lower():
+            return choice
+    raise bad_payload(f"{quoted(value)} is not one of {', '.join(map(str, choices))}.")
+
+
+def read_list(value: Any) -> list[Any]:
+    value = unwrapped(value)
+    return list(value) if isinstance(value, list | tuple) else [value]
+
+
+def count(low: int = 1, high: int = MAX_COUNT) -> Field:
+    return Field("count", lambda table, value: read_count(value, low, high))
+
+
+def one_of(*choices: Any) -> Field:
+    return Field("choice", lambda table, value: read_choice(value, choices), choices=choices)
+
+
+COUNT: Final = count()
+FLAG: Final = Field("flag", lambda table, value: read_flag(value))

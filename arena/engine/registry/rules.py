@@ -1,0 +1,206 @@
+"""The registry that `register(rules)` fills. One is built for each game and set of options."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from arena.engine.errors import SetupError, nearest
+from arena.engine.model.board import Board
+from arena.engine.model.chance import Dice, Faces
+from arena.engine.model.definition import Definition, Json, Tile
+from arena.engine.model.money import cents
+from arena.engine.model.parties import Player
+from arena.engine.model.state import Section
+from arena.engine.registry.actions import ActionKind
+from arena.engine.registry.fields import Field
+from arena.engine.registry.hooks import HOOKS
+from arena.engine.registry.kinds import (
+    CardEffect,
+    Item,
+    RentRule,
+    RollRule,
+    Step,
+    TileRule,
+    TileType,
+    Wording,
+)
+from arena.engine.registry.options import Option, OptionKind
+from arena.engine.table import Table
+
+
+def _first_two_match(faces: Faces) -> bool:
+    return len(faces) > 1 and faces[0] == faces[1]
+
+
+class Rules:
+    def __init__(self, definition: Definition, chosen: Json) -> None:
+        self.definition = definition
+        self.board = Board(definition)
+        self.installed = all(plugin.register is not None for plugin in definition.plugins)
+        self._chosen = chosen
+        self.options: dict[str, Option] = {}
+        self.settings: Json = {}  # the options' values as a host writes them
+        self.values: Json = {}  # the same with money in cents
+        self.actions: dict[str, ActionKind] = {}
+        self.switched_off: dict[str, str] = {}  # action to the option that would allow it
+        self.tile_types: dict[str, TileType] = {}
+        self.card_effects: dict[str, CardEffect] = {}
+        self.roll_rules: list[RollRule] = []
+        self.items: dict[str, Item] = {}
+        self.events: dict[str, Wording] = {}
+        self.topics: dict[str, str] = {}
+        self.steps: dict[str, Step] = {}
+        self.phases: dict[str, list[str]] = {"start": [], "roll": [], "end": []}
+        self.hooks: dict[str, list[Callable[..., Any]]] = {name: [] for name in HOOKS}
+        self.win_conditions: dict[str, Callable[[Table], dict[str, int] | None]] = {}
+        self.next_player: Callable[[Table], tuple[Player, bool]] | None = None
+        self.next_tile: Callable[[Table, Tile, int], Tile] | None = None
+        self.module_states: Json = {}
+        self.sections: dict[str, Callable[[], Section]] = {}
+        self.stock: dict[str, int] = {}  # of each building that is limited
+        self.pooled: set[str] = set()
+        self.memo: dict[Any, Any] = {}  # for what depends on the rules alone
+
+    def option(
+        self,
+        name: str,
+        kind: OptionKind,
+        default: Any,
+        description: str,
+        low: int = 0,
+        high: int = 1_000_000,
+        choices: Sequence[str] = (),
+    ) -> Any:
+        """Declare a setting and get its value, money in cents. Declare it whatever others say."""
+        option = Option(name, kind, default, description, low, high, tuple(choices))
+        value = default
+        for layer in (self.definition.options, self._chosen):
+            if name in layer:
+                value = option.read(layer[name], value)
+        self.options[name] = option
+        self.settings[name] = value
+        self.values[name] = cents(value) if kind == "money" else value
+        return self.values[name]
+
+    def switch(self, name: str, description: str, actions: Sequence[ActionKind] = ()) -> bool:
+        """An option, off by default, that brings these actions with it."""
+        on = bool(self.option(name, "flag", False, description))
+        for action in actions:
+            if on:
+                self.action(action)
+            else:
+                self.switched_off[action.type] = name
+        return on
+
+    def action(self, *kinds: ActionKind) -> None:
+        for kind in kinds:
+            self.actions[kind.type] = kind
+
+    def tile_type(
+        self,
+        name: str,
+        description: str,
+        on_land: TileRule | None = None,
+        on_pass: TileRule | None = None,
+        rent: RentRule | None = None,
+        steady: bool = False,
+    ) -> None:
+        """`on_pass` runs for each tile entered, the last too. With `rent` it can be owned.
+
+        `rent(table, tile, roll)` gives cents. The sale or the rent comes before `on_land`.
+        `steady` promises that it depends only on the roll and its group's deeds, which saves time.
+        """
+        self.tile_types[name] = TileType(name, description, on_land, on_pass, rent, steady)
+
+    def card_effect(
+        self,
+        name: str,
+        description: str,
+        play: Callable[..., Any],
+        fields: dict[str, Field] | None = None,
+    ) -> None:
+        """`play(table, player, **args)`. If it returns an item's name, the card is kept as one."""
+        self.card_effects[name] = CardEffect(name, description, play, fields or {})
+
+    def roll_rule(
+        self,
+        name: str,
+        dice: Dice,
+        means: Callable[[Table, Player, Faces], None],
+        is_double: Callable[[Faces], bool] = _first_two_match,
+        applies: Callable[[Table, Player], bool] | None = None,
+    ) -> None:
+        """The latest rule that applies is thrown. `means` sets `turn.distance`, or asks first."""
+        self.roll_rules.insert(0, RollRule(name, dice, means, is_double, applies))
+
+    def step(self, name: str, run: Step) -> None:
+        """`run(table, player, *args)`, for `Table.later`, `after_sale` and `ask` to name."""
+        self.steps[name] = run
+
+    def phase(
+        self,
+        name: str,
+        run: Step,
+        stage: str = "",
+        before: str = "",
+        after: str = "",
+        instead_of: str = "",
+    ) -> None:
+        """A step of every turn: last in a stage (start, roll or end), or placed by another.
+
+        A replaced phase stays in `steps`, so that its replacement can call it.
+        """
+        self.step(name, run)
+        if stage in self.phases:
+            self.phases[stage].append(name)
+            return
+        other = before or after or instead_of
+        for names in self.phases.values():
+            if other in names:
+                place = names.index(other) + (1 if after else 0)
+                names[place : place + (1 if instead_of else 0)] = [name]
+                return
+        known = self.phases if stage else [n for names in self.phases.values() for n in names]
+        raise SetupError(f"The phase {name} has no place. {nearest(stage or other, known)}")
+
+    def turn_order(self, next_player: Callable[[Table], tuple[Player, bool]]) -> None:
+        """Gives the next solvent player, and whether a new round begins with them."""
+        self.next_player = next_player
+
+    def movement(self, next_tile: Callable[[Table, Tile, int], Tile]) -> None:
+        """`next_tile(table, tile, roll)` gives the tile that a forward step enters."""
+        self.next_tile = next_tile
+
+    def win_condition(self, name: str, scores: Callable[[Table], dict[str, int] | None]) -> None:
+        """Gives None while play goes on, then each solvent seat's score, the highest winning."""
+        self.win_conditions[name] = scores
+
+    def item(self, name: str, description: str, value: int = 0) -> None:
+        """Something that players hold and trade. Its value, in cents, counts in net worth."""
+        self.items[name] = Item(name, description, value)
+
+    def module_state(self, name: str, initial: Any) -> None:
+        """Public JSON that is copied and saved with the game; `table.data(name)` gives it."""
+        self.module_states[name] = initial
+
+    def section(self, name: str, empty: Callable[[], Section]) -> None:
+        self.sections[name] = empty
+
+    def event(self, type: str, wording: Wording) -> None:
+        """Wording is a format string, or a function from the event to one; "" logs no line.
+
+        A field's type follows its name: {seat:party}, {tile:tile}, {tiles:tiles}, {amount:money}.
+        """
+        self.events[type] = wording
+
+    def explain(self, topic: str, text: str) -> None:
+        """Add to what `get_rules` says on a topic. "brief" is what every agent reads first."""
+        self.topics[topic] = f"{self.topics.get(topic, '')}\n{text.strip()}".strip()
+
+    def pool(self, *reasons: str) -> None:
+        """Send payments to the bank for these reasons (tax, fine, card) to the pool instead."""
+        self.pooled.update(reasons)
+
+    def on(self, hook: str, listener: Callable[..., Any]) -> None:
+        if hook not in self.hooks:
+            raise SetupError(f"There is no hook {hook}. {nearest(hook, HOOKS)}")
+        self.hooks[hook].append(listener)

@@ -1,0 +1,1 @@
+"""Optional rules that are written like a game's own `rules.py`."""

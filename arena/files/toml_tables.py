@@ -1,0 +1,183 @@
+"""TOML tables that know the line of each key and report a bad value there."""
+
+import json
+import re
+import tomllib
+from collections import Counter
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from typing import Any, Final
+
+from arena.engine.errors import nearest, quoted
+from arena.engine.model.definition import Json
+from arena.files.problems import Place
+from arena.files.text import read_or_report
+
+KeyPath = tuple[str | int, ...]
+
+_PART: Final = r"""[\w-]+|"[^"]*"|'[^']*'"""
+_KEY: Final = rf"(?:{_PART})(?:\s*\.\s*(?:{_PART}))*"
+_HEADER: Final = re.compile(rf"\s*(\[\[?)\s*({_KEY})\s*\]\]?\s*(#.*)?$")
+_ASSIGNMENT: Final = re.compile(rf"\s*({_KEY})\s*=")
+
+
+def key_lines(text: str) -> dict[KeyPath, int]:
+    """Where each table and key first stands. tomllib keeps no positions."""
+    lines: dict[KeyPath, int] = {}
+    seen: Counter[KeyPath] = Counter()
+    table: KeyPath = ()
+    for number, line in enumerate(text.split("\n"), 1):
+        if header := _HEADER.match(line):
+            table = ()
+            names = _parts(header[2])
+            for depth, name in enumerate(names, 1):
+                table += (name,)
+                if header[1] == "[[" and depth == len(names):
+                    seen[table] += 1
+                if seen[table]:
+                    table += (seen[table] - 1,)
+            path = table
+        elif assignment := _ASSIGNMENT.match(line):
+            path = table + _parts(assignment[1])
+        else:
+            continue
+        for length in range(1, len(path) + 1):
+            lines.setdefault(path[:length], number)
+    return lines
+
+
+def _parts(key: str) -> tuple[str, ...]:
+    return tuple(part.strip("\"'") for part in re.findall(_PART, key))
+
+
+@dataclass(frozen=True, slots=True)
+class Table:
+    """Each getter reports a value of the wrong type and goes on with the default."""
+
+    values: Json
+    place: Place
+    lines: dict[KeyPath, int]
+    path: KeyPath = ()
+
+    def __contains__(self, key: str) -> bool:
+        return key in self.values
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.values)
+
+    def at(self, *keys: str | int) -> Place:
+        for length in range(len(keys), 0, -1):
+            if line := self.lines.get(self.path + keys[:length]):
+                return self.place.on_line(line)
+        return self.place
+
+    def allow(self, known: Collection[str]) -> None:
+        for key in self:
+            if key not in known:
+                self.at(key).report(f"Unknown key {quoted(key)}.", nearest(key, known))
+
+    def require(self, *keys: str) -> None:
+        for key in keys:
+            if not str(self.values.get(key, "")).strip():
+                self.at(key).report(f"{key} is missing.", f'Fill it in: {key} = "..."')
+
+    def text(self, key: str, default: str = "") -> str:
+        value = self.values.get(key, default)
+        if isinstance(value, str):
+            return value.strip()
+        self.refuse(key, "text in quotes")
+        return default
+
+    def choice(self, key: str, choices: Collection[str], default: str) -> str:
+        value = self.text(key, default)
+        if value in choices or value == default:
+            return value
+        self.at(key).report(f"Unknown {key} {quoted(value)}.", nearest(value, choices))
+        return default
+
+    def flag(self, key: str) -> bool:
+        value = self.values.get(key, False)
+        if not isinstance(value, bool):
+            self.refuse(key, "true or false")
+        return value is True
+
+    def number(self, key: str, default: float, low: float, high: float) -> float:
+        value: float = self.values.get(key, default)
+        if key not in self or (type(value) in (int, float) and low <= value <= high):
+            return value
+        self.refuse(key, f"a number from {low:,} to {high:,}")
+        return default
+
+    def whole(self, key: str, default: int, low: int, high: int) -> int:
+        value: int = self.values.get(key, default)
+        if key not in self or (type(value) is int and low <= value <= high):
+            return value
+        self.refuse(key, f"a whole number from {low:,} to {high:,}")
+        return default
+
+    def list_of(self, key: str, kind: type, wanted: str) -> list[Any]:
+        """A lone value counts as a list of one."""
+        value = self.values.get(key, [])
+        values = value if isinstance(value, list) else [value]
+        if all(type(each) is kind for each in values):
+            return values
+        self.refuse(key, wanted)
+        return []
+
+    def table(self, key: str) -> "Table":
+        value = self.values.get(key, {})
+        if not isinstance(value, dict):
+            self.refuse(key, f"a table, headed [{'.'.join(map(str, (*self.path, key)))}]")
+            value = {}
+        return Table(value, self.at(key), self.lines, (*self.path, key))
+
+    def tables(self, key: str) -> list["Table"]:
+        values = self.list_of(key, dict, f"tables, each headed [[{key}]]")
+        return [
+            Table(value, self.at(key, i), self.lines, (*self.path, key, i))
+            for i, value in enumerate(values)
+        ]
+
+    def plain(self, key: str) -> bool:
+        """Whether the value can be stored with a game: TOML's dates, inf and nan cannot."""
+        try:
+            json.dumps(self.values[key], allow_nan=False)
+        except (TypeError, ValueError):
+            self.refuse(key, "text, a number, true or false, or a list or table of those")
+            return False
+        return True
+
+    def refuse(self, key: str, wanted: str) -> None:
+        self.at(key).report(f"{key} cannot be {quoted(self.values[key])}.", f"Write {wanted}.")
+
+
+def read_toml(place: Place) -> Table | None:
+    text = read_or_report(place)
+    if text is None:
+        return None
+    text = re.sub(r"(?m)^[\xa0 ]+|[\xa0 ]+$|\xa0(?==)|(?<==)\xa0", " ", text)
+    try:
+        return Table(tomllib.loads(text), place, key_lines(text))
+    except RecursionError:
+        place.report("The values are nested too deeply.", "Flatten them.")
+    except ValueError as error:
+        lines = text.split("\n")
+        found = re.search(r"\(at line (\d+)", str(error))
+        line = int(found[1]) if found else len(lines)
+        cause = f"This is not TOML: {str(error).partition(' (at ')[0]}."
+        place.on_line(line).report(cause, _syntax_fix(lines[line - 1], str(error)))
+    return None
+
+
+def _syntax_fix(line: str, error: str) -> str:
+    if "overwrite" in error or "twice" in error:
+        return "This key or table is a duplicate: rename or remove it."
+    if re.search("=\\s*\\[?[\u201c\u201d\u201e\u2018\u2019]", line):
+        return 'Replace the curly quotes with straight ones (").'
+    if "\\" in line:
+        return "Write a path with forward slashes, or in 'single quotes'."
+    if re.search(r"=\s*(True|False|TRUE|FALSE|yes|no|on|off)\b", line):
+        return "Write true or false, in small letters."
+    if re.search(r"=\s*(\$|\d+[,%])", line):
+        return "Write a number bare, with no $, % or comma: 1200 or 12.5."
+    return 'Write key = value, with text in "straight quotes".'

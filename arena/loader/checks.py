@@ -1,0 +1,225 @@
+"""Whether a game's parts fit one another and the kinds that its rules register."""
+
+from dataclasses import replace
+
+from arena.engine.base.rent import rent_by_count, street_rent
+from arena.engine.errors import ActionError, SetupError, nearest, quoted
+from arena.engine.model.chance import Chance
+from arena.engine.model.definition import Card, Definition, Tile
+from arena.engine.payloads import read_object
+from arena.engine.registry.rules import Rules
+from arena.engine.setup import empty_table, registered
+from arena.files.problems import Place
+from arena.files.toml_tables import Table
+from arena.loader.draft import Draft
+from arena.loader.plugins import report_crash
+
+
+def check_draft(draft: Draft) -> None:
+    """Says nothing that only follows from a file that could not be read."""
+    if not draft.rows:
+        return
+    _check_ids(draft)
+    definition = replace(draft.definition, anchors=_anchors(draft), junctions=_junctions(draft))
+    rules, complete = _rules(draft, definition)
+    for tile, row in zip(definition.tiles, draft.rows, strict=True):
+        if tile.kind in rules.tile_types:
+            if not row.spoiled:
+                _check_figures(tile, rules, row.place)
+        elif tile.kind and complete and draft.decks_read:
+            hint = nearest(tile.kind, rules.tile_types)
+            row.place.report(f"Unknown kind {quoted(tile.kind)}.", hint)
+    _check_ladder(draft, rules, complete)
+    _check_decks(draft, rules, complete)
+    if complete and rules.next_tile is None:
+        _check_loops(draft, rules)
+
+
+def _check_ids(draft: Draft) -> None:
+    first: dict[str, Place] = {}
+    for row in draft.rows:
+        if row.id and first.setdefault(row.id, row.place) is not row.place:
+            other = first[row.id]
+            cause = f"Duplicate id {row.id}: it is also on line {other.line} of {other.file.name}."
+            row.place.report(cause, "Give each tile an id of its own.")
+
+
+def _is_tile(draft: Draft, tile_id: str, place: Place, role: str) -> bool:
+    ids = [row.id for row in draft.rows]
+    if tile_id not in ids:
+        cause = f"{role} is {quoted(tile_id)}, which is not on the board."
+        _report(draft, place, cause, nearest(tile_id, ids), "Set it in your own game.toml.")
+    return tile_id in ids
+
+
+def _report(draft: Draft, place: Place, cause: str, fix: str, if_inherited: str) -> None:
+    """A line of the game extended is not the author's to change."""
+    inherited = place.file.parent != draft.source.own.folder
+    place.report(cause, f"{fix} This line is inherited. {if_inherited}" if inherited else fix)
+
+
+def _anchors(draft: Draft) -> dict[str, str]:
+    """The sound anchors, with any tile for a start so that checking can go on."""
+    game, tables = draft.definition, draft.source.merged("anchors")
+    own = draft.source.own.settings
+    own.table("anchors").allow(("start", "jail"))
+    cards = [card for deck in game.decks.values() for card in deck]
+    jails = "go_to_jail" in [*(t.kind for t in game.tiles), *(card.effect for card in cards)]
+    for name, needed in (("start", True), ("jail", jails)):
+        if needed and name not in game.anchors and draft.source.whole:
+            fix = f'Under [anchors], name its tile: {name} = "TILE-ID"'
+            own.at("anchors").report(f"The {name} anchor is missing.", fix)
+    sound = {
+        name: tile_id
+        for name, tile_id in game.anchors.items()
+        if _is_tile(draft, tile_id, tables[name].at(name), f"The {name} anchor")
+    }
+    return {"start": game.tiles[0].id} | sound
+
+
+def _junctions(draft: Draft) -> tuple[tuple[str, str], ...]:
+    place = draft.source.giving("junctions").at("junctions")
+    sound: list[tuple[str, str]] = []
+    for pair in draft.definition.junctions:
+        if [half for half in pair if not _is_tile(draft, half, place, "Half of a junction")]:
+            continue
+        if pair[0] == pair[1] or any(half in other for other in sound for half in pair):
+            place.report(f"The junction {list(pair)} uses a tile twice.", "Join two other tiles.")
+        else:
+            sound.append(pair)
+    return tuple(sound)
+
+
+def _rules(draft: Draft, definition: Definition) -> tuple[Rules, bool]:
+    """The rules under the sound options, and whether all of the game's own code ran."""
+    bare = replace(definition, options={})
+    try:
+        declared = registered(bare, {}).options
+        options = {}
+        for name, table in draft.options.items():
+            if name in declared:
+                try:
+                    options[name] = declared[name].read(table.values[name], declared[name].default)
+                except SetupError as error:
+                    table.at(name).report(str(error), "Change the value.")
+            elif draft.code_loaded and draft.source.whole:
+                table.at(name).report(f"Unknown option {quoted(name)}.", nearest(name, declared))
+        return registered(bare, options), draft.code_loaded and draft.source.whole
+    except Exception as error:
+        report_crash(error, draft.source.code_place())
+        return registered(replace(bare, plugins=(), ladder=(), junctions=()), {}), False
+
+
+def _check_figures(tile: Tile, rules: Rules, place: Place) -> None:
+    rent = rules.tile_types[tile.kind].rent
+    if rent is None:
+        if tile.price:
+            place.report(f"A {tile.kind} tile cannot be owned.", "Empty its price.")
+        is_start = tile is rules.board.start
+        needs_amount = tile.kind == "tax" or (tile.kind == "go" and not is_start)
+        if needs_amount and not tile.amounts and not tile.percent:
+            place.report(f"A {tile.kind} tile needs an amount.", "Fill in its amount.")
+        elif tile.kind == "go" and not tile.amounts and not rules.values["salary"]:
+            place.report("The start pays no salary.", "Fill in its amount; 0 if you mean none.")
+        return
+    if not tile.price:
+        place.report(f"A {tile.kind} tile needs a price.", "Give it one above 0.")
+    steps = rules.board.ladder[tile.index]
+    if not tile.building_cost and any(rung.cost is None for rung in steps):
+        fix = "Fill in its building_cost, or give the building a cost in game.toml."
+        place.report(f"Building on {tile.id} has no cost.", fix)
+    tiers = rules.board.tier(tile, len(steps))
+    by_count = rent is rent_by_count or tile.kind == "utility"
+    needed = tiers + (max(1, len(rules.board.group[tile.index])) if by_count else 1)
+    if len(tile.rents) < needed and (tile.rents or by_count or rent is street_rent):
+        meaning = "one for each number held of its group" if by_count else "one for the bare deed"
+        cause = f"Too few rent tiers: {tile.id} has {len(tile.rents)} and needs {needed}."
+        more = f" and {tiers} for its buildings" if tiers else ""
+        place.report(cause, f"Give {meaning}{more}, separated by |.")
+
+
+def _check_ladder(draft: Draft, rules: Rules, complete: bool) -> None:
+    ownable = [kind.name for kind in rules.tile_types.values() if kind.rent]
+    names = [rung.name for rung in draft.definition.ladder]
+    for i, (rung, table) in enumerate(zip(draft.definition.ladder, draft.rungs, strict=True)):
+        if rung.name and rung.name in names[:i]:
+            table.at("name").report(f"Duplicate building {rung.name}.", "Rename or remove it.")
+        for kind in rung.on:
+            if kind not in ownable and complete:
+                cause = f"{quoted(kind)} is not a kind of tile that can be owned."
+                table.at("on").report(cause, nearest(kind, ownable))
+        if rung.repairs_as and rung.repairs_as not in (*names, "house", "hotel"):
+            cause = f"There is no building {quoted(rung.repairs_as)}."
+            table.at("repairs_as").report(cause, nearest(rung.repairs_as, names))
+
+
+def _check_decks(draft: Draft, rules: Rules, complete: bool) -> None:
+    bare = replace(rules.definition, decks={}, plugins=())
+    standard_kinds = registered(bare, {}).tile_types
+    for name, deck in draft.definition.decks.items():
+        place = draft.decks[name]
+        if name in standard_kinds:
+            place.report(f"The deck {name} has the name of a tile type.", "Rename the deck.")
+        if not deck:
+            place.report(f"The deck {name} has no cards.", f"Add one, headed [{name}.CARD-ID].")
+        for card in deck:
+            table = draft.cards[name][card.id]
+            if card.effect in rules.card_effects:
+                for key, cause, fix in _card_faults(card, table, rules):
+                    removal = f"Replace or remove it under [cards.{name}.{card.id}] in game.toml."
+                    _report(draft, table.at(key), f"Card {card.id}: {cause}", fix, removal)
+            elif card.effect and complete:
+                hint = nearest(card.effect, rules.card_effects)
+                table.at("effect").report(f"Unknown effect {quoted(card.effect)}.", hint)
+
+
+def _card_faults(card: Card, source: Table, rules: Rules) -> list[tuple[str, str, str]]:
+    """The key, cause and fix of each."""
+    fields = rules.card_effects[card.effect].fields
+    table = empty_table(rules, [], Chance(""))
+    faults = []
+    for key, value in card.args.items():
+        if key not in fields:
+            fix = nearest(key, [*fields, "copies"])
+            faults.append((key, f"unknown key {quoted(key)}.", fix))
+            continue
+        try:
+            read_object(table, {key: fields[key]}, {key: value})
+        except ActionError as error:
+            cause, _, fix = error.message.replace("Send ", "Write ").partition(". ")
+            faults.append((key, f"{cause.rstrip('.')}.", fix or f"Change its {key}."))
+    for key, field in fields.items():
+        if field.required and key not in source:
+            faults.append((key, f"{card.effect} needs the key {key}.", f"Add a line: {key} = ..."))
+    if card.effect == "repairs" and not faults:
+        ladder, rates = rules.definition.ladder, card.args["per"]
+        free = [rung.name for rung in ladder if not {rung.name, rung.repairs_as} & set(rates)]
+        for name in rates if free else ():
+            if not any(name in (rung.name, rung.repairs_as) for rung in ladder):
+                faults.append(("per", f"there is no building {quoted(name)}.", nearest(name, free)))
+    return faults
+
+
+def _check_loops(draft: Draft, rules: Rules) -> None:
+    board, game = rules.board, rules.definition
+    settings = draft.source.giving("entrances")
+    listed = settings.list_of("entrances", str, "a list of tile ids")
+    entrances = [i for i in listed if _is_tile(draft, i, settings.at("entrances"), "An entrance")]
+    waiting = [board.by_id[tile_id].loop for tile_id in (*game.anchors.values(), *entrances)]
+    reached = set()
+    while waiting:
+        if (loop := waiting.pop()) not in reached:
+            reached.add(loop)
+            for tile in board.loops[loop]:
+                waiting += [half.loop for half in board.halves[tile.index]]
+    for name, tiles in board.loops.items():
+        place = draft.rows[tiles[0].index].place
+        if not tiles[0].kind:
+            continue  # a stray row, such as a total, which has been reported
+        if name not in reached and len(tiles) > 1:
+            fix = "Join it by junctions in game.toml, or list the entrances that rules.py uses."
+            place.report(f"Loop {quoted(name)} is unreachable.", fix)
+        elif len(tiles) == 1:
+            state = "has" if name in reached else "is unreachable, and has"
+            hint = nearest(name, [other for other in board.loops if other != name])
+            place.report(f"Loop {quoted(name)} {state} only this tile.", hint)

@@ -1,0 +1,166 @@
+"""Turns a game's files into a definition, remembering the line that each part came from."""
+
+from dataclasses import dataclass, fields
+from typing import Final
+
+from arena.engine.errors import nearest, quoted
+from arena.engine.model.definition import Card, Definition, Rung
+from arena.engine.model.money import MAX_CENTS, cents
+from arena.files.problems import Place
+from arena.files.toml_tables import Table, read_toml
+from arena.loader.board_csv import COLUMNS, Row, read_board
+from arena.loader.cells import ID, ID_RULE
+from arena.loader.extends import Source
+from arena.loader.plugins import find_plugin, load_plugin
+
+_CARD_KEYS: Final = ("text", "effect", "copies")
+
+
+@dataclass(frozen=True, slots=True)
+class Draft:
+    """A definition that may have problems. Its parts stand in the same order as their origins."""
+
+    definition: Definition
+    source: Source
+    rows: list[Row]  # empty if the board could not be read
+    rungs: list[Table]
+    decks: dict[str, Place]
+    cards: dict[str, dict[str, Table]]
+    options: dict[str, Table]
+    decks_read: bool
+    code_loaded: bool
+
+
+def make_draft(source: Source) -> Draft:
+    own = source.own
+    rows = _rows(source)
+    tiles = tuple(row.tile(index) for index, row in enumerate(rows))
+    rungs = source.giving("buildings").tables("buildings")
+    ladder = tuple(map(_rung, rungs))
+    decks: dict[str, Place] = {}
+    cards, decks_read = _cards(source, {tile.kind for tile in tiles}, decks)
+    options = _options(source)
+    code = [(layer.id, layer.file("rules.py")) for layer in source.layers]
+    plugins = [load_plugin(game_id, place) for game_id, place in code if place]
+    anchors = {name: table.text(name) for name, table in source.merged("anchors").items()}
+    definition = Definition(
+        id=own.id,
+        name=own.settings.text("name") or own.id,
+        blurb=own.settings.text("blurb"),
+        tiles=tiles,
+        anchors={name: tile_id for name, tile_id in anchors.items() if tile_id},
+        options={name: table.values[name] for name, table in options.items()},
+        junctions=_junctions(source.giving("junctions")),
+        ladder=ladder,
+        decks={name: tuple(_card(*c) for c in deck.items()) for name, deck in cards.items()},
+        plugins=(find_plugin("speed_die"), *filter(None, plugins)),
+    )
+    return Draft(definition, source, rows, rungs, decks, cards, options, decks_read, all(plugins))
+
+
+def _rows(source: Source) -> list[Row]:
+    layers = source.since_file("board.csv")
+    place = layers[0].file("board.csv")
+    if place is None and source.whole:
+        fix = 'Add one, or take another game\'s with a line such as: extends = "classic"'
+        source.own.settings.place.report("The folder has no board.csv.", fix)
+    rows = (read_board(place) if place else None) or []
+    for layer in layers if rows else ():
+        changes = layer.settings.table("tiles")
+        for tile_id in changes:
+            ids = [row.id for row in rows]
+            if tile_id in ids:
+                rows[ids.index(tile_id)] = _amended(
+                    rows[ids.index(tile_id)], changes.table(tile_id)
+                )
+            else:
+                changes.at(tile_id).report(f"No tile is {quoted(tile_id)}.", nearest(tile_id, ids))
+    return rows
+
+
+def _amended(row: Row, changes: Table) -> Row:
+    """A tile given another kind keeps only its name and its place on the board."""
+    changes.allow(COLUMNS[2:])
+    cells = row.cells | {"id": row.id}
+    if changes.values.get("kind", row.text("kind")) != row.text("kind"):
+        cells |= dict.fromkeys(("group", "price", "building_cost", "rents", "amount"), "")
+    for column in COLUMNS[2:]:
+        if (value := changes.values.get(column)) is not None:
+            cells[column] = "|".join(map(str, value)) if isinstance(value, list) else str(value)
+    return Row(cells, changes.place)
+
+
+def _rung(table: Table) -> Rung:
+    table.allow([each.name for each in fields(Rung)])
+    table.require("name")
+    name = table.text("name")
+    if name and not ID.match(name):
+        table.at("name").report(f"{quoted(name)} cannot be a building's name.", ID_RULE)
+    return Rung(
+        name=name,
+        on=tuple(table.list_of("on", str, 'tile kinds, such as ["street"]')) or ("street",),
+        fit=table.whole("fit", 1, 1, 20),
+        stock=table.whole("stock", 0, 0, 10_000),
+        cost=cents(table.number("cost", 0, 0, MAX_CENTS // 100)) if "cost" in table else None,
+        refund=table.number("refund", 50, 0, 100),
+        needs=table.choice("needs", ("deed", "majority", "group"), "group"),
+        after_all=table.flag("after_all"),
+        rent_factor=table.whole("rent_factor", 0, 0, 100),
+        repairs_as=table.text("repairs_as"),
+    )
+
+
+def _cards(
+    source: Source, kinds: set[str], places: dict[str, Place]
+) -> tuple[dict[str, dict[str, Table]], bool]:
+    layers = source.since_file("decks.toml")
+    place = layers[0].file("decks.toml")
+    file = read_toml(place) if place else None
+    changes = [layer.settings.table("cards") for layer in layers]
+    decks: dict[str, dict[str, Table]] = {}
+    for table in changes if file is None else [file, *changes]:
+        for name in table:
+            deck, cards = decks.setdefault(name, {}), table.table(name)
+            places[name] = cards.place
+            if not ID.match(name):
+                cards.place.report(f"{quoted(name)} cannot be a deck's name.", ID_RULE)
+            for card_id in cards:
+                card = cards.table(card_id)
+                if card.whole("copies", 1, 0, 100) == 0:
+                    if not deck.pop(card_id, None) and "effect" not in card:
+                        cause = f"There is no card {quoted(card_id)} to remove."
+                        card.place.report(cause, nearest(card_id, deck))
+                elif isinstance(cards.values[card_id], dict):
+                    deck[card_id] = card
+    if layers[0] is not source.own:  # a new board need not use every deck that it inherits
+        decks = {name: deck for name, deck in decks.items() if name in kinds or name in changes[-1]}
+    return decks, file is not None or place is None
+
+
+def _card(card_id: str, table: Table) -> Card:
+    table.require("text", "effect")
+    args = {key: table.values[key] for key in table if key not in _CARD_KEYS and table.plain(key)}
+    copies = table.whole("copies", 1, 0, 100)
+    return Card(card_id, table.text("text"), table.text("effect"), args, copies)
+
+
+def _options(source: Source) -> dict[str, Table]:
+    """A game that brings its own buildings does not inherit the stock of the old ones."""
+    options: dict[str, Table] = {}
+    stocks: list[str] = []
+    for layer in source.layers:
+        if "buildings" in layer.settings:
+            options = {name: table for name, table in options.items() if name not in stocks}
+            stocks = [f"{rung.text('name')}_stock" for rung in layer.settings.tables("buildings")]
+        table = layer.settings.table("options")
+        options |= {name: table for name in table if table.plain(name)}
+    return options
+
+
+def _junctions(settings: Table) -> tuple[tuple[str, str], ...]:
+    wanted = 'pairs of tile ids, such as [["north-gate", "south-gate"]]'
+    pairs = settings.list_of("junctions", list, wanted)
+    if any([type(half) for half in pair] != [str, str] for pair in pairs):
+        settings.refuse("junctions", wanted)
+        return ()
+    return tuple((one, other) for one, other in pairs)

@@ -1,0 +1,46 @@
+"""Loads a game from its id or its folder."""
+
+import os
+from functools import cache
+from pathlib import Path
+
+from arena.engine.errors import SetupError, nearest, quoted
+from arena.engine.model.definition import Definition
+from arena.files.problems import Problem
+from arena.loader import catalog
+from arena.loader.errors import GameError
+
+
+def load_game(id_or_path: str | os.PathLike[str]) -> Definition:
+    """Raises GameError, with every problem, if the game is broken. A folder's rules.py is run."""
+    folder = catalog.find_folder(id_or_path)
+    return _load_shipped(folder) if folder.parent == catalog.SHIPPED else _load(folder)
+
+
+def load_offered(game_id: str) -> Definition:
+    """For a name that came in a request, which must never be taken for a path."""
+    if catalog.offered_folder(game_id) is None:
+        hint = nearest(game_id, catalog.offered_games())
+        raise SetupError(f"There is no game {quoted(game_id)}. {hint}")
+    return load_game(game_id)
+
+
+def _load(folder: Path) -> Definition:
+    # Imported here to keep `import arena` quick.
+    from arena.loader.checks import check_draft
+    from arena.loader.draft import make_draft
+    from arena.loader.extends import read_source
+    from arena.loader.look.appearance import make_look
+
+    problems: list[Problem] = []
+    source = read_source(folder, problems)
+    draft = make_draft(source)
+    draft.definition.look = make_look(draft)
+    check_draft(draft)
+    if problems:
+        raise GameError(folder, problems)
+    catalog.opened.update({layer.id: layer.folder.resolve() for layer in source.layers})
+    return draft.definition
+
+
+_load_shipped = cache(_load)

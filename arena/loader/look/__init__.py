@@ -1,0 +1,1 @@
+"""How a game is drawn: the layout of its board, its colours and its art."""

@@ -1,0 +1,154 @@
+"""`Definition.look`: all that a page needs to draw a game, as plain data."""
+
+import re
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Final
+from urllib.parse import quote
+
+from arena.engine.errors import nearest, quoted
+from arena.engine.model.definition import Json
+from arena.files.toml_tables import Table, read_toml
+from arena.loader.board_csv import Row
+from arena.loader.catalog import assets_of
+from arena.loader.cells import number
+from arena.loader.draft import Draft
+from arena.loader.extends import Source
+from arena.loader.look import layout
+from arena.loader.look.layout import CELL, Drawing, Frame
+from arena.loader.look.themes import colour_names, themes
+
+_COLOUR: Final = re.compile(r"#([0-9a-fA-F]{3,4}|[0-9a-fA-F]{6}|[0-9a-fA-F]{8})")
+
+
+def make_look(draft: Draft) -> Json:
+    source = draft.source
+    shape = source.giving("layout").choice("layout", layout.SHAPES, "square")
+    assets = [
+        (path, f"/game-assets/{layer.id}/{quote(path)}")
+        for layer in source.layers
+        for path in assets_of(layer.folder)
+    ]
+    look = {
+        "layout": shape,
+        "theme": source.giving("theme").choice("theme", themes(), ""),
+        "palette": _palette(source),
+        "colours": _group_colours(draft),
+        "art": {Path(path).stem: url for path, url in assets if path.startswith("art/")},
+        "decorations": [url for path, url in assets if path == "decorations.js"],
+    }
+    if draft.rows and source.whole:
+        look |= _geometry(draft, shape)
+    return {name: value for name, value in look.items() if value}
+
+
+def _geometry(draft: Draft, shape: str) -> Json:
+    loops = _loops(draft)
+    rows = [row for loop in loops for row in loop]
+    drawing = _drawing(draft.source, shape, [len(loop) for loop in loops])
+    frames = drawing.frames
+    placed = set()
+    for i, row in enumerate(rows):
+        if frame := _by_hand(row, required=shape == "free"):
+            frames[i] = frame
+            placed.add(i)
+    if shape != "free" or len(placed) == len(rows):
+        for later, earlier in {j: i for i, j in layout.overlaps(frames, placed)}.items():
+            moved, other = (later, earlier) if later in placed else (earlier, later)
+            cause = f"{rows[moved].id} overlaps {rows[other].id} (line {rows[other].place.line})."
+            rows[moved].place.report(cause, "Change its x or y: a tile is 1 wide and 1 high.")
+    at = {row.id: frame for row, frame in zip(rows, frames, strict=True)}
+    if shape == "free":
+        steps = [(loop[i - 1].id, row.id) for loop in loops for i, row in enumerate(loop)]
+        drawing.links = [(at[one][:2], at[other][:2]) for one, other in steps]
+    centre = drawing.centre or layout.open_middle(frames)
+    return {
+        "view": _short(layout.view_box([*frames, centre])),
+        "centre": _short(centre[:4]),
+        "frames": {tile_id: _short(frame) for tile_id, frame in at.items()},
+        "dividers": [_short(box[:4]) for box in drawing.dividers],
+        "links": [_short((*start, *end)) for start, end in drawing.links],
+    }
+
+
+def _loops(draft: Draft) -> list[list[Row]]:
+    """The rows of each loop, outermost first."""
+    found = list(dict.fromkeys(row.loop for row in draft.rows))
+    settings = draft.source.giving("loops")
+    listed = settings.list_of("loops", str, 'loop names, such as ["outer", "inner"]')
+    for name in listed:
+        if name not in found:
+            settings.at("loops").report(f"No tile is on loop {quoted(name)}.", nearest(name, found))
+    for row in draft.rows if listed else ():
+        if row.loop not in listed:
+            cause = f"Loop {quoted(row.loop)} is not among the loops of game.toml."
+            row.place.report(cause, nearest(row.loop, listed))
+    order = dict.fromkeys(name for name in listed + found if name in found)
+    return [[row for row in draft.rows if row.loop == name] for name in order]
+
+
+def _drawing(source: Source, shape: str, loops: list[int]) -> Drawing:
+    unplaced = Drawing([Frame(0, 0, CELL, CELL)] * sum(loops))
+    if shape == "free":
+        return unplaced
+    bands = _bands(source.giving("bands"), loops) if shape in ("rings", "squares") else loops
+    if shape in ("ring", "rings"):
+        return layout.rings(bands, one_walk=len(loops) == 1)
+    if min(bands) < 4:
+        cause = f"A {shape} layout needs four tiles to a track, and one has {min(bands)}."
+        source.giving("layout").at("layout").report(cause, 'Add tiles, or set layout = "ring".')
+        return unplaced
+    aspect = source.giving("aspect").number("aspect", 1.6, 1, 4)
+    return layout.squares(bands, aspect if shape == "rectangle" else 1)
+
+
+def _bands(settings: Table, loops: list[int]) -> list[int]:
+    bands: list[int] = settings.list_of("bands", int, "tile counts, such as [12, 10, 8]")
+    if bands and (sum(bands) != sum(loops) or min(bands) < 1):
+        cause = f"bands {bands} do not share out the board's {sum(loops)} tiles."
+        settings.at("bands").report(cause, f"Give counts above zero that add up to {sum(loops)}.")
+        return loops
+    return bands or loops
+
+
+def _by_hand(row: Row, required: bool) -> Frame | None:
+    x, y, angle = (row.read(column, number, 0.0) for column in ("x", "y", "angle"))
+    if row.text("x") and row.text("y"):
+        return Frame(x * CELL, y * CELL, CELL, CELL, angle % 360)
+    if required or row.text("x") or row.text("y") or angle:
+        row.place.report("This tile has no position.", "Fill in both its x and its y.")
+    return None
+
+
+def _short(values: Iterable[float]) -> list[float]:
+    rounded = (round(value, 1) for value in values)
+    return [int(value) if value == int(value) else value for value in rounded]
+
+
+def _group_colours(draft: Draft) -> dict[str, str]:
+    groups = dict.fromkeys(tile.group for tile in draft.definition.tiles if tile.group)
+    if draft.rows:
+        draft.source.own.settings.table("colours").allow(groups)
+    tables = draft.source.merged("colours")
+    return {group: _colour(table, group) for group, table in tables.items() if group in groups}
+
+
+def _palette(source: Source) -> Json:
+    """theme.toml: colours laid over every theme, the dark ones or the light ones."""
+    palette: Json = {}
+    for layer in source.layers:
+        if (place := layer.file("theme.toml")) and (file := read_toml(place)):
+            file.allow(("all", "dark", "light"))
+            for scheme in ("all", "dark", "light"):
+                table = file.table(scheme)
+                table.allow(colour_names())
+                for name in table:
+                    palette.setdefault(scheme, {})[name] = _colour(table, name)
+    return palette
+
+
+def _colour(table: Table, key: str) -> str:
+    colour = str(table.values[key])
+    if not _COLOUR.fullmatch(colour):
+        table.refuse(key, 'a colour such as "#1f9e96"')
+    return colour

@@ -1,0 +1,93 @@
+"""A game's rules.py. Stored games know it by the game's id, never by a path."""
+
+import hashlib
+import importlib
+import sys
+import traceback
+from importlib.machinery import FileFinder, ModuleSpec, SourceFileLoader
+from importlib.util import module_from_spec
+from pathlib import Path
+
+from arena.engine.model.definition import Plugin
+from arena.files.problems import Place, Problem
+from arena.loader.catalog import SHIPPED, known_folder
+from arena.loader.errors import GameError
+
+_loaded: dict[str, Plugin] = {}
+
+
+def find_plugin(name: str) -> Plugin:
+    """The code as it was loaded under this name, or else that game's code as it is now."""
+    if name == "speed_die":
+        from arena.engine.variants import speed_die
+
+        return Plugin(name, speed_die.register)
+    if name in _loaded:
+        return _loaded[name]
+    game_id = name.partition("@")[0]
+    folder = known_folder(game_id)
+    if folder is None or not (folder / "rules.py").is_file():
+        return Plugin(name, None)
+    problems: list[Problem] = []
+    plugin = load_plugin(game_id, Place(folder / "rules.py", 1, problems))
+    if plugin is None:
+        raise GameError(folder, problems)
+    return Plugin(name, plugin.register)
+
+
+def load_plugin(game_id: str, place: Place) -> Plugin | None:
+    folder = place.file.parent.resolve()
+    try:
+        if folder.parent == SHIPPED:
+            name, package = game_id, f"arena.games.{folder.name}"
+        else:
+            name = f"{game_id}@{_digest(folder)}"
+            package = _package_for(folder, name)
+        register = getattr(importlib.import_module(f"{package}.rules"), "register", None)
+    except (Exception, SystemExit) as error:
+        report_crash(error, place)
+        return None
+    if not callable(register):
+        place.report("There is no register function.", "Add one: def register(rules): ...")
+        return None
+    _loaded[name] = Plugin(name, register)
+    return _loaded[name]
+
+
+def report_crash(error: BaseException, place: Place) -> None:
+    """Reports at the last line of the author's own code that ran, or else at `place`."""
+    folder = place.file.parent
+    frames = [(frame.filename, frame.lineno) for frame in traceback.extract_tb(error.__traceback__)]
+    if isinstance(error, SyntaxError) and error.filename:
+        frames.append((error.filename, error.lineno))
+    for filename, line in frames:
+        if Path(filename).is_relative_to(folder.resolve()):
+            file = folder / Path(filename).relative_to(folder.resolve())
+            place = Place(file, line or 1, place.problems)
+    fix = "Mend the code." if place.file.suffix == ".py" else "Mend the game and check it again."
+    if isinstance(error, ModuleNotFoundError) and (folder / f"{error.name}.py").is_file():
+        fix = f"Import a file of this folder with: from . import {error.name}"
+    place.report(f"{type(error).__name__}: {str(error).rstrip('.')}.", fix)
+
+
+def _digest(folder: Path) -> str:
+    sources = b"\0".join(file.read_bytes() for file in sorted(folder.glob("*.py")))
+    return hashlib.sha256(sources).hexdigest()[:8]
+
+
+class _FreshLoader(SourceFileLoader):
+    """Keeps no bytecode, which would hide an edit made within the same second."""
+
+    def set_data(self, path: str, data: object, *, _mode: int = 0) -> None:
+        pass
+
+
+def _package_for(folder: Path, name: str) -> str:
+    """A package of its own for each folder and edit, so that no two games share a module."""
+    package = "arena_game_" + hashlib.sha256(f"{folder}{name}".encode()).hexdigest()[:16]
+    if package not in sys.modules:
+        spec = ModuleSpec(package, None, is_package=True)
+        spec.submodule_search_locations = [str(folder)]
+        sys.modules[package] = module_from_spec(spec)
+        sys.path_importer_cache[str(folder)] = FileFinder(str(folder), (_FreshLoader, [".py"]))
+    return package

@@ -1,0 +1,1 @@
+"""What players are told: a seat's state, the log, the rulebook and dry runs."""

@@ -1,0 +1,48 @@
+"""A dry run: what an action would change, worked out on a copy that knows no secret."""
+
+from arena.engine import referee
+from arena.engine.base.bankruptcy import warnings
+from arena.engine.base.trades.terms import deal_of
+from arena.engine.ledger.net_worth import net_worth
+from arena.engine.model.chance import NeedsChanceError
+from arena.engine.model.definition import Json
+from arena.engine.model.money import dollars
+from arena.engine.model.parties import BANK, POOL, Party
+from arena.engine.table import Table
+from arena.play.presentation.log import lines_for
+
+
+def _change(before: Table, after: Table, party: Party) -> Json:
+    was = before.state.parties.get(party.id) or Party(party.id)
+    shares = {
+        ticker: party.shares.get(ticker, 0) - was.shares.get(ticker, 0)
+        for ticker in sorted({*was.shares, *party.shares})
+    }
+    change = {
+        "cash": dollars(party.cash - was.cash),
+        "net_worth": dollars(net_worth(after, party) - net_worth(before, was)),
+        "shares": {ticker: count for ticker, count in shares.items() if count},
+    }
+    return {name: amount for name, amount in change.items() if amount}
+
+
+def dry_run(table: Table, seat: str, type: str, payload: object) -> Json:
+    trial = table.public_copy()
+    try:
+        referee.apply(trial, seat, type, payload)
+    except NeedsChanceError:
+        return {"changes": {}, "depends_on_chance": True}
+    report: Json = {"log": lines_for(trial, seat, trial.events)}
+    if trial.state.offers and trial.state.offers[-1] not in table.state.offers:
+        deal_of(trial, trial.state.offers[-1]).carry_out(trial)
+        report["if_accepted"] = True
+    if table.state.auction is not None and type != "pass_auction":
+        report["secret_ceilings_ignored"] = True
+    player = trial.state.seats[seat]
+    if player.out or seat in trial.state.resigning:
+        report["warnings"] = ["this bankrupts you"]
+    elif trial.state.ending is None:
+        report["warnings"] = warnings(trial, player)
+    parties = [party for party in trial.state.parties.values() if party.id not in (BANK, POOL)]
+    changes = {party.id: change for party in parties if (change := _change(table, trial, party))}
+    return {"changes": changes} | {name: part for name, part in report.items() if part}

@@ -1,0 +1,138 @@
+"""Events as text: with ids for an agent, with names for people."""
+
+from collections import deque
+from collections.abc import Iterable
+from functools import lru_cache
+from string import Formatter
+from typing import Any
+
+from arena.engine.model.definition import Json
+from arena.engine.model.money import cents, usd
+from arena.engine.model.parties import BANK, POOL
+from arena.engine.table import Table
+from arena.engine.text import plural
+
+KEPT_STEPS = 60
+MOST_LINES = 24
+MOST_TALK = 8
+
+Log = deque[tuple[int, list[Json]]]  # the latest steps: version and events
+
+
+@lru_cache(maxsize=1024)
+def _plain_pieces(wording: str) -> list[tuple[str, str, str]] | None:
+    """Text, field and type, parsed once. None if it needs more, as "{tiles[0]!r}" does."""
+    pieces = []
+    for text, field, spec, conversion in Formatter().parse(wording):
+        if field is not None and (not field.isidentifier() or conversion or "{" in (spec or "")):
+            return None
+        pieces.append((text, field or "", spec or ""))
+    return pieces
+
+
+class Wording(Formatter):
+    """Fills an event's wording. With a reader, nothing that a player typed gets in."""
+
+    def __init__(self, table: Table, reader: str | None = None) -> None:
+        self.table = table
+        self.reader = reader
+
+    def line(self, event: Json) -> str:
+        wording = self.table.rules.events.get(event["type"], "")
+        wording = wording if isinstance(wording, str) else wording(event)
+        pieces = _plain_pieces(wording)
+        if pieces is None:
+            return self.vformat(wording, (), event)
+        return "".join(
+            [text + self.format_field(event[f], spec) if f else text for text, f, spec in pieces]
+        )
+
+    def format_field(self, value: Any, format_spec: str) -> Any:
+        show = getattr(self, f"as_{format_spec}", None)
+        return format(value, format_spec) if show is None else show(value)
+
+    def as_party(self, id: str) -> str:
+        if id in (BANK, POOL):
+            return f"the {id}"
+        if self.reader is None and id in self.table.state.seats:
+            return self.table.state.seats[id].name
+        return "you" if id == self.reader else id
+
+    def as_parties(self, ids: list[str]) -> str:
+        return " and ".join(map(self.as_party, ids))
+
+    def as_tile(self, id: str) -> str:
+        return self.table.board.by_id[id].name if self.reader is None else id
+
+    def as_tiles(self, ids: list[str]) -> str:
+        return ", ".join(map(self.as_tile, ids))
+
+    def as_money(self, amount: float) -> str:
+        return usd(cents(amount))
+
+    def as_words(self, name: str) -> str:
+        return name.replace("_", " ")
+
+    def as_dice(self, faces: list[Any]) -> str:
+        return "+".join(map(str, faces))
+
+    def as_card(self, text: str) -> str:
+        # An agent is told the card's id, and by the lines that follow what it did.
+        return f"\u201c{text}\u201d" if self.reader is None else "a card"
+
+    def as_levels(self, levels: dict[str, int]) -> str:
+        tiles = sorted(levels.items())
+        return ", ".join(f"{self.as_tile(id)} (now {self._standing(id, n)})" for id, n in tiles)
+
+    def _standing(self, id: str, level: int) -> str:
+        if not level:
+            return "bare"
+        rung, count = self.table.board.pieces(self.table.board.by_id[id], level)
+        return plural(count, self.as_words(rung.name))
+
+    def as_bundle(self, bundle: Json) -> str:
+        parts = [self.as_tile(id) for id in bundle.get("properties", ())]
+        parts += [f"{n:,} {ticker} shares" for ticker, n in bundle.get("shares", {}).items()]
+        parts += [f"{n} {self.as_words(item)}" for item, n in bundle.get("items", {}).items()]
+        if "new_shares_worth" in bundle:
+            parts.append(f"{self.as_money(bundle['new_shares_worth'])} in new shares")
+        if "cash" in bundle:
+            parts.append(self.as_money(bundle["cash"]))
+        return " + ".join(parts) or "nothing"
+
+
+def lines_for(table: Table, seat: str, events: Iterable[Json]) -> list[str]:
+    """As few words as will do, since a model pays for each on every later call."""
+    wording = Wording(table, seat)
+    lines: list[str] = []
+    last: Json = {"type": ""}
+    for event in events:
+        kind = event["type"]
+        if kind == "moved" and last["type"] == "rolled":
+            lines[-1] += f" to {event['to']}"
+        elif kind == "for_sale" and last["type"] == "moved":
+            if last["seat"] == seat:
+                lines[-1] += f", for sale at {wording.as_money(event['price'])}"
+        elif kind == "drew" and last["type"] == "moved":
+            lines[-1] += f" and drew {event['card']}"
+        elif kind != "said" and (line := wording.line(event)):
+            lines.append(line)
+        last = event
+    return lines
+
+
+def recent(table: Table, log: Log, seat: str, since: int) -> tuple[list[str], list[Json]]:
+    """The log lines after a version, and apart from them what the others said."""
+    events: list[Json] = []
+    for version, step in reversed(log):
+        if version <= since:
+            break
+        events[:0] = step
+    lines = lines_for(table, seat, events)
+    forgotten = bool(log) and log[0][0] > since + 1
+    if len(lines) > MOST_LINES or forgotten:
+        cut = max(0, len(lines) - MOST_LINES)
+        gap = f"{log[0][0] - since - 1} earlier actions and " if forgotten else ""
+        lines = [f"({gap}{cut} lines left out)", *lines[cut:]]
+    said = [event for event in events if event["type"] == "said" and event["seat"] != seat]
+    return lines, [{"from": event["seat"], "text": event["text"]} for event in said[-MOST_TALK:]]

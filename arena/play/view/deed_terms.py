@@ -1,0 +1,112 @@
+"""What each deed costs and earns, found by asking the rules once for each game and its options."""
+
+from dataclasses import dataclass, replace
+
+from arena.engine.base.building import Site
+from arena.engine.base.rent import rent_of
+from arena.engine.finance.mortgages import redemption
+from arena.engine.model.chance import Chance
+from arena.engine.model.deeds import mortgage_value
+from arena.engine.model.definition import Tile
+from arena.engine.model.money import cents, dollars
+from arena.engine.registry.rules import Rules
+from arena.engine.setup import new_table, registered
+from arena.engine.table import Table
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Plot:
+    """A deed's fixed terms, in dollars."""
+
+    place: int  # in `definition.tiles`
+    id: str
+    name: str
+    group: str
+    price: float
+    mortgage: float
+    redemption: float
+    rents_by_count: tuple[float, ...]  # bare, with 1, 2, ... of its group in one owner's hands
+    rents_by_level: tuple[float, ...]  # with the whole group, from bare to the top
+    building_costs: tuple[float, ...]  # of reaching level 1, 2, ...
+    needs: int  # deeds of its group before the first building; 0 if it takes none
+
+
+def sample_table(rules: Rules) -> Table:
+    """A first position to try things on."""
+    return new_table(rules, ["one", "other"], Chance("sample"))
+
+
+def plots_of(rules: Rules) -> dict[str, Plot]:
+    if "plots" not in rules.memo:
+        table = sample_table(rules)
+        rules.memo["plots"] = {t.id: _plot(table.public_copy(), t) for t in table.board.deeds}
+    plots: dict[str, Plot] = rules.memo["plots"]
+    return plots
+
+
+def _plot(table: Table, tile: Tile) -> Plot:
+    board, deeds = table.board, table.deeds
+    ladder = board.ladder[tile.index]
+    others = [other for other in board.group[tile.index] if other is not tile]
+    for other in others:
+        deeds.set(other, "", 0, False)
+    by_count: list[float] = []
+    needs = 0
+    for held in (tile, *others):
+        deeds.set(held, "p1", 0, False)
+        by_count.append(dollars(rent_of(table, tile)))
+        if ladder and not needs and deeds.holds(tile, ladder[0].needs):
+            needs = len(by_count)
+    by_level: list[float] = []
+    for level in range(len(ladder) + 1):
+        deeds.set(tile, "p1", level, False)
+        by_level.append(dollars(rent_of(table, tile)))
+    return Plot(
+        tile.index,
+        tile.id,
+        tile.name,
+        tile.group or tile.id,
+        dollars(tile.price),
+        dollars(mortgage_value(tile)),
+        dollars(redemption(tile)),
+        tuple(by_count),
+        tuple(by_level),
+        tuple([dollars(board.step_cost(tile, level)) for level in range(len(ladder))]),
+        needs,
+    )
+
+
+def own_actions_of(rules: Rules) -> tuple[str, ...]:
+    if "own actions" not in rules.memo:
+        base = registered(replace(rules.definition, plugins=()), {})
+        standard = {*base.actions, *base.switched_off}
+        rules.memo["own actions"] = tuple([type for type in rules.actions if type not in standard])
+    types: tuple[str, ...] = rules.memo["own actions"]
+    return types
+
+
+def fitted_buildings(
+    table: Table, wishes: list[int], budget: float
+) -> tuple[dict[str, int], float]:
+    board = table.board
+    site = Site(table)
+    left = cents(budget)
+    levels: dict[str, int] = {}
+    piece = ""
+    refused: list[int] = []
+    for place in wishes:
+        tile = board.tiles[place]
+        if place in refused or site.obstacle(tile):
+            refused.append(place)
+            continue
+        level = site.level[place]
+        name = board.ladder[place][level].name
+        cost = board.step_cost(tile, level)
+        # With one kind of piece, the order of building cannot matter to the bank's stock.
+        if cost > left or (site.stock and piece and name != piece):
+            break
+        piece = name
+        left -= cost
+        site.set(tile, level + 1)
+        levels[tile.id] = levels.get(tile.id, 0) + 1
+    return levels, dollars(cents(budget) - left)

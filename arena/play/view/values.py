@@ -1,0 +1,202 @@
+"""The typed, read-only values that a View hands out. Amounts are dollars."""
+
+from typing import NamedTuple
+
+from arena.engine.base.trades.terms import book_value
+from arena.engine.finance.corporations.charters import (
+    charters,
+    live_corporations,
+    total_shares,
+    yet_to_vote,
+)
+from arena.engine.finance.loans.book import loan_book
+from arena.engine.ledger.claims import owed_by
+from arena.engine.ledger.net_worth import net_worth
+from arena.engine.model import parties, pending
+from arena.engine.model.definition import Json, Tile
+from arena.engine.model.money import DOLLAR, dollars
+from arena.engine.table import Table
+
+
+class Player(NamedTuple):
+    id: str
+    name: str
+    cash: float
+    at: str
+    in_jail: bool
+    bankrupt: bool
+    owes: float
+    items: dict[str, int]
+    shares: dict[str, int]
+
+
+class Turn(NamedTuple):
+    seat: str
+    number: int
+    roll_due: bool
+    rolls: int
+    my_actions: int
+    my_offers: int
+
+
+class Deed(NamedTuple):
+    id: str
+    kind: str
+    group: str
+    price: float
+    owner: str | None
+    level: int
+    mortgaged: bool
+    next_building_cost: float | None  # None at the top of its ladder
+
+
+class Auction(NamedTuple):
+    tile: str
+    high_bid: float
+    high_bidder: str | None
+    min_bid: float
+    passed: tuple[str, ...]
+
+
+class Choice(NamedTuple):
+    seat: str
+    question: str
+    options: dict[str, str]  # id to label
+    default: str
+
+
+class Offer(NamedTuple):
+    id: str
+    sender: str  # a seat or a ticker
+    to: str
+    answerer: str  # the seat that decides
+    give: Json  # what the sender hands over, as in a payload
+    get: Json
+    give_value: float  # at book value
+    get_value: float
+    into: str | None
+
+
+class Loan(NamedTuple):
+    id: str
+    borrower: str
+    balance: float
+    lent: float
+    rate: float
+    turns_left: int
+    autopay: bool
+    next_payment: float
+
+
+class Corporation(NamedTuple):
+    ticker: str
+    chairman: str | None
+    cash: float
+    nav: float
+    total_shares: int
+    treasury_shares: int
+    rent_policy: str
+    locked_turns: int
+
+
+class Vote(NamedTuple):
+    corp: str
+    policy: str
+    waiting_for: list[str]
+
+
+def player(table: Table, p: parties.Player) -> Player:
+    cash, owes, at = dollars(p.cash), dollars(owed_by(table, p)), table.tile_of(p).id
+    return Player(p.id, p.name, cash, at, p.in_jail, p.out, owes, dict(p.items), dict(p.shares))
+
+
+def turn(table: Table, seat: str) -> Turn:
+    t = table.state.turn
+    return Turn(t.seat, t.number, t.roll_due, t.rolls, t.actions.get(seat, 0), t.offers.count(seat))
+
+
+def deed(table: Table, tile: Tile) -> Deed:
+    deeds, board = table.deeds, table.board
+    level = deeds.level[tile.index]
+    topped = level >= len(board.ladder[tile.index])
+    return Deed(
+        tile.id,
+        tile.kind,
+        tile.group or tile.id,
+        dollars(tile.price),
+        deeds.owner[tile.index] or None,
+        level,
+        deeds.mortgaged[tile.index],
+        None if topped else dollars(board.step_cost(tile, level)),
+    )
+
+
+def auction(table: Table) -> Auction | None:
+    a = table.state.auction
+    if a is None:
+        return None
+    least = dollars(a.high_bid + DOLLAR)
+    return Auction(a.tile.id, dollars(a.high_bid), a.high_bidder or None, least, a.passed)
+
+
+def choice(table: Table) -> Choice | None:
+    for c in table.state.choices:
+        return Choice(c.seat, c.question, dict(c.options), c.default)
+    return None
+
+
+def offer(table: Table, o: pending.Offer) -> Offer:
+    return Offer(
+        o.id,
+        o.giver,
+        o.to,
+        table.party(o.to).chairman,
+        o.give.to_json(),
+        o.get.to_json(),
+        dollars(book_value(table, o.give)),
+        dollars(book_value(table, o.get)),
+        o.into or None,
+    )
+
+
+def loans(table: Table, borrower: str = "") -> list[Loan]:
+    if not table.options["loans"]:
+        return []
+    return [
+        Loan(
+            loan.id,
+            loan.borrower,
+            dollars(loan.balance),
+            dollars(loan.lent),
+            loan.rate,
+            loan.turns_left,
+            loan.autopay,
+            dollars(loan.next_payment()),
+        )
+        for loan in loan_book(table).loans
+        if not borrower or loan.borrower == borrower
+    ]
+
+
+def corporations(table: Table) -> list[Corporation]:
+    if not table.options["corporations"]:
+        return []
+    return [
+        Corporation(
+            corp.id,
+            corp.chairman or None,
+            dollars(corp.cash),
+            dollars(net_worth(table, corp)),
+            total_shares(table, corp),
+            corp.shares.get(corp.id, 0),
+            charters(table).of[corp.id].rent_policy,
+            charters(table).of[corp.id].locked_turns,
+        )
+        for corp in live_corporations(table)
+    ]
+
+
+def votes(table: Table) -> list[Vote]:
+    if not table.options["corporations"]:
+        return []
+    return [Vote(v.corp, v.policy, yet_to_vote(table, v)) for v in charters(table).votes]

@@ -1,0 +1,84 @@
+"""The small protocol through which rooms, tournaments and the web app start players."""
+
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass, field
+from typing import Protocol
+
+from arena.engine.errors import ArenaError
+from arena.engine.model.definition import Json
+from arena.players.usage import Tally
+
+# In process only: the reply's state is {"status", "state_version", "view": View}, unserialised.
+VIEW_DETAIL = "view"
+MALFORMED = ("unknown_action", "bad_payload")  # refusals that count as such; others are illegal
+
+# The statuses of a seat that owes a decision.
+OWED = frozenset(
+    {"your_turn", "auction_needs_you", "trade_offer_for_you", "vote_for_you", "choice_for_you"}
+)
+
+
+class Tools(Protocol):
+    """The five tools, bound to one seat's key. A refusal raises ActionError."""
+
+    in_process: bool
+
+    async def join_game(self, player_name: str | None = None) -> Json: ...
+
+    async def get_game_state(self, detail: str | None = None) -> Json: ...
+
+    async def take_action(
+        self,
+        type: str,
+        payload: object = None,
+        *,
+        action_id: str | None = None,
+        expected_version: int | None = None,
+        wait: bool = False,
+        dry_run: bool = False,
+        note: str | None = None,
+        detail: str | None = None,
+    ) -> Json: ...
+
+    async def wait_for_turn(
+        self, timeout_seconds: float | None = None, detail: str | None = None
+    ) -> Json: ...
+
+    async def get_rules(self, topic: str | None = None) -> str: ...
+
+
+class SetAsideError(ArenaError):
+    """The seat cannot go on through no fault of its player, so the game must not be scored."""
+
+
+def first_error(error: BaseException) -> BaseException:
+    """What went wrong inside a task group."""
+    return first_error(error.exceptions[0]) if isinstance(error, BaseExceptionGroup) else error
+
+
+class Purse(Protocol):
+    """A spending cap, which seats that play at once may share."""
+
+    async def reserve(self, usd: float) -> None:
+        """Hold a call's worst case, or raise SetAsideError if the cap cannot cover it."""
+
+    async def settle(self, reserved: float, spent: float) -> None: ...
+
+
+@dataclass(slots=True)
+class Sitting:
+    """What a player is handed for one game."""
+
+    tools: Tools
+    seed: int = 0
+    tally: Tally = field(default_factory=Tally)
+    purse: Purse | None = None
+    off_the_clock: Callable[[], AbstractContextManager[object]] = nullcontext
+    tally_changed: Callable[[], None] = lambda: None
+    decision_seconds: float | None = None  # a limit for the player to keep where no room clock runs
+
+
+class Player(Protocol):
+    async def play(self, sitting: Sitting) -> None:
+        """Join and play until the game ends or the seat is bankrupt. May raise SetAsideError."""

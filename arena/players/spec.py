@@ -1,0 +1,108 @@
+"""A PLAYER and its settings, as a file or flags give them."""
+
+from typing import Annotated, Literal, Self
+from urllib.parse import urlsplit
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
+from pydantic_core import ErrorDetails
+
+from arena.engine.errors import nearest
+from arena.engine.text import clean_text
+from arena.players.names import NAME_LENGTH
+from arena.players.prices import Price
+
+PROVIDERS = ("openai", "anthropic")
+LLM_SETTINGS = (
+    "base_url",
+    "api_key_env",
+    "prompt",
+    "reasoning",
+    "max_output_tokens",
+    "api",
+    "timeout_seconds",
+    "price",
+)
+
+
+class PlayerSpec(BaseModel):
+    """A PLAYER and its settings, as a tournament's entrants and ARENA_SEATS write them."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    player: str = Field(min_length=1)
+    base_url: str | None = None
+    api_key_env: str | None = None
+    prompt: str | None = None
+    reasoning: str | Annotated[int, Field(ge=1024, strict=True)] | None = None
+    max_output_tokens: Annotated[int, Field(ge=16, strict=True)] | None = None
+    api: Literal["responses", "chat", "messages"] | None = None
+    timeout_seconds: Annotated[float, Field(gt=0, allow_inf_nan=False, strict=True)] | None = None
+    price: Price | None = None
+
+    @property
+    def is_llm(self) -> bool:
+        provider, colon, _ = self.player.partition(":")
+        return bool(colon) and provider in PROVIDERS
+
+    @property
+    def short_name(self) -> str:
+        """What to call the seat if nobody has named it: the bot, the class or the model."""
+        name = self.player.partition(":")[2] if self.is_llm else self.player.rpartition(":")[2]
+        return clean_text(name.rpartition("/")[2])[:NAME_LENGTH] or "player"
+
+    @field_validator("player")
+    @classmethod
+    def _trimmed(cls, player: str) -> str:
+        return player.strip()
+
+    @field_validator("base_url")
+    @classmethod
+    def _is_an_address(cls, url: str | None) -> str | None:
+        if url is not None:
+            parts = urlsplit(url)
+            if parts.scheme not in ("http", "https") or not parts.hostname or parts.port == 0:
+                raise ValueError("must be an address such as http://localhost:11434/v1")
+        return url
+
+    @field_validator("api_key_env")
+    @classmethod
+    def _is_a_variable(cls, name: str | None) -> str | None:
+        if name is not None and not name.isidentifier():
+            raise ValueError("must name the environment variable that holds the key, not the key")
+        return name
+
+    @model_validator(mode="after")
+    def _suits_the_player(self) -> Self:
+        given = [name for name in LLM_SETTINGS if getattr(self, name) is not None]
+        if given and not self.is_llm:
+            raise ValueError(f"{given[0]} is only for openai:MODEL and anthropic:MODEL players")
+        anthropic = self.player.startswith("anthropic:")
+        if self.api is not None and (self.api == "messages") != anthropic:
+            raise ValueError('api is "responses" or "chat" for openai:, "messages" for anthropic:')
+        if isinstance(self.reasoning, int) and not anthropic:
+            raise ValueError('reasoning for openai: is an effort such as "low", not a number')
+        return self
+
+
+def first_mistake(error: ValidationError) -> ErrorDetails:
+    # A mistyped name also makes the right one missing, and is the better thing to report.
+    return min(error.errors(), key=lambda found: found["type"] != "extra_forbidden")
+
+
+def explained(
+    error: ValidationError, top: type[BaseModel] = PlayerSpec, seat: type[BaseModel] = PlayerSpec
+) -> str:
+    """A mistake in the settings as one line, which never repeats a value: it may be a key."""
+    problem = first_mistake(error)
+    path = [str(part + 1) if isinstance(part, int) else part for part in problem["loc"]]
+    if "reasoning" in path:
+        where = " ".join(path[: path.index("reasoning") + 1])
+        return f'{where}: give an effort such as "low", or a thinking budget of 1024 or more.'
+    if problem["type"] == "extra_forbidden":
+        model = Price if "price" in path[:-1] else seat if len(path) > 1 else top
+        said = f"there is no such setting. {nearest(path[-1], model.model_fields)}"
+    elif problem["type"] == "missing":
+        said = "this setting is needed."
+    else:
+        said = problem["msg"].removeprefix("Value error, ").removeprefix("Input ") + "."
+    return f"{' '.join(path)}: {said}" if path else said

@@ -1,0 +1,32 @@
+"""Real money: a cap on what LLM seats spend, and how a cost is written."""
+
+from dataclasses import dataclass
+
+import anyio
+
+from arena.players.prices import cost_text
+from arena.players.protocol import SetAsideError
+
+
+@dataclass(slots=True)
+class CappedPurse:
+    """A Purse in memory, for the seats of one event loop."""
+
+    cap_usd: float
+    spent_usd: float = 0.0
+    held_usd: float = 0.0
+
+    async def reserve(self, usd: float) -> None:
+        while self.spent_usd + self.held_usd + usd > self.cap_usd:
+            if self.spent_usd + usd > self.cap_usd:
+                cap, spent, call = map(cost_text, (self.cap_usd, self.spent_usd, usd))
+                raise SetAsideError(
+                    f"The spending cap of {cap} is reached: "
+                    f"{spent} is spent and the next call may cost {call}."
+                )
+            await anyio.sleep(0.05)  # a call under way will give back most of what it holds
+        self.held_usd += usd
+
+    async def settle(self, reserved: float, spent: float) -> None:
+        self.held_usd = round(self.held_usd - reserved, 12)
+        self.spent_usd += spent

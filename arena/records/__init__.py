@@ -1,0 +1,1 @@
+"""Game records: their steps, and reading, writing and verifying them."""

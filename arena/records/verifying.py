@@ -1,0 +1,140 @@
+"""Plays a record again from its seed and reports the first difference."""
+
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import orjson
+
+from arena.engine.errors import ArenaError
+from arena.engine.model.definition import Json
+from arena.engine.registry.actions import HOST
+from arena.engine.saving import load_table
+from arena.play.game import RULES_VERSION, Game, definition_from_json
+from arena.records.changes import changed
+from arena.records.record import Record
+from arena.records.steps import Retelling, encode, events_of, move_of
+from arena.records.writing import result_of
+
+DAMAGE = (KeyError, IndexError, TypeError, ValueError, AttributeError)  # from an edited file
+# Objects whose keys are data (tiles, seats, tickers, the parts of an offer) and not field names.
+_MAPS = (
+    "deeds",
+    "stock",
+    "drawn",
+    "actions",
+    "items",
+    "shares",
+    "backing",
+    "levels",
+    "give",
+    "get",
+)
+
+FieldPath = tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    outcome: Literal["verified", "differs", "other_rules"]
+    message: str
+
+    @property
+    def exit_code(self) -> int:
+        return ("verified", "differs", "other_rules").index(self.outcome)
+
+
+def verify(record: Record) -> Verdict:
+    header = record.header
+    if header["rules_version"] != RULES_VERSION:
+        return _other_rules(f"version {header['rules_version']!r}, not {RULES_VERSION!r}")
+    try:
+        definition = definition_from_json(header["definition"])
+        if missing := [plugin.name for plugin in definition.plugins if plugin.register is None]:
+            return _other_rules(f"{missing[0]!r} is not installed here")
+        game = Game(definition, header["players"], header["seed"], header["options"])
+    except (ArenaError, *DAMAGE) as error:
+        return Verdict("differs", f"The header does not describe a game: {error!r}")
+    if difference := _first_difference(record, Retelling(game)):
+        return Verdict("differs", difference)
+    return Verdict("verified", f"All {len(record.steps):,} steps follow from the seed.")
+
+
+def _other_rules(why: str) -> Verdict:
+    return Verdict("other_rules", f"This game was played under other rules: {why}.")
+
+
+class _Comparer:
+    """Compares what a record holds with a replay, which may have fields that were added since.
+
+    A field counts as added only if the record has not held it so far. Once it has, leaving it out
+    is a difference, and so is leaving out an entry of a map such as `deeds`.
+    """
+
+    def __init__(self) -> None:
+        self._held: set[FieldPath] = set()
+
+    def same(self, recorded: object, replayed: object) -> bool:
+        lacking: set[FieldPath] = set()
+        replayed = orjson.loads(encode(replayed))  # as it would be read from a file
+        return self._same(recorded, replayed, (), lacking) and lacking.isdisjoint(self._held)
+
+    def _same(self, old: Any, new: Any, path: FieldPath, lacking: set[FieldPath]) -> bool:
+        if isinstance(old, list) and isinstance(new, list):
+            pairs = zip(old, new, strict=False)
+            return len(old) == len(new) and all(self._same(*pair, path, lacking) for pair in pairs)
+        if not (isinstance(old, dict) and isinstance(new, dict)) or path[:-1] == ("modules",):
+            return bool(old == new)
+        if path and path[-1] in _MAPS:
+            inner = (*path, "*")
+            return old.keys() == new.keys() and all(
+                self._same(old[key], new[key], inner, lacking) for key in old
+            )
+        self._held.update((*path, key) for key in old)
+        lacking.update((*path, key) for key in new.keys() - old.keys())
+        return all(
+            key in new and self._same(old[key], new[key], (*path, key), lacking) for key in old
+        )
+
+
+def _by_type(step: Json) -> Json:
+    """A step's events, each under its type. Sentences are left out: a release may reword them."""
+    return {"events": [{event["type"]: event} for event in events_of(step)]}
+
+
+def _is_whole(game: Game, state: Json) -> bool:
+    """Whether a recorded state has every field that a position is loaded from."""
+    try:
+        load_table(game.table.rules, state, None)
+    except DAMAGE:
+        return False
+    return True
+
+
+def _first_difference(record: Record, told: Retelling) -> str | None:
+    if told.game.seed_hash != record.header["seed_hash"]:
+        return "The seed does not match the hash that was published at the start."
+    state: Json = record.header["start"]
+    same = _Comparer().same
+    if not (same(state, told.start) and _is_whole(told.game, state)):
+        return "The starting position is not the one that the header sets up."
+    for number, step in enumerate(record.steps, 1):
+        if step["version"] != number:
+            return f"Step {number} is missing or out of order."
+        if (step["seat"] == HOST) != (step["by"] == "host") and step["by"] != "clock":
+            return f"Step {number} cannot have been made by {step['by']}."
+        try:
+            told.add([move_of(step)])
+            state, events = changed(state, step["changes"]), _by_type(step)
+        except ArenaError as error:
+            return f"Step {number} is refused: {error}"
+        except DAMAGE:
+            return f"Step {number} has changes that do not fit the state before it."
+        if not same(events, _by_type(told.steps.pop())):
+            return f"Step {number} has other events when played again."
+        if not same(state, told.public):
+            return f"Step {number} leads to another state when played again."
+    if not told.game.over:
+        return "The record stops before the game has ended."
+    if not (same(record.result, result_of(told.public)) and _is_whole(told.game, state)):
+        return "The result is not the one that the steps lead to."
+    return None

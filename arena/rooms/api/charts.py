@@ -1,0 +1,54 @@
+"""Net worth and win probability by round, worked out from the steps when somebody asks."""
+
+import asyncio
+
+from arena.engine.errors import SetupError
+from arena.engine.model.definition import Json
+from arena.engine.saving import load_table
+from arena.play.game import Game, playable_rules
+from arena.records.changes import changed
+from arena.rooms.room import Room
+
+PAGE = 100  # steps between chances for other tasks to run
+
+
+class Chart:
+    """Remembers how far it has read, so that each step is read once however many watch."""
+
+    def __init__(self, room: Room, start: Json) -> None:
+        self._definition, self._options = room.definition, room.moment.seating.game_options
+        self._public = start
+        self._read = 0
+        self._points = [self._point()]
+        self._lock = asyncio.Lock()
+
+    async def points(self, room: Room) -> list[Json]:
+        async with self._lock:
+            through = room.moment.version
+            while self._read < through:
+                for step in await room.journal.steps(self._read, PAGE):
+                    self._read = step["version"]
+                    self._public = changed(self._public, step["changes"])
+                    if self._public["round"] != self._points[-1]["round"]:
+                        self._points.append(self._point())
+                await asyncio.sleep(0)
+            is_current = self._points[-1]["version"] == self._read
+            return self._points + ([] if is_current else [self._point()])
+
+    def _point(self) -> Json:
+        public = self._public
+        return {
+            "version": self._read,
+            "round": public["round"],
+            "net_worth": {player["id"]: player["net_worth"] for player in public["players"]},
+            "win": {seat: round(chance, 4) for seat, chance in self._chances().items()},
+        }
+
+    def _chances(self) -> dict[str, float]:
+        from arena.analysis.winning import win_probabilities  # numpy, which few rooms need
+
+        try:
+            rules = playable_rules(self._definition, self._options)
+        except SetupError:
+            return {}
+        return win_probabilities(Game.at(load_table(rules, self._public, secrets=None)))

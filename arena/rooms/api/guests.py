@@ -1,0 +1,113 @@
+"""Joining by code, and getting a guest's seat back by approval."""
+
+import secrets
+
+from arena.accounts.caller import Caller
+from arena.accounts.tokens import digest, new_code, new_token
+from arena.engine.errors import ActionError, nearest, quoted
+from arena.engine.model.definition import Json
+from arena.players.names import read_name
+from arena.rooms.room import Room
+from arena.rooms.state.seats import Rejoin, Seat
+from arena.rooms.state.transaction import Draft
+
+REJOIN_SECONDS = 600
+REQUESTS_A_SEAT = 3  # a further one replaces the oldest that is unanswered
+TOKENS_A_SEAT = 5
+
+
+def _give_token(room: Room, seat: Seat) -> Json:
+    token = new_token("mbguest_")
+    seat.hashes = [*seat.hashes, digest(token)][-TOKENS_A_SEAT:]
+    return {"room": room.id, "seat": seat.id, "token": token}
+
+
+async def join(room: Room, caller: Caller, name: object) -> Json:
+    def work(draft: Draft) -> Json:
+        seating = draft.edit()
+        held = seating.seat_of(caller)
+        wanted = read_name(name, held.name if held else caller.username)
+        # Pressing Join twice takes one seat. Another name is another person at the same browser.
+        if held and (held.name.casefold() == wanted.casefold() or seating.status != "waiting"):
+            return _give_token(room, held)
+        if seating.status != "waiting":
+            raise ActionError(
+                "already_started", "This game has started. If you had a seat, ask to rejoin."
+            )
+        has_place = held is not None or seating.is_host(caller)
+        seat = Seat("person", wanted, account=None if has_place else caller.account)
+        return _give_token(room, seating.add(seat))
+
+    return await room.change(work)
+
+
+def rejoinable(room: Room) -> Json:
+    seating = room.moment.seating
+    live = seating.status in ("playing", "paused")
+    seats = [{"id": seat.id, "name": seat.name} for seat in seating.seats if live and seat.is_guest]
+    return {"room_name": seating.name, "status": seating.status, "seats": seats}
+
+
+async def ask_to_rejoin(room: Room, which: object) -> Json:
+    ticket = new_token("mbticket_")
+
+    def work(draft: Draft) -> Json:
+        draft.seating.check_live()
+        wanted, seats = read_name(which).casefold(), draft.seating.seats
+        seat = draft.seating.seat(wanted) or next(
+            (seat for seat in seats if seat.name.casefold() == wanted), None
+        )
+        if seat is None:
+            names = [seat.name for seat in seats if seat.is_guest]
+            raise ActionError("not_found", f"No seat is {quoted(which)}. {nearest(which, names)}")
+        if not seat.is_guest:
+            way = "Sign in to its account." if seat.kind == "person" else "An AI plays it."
+            raise ActionError("forbidden", f"Only a guest's seat can be asked for. {way}")
+        seating = draft.edit()
+        seating.rejoins = [old for old in seating.rejoins if old.expires > draft.now]
+        waiting = [old for old in seating.rejoins if old.uid == seat.uid and not old.approved_by]
+        if len(waiting) >= REQUESTS_A_SEAT:
+            seating.rejoins.remove(waiting[0])
+        expires = draft.now + REJOIN_SECONDS
+        request = Rejoin(secrets.token_hex(6), seat.uid, digest(ticket), new_code(4), expires)
+        seating.rejoins.append(request)
+        return {"room": room.id, "request": request.id, "ticket": ticket, "check": request.check}
+
+    return await room.change(work)
+
+
+async def answer_rejoin(room: Room, caller: Caller, request_id: str, approve: bool) -> None:
+    def work(draft: Draft) -> None:
+        own = draft.seating.seat_of(caller)
+        asked = next((one for one in draft.seating.rejoins if one.id == request_id), None)
+        by_owner = own is not None and asked is not None and asked.uid == own.uid
+        if not by_owner:
+            draft.seating.check_host(caller)
+        if asked is None or asked.expires <= draft.now:
+            raise ActionError("not_found", "That request has expired or been answered.")
+        rejoins = draft.edit().rejoins
+        if approve:
+            rejoins[rejoins.index(asked)].approved_by = "owner" if by_owner else "host"
+        else:
+            rejoins.remove(asked)
+
+    await room.change(work)
+
+
+async def collect_rejoin(room: Room, ticket: str) -> Json:
+    def work(draft: Draft) -> Json:
+        hash = digest(ticket)
+        asked = next((one for one in draft.seating.rejoins if one.ticket_hash == hash), None)
+        if asked is None or asked.expires <= draft.now:
+            return {"status": "refused"}
+        if asked.approved_by is None:
+            return {"status": "pending"}
+        seating = draft.edit()
+        seating.rejoins.remove(asked)
+        seat = seating.by_uid(asked.uid)
+        assert seat is not None, "no seat leaves a started game"
+        if asked.approved_by == "host":
+            seat.hashes = []  # the old browser is lost, and may be in other hands
+        return {"status": "approved", **_give_token(room, seat)}
+
+    return await room.change(work)

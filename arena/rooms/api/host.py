@@ -1,0 +1,180 @@
+"""The host's controls."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from arena.accounts.caller import Caller
+from arena.accounts.tokens import digest, new_agent_key
+from arena.engine.errors import ActionError, SetupError, bad_payload, nearest, not_allowed, quoted
+from arena.engine.model.definition import Json
+from arena.engine.registry.actions import HOST
+from arena.engine.setup import MIN_PLAYERS
+from arena.play.game import Game
+from arena.players.names import read_name
+from arena.records.writing import rules_of
+from arena.rooms.api.watching import describe_seat
+from arena.rooms.room import Room
+from arena.rooms.state.metadata import Seating
+from arena.rooms.state.options import room_option_specs, split_options
+from arena.rooms.state.seats import Seat
+from arena.rooms.state.transaction import Draft
+
+T = TypeVar("T")
+
+
+async def _as_host(room: Room, caller: Caller, work: Callable[[Draft], T]) -> T:
+    room.moment.seating.check_host(caller)
+    try:
+        return await room.change(work)
+    except SetupError as error:
+        raise bad_payload(str(error)) from None
+
+
+def _invited(seating: Seating, invite_id: str) -> Seat:
+    seat = seating.by_uid(invite_id)
+    if seat is None or seat.kind != "agent":
+        raise ActionError("not_found", "This room has no such invite.")
+    return seat
+
+
+async def invite(room: Room, caller: Caller, name: object = None) -> Json:
+    key = new_agent_key()
+
+    def work(draft: Draft) -> Json:
+        draft.seating.check_waiting("Invites can be made")
+        seat = Seat("agent", read_name(name, ""), joined=False, hashes=[digest(key)])
+        draft.edit().add(seat)
+        return {"id": seat.uid, "agent_key": key, "seat": seat.id}
+
+    return await _as_host(room, caller, work)
+
+
+async def rename_invite(room: Room, caller: Caller, invite_id: str, name: object) -> Json:
+    def work(draft: Draft) -> Json:
+        seat = _invited(draft.edit(), invite_id)
+        draft.seating.check_waiting("An agent can be renamed")
+        draft.seating.rename(seat, read_name(name))
+        return {"id": seat.uid, "name": seat.name}
+
+    return await _as_host(room, caller, work)
+
+
+async def revoke_invite(room: Room, caller: Caller, invite_id: str) -> None:
+    def work(draft: Draft) -> None:
+        _invited(draft.seating, invite_id)
+        seating = draft.edit()
+        seat = _invited(seating, invite_id)
+        seat.revoked, seat.hashes = True, []
+        if seating.status == "waiting":
+            seating.keep([other for other in seating.seats if other is not seat])
+
+    await _as_host(room, caller, work)
+
+
+async def add_bot(room: Room, caller: Caller, bot: object, name: object = None) -> Json:
+    def work(draft: Draft) -> Json:
+        draft.seating.check_waiting("Bots can be added")
+        roster = room.house.roster
+        offered = [one.name for one in roster.offered(caller.username)] if roster else []
+        chosen = next((one for one in offered if one.lower() == str(bot).strip().lower()), None)
+        if chosen is None:
+            raise bad_payload(f"You can add no bot called {quoted(bot)}. {nearest(bot, offered)}")
+        seat = draft.edit().add(Seat("bot", read_name(name, read_name(chosen)), bot=chosen))
+        return describe_seat(draft.next, seat, for_host=True)
+
+    return await _as_host(room, caller, work)
+
+
+async def remove_seat(room: Room, caller: Caller, seat_id: str) -> None:
+    def work(draft: Draft) -> None:
+        draft.seating.check_waiting("A seat can be removed")
+        if draft.seating.seat(seat_id) is None:
+            raise ActionError("not_found", f"This room has no seat {quoted(seat_id)}.")
+        seating = draft.edit()
+        seating.keep([seat for seat in seating.seats if seat.id != seat_id])
+
+    await _as_host(room, caller, work)
+
+
+async def set_options(room: Room, caller: Caller, options: Json) -> None:
+    def work(draft: Draft) -> None:
+        old = draft.seating
+        before = old.game_options | old.options.to_json()
+        own, games = split_options(room.definition, before | options)
+        if old.status != "waiting":
+            old.check_live()
+            live = [spec["name"] for spec in room_option_specs() if spec["live"]]
+            for name, value in (games | own.to_json()).items():
+                if name in options and name not in live and value != before[name]:
+                    old.check_waiting(f"{', '.join(live)} can change in play, but {name}")
+            games = old.game_options
+        if own.decision_seconds != old.options.decision_seconds:
+            draft.next.clocks.restart_decisions(draft.now)
+        seating = draft.edit()
+        seating.options, seating.game_options = own, games
+
+    await _as_host(room, caller, work)
+
+
+async def start(room: Room, caller: Caller) -> None:
+    def work(draft: Draft) -> None:
+        if draft.seating.status != "waiting":
+            raise ActionError("already_started", "This game has been started already.")
+        seating = draft.edit()
+        seating.keep([seat for seat in seating.seats if seat.joined])
+        if len(seating.seats) < MIN_PLAYERS:
+            raise not_allowed(
+                f"A game needs {MIN_PLAYERS} players and has {len(seating.seats)}. "
+                "Add a bot, or wait for people and invited agents to join."
+            )
+        names = [seat.name for seat in seating.seats]
+        game = Game(room.definition, names, seating.seed, seating.game_options)
+        draft.begin(game)
+        draft.documents = {"rules": rules_of(game), "start": game.public()}
+
+    await _as_host(room, caller, work)
+
+
+async def pause(room: Room, caller: Caller) -> None:
+    def work(draft: Draft) -> None:
+        draft.seating.check_live()
+        if draft.seating.status == "playing":
+            draft.pause("host")
+
+    await _as_host(room, caller, work)
+
+
+async def resume(room: Room, caller: Caller) -> None:
+    def work(draft: Draft) -> None:
+        draft.seating.check_live()
+        if draft.seating.status == "paused":
+            draft.next.clocks.last_played_round = draft.next.live_game().round
+            draft.next.clocks.resume(draft.now)
+            seating = draft.edit()
+            seating.status, seating.paused_because = "playing", None
+            for seat in seating.seats:
+                if seat.kind == "bot":
+                    seat.trouble = None
+                    draft.next.clocks.misses.pop(seat.id, None)
+
+    await _as_host(room, caller, work)
+
+
+async def end(room: Room, caller: Caller) -> None:
+    await _intervene(room, caller, "end_game")
+
+
+async def cancel_auction(room: Room, caller: Caller) -> None:
+    await _intervene(room, caller, "cancel_auction")
+
+
+async def cancel_offer(room: Room, caller: Caller, offer_id: str) -> None:
+    await _intervene(room, caller, "cancel_offer", {"offer": offer_id})
+
+
+async def _intervene(room: Room, caller: Caller, type: str, payload: Json | None = None) -> None:
+    def work(draft: Draft) -> None:
+        draft.seating.check_live()
+        draft.play(HOST, type, payload, "host")
+
+    await _as_host(room, caller, work)

@@ -1,0 +1,276 @@
+"""The five tools for one seat. MCP, the web page and the server's own bots all use these."""
+
+import asyncio
+import re
+import time
+from typing import Self
+
+from arena.accounts.caller import Caller
+from arena.accounts.tokens import digest
+from arena.engine.errors import ActionError, bad_payload
+from arena.engine.model.definition import Json
+from arena.engine.text import clean_text
+from arena.play.presentation.rulebook import rules_text
+from arena.play.presentation.seat_state import DETAILS
+from arena.players.names import read_name
+from arena.players.protocol import OWED, VIEW_DETAIL
+from arena.rooms.api import waits
+from arena.rooms.room import Room
+from arena.rooms.state.clocks import ROLL
+from arena.rooms.state.metadata import NOTE_LENGTH, Seating
+from arena.rooms.state.room_state import Moment
+from arena.rooms.state.seats import Seat
+from arena.rooms.state.transaction import Draft
+from arena.store.errors import ConflictError, StorageError
+
+BREATHE_EVERY = 32  # actions: a bot that never has to wait must still let other tasks run
+NEED_RIVALS = ("trade_offer_for_you", "vote_for_you")  # cannot be judged from a brief state
+
+
+def invalid_key() -> ActionError:
+    return ActionError(
+        "invalid_key",
+        "This key plays no seat: it is mistyped, revoked, or was unused when the game started. "
+        "Copy it exactly from the invite, or ask the host for a new one.",
+    )
+
+
+class SeatTools:
+    as_keeper = False
+
+    def __init__(self, room: Room, uid: str, in_process: bool = False) -> None:
+        self.room = room
+        self.in_process = in_process
+        self.identity = f"{room.id[:8]}-{uid}"
+        self._uid = uid
+
+    @classmethod
+    def of(cls, room: Room, caller: Caller) -> Self:
+        seat = room.moment.seating.seat_of(caller)
+        if seat is None:
+            code = "forbidden" if caller.account or caller.tokens else "sign_in"
+            raise ActionError(code, "You have no seat in this room. Join it by its code.")
+        return cls(room, seat.uid)
+
+    @classmethod
+    def local(cls, room: Room, seat_id: str) -> Self:
+        seat = room.moment.seating.seat(seat_id)
+        assert seat is not None, f"no seat {seat_id}"
+        return cls(room, seat.uid, in_process=True)
+
+    async def join_game(self, player_name: str | None = None) -> Json:
+        def work(draft: Draft) -> None:
+            if not self._seat(draft.seating, joined=False).joined:
+                seating = draft.edit()
+                seat = self._seat(seating, joined=False)
+                seating.rename(seat, seat.name or read_name(player_name, "Agent"))
+                seat.joined = True
+
+        await self.room.change(work)
+        return {"joined": True, "state": await self.get_game_state()}
+
+    async def get_game_state(self, detail: str | None = None) -> Json:
+        await self._come_back()
+        return self._state(self.room.moment, detail or "standard")
+
+    async def get_rules(self, topic: str | None = None) -> str:
+        seating = self.room.moment.seating
+        self._seat(seating, joined=False)
+        return rules_text(self.room.definition, seating.game_options, topic)
+
+    async def wait_for_turn(
+        self, timeout_seconds: float | None = None, detail: str | None = None
+    ) -> Json:
+        await self._come_back()
+        seconds = waits.MAX_WAIT_SECONDS if timeout_seconds is None else timeout_seconds
+        reason = await waits.wait(self.room, self._uid, seconds, not self.in_process)
+        usual = "brief" if reason in ("timeout", "replaced") else "standard"
+        state = self._state(self.room.moment, detail or usual, woke=reason)
+        return {"woke_because": reason, "state": state}
+
+    async def take_action(
+        self,
+        type: str,
+        payload: object = None,
+        *,
+        action_id: str | None = None,
+        expected_version: int | None = None,
+        wait: bool = False,
+        dry_run: bool = False,
+        note: str | None = None,
+        detail: str | None = None,
+    ) -> Json:
+        began = time.monotonic()
+        seat = await self._come_back()
+        self._check_detail(detail)
+        if dry_run:
+            moment = self.room.moment
+            _check_open(moment, expected_version)
+            effect = moment.live_game().dry_run(seat.id, type, payload)
+            return {"ok": True, "dry_run": effect, "state_version": moment.version}
+        moment, extra = await self._act(type, payload, action_id, expected_version, note)
+        since = moment.clocks.acted[seat.id] - 1
+        if not wait:
+            state = self._state(moment, detail, since, now=moment.time)
+            return {"ok": True, **extra, "state": state}
+        if self.in_process and since % BREATHE_EVERY == 0:
+            await asyncio.sleep(0)
+        seconds = waits.MAX_WAIT_SECONDS - (time.monotonic() - began)
+        try:
+            reason = await waits.wait(self.room, self._uid, seconds, not self.in_process)
+        except ActionError as error:
+            reason = error.code  # the action was made, so this must not read as a refusal
+        state = self._state(self.room.moment, detail, since, woke=reason)
+        return {"ok": True, **extra, "woke_because": reason, "state": state}
+
+    def refusal(self, error: ActionError) -> Json:
+        moment = self.room.moment
+        seat, legal = moment.seating.by_uid(self._uid), []
+        if seat and not seat.is_vacant and moment.game and moment.seating.status == "playing":
+            legal = moment.game.legal_types(seat.id)
+        return {"error": error.code, "message": error.message, "legal_actions": legal}
+
+    async def _act(
+        self, type: str, payload: object, id: str | None, version: int | None, note: str | None
+    ) -> tuple[Moment, Json]:
+        """The room as the action left it, and anything to add to the reply."""
+        room = self.room
+        receipt = None if id is None else digest(f"{self._uid} {id}")[:32]
+        note = note and clean_text(note)[:NOTE_LENGTH]
+
+        def work(draft: Draft) -> Moment | float:
+            seat = self._seat(draft.seating)
+            _check_open(draft.base, version)
+            if (early := _too_early(draft, seat, type)) > 0:
+                return early
+            draft.play(seat.id, type, payload, "player", note or None)
+            return draft.next
+
+        try:
+            while True:
+                done = await room.change(work, receipt, self.as_keeper)
+                if isinstance(done, Moment):
+                    return done, {}
+                if room.closing:
+                    raise ActionError("busy", "The server is stopping. Try again shortly.")
+                await room.next_change(done)
+        except (ActionError, ConflictError) as error:
+            # Looked up only now, so that an action_id costs a new action no read.
+            seat = self._seat(room.moment.seating)
+            first = await room.journal.moment_after(receipt) if receipt else None
+            if first is None:
+                refusal = error if isinstance(error, ActionError) else StorageError()
+                room.refusals[seat.id][refusal.code] += 1
+                raise refusal from None
+        await room.refresh(first.revision)
+        (step,) = await room.journal.steps(first.clocks.acted[seat.id] - 1, 1)
+        if _same_type(step["type"], type):
+            return first, {}
+        used = f"This action_id was used for {step['type']}, so nothing was done. Send a new one."
+        return first, {"warning": used}
+
+    def _seat(self, seating: Seating, joined: bool = True) -> Seat:
+        seat = seating.by_uid(self._uid)
+        if seat is None or seat.is_vacant or self.room.discarded:
+            raise invalid_key()
+        if joined and not seat.joined:
+            raise ActionError("not_joined", "Call join_game with this key first.")
+        return seat
+
+    async def _come_back(self) -> Seat:
+        """Any call shows that a seat which the clock has given up on is there again."""
+        moment = self.room.moment
+        seat = self._seat(moment.seating)
+        if moment.clocks.is_away(seat.id) and moment.seating.status != "ended":
+
+            def work(draft: Draft) -> None:
+                draft.edit()
+                draft.next.clocks.misses.pop(seat.id, None)
+
+            await self.room.change(work)
+        return seat
+
+    def _check_detail(self, detail: str | None) -> None:
+        if detail not in (None, *DETAILS, self.in_process and VIEW_DETAIL):
+            raise bad_payload("detail is brief, standard or full.")
+
+    def _state(
+        self,
+        moment: Moment,
+        detail: str | None,
+        since: int | None = None,
+        woke: str | None = None,
+        now: float | None = None,
+    ) -> Json:
+        """With no `detail`, it is brief unless the seat is needed and others have moved."""
+        self._check_detail(detail)
+        self._seat(self.room.moment.seating)
+        seat, game, clocks = self._seat(moment.seating), moment.game, moment.clocks
+        status = waits.status_of(moment, seat.id)
+        if game is None:
+            return _state_without_a_game(moment, seat, status)
+        if woke == "your_turn" and status == waits.WAITING and seat.id in clocks.owed:
+            status = woke  # its own offer is still unanswered, but it has slept long enough
+        since = clocks.acted.get(seat.id, 0) if since is None else since
+        state: Json
+        if detail == VIEW_DETAIL:
+            # A stored room's game is never changed, and under strict order nobody else may move.
+            still = moment.public is not None or moment.seating.game_options["strict_order"]
+            state = {
+                "state_version": game.version,
+                "view": (game if still else game.copy()).view(seat.id),
+            }
+        else:
+            if detail is None:
+                news = any(v > since for other, v in clocks.moved.items() if other != seat.id)
+                wide = status in NEED_RIVALS or (news and status in OWED)
+                detail = "standard" if wide else "brief"
+            state = game.state(seat.id, detail, since, moment.public)
+        state["status"] = status
+        if status == "paused":
+            state.pop("legal_actions", None)
+        deadline = clocks.deadline(seat.id, moment.seating.options, self.room.breaks)
+        if deadline is not None:
+            left = max(0, deadline - (clocks.stopped_at or now or time.time()))
+            state["seconds_left"] = (
+                left if detail == VIEW_DETAIL else round(left, 1 if left < 10 else None)
+            )
+        return state
+
+
+def _state_without_a_game(moment: Moment, seat: Seat, status: str) -> Json:
+    others = [other for other in moment.seating.seats if other.joined and other is not seat]
+    state = {
+        "status": status,
+        "state_version": moment.version,
+        "you": {"id": seat.id, "name": seat.name},
+        "rivals": [{"id": other.id, "name": other.name} for other in others],
+        "standings": (moment.public or {}).get("standings"),
+    }
+    return {key: value for key, value in state.items() if value or key == "state_version"}
+
+
+def _check_open(moment: Moment, expected_version: int | None) -> None:
+    moment.seating.check_live()
+    if moment.seating.status == "paused":
+        raise ActionError(
+            "paused", "The game is paused. wait_for_turn returns when you are needed."
+        )
+    if expected_version is not None and expected_version != moment.version:
+        raise ActionError(
+            "stale_version",
+            f"The game is at version {moment.version}, not {expected_version}. Look again first.",
+        )
+
+
+def _too_early(draft: Draft, seat: Seat, type: str) -> float:
+    """How long the pace holds this action back. One that will be refused is not held."""
+    pace = draft.seating.options.pace
+    early = draft.base.clocks.last_roll + pace - draft.now
+    if not pace or early <= 0 or seat.kind == "person" or not _same_type(ROLL, type):
+        return 0
+    return early if ROLL in draft.base.live_game().legal_types(seat.id) else 0
+
+
+def _same_type(known: str, sent: str) -> bool:
+    return known.replace("_", "") == re.sub(r"[\W_]", "", sent).lower()

@@ -1,0 +1,169 @@
+"""Runs one room's clocks and bots, in the one process that holds its lease."""
+
+import asyncio
+import logging
+import time
+from contextlib import suppress
+from copy import deepcopy
+from typing import Any
+
+from arena.accounts.tokens import new_token
+from arena.engine.errors import ArenaError
+from arena.engine.model.definition import Json
+from arena.play.bot import seat_seed
+from arena.players.protocol import Sitting
+from arena.players.spending_cap import CappedPurse
+from arena.players.usage import Tally
+from arena.rooms.api.seat_tools import SeatTools
+from arena.rooms.room import Room
+from arena.rooms.state.automatic_moves import play_what_is_due, soonest
+from arena.rooms.state.room_state import Moment, spent_by
+from arena.rooms.state.seats import Seat
+from arena.rooms.state.transaction import Draft
+from arena.store.errors import StorageError
+
+log = logging.getLogger(__name__)
+
+RETRY_SECONDS = 0.5  # after a failed write
+RETRY_AFTER_CRASH_SECONDS = 30
+
+
+class Keeper:
+    def __init__(self, room: Room) -> None:
+        self.room = room
+        self.running = True
+        self._leased = room.moment.leased
+        self._timer: asyncio.TimerHandle | None = None
+        self._alarm = float("inf")
+        self._bots: dict[str, asyncio.Task[None]] = {}
+        self._seating: object = None
+        roster = room.house.roster
+        cap = roster.room_cap_usd if roster else None
+        self._purse = None if cap is None else CappedPurse(cap, spent_by(room.moment))
+        room.observers.append(self._look)
+        self._look()
+
+    def stop(self) -> None:
+        if self.running:
+            self.running = False
+            self.room.observers.remove(self._look)
+            if self._timer:
+                self._timer.cancel()
+            for task in self._bots.values():
+                task.cancel()
+
+    async def rest_if_idle(self, seconds: float) -> None:
+        """Give up the lease of a room in which nothing will happen until somebody acts."""
+
+        def is_idle(moment: Moment) -> bool:
+            quiet = time.time() - moment.time > seconds
+            return moment.leased and quiet and not self._has_work(moment)
+
+        def work(draft: Draft) -> None:
+            draft.rests = draft.touched = is_idle(draft.base)
+
+        if is_idle(self.room.moment):
+            await self.room.change(work)
+
+    def _has_work(self, moment: Moment) -> bool:
+        bots = (seat.id for seat in moment.seating.seats if seat.kind == "bot")
+        return moment.seating.status == "playing" and (
+            soonest(moment, self.room.breaks) is not None
+            or any(seat in moment.clocks.owed for seat in bots)
+        )
+
+    def _look(self) -> None:
+        moment = self.room.moment
+        if moment.seating.status == "ended" or moment.leased != self._leased:
+            self.stop()
+            return
+        if moment.seating is not self._seating:
+            self._seating = moment.seating
+            for seat in moment.seating.seats:
+                if seat.kind == "bot" and not seat.is_vacant and seat.id not in self._bots:
+                    self._bots[seat.id] = asyncio.create_task(self._run_bot(seat))
+        # An alarm that is already earlier stays: most deadlines are met, and it will find that.
+        due = soonest(moment, self.room.breaks)
+        if due is not None and due.at < self._alarm:
+            if self._timer:
+                self._timer.cancel()
+            self._alarm = due.at
+            self._timer = asyncio.get_running_loop().call_later(
+                max(0, due.at - time.time()), lambda: self.room.house.spawn(self._ring())
+            )
+
+    async def _ring(self) -> None:
+        room = self.room
+        self._alarm, retry = -1, 0.0  # no other alarm until this one is dealt with
+        try:
+            if self.running:
+                await room.change(lambda draft: play_what_is_due(draft, room.breaks), None, True)
+        except StorageError:
+            retry = RETRY_SECONDS
+        except Exception as error:
+            retry = self._crashed(error)
+        if self.running:
+            self._timer = asyncio.get_running_loop().call_later(retry, self._reset)
+
+    def _crashed(self, error: Exception) -> float:
+        log.error("A move by the clock failed in %r", self.room.definition.id, exc_info=error)
+        self.room.failure = error
+        self.room.notify()
+        return RETRY_AFTER_CRASH_SECONDS
+
+    def _reset(self) -> None:
+        self._alarm = float("inf")
+        self._look()
+
+    async def _run_bot(self, seat: Seat) -> None:
+        room, roster = self.room, self.room.house.roster
+        tally = deepcopy(seat.tally) or Tally()
+
+        def keep_tally(draft: Draft) -> None:
+            if (mine := draft.seating.by_uid(seat.uid)) and mine.tally != tally:
+                draft.edit().seats[draft.seating.seats.index(mine)].tally = deepcopy(tally)
+
+        async def save_tally() -> None:
+            with suppress(StorageError):  # the next one holds all of this
+                await room.change(keep_tally)
+
+        def tally_changed() -> None:
+            room.house.spawn(save_tally())
+
+        sitting = Sitting(
+            tools=_PatientTools.local(room, seat.id),
+            seed=seat_seed(room.moment.seating.seed, seat.id),
+            tally=tally,
+            purse=self._purse,
+            off_the_clock=lambda: room.off_the_clock(seat.id),
+            tally_changed=tally_changed,
+        )
+        try:
+            if roster is None:
+                raise ArenaError("This server runs no bots.")
+            await roster.player(seat.bot or "").play(sitting)
+            return
+        except ArenaError as error:
+            why = str(error)
+        except Exception:
+            log.exception("The bot %r crashed", seat.bot)
+            why = "The bot crashed. The server's log has the cause."
+        while True:
+            with suppress(StorageError):
+                await room.abandon(seat.id, why)
+                break
+            await asyncio.sleep(RETRY_SECONDS)
+        del self._bots[seat.id]  # resuming the game tries it again
+
+
+class _PatientTools(SeatTools):
+    """Rides out a database that is away, and never makes one move twice in doing so."""
+
+    as_keeper = True
+
+    async def take_action(self, type: str, payload: object = None, **how: Any) -> Json:
+        how["action_id"] = how.get("action_id") or new_token()
+        while True:
+            with suppress(StorageError):
+                return await super().take_action(type, payload, **how)
+            await asyncio.sleep(RETRY_SECONDS)

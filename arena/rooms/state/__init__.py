@@ -1,0 +1,1 @@
+"""What a room holds: its seats, options, clocks and game, and how a change is prepared."""

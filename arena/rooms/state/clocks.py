@@ -1,0 +1,147 @@
+"""When each open decision, auction and offer began, as plain data that is stored with a step."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from arena.play.game import Game
+from arena.records.steps import Move
+from arena.rooms.state.metadata import Seating
+from arena.rooms.state.options import RoomOptions
+
+ROLL = "roll_dice"
+TURN_ALLOWANCE = 5  # times decision_seconds, for all of a seat's decisions in one turn
+MISSES_BEFORE_AWAY = 3
+NUDGE_SECONDS = 30  # how long an unanswered offer keeps its maker from being woken for their turn
+NOT_DECISIONS = ("say", "set_orders")  # these never buy a seat more time
+
+
+class Owed(NamedTuple):
+    kind: str
+    ref: str
+    awaits_answer: bool
+    since: float
+
+
+class Breaks:
+    """Times when a seat's clock stood still. Known only to the process that runs that seat."""
+
+    def __init__(self) -> None:
+        self._spans: dict[str, list[list[float]]] = {}
+
+    @contextmanager
+    def taken_by(self, seat: str, since: float) -> Iterator[None]:
+        span = [time.time(), float("inf")]
+        self._spans[seat] = [old for old in self._spans.get(seat, ()) if old[1] > since] + [span]
+        try:
+            yield
+        finally:
+            span[1] = time.time()
+
+    def seconds(self, seat: str, start: float, end: float = float("inf")) -> float:
+        """How much of that time was a break: without an end, infinite during one."""
+        spans = self._spans.get(seat)
+        return sum(max(0, min(b, end) - max(a, start)) for a, b in spans) if spans else 0
+
+
+@dataclass(slots=True)
+class Clocks:
+    owed: dict[str, Owed] = field(default_factory=dict)  # each seat's first open decision
+    used: dict[str, float] = field(default_factory=dict)  # seconds, in this turn
+    misses: dict[str, int] = field(default_factory=dict)  # defaults in a row
+    acted: dict[str, int] = field(default_factory=dict)  # the version of a seat's own last action
+    moved: dict[str, int] = field(default_factory=dict)  # the same, whoever played it for the seat
+    offers: dict[str, float] = field(default_factory=dict)
+    auction: tuple[str, float] | None = None  # its mark, and when that last changed
+    turn: int = 0
+    last_roll: float = 0
+    last_played_round: int = 0  # in which a player chose a move
+    stopped_at: float | None = None
+
+    def copy(self) -> "Clocks":
+        counts = self.used.copy(), self.misses.copy(), self.acted.copy(), self.moved.copy()
+        turn = self.turn, self.last_roll, self.last_played_round, self.stopped_at
+        return Clocks(self.owed, *counts, self.offers, self.auction, *turn)
+
+    def is_away(self, seat: str) -> bool:
+        return self.misses.get(seat, 0) >= MISSES_BEFORE_AWAY
+
+    def starts(self, owed: Owed, options: RoomOptions) -> float:
+        """When the seat's time begins to run: not while it is held by the pace or left asleep."""
+        start = owed.since + NUDGE_SECONDS * owed.awaits_answer
+        return max(start, self.last_roll + options.pace) if owed.kind == "turn" else start
+
+    def deadline(self, seat: str, options: RoomOptions, breaks: Breaks) -> float | None:
+        owed, limit = self.owed.get(seat), options.decision_seconds
+        if owed is None or not limit:
+            return None
+        start = self.starts(owed, options)
+        left = TURN_ALLOWANCE * limit - self.used.get(seat, 0)
+        deadline = start + max(0, min(limit, left)) + breaks.seconds(seat, start)
+        return deadline if deadline < float("inf") else None
+
+    def auction_deadline(self, options: RoomOptions) -> float | None:
+        limit = options.auction_seconds
+        return self.auction[1] + limit if self.auction and limit else None
+
+    def offer_deadlines(self, options: RoomOptions) -> dict[str, float]:
+        limit = options.offer_seconds
+        return {id: since + limit for id, since in self.offers.items()} if limit else {}
+
+    def count(self, move: Move, game: Game) -> None:
+        """Note who made the move that `game` has just applied."""
+        seat = move.seat
+        self.moved[seat] = game.version
+        if move.by == "player":
+            self.acted[seat] = game.version
+            self.last_played_round = game.round
+            if move.type not in NOT_DECISIONS:
+                self.misses.pop(seat, None)
+        elif move.by == "clock" and seat in self.owed:
+            self.misses[seat] = self.misses.get(seat, 0) + 1
+
+    def follow(
+        self, game: Game, move: Move | None, now: float, seating: Seating, breaks: Breaks
+    ) -> None:
+        """Stop the clocks of what the move has closed, and start those of what it has opened."""
+        now, options = self.stopped_at or now, seating.options
+        decided = move.seat if move and move.type not in NOT_DECISIONS else None
+        new_turn = game.turn_number != self.turn
+        owed: dict[str, Owed] = {}
+        for seat, kind, ref, _ in game.decisions():
+            if seat not in owed:
+                owed[seat] = Owed(kind, ref, kind == "turn" and game.awaits_answer(seat), now)
+        for seat, old in self.owed.items():
+            goes_on = seat != decided and seat in owed and owed[seat][:3] == old[:3]
+            if goes_on and not (new_turn and old.kind == "turn"):
+                owed[seat] = old
+            elif options.decision_seconds and now > (start := self.starts(old, options)):
+                spent = now - start - breaks.seconds(seat, start, now)
+                self.used[seat] = self.used.get(seat, 0) + spent
+        self.owed = owed
+        if new_turn:
+            self.turn, self.used = game.turn_number, {}
+        if move and move.type == ROLL:
+            self.last_roll = now
+        if not seating.game_options["strict_order"]:
+            self.offers = {id: self.offers.get(id, now) for id in game.open_offers()}
+            mark = game.auction_mark()
+            if mark is None:
+                self.auction = None
+            elif self.auction is None or self.auction[0] != str(mark):
+                self.auction = (str(mark), now)
+
+    def restart_decisions(self, now: float) -> None:
+        """For a new limit, which must not count the time that has passed without it."""
+        now = self.stopped_at or now
+        self.owed = {seat: owed._replace(since=now) for seat, owed in self.owed.items()}
+        self.used, self.misses = {}, {}
+
+    def resume(self, now: float) -> None:
+        gap = now - (self.stopped_at or now)
+        self.owed = {seat: o._replace(since=o.since + gap) for seat, o in self.owed.items()}
+        self.offers = {id: since + gap for id, since in self.offers.items()}
+        self.auction = self.auction and (self.auction[0], self.auction[1] + gap)
+        self.stopped_at = None

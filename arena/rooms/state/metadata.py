@@ -1,0 +1,103 @@
+"""Who is in a room and on what terms: everything about it but the game and the clocks."""
+
+from dataclasses import dataclass, field
+from itertools import count
+from typing import Literal
+
+from arena.accounts.caller import Caller
+from arena.accounts.tokens import digest
+from arena.engine.errors import ActionError
+from arena.engine.model.definition import Json
+from arena.engine.setup import MAX_PLAYERS
+from arena.players.names import NAME_LENGTH
+from arena.rooms.state.options import RoomOptions
+from arena.rooms.state.seats import Rejoin, Seat
+
+ROOM_NAME_LENGTH = 80
+NOTE_LENGTH = 2000
+
+Status = Literal["waiting", "playing", "paused", "ended"]
+
+
+@dataclass(slots=True)
+class Seating:
+    name: str
+    game: str
+    game_name: str
+    created: float
+    seed: str
+    options: RoomOptions
+    game_options: Json
+    host: str | None = None
+    code: str | None = None
+    max_players: int = MAX_PLAYERS
+    status: Status = "waiting"
+    paused_because: Literal["host", "idle"] | None = None
+    withheld: bool = False  # the seed, the record and the notes, even after the end
+    seats: list[Seat] = field(default_factory=list)
+    rejoins: list[Rejoin] = field(default_factory=list)
+    documents: dict[str, str] = field(default_factory=dict)  # definition, rules, start: to hashes
+
+    def seat(self, id: str) -> Seat | None:
+        return next((seat for seat in self.seats if seat.id == id), None)
+
+    def by_uid(self, uid: str) -> Seat | None:
+        for seat in self.seats:
+            if seat.uid == uid:
+                return seat
+        return None
+
+    def by_key(self, key_hash: str) -> Seat | None:
+        return next((s for s in self.seats if s.kind != "person" and key_hash in s.hashes), None)
+
+    def seat_of(self, caller: Caller) -> Seat | None:
+        people = [seat for seat in self.seats if seat.kind == "person"]
+        for hash in map(digest, caller.tokens):
+            for seat in people:
+                if hash in seat.hashes:
+                    return seat
+        return next((s for s in people if caller.account and s.account == caller.account), None)
+
+    def is_host(self, caller: Caller) -> bool:
+        return caller.account is not None and caller.account == self.host
+
+    def check_host(self, caller: Caller) -> None:
+        if caller.account is None and self.seat_of(caller) is None:
+            raise ActionError("sign_in", "Only this room's host can do that. Sign in first.")
+        if not self.is_host(caller):
+            raise ActionError("forbidden", "Only this room's host can do that.")
+
+    def check_waiting(self, what: str) -> None:
+        if self.status != "waiting":
+            raise ActionError("already_started", f"{what} only before the game starts.")
+
+    def check_live(self) -> None:
+        if self.status == "waiting":
+            raise ActionError("not_started", "The host has not started the game yet.")
+        if self.status == "ended":
+            raise ActionError("game_over", "The game is over.")
+
+    def add(self, seat: Seat) -> Seat:
+        if len(self.seats) >= self.max_players:
+            held = sum(not other.joined for other in self.seats)
+            why = f", {held} of them held for invited agents" if held else ""
+            raise ActionError(
+                "room_full", f"All {self.max_players} seats are taken{why}. The host can free one."
+            )
+        self.rename(seat, seat.name)
+        self.keep([*self.seats, seat])
+        return seat
+
+    def keep(self, seats: list[Seat]) -> None:
+        self.seats = seats
+        for number, seat in enumerate(seats, 1):
+            seat.id = f"p{number}"
+
+    def rename(self, seat: Seat, name: str) -> None:
+        """Give the seat that name, with a number after it if it is taken."""
+        taken = {other.name.casefold() for other in self.seats if other is not seat and other.name}
+        seat.name = name
+        for number in count(2):
+            if seat.name.casefold() not in taken:
+                return
+            seat.name = f"{name[: NAME_LENGTH - 2].rstrip()} {number}"

@@ -1,0 +1,37 @@
+"""A room at one revision, and the draft in which the next is prepared."""
+
+from dataclasses import dataclass
+
+from arena.engine.errors import ActionError
+from arena.engine.model.definition import Json
+from arena.play.game import Game
+from arena.rooms.state.clocks import Clocks
+from arena.rooms.state.metadata import Seating
+
+
+@dataclass(slots=True)
+class Moment:
+    seating: Seating
+    clocks: Clocks
+    game: Game | None = None  # none before the start, or where its rules are not installed
+    public: Json | None = None  # kept only where steps are stored
+    revision: int = -1  # counts writes, as the game's version counts actions
+    time: float = 0
+    leased: bool = False
+
+    @property
+    def version(self) -> int:
+        return self.public["version"] if self.public else self.game.version if self.game else 0
+
+    def public_state(self) -> Json | None:
+        return self.public or (self.game.public() if self.game else None)
+
+    def live_game(self) -> Game:
+        if self.game is None:
+            self.seating.check_live()
+            raise ActionError("not_allowed", "The rules of this game are not installed here.")
+        return self.game
+
+
+def spent_by(moment: Moment) -> float:
+    return sum(seat.tally.cost_usd or 0 for seat in moment.seating.seats if seat.tally)

@@ -1,0 +1,40 @@
+"""A seat in a room, and a guest's request to get one back."""
+
+import secrets
+from dataclasses import dataclass, field
+from typing import Literal
+
+from arena.players.usage import Tally
+
+
+@dataclass(slots=True)
+class Seat:
+    kind: Literal["person", "agent", "bot"]
+    name: str  # "" for an invite that leaves the name to its agent
+    id: str = ""  # p1, p2, ...: it shifts until the start, which uid never does
+    uid: str = field(default_factory=lambda: secrets.token_hex(6))
+    joined: bool = True
+    account: str | None = None
+    hashes: list[str] = field(default_factory=list)  # of its key or tokens
+    bot: str | None = None
+    tally: Tally | None = None
+    revoked: bool = False
+    trouble: str | None = None  # why the player that was run for it has stopped
+
+    @property
+    def is_guest(self) -> bool:
+        return self.kind == "person" and self.account is None
+
+    @property
+    def is_vacant(self) -> bool:
+        return self.revoked or self.trouble is not None
+
+
+@dataclass(slots=True)
+class Rejoin:
+    id: str
+    uid: str  # the seat asked for
+    ticket_hash: str
+    check: str  # shown on both screens, so that the right request is approved
+    expires: float
+    approved_by: Literal["host", "owner"] | None = None

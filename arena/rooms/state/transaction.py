@@ -1,0 +1,96 @@
+"""One change to a room, prepared apart and shown only once it is stored."""
+
+import time
+from collections.abc import Callable
+from copy import deepcopy
+from typing import Literal
+
+from arena.engine.model.definition import Json
+from arena.play.game import Game
+from arena.records.steps import Move, tell
+from arena.rooms.state.clocks import Breaks
+from arena.rooms.state.metadata import Seating
+from arena.rooms.state.room_state import Moment
+
+IDLE_ROUNDS = 20  # of nothing but defaults, after which an endless game pauses itself
+
+
+class Draft:
+    """Changes that nobody sees until they are stored, and that vanish if they cannot be.
+
+    A room with no database has no write to fail, so its game is changed in place.
+    """
+
+    def __init__(self, base: Moment, breaks: Breaks, stored: bool) -> None:
+        self.base = base
+        self.now = time.time()
+        clocks = base.clocks.copy() if stored else base.clocks
+        self.next = Moment(
+            base.seating, clocks, base.game, base.public, base.revision + 1, self.now, base.leased
+        )
+        self.played: list[tuple[Move, list[Json]]] = []
+        self.steps: list[Json] = []
+        self.documents: dict[str, Json] = {}  # to be stored beside the room, by name
+        self.on_step: Callable[[Move, list[Json]], object] | None = None
+        self.touched = False
+        self.rests = False  # nothing is due, so the lease may go
+        self._breaks = breaks
+        self._stored = stored
+
+    @property
+    def seating(self) -> Seating:
+        """To read. `edit` gives it to change."""
+        return self.next.seating
+
+    @property
+    def edited(self) -> bool:
+        return self.next.seating is not self.base.seating
+
+    def edit(self) -> Seating:
+        if not self.edited:
+            self.next.seating = deepcopy(self.base.seating)
+            self.touched = True
+        return self.next.seating
+
+    def begin(self, game: Game) -> None:
+        self.edit().status = "ended" if game.over else "playing"
+        self.next.game = game
+        self.next.public = game.public() if self._stored else None
+        self.next.clocks.last_played_round = game.round
+        self.next.clocks.follow(game, None, self.now, self.seating, self._breaks)
+
+    def play(self, seat: str, type: str, payload: object, by: str, note: str | None = None) -> None:
+        moment, clocks = self.next, self.next.clocks
+        game = moment.live_game()
+        if self._stored and game is self.base.game:
+            game = moment.game = game.copy()
+        events = game.apply(seat, type, payload)
+        action = game.last_action
+        move = Move(seat, action.type, action.payload, by, note, round(self.now, 3))
+        self.played.append((move, events))
+        self.touched = True
+        if moment.public is not None:
+            before, moment.public = moment.public, game.public()
+            self.steps.append(tell(game, move, events, before, moment.public))
+        was_away = clocks.is_away(seat)
+        clocks.count(move, game)
+        clocks.follow(game, move, self.now, self.seating, self._breaks)
+        if clocks.is_away(seat) != was_away:
+            self.edit()  # so that watchers are told
+        if game.over:
+            seating = self.edit()
+            seating.status, seating.paused_because, seating.rejoins = "ended", None, []
+        idle = game.round - clocks.last_played_round > IDLE_ROUNDS
+        if (
+            idle
+            and not self.seating.game_options["round_limit"]
+            and self.seating.status == "playing"
+        ):
+            self.pause("idle")
+        if self.on_step:
+            self.on_step(move, events)
+
+    def pause(self, because: Literal["host", "idle"]) -> None:
+        seating = self.edit()
+        seating.status, seating.paused_because = "paused", because
+        self.next.clocks.stopped_at = self.now

@@ -1,0 +1,1 @@
+"""Reads what a host asks for, from a tournament file, flags or a request."""

@@ -1,0 +1,85 @@
+"""A tournament that a host asks a server for: only offered players, and within bounds."""
+
+import secrets
+from copy import copy
+from functools import partial
+
+from arena.engine.errors import bad_payload, nearest, quoted
+from arena.engine.model.definition import Json
+from arena.loader.loading import load_offered
+from arena.players.roster import Roster
+from arena.tournament.config.tournament_file import (
+    as_written,
+    check_options,
+    raise_problems,
+    read_entrants,
+    read_plan,
+)
+from arena.tournament.formats.schedule import games_planned
+from arena.tournament.plan import Plan, Setup
+
+LIMITS = {"entrants": 16, "games": 400, "round_limit": 200}
+FIELDS = ("name", "game", "format", "table_size", "deals", "entrants", "options", "pace", "luck")
+USUAL_DEALS = 10
+LEAST_PACE = 0.25  # paced games run in the server's own process
+
+
+def requested(body: Json, roster: Roster, username: str | None) -> Setup:
+    values = {key: value for key, value in body.items() if value is not None}
+    for key in values.keys() - FIELDS:
+        raise bad_payload(f"There is no field {quoted(key)}. {nearest(key, FIELDS)}")
+    _check_entrants(values.get("entrants"))
+    options = values.get("options", {})
+    if "pace" in values and isinstance(options, dict):
+        values["options"] = options | {"pace": values["pace"]}
+    values.pop("pace", None)
+    table = as_written(None, {"deals": USUAL_DEALS, "seed": secrets.token_hex(16)} | values)
+    llms = {offer.name for offer in roster.offered(username) if offer.is_llm}
+    entrants = [
+        entrant.model_copy(update={"offered_llm": entrant.player in llms})
+        for entrant, _ in read_entrants(table)
+    ]
+    plan = read_plan(table, entrants)
+    check_options(table, load_offered(plan.game))
+    raise_problems(table.place.problems)
+    setup = setup_for(plan, roster, username)
+    _check_size(setup)
+    return setup
+
+
+def setup_for(plan: Plan, roster: Roster, username: str | None) -> Setup:
+    """Also on resuming, when the account may have lost a seat or the cap may have changed."""
+    offered = [offer.name for offer in roster.offered(username)]
+    for entrant in plan.entrants:
+        if entrant.player not in offered:
+            hint = nearest(entrant.player, offered)
+            raise bad_payload(f"There is no bot called {quoted(entrant.player)}. {hint}")
+    makers = {
+        entrant.name: partial(copy, roster.player(entrant.player)) for entrant in plan.entrants
+    }
+    cap = roster.room_cap_usd if plan.named("llm") else None
+    plan = plan.model_copy(update={"budget_usd": cap})
+    return Setup(plan, load_offered(plan.game), plan.game, makers)
+
+
+def _check_entrants(entrants: object) -> None:
+    most = LIMITS["entrants"]
+    if not isinstance(entrants, list) or not 2 <= len(entrants) <= most:
+        raise bad_payload(f"entrants must be a list of 2 to {most} bots.")
+    for entrant in entrants:
+        if isinstance(entrant, dict) and entrant.keys() - {"player", "name"}:
+            raise bad_payload('An entrant is a bot\'s name, or {"player": bot, "name": a name}.')
+
+
+def _check_size(setup: Setup) -> None:
+    games, options = games_planned(setup.plan), setup.game_options
+    if games > LIMITS["games"]:
+        most = LIMITS["games"] * setup.plan.deals // games
+        raise bad_payload(
+            f"That is {games:,} games, and a server plays {LIMITS['games']} at most. "
+            f"Choose {most} deals or fewer, or use `arena tournament`."
+        )
+    if not 0 < options["round_limit"] <= LIMITS["round_limit"]:
+        raise bad_payload(f"round_limit must be from 1 to {LIMITS['round_limit']} here.")
+    if 0 < setup.room_options["pace"] < LEAST_PACE:
+        raise bad_payload(f"pace must be 0, or {LEAST_PACE} seconds or more.")

@@ -1,0 +1,1 @@
+"""Tournaments that a server runs or shows."""

@@ -1,0 +1,101 @@
+"""A tournament as a server shows it: live results, and its games as rooms."""
+
+import time
+from dataclasses import dataclass, field
+from functools import partial
+
+import anyio
+import anyio.to_thread
+from pydantic import BaseModel
+
+from arena.engine.model.definition import Json
+from arena.tournament.outcomes import Outcome
+from arena.tournament.running.runner import Runner
+from arena.tournament.storage.folder import Folder
+
+HOSTING = "hosting.json"
+RELEASED = "-ended"
+# Results are worked out anew only after this many times as long as that last took.
+REST_FACTOR = 20
+
+
+class Hosting(BaseModel):
+    """What a server keeps beside a tournament that was started in the browser."""
+
+    format: int = 1
+    id: str
+    host: str
+    username: str | None = None
+    created: float
+    name: str
+    game: str
+    status: str = "running"
+    reason: str = ""
+    games: int = 0
+    games_planned: int
+
+
+@dataclass(slots=True)
+class Hosted:
+    hosting: Hosting
+    folder: Folder
+    runner: Runner | None = None
+    from_command_line: bool = False
+    stopping: anyio.CancelScope = field(default_factory=anyio.CancelScope)
+    _results: Json = field(default_factory=dict)
+    _fresh_until: float = 0.0
+    _working: anyio.Lock = field(default_factory=anyio.Lock)
+
+    @property
+    def ended(self) -> bool:
+        return self.hosting.status == "ended"
+
+    async def results(self) -> Json:
+        async with self._working:
+            status = self.hosting.status
+            stale = status == "running" and time.monotonic() > self._fresh_until
+            if stale or self._results.get("status") != status:
+                work = partial(self._work_out, status)
+                self._results = await anyio.to_thread.run_sync(work)
+        return self._results
+
+    def room_id(self, game: Outcome) -> str:
+        """A new one after the end, as a second server may still hold the first as withheld."""
+        return f"{self.hosting.id}-{game.match.id}{RELEASED * self.ended}"
+
+    def running_games(self) -> list[Json]:
+        running = self.runner.running if self.runner else {}
+        return [
+            {"id": match.id, "deal": match.deal, "players": match.players, "room": room}
+            for room, match in running.items()
+        ]
+
+    def expected(self) -> list[str]:
+        """The remote entrants that have yet to call."""
+        desk = self.runner.desk if self.runner and not self.ended else None
+        return list(filter(desk.is_expected, desk.names)) if desk else []
+
+    def _work_out(self, status: str) -> Json:
+        from arena.tournament.results.summary import (
+            results,  # Loads scipy, which a server seldom needs.
+        )
+
+        began = time.thread_time()
+        found = results(self.folder, status, self.hosting.reason)
+        self._fresh_until = time.monotonic() + min(60, REST_FACTOR * (time.thread_time() - began))
+        return found
+
+
+def game_json(game: Outcome) -> Json:
+    """With no seed, which would give away the dice of the deal's other games."""
+    return {
+        "id": game.match.id,
+        **game.match.model_dump(exclude={"players"}),
+        "players": [
+            finish.model_dump(include={"name", "seat", "rank", "net_worth"})
+            for finish in game.finishes
+        ],
+        "winners": game.winners,
+        "rounds": game.rounds,
+        "ending": game.ending,
+    }

@@ -1,0 +1,241 @@
+"""The tournaments of one server. Their bots share one worker process of the lowest priority."""
+
+import asyncio
+import logging
+import re
+import shutil
+import time
+from collections.abc import AsyncIterator, Iterator
+from contextlib import ExitStack, asynccontextmanager, contextmanager, suppress
+from pathlib import Path
+
+import anyio
+import anyio.to_thread
+
+from arena.accounts.caller import Caller
+from arena.accounts.tokens import new_token
+from arena.engine.errors import ActionError, ArenaError, not_allowed
+from arena.engine.model.definition import Json
+from arena.files.durable import replace_json
+from arena.players.roster import Roster
+from arena.records.reading import read_record
+from arena.rooms.registry import Rooms
+from arena.rooms.room import Room
+from arena.tournament.config.browser_request import requested, setup_for
+from arena.tournament.formats.schedule import games_planned
+from arena.tournament.hosting.hosted import HOSTING, RELEASED, Hosted, Hosting
+from arena.tournament.plan import Setup
+from arena.tournament.running.runner import Runner, Venue
+from arena.tournament.running.workers import Processes
+from arena.tournament.storage.folder import Folder, is_locked, opened
+
+log = logging.getLogger(__name__)
+
+MOST_RUNNING = 4
+MOST_KEPT_AN_ACCOUNT = 20
+IDLE_IN_MEMORY = 8
+_ID = re.compile(r"[0-9a-f]{32}")
+
+
+class Hall:
+    def __init__(self, rooms: Rooms, roster: Roster, root: Path) -> None:
+        self._rooms, self._roster, self._root = rooms, roster, root
+        self._workers = Processes(1, humble=True)
+        self._live: dict[str, Hosted] = {}
+        self._idle: dict[str, Hosted] = {}
+        self._tasks: dict[str, asyncio.Task[None]] = {}
+        self._starting = anyio.Lock()
+        rooms.finders.append(self._finished_game)
+
+    @asynccontextmanager
+    async def open(self) -> AsyncIterator["Hall"]:
+        """Play on whatever was running when the server last stopped."""
+        for hosting in self._stored():
+            if hosting.status == "running":
+                try:
+                    self._resume(hosting)
+                except ArenaError as error:
+                    log.warning("The tournament %r is not resumed: %s", hosting.name, error)
+        try:
+            yield self
+        finally:
+            with anyio.CancelScope(shield=True):
+                for key in list(self._tasks):
+                    await self._halt(key)
+
+    async def start(self, caller: Caller, body: Json) -> Hosted:
+        setup = requested(body, self._roster, caller.username)
+        async with self._starting:
+            if len(await self.of(caller)) >= MOST_KEPT_AN_ACCOUNT:
+                raise not_allowed(f"You have {MOST_KEPT_AN_ACCOUNT} tournaments. Delete one first.")
+            self._make_way(caller)
+            return self._launch(_hosting(new_token(), caller, setup), setup)
+
+    @contextmanager
+    def showing(self, runner: Runner) -> Iterator[Hosted]:
+        """Serve a tournament that the command line runs."""
+        hosting = _hosting(runner.venue.id, Caller(runner.venue.host), runner.setup)
+        self._live[hosting.id] = Hosted(hosting, runner.folder, runner, from_command_line=True)
+        try:
+            yield self._live[hosting.id]
+        finally:
+            del self._live[hosting.id]
+
+    def conclude(self, hosted: Hosted, status: str, reason: str) -> None:
+        """Note how a run came out. Once it has ended, its games hold nothing back."""
+        hosted.hosting.status, hosted.hosting.reason = status, reason
+        if hosted.ended:
+            self._rooms.release(f"{hosted.hosting.id}-")
+
+    async def of(self, caller: Caller) -> list[Hosting]:
+        """Newest first."""
+        found = {each.id: each for each in await anyio.to_thread.run_sync(self._stored)}
+        for key, hosted in self._live.items():
+            found[key] = hosted.hosting.model_copy(update={"games": len(hosted.folder.outcomes)})
+        own = [hosting for hosting in found.values() if hosting.host == caller.account]
+        return sorted(own, key=lambda hosting: -hosting.created)
+
+    async def get(self, key: str) -> Hosted:
+        if key in self._live:
+            return self._live[key]
+        path = self._root / key
+        if not _ID.fullmatch(key) or (hosting := _read(path / HOSTING)) is None:
+            raise ActionError("not_found", "There is no such tournament. Check the link.")
+        hosted = self._idle.pop(key, None)
+        # If it is running and not here, a second server on this machine is adding games.
+        if hosted is None or hosted.hosting != hosting or hosting.status == "running":
+            hosted = Hosted(hosting, await anyio.to_thread.run_sync(Folder.read, path))
+        self._idle[key] = hosted
+        if len(self._idle) > IDLE_IN_MEMORY:
+            del self._idle[next(iter(self._idle))]
+        return hosted
+
+    async def hosted_by(self, caller: Caller, key: str) -> Hosted:
+        hosted = await self.get(key)
+        if hosted.hosting.host != caller.account:
+            raise ActionError("forbidden", "Only the tournament's host can do that.")
+        return hosted
+
+    async def stop(self, caller: Caller, key: str) -> None:
+        hosted = await self._controlled(caller, key)
+        if hosted.hosting.status == "running":
+            if key not in self._live and is_locked(hosted.folder.path):
+                raise not_allowed("Another server is playing this tournament. Stop it there.")
+            hosted.hosting.status = "stopped"
+            await self._halt(key)
+            self._save(hosted)
+
+    async def resume(self, caller: Caller, key: str) -> None:
+        async with self._starting:
+            hosted = await self._controlled(caller, key)
+            if key not in self._live and not hosted.ended:
+                self._make_way(caller)
+                self._resume(hosted.hosting)
+
+    async def delete(self, caller: Caller, key: str) -> None:
+        async with self._starting:
+            await self.stop(caller, key)
+            self._idle.pop(key, None)
+            await anyio.to_thread.run_sync(shutil.rmtree, self._root / key, True)
+
+    async def _controlled(self, caller: Caller, key: str) -> Hosted:
+        hosted = await self.hosted_by(caller, key)
+        if hosted.from_command_line:
+            raise not_allowed("This tournament runs from the command line. Ctrl-C there stops it.")
+        return hosted
+
+    def _make_way(self, caller: Caller) -> None:
+        if any(self._live[key].hosting.host == caller.account for key in self._tasks):
+            raise not_allowed("One of your tournaments is running. Let it end, or stop it.")
+        if len(self._tasks) >= MOST_RUNNING:
+            raise ActionError("busy", f"{MOST_RUNNING} tournaments are running. Try again later.")
+
+    def _resume(self, hosting: Hosting) -> None:
+        plan = Folder.read(self._root / hosting.id).plan
+        self._launch(hosting, setup_for(plan, self._roster, hosting.username))
+
+    def _launch(self, hosting: Hosting, setup: Setup) -> Hosted:
+        with ExitStack() as stack:
+            folder = stack.enter_context(opened(self._root / hosting.id, setup))
+            venue = Venue(
+                self._workers, self._rooms, 1, hosting.id, hosting.host, watched=True, compress=True
+            )
+            hosting.status, hosting.reason = "running", ""
+            runner = Runner(setup, folder, venue)
+            hosted = Hosted(hosting, folder, runner)
+            self._save(hosted)
+            self._live[hosting.id] = hosted
+            self._idle.pop(hosting.id, None)
+            playing = self._play(hosted, runner, stack.pop_all())
+            self._tasks[hosting.id] = asyncio.create_task(playing)
+        return hosted
+
+    async def _play(self, hosted: Hosted, runner: Runner, lock: ExitStack) -> None:
+        hosting = hosted.hosting
+        try:
+            with lock, hosted.stopping:
+                try:
+                    await runner.play_all()
+                    if runner.reason:
+                        log.warning("%r is set aside: %s", hosting.name, runner.reason)
+                    await anyio.to_thread.run_sync(_export, runner)
+                    reason = runner.public_reason
+                except Exception:
+                    log.exception("The tournament %r broke off.", hosting.name)
+                    reason = "It broke off. The server's log says why."
+                self.conclude(hosted, "set_aside" if reason else "ended", reason)
+                with suppress(ArenaError):  # a full disk: it then resumes at the next start
+                    self._save(hosted)
+        finally:
+            del self._live[hosting.id], self._tasks[hosting.id]
+
+    async def _halt(self, key: str) -> None:
+        if task := self._tasks.get(key):
+            self._live[key].stopping.cancel()
+            await asyncio.wait([task])
+
+    def _save(self, hosted: Hosted) -> None:
+        hosted.hosting.games = len(hosted.folder.outcomes)
+        replace_json(hosted.folder.path / HOSTING, hosted.hosting.model_dump())
+
+    def _stored(self) -> list[Hosting]:
+        return [hosting for path in self._root.glob(f"*/{HOSTING}") if (hosting := _read(path))]
+
+    async def _finished_game(self, room_id: str) -> Room | None:
+        key, _, game = room_id.partition("-")
+        try:
+            hosted = await self.get(key)
+        except ActionError:
+            return None
+        outcome = hosted.folder.outcomes.get(game.removesuffix(RELEASED))
+        if not outcome or not outcome.record or (game.endswith(RELEASED) and not hosted.ended):
+            return None
+        record = await anyio.to_thread.run_sync(read_record, hosted.folder.path / outcome.record)
+        return self._rooms.show_record(record, room_id=room_id, withheld=not hosted.ended)
+
+
+def _hosting(key: str, caller: Caller, setup: Setup) -> Hosting:
+    assert caller.account is not None
+    plan = setup.plan
+    return Hosting(
+        id=key,
+        host=caller.account,
+        username=caller.username,
+        created=time.time(),
+        name=plan.name,
+        game=plan.game,
+        games_planned=games_planned(plan),
+    )
+
+
+def _read(path: Path) -> Hosting | None:
+    try:
+        return Hosting.model_validate_json(path.read_bytes())
+    except (OSError, ValueError):
+        return None
+
+
+def _export(runner: Runner) -> None:
+    from arena.tournament.results.exports import export  # Loads scipy, which a server seldom needs.
+
+    export(runner.folder, runner.public_reason)

@@ -1,0 +1,1 @@
+"""Standings, and the files that report them."""

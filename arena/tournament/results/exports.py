@@ -1,0 +1,60 @@
+"""The files that a host reads and shares: results.json, games.csv and report.html."""
+
+import csv
+import io
+from collections.abc import Iterable
+
+from arena.engine.model.definition import Json
+from arena.files.durable import replace, replace_json
+from arena.tournament.outcomes import Outcome, in_order
+from arena.tournament.results.report import report_html
+from arena.tournament.results.summary import results
+from arena.tournament.storage.folder import Folder
+
+GAME_COLUMNS = ("game", "stage", "deal", "rotation", "seed", "rounds", "ending", "winner", "record")
+SEAT_COLUMNS = ("name", "rank", "net_worth", "luck", "faults", "tokens", "cost_usd")
+FORMULA_STARTS = tuple("=+-@\t\r\uff1d\uff0b\uff0d\uff20")
+
+
+def export(folder: Folder, reason: str = "") -> Json:
+    """Write the three files for the games finished so far, and return the results."""
+    status = "ended" if folder.is_complete else "set_aside" if reason else "stopped"
+    summary = results(folder, status, reason)
+    replace_json(folder.path / "results.json", summary)
+    replace(folder.path / "games.csv", games_csv(folder.outcomes.values()))
+    replace(folder.path / "report.html", report_html(summary, folder.outcomes.values()).encode())
+    return summary
+
+
+def games_csv(outcomes: Iterable[Outcome]) -> bytes:
+    games = in_order(outcomes)
+    seats = max((len(game.finishes) for game in games), default=0)
+    header = [*GAME_COLUMNS, *(f"p{n}_{c}" for n in range(1, seats + 1) for c in SEAT_COLUMNS)]
+    out = io.StringIO()
+    # Quoted, so that a spreadsheet that splits on semicolons cannot find a formula inside a name.
+    writer = csv.writer(out, quoting=csv.QUOTE_NONNUMERIC)
+    out.write(",".join(header) + "\r\n")
+    for game in games:
+        cells = [_as_text(cell) if isinstance(cell, str) else cell for cell in _cells(game)]
+        writer.writerow(cells + [None] * (len(header) - len(cells)))
+    text = out.getvalue()
+    # Without the mark, Excel garbles names beyond ASCII.
+    return text.encode("utf-8" if text.isascii() else "utf-8-sig")
+
+
+def _cells(game: Outcome) -> list[object]:
+    match = game.match
+    cells: list[object] = [match.id, match.stage, match.deal, match.rotation, game.seed]
+    cells += [game.rounds, game.ending, " & ".join(game.winners), game.record]
+    for finish in game.finishes:
+        tally = finish.tally
+        cost = None if tally.cost_usd is None else round(tally.cost_usd, 6)
+        cells += [finish.name, finish.rank, finish.net_worth, finish.luck]
+        cells += [sum(tally.faults.values()), sum(tally.tokens.values()), cost]
+    return cells
+
+
+def _as_text(cell: str) -> str:
+    """A spreadsheet would run a name such as =SUM(A1) as a formula."""
+    parts = cell.split(";")
+    return ";".join(f"'{p}" if p.lstrip().startswith(FORMULA_STARTS) else p for p in parts)

@@ -1,0 +1,95 @@
+"""What results.json holds, which is also what `--json` prints and the live page shows."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from math import fsum
+
+from arena.engine.model.definition import Json
+from arena.players.usage import Tally
+from arena.tournament.formats.schedule import games_planned
+from arena.tournament.outcomes import Outcome, Transfer, in_order
+from arena.tournament.plan import Entrant
+from arena.tournament.results.standings import Standings
+from arena.tournament.storage.folder import Folder
+
+RESULTS_FORMAT = 1
+GAMES_NAMED = 20
+
+
+def results(folder: Folder, status: str, reason: str = "") -> Json:
+    """Holds no time and no path, so the same games always give the same bytes."""
+    plan, outcomes = folder.plan, dict(folder.outcomes)
+    games = in_order(outcomes.values())
+    standings = Standings(plan, outcomes)
+    entrants = {entrant.name: entrant for entrant in plan.entrants}
+    tallies = folder.tallies(outcomes)
+    rows: list[Json] = [
+        {"name": name, "player": entrants[name].player, "kind": entrants[name].kind}
+        | standings.row(name)
+        | usage(entrants[name], tallies[name])
+        for name in standings.order
+    ]
+    paid = [row["cost_usd"] for row in rows if row["kind"] != "remote"]
+    return {
+        "results_format": RESULTS_FORMAT,
+        "name": plan.name,
+        "game": plan.game,
+        "game_name": folder.header.game_name,
+        "format": plan.format,
+        "table_size": min(plan.table_size, len(plan.entrants)),
+        "deals": plan.deals,
+        "seed": plan.seed if status == "ended" else None,
+        "options": plan.options,
+        "status": status,
+        "reason": reason,
+        "games": len(games),
+        "games_planned": games_planned(plan),
+        "duplicates": plan.shares_dice,
+        "luck_adjusted": plan.adjusts_for_luck,
+        "cost_usd": _total(paid),
+        "budget_usd": plan.budget_usd,
+        "entrants": rows,
+        "head_to_head": standings.head_to_head(),
+        "stages": standings.bracket(),
+        "lopsided_transfers": _lopsided(games),
+    }
+
+
+def usage(entrant: Entrant, tallies: list[Tally]) -> Json:
+    faults: Counter[str] = Counter()
+    tokens: Counter[str] = Counter()
+    for tally in tallies:
+        faults.update(dict(tally.faults))
+        tokens.update(dict(tally.tokens))
+    unpriced = entrant.kind == "remote" or (entrant.is_llm and entrant.price is None)
+    return {
+        "faults": faults.total(),
+        "faults_by_kind": dict(sorted(faults.items())),
+        "last_fault": next((t.last_error for t in reversed(tallies) if t.last_error), None),
+        "tokens": tokens.total(),
+        "tokens_by_kind": dict(sorted(tokens.items())),
+        "cost_usd": None if unpriced else _total([tally.cost_usd for tally in tallies]),
+    }
+
+
+def _total(costs: list[float | None]) -> float | None:
+    known = [cost for cost in costs if cost is not None]
+    return round(fsum(known), 6) if len(known) == len(costs) else None
+
+
+def _lopsided(games: Iterable[Outcome]) -> list[Json]:
+    pairs: dict[tuple[str, str], dict[str, Transfer]] = defaultdict(dict)
+    for game in games:
+        for transfer in game.transfers:
+            pairs[transfer.giver, transfer.taker][game.match.id] = transfer
+    flags: list[Json] = [
+        {
+            "from": giver,
+            "to": taker,
+            "count": sum(transfer.count for transfer in found.values()),
+            "value": round(fsum(transfer.value for transfer in found.values()), 2),
+            "games": sorted(found, key=lambda game: -found[game].value)[:GAMES_NAMED],
+        }
+        for (giver, taker), found in pairs.items()
+    ]
+    return sorted(flags, key=lambda flag: -flag["value"])

@@ -1,0 +1,34 @@
+"""Results in words and figures, the same in the terminal and in the report."""
+
+from arena.engine.model.definition import Json
+from arena.engine.text import plural
+
+
+def percent(share: float) -> str:
+    return f"{share:.1%}"
+
+
+def faults(entrant: Json) -> str:
+    return ", ".join(f"{count:,} {kind}" for kind, count in entrant["faults_by_kind"].items())
+
+
+def headline(results: Json) -> str:
+    first, second = results["entrants"][:2]
+    if not first["deals"]:
+        return "No deal is finished yet."
+    if results["status"] != "ended":
+        played = f"{results['games']:,} of {results['games_planned']:,} games"
+        return f"{first['name']} leads after {played}."
+    if first["too_close_to_call"]:
+        return f"{first['name']} finishes first, but too close to {second['name']} to call."
+    return f"{first['name']} wins."
+
+
+def close_calls(results: Json) -> list[str]:
+    lines = []
+    for entrant in results["entrants"]:
+        if close := entrant["too_close_to_call"]:
+            more = close["more_deals"]
+            remedy = f"; about {plural(more, 'more deal')} would tell" if more else ""
+            lines.append(f"{entrant['name']} and {close['with']} are too close to call{remedy}.")
+    return lines

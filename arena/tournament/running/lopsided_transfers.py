@@ -1,0 +1,45 @@
+"""Finds value that changed hands for next to nothing, which is how collusion would look."""
+
+from collections import defaultdict
+
+from arena.engine.model.definition import Json
+from arena.play.game import Game
+from arena.tournament.outcomes import Transfer
+
+# Sound players pay several times book value to complete a group, so the bar is well above that.
+LOPSIDED_RATIO = 10
+# The least that one entrant must hand another in a game, in all, as a part of the starting cash.
+NOTABLE_PART = 0.1
+
+
+class Transfers:
+    """Follows one game. What a corporation gives or gets counts as its chairman's."""
+
+    def __init__(self) -> None:
+        self._gifts: dict[tuple[str, str], list[float]] = defaultdict(list)
+
+    def see(self, game: Game, event: Json) -> None:
+        if event["type"] == "sent":
+            self._add(game, event["seat"], event["to"], event["amount"], 0.0)
+        elif event["type"] == "traded":
+            self._add(game, event["from"], event["to"], event["gave_value"], event["got_value"])
+            self._add(game, event["to"], event["from"], event["got_value"], event["gave_value"])
+
+    def notable(self, game: Game, names: dict[str, str]) -> list[Transfer]:
+        least = NOTABLE_PART * game.options["starting_cash"]
+        return [
+            Transfer(
+                giver=names[giver], taker=names[taker], value=round(sum(gifts), 2), count=len(gifts)
+            )
+            for (giver, taker), gifts in self._gifts.items()
+            if sum(gifts) >= least
+        ]
+
+    def _add(self, game: Game, giver: str, taker: str, gave: float, got: float) -> None:
+        if gave <= max(got, 0) * LOPSIDED_RATIO:
+            return
+        corporations = game.public().get("corporations") or []
+        chairs = {corporation["ticker"]: corporation["chairman"] for corporation in corporations}
+        giver, taker = chairs.get(giver, giver), chairs.get(taker, taker)
+        if giver and taker and giver != taker:
+            self._gifts[giver, taker].append(gave - got)

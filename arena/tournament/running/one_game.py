@@ -1,0 +1,80 @@
+"""Plays one game: each seat through the same tools and loop as in any room."""
+
+import asyncio
+from collections.abc import Callable, Mapping
+from functools import partial
+
+import anyio
+
+from arena.engine.errors import ArenaError
+from arena.play.bot import seat_seed
+from arena.players.protocol import Purse, SetAsideError, Sitting, first_error
+from arena.players.usage import Tally
+from arena.rooms.api.seat_tools import SeatTools
+from arena.rooms.registry import Rooms
+from arena.rooms.room import Room
+from arena.tournament.running.scoring import Job, Scored, score
+
+
+class GameSetAside(ArenaError):
+    """A game that cannot go on now. With an entrant named, nor can that entrant's other games."""
+
+    def __init__(self, reason: str, entrant: str | None = None) -> None:
+        super().__init__(reason, entrant)
+        self.reason = reason
+        self.entrant = entrant
+
+
+async def play_table(
+    room: Room,
+    job: Job,
+    tallies: Mapping[str, Tally],
+    purse: Purse | None = None,
+    tally_changed: Callable[[str], None] = lambda name: None,
+) -> None:
+    """Play the seats that the job has makers for, to the end. Raises GameSetAside."""
+    troubles: list[GameSetAside] = []
+
+    async def play_seat(seat: str, name: str) -> None:
+        sitting = Sitting(
+            SeatTools.local(room, seat),
+            seed=seat_seed(job.seed, seat),
+            tally=tallies[name],
+            purse=purse,
+            off_the_clock=partial(room.off_the_clock, seat),
+            tally_changed=partial(tally_changed, name),
+            decision_seconds=job.decision_seconds or None,
+        )
+        try:
+            await job.makers[name]().play(sitting)
+        except SetAsideError as error:
+            troubles.append(GameSetAside(f"{name}: {error}", name))
+            seats.cancel_scope.cancel()
+
+    try:
+        async with anyio.create_task_group() as seats:
+            for number, name in enumerate(job.match.players, 1):
+                if name in job.makers:
+                    seats.start_soon(play_seat, f"p{number}", name)
+            await room.ended()
+    except ExceptionGroup as errors:
+        # Not a player's doing, which the seat loop absorbs: a game's own rules, or a full disk.
+        error = first_error(errors)
+        kind = "" if isinstance(error, ArenaError) else f"{type(error).__name__}: "
+        raise GameSetAside(f"Game {job.match.id} broke off: {kind}{error}") from error
+    if troubles:
+        raise troubles[0]
+
+
+def play_apart(job: Job) -> Scored:
+    """A whole game among bots, in a worker."""
+    return asyncio.run(_play_apart(job))
+
+
+async def _play_apart(job: Job) -> Scored:
+    players = list(job.match.players)
+    tallies = {name: Tally() for name in players}
+    async with Rooms() as rooms:
+        room = rooms.open_table(job.definition, players=players, seed=job.seed, options=job.options)
+        await play_table(room, job, tallies)
+        return score(job, room.moves, tallies)

@@ -1,0 +1,112 @@
+"""Where a remote entrant, invited once, gets the agent key of each of its games."""
+
+import json
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+import anyio
+
+from arena.accounts.tokens import digest, new_token
+from arena.engine.errors import ActionError
+from arena.engine.model.definition import Json
+from arena.files.durable import replace_json
+from arena.rooms.room import Room
+
+ENTRANT_PREFIX = "mbentrant_"
+HOLD_SECONDS = 25.0  # some clients give up on a call after 30
+LOOK_SECONDS = 0.05
+REVOKED = "The host revoked this entrant's key."
+
+
+@dataclass(frozen=True, slots=True)
+class Chair:
+    room: Room
+    seat: str
+    agent_key: str
+
+    @property
+    def in_play(self) -> bool:
+        return self.room.game.status(self.seat) not in ("you_are_bankrupt", "game_ended")
+
+
+class Desk:
+    """Keys are kept only as hashes, and still work when the tournament is resumed."""
+
+    def __init__(self, folder: Path, names: list[str]) -> None:
+        self.names = names
+        self.chairs: dict[str, Chair] = {}
+        self.has_games: Callable[[str], bool] = lambda name: True
+        self._path = folder / "entrant-keys.json"
+        stored = json.loads(self._path.read_bytes()) if self._path.exists() else {}
+        self._digests: dict[str, str | None] = stored  # None is revoked
+        self._arrived: set[str] = set()
+        self._told_done: set[str] = set()
+
+    def is_invited(self, name: str) -> bool:
+        return name in self._digests
+
+    def is_revoked(self, name: str) -> bool:
+        return self._digests.get(name, "") is None
+
+    def is_expected(self, name: str) -> bool:
+        """No clock runs for an entrant that has yet to make its first call."""
+        return name in self.names and name not in self._arrived and not self.is_revoked(name)
+
+    def invite(self, name: str) -> str:
+        """A new key, in place of any earlier one."""
+        key = new_token(ENTRANT_PREFIX)
+        self._store(name, digest(key))
+        self._arrived.discard(name)
+        return key
+
+    async def revoke(self, name: str) -> None:
+        self._store(name, None)
+        if chair := self.chairs.get(name):
+            await chair.room.abandon(chair.seat, REVOKED)
+
+    async def join(self, key: str, player_name: object = None) -> Json | None:
+        """What join_game answers, or None if the key is not one of this desk's."""
+        hashed = digest(key)
+        name = next((name for name, known in self._digests.items() if known == hashed), None)
+        if name is None:
+            return None
+        self._arrived.add(name)
+
+        def has_news() -> bool:
+            return self._playing(name) or not self.has_games(name) or self._digests[name] != hashed
+
+        await until(has_news, HOLD_SECONDS)
+        if self._digests[name] != hashed:
+            raise ActionError("invalid_key", REVOKED)
+        if self._playing(name):
+            return {
+                "status": "play",
+                "agent_key": self.chairs[name].agent_key,
+                "message": "Play this game with this agent_key, starting with join_game. "
+                "When it is over for you, call join_game with your entrant key again.",
+            }
+        if not self.has_games(name):
+            self._told_done.add(name)
+            return {"status": "done", "message": "You have no more games. Thank you for playing."}
+        return {"status": "wait", "message": "No game yet. Call join_game with this key again."}
+
+    async def close(self, linger_seconds: float) -> None:
+        """Answer "done" from now on, and give those who came a moment to hear it."""
+        self.has_games = lambda name: False
+        await until(
+            lambda: all(map(self.is_revoked, self._arrived - self._told_done)), linger_seconds
+        )
+
+    def _playing(self, name: str) -> bool:
+        return name in self.chairs and self.chairs[name].in_play
+
+    def _store(self, name: str, hashed: str | None) -> None:
+        replace_json(self._path, self._digests | {name: hashed})
+        self._digests[name] = hashed
+
+
+async def until(condition: Callable[[], bool], seconds: float | None = None) -> None:
+    with anyio.move_on_after(seconds):
+        while not condition():
+            await anyio.sleep(LOOK_SECONDS)

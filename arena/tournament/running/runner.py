@@ -1,0 +1,225 @@
+"""Plays scheduled games: bots' in workers, and those with a model, a remote or watchers here."""
+
+from collections import deque
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
+from functools import partial
+
+import anyio
+
+from arena.accounts.caller import Caller
+from arena.accounts.tokens import new_agent_key
+from arena.players.protocol import MALFORMED, first_error
+from arena.players.usage import Tally
+from arena.rooms.api import host
+from arena.rooms.registry import Rooms
+from arena.rooms.room import Room
+from arena.tournament.formats.schedule import seed_of, stages
+from arena.tournament.outcomes import Match
+from arena.tournament.plan import Setup, digest_of
+from arena.tournament.running.budget import Budget
+from arena.tournament.running.one_game import GameSetAside, play_apart, play_table
+from arena.tournament.running.remote_entrants import REVOKED, Chair, Desk, until
+from arena.tournament.running.scoring import Job, score
+from arena.tournament.running.workers import Workers
+from arena.tournament.storage.folder import Folder
+
+SHOW_PACE = 1.0
+HURRIED_PACE = 0.01  # not 0, so that a server's other rooms still get their turn
+ILLEGAL = ("not_your_turn", "not_allowed", "insufficient_funds")
+
+
+@dataclass(frozen=True, slots=True)
+class Venue:
+    workers: Workers
+    rooms: Rooms
+    tables: int  # how many games at once in this process
+    id: str = "table"  # a game's room is "ID-GAME"
+    host: str | None = None  # the account with the host's controls
+    watched: bool = False
+    compress: bool = False  # keep every record, and keep it small
+
+
+class Runner:
+    def __init__(self, setup: Setup, folder: Folder, venue: Venue) -> None:
+        self.setup, self.folder, self.venue = setup, folder, venue
+        self.plan = folder.plan
+        self.desk = Desk(folder.path, self.plan.named("remote"))
+        cap = self.plan.budget_usd
+        self._budget = None if cap is None else Budget(folder.ledger, cap, folder.spent_usd)
+        self.running: dict[str, Match] = {}  # in this process, by room
+        self.troubles: list[str] = []
+        self.on_game: Callable[[], None] = lambda: None
+        self._entrants = {entrant.name: entrant for entrant in self.plan.entrants}
+        self._options, self._room_options = setup.game_options, setup.room_options
+        self._digest = digest_of(setup.definition)
+        self._unable: set[str] = set()
+
+    @property
+    def reason(self) -> str:
+        """Why games were set aside, if any were."""
+        return " ".join(list(dict.fromkeys(self.troubles))[:3])
+
+    @property
+    def public_reason(self) -> str:
+        """The same for strangers: without a provider's address or an operator's path."""
+        if self._unable:
+            names = " and ".join(sorted(self._unable))
+            return (
+                f"{names} cannot play now: the budget is spent, or the provider is not answering."
+            )
+        return "A game broke off." if self.troubles else ""
+
+    async def play_all(self) -> None:
+        for stage in stages(self.plan, self.folder.outcomes):
+            self.desk.has_games = partial(stage.needs, outcomes=self.folder.outcomes)
+            await self.play(stage.matches)
+
+    async def play(
+        self, matches: Iterable[Match], enough: Callable[[], bool] = lambda: False
+    ) -> None:
+        """Play those not yet played, in about their order, and start none once it is `enough`."""
+        pending = [match for match in matches if match.id not in self.folder.outcomes]
+        here = deque(match for match in pending if self._stays_here(match))
+        apart = deque(match for match in pending if not self._stays_here(match))
+        try:
+            async with anyio.create_task_group() as lanes:
+                if self.venue.watched and apart:
+                    lanes.start_soon(self._show_lane, apart)
+                for _ in range(min(len(here), self.venue.tables)):
+                    lanes.start_soon(self._lane_here, here, enough)
+                for _ in range(min(len(apart), self.venue.workers.slots)):
+                    lanes.start_soon(self._lane_apart, apart, enough)
+        except ExceptionGroup as errors:
+            raise first_error(errors) from None
+
+    def _stays_here(self, match: Match) -> bool:
+        paced = self.venue.watched and self._room_options["pace"] > 0
+        return paced or any(self._entrants[name].kind != "bot" for name in match.players)
+
+    async def _lane_apart(self, pending: deque[Match], enough: Callable[[], bool]) -> None:
+        while pending and not enough():
+            try:
+                work = partial(play_apart, self._job(pending.popleft()))
+                self.folder.add(*await self.venue.workers.run(work))
+                self.on_game()
+            except GameSetAside as trouble:
+                self._set_aside(trouble)
+
+    async def _lane_here(self, pending: deque[Match], enough: Callable[[], bool]) -> None:
+        while pending and not enough():
+            match = next(filter(self._can_start, pending), None)
+            if match is None:
+                await until(lambda: not pending or any(map(self._can_start, pending)))
+                continue
+            pending.remove(match)
+            if self._unable.isdisjoint(match.players):
+                await self._play_here(match, self._room_options["pace"] * self.venue.watched)
+
+    async def _show_lane(self, pending: deque[Match]) -> None:
+        """Give watchers one game at a time that they can follow, without holding up the end."""
+
+        async def hurry_at_last() -> None:
+            await until(lambda: not pending)
+            for room_id in [room for room, playing in self.running.items() if playing == match]:
+                room = await self.venue.rooms.get(room_id)
+                if not room.game.over:
+                    await host.set_options(room, Caller(self.venue.host), {"pace": HURRIED_PACE})
+
+        while pending:
+            match = pending.popleft()
+            async with anyio.create_task_group() as hurry:
+                hurry.start_soon(hurry_at_last)
+                await self._play_here(match, SHOW_PACE)
+                hurry.cancel_scope.cancel()
+
+    def _can_start(self, match: Match) -> bool:
+        desk = self.desk
+        free = not any(desk.is_expected(name) or name in desk.chairs for name in match.players)
+        return free or not self._unable.isdisjoint(match.players)
+
+    async def _play_here(self, match: Match, pace: float) -> None:
+        job = self._job(match)
+        kept = self.folder.half_played(match.id)
+        for name in match.players:
+            kept.tallies.setdefault(name, Tally())
+        remotes = {
+            f"p{n}": name for n, name in enumerate(match.players, 1) if name in self.desk.names
+        }
+        keys = {seat: new_agent_key() for seat in remotes}
+        # The seat loop times the players that it runs. Only a remote needs the room's clock.
+        clock = {"pace": pace, "decision_seconds": job.decision_seconds if remotes else 0}
+        room = self.venue.rooms.open_table(
+            self.setup.definition,
+            players=list(match.players),
+            seed=job.seed,
+            options=self._options | self._room_options | clock,
+            name=job.title,
+            moves=kept.moves,
+            keys=keys,
+            withheld=True,
+            on_step=lambda move, _events: kept.add_move(move),
+            host=self.venue.host,
+            room_id=f"{self.venue.id}-{match.id}",
+        )
+        self.running[room.id] = match
+        self.desk.chairs |= {name: Chair(room, seat, keys[seat]) for seat, name in remotes.items()}
+        try:
+            try:
+                for seat, name in remotes.items():
+                    if self.desk.is_revoked(name):
+                        await room.abandon(seat, REVOKED)
+                await play_table(room, job, kept.tallies, self._budget, kept.add_tally)
+            finally:
+                for seat, name in remotes.items():
+                    del self.desk.chairs[name]
+                    _count_faults(room, seat, kept.tallies[name])
+                    kept.add_tally(name)
+            work = partial(score, replace(job, makers={}), list(room.moves), kept.tallies)
+            self.folder.add(*await self.venue.workers.run(work))
+            self.on_game()
+        except GameSetAside as trouble:
+            self._set_aside(trouble)
+        finally:
+            del self.running[room.id]
+            self.venue.rooms.forget(room)
+
+    def _set_aside(self, trouble: GameSetAside) -> None:
+        if trouble.entrant not in self._unable:
+            self.troubles.append(trouble.reason)
+        if trouble.entrant is not None:
+            self._unable.add(trouble.entrant)
+
+    def _job(self, match: Match) -> Job:
+        plan, makers = self.plan, self.setup.makers
+        entrants = [self._entrants[name] for name in match.players]
+        # Reference bots would play the same game again from its seed.
+        needed = any(entrant.kind != "bot" or entrant.file for entrant in entrants)
+        wanted = self.venue.watched if plan.records is None else plan.records
+        return Job(
+            match=match,
+            title=f"{plan.name}: game {match.id}",
+            seed=seed_of(match, plan, self.folder.header.salt),
+            game_source=self.setup.game_source,
+            game_digest=self._digest,
+            options=self._options,
+            decision_seconds=self._room_options["decision_seconds"],
+            makers={name: makers[name] for name in match.players if name in makers},
+            luck=plan.adjusts_for_luck,
+            record=needed or wanted,
+            compress=self.venue.compress,
+        )
+
+
+def _count_faults(room: Room, seat: str, tally: Tally) -> None:
+    """Nobody here runs a remote seat, so its faults are what the room saw."""
+    refused = room.refusals[seat]
+    counts = {
+        "malformed": tally.faults.get("malformed", 0) + sum(refused[code] for code in MALFORMED),
+        "illegal": tally.faults.get("illegal", 0) + sum(refused[code] for code in ILLEGAL),
+        "late": room.late[seat],
+    }
+    tally.faults = {kind: count for kind, count in counts.items() if count}
+    tally.cost_usd = None
+    if codes := [code for code in (*MALFORMED, *ILLEGAL) if refused[code]]:
+        tally.last_error = f"take_action was refused with {', '.join(codes)}."

@@ -1,0 +1,1 @@
+"""A tournament's folder, from which a stopped run resumes."""

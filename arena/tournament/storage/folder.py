@@ -1,0 +1,211 @@
+"""A tournament's folder: what was asked for, the games finished, and those half played."""
+
+import gzip
+import json
+import secrets
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from math import fsum
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+from pydantic import BaseModel, TypeAdapter
+
+from arena.engine.errors import ArenaError
+from arena.files.durable import Journal, replace, replace_json, writing
+from arena.play.game import RULES_VERSION
+from arena.players.usage import Tally
+from arena.records.steps import Move
+from arena.tournament.formats.schedule import games_planned
+from arena.tournament.outcomes import Outcome, in_order
+from arena.tournament.plan import Plan, Setup, digest_of
+from arena.tournament.storage.plan_changes import differences
+
+FOLDER_FORMAT = 1
+HEADER = "tournament.json"
+_TALLIES = TypeAdapter(dict[str, Tally])
+
+
+class Header(BaseModel):
+    format: int = FOLDER_FORMAT
+    plan: Plan
+    salt: str
+    game_name: str
+    game_digest: str
+    rules_version: int | str
+    files: dict[str, str]
+
+
+@dataclass(slots=True)
+class Unfinished:
+    """A game with a paid or remote seat, written down as it goes so that no move is repeated."""
+
+    journal: Journal
+    moves: list[Move] = field(default_factory=list)
+    tallies: dict[str, Tally] = field(default_factory=dict)  # by entrant
+
+    def __post_init__(self) -> None:
+        for entry in self.journal.read():
+            if "move" in entry:
+                self.moves.append(Move(*entry["move"]))
+            else:
+                self.tallies |= _TALLIES.validate_python(entry["tallies"])
+
+    def add_move(self, move: Move) -> None:
+        self.journal.add({"move": list(move)})
+
+    def add_tally(self, name: str) -> None:
+        self.journal.add({"tallies": {name: self.tallies[name]}})
+
+
+class Folder:
+    def __init__(self, path: Path, header: Header) -> None:
+        self.path = path
+        self.header = header
+        self.ledger = Journal(path / "spending.jsonl")
+        self._played = Journal(path / "played.jsonl")
+        played = map(Outcome.model_validate, self._played.read())
+        self.outcomes = {outcome.match.id: outcome for outcome in played}
+        journals = sorted(path.glob("unfinished/*.jsonl"))
+        self.unfinished = {
+            file.stem: Unfinished(Journal(file))
+            for file in journals
+            if file.stem not in self.outcomes
+        }
+
+    @classmethod
+    def read(cls, path: Path) -> "Folder":
+        try:
+            header = json.loads((path / HEADER).read_bytes())
+            if header["format"] > FOLDER_FORMAT:
+                raise ArenaError(f"{path} is from a newer Mortgage Arena. Upgrade to open it.")
+            return cls(path, Header.model_validate(header))
+        except (OSError, ValueError, KeyError, TypeError) as error:
+            raise ArenaError(
+                f"{path} is not a tournament that can be read ({type(error).__name__}). "
+                "Restore its files, or choose another folder with --out."
+            ) from None
+
+    @property
+    def plan(self) -> Plan:
+        return self.header.plan
+
+    @property
+    def is_complete(self) -> bool:
+        return len(self.outcomes) >= games_planned(self.plan)
+
+    @property
+    def spent_usd(self) -> float:
+        """As far as prices are known."""
+        return fsum(tally.cost_usd or 0 for each in self.tallies().values() for tally in each)
+
+    def tallies(self, games: Mapping[str, Outcome] | None = None) -> dict[str, list[Tally]]:
+        """By entrant, with those of half-played games, whose money is spent all the same."""
+        games = self.outcomes if games is None else games
+        tallies: dict[str, list[Tally]] = defaultdict(list)
+        for game in in_order(games.values()):
+            for finish in game.finishes:
+                tallies[finish.name].append(finish.tally)
+        for game_id, unfinished in list(self.unfinished.items()):
+            if game_id not in games:
+                for name, tally in list(unfinished.tallies.items()):
+                    tallies[name].append(tally)
+        return tallies
+
+    def half_played(self, game: str) -> Unfinished:
+        if game not in self.unfinished:
+            self.unfinished[game] = Unfinished(Journal(self.path / "unfinished" / f"{game}.jsonl"))
+        return self.unfinished[game]
+
+    def add(self, outcome: Outcome, record: bytes | None) -> None:
+        game = outcome.match.id
+        if record is not None:
+            outcome.record = f"records/{game}.jsonl" + ".gz" * record.startswith(b"\x1f\x8b")
+            replace(self.path / outcome.record, record)
+        self._played.add(outcome.model_dump(), sync=True)
+        self.outcomes[game] = outcome
+        if unfinished := self.unfinished.pop(game, None):
+            unfinished.journal.path.unlink(missing_ok=True)
+
+    def record(self, outcome: Outcome) -> bytes:
+        assert outcome.record is not None
+        data = (self.path / outcome.record).read_bytes()
+        return gzip.decompress(data) if outcome.record.endswith(".gz") else data
+
+
+@contextmanager
+def opened(path: Path, setup: Setup, extend: bool = False) -> Iterator[Folder]:
+    """Begin a folder or resume it, and keep other runs out. `extend` lets a league add deals."""
+    lock = _lock(path)
+    with writing(path / HEADER):
+        try:
+            lock.acquire()
+        except Timeout:
+            raise ArenaError(f"Another run is playing in {path}. Let it end, or stop it.") from None
+    try:
+        begun = (path / HEADER).exists()
+        folder = _resumed(path, setup, extend) if begun else _begun(path, setup)
+        replace_json(path / HEADER, folder.header.model_dump(exclude_none=True))
+        yield folder
+    finally:
+        lock.release()
+
+
+def is_locked(path: Path) -> bool:
+    try:
+        with _lock(path):
+            return False
+    except Timeout:
+        return True
+
+
+def _lock(path: Path) -> FileLock:
+    return FileLock(path / ".lock", blocking=False, thread_local=False)
+
+
+def _begun(path: Path, setup: Setup) -> Folder:
+    for name in ("results.json", "games.csv", "report.html", "played.jsonl"):
+        if (path / name).exists():
+            raise ArenaError(f"{path} has a {name} of something else. Choose another --out.")
+    header = Header(
+        plan=setup.plan,
+        # A remote agent could guess a small seed, and so foresee the dice.
+        salt=secrets.token_hex(16) if setup.plan.named("remote") else "",
+        game_name=setup.definition.name,
+        game_digest=digest_of(setup.definition),
+        rules_version=RULES_VERSION,
+        files=dict(setup.files),
+    )
+    return Folder(path, header)
+
+
+def _resumed(path: Path, setup: Setup, extend: bool) -> Folder:
+    folder = Folder.read(path)
+    old = folder.header
+    can_extend = old.plan.format == "league" and setup.plan.deals > old.plan.deals
+    if extend and can_extend:
+        history = (*old.plan.extended_from, old.plan.deals)
+        old.plan = old.plan.model_copy(update={"deals": setup.plan.deals, "extended_from": history})
+    plan = setup.plan.model_copy(update={"extended_from": old.plan.extended_from})
+    changes = list(differences(old.plan, plan))
+    changes += [
+        f"{file} has been edited"
+        for file, digest in old.files.items()
+        if setup.files.get(file, digest) != digest
+    ]
+    # An upgrade may mend a shipped game. That is no reason to refuse finished results.
+    if not changes and (not folder.is_complete or Path(setup.game_source).is_absolute()):
+        if old.game_digest != digest_of(setup.definition):
+            changes.append(f"the game {old.plan.game} has been edited")
+        if old.rules_version != RULES_VERSION and not folder.is_complete:
+            changes.append(f"the rules were version {old.rules_version} and are {RULES_VERSION}")
+    if changes:
+        hint = " To add deals to it, use --extend." * (can_extend and not extend)
+        raise ArenaError(
+            f"{path} holds another tournament: {'; '.join(changes)}. "
+            f"Undo that to resume it, or choose a new folder with --out.{hint}"
+        )
+    old.plan = plan
+    return folder

@@ -1,0 +1,39 @@
+"""Names the differences between the tournament in a folder and the one asked for."""
+
+import json
+from collections.abc import Iterator
+
+from arena.engine.model.definition import Json
+from arena.tournament.plan import Plan
+
+# These cannot change a result, and a host may need to change them to go on.
+FREE_TO_CHANGE = frozenset({"budget_usd", "pace", "api_key_env", "timeout_seconds"})
+
+
+def differences(old: Plan, new: Plan) -> Iterator[str]:
+    yield from _changed(old.model_dump(exclude={"entrants"}), new.model_dump(exclude={"entrants"}))
+    before = {entrant.name: entrant.model_dump() for entrant in old.entrants}
+    after = {entrant.name: entrant.model_dump() for entrant in new.entrants}
+    yield from (f"the entrant {name} is gone" for name in before if name not in after)
+    yield from (f"the entrant {name} is new" for name in after if name not in before)
+    for name in before:
+        if name in after:
+            yield from _changed(before[name], after[name], f"{name}'s ")
+    if before.keys() == after.keys() and old.names != new.names:
+        yield "the entrants are in another order"
+
+
+def _changed(old: Json, new: Json, within: str = "") -> Iterator[str]:
+    for key in old | new:
+        was, now = old.get(key), new.get(key)
+        if key in FREE_TO_CHANGE or was == now:
+            continue
+        if isinstance(was, dict) and isinstance(now, dict):
+            yield from _changed(was, now, f"{within}{key}.")
+        else:
+            yield f"{within}{key} was {_shown(was)} and is now {_shown(now)}"
+
+
+def _shown(value: object) -> str:
+    text = "not set" if value is None else json.dumps(value, ensure_ascii=False)
+    return text if len(text) <= 60 else f"{text[:57]}..."

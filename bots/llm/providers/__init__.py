@@ -1,0 +1,1 @@
+"""The wire format of each model provider."""

@@ -1,0 +1,1 @@
+"""How the reference bots choose their moves, one subject a file."""

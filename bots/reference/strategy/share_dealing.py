@@ -1,0 +1,121 @@
+"""The banker's share dealing. Debt makes a stake worth less to its owner than to a rival with
+cash to spare, and that gap is what both gain from an IPO.
+"""
+
+import re
+from typing import Final
+
+from arena.engine.registry.actions import Action
+from arena.play.view import values
+from arena.play.view.base_view import View
+from bots.reference.strategy import common_moves
+from bots.reference.valuation import shares
+from bots.reference.valuation.groups import Group
+from bots.reference.valuation.holdings import Estate, estate_of
+
+# What a stake is worth above its NAV, in turns of rent.
+TURNS_TO_A_DEBTOR: Final = 3.0
+TURNS_TO_A_SAVER: Final = 4.0
+TURNS_TO_KEEP: Final = 12.0
+IN_DEBT: Final = 2.0  # average deeds owed, from which it sells stakes
+LEAST_DEAL: Final = 0.75  # average deeds
+KEPT: Final = 0.6  # of the shares, so that it keeps the chair
+LOT: Final = 100
+
+
+def deal(view: View, estate: Estate) -> Action | None:
+    if not view.options["corporations"]:
+        return None
+    for corp in view.corporations:
+        move = _run(view, estate, corp) if corp.chairman == view.seat else _buy_in(view, corp)
+        if move is not None:
+            return move
+    return _float(view, estate)
+
+
+def bid_for(view: View, corp: values.Corporation, count: float) -> float:
+    """It pays for future rent only out of cash that has no other use."""
+    worth = count * shares.share_price(view, corp, TURNS_TO_A_SAVER)
+    trusted = corp.nav > 0 and corp.rent_policy == "payout"
+    return min(worth, _idle_cash(view, view.seat)) if trusted else 0.0
+
+
+def ask_for(view: View, corp: values.Corporation, count: int) -> float:
+    turns = TURNS_TO_A_DEBTOR if _is_in_debt(view) else TURNS_TO_KEEP
+    return shares.cost_of_selling(view, corp, count, turns)
+
+
+def _is_in_debt(view: View) -> bool:
+    return view.debt_of(view.seat) > IN_DEBT * estate_of(view, view.seat).survey.unit
+
+
+def _idle_cash(view: View, seat: str) -> float:
+    estate = estate_of(view, seat)
+    if view.debt_of(seat) or estate.next_step(view.levels) is not None:
+        return 0.0
+    return view.cash_of(seat) - estate.survey.pocket
+
+
+def _saver(view: View, estate: Estate) -> tuple[float, str]:
+    """The rival with the most cash to spare, if it is enough for a deal."""
+    cash, seat = max([(_idle_cash(view, seat), seat) for seat in view.rival_seats])
+    return (cash, seat) if cash >= LEAST_DEAL * estate.survey.unit else (0.0, "")
+
+
+def _float(view: View, estate: Estate) -> Action | None:
+    """A built group goes public when it is in debt and a rival could buy in."""
+    if not estate.groups or view.chaired or not _is_in_debt(view) or not _saver(view, estate)[0]:
+        return None
+    levels = view.levels
+    unbuilt = {step.place for step in estate.to_build(levels)}
+    for group in estate.groups:
+        held = [plot.id for plot in group.plots if estate.owners[plot.place] == view.seat]
+        if len(held) == group.size and unbuilt.isdisjoint(group.places):
+            payload = {"ticker": _ticker(view, group), "properties": held}
+            note = f"Floating {group.name}, to sell a stake and pay down my debt."
+            return common_moves.allowed(view, Action("create_ipo", payload, note))
+    return None
+
+
+def _ticker(view: View, group: Group) -> str:
+    letters = re.sub("[^A-Z]", "", group.name.upper())[:6]
+    taken = {corp["ticker"] for corp in view.public()["corporations"]} | {"", "P", "BANK"}
+    return f"{letters[:4]}CO{len(taken) - 2}" if letters in taken else letters
+
+
+def _run(view: View, estate: Estate, corp: values.Corporation) -> Action | None:
+    if view.offers_left < 1 or view.offers_open or view.votes:
+        return None
+    own = view.me.shares.get(corp.ticker, 0)
+    alone = own + corp.treasury_shares == corp.total_shares
+    if alone and corp.rent_policy != "payout" and not view.debt_of(corp.ticker):
+        payload = {"corp": corp.ticker, "policy": "payout"}
+        note = "Rent goes straight to the holders."
+        return common_moves.allowed(view, Action("propose_rent_policy", payload, note))
+    if view.offers_left < estate.survey.offers_per_turn - 1 or not _is_in_debt(view):
+        return None
+    cash, buyer = _saver(view, estate)
+    price = shares.share_price(view, corp, (TURNS_TO_A_DEBTOR + TURNS_TO_A_SAVER) / 2)
+    if not cash or not price:
+        return None
+    count = int(min(own - KEPT * corp.total_shares, 0.9 * cash / price)) // LOT * LOT
+    if count * price < LEAST_DEAL * estate.survey.unit / 2:
+        return None
+    terms = {"to": buyer, "give": {"shares": {corp.ticker: count}}}
+    note = f"Selling {count / corp.total_shares:.0%} of {corp.ticker} beats paying interest."
+    offer = Action("propose_trade", terms | {"get": {"cash": round(count * price)}}, note)
+    return common_moves.allowed(view, offer)
+
+
+def _buy_in(view: View, corp: values.Corporation) -> Action | None:
+    """Treasury shares cost only their part of the NAV, and the price goes into the treasury."""
+    if not corp.treasury_shares or corp.nav <= 0:
+        return None
+    spare = _idle_cash(view, view.seat) - estate_of(view, view.seat).reserve(view)
+    count = min(corp.treasury_shares, int(spare * corp.total_shares / corp.nav))
+    if count < min(LOT, corp.treasury_shares):
+        return None
+    payload = {"corp": corp.ticker, "shares": count}
+    return common_moves.allowed(
+        view, Action("buy_shares", payload, "Treasury shares are a bargain.")
+    )

@@ -1,0 +1,1 @@
+"""What deeds, groups, exchanges and shares are worth to a reference bot."""

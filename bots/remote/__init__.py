@@ -1,0 +1,1 @@
+"""Plays a seat on another server, as an MCP client."""

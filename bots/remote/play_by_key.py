@@ -1,0 +1,67 @@
+"""What `arena bot` does with a key: one seat, or a tournament entrant's games one by one."""
+
+from collections.abc import AsyncIterator
+
+import anyio
+
+from arena.engine.errors import ActionError
+from arena.engine.model.definition import Json
+from arena.players.protocol import Player, Purse, Sitting
+from bots.remote.client import Connection, HttpTools, connected
+from bots.remote.reporting import Report, play_reporting
+from bots.runtime.seat_client import patiently
+
+ASK_AGAIN_SECONDS = 0.25
+
+
+async def visit(
+    player: Player,
+    url: str,
+    key: str,
+    *,
+    name: str | None,
+    seed: int,
+    purse: Purse | None,
+    report: Report,
+) -> None:
+    async def play(tools: HttpTools) -> None:
+        report(_outcome(await play_reporting(player, Sitting(tools, seed, purse=purse), report)))
+
+    async with connected(url, report) as connection:
+        invited = HttpTools(connection, key, name)
+        answer = await patiently(invited.join_game)
+        if "state" in answer:
+            report(f"Joined as {answer['state'].get('you', {}).get('name', 'an agent')}.")
+            await play(invited)
+            return
+        report("Joined the tournament.")
+        async for tools in _games(connection, invited):
+            try:
+                await play(tools)
+            except ActionError as refusal:
+                if refusal.code != "invalid_key":
+                    raise
+                report("That game has closed.")
+        report("The tournament has no more games for this entrant.")
+
+
+async def _games(connection: Connection, entrant: HttpTools) -> AsyncIterator[HttpTools]:
+    last = None
+    while (answer := await patiently(entrant.join_game)).get("status") != "done":
+        # A bankrupt seat's key stays the current one until its game ends.
+        if answer.get("agent_key", last) == last:
+            await anyio.sleep(ASK_AGAIN_SECONDS)
+        else:
+            last = answer["agent_key"]
+            yield HttpTools(connection, last)
+
+
+def _outcome(state: Json) -> str:
+    standings = state.get("standings", [])
+    for row in standings:
+        if row["id"] == state["you"]["id"]:
+            place = f"place {row['rank']} of {len(standings)}"
+            return f"The game has ended: {place}, with a net worth of ${row['net_worth']:,.2f}."
+    if state["status"] == "game_ended":
+        return "The host closed the room before the game began."
+    return f"Bankrupt in round {state['round']}."

@@ -1,0 +1,1 @@
+"""Plays a seat through the five tools, for any bot or model."""

@@ -1,0 +1,158 @@
+"""Seats a Bot: reference or a user's own."""
+
+import inspect
+import time
+import traceback
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+import arena
+from arena.engine.errors import ActionError
+from arena.engine.model.definition import Json
+from arena.engine.registry.actions import Action
+from arena.play.bot import Bot
+from arena.play.view.base_view import View
+from arena.players.protocol import Sitting
+from bots.runtime.bot_thread import CrashError, Thinker
+from bots.runtime.seat_client import OVERTAKEN, Fault, Seat, check_sendable, fault_of, state_in
+from bots.runtime.seat_loop import play_seat
+
+UNCLOCKED_SECONDS = 120.0
+HANGS_ALLOWED = 3  # in a row; after that the bot is not asked again in this game
+QUICK_SECONDS = 0.02  # of CPU: the most that a decision may take on the event loop
+STALE_TRIES = 2
+
+
+@dataclass(frozen=True, slots=True)
+class BotPlayer:
+    kind: type[Bot]
+    trusted: bool = False  # known never to hang, so quick decisions need no thread
+
+    async def play(self, sitting: Sitting) -> None:
+        seat = Seat(sitting)
+        mind = BotMind(seat, self)
+        try:
+            await play_seat(seat, mind)
+        finally:
+            mind.rest()
+
+
+class ForfeitError(Exception):
+    def __init__(self, fault: Fault, why: str) -> None:
+        self.fault = fault
+        self.why = why
+
+
+class BotMind:
+    def __init__(self, seat: Seat, player: BotPlayer) -> None:
+        self.detail = seat.view_detail
+        self._seat = seat
+        self._kind = player.kind
+        self._bots: list[Bot] = []  # empty until the first decision has made one
+        self._thinker: Thinker | None = None
+        self._quick = player.trusted
+        self._hangs = 0
+        self._stale = 0
+
+    async def move(self, state: Json) -> Json:
+        try:
+            return await self._play(await self._decide(state), state["state_version"])
+        except ForfeitError as forfeit:
+            self._seat.count(forfeit.fault, forfeit.why)
+        return await self._seat.play_default(state["state_version"], self.detail)
+
+    def rest(self) -> None:
+        if self._thinker is not None:
+            self._thinker.stop()
+            self._thinker = None
+
+    async def _play(self, action: Action, version: int) -> Json:
+        try:
+            reply = await self._seat.act(
+                action.type,
+                action.payload,
+                # A slow bot at a lively table would never be in time if it always insisted.
+                expected_version=version if self._stale < STALE_TRIES else None,
+                wait=True,
+                note=action.note,
+                detail=self.detail,
+            )
+        except ActionError as refusal:
+            state = await self._seat.look(self.detail)
+            if refusal.code in OVERTAKEN or state["state_version"] != version:
+                self._stale = self._stale + 1 if self._stale < STALE_TRIES else 0
+                return state
+            why = f"{action.type[:40]} was refused: {refusal}"
+            raise ForfeitError(fault_of(refusal), why) from None
+        self._stale = 0
+        return state_in(reply)
+
+    async def _decide(self, state: Json) -> Action:
+        view = await self._seat.view(state)
+        try:
+            # A bot's first decision is its slowest: it works out the board.
+            if self._quick and self._bots:
+                return self._decide_here(view)
+            return _checked(await self._decide_apart(view, self._seat.seconds_allowed(state)))
+        except CrashError as crash:
+            raise ForfeitError("crashed", _described(crash.__cause__ or crash)) from None
+
+    def _decide_here(self, view: View) -> Action:
+        self.rest()
+        began = time.thread_time()
+        try:
+            action = self._bots[0].decide(view)
+        except Exception as error:
+            raise CrashError from error
+        self._quick = time.thread_time() - began < QUICK_SECONDS
+        assert isinstance(action, Action), "a trusted bot is not async"
+        return action
+
+    async def _decide_apart(self, view: View, seconds: float | None) -> object:
+        if self._hangs >= HANGS_ALLOWED:
+            raise ForfeitError("late", f"decide ran out of time {HANGS_ALLOWED} times in a row.")
+        seconds = UNCLOCKED_SECONDS if seconds is None else seconds
+        self._thinker = self._thinker or Thinker()
+        try:
+            answer = await self._thinker.think(partial(self._ask, self._bots, view), seconds)
+        except TimeoutError:
+            self.rest()
+            self._bots = []  # the old one was stopped halfway through a thought
+            self._hangs += 1
+            raise ForfeitError("late", f"decide took more than {seconds:g} seconds.") from None
+        self._hangs = 0
+        return answer
+
+    def _ask(self, bots: list[Bot], view: View) -> object:
+        if not bots:
+            bots.append(new_bot(self._kind, self._seat.sitting.seed))
+        return bots[0].decide(view)
+
+
+def new_bot(kind: type[Bot], seed: int) -> Bot:
+    """A bot with its seed, which its constructor gets too if it takes one."""
+    bot = kind(seed=seed) if "seed" in inspect.signature(kind).parameters else kind()
+    bot.seed = seed
+    return bot
+
+
+def _checked(answer: object) -> Action:
+    if not isinstance(answer, Action) or not isinstance(answer.type, str):
+        name = "None" if answer is None else f"a {type(answer).__name__}"
+        raise ForfeitError("malformed", f'decide returned {name}, not an Action("type", payload).')
+    try:
+        check_sendable([answer.type, answer.payload, answer.note])
+    except ActionError as refusal:
+        raise ForfeitError("malformed", refusal.message) from None
+    return answer
+
+
+def _described(error: BaseException) -> str:
+    """The exception, and the last line outside the arena and Python itself that it came through."""
+    ours = [Path(arena.__file__).parent, Path(__file__).parent, Path(traceback.__file__).parent]
+    frames = traceback.extract_tb(error.__traceback__)
+    theirs = [f for f in frames if not any(Path(f.filename).is_relative_to(p) for p in ours)]
+    where = "".join(f" ({Path(f.filename).name}, line {f.lineno})" for f in (theirs or frames)[-1:])
+    said = traceback.format_exception_only(error)[-1].strip()
+    return f"decide raised {said[:300]}{where}"

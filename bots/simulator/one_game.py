@@ -1,0 +1,85 @@
+"""One game, played exactly as the loop of the tools plays it."""
+
+import inspect
+from collections import Counter
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass, field
+
+import anyio
+
+from arena.engine.errors import ActionError
+from arena.engine.registry.actions import Action
+from arena.play.bot import Bot, seat_seed
+from arena.play.game import Game
+from bots.runtime.bot_player import new_bot
+from bots.simulator.totals import COUNTED
+
+Watcher = Callable[[Game, str, Action], None]
+
+
+@dataclass(slots=True)
+class Played:
+    counts: Counter[str] = field(default_factory=Counter)
+    first_fault: str = ""
+
+    def fault(self, kind: str, what: str) -> None:
+        self.counts[kind] += 1
+        self.first_fault = self.first_fault or what
+
+
+def play_out(game: Game, kinds: Sequence[type[Bot]], watch: Watcher | None = None) -> Played:
+    """Seat the bots in order and play to the end. `watch` is called after every action.
+
+    A bot that raises or is refused forfeits that decision to the default.
+    """
+    seats = {
+        seat: (new_bot(kind, seat_seed(game.seed, seat)).decide, game.view(seat))
+        for seat, kind in zip(game.seats, kinds, strict=True)
+    }
+    played = Played()
+    counts = played.counts
+    to_act, apply = game.to_act, game.apply
+    rolls = 0
+    while waiting := to_act():
+        seat = waiting[0]
+        decide, view = seats[seat]
+        action = None
+        try:
+            answer = decide(view)
+            action = answer if isinstance(answer, Action) else _awaited(answer)
+        except (Exception, SystemExit) as error:
+            played.fault("crashes", f"{seat}'s decide raised {error!r}")
+            action = view.default_action()
+        try:
+            events = apply(seat, action.type, action.payload)
+        except ActionError as refusal:
+            played.fault("refused_actions", f"{seat}'s {action.type} was refused: {refusal}")
+            action = view.default_action()
+            events = apply(seat, action.type, action.payload)
+        if action.type == "roll_dice":
+            rolls += 1
+        for event in events:
+            if event["type"] in COUNTED:
+                counts[COUNTED[event["type"]]] += 1
+                if event["type"] == "traded" and _has_shares(event["give"], event["get"]):
+                    counts["share_deals"] += 1
+        if watch is not None:
+            watch(game, seat, action)
+    counts["rolls"], counts["actions"] = rolls, game.version
+    return played
+
+
+def _has_shares(*bundles: dict[str, object]) -> bool:
+    return any("shares" in bundle or "new_shares_worth" in bundle for bundle in bundles)
+
+
+def _awaited(answer: object) -> Action:
+    if inspect.isawaitable(answer):
+        answer = anyio.run(_wait_for, answer)
+    if not isinstance(answer, Action):
+        raise TypeError(f'decide must return an Action("type", payload), not {answer!r:.60}')
+    return answer
+
+
+async def _wait_for(answer: Awaitable[object]) -> object:
+    return await answer

@@ -1,0 +1,1 @@
+"""What every route uses: guards, rate limits, authentication, bodies and responses."""

@@ -1,0 +1,50 @@
+"""Reads what a request sends, and refuses a mistake by name."""
+
+from typing import TypeVar
+
+import orjson
+from pydantic import BaseModel, ConfigDict, ValidationError
+from starlette.requests import Request
+
+from arena.engine.errors import bad_payload, nearest, quoted
+from arena.engine.model.definition import Json
+
+
+class Body(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True, allow_inf_nan=False)
+
+
+B = TypeVar("B", bound=Body)
+
+
+async def read_object(request: Request) -> Json:
+    body = (await request.body()).removeprefix(b"\xef\xbb\xbf")
+    try:
+        data = orjson.loads(body.strip() or b"{}")
+    except orjson.JSONDecodeError as error:
+        raise bad_payload(f"The body is not JSON: {error}.") from None
+    if not isinstance(data, dict):
+        raise bad_payload("The body must be a JSON object.")
+    return data
+
+
+async def read_body(request: Request, model: type[B]) -> B:
+    """A field that is null counts as left out, and so does testDice, as in the tools."""
+    given = {name: v for name, v in (await read_object(request)).items() if v is not None}
+    given.pop("testDice", None)
+    for name in given.keys() - model.model_fields:
+        raise bad_payload(f"There is no field {quoted(name)}. {nearest(name, model.model_fields)}")
+    try:
+        return model.model_validate(given)
+    except ValidationError as error:
+        # Pydantic's own text repeats the value, which may be a password.
+        problem = error.errors()[0]
+        field = ".".join(str(part)[:40] for part in problem["loc"])
+        raise bad_payload(f"{field}: {problem['msg']}.") from None
+
+
+def query_count(request: Request, name: str, default: int) -> int:
+    given = request.query_params.get(name) or str(default)
+    if not (given.isascii() and given.isdigit() and len(given) <= 9):
+        raise bad_payload(f"{name} must be a whole number, 0 or more, not {quoted(given)}.")
+    return int(given)

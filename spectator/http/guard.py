@@ -1,0 +1,128 @@
+"""What every request passes first: rate, Origin, size and depth. Adds the safety headers."""
+
+import asyncio
+import ipaddress
+import re
+from itertools import accumulate
+from typing import Final
+from urllib.parse import urlsplit
+
+from starlette.datastructures import Headers
+from starlette.requests import ClientDisconnect
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from arena.engine.errors import ActionError, bad_payload, quoted
+from arena.tools.catalog import MCP_PATH
+from spectator.http.rate_limits import Rates, address_of
+from spectator.http.responses import refusal
+from spectator.settings import Settings, origin_of
+
+MCP_PATHS: Final = (MCP_PATH, MCP_PATH + "/")  # some clients follow no redirect
+MAX_BODY_BYTES: Final = 64 * 1024
+MAX_DEPTH: Final = 32
+BODY_SECONDS: Final = 20
+
+CONTENT_POLICY: Final = (
+    "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; "
+    "form-action 'self'; frame-ancestors 'none'"
+)
+_SAFETY_HEADERS: Final = [
+    (b"content-security-policy", CONTENT_POLICY.encode()),
+    (b"x-content-type-options", b"nosniff"),
+    (b"referrer-policy", b"same-origin"),  # a room's address is its watch link
+]
+_ALL_BUT_BRACKETS: Final = re.compile(rb'"(?:[^"\\]++|\\.)*+"?|[^"\[\]{}]++', re.DOTALL)
+_JSON_RPC_INVALID_REQUEST: Final = -32600
+
+
+class Guard:
+    """A call of the tools goes straight on to them, past the router and compression."""
+
+    def __init__(self, app: ASGIApp, tools: ASGIApp, settings: Settings, rates: Rates) -> None:
+        self._app = app
+        self._tools = tools
+        self._rates = rates
+        self._origins = {*settings.cors_origins, settings.public_url} - {None}
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        async def send_safely(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                message["headers"] = [*message.get("headers", ()), *_SAFETY_HEADERS]
+            await send(message)
+
+        is_mcp = scope["path"] in MCP_PATHS
+        try:
+            self._rates.spend("address", address_of(scope))
+            if is_mcp or scope["method"] not in ("GET", "HEAD"):
+                self._check_origin(scope)
+                body = await _read_body(receive)
+                _check_depth(body)
+                receive = _replaying(body, receive)
+        except ClientDisconnect:
+            return
+        except ActionError as error:
+            # An MCP client shows its user only what comes as a JSON-RPC error.
+            told = {"code": _JSON_RPC_INVALID_REQUEST, "message": error.message}
+            rpc = {"jsonrpc": "2.0", "id": None, "error": told | {"data": {"error": error.code}}}
+            await refusal(error, rpc if is_mcp else None)(scope, receive, send_safely)
+            return
+        await (self._tools if is_mcp else self._app)(scope, receive, send_safely)
+
+    def _check_origin(self, scope: Scope) -> None:
+        for given in [v.decode("latin-1") for name, v in scope["headers"] if name == b"origin"]:
+            origin, host = origin_of(given), Headers(scope=scope).get("host", "")
+            if origin in self._origins or (origin and _is_own(origin, host)):
+                continue
+            raise ActionError(
+                "bad_origin",
+                f"Requests from {quoted(given)} are not allowed. The operator can set PUBLIC_URL "
+                "if that is this server's address, or add it to CORS_ORIGINS.",
+            )
+
+
+def _is_own(origin: str, host: str) -> bool:
+    """A name other than localhost proves nothing: anyone can point theirs at this machine."""
+    parts = urlsplit(origin)
+    if parts.scheme not in ("http", "https") or origin != origin_of(f"{parts.scheme}://{host}"):
+        return False
+    try:
+        ipaddress.ip_address(parts.hostname or "")
+    except ValueError:
+        return parts.hostname == "localhost"
+    return True
+
+
+async def _read_body(receive: Receive) -> bytes:
+    body = b""
+    try:
+        async with asyncio.timeout(BODY_SECONDS):
+            while len(body) <= MAX_BODY_BYTES:
+                message = await receive()
+                if message["type"] == "http.disconnect":
+                    raise ClientDisconnect
+                body += bytes(message.get("body", b""))
+                if not message.get("more_body") and len(body) <= MAX_BODY_BYTES:
+                    return body
+    except TimeoutError:
+        slow = f"The request's body took more than {BODY_SECONDS} seconds."
+        raise ActionError("too_slow", slow) from None
+    raise ActionError("too_large", f"A request may hold at most {MAX_BODY_BYTES // 1024} KB.")
+
+
+def _check_depth(body: bytes) -> None:
+    if b"\0" in body:  # UTF-16, which a parser may accept and the count below would misread
+        raise bad_payload("The body must be JSON in UTF-8.")
+    if body.count(b"[") + body.count(b"{") <= MAX_DEPTH:
+        return
+    steps = (1 if bracket in b"[{" else -1 for bracket in _ALL_BUT_BRACKETS.sub(b"", body))
+    if max(accumulate(steps), default=0) > MAX_DEPTH:
+        raise bad_payload(f"JSON may be nested at most {MAX_DEPTH} deep.")
+
+
+def _replaying(body: bytes, receive: Receive) -> Receive:
+    unread: list[Message] = [{"type": "http.request", "body": body, "more_body": False}]
+
+    async def replay() -> Message:
+        return unread.pop() if unread else await receive()
+
+    return replay

@@ -1,0 +1,43 @@
+"""JSON answers, and the status that fits each refusal."""
+
+from typing import Final
+
+from starlette.responses import Response
+
+from arena.engine.errors import ActionError
+from arena.engine.model.definition import Json
+from arena.records.steps import encode
+from spectator.http.rate_limits import RateLimitedError
+
+ASK_AGAIN: Final = {"cache-control": "no-cache"}  # so that an upgrade shows at once
+
+# Any other code is a conflict with the state of the game or the room: 409.
+STATUSES: Final = {
+    "bad_payload": 400,
+    "unknown_action": 400,
+    "sign_in": 401,
+    "invalid_key": 401,
+    "forbidden": 403,
+    "bad_origin": 403,
+    "withheld": 403,
+    "not_found": 404,
+    "wrong_code": 404,
+    "wrong_method": 405,
+    "too_slow": 408,
+    "too_large": 413,
+    "rate_limited": 429,
+    "server_error": 500,
+    "busy": 503,
+}
+
+
+def answer(data: object, status: int = 200) -> Response:
+    return Response(encode(data), status, {"cache-control": "no-store"}, "application/json")
+
+
+def refusal(error: ActionError, body: Json | None = None) -> Response:
+    body = body or {"error": error.code, "message": error.message}
+    response = answer(body, STATUSES.get(error.code, 409))
+    if isinstance(error, RateLimitedError):
+        response.headers["retry-after"] = str(error.seconds)
+    return response

@@ -1,0 +1,48 @@
+"""What the routes work with, and the server's own addresses."""
+
+from dataclasses import dataclass
+
+from starlette.requests import Request
+
+from arena.accounts.sign_in import Accounts
+from arena.engine.model.definition import Json
+from arena.players.roster import Roster
+from arena.rooms.registry import Rooms
+from arena.rooms.room import Room
+from arena.store.database import Store
+from arena.tools.catalog import MCP_PATH
+from spectator.http.rate_limits import Rates
+from spectator.settings import Settings
+
+
+@dataclass(slots=True)
+class Services:
+    settings: Settings
+    store: Store
+    rooms: Rooms
+    accounts: Accounts
+    roster: Roster
+    rates: Rates
+    games: list[Json]
+    open_streams: int = 0
+
+
+def services(request: Request) -> Services:
+    found: Services = request.app.state.services
+    return found
+
+
+async def room_of(request: Request) -> Room:
+    return await services(request).rooms.get(request.path_params["room"])
+
+
+def base_url(request: Request) -> str:
+    return services(request).settings.public_url or str(request.base_url).rstrip("/")
+
+
+def mcp_url(request: Request) -> str:
+    return base_url(request) + MCP_PATH
+
+
+def watch_url(request: Request, room: Room) -> str:
+    return f"{base_url(request)}/rooms/{room.id}"

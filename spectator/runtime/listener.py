@@ -1,0 +1,206 @@
+"""Runs an ASGI app on uvicorn inside the caller's event loop, and stops it promptly."""
+
+import asyncio
+import errno
+import gc
+import logging
+import re
+import signal
+import socket
+import sys
+import threading
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+from contextlib import asynccontextmanager, contextmanager, suppress
+from importlib.util import find_spec
+from typing import Final, TypeVar
+
+import anyio
+import uvicorn
+from starlette.types import ASGIApp
+from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
+
+from arena.engine.errors import ArenaError
+from spectator.runtime.garbage_collection import FullCollections
+from spectator.settings import Settings
+
+T = TypeVar("T")
+
+GRACE_SECONDS: Final = 0.5
+UNREAD_SECONDS: Final = 30
+MAX_HEADER_BYTES: Final = 64 * 1024
+_SECRET: Final = re.compile(r"\b(mb[a-z]+_)[\w-]{8,}")
+
+
+class _BoundedHeaders(HttpToolsProtocol):
+    """uvicorn's fast parser would keep headers of any length in memory."""
+
+    _held = 0
+
+    def data_received(self, data: bytes) -> None:
+        self._held += len(data)
+        super().data_received(data)
+        if self._held > MAX_HEADER_BYTES and not self.transport.is_closing():
+            self.send_400_response(f"Headers may hold at most {MAX_HEADER_BYTES // 1024} KB.")
+
+    def on_headers_complete(self) -> None:
+        self._held = 0
+        super().on_headers_complete()
+
+    def on_body(self, body: bytes) -> None:
+        self._held = 0
+        super().on_body(body)
+
+
+class _Uvicorn(uvicorn.Server):
+    @contextmanager
+    def capture_signals(self) -> Iterator[None]:
+        """Signals are the Listener's: uvicorn's own handler would end every server's streams."""
+        yield
+
+
+class Listener:
+    """A bound port, and the request to stop that Ctrl-C or SIGTERM makes."""
+
+    def __init__(self, settings: Settings, any_port: bool = False) -> None:
+        """With `any_port`, a port that is taken gives way to a free one."""
+        self._settings = settings
+        self._stop = asyncio.Event()
+        self._socket = _bind(settings.arena_host, settings.arena_port, any_port)
+        host, self.port = self._socket.getsockname()[:2]
+        self.is_open_to_all = host in ("0.0.0.0", "::")
+        host = "127.0.0.1" if self.is_open_to_all else host
+        self.url = f"http://{f'[{host}]' if ':' in host else host}:{self.port}"
+
+    def close(self) -> None:
+        self._socket.close()
+
+    def stop(self) -> None:
+        self._stop.set()
+
+    async def stopped(self) -> None:
+        await self._stop.wait()
+
+    async def until_stopped(self, work: Callable[[], Awaitable[T]]) -> T | None:
+        """What `work` returns, or None if a request to stop cancelled it."""
+
+        async def cancel_on_stop() -> None:
+            await self.stopped()
+            scope.cancel()
+
+        with anyio.CancelScope() as scope:
+            watcher = asyncio.create_task(cancel_on_stop())
+            try:
+                return await work()
+            finally:
+                watcher.cancel()
+        return None
+
+    @asynccontextmanager
+    async def serve(
+        self, app: ASGIApp, release: Callable[[], object] = lambda: None
+    ) -> AsyncIterator[None]:
+        """`release` ends the requests that are held open, which uvicorn would wait for."""
+        server = _Uvicorn(
+            uvicorn.Config(
+                app,
+                lifespan="off",
+                http=_BoundedHeaders,
+                ws="none",
+                log_config=None,
+                access_log=False,  # paths hold watch links and one-time links
+                server_header=False,
+                forwarded_allow_ips=self._settings.forwarded_allow_ips,
+                timeout_keep_alive=75,  # longer than a client's, so that the client closes first
+            )
+        )
+        with catching_signals(self.stop):
+            running = asyncio.create_task(server.serve([self._socket]))
+            try:
+                while not server.started:
+                    if (await asyncio.wait([running], timeout=0.005))[0]:
+                        running.result()
+                yield
+            finally:
+                with anyio.CancelScope(shield=True):
+                    server.should_exit = True
+                    release()
+                    await asyncio.wait([running], timeout=GRACE_SECONDS)
+                    for connection in list(server.server_state.connections):
+                        connection.transport.abort()
+                    if not (await asyncio.wait([running], timeout=GRACE_SECONDS))[0]:
+                        for request in server.server_state.tasks:
+                            request.cancel()
+                    await running
+
+
+@contextmanager
+def catching_signals(stop: Callable[[], object]) -> Iterator[None]:
+    """Ctrl-C and SIGTERM call `stop` on the running loop."""
+    loop = asyncio.get_running_loop()
+
+    def caught(number: int, _frame: object) -> None:
+        signal.signal(number, signal.SIG_DFL)  # a second one ends the process at once
+        loop.call_soon_threadsafe(stop)
+
+    is_main = threading.current_thread() is threading.main_thread()
+    numbers = (signal.SIGINT, signal.SIGTERM) if is_main else ()
+    before = {number: signal.signal(number, caught) for number in numbers}
+    try:
+        yield
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)
+
+
+def _bind(host: str, port: int, any_port: bool) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    both = host == "::"
+    try:
+        bound = socket.create_server((host, port), family=family, backlog=2048, dualstack_ipv6=both)
+    except (OSError, TypeError, ValueError) as error:
+        if getattr(error, "errno", None) != errno.EADDRINUSE:
+            raise ArenaError(
+                f"Cannot listen on {host} port {port}: {error}. Check --host and --port."
+            ) from None
+        if any_port:
+            return _bind(host, 0, any_port=False)
+        raise ArenaError(f"Port {port} is in use. Choose another with --port.") from None
+    bound.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    if sys.platform == "linux":
+        # A connection whose peer never reads would otherwise outlive its closing for ever.
+        bound.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, UNREAD_SECONDS * 1000)
+    return bound
+
+
+class _Redacting(logging.Formatter):
+    """Nothing of ours logs a key or token, but a library may quote a request that it refused."""
+
+    def format(self, record: logging.LogRecord) -> str:
+        return _SECRET.sub(r"\1...", super().format(record))
+
+
+def run(main: Callable[[], Awaitable[T]]) -> T:
+    """Run a command that serves: on uvloop where there is one, logging only trouble."""
+    handler = logging.StreamHandler()
+    handler.setFormatter(_Redacting("%(asctime)s %(levelname)s %(name)s: %(message)s"))
+    logging.basicConfig(level=logging.WARNING, handlers=[handler])
+    _allow_many_sockets()
+    gc.freeze()  # or every full collection, and the exit, would walk all the libraries
+    gc.callbacks.append(FullCollections())
+    try:
+        return anyio.run(main, backend_options={"use_uvloop": bool(find_spec("uvloop"))})
+    except BaseExceptionGroup as group:
+        cause: BaseException = group
+        while isinstance(cause, BaseExceptionGroup) and len(cause.exceptions) == 1:
+            cause = cause.exceptions[0]
+        raise cause from None
+
+
+def _allow_many_sockets() -> None:
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        with suppress(ValueError, OSError):
+            wanted = 65536 if hard == resource.RLIM_INFINITY else min(hard, 65536)
+            resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))

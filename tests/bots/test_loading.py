@@ -1,0 +1,78 @@
+import subprocess
+import sys
+
+import pytest
+
+from arena.engine.errors import ArenaError
+from bots.loading import bot_class, make_player
+
+BOTS = """
+from dataclasses import dataclass
+from arena import Bot
+from helper_beside_the_bot import NUMBER
+
+@dataclass
+class Mine(Bot):
+    number: int = NUMBER
+    def decide(self, view): ...
+
+class Idle(Bot): ...
+class Plain: ...
+class Needy(Mine):
+    def __init__(self, weights): ...
+"""
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    (tmp_path / "mine.py").write_text(BOTS)
+    (tmp_path / "helper_beside_the_bot.py").write_text("NUMBER = 7")
+    (tmp_path / "syntax.py").write_text("\n\ndef broken(:\n")
+    (tmp_path / "raises.py").write_text("\nimport no_such_library\n")
+    return tmp_path
+
+
+def test_a_file_is_loaded_once_and_may_import_its_neighbours(folder):
+    assert bot_class("mine.py:Mine")().number == 7
+    assert bot_class("mine.py:Mine") is bot_class(f"{folder / 'mine.py'}:Mine")
+    assert not make_player("mine.py:Mine").trusted and make_player(" Hoarder ").trusted
+
+
+def test_two_files_of_one_name_are_two_bots(folder):
+    (folder / "other").mkdir()
+    (folder / "other/mine.py").write_text(BOTS.replace("= NUMBER", "= 8"))
+    assert [bot_class(f"{at}mine.py:Mine")().number for at in ("", "other/")] == [7, 8]
+
+
+@pytest.mark.parametrize(
+    ("player", "message"),
+    [
+        ("horder", "There is no bot called 'horder'. Did you mean hoarder?"),
+        ("zzz", "path/to/file.py:Class, openai:MODEL or anthropic:MODEL."),
+        ("antropic:big", "Did you mean anthropic:big?"),
+        ("openai", "Name the model: openai:MODEL."),
+        ("remote", "only in a tournament or a gauntlet"),
+        ("mien.py:Mine", "There is no file mien.py. Did you mean mine.py?"),
+        ("mine.py", "Name the class too, as in mine.py:"),
+        ("mine.py:Mien", "Did you mean Mine?"),
+        ("mine.py:Plain", "must be a subclass of arena.Bot"),
+        ("mine.py:Idle", "needs a method decide"),
+        ("mine.py:Needy", "may need no argument but seed"),
+        ("syntax.py:Mine", "Cannot load syntax.py, line 3: SyntaxError"),
+        ("raises.py:Mine", "Cannot load raises.py, line 2: ModuleNotFoundError"),
+    ],
+)
+def test_a_mistake_is_named(folder, player, message):
+    with pytest.raises(ArenaError) as raised:
+        make_player(player)
+    assert message in str(raised.value) and "\n" not in str(raised.value)
+
+
+def test_a_reference_bot_imports_no_client_library():
+    code = (
+        "import sys, bots.roster; bots.roster.load_roster().player('hoarder');"
+        "print({'openai', 'anthropic', 'mcp'} & set(sys.modules))"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
