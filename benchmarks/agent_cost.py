@@ -10,7 +10,7 @@ from arena.accounts.tokens import new_agent_key
 from arena.engine.model.definition import Json
 from arena.loader.loading import load_game
 from arena.play.bot import seat_seed
-from arena.players.protocol import Sitting
+from arena.players.protocol import SeatContext
 from arena.rooms.api.seat_tools import SeatTools
 from arena.rooms.registry import Rooms
 from arena.tools.calls import call_tool
@@ -75,8 +75,8 @@ async def play_one(bill: Bill, seed: int, style: dict[str, bool], rival: str | N
             if seat in keys:
                 players.create_task(agent(keys[seat]))
             elif rival:
-                sitting = Sitting(SeatTools.local(room, seat), seat_seed(str(seed), seat))
-                players.create_task(make_player(rival).play(sitting))
+                context = SeatContext(SeatTools.local(room, seat), seat_seed(str(seed), seat))
+                players.create_task(make_player(rival).play(context))
     bill.turns += sum(move.type == "end_turn" and move.seat in keys for move in room.moves)
 
 

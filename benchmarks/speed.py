@@ -8,7 +8,7 @@ import psutil
 import typer
 
 from bots.reference import landlord
-from bots.simulator.batch import Batch, Dealer, simulate
+from bots.simulator.batch import Batch, BatchPlayer, simulate
 from bots.simulator.totals import Totals
 
 PARTS = ("speed", "jobs", "memory")
@@ -19,7 +19,9 @@ REPEATS = 5
 
 def speed(games: int) -> None:
     """The two games take turns, so that a change in the machine's load falls on both."""
-    dealers = {game: Dealer(Batch(game, BOTS, games, SEED)) for game in ("classic", "mortgage")}
+    dealers = {
+        game: BatchPlayer(Batch(game, BOTS, games, SEED)) for game in ("classic", "mortgage")
+    }
     rates: dict[str, list[float]] = {game: [] for game in dealers}
     for dealer in dealers.values():
         dealer.play(0, Totals())  # works out the board, once a process

@@ -8,10 +8,10 @@ import traceback
 from pathlib import Path
 from types import ModuleType
 
-from arena.engine.errors import ArenaError, nearest, quoted
+from arena.engine.errors import ArenaError, did_you_mean, quoted
 from arena.engine.text import clean_text
 from arena.play.bot import Bot
-from arena.players.protocol import Player
+from arena.players.protocol import SeatPlayer
 from arena.players.spec import PROVIDERS, PlayerSpec
 from bots.reference import REFERENCE
 from bots.runtime.bot_player import BotPlayer
@@ -19,7 +19,7 @@ from bots.runtime.bot_player import BotPlayer
 FORMS = "path/to/file.py:Class, openai:MODEL or anthropic:MODEL"
 
 
-def make_player(spec: PlayerSpec | str) -> Player:
+def make_player(spec: PlayerSpec | str) -> SeatPlayer:
     """Raises ArenaError for an unknown bot, a broken file or a missing key. Uses no network."""
     if isinstance(spec, str):
         spec = PlayerSpec.model_construct(player=spec.strip())
@@ -59,7 +59,7 @@ def _advice(player: str) -> str:
         return "Only bots can play here." if colon else f"Name the model: {provider}:MODEL."
     if player == "remote":
         return "A remote agent plays only in a tournament or a gauntlet."
-    guess = nearest(provider, PROVIDERS if colon else [*REFERENCE, "remote"])
+    guess = did_you_mean(provider, PROVIDERS if colon else [*REFERENCE, "remote"])
     if not guess.endswith("?"):
         return f"Choose from {', '.join(REFERENCE)}, {FORMS}."
     return f"{guess[:-1]}:{model}?" if colon else guess
@@ -78,7 +78,7 @@ def _class_in(path: Path, name: str | None) -> type[Bot]:
     if name not in bots:
         if hasattr(module, name):
             raise ArenaError(f"{name} in {path} must be a subclass of arena.Bot.")
-        raise ArenaError(f"{path} has no bot called {quoted(name)}. {nearest(name, bots)}")
+        raise ArenaError(f"{path} has no bot called {quoted(name)}. {did_you_mean(name, bots)}")
     kind = bots[name]
     if kind.decide is Bot.decide:
         raise ArenaError(f"{name} in {path} needs a method decide(self, view).")
@@ -94,7 +94,7 @@ def _module_at(given: Path) -> ModuleType:
     path = given.expanduser().resolve()
     if not path.is_file():
         beside = [found.name for found in path.parent.glob("*.py")]
-        advice = f" {nearest(path.name, beside)}" if beside else ""
+        advice = f" {did_you_mean(path.name, beside)}" if beside else ""
         raise ArenaError(f"There is no file {given}.{advice}")
     # Named after the whole path, since two entrants may each bring a bot.py.
     name = f"arena_bot_{hashlib.sha256(bytes(path)).hexdigest()[:12]}"

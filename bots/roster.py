@@ -7,13 +7,13 @@ from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from arena.engine.errors import ActionError, ArenaError, nearest, quoted
-from arena.files.problems import Place
-from arena.files.toml_tables import Table, read_toml
+from arena.engine.errors import ActionError, ArenaError, did_you_mean, quoted
+from arena.files.problems import FileLine
+from arena.files.toml_tables import TomlTable, read_toml
 from arena.players.prices import Dollars
-from arena.players.protocol import Player
-from arena.players.roster import Offered
-from arena.players.spec import PlayerSpec, explained, first_mistake
+from arena.players.protocol import SeatPlayer
+from arena.players.roster import OfferedPlayer
+from arena.players.spec import PlayerSpec, explain_mistake, first_mistake
 from bots.loading import check_player, make_player
 from bots.reference import REFERENCE
 
@@ -37,7 +37,7 @@ class SeatsFile(BaseModel):
     seats: list[OfferedSeat] = Field(min_length=1)
 
 
-class Roster:
+class ServerRoster:
     def __init__(self, file: SeatsFile | None = None) -> None:
         self.room_cap_usd = file.room_cap_usd if file else None
         self._accounts = {name.casefold() for name in file.accounts} if file else set()
@@ -45,21 +45,21 @@ class Roster:
         self._players = {name: make_player(name) for name in REFERENCE}
         self._players |= {name: make_player(seat) for name, seat in self._seats.items()}
 
-    def offered(self, username: str | None) -> list[Offered]:
+    def offered(self, username: str | None) -> list[OfferedPlayer]:
         offers = [
-            Offered(name, (inspect.getdoc(kind) or "").partition("\n")[0])
+            OfferedPlayer(name, (inspect.getdoc(kind) or "").partition("\n")[0])
             for name, kind in REFERENCE.items()
         ]
         if username is not None and {EVERYONE, username.casefold()} & self._accounts:
             offers += [
-                Offered(name, seat.blurb or "A language model.", is_llm=True)
+                OfferedPlayer(name, seat.blurb or "A language model.", is_llm=True)
                 for name, seat in self._seats.items()
             ]
         return offers
 
-    def player(self, name: str) -> Player:
+    def player(self, name: str) -> SeatPlayer:
         if name not in self._players:
-            advice = nearest(name, REFERENCE)
+            advice = did_you_mean(name, REFERENCE)
             raise ActionError("bad_payload", f"There is no bot called {quoted(name)}. {advice}")
         return self._players[name]
 
@@ -72,25 +72,25 @@ class Roster:
                 raise ArenaError(f"ARENA_SEATS, seat {name}: {error}") from None
 
 
-def load_roster(path: Path | str | None = None) -> Roster:
+def load_roster(path: Path | str | None = None) -> ServerRoster:
     if not path:
-        return Roster()
-    place = Place(Path(path).expanduser(), 1, [])
+        return ServerRoster()
+    place = FileLine(Path(path).expanduser(), 1, [])
     table = read_toml(place)
     if table is not None:
         try:
             file = SeatsFile.model_validate(table.values)
         except ValidationError as error:
             where = table.at(*first_mistake(error)["loc"])
-            where.report(explained(error, SeatsFile, OfferedSeat), "")
+            where.report(explain_mistake(error, SeatsFile, OfferedSeat), "")
         else:
             _check_seats(file, table)
             if not place.problems:
-                return Roster(file)
+                return ServerRoster(file)
     raise ArenaError(f"ARENA_SEATS: {place.problems[0]}".rstrip())
 
 
-def _check_seats(file: SeatsFile, table: Table) -> None:
+def _check_seats(file: SeatsFile, table: TomlTable) -> None:
     taken = set(REFERENCE)
     for number, seat in enumerate(file.seats):
         at = partial(table.at, "seats", number)

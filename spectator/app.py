@@ -25,7 +25,7 @@ from arena.players.roster import Roster
 from arena.rooms.registry import Rooms
 from arena.store.database import Store
 from arena.tools.endpoint import Endpoint
-from arena.tournament.hosting.manager import Hall
+from arena.tournament.hosting.manager import TournamentManager
 from spectator.http.guard import Guard
 from spectator.http.rate_limits import Rates, ToolMeter
 from spectator.http.responses import refusal
@@ -54,8 +54,8 @@ async def open_app(settings: Settings, roster: Roster) -> AsyncIterator[Starlett
         # A server that keeps no games must not take up the tournaments of one that does.
         keeps = settings.database != IN_MEMORY
         folder = settings.arena_data if keeps else Path(stack.enter_context(TemporaryDirectory()))
-        app.state.hall = Hall(rooms, roster, folder / "tournaments")
-        await stack.enter_async_context(app.state.hall.open())
+        app.state.manager = TournamentManager(rooms, roster, folder / "tournaments")
+        await stack.enter_async_context(app.state.manager.open())
         await stack.enter_async_context(tools.running())
         yield app
 

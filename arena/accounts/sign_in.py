@@ -12,7 +12,7 @@ from argon2.exceptions import VerificationError
 from sqlmodel import Session, col, delete, select
 
 from arena.accounts.tokens import digest, new_token
-from arena.engine.errors import ActionError, ArenaError, bad_payload, nearest, quoted
+from arena.engine.errors import ActionError, ArenaError, bad_payload, did_you_mean, quoted
 from arena.store.database import Store
 from arena.store.errors import ConflictError
 from arena.store.tables import Account, SignIn
@@ -113,7 +113,9 @@ class Accounts:
         accounts = {account.username_key: account for account in await self.everyone()}
         if key_of(username) not in accounts:
             names = [account.username for account in accounts.values()]
-            raise ArenaError(f"There is no account {quoted(username)}. {nearest(username, names)}")
+            raise ArenaError(
+                f"There is no account {quoted(username)}. {did_you_mean(username, names)}"
+            )
         return accounts[key_of(username)]
 
     async def reset_password(self, account: Account, password: str) -> None:

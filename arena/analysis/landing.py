@@ -9,7 +9,7 @@ from typing import Final
 
 from arena.engine.base.movement import land, route_of
 from arena.engine.errors import ActionError
-from arena.engine.model.chance import Branch, Chance, Faces
+from arena.engine.model.chance import BranchChance, Chance, Faces
 from arena.engine.model.definition import Tile
 from arena.engine.registry.kinds import RollRule
 from arena.engine.registry.rules import Rules
@@ -57,7 +57,7 @@ class _Chain:
 
     def _landing(self, tile: Tile) -> Spread:
         spread: Spread = {}
-        branch: Branch | None = Branch([])
+        branch: BranchChance | None = BranchChance([])
         for _ in range(_MOST_BRANCHES):
             if branch is None:
                 break

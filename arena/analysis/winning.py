@@ -5,11 +5,11 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.analysis.win_model.board_tables import survey_of
+from arena.analysis.win_model.board_tables import board_tables_of
 from arena.analysis.win_model.features import features
 from arena.analysis.win_model.network import Network, fitted
 from arena.analysis.win_model.positions import Positions
-from arena.analysis.win_model.unpayable_debts import past_any_ruin
+from arena.analysis.win_model.unpayable_debts import after_unpayable_debts
 from arena.engine.model.pending import Ending
 from arena.engine.table import Table
 from arena.play.game import Game
@@ -33,18 +33,18 @@ def chances_in(tables: Iterable[Table], network: Network | None = None) -> NDArr
     batch: Positions | None = None
 
     def judge(positions: Positions) -> None:
-        chances = network.chances(features(positions.survey, positions.read())[1])
+        chances = network.chances(features(positions.board_tables, positions.read())[1])
         for row, judged in zip(waiting, chances.tolist(), strict=True):
             rows[row] = judged
         waiting.clear()
 
-    for table in map(past_any_ruin, tables):
+    for table in map(after_unpayable_debts, tables):
         ending = table.state.ending
         if ending is not None:
             rows.append(result(ending, table.state.seats))
             continue
         if batch is None:
-            batch = Positions(survey_of(table.rules))
+            batch = Positions(board_tables_of(table.rules))
         batch.add(table)
         waiting.append(len(rows))
         rows.append([])

@@ -23,15 +23,15 @@ from arena.accounts.tokens import new_token
 from arena.cli.flags.common import INTERRUPTED
 from arena.cli.serving import load_settings, open_roster
 from arena.engine.errors import ArenaError
-from arena.files.toml_tables import Table
+from arena.files.toml_tables import TomlTable
 from arena.players.prices import cost_text
 from arena.rooms.registry import Rooms
 from arena.tools.invites import entrant_invite
 from arena.tournament.config.tournament_file import Players, check_providers, read_setup
 from arena.tournament.plan import Setup
-from arena.tournament.running.runner import Runner, Venue
-from arena.tournament.running.workers import hired
-from arena.tournament.storage.folder import HEADER, Folder, opened
+from arena.tournament.running.runner import RunContext, Runner
+from arena.tournament.running.workers import open_workers
+from arena.tournament.storage.folder import HEADER, Folder, open_folder
 from bots.loading import check_player, make_player
 from spectator.runtime.listener import catching_signals
 
@@ -66,23 +66,25 @@ class Contest:
             await (self.server.until_stopped(work) if self.server else _until_signalled(work))
 
     def invite(self, new_keys: bool) -> None:
-        desk = self.runner.desk
-        for name in desk.names:
+        remote_entrants = self.runner.remote_entrants
+        for name in remote_entrants.names:
             assert self.server is not None
-            if new_keys or not desk.is_invited(name):
-                text = entrant_invite(desk.invite(name), self.server.mcp_url, self.runner.plan.name)
+            if new_keys or not remote_entrants.is_invited(name):
+                text = entrant_invite(
+                    remote_entrants.invite(name), self.server.mcp_url, self.runner.plan.name
+                )
                 notices.print(f"The invite for {name}, shown only now:\n\n{text}\n")
-            elif desk.is_revoked(name):
+            elif remote_entrants.is_revoked(name):
                 notices.print(
                     f"{name}'s key is revoked, so it forfeits. --new-keys invites it anew."
                 )
             else:
                 notices.print(f"{name}'s key still works, at {self.server.mcp_url}.")
-        if expected := list(filter(desk.is_expected, desk.names)):
+        if expected := list(filter(remote_entrants.is_expected, remote_entrants.names)):
             notices.print(f"Waiting for {' and '.join(expected)} to call join_game.")
 
     async def dismiss_remotes(self) -> None:
-        await self.play(lambda: self.runner.desk.close(LINGER_SECONDS))
+        await self.play(lambda: self.runner.remote_entrants.close(LINGER_SECONDS))
 
     @contextmanager
     def progress(self, total: int | None, label: Callable[[], str]) -> Iterator[None]:
@@ -109,14 +111,14 @@ class Contest:
             yield
 
 
-def checked(table: Table) -> Setup:
+def checked(table: TomlTable) -> Setup:
     with redirect_stdout(sys.stderr):  # a bot's file may print as it loads
         return read_setup(table, PLAYERS)
 
 
 @asynccontextmanager
 async def contest(
-    table: Table,
+    table: TomlTable,
     setup: Setup,
     out: Path,
     address: Address,
@@ -132,16 +134,18 @@ async def contest(
     if extend or not (out / HEADER).exists() or not Folder.read(out).is_complete:
         await check_providers(table, plan, PLAYERS)
     async with AsyncExitStack() as stack:
-        workers = await stack.enter_async_context(hired(jobs, cluster, notices.print))
+        workers = await stack.enter_async_context(open_workers(jobs, cluster, notices.print))
         if watch or plan.named("remote"):
             server = await stack.enter_async_context(await _served(address))
             rooms, host = server.rooms, (await server.local_host()).account
         else:
             rooms = await stack.enter_async_context(Rooms())
-        folder = stack.enter_context(opened(out, setup, extend))
-        venue = Venue(workers, rooms, jobs or TABLES_AT_ONCE, new_token(), host, watch, compress)
-        runner = Runner(setup, folder, venue)
-        rooms.entrant_hooks.append(runner.desk.join)
+        folder = stack.enter_context(open_folder(out, setup, extend))
+        context = RunContext(
+            workers, rooms, jobs or TABLES_AT_ONCE, new_token(), host, watch, compress
+        )
+        runner = Runner(setup, folder, context)
+        rooms.entrant_hooks.append(runner.remote_entrants.join)
         yield Contest(runner, server)
 
 

@@ -14,7 +14,7 @@ from arena.engine.model.money import cents, usd
 from arena.engine.setup import MAX_PLAYERS, MIN_PLAYERS
 from arena.play.bot import seat_seed
 from arena.play.options import unattended_options
-from arena.players.protocol import Purse, SetAsideError, first_error
+from arena.players.protocol import SetAsideError, SpendingCap, first_error
 from arena.players.spec import PlayerSpec
 from arena.rooms.api import host, watching
 from arena.rooms.room import Room
@@ -32,14 +32,14 @@ class DemoTable:
         players: list[PlayerSpec],
         options: Json,
         seed: str | None,
-        purse: Purse | None,
+        spending_cap: SpendingCap | None,
     ) -> None:
         if not MIN_PLAYERS <= len(players) <= MAX_PLAYERS:
             allowed = f"{MIN_PLAYERS} to {MAX_PLAYERS}"
             raise ArenaError(f"--bots names {allowed} players, with commas; not {len(players)}.")
         self._definition = definition
         self._players = players
-        self._purse = purse
+        self._spending_cap = spending_cap
         self._seed = seed or new_token()
         # Only strict order makes a seed give the same game, whichever client is quicker.
         self._options = unattended_options(definition, options, strict=seed is not None)
@@ -92,7 +92,7 @@ class DemoTable:
                 invite["agent_key"],
                 name=name,
                 seed=seed,
-                purse=self._purse,
+                spending_cap=self._spending_cap,
                 report=lambda line: typer.echo(f"{name} ({invite['seat']}): {line}"),
             )
         except ActionError as error:

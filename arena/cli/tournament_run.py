@@ -12,7 +12,7 @@ from arena.cli.contest import Contest, notices
 from arena.cli.serving import show
 from arena.engine.model.definition import Json
 from arena.tournament.formats.schedule import games_planned
-from arena.tournament.hosting.manager import Hall
+from arena.tournament.hosting.manager import TournamentManager
 from arena.tournament.plan import Setup
 
 
@@ -34,9 +34,9 @@ async def hold(
     with ExitStack() as stack:
         hosted = None
         if server is not None:
-            hall: Hall = server.app.state.hall
-            hosted = stack.enter_context(hall.showing(runner))
-            page = f"/tournaments/{runner.venue.id}"
+            manager: TournamentManager = server.app.state.manager
+            hosted = stack.enter_context(manager.showing(runner))
+            page = f"/tournaments/{runner.context.id}"
             link = await server.host_link(page)
             notices.print(f"Anyone may watch at {server.url}{page}")
             notices.print(f"Your own link, which signs you in once: {link}")
@@ -49,7 +49,7 @@ async def hold(
             await contest.play(runner.play_all)
         results = await anyio.to_thread.run_sync(_export, contest)
         if hosted is not None:
-            hall.conclude(hosted, results["status"], results["reason"])
+            manager.conclude(hosted, results["status"], results["reason"])
         tell(results)
         if server is not None and folder.is_complete:
             await contest.dismiss_remotes()

@@ -44,7 +44,7 @@ def quoted(value: object) -> str:
     return text if len(text) <= 42 else text[:40] + "..."
 
 
-def nearest(word: object, known: Iterable[str]) -> str:
+def did_you_mean(word: object, known: Iterable[str]) -> str:
     """A sentence that offers the closest of `known`, or lists them if none is close."""
     names = list(known)
     by_lower = {name.lower(): name for name in names}

@@ -2,7 +2,7 @@
 
 from typing import Any, Final
 
-from arena.engine.errors import ActionError, bad_payload, nearest, quoted
+from arena.engine.errors import ActionError, bad_payload, did_you_mean, quoted
 from arena.engine.model.definition import Json, Tile
 from arena.engine.model.money import dollars
 from arena.engine.model.parties import BANK, POOL, Party, Player
@@ -33,7 +33,7 @@ def read_object(table: Table, fields: dict[str, Field], given: Any) -> Json:
         if value is None or value == "" or name == DROPPED:
             continue
         if name not in fields:
-            hint = nearest(name, fields) if fields else "Send none."
+            hint = did_you_mean(name, fields) if fields else "Send none."
             raise bad_payload(f"There is no field {quoted(key)}. {hint}")
         if name in values:
             raise bad_payload(f"{name} is given twice. Send it once.")
@@ -66,7 +66,9 @@ def _read_text(table: Table, value: Any) -> str:
 def read_tile(table: Table, value: Any) -> Tile:
     tile = table.board.find(value if isinstance(value, str) else read_word(value))
     if tile is None:
-        raise bad_payload(f"No single tile is {quoted(value)}. {nearest(value, table.board.by_id)}")
+        raise bad_payload(
+            f"No single tile is {quoted(value)}. {did_you_mean(value, table.board.by_id)}"
+        )
     return tile
 
 
@@ -111,7 +113,7 @@ def _party_among(parties: list[Party], value: Any, noun: str) -> Party:
     if len(found) > 1:
         raise bad_payload(f"{quoted(value)} could be {' or '.join(p.id for p in found)}. Use one.")
     if not found:
-        hint = nearest(word, [party.id for party in parties])
+        hint = did_you_mean(word, [party.id for party in parties])
         raise bad_payload(f"There is no {noun} {quoted(value)}. {hint}")
     return found[0]
 

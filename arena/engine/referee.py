@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any, Final
 
 from arena.engine.base.auctions import bidders
-from arena.engine.errors import ActionError, nearest, not_allowed, quoted
+from arena.engine.errors import ActionError, did_you_mean, not_allowed, quoted
 from arena.engine.flow import play_on
 from arena.engine.model.definition import Json
 from arena.engine.model.parties import Player
@@ -83,7 +83,7 @@ def _kind_of(table: Table, seat: str, type: object) -> ActionKind:
         raise not_allowed(f"{name} is not in this game: its option {option} is off.")
     known = [k.type for k in rules.actions.values() if (k.when == "host") == (seat == HOST)]
     raise ActionError(
-        "unknown_action", f"There is no action {quoted(type)}. {nearest(name, known)}"
+        "unknown_action", f"There is no action {quoted(type)}. {did_you_mean(name, known)}"
     )
 
 
@@ -128,7 +128,7 @@ def plan(table: Table, seat: str, type: object, payload: Any) -> tuple[ActionKin
         if refusal is not None:
             raise ActionError(refusal[0], refusal[1])
     elif seat != HOST:
-        raise not_allowed(f"There is no seat {quoted(seat)}. {nearest(seat, state.seats)}")
+        raise not_allowed(f"There is no seat {quoted(seat)}. {did_you_mean(seat, state.seats)}")
     if payload is None and not kind.fields:
         return kind, {}, kind.plan(table, player)
     values = read_object(table, kind.fields, payload)

@@ -8,7 +8,7 @@ from arena.engine.base.rent import rent_of
 from arena.engine.errors import SetupError
 from arena.engine.ledger.claims import owed_by
 from arena.engine.ledger.net_worth import net_worth
-from arena.engine.model.chance import Chance, Sealed
+from arena.engine.model.chance import Chance, SealedChance
 from arena.engine.model.definition import Json
 from arena.engine.model.money import DOLLAR, cents, dollars
 from arena.engine.model.parties import POOL, Player
@@ -175,7 +175,7 @@ def load_table(rules: Rules, public: Json, secrets: Json | None) -> Table:
     """Figures that can be worked out, such as rents and net worth, are not read back."""
     if public["format"] > STATE_FORMAT:
         raise SetupError("This game was saved by a newer Mortgage Arena. Upgrade to open it.")
-    chance = Sealed() if secrets is None else Chance.from_json(secrets)
+    chance = SealedChance() if secrets is None else Chance.from_json(secrets)
     table = empty_table(rules, [player["name"] for player in public["players"]], chance)
     state = table.state
     tiles = table.board.by_id

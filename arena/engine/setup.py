@@ -18,7 +18,7 @@ from arena.engine.base import (
 )
 from arena.engine.base.trades import actions, send_money
 from arena.engine.base.turns import choices, rolling, standing_orders, turn_order
-from arena.engine.errors import ActionError, SetupError, nearest, quoted
+from arena.engine.errors import ActionError, SetupError, did_you_mean, quoted
 from arena.engine.finance import corporations, forced_sales, loans
 from arena.engine.flow import play_on
 from arena.engine.ledger.cash import move_cash
@@ -92,10 +92,12 @@ def build_rules(definition: Definition, options: Json) -> Rules:
 def _check(rules: Rules, options: Json) -> None:
     for name in (*rules.definition.options, *options):
         if name not in rules.options:
-            raise SetupError(f"There is no option {quoted(name)}. {nearest(name, rules.options)}")
+            raise SetupError(
+                f"There is no option {quoted(name)}. {did_you_mean(name, rules.options)}"
+            )
     for tile in rules.board.tiles:
         if tile.kind not in rules.tile_types:
-            hint = nearest(tile.kind, rules.tile_types)
+            hint = did_you_mean(tile.kind, rules.tile_types)
             raise SetupError(f"The tile {tile.id} has the unknown kind {tile.kind}. {hint}")
     table = empty_table(rules, [], Chance(""))
     for name, deck in rules.definition.decks.items():

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
-from arena.engine.model.chance import Chance, Sealed
+from arena.engine.model.chance import Chance, SealedChance
 from arena.engine.model.definition import Json, Tile
 from arena.engine.model.parties import BANK, Party, Player
 from arena.engine.model.pending import Choice
@@ -30,7 +30,7 @@ class Table:
 
     def public_copy(self, chance: Chance | None = None) -> "Table":
         """A copy that knows no secret."""
-        return Table(self.rules, self.state.copy(), Secrets(), chance or Sealed())
+        return Table(self.rules, self.state.copy(), Secrets(), chance or SealedChance())
 
     def party(self, id: str) -> Party:
         return self.state.parties[id]

@@ -11,7 +11,7 @@ import orjson
 from arena.engine.errors import ArenaError
 
 
-class Journal:
+class JsonLinesFile:
     """JSON Lines, added to and never changed. A line that was cut short counts as unwritten."""
 
     def __init__(self, path: Path) -> None:
@@ -49,7 +49,7 @@ class Journal:
         return data[: data.rfind(b"\n") + 1]
 
 
-def replace(path: Path, data: bytes) -> None:
+def replace_file(path: Path, data: bytes) -> None:
     """Write a whole file, so that a reader finds the old one or the new."""
     draft = path.with_name(f".{path.name}.part")
     with writing(path):
@@ -58,7 +58,7 @@ def replace(path: Path, data: bytes) -> None:
 
 
 def replace_json(path: Path, value: object) -> None:
-    replace(path, orjson.dumps(value, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE))
+    replace_file(path, orjson.dumps(value, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE))
 
 
 @contextmanager

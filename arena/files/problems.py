@@ -16,7 +16,7 @@ class Problem:
 
 
 @dataclass(frozen=True, slots=True)
-class Place:
+class FileLine:
     """A line of a file. All the places of one game report to the same list."""
 
     file: Path
@@ -26,5 +26,5 @@ class Place:
     def report(self, cause: str, fix: str) -> None:
         self.problems.append(Problem(self.file, self.line, cause, fix))
 
-    def on_line(self, line: int) -> "Place":
-        return Place(self.file, line, self.problems)
+    def on_line(self, line: int) -> "FileLine":
+        return FileLine(self.file, line, self.problems)

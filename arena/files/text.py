@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Final
 
 from arena.engine.errors import SetupError
-from arena.files.problems import Place
+from arena.files.problems import FileLine
 
 MAX_FILE_BYTES: Final = 1_000_000
 
@@ -40,7 +40,7 @@ def read_text(path: Path) -> str:
     return unicodedata.normalize("NFC", re.sub(r"\r+\n?", "\n", text.lstrip("\ufeff")))
 
 
-def read_or_report(place: Place) -> str | None:
+def read_or_report(place: FileLine) -> str | None:
     try:
         return read_text(place.file)
     except UnreadableFile as error:

@@ -8,9 +8,9 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from typing import Any, Final
 
-from arena.engine.errors import nearest, quoted
+from arena.engine.errors import did_you_mean, quoted
 from arena.engine.model.definition import Json
-from arena.files.problems import Place
+from arena.files.problems import FileLine
 from arena.files.text import read_or_report
 
 KeyPath = tuple[str | int, ...]
@@ -51,11 +51,11 @@ def _parts(key: str) -> tuple[str, ...]:
 
 
 @dataclass(frozen=True, slots=True)
-class Table:
+class TomlTable:
     """Each getter reports a value of the wrong type and goes on with the default."""
 
     values: Json
-    place: Place
+    place: FileLine
     lines: dict[KeyPath, int]
     path: KeyPath = ()
 
@@ -65,7 +65,7 @@ class Table:
     def __iter__(self) -> Iterator[str]:
         return iter(self.values)
 
-    def at(self, *keys: str | int) -> Place:
+    def at(self, *keys: str | int) -> FileLine:
         for length in range(len(keys), 0, -1):
             if line := self.lines.get(self.path + keys[:length]):
                 return self.place.on_line(line)
@@ -74,7 +74,7 @@ class Table:
     def allow(self, known: Collection[str]) -> None:
         for key in self:
             if key not in known:
-                self.at(key).report(f"Unknown key {quoted(key)}.", nearest(key, known))
+                self.at(key).report(f"Unknown key {quoted(key)}.", did_you_mean(key, known))
 
     def require(self, *keys: str) -> None:
         for key in keys:
@@ -92,7 +92,7 @@ class Table:
         value = self.text(key, default)
         if value in choices or value == default:
             return value
-        self.at(key).report(f"Unknown {key} {quoted(value)}.", nearest(value, choices))
+        self.at(key).report(f"Unknown {key} {quoted(value)}.", did_you_mean(value, choices))
         return default
 
     def flag(self, key: str) -> bool:
@@ -124,17 +124,17 @@ class Table:
         self.refuse(key, wanted)
         return []
 
-    def table(self, key: str) -> "Table":
+    def table(self, key: str) -> "TomlTable":
         value = self.values.get(key, {})
         if not isinstance(value, dict):
             self.refuse(key, f"a table, headed [{'.'.join(map(str, (*self.path, key)))}]")
             value = {}
-        return Table(value, self.at(key), self.lines, (*self.path, key))
+        return TomlTable(value, self.at(key), self.lines, (*self.path, key))
 
-    def tables(self, key: str) -> list["Table"]:
+    def tables(self, key: str) -> list["TomlTable"]:
         values = self.list_of(key, dict, f"tables, each headed [[{key}]]")
         return [
-            Table(value, self.at(key, i), self.lines, (*self.path, key, i))
+            TomlTable(value, self.at(key, i), self.lines, (*self.path, key, i))
             for i, value in enumerate(values)
         ]
 
@@ -151,13 +151,13 @@ class Table:
         self.at(key).report(f"{key} cannot be {quoted(self.values[key])}.", f"Write {wanted}.")
 
 
-def read_toml(place: Place) -> Table | None:
+def read_toml(place: FileLine) -> TomlTable | None:
     text = read_or_report(place)
     if text is None:
         return None
     text = re.sub(r"(?m)^[\xa0 ]+|[\xa0 ]+$|\xa0(?==)|(?<==)\xa0", " ", text)
     try:
-        return Table(tomllib.loads(text), place, key_lines(text))
+        return TomlTable(tomllib.loads(text), place, key_lines(text))
     except RecursionError:
         place.report("The values are nested too deeply.", "Flatten them.")
     except ValueError as error:

@@ -10,7 +10,7 @@ from typing import Final, TypeVar
 
 from arena.engine.errors import quoted
 from arena.engine.model.definition import Tile
-from arena.files.problems import Place
+from arena.files.problems import FileLine
 from arena.files.text import read_or_report
 from arena.loader.cells import ID, ID_RULE, BadCell, keyword, money, number, slug
 
@@ -31,7 +31,7 @@ class Row:
     """A tile's cells, still as text. Reading a bad one reports it and gives the default."""
 
     cells: dict[str, str]
-    place: Place
+    place: FileLine
     spoiled: bool = False  # a cell was refused, so what follows from it is not worth reporting
 
     @property
@@ -83,7 +83,7 @@ def _amounts(cell: str) -> tuple[tuple[int, ...], float]:
     return tuple(money(part) for part in parts if not part.endswith("%")), sum(percents)
 
 
-def read_board(place: Place) -> list[Row] | None:
+def read_board(place: FileLine) -> list[Row] | None:
     """The rows in walking order, loop by loop; None if the file gives no board at all."""
     text = read_or_report(place)
     if text is None:
@@ -102,7 +102,7 @@ def read_board(place: Place) -> list[Row] | None:
     return None
 
 
-def _records(text: str, delimiter: str, place: Place) -> list[tuple[Place, list[str]]]:
+def _records(text: str, delimiter: str, place: FileLine) -> list[tuple[FileLine, list[str]]]:
     reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
     records, line = [], 1
     for cells in reader:
@@ -118,7 +118,7 @@ def _column(heading: str) -> str:
 
 
 def _rows(
-    header: Place, headings: list[str], records: list[tuple[Place, list[str]]]
+    header: FileLine, headings: list[str], records: list[tuple[FileLine, list[str]]]
 ) -> list[Row] | None:
     columns = [_column(heading) for heading in headings]
     absent = [column for column in COLUMNS if column not in columns]

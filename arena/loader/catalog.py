@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 from typing import Final
 
-from arena.engine.errors import SetupError, nearest, quoted
+from arena.engine.errors import SetupError, did_you_mean, quoted
 from arena.files.text import read_text
 from arena.loader.cells import slug
 
@@ -52,7 +52,9 @@ def find_folder(id_or_path: str | os.PathLike[str], beside: Path = Path()) -> Pa
         return folder
     if name and os.path.isdir(folder):
         raise SetupError(f"{folder} has no game.toml. `arena games new PATH` starts a game.")
-    raise SetupError(f"There is no game or folder {quoted(name)}. {nearest(name, offered_games())}")
+    raise SetupError(
+        f"There is no game or folder {quoted(name)}. {did_you_mean(name, offered_games())}"
+    )
 
 
 def known_folder(game_id: str) -> Path | None:

@@ -3,19 +3,19 @@
 from dataclasses import replace
 
 from arena.engine.base.rent import rent_by_count, street_rent
-from arena.engine.errors import ActionError, SetupError, nearest, quoted
+from arena.engine.errors import ActionError, SetupError, did_you_mean, quoted
 from arena.engine.model.chance import Chance
 from arena.engine.model.definition import Card, Definition, Tile
 from arena.engine.payloads import read_object
 from arena.engine.registry.rules import Rules
 from arena.engine.setup import empty_table, registered
-from arena.files.problems import Place
-from arena.files.toml_tables import Table
-from arena.loader.draft import Draft
+from arena.files.problems import FileLine
+from arena.files.toml_tables import TomlTable
+from arena.loader.draft import DraftGame
 from arena.loader.plugins import report_crash
 
 
-def check_draft(draft: Draft) -> None:
+def check_draft(draft: DraftGame) -> None:
     """Says nothing that only follows from a file that could not be read."""
     if not draft.rows:
         return
@@ -27,7 +27,7 @@ def check_draft(draft: Draft) -> None:
             if not row.spoiled:
                 _check_figures(tile, rules, row.place)
         elif tile.kind and complete and draft.decks_read:
-            hint = nearest(tile.kind, rules.tile_types)
+            hint = did_you_mean(tile.kind, rules.tile_types)
             row.place.report(f"Unknown kind {quoted(tile.kind)}.", hint)
     _check_ladder(draft, rules, complete)
     _check_decks(draft, rules, complete)
@@ -35,8 +35,8 @@ def check_draft(draft: Draft) -> None:
         _check_loops(draft, rules)
 
 
-def _check_ids(draft: Draft) -> None:
-    first: dict[str, Place] = {}
+def _check_ids(draft: DraftGame) -> None:
+    first: dict[str, FileLine] = {}
     for row in draft.rows:
         if row.id and first.setdefault(row.id, row.place) is not row.place:
             other = first[row.id]
@@ -44,21 +44,21 @@ def _check_ids(draft: Draft) -> None:
             row.place.report(cause, "Give each tile an id of its own.")
 
 
-def _is_tile(draft: Draft, tile_id: str, place: Place, role: str) -> bool:
+def _is_tile(draft: DraftGame, tile_id: str, place: FileLine, role: str) -> bool:
     ids = [row.id for row in draft.rows]
     if tile_id not in ids:
         cause = f"{role} is {quoted(tile_id)}, which is not on the board."
-        _report(draft, place, cause, nearest(tile_id, ids), "Set it in your own game.toml.")
+        _report(draft, place, cause, did_you_mean(tile_id, ids), "Set it in your own game.toml.")
     return tile_id in ids
 
 
-def _report(draft: Draft, place: Place, cause: str, fix: str, if_inherited: str) -> None:
+def _report(draft: DraftGame, place: FileLine, cause: str, fix: str, if_inherited: str) -> None:
     """A line of the game extended is not the author's to change."""
     inherited = place.file.parent != draft.source.own.folder
     place.report(cause, f"{fix} This line is inherited. {if_inherited}" if inherited else fix)
 
 
-def _anchors(draft: Draft) -> dict[str, str]:
+def _anchors(draft: DraftGame) -> dict[str, str]:
     """The sound anchors, with any tile for a start so that checking can go on."""
     game, tables = draft.definition, draft.source.merged("anchors")
     own = draft.source.own.settings
@@ -77,7 +77,7 @@ def _anchors(draft: Draft) -> dict[str, str]:
     return {"start": game.tiles[0].id} | sound
 
 
-def _junctions(draft: Draft) -> tuple[tuple[str, str], ...]:
+def _junctions(draft: DraftGame) -> tuple[tuple[str, str], ...]:
     place = draft.source.giving("junctions").at("junctions")
     sound: list[tuple[str, str]] = []
     for pair in draft.definition.junctions:
@@ -90,7 +90,7 @@ def _junctions(draft: Draft) -> tuple[tuple[str, str], ...]:
     return tuple(sound)
 
 
-def _rules(draft: Draft, definition: Definition) -> tuple[Rules, bool]:
+def _rules(draft: DraftGame, definition: Definition) -> tuple[Rules, bool]:
     """The rules under the sound options, and whether all of the game's own code ran."""
     bare = replace(definition, options={})
     try:
@@ -103,14 +103,16 @@ def _rules(draft: Draft, definition: Definition) -> tuple[Rules, bool]:
                 except SetupError as error:
                     table.at(name).report(str(error), "Change the value.")
             elif draft.code_loaded and draft.source.whole:
-                table.at(name).report(f"Unknown option {quoted(name)}.", nearest(name, declared))
+                table.at(name).report(
+                    f"Unknown option {quoted(name)}.", did_you_mean(name, declared)
+                )
         return registered(bare, options), draft.code_loaded and draft.source.whole
     except Exception as error:
         report_crash(error, draft.source.code_place())
         return registered(replace(bare, plugins=(), ladder=(), junctions=()), {}), False
 
 
-def _check_figures(tile: Tile, rules: Rules, place: Place) -> None:
+def _check_figures(tile: Tile, rules: Rules, place: FileLine) -> None:
     rent = rules.tile_types[tile.kind].rent
     if rent is None:
         if tile.price:
@@ -138,7 +140,7 @@ def _check_figures(tile: Tile, rules: Rules, place: Place) -> None:
         place.report(cause, f"Give {meaning}{more}, separated by |.")
 
 
-def _check_ladder(draft: Draft, rules: Rules, complete: bool) -> None:
+def _check_ladder(draft: DraftGame, rules: Rules, complete: bool) -> None:
     ownable = [kind.name for kind in rules.tile_types.values() if kind.rent]
     names = [rung.name for rung in draft.definition.ladder]
     for i, (rung, table) in enumerate(zip(draft.definition.ladder, draft.rungs, strict=True)):
@@ -147,13 +149,13 @@ def _check_ladder(draft: Draft, rules: Rules, complete: bool) -> None:
         for kind in rung.on:
             if kind not in ownable and complete:
                 cause = f"{quoted(kind)} is not a kind of tile that can be owned."
-                table.at("on").report(cause, nearest(kind, ownable))
+                table.at("on").report(cause, did_you_mean(kind, ownable))
         if rung.repairs_as and rung.repairs_as not in (*names, "house", "hotel"):
             cause = f"There is no building {quoted(rung.repairs_as)}."
-            table.at("repairs_as").report(cause, nearest(rung.repairs_as, names))
+            table.at("repairs_as").report(cause, did_you_mean(rung.repairs_as, names))
 
 
-def _check_decks(draft: Draft, rules: Rules, complete: bool) -> None:
+def _check_decks(draft: DraftGame, rules: Rules, complete: bool) -> None:
     bare = replace(rules.definition, decks={}, plugins=())
     standard_kinds = registered(bare, {}).tile_types
     for name, deck in draft.definition.decks.items():
@@ -169,18 +171,18 @@ def _check_decks(draft: Draft, rules: Rules, complete: bool) -> None:
                     removal = f"Replace or remove it under [cards.{name}.{card.id}] in game.toml."
                     _report(draft, table.at(key), f"Card {card.id}: {cause}", fix, removal)
             elif card.effect and complete:
-                hint = nearest(card.effect, rules.card_effects)
+                hint = did_you_mean(card.effect, rules.card_effects)
                 table.at("effect").report(f"Unknown effect {quoted(card.effect)}.", hint)
 
 
-def _card_faults(card: Card, source: Table, rules: Rules) -> list[tuple[str, str, str]]:
+def _card_faults(card: Card, source: TomlTable, rules: Rules) -> list[tuple[str, str, str]]:
     """The key, cause and fix of each."""
     fields = rules.card_effects[card.effect].fields
     table = empty_table(rules, [], Chance(""))
     faults = []
     for key, value in card.args.items():
         if key not in fields:
-            fix = nearest(key, [*fields, "copies"])
+            fix = did_you_mean(key, [*fields, "copies"])
             faults.append((key, f"unknown key {quoted(key)}.", fix))
             continue
         try:
@@ -196,11 +198,13 @@ def _card_faults(card: Card, source: Table, rules: Rules) -> list[tuple[str, str
         free = [rung.name for rung in ladder if not {rung.name, rung.repairs_as} & set(rates)]
         for name in rates if free else ():
             if not any(name in (rung.name, rung.repairs_as) for rung in ladder):
-                faults.append(("per", f"there is no building {quoted(name)}.", nearest(name, free)))
+                faults.append(
+                    ("per", f"there is no building {quoted(name)}.", did_you_mean(name, free))
+                )
     return faults
 
 
-def _check_loops(draft: Draft, rules: Rules) -> None:
+def _check_loops(draft: DraftGame, rules: Rules) -> None:
     board, game = rules.board, rules.definition
     settings = draft.source.giving("entrances")
     listed = settings.list_of("entrances", str, "a list of tile ids")
@@ -221,5 +225,5 @@ def _check_loops(draft: Draft, rules: Rules) -> None:
             place.report(f"Loop {quoted(name)} is unreachable.", fix)
         elif len(tiles) == 1:
             state = "has" if name in reached else "is unreachable, and has"
-            hint = nearest(name, [other for other in board.loops if other != name])
+            hint = did_you_mean(name, [other for other in board.loops if other != name])
             place.report(f"Loop {quoted(name)} {state} only this tile.", hint)

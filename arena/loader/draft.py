@@ -3,41 +3,41 @@
 from dataclasses import dataclass, fields
 from typing import Final
 
-from arena.engine.errors import nearest, quoted
+from arena.engine.errors import did_you_mean, quoted
 from arena.engine.model.definition import Card, Definition, Rung
 from arena.engine.model.money import MAX_CENTS, cents
-from arena.files.problems import Place
-from arena.files.toml_tables import Table, read_toml
+from arena.files.problems import FileLine
+from arena.files.toml_tables import TomlTable, read_toml
 from arena.loader.board_csv import COLUMNS, Row, read_board
 from arena.loader.cells import ID, ID_RULE
-from arena.loader.extends import Source
+from arena.loader.extends import GameSource
 from arena.loader.plugins import find_plugin, load_plugin
 
 _CARD_KEYS: Final = ("text", "effect", "copies")
 
 
 @dataclass(frozen=True, slots=True)
-class Draft:
+class DraftGame:
     """A definition that may have problems. Its parts stand in the same order as their origins."""
 
     definition: Definition
-    source: Source
+    source: GameSource
     rows: list[Row]  # empty if the board could not be read
-    rungs: list[Table]
-    decks: dict[str, Place]
-    cards: dict[str, dict[str, Table]]
-    options: dict[str, Table]
+    rungs: list[TomlTable]
+    decks: dict[str, FileLine]
+    cards: dict[str, dict[str, TomlTable]]
+    options: dict[str, TomlTable]
     decks_read: bool
     code_loaded: bool
 
 
-def make_draft(source: Source) -> Draft:
+def make_draft(source: GameSource) -> DraftGame:
     own = source.own
     rows = _rows(source)
     tiles = tuple(row.tile(index) for index, row in enumerate(rows))
     rungs = source.giving("buildings").tables("buildings")
     ladder = tuple(map(_rung, rungs))
-    decks: dict[str, Place] = {}
+    decks: dict[str, FileLine] = {}
     cards, decks_read = _cards(source, {tile.kind for tile in tiles}, decks)
     options = _options(source)
     code = [(layer.id, layer.file("rules.py")) for layer in source.layers]
@@ -55,10 +55,12 @@ def make_draft(source: Source) -> Draft:
         decks={name: tuple(_card(*c) for c in deck.items()) for name, deck in cards.items()},
         plugins=(find_plugin("speed_die"), *filter(None, plugins)),
     )
-    return Draft(definition, source, rows, rungs, decks, cards, options, decks_read, all(plugins))
+    return DraftGame(
+        definition, source, rows, rungs, decks, cards, options, decks_read, all(plugins)
+    )
 
 
-def _rows(source: Source) -> list[Row]:
+def _rows(source: GameSource) -> list[Row]:
     layers = source.since_file("board.csv")
     place = layers[0].file("board.csv")
     if place is None and source.whole:
@@ -74,11 +76,13 @@ def _rows(source: Source) -> list[Row]:
                     rows[ids.index(tile_id)], changes.table(tile_id)
                 )
             else:
-                changes.at(tile_id).report(f"No tile is {quoted(tile_id)}.", nearest(tile_id, ids))
+                changes.at(tile_id).report(
+                    f"No tile is {quoted(tile_id)}.", did_you_mean(tile_id, ids)
+                )
     return rows
 
 
-def _amended(row: Row, changes: Table) -> Row:
+def _amended(row: Row, changes: TomlTable) -> Row:
     """A tile given another kind keeps only its name and its place on the board."""
     changes.allow(COLUMNS[2:])
     cells = row.cells | {"id": row.id}
@@ -90,7 +94,7 @@ def _amended(row: Row, changes: Table) -> Row:
     return Row(cells, changes.place)
 
 
-def _rung(table: Table) -> Rung:
+def _rung(table: TomlTable) -> Rung:
     table.allow([each.name for each in fields(Rung)])
     table.require("name")
     name = table.text("name")
@@ -111,13 +115,13 @@ def _rung(table: Table) -> Rung:
 
 
 def _cards(
-    source: Source, kinds: set[str], places: dict[str, Place]
-) -> tuple[dict[str, dict[str, Table]], bool]:
+    source: GameSource, kinds: set[str], places: dict[str, FileLine]
+) -> tuple[dict[str, dict[str, TomlTable]], bool]:
     layers = source.since_file("decks.toml")
     place = layers[0].file("decks.toml")
     file = read_toml(place) if place else None
     changes = [layer.settings.table("cards") for layer in layers]
-    decks: dict[str, dict[str, Table]] = {}
+    decks: dict[str, dict[str, TomlTable]] = {}
     for table in changes if file is None else [file, *changes]:
         for name in table:
             deck, cards = decks.setdefault(name, {}), table.table(name)
@@ -129,7 +133,7 @@ def _cards(
                 if card.whole("copies", 1, 0, 100) == 0:
                     if not deck.pop(card_id, None) and "effect" not in card:
                         cause = f"There is no card {quoted(card_id)} to remove."
-                        card.place.report(cause, nearest(card_id, deck))
+                        card.place.report(cause, did_you_mean(card_id, deck))
                 elif isinstance(cards.values[card_id], dict):
                     deck[card_id] = card
     if layers[0] is not source.own:  # a new board need not use every deck that it inherits
@@ -137,16 +141,16 @@ def _cards(
     return decks, file is not None or place is None
 
 
-def _card(card_id: str, table: Table) -> Card:
+def _card(card_id: str, table: TomlTable) -> Card:
     table.require("text", "effect")
     args = {key: table.values[key] for key in table if key not in _CARD_KEYS and table.plain(key)}
     copies = table.whole("copies", 1, 0, 100)
     return Card(card_id, table.text("text"), table.text("effect"), args, copies)
 
 
-def _options(source: Source) -> dict[str, Table]:
+def _options(source: GameSource) -> dict[str, TomlTable]:
     """A game that brings its own buildings does not inherit the stock of the old ones."""
-    options: dict[str, Table] = {}
+    options: dict[str, TomlTable] = {}
     stocks: list[str] = []
     for layer in source.layers:
         if "buildings" in layer.settings:
@@ -157,7 +161,7 @@ def _options(source: Source) -> dict[str, Table]:
     return options
 
 
-def _junctions(settings: Table) -> tuple[tuple[str, str], ...]:
+def _junctions(settings: TomlTable) -> tuple[tuple[str, str], ...]:
     wanted = 'pairs of tile ids, such as [["north-gate", "south-gate"]]'
     pairs = settings.list_of("junctions", list, wanted)
     if any([type(half) for half in pair] != [str, str] for pair in pairs):

@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Final
 
 from arena.engine.errors import SetupError, quoted
-from arena.files.problems import Place, Problem
-from arena.files.toml_tables import Table, read_toml
+from arena.files.problems import FileLine, Problem
+from arena.files.toml_tables import TomlTable, read_toml
 from arena.loader.catalog import find_folder
 from arena.loader.cells import ID, ID_RULE, slug
 
@@ -18,75 +18,75 @@ _KEYS: Final = (
 
 
 @dataclass(frozen=True, slots=True)
-class Layer:
+class GameLayer:
     id: str
     folder: Path
-    settings: Table  # its game.toml
+    settings: TomlTable  # its game.toml
 
-    def file(self, name: str) -> Place | None:
+    def file(self, name: str) -> FileLine | None:
         path = self.folder / name
-        return Place(path, 1, self.settings.place.problems) if path.exists() else None
+        return FileLine(path, 1, self.settings.place.problems) if path.exists() else None
 
 
 @dataclass(frozen=True, slots=True)
-class Source:
-    layers: list[Layer]  # the game itself is last, after all that it extends
+class GameSource:
+    layers: list[GameLayer]  # the game itself is last, after all that it extends
     whole: bool  # False if a game.toml could not be read or found
 
     @property
-    def own(self) -> Layer:
+    def own(self) -> GameLayer:
         return self.layers[-1]
 
-    def code_place(self) -> Place:
+    def code_place(self) -> FileLine:
         """Where to report a failure that leaves no trace of the author's code."""
         return self.own.file("rules.py") or self.own.settings.place
 
-    def giving(self, key: str) -> Table:
+    def giving(self, key: str) -> TomlTable:
         """The game.toml whose value for `key` counts."""
         found = (layer.settings for layer in reversed(self.layers) if key in layer.settings)
         return next(found, self.own.settings)
 
-    def merged(self, table: str) -> dict[str, Table]:
+    def merged(self, table: str) -> dict[str, TomlTable]:
         """For each key of a table that games add to, the table whose value counts."""
         tables = [layer.settings.table(table) for layer in self.layers]
         return {key: each for each in tables for key in each}
 
-    def since_file(self, name: str) -> list[Layer]:
+    def since_file(self, name: str) -> list[GameLayer]:
         """The layer whose file of that name counts, and the later ones, which may amend it."""
         holders = [i for i, layer in enumerate(self.layers) if layer.file(name)]
         return self.layers[max(holders, default=0) :]
 
 
-def read_source(folder: Path, problems: list[Problem]) -> Source:
-    layers: list[Layer] = []
+def read_source(folder: Path, problems: list[Problem]) -> GameSource:
+    layers: list[GameLayer] = []
     while True:
-        place = Place(folder / "game.toml", 1, problems)
+        place = FileLine(folder / "game.toml", 1, problems)
         settings = read_toml(place)
-        layers.insert(0, _layer(folder, Table({}, place, {}) if settings is None else settings))
+        layers.insert(0, _layer(folder, TomlTable({}, place, {}) if settings is None else settings))
         if settings is None or not _is_readable(settings):
-            return Source(layers, whole=False)
+            return GameSource(layers, whole=False)
         settings.allow(_KEYS)
         if not (parent := settings.text("extends")):
-            return Source(layers, whole=True)
+            return GameSource(layers, whole=True)
         try:
             folder = find_folder(parent, beside=folder)
         except SetupError as error:
             settings.at("extends").report("extends names no game.", str(error))
-            return Source(layers, whole=False)
+            return GameSource(layers, whole=False)
         if any(folder.samefile(layer.folder) for layer in layers):
             cause = f"Extending {quoted(parent)} goes round in a circle."
             settings.at("extends").report(cause, "Extend another game, or none.")
-            return Source(layers, whole=False)
+            return GameSource(layers, whole=False)
 
 
-def _layer(folder: Path, settings: Table) -> Layer:
+def _layer(folder: Path, settings: TomlTable) -> GameLayer:
     game_id = settings.text("id", slug(folder.resolve().name) or "game")
     if not ID.match(game_id):
         settings.at("id").report(f"{quoted(game_id)} cannot be a game's id.", ID_RULE)
-    return Layer(game_id, folder, settings)
+    return GameLayer(game_id, folder, settings)
 
 
-def _is_readable(settings: Table) -> bool:
+def _is_readable(settings: TomlTable) -> bool:
     version = settings.whole("format", 1, 1, 1_000_000)
     if version > FOLDER_FORMAT:
         cause = f"This game is in format {version}, and this release reads format {FOLDER_FORMAT}."

@@ -4,7 +4,7 @@ import os
 from functools import cache
 from pathlib import Path
 
-from arena.engine.errors import SetupError, nearest, quoted
+from arena.engine.errors import SetupError, did_you_mean, quoted
 from arena.engine.model.definition import Definition
 from arena.files.problems import Problem
 from arena.loader import catalog
@@ -20,7 +20,7 @@ def load_game(id_or_path: str | os.PathLike[str]) -> Definition:
 def load_offered(game_id: str) -> Definition:
     """For a name that came in a request, which must never be taken for a path."""
     if catalog.offered_folder(game_id) is None:
-        hint = nearest(game_id, catalog.offered_games())
+        hint = did_you_mean(game_id, catalog.offered_games())
         raise SetupError(f"There is no game {quoted(game_id)}. {hint}")
     return load_game(game_id)
 

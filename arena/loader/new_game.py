@@ -10,7 +10,7 @@ from arena.engine.model.definition import Definition
 from arena.files.text import read_text
 from arena.loader import catalog
 from arena.loader.cells import slug
-from arena.loader.extends import Layer, Source, read_source
+from arena.loader.extends import GameLayer, GameSource, read_source
 from arena.loader.loading import load_game
 
 # What a game.toml can amend in each file. A copy of the file must keep all of its amendments.
@@ -37,7 +37,7 @@ def copy_game(original: str, target: Path) -> str:
     return game_id
 
 
-def _own_files(source: Source) -> dict[Path, bytes]:
+def _own_files(source: GameSource) -> dict[Path, bytes]:
     folder = source.own.folder
     package = re.escape(f"arena.games.{folder.name}").encode()
     files = {}
@@ -50,7 +50,7 @@ def _own_files(source: Source) -> dict[Path, bytes]:
     return files
 
 
-def _inherited_files(source: Source) -> dict[Path, bytes]:
+def _inherited_files(source: GameSource) -> dict[Path, bytes]:
     files = {}
     for name, table in _AMENDED_BY.items():
         *earlier, _ = layers = source.since_file(name)
@@ -60,7 +60,7 @@ def _inherited_files(source: Source) -> dict[Path, bytes]:
     return files
 
 
-def _settings(source: Source, original: Definition, game_id: str) -> str:
+def _settings(source: GameSource, original: Definition, game_id: str) -> str:
     """Spells out all that was inherited, unless there is code or art to go on inheriting."""
     settings = tomlkit.parse(read_text(source.own.folder / "game.toml"))
     settings["id"] = game_id
@@ -80,6 +80,6 @@ def _settings(source: Source, original: Definition, game_id: str) -> str:
     return tomlkit.dumps(settings)
 
 
-def _is_plain(layer: Layer) -> bool:
+def _is_plain(layer: GameLayer) -> bool:
     has_files = any(map(layer.file, ("rules.py", "theme.toml", "decorations.js", "art")))
     return not has_files and not any(key in layer.settings for key in ("tiles", "cards", "colours"))

@@ -9,7 +9,7 @@ from importlib.util import module_from_spec
 from pathlib import Path
 
 from arena.engine.model.definition import Plugin
-from arena.files.problems import Place, Problem
+from arena.files.problems import FileLine, Problem
 from arena.loader.catalog import SHIPPED, known_folder
 from arena.loader.errors import GameError
 
@@ -29,13 +29,13 @@ def find_plugin(name: str) -> Plugin:
     if folder is None or not (folder / "rules.py").is_file():
         return Plugin(name, None)
     problems: list[Problem] = []
-    plugin = load_plugin(game_id, Place(folder / "rules.py", 1, problems))
+    plugin = load_plugin(game_id, FileLine(folder / "rules.py", 1, problems))
     if plugin is None:
         raise GameError(folder, problems)
     return Plugin(name, plugin.register)
 
 
-def load_plugin(game_id: str, place: Place) -> Plugin | None:
+def load_plugin(game_id: str, place: FileLine) -> Plugin | None:
     folder = place.file.parent.resolve()
     try:
         if folder.parent == SHIPPED:
@@ -54,7 +54,7 @@ def load_plugin(game_id: str, place: Place) -> Plugin | None:
     return _loaded[name]
 
 
-def report_crash(error: BaseException, place: Place) -> None:
+def report_crash(error: BaseException, place: FileLine) -> None:
     """Reports at the last line of the author's own code that ran, or else at `place`."""
     folder = place.file.parent
     frames = [(frame.filename, frame.lineno) for frame in traceback.extract_tb(error.__traceback__)]
@@ -63,7 +63,7 @@ def report_crash(error: BaseException, place: Place) -> None:
     for filename, line in frames:
         if Path(filename).is_relative_to(folder.resolve()):
             file = folder / Path(filename).relative_to(folder.resolve())
-            place = Place(file, line or 1, place.problems)
+            place = FileLine(file, line or 1, place.problems)
     fix = "Mend the code." if place.file.suffix == ".py" else "Mend the game and check it again."
     if isinstance(error, ModuleNotFoundError) and (folder / f"{error.name}.py").is_file():
         fix = f"Import a file of this folder with: from . import {error.name}"

@@ -9,8 +9,8 @@ from typing import Any, Final
 from arena.engine import referee
 from arena.engine.base.game_end import standings
 from arena.engine.base.turns.standing_orders import routine_move
-from arena.engine.errors import SetupError, bad_payload, nearest, not_allowed, quoted
-from arena.engine.model.chance import Branch, Chance
+from arena.engine.errors import SetupError, bad_payload, did_you_mean, not_allowed, quoted
+from arena.engine.model.chance import BranchChance, Chance
 from arena.engine.model.definition import Definition, Json
 from arena.engine.model.parties import Player
 from arena.engine.model.pending import Decision
@@ -21,7 +21,7 @@ from arena.engine.saving import load_table, save_public, save_secrets
 from arena.engine.setup import build_rules, new_table
 from arena.engine.table import Table
 from arena.play.presentation import dry_run, seat_state
-from arena.play.presentation.log import KEPT_STEPS, Log, Wording, recent
+from arena.play.presentation.log import KEPT_STEPS, EventFormatter, Log, recent
 from arena.play.presentation.reference import definition_from_json, reference_of
 from arena.play.view.base_view import View
 
@@ -142,7 +142,7 @@ class Game:
     def _player(self, seat: str) -> Player:
         seats = self.table.state.seats
         if seat not in seats:
-            raise not_allowed(f"There is no seat {quoted(seat)}. {nearest(seat, seats)}")
+            raise not_allowed(f"There is no seat {quoted(seat)}. {did_you_mean(seat, seats)}")
         return seats[seat]
 
     def decisions(self) -> list[Decision]:
@@ -215,7 +215,7 @@ class Game:
         return auction and (auction.tile.id, len(auction.bids), len(auction.passed))
 
     def describe(self, event: Json) -> str:
-        return Wording(self.table).line(event)
+        return EventFormatter(self.table).line(event)
 
     def reference(self) -> Json:
         return reference_of(self.table.rules)
@@ -224,7 +224,7 @@ class Game:
         self, seat: str, type: str, payload: object = None
     ) -> Iterator[tuple[float, "Game"]]:
         """Every way that the rolls and cards of an action could fall, with its probability."""
-        branch: Branch | None = Branch([])
+        branch: BranchChance | None = BranchChance([])
         while branch is not None:
             game = Game.at(self.table.public_copy(branch))
             game.apply(seat, type, payload)

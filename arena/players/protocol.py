@@ -7,7 +7,7 @@ from typing import Protocol
 
 from arena.engine.errors import ArenaError
 from arena.engine.model.definition import Json
-from arena.players.usage import Tally
+from arena.players.usage import SeatUsage
 
 # In process only: the reply's state is {"status", "state_version", "view": View}, unserialised.
 VIEW_DETAIL = "view"
@@ -57,7 +57,7 @@ def first_error(error: BaseException) -> BaseException:
     return first_error(error.exceptions[0]) if isinstance(error, BaseExceptionGroup) else error
 
 
-class Purse(Protocol):
+class SpendingCap(Protocol):
     """A spending cap, which seats that play at once may share."""
 
     async def reserve(self, usd: float) -> None:
@@ -67,18 +67,18 @@ class Purse(Protocol):
 
 
 @dataclass(slots=True)
-class Sitting:
+class SeatContext:
     """What a player is handed for one game."""
 
     tools: Tools
     seed: int = 0
-    tally: Tally = field(default_factory=Tally)
-    purse: Purse | None = None
+    tally: SeatUsage = field(default_factory=SeatUsage)
+    spending_cap: SpendingCap | None = None
     off_the_clock: Callable[[], AbstractContextManager[object]] = nullcontext
     tally_changed: Callable[[], None] = lambda: None
     decision_seconds: float | None = None  # a limit for the player to keep where no room clock runs
 
 
-class Player(Protocol):
-    async def play(self, sitting: Sitting) -> None:
+class SeatPlayer(Protocol):
+    async def play(self, context: SeatContext) -> None:
         """Join and play until the game ends or the seat is bankrupt. May raise SetAsideError."""

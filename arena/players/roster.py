@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from typing import Protocol
 
-from arena.players.protocol import Player
+from arena.players.protocol import SeatPlayer
 
 
 @dataclass(frozen=True, slots=True)
-class Offered:
+class OfferedPlayer:
     name: str
     blurb: str
     is_llm: bool = False
@@ -18,6 +18,6 @@ class Roster(Protocol):
 
     room_cap_usd: float | None
 
-    def offered(self, username: str | None) -> list[Offered]: ...
+    def offered(self, username: str | None) -> list[OfferedPlayer]: ...
 
-    def player(self, name: str) -> Player: ...
+    def player(self, name: str) -> SeatPlayer: ...

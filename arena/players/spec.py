@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_validator, model_validator
 from pydantic_core import ErrorDetails
 
-from arena.engine.errors import nearest
+from arena.engine.errors import did_you_mean
 from arena.engine.text import clean_text
 from arena.players.names import NAME_LENGTH
 from arena.players.prices import Price
@@ -89,7 +89,7 @@ def first_mistake(error: ValidationError) -> ErrorDetails:
     return min(error.errors(), key=lambda found: found["type"] != "extra_forbidden")
 
 
-def explained(
+def explain_mistake(
     error: ValidationError, top: type[BaseModel] = PlayerSpec, seat: type[BaseModel] = PlayerSpec
 ) -> str:
     """A mistake in the settings as one line, which never repeats a value: it may be a key."""
@@ -100,7 +100,7 @@ def explained(
         return f'{where}: give an effort such as "low", or a thinking budget of 1024 or more.'
     if problem["type"] == "extra_forbidden":
         model = Price if "price" in path[:-1] else seat if len(path) > 1 else top
-        said = f"there is no such setting. {nearest(path[-1], model.model_fields)}"
+        said = f"there is no such setting. {did_you_mean(path[-1], model.model_fields)}"
     elif problem["type"] == "missing":
         said = "this setting is needed."
     else:

@@ -9,7 +9,7 @@ from arena.players.protocol import SetAsideError
 
 
 @dataclass(slots=True)
-class CappedPurse:
+class MemorySpendingCap:
     """A Purse in memory, for the seats of one event loop."""
 
     cap_usd: float

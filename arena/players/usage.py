@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 
 @dataclass(slots=True)
-class Tally:
+class SeatUsage:
     """What a seat got wrong and what it used, kept current as it plays."""
 
     faults: dict[str, int] = field(default_factory=dict)  # malformed, illegal, late, crashed

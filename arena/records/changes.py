@@ -35,7 +35,7 @@ def _same_rows(old: list[Any], new: list[Any]) -> bool:
     return len(old) == len(new) > 0 and isinstance(new[0], dict)
 
 
-def changed(state: Json, changes: Iterable[Change]) -> Json:
+def apply_changes(state: Json, changes: Iterable[Change]) -> Json:
     """The next state. It shares what did not change, and neither argument is touched."""
     for path, *value in changes:
         state = _with(state, path, value)

@@ -7,7 +7,7 @@ import orjson
 
 from arena.engine.errors import ArenaError
 from arena.engine.model.definition import Json
-from arena.records.changes import changed
+from arena.records.changes import apply_changes
 from arena.records.steps import encode
 
 RECORD_FORMAT = 1
@@ -25,7 +25,9 @@ class Record:
     result: Json
 
     def final_state(self) -> Json:
-        return changed(self.header["start"], (c for step in self.steps for c in step["changes"]))
+        return apply_changes(
+            self.header["start"], (c for step in self.steps for c in step["changes"])
+        )
 
     def to_bytes(self) -> bytes:
         lines = [self.header, *self.steps, {"result": self.result}]

@@ -29,7 +29,7 @@ def _as_list(value: object) -> list[object]:
     raise TypeError(f"{type(value).__name__} is not JSON")
 
 
-def tell(game: Game, move: Move, events: list[Json], before: Json, after: Json) -> Json:
+def make_step(game: Game, move: Move, events: list[Json], before: Json, after: Json) -> Json:
     """The step for the move that `game` has just applied, between two public states."""
     action, shown = game.last_action, game.last_action_public
     step = {
@@ -77,7 +77,7 @@ def public_part(step: Json, with_note: bool) -> Json:
     return shown
 
 
-class Retelling:
+class StepBuilder:
     """Plays moves on a game of its own, to make steps that nobody made at the time."""
 
     def __init__(self, game: Game) -> None:
@@ -89,4 +89,4 @@ class Retelling:
         for move in moves:
             events = self.game.apply(move.seat, move.type, move.payload)
             before, self.public = self.public, self.game.public()
-            self.steps.append(tell(self.game, move, events, before, self.public))
+            self.steps.append(make_step(self.game, move, events, before, self.public))

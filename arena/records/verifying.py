@@ -10,9 +10,9 @@ from arena.engine.model.definition import Json
 from arena.engine.registry.actions import HOST
 from arena.engine.saving import load_table
 from arena.play.game import RULES_VERSION, Game, definition_from_json
-from arena.records.changes import changed
+from arena.records.changes import apply_changes
 from arena.records.record import Record
-from arena.records.steps import Retelling, encode, events_of, move_of
+from arena.records.steps import StepBuilder, encode, events_of, move_of
 from arena.records.writing import result_of
 
 DAMAGE = (KeyError, IndexError, TypeError, ValueError, AttributeError)  # from an edited file
@@ -54,7 +54,7 @@ def verify(record: Record) -> Verdict:
         game = Game(definition, header["players"], header["seed"], header["options"])
     except (ArenaError, *DAMAGE) as error:
         return Verdict("differs", f"The header does not describe a game: {error!r}")
-    if difference := _first_difference(record, Retelling(game)):
+    if difference := _first_difference(record, StepBuilder(game)):
         return Verdict("differs", difference)
     return Verdict("verified", f"All {len(record.steps):,} steps follow from the seed.")
 
@@ -110,7 +110,7 @@ def _is_whole(game: Game, state: Json) -> bool:
     return True
 
 
-def _first_difference(record: Record, told: Retelling) -> str | None:
+def _first_difference(record: Record, told: StepBuilder) -> str | None:
     if told.game.seed_hash != record.header["seed_hash"]:
         return "The seed does not match the hash that was published at the start."
     state: Json = record.header["start"]
@@ -124,7 +124,7 @@ def _first_difference(record: Record, told: Retelling) -> str | None:
             return f"Step {number} cannot have been made by {step['by']}."
         try:
             told.add([move_of(step)])
-            state, events = changed(state, step["changes"]), _by_type(step)
+            state, events = apply_changes(state, step["changes"]), _by_type(step)
         except ArenaError as error:
             return f"Step {number} is refused: {error}"
         except DAMAGE:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from arena.engine.model.definition import Definition, Json
 from arena.play.game import RULES_VERSION, Game
 from arena.records.record import MARK, RECORD_FORMAT, Record
-from arena.records.steps import Move, Retelling
+from arena.records.steps import Move, StepBuilder
 
 
 def rules_of(game: Game) -> Json:
@@ -46,7 +46,7 @@ def record_of(
     moves: Iterable[Move],
     name: str = "",
 ) -> Record:
-    told = Retelling(Game(definition, players=list(players), seed=seed, options=options or {}))
+    told = StepBuilder(Game(definition, players=list(players), seed=seed, options=options or {}))
     told.add(moves)
     header = header_for(told.game, name, told.start)
     return Record(header, told.steps, result_of(told.game.public()))

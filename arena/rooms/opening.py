@@ -13,28 +13,28 @@ from arena.players.names import read_name
 from arena.records.record import Record, RecordError
 from arena.records.steps import Move
 from arena.records.verifying import DAMAGE
-from arena.rooms.persistence.database import Shelf, StoredJournal
+from arena.rooms.persistence.database import DatabaseJournal, RoomStorage
 from arena.rooms.persistence.memory import MemoryJournal, RecordJournal
-from arena.rooms.room import House, Room
-from arena.rooms.state.clocks import Breaks, Clocks
-from arena.rooms.state.metadata import ROOM_NAME_LENGTH, Seating
+from arena.rooms.room import Room, RoomContext
+from arena.rooms.state.clocks import ClockPauses, Clocks
+from arena.rooms.state.metadata import ROOM_NAME_LENGTH, RoomMetadata
 from arena.rooms.state.options import RoomOptions, split_options
-from arena.rooms.state.room_state import Moment
+from arena.rooms.state.room_state import RoomState
 from arena.rooms.state.seats import Seat
-from arena.rooms.state.transaction import Draft
+from arena.rooms.state.transaction import RoomTransaction
 from arena.store.errors import ConflictError
 
 
-def _seating(
+def _metadata(
     definition: Definition, name: str, seed: object, own: RoomOptions, games: Json
-) -> Seating:
+) -> RoomMetadata:
     seed = new_token() if seed is None else str(seed)
-    return Seating(name, definition.id, definition.name, time.time(), seed, own, games)
+    return RoomMetadata(name, definition.id, definition.name, time.time(), seed, own, games)
 
 
-async def hosted(
-    house: House,
-    shelf: Shelf,
+async def hosted_room(
+    context: RoomContext,
+    storage: RoomStorage,
     caller: Caller,
     definition: Definition,
     name: object,
@@ -54,29 +54,31 @@ async def hosted(
         own, games = split_options(definition, options)
     except SetupError as error:
         raise bad_payload(str(error)) from None
-    seating = _seating(definition, read_name(name, length=ROOM_NAME_LENGTH), seed, own, games)
-    seating.host, seating.max_players = caller.account, max_players
+    metadata = _metadata(definition, read_name(name, length=ROOM_NAME_LENGTH), seed, own, games)
+    metadata.host, metadata.max_players = caller.account, max_players
     if not just_watch:
-        seating.add(Seat("person", read_name(caller.username, "Host"), account=caller.account))
+        metadata.add(Seat("person", read_name(caller.username, "Host"), account=caller.account))
 
-    def work(draft: Draft) -> None:
-        draft.edit().code = new_code()
-        draft.documents = {"definition": definition.to_json()}
+    def work(transaction: RoomTransaction) -> None:
+        transaction.edit().code = new_code()
+        transaction.documents = {"definition": definition.to_json()}
 
     id = new_token()
-    room = Room(id, house, definition, StoredJournal(shelf, id), Moment(seating, Clocks()))
+    room = Room(
+        id, context, definition, DatabaseJournal(storage, id), RoomState(metadata, Clocks())
+    )
     while True:
         try:
             await room.change(work)
         except ConflictError:
             continue  # the code is another room's
-        hash = room.moment.seating.documents["definition"]
-        shelf.definitions[hash] = definition
+        hash = room.state.metadata.documents["definition"]
+        storage.definitions[hash] = definition
         return room
 
 
-def table(
-    house: House,
+def tournament_room(
+    context: RoomContext,
     id: str,
     definition: Definition,
     players: Sequence[str],
@@ -87,22 +89,22 @@ def table(
     keys: Mapping[str, str],
 ) -> Room:
     own, games = split_options(definition, {"pace": 0, **(options or {})})
-    seating = _seating(definition, name, seed, own, games)
-    game = Game(definition, list(players), seating.seed, games)
-    seating.keep([Seat("agent", player) for player in players])
-    for seat in seating.seats:
+    metadata = _metadata(definition, name, seed, own, games)
+    game = Game(definition, list(players), metadata.seed, games)
+    metadata.keep([Seat("agent", player) for player in players])
+    for seat in metadata.seats:
         seat.hashes = [digest(keys[seat.id])] if seat.id in keys else []
     journal = MemoryJournal(game.copy(), [Move(*move) for move in moves])
     clocks = Clocks()
     for move in journal.moves:
         game.apply(move.seat, move.type, move.payload)
         clocks.count(move, game)
-    draft = Draft(Moment(seating, clocks), Breaks(), stored=False)
-    draft.begin(game)
-    return Room(id, house, definition, journal, draft.next)
+    transaction = RoomTransaction(RoomState(metadata, clocks), ClockPauses(), stored=False)
+    transaction.begin(game)
+    return Room(id, context, definition, journal, transaction.next)
 
 
-def shown(house: House, id: str, record: Record) -> Room:
+def record_room(context: RoomContext, id: str, record: Record) -> Room:
     header = record.header
     try:
         definition, public = definition_from_json(header["definition"]), record.final_state()
@@ -111,11 +113,13 @@ def shown(house: House, id: str, record: Record) -> Room:
     versions = [step["version"] for step in record.steps]
     if versions != list(range(1, len(versions) + 1)) or public.get("version") != len(versions):
         raise RecordError("The record is damaged: a step is missing or out of order.")
-    seating = _seating(definition, header["name"], header["seed"], RoomOptions(), header["options"])
-    seating.keep([Seat("agent", player) for player in header["players"]])
-    for seat, kind in zip(seating.seats, header.get("kinds", ()), strict=False):
+    metadata = _metadata(
+        definition, header["name"], header["seed"], RoomOptions(), header["options"]
+    )
+    metadata.keep([Seat("agent", player) for player in header["players"]])
+    for seat, kind in zip(metadata.seats, header.get("kinds", ()), strict=False):
         seat.kind = kind
-    seating.status = "ended"
+    metadata.status = "ended"
     return Room(
-        id, house, definition, RecordJournal(record), Moment(seating, Clocks(), None, public)
+        id, context, definition, RecordJournal(record), RoomState(metadata, Clocks(), None, public)
     )

@@ -18,13 +18,13 @@ from arena.records.record import Record
 from arena.records.steps import Move
 from arena.rooms import opening
 from arena.rooms.api.seat_tools import SeatTools, invalid_key
-from arena.rooms.persistence.database import Shelf, StoredJournal
-from arena.rooms.room import House, Room
-from arena.rooms.running.runner import Keeper
+from arena.rooms.persistence.database import DatabaseJournal, RoomStorage
+from arena.rooms.room import Room, RoomContext
+from arena.rooms.running.runner import RoomRunner
 from arena.store import entries, leases
 from arena.store.database import Store
 from arena.store.errors import StorageError
-from arena.store.notifications import Listener
+from arena.store.notifications import WriteListener
 
 log = logging.getLogger(__name__)
 
@@ -44,18 +44,18 @@ class Rooms:
     ) -> None:
         self.entrant_hooks: list[Callable[[str, str | None], Awaitable[Json | None]]] = []
         self.finders: list[Callable[[str], Awaitable[Room | None]]] = []
-        self.house = House(roster, max_waits, self._keep)
+        self.context = RoomContext(roster, max_waits, self._keep)
         self._store = store
         self._holder = leases.Holder(lease_seconds)
-        self._shelf = Shelf(store, self._holder) if store else None
+        self._storage = RoomStorage(store, self._holder) if store else None
         self._idle_seconds = idle_seconds
         # A room stays in memory while anything holds it: a wait, a stream, a keeper, or _recent.
         self._rooms = WeakValueDictionary[str, Room]()
         self._by_key = WeakValueDictionary[str, Room]()
         self._recent: dict[Room, float] = {}
-        self._keepers: dict[str, Keeper] = {}  # of stored rooms, under a lease
-        self._tables: dict[Room, Keeper | None] = {}  # kept until they are forgotten
-        self._listener: Listener | None = None
+        self._runners: dict[str, RoomRunner] = {}  # of stored rooms, under a lease
+        self._tables: dict[Room, RoomRunner | None] = {}  # kept until they are forgotten
+        self._listener: WriteListener | None = None
         self._renewed = 0.0
 
     async def __aenter__(self) -> Self:
@@ -66,7 +66,7 @@ class Rooms:
                 with suppress(RuntimeError):  # the loop has closed
                     loop.call_soon_threadsafe(self._heard, room_id, revision)
 
-            self._listener = Listener(self._store.url, heard, heard)
+            self._listener = WriteListener(self._store.url, heard, heard)
         self._upkeep = asyncio.create_task(self._keep_up())
         return self
 
@@ -75,19 +75,19 @@ class Rooms:
         self._upkeep.cancel()
         if self._listener:
             self._listener.stop()
-        for keeper in filter(None, [*self._keepers.values(), *self._tables.values()]):
-            keeper.stop()
-        self.house.spawn(self._hand_over())
-        await asyncio.wait([self._upkeep, *self.house.tasks], timeout=1)
+        for runner in filter(None, [*self._runners.values(), *self._tables.values()]):
+            runner.stop()
+        self.context.spawn(self._hand_over())
+        await asyncio.wait([self._upkeep, *self.context.tasks], timeout=1)
 
     async def _hand_over(self) -> None:
-        if self._store and self._keepers:
+        if self._store and self._runners:
             with suppress(StorageError):
                 await self._store.run(leases.give_up, self._holder.id)
 
     def wake_all(self) -> None:
         """End every wait and stream, now and from now on, so that the server can stop."""
-        self.house.closing = True
+        self.context.closing = True
         for room in list(self._rooms.values()):
             room.notify()
 
@@ -101,10 +101,10 @@ class Rooms:
         options: Json | None = None,
         seed: int | str | None = None,
     ) -> Room:
-        assert self._shelf, "a host's room needs a store"
+        assert self._storage, "a host's room needs a store"
         settings = (name, just_watch, max_players, options, seed)
         return self._hold(
-            await opening.hosted(self.house, self._shelf, caller, definition, *settings)
+            await opening.hosted_room(self.context, self._storage, caller, definition, *settings)
         )
 
     def open_table(
@@ -123,41 +123,43 @@ class Rooms:
     ) -> Room:
         """A game that is under way at once and is never stored. `forget` it when done."""
         id, keys = room_id or new_token(), keys or {}
-        room = opening.table(self.house, id, definition, players, seed, options, name, moves, keys)
-        room.moment.seating.withheld, room.moment.seating.host = withheld, host
+        room = opening.tournament_room(
+            self.context, id, definition, players, seed, options, name, moves, keys
+        )
+        room.state.metadata.withheld, room.state.metadata.host = withheld, host
         room.on_step = on_step
         self._rooms[id] = room
         self._by_key.update({digest(key): room for key in keys.values()})
-        self._tables[room] = Keeper(room)
+        self._tables[room] = RoomRunner(room)
         return room
 
     def show_record(
         self, record: Record, room_id: str | None = None, withheld: bool = False, keep: bool = False
     ) -> Room:
-        room = opening.shown(self.house, room_id or new_token(), record)
-        room.moment.seating.withheld = withheld
+        room = opening.record_room(self.context, room_id or new_token(), record)
+        room.state.metadata.withheld = withheld
         if keep:
             self._tables[room] = None
         return self._hold(room)
 
     def forget(self, room: Room) -> None:
         """Let a table go. One that has ended still answers for a while, to tell its players so."""
-        if keeper := self._tables.pop(room, None):
-            keeper.stop()
+        if runner := self._tables.pop(room, None):
+            runner.stop()
         if room.status != "ended":
             room.discarded = True
             self._recent.pop(room, None)
             if self._rooms.get(room.id) is room:
                 del self._rooms[room.id]
             room.notify()
-        elif any(seat.hashes for seat in room.moment.seating.seats):
+        elif any(seat.hashes for seat in room.state.metadata.seats):
             self._recent[room] = time.monotonic()
 
     def release(self, id_prefix: str) -> None:
         """Stop withholding the seeds, records and notes of those rooms that are in memory."""
         for room in list(self._rooms.values()):
             if room.id.startswith(id_prefix):
-                room.moment.seating.withheld = False
+                room.state.metadata.withheld = False
 
     async def get(self, room_id: str) -> Room:
         room = self._rooms.get(room_id) or await self._load(room_id)
@@ -179,7 +181,7 @@ class Rooms:
             await self._current(room)
         elif id := await self._find(entries.room_by_holder, hash):
             room = await self.get(id)
-        seat = room and not room.discarded and room.moment.seating.by_key(hash)
+        seat = room and not room.discarded and room.state.metadata.by_key(hash)
         if not room or not seat:
             raise invalid_key()
         self._by_key[hash] = room
@@ -218,14 +220,14 @@ class Rooms:
         return room
 
     async def _load(self, room_id: str) -> Room | None:
-        if self._shelf is None or not re.fullmatch("[0-9a-f]{32}", room_id):
+        if self._storage is None or not re.fullmatch("[0-9a-f]{32}", room_id):
             return None
-        journal = StoredJournal(self._shelf, room_id)
-        moment = await journal.newer(None)
-        if moment is None:
+        journal = DatabaseJournal(self._storage, room_id)
+        room_state = await journal.newer(None)
+        if room_state is None:
             return None
-        definition = await self._shelf.definition(moment.seating)
-        room = Room(room_id, self.house, definition, journal, moment)
+        definition = await self._storage.definition(room_state.metadata)
+        room = Room(room_id, self.context, definition, journal, room_state)
         return self._rooms.setdefault(room_id, room)  # another request may have been quicker
 
     def _heard(self, room_id: str | None, revision: int | None) -> None:
@@ -234,13 +236,13 @@ class Rooms:
                 await room.refresh(revision)
 
         for room in list(self._rooms.values()) if room_id is None else [self._rooms.get(room_id)]:
-            if room and (revision is None or revision > room.moment.revision):
-                self.house.spawn(catch_up(room))
+            if room and (revision is None or revision > room.state.revision):
+                self.context.spawn(catch_up(room))
 
     def _keep(self, room: Room) -> None:
-        keeper = self._keepers.get(room.id)
-        if room.moment.leased and not (keeper and keeper.running) and not self.house.closing:
-            self._keepers[room.id] = Keeper(room)
+        runner = self._runners.get(room.id)
+        if room.state.leased and not (runner and runner.running) and not self.context.closing:
+            self._runners[room.id] = RoomRunner(room)
             self._renewed = self._renewed or time.monotonic()
 
     async def _keep_up(self) -> None:
@@ -252,24 +254,24 @@ class Rooms:
                     await self._tend_leases(self._store)
             except StorageError:
                 if time.monotonic() - self._renewed > self._holder.seconds:
-                    self._let_go(list(self._keepers))  # they are another server's by now
+                    self._let_go(list(self._runners))  # they are another server's by now
             except Exception:
                 log.exception("Looking after the rooms failed")
             await asyncio.sleep(self._holder.seconds / 4)
 
     async def _tend_leases(self, store: Store) -> None:
-        before, asked = set(self._keepers), time.monotonic()
+        before, asked = set(self._runners), time.monotonic()
         if not store.shared:
             await store.run(leases.free_those_of_dead_processes)
         held = await store.run(leases.renew, self._holder)
         self._renewed = asked
         self._let_go(before - held)
         for room_id in held:
-            keeper = self._keepers.get(room_id)
-            if keeper and keeper.running:
-                await keeper.rest_if_idle(self._idle_seconds)
+            runner = self._runners.get(room_id)
+            if runner and runner.running:
+                await runner.rest_if_idle(self._idle_seconds)
             else:
-                self.house.spawn(self._take_over(room_id))
+                self.context.spawn(self._take_over(room_id))
         for room in list(self._rooms.values()):
             if room.may_be_behind:
                 self._heard(room.id, None)
@@ -281,4 +283,4 @@ class Rooms:
 
     def _let_go(self, room_ids: Iterable[str]) -> None:
         for room_id in room_ids:
-            self._keepers.pop(room_id).stop()
+            self._runners.pop(room_id).stop()

@@ -13,18 +13,18 @@ from arena.engine.registry.actions import HOST
 from arena.play.game import Game
 from arena.players.roster import Roster
 from arena.records.steps import Move
-from arena.rooms.persistence.database import StoredJournal
+from arena.rooms.persistence.database import DatabaseJournal
 from arena.rooms.persistence.journal import Journal
 from arena.rooms.persistence.memory import MemoryJournal
 from arena.rooms.state.automatic_moves import play_what_is_due
-from arena.rooms.state.clocks import Breaks
-from arena.rooms.state.room_state import Moment
-from arena.rooms.state.transaction import Draft
+from arena.rooms.state.clocks import ClockPauses
+from arena.rooms.state.room_state import RoomState
+from arena.rooms.state.transaction import RoomTransaction
 from arena.store.errors import ConflictError, StorageError
 
 if TYPE_CHECKING:
     from arena.rooms.api.charts import Chart
-    from arena.rooms.api.waits import Sleeper
+    from arena.rooms.api.waits import SeatWaits
 
 T = TypeVar("T")
 
@@ -32,7 +32,7 @@ MOST_RACES = 25  # lost in a row to other servers, before a caller is told to tr
 
 
 @dataclass(slots=True)
-class House:
+class RoomContext:
     """What all the rooms of one process share."""
 
     roster: Roster | None
@@ -51,16 +51,21 @@ class House:
 
 class Room:
     def __init__(
-        self, id: str, house: House, definition: Definition, journal: Journal, moment: Moment
+        self,
+        id: str,
+        context: RoomContext,
+        definition: Definition,
+        journal: Journal,
+        room_state: RoomState,
     ) -> None:
         self.id = id
-        self.house = house
+        self.context = context
         self.definition = definition
         self.journal = journal
-        self.moment = moment
-        self.breaks = Breaks()
+        self.state = room_state
+        self.pauses = ClockPauses()
         self.observers: list[Callable[[], None]] = []  # each is called after every change
-        self.sleepers: dict[str, Sleeper] = {}  # by seat uid
+        self.waits: dict[str, SeatWaits] = {}  # by seat uid
         self.refusals: defaultdict[str, Counter[str]] = defaultdict(Counter)  # by seat and code
         self.on_step: Callable[[Move, list[Json]], object] | None = None
         self.chart: Chart | None = None
@@ -71,19 +76,19 @@ class Room:
 
     @property
     def code(self) -> str | None:
-        return self.moment.seating.code
+        return self.state.metadata.code
 
     @property
     def status(self) -> str:
-        return self.moment.seating.status
+        return self.state.metadata.status
 
     @property
     def game(self) -> Game:
-        return self.moment.live_game()
+        return self.state.live_game()
 
     @property
     def closing(self) -> bool:
-        return self.discarded or self.house.closing
+        return self.discarded or self.context.closing
 
     @property
     def moves(self) -> list[Move]:
@@ -95,16 +100,19 @@ class Room:
         return Counter(move.seat for move in self.moves if move.by == "clock" and move.seat != HOST)
 
     async def change(
-        self, work: Callable[[Draft], T], receipt: str | None = None, as_keeper: bool = False
+        self,
+        work: Callable[[RoomTransaction], T],
+        receipt: str | None = None,
+        as_runner: bool = False,
     ) -> T:
         """Run `work` on a draft, store that, and only then show it. It may be run again.
 
         Raises ConflictError if the receipt has been used.
         """
         journal = self.journal
-        if isinstance(journal, StoredJournal):
+        if isinstance(journal, DatabaseJournal):
             # A caller that hangs up must not leave the write half known.
-            commit = self.house.spawn(self._commit(journal, work, receipt, as_keeper))
+            commit = self.context.spawn(self._commit(journal, work, receipt, as_runner))
             try:
                 return await asyncio.shield(commit)
             except asyncio.CancelledError:
@@ -112,14 +120,14 @@ class Room:
                 raise
         if receipt is not None and isinstance(journal, MemoryJournal) and journal.has(receipt):
             raise ConflictError
-        draft = Draft(self.moment, self.breaks, stored=False)
-        draft.on_step = self.on_step and self._tell_hook
-        result = work(draft)
-        if draft.touched:
-            play_what_is_due(draft)
+        transaction = RoomTransaction(self.state, self.pauses, stored=False)
+        transaction.on_step = self.on_step and self._tell_hook
+        result = work(transaction)
+        if transaction.touched:
+            play_what_is_due(transaction)
             if isinstance(journal, MemoryJournal):
-                journal.append(draft, receipt)
-            self._show(draft.next)
+                journal.append(transaction, receipt)
+            self._show(transaction.next)
         return result
 
     def _tell_hook(self, move: Move, events: list[Json]) -> None:
@@ -130,19 +138,23 @@ class Room:
             self.failure = error
 
     async def _commit(
-        self, journal: StoredJournal, work: Callable[[Draft], T], receipt: str | None, keeper: bool
+        self,
+        journal: DatabaseJournal,
+        work: Callable[[RoomTransaction], T],
+        receipt: str | None,
+        runner: bool,
     ) -> T:
         async with self._lock:
             if self.may_be_behind:
                 await self._catch_up(journal)
             for _ in range(MOST_RACES):
-                draft = Draft(self.moment, self.breaks, stored=True)
-                result = work(draft)
-                if not draft.touched:
+                transaction = RoomTransaction(self.state, self.pauses, stored=True)
+                result = work(transaction)
+                if not transaction.touched:
                     return result
-                play_what_is_due(draft)
+                play_what_is_due(transaction)
                 try:
-                    await journal.append(draft, receipt, keeper)
+                    await journal.append(transaction, receipt, runner)
                 except ConflictError:
                     if await self._catch_up(journal):
                         continue
@@ -150,29 +162,29 @@ class Room:
                 except StorageError:
                     self.may_be_behind = True
                     raise
-                self._show(draft.next)
-                if draft.next.leased and not draft.base.leased:
-                    self.house.lease_taken(self)
+                self._show(transaction.next)
+                if transaction.next.leased and not transaction.base.leased:
+                    self.context.lease_taken(self)
                 return result
         raise StorageError
 
     async def refresh(self, revision: int | None = None) -> None:
         """Take in what other servers have written, unless `revision` is known already."""
-        if isinstance(self.journal, StoredJournal):
+        if isinstance(self.journal, DatabaseJournal):
             async with self._lock:
-                if revision is None or revision > self.moment.revision:
+                if revision is None or revision > self.state.revision:
                     await self._catch_up(self.journal)
 
-    async def _catch_up(self, journal: StoredJournal) -> bool:
+    async def _catch_up(self, journal: DatabaseJournal) -> bool:
         self.may_be_behind = True  # and so it stays, if this read fails
-        moment = await journal.newer(self.moment)
+        room_state = await journal.newer(self.state)
         self.may_be_behind = False
-        if moment is not None:
-            self._show(moment)
-        return moment is not None
+        if room_state is not None:
+            self._show(room_state)
+        return room_state is not None
 
-    def _show(self, moment: Moment) -> None:
-        self.moment = moment
+    def _show(self, room_state: RoomState) -> None:
+        self.state = room_state
         self.notify()
 
     def notify(self) -> None:
@@ -207,9 +219,9 @@ class Room:
 
     @contextmanager
     def off_the_clock(self, seat: str) -> Iterator[None]:
-        owed = self.moment.clocks.owed.get(seat)
+        owed = self.state.clocks.owed.get(seat)
         try:
-            with self.breaks.taken_by(seat, owed.since if owed else time.time()):
+            with self.pauses.taken_by(seat, owed.since if owed else time.time()):
                 yield
         finally:
             self.notify()
@@ -217,8 +229,8 @@ class Room:
     async def abandon(self, seat_id: str, why: str) -> None:
         """From now on the seat's decisions take their defaults at once."""
 
-        def work(draft: Draft) -> None:
-            if seat := draft.edit().seat(seat_id):
+        def work(transaction: RoomTransaction) -> None:
+            if seat := transaction.edit().seat(seat_id):
                 seat.trouble, seat.hashes = why, []
 
         await self.change(work)

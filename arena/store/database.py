@@ -17,7 +17,7 @@ from sqlmodel import Session
 from arena.engine.errors import ArenaError
 from arena.store.batched_writes import Batches
 from arena.store.errors import ConflictError, StorageError
-from arena.store.workers import Workers
+from arena.store.workers import DatabaseThreads
 
 T = TypeVar("T")
 log = logging.getLogger(__name__)
@@ -51,7 +51,7 @@ class Store:
             raise ArenaError(
                 f"The database {shown} was written by a newer Mortgage Arena. Upgrade to open it."
             ) from None
-        self._workers = Workers(POSTGRES_CONNECTIONS if self.shared else 1)
+        self._workers = DatabaseThreads(POSTGRES_CONNECTIONS if self.shared else 1)
         self._unbracketed = self._engine
         if self.shared:
             self._unbracketed = self._engine.execution_options(isolation_level="AUTOCOMMIT")

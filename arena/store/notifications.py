@@ -12,7 +12,7 @@ CHANNEL = "arena_rooms"
 POLL_SECONDS = 0.25  # how soon the thread notices that it should stop or reconnect
 
 
-class Listener:
+class WriteListener:
     """A thread, since psycopg's async connection does not run on Windows' default event loop.
 
     Both callbacks are called on it. Writes made before `connected` may have been missed.

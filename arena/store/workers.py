@@ -11,7 +11,7 @@ T = TypeVar("T")
 _Answer = asyncio.Future[Any]
 
 
-class Workers:
+class DatabaseThreads:
     """`run_in_executor` without its second future and its locks, which every action would pay."""
 
     def __init__(self, count: int) -> None:

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 from arena.engine.base.cards import keep_card, pile
 from arena.engine.base.jail import JAIL_CARD
-from arena.engine.errors import SetupError, nearest, quoted
+from arena.engine.errors import SetupError, did_you_mean, quoted
 from arena.engine.ledger.cash import move_cash
 from arena.engine.ledger.items import move_item
 from arena.engine.model.definition import Definition
@@ -22,7 +22,7 @@ T = TypeVar("T")
 
 def _find(name: str, known: Mapping[str, T], noun: str) -> T:
     if name not in known:
-        raise SetupError(f"There is no {noun} {quoted(name)}. {nearest(name, known)}")
+        raise SetupError(f"There is no {noun} {quoted(name)}. {did_you_mean(name, known)}")
     return known[name]
 
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable
 from typing import Final
 
-from arena.engine.errors import ActionError, bad_payload, nearest, quoted
+from arena.engine.errors import ActionError, bad_payload, did_you_mean, quoted
 from arena.engine.model.definition import Json
 from arena.engine.registry.fields import DROPPED, snake_case
 from arena.play.presentation.seat_state import DETAILS
@@ -25,7 +25,7 @@ def read_arguments(tool: str, arguments: object, keyed: bool = True) -> Json:
     `keyed` is false where the caller's seat is known by other means, so no key is due.
     """
     if tool not in _SCHEMAS:
-        raise bad_payload(f"There is no tool {quoted(tool)}. {nearest(tool, _SCHEMAS)}")
+        raise bad_payload(f"There is no tool {quoted(tool)}. {did_you_mean(tool, _SCHEMAS)}")
     if not isinstance(arguments, dict | None):
         raise bad_payload(f"The arguments must be an object, not {quoted(arguments)}.")
     schema = _SCHEMAS[tool]
@@ -38,7 +38,7 @@ def read_arguments(tool: str, arguments: object, keyed: bool = True) -> Json:
         if name not in known:
             hint = " An action's own fields go inside payload." if "payload" in known else ""
             raise bad_payload(
-                f"{tool} has no argument {quoted(given)}. {nearest(name, known)}{hint}"
+                f"{tool} has no argument {quoted(given)}. {did_you_mean(name, known)}{hint}"
             )
         value = _READERS[name](name, value)
         if read.setdefault(name, value) is not value and read[name] != value:
@@ -115,7 +115,7 @@ def _version(name: str, value: object) -> int:
 def _detail(name: str, value: object) -> str:
     detail = _text(name, value).strip().lower()
     if detail not in DETAILS:
-        raise bad_payload(f"There is no {name} {quoted(value)}. {nearest(detail, DETAILS)}")
+        raise bad_payload(f"There is no {name} {quoted(value)}. {did_you_mean(detail, DETAILS)}")
     return detail
 
 

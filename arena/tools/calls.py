@@ -21,14 +21,14 @@ class Meter(Protocol):
     def wrong_key(self) -> None: ...
 
 
-class Reply(NamedTuple):
+class ToolReply(NamedTuple):
     text: str
     is_error: bool = False
 
 
 async def call_tool(
     rooms: Rooms, default_game: Definition, meter: Meter, name: str, given: object
-) -> Reply:
+) -> ToolReply:
     seat: SeatTools | None = None
     try:
         key = read_key(given)
@@ -46,8 +46,8 @@ async def call_tool(
             answer = rules_text(default_game, options, arguments.get("topic"))
     except ActionError as error:
         seatless = {"error": error.code, "message": error.message, "legal_actions": []}
-        return Reply(_text(seat.refusal(error) if seat else seatless), is_error=True)
-    return Reply(_text(answer))
+        return ToolReply(_text(seat.refusal(error) if seat else seatless), is_error=True)
+    return ToolReply(_text(answer))
 
 
 async def _seat_of(rooms: Rooms, meter: Meter, key: str, tool: str) -> SeatTools | None:

@@ -16,7 +16,7 @@ from starlette.types import Receive, Scope, Send
 
 from arena.engine.model.definition import Definition
 from arena.rooms.registry import Rooms
-from arena.tools.calls import Meter, Reply, call_tool
+from arena.tools.calls import Meter, ToolReply, call_tool
 from arena.tools.catalog import INSTRUCTIONS, TOOLS
 
 _ACTING: Final = ("join_game", "take_action")
@@ -87,7 +87,7 @@ class Endpoint:
         return types.CallToolResult(content=[text], is_error=reply.is_error)
 
 
-async def _unless_hung_up(request: Request, call: Awaitable[Reply]) -> Reply:
+async def _unless_hung_up(request: Request, call: Awaitable[ToolReply]) -> ToolReply:
     """Otherwise a dropped client's wait would hold its place until it timed out."""
 
     async def watch() -> None:
@@ -101,4 +101,4 @@ async def _unless_hung_up(request: Request, call: Awaitable[Reply]) -> Reply:
             return await call
         finally:
             watcher.cancel()
-    return Reply("The client has gone.", is_error=True)
+    return ToolReply("The client has gone.", is_error=True)

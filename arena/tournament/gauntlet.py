@@ -9,7 +9,7 @@ from arena.analysis.intervals import mean_interval
 from arena.analysis.sequential import ERROR_RATE, SequentialTest
 from arena.engine.model.definition import Json
 from arena.engine.text import plural
-from arena.files.durable import replace, replace_json
+from arena.files.durable import replace_file, replace_json
 from arena.tournament.formats.schedule import deal_out
 from arena.tournament.outcomes import Match, Outcome
 from arena.tournament.results.summary import RESULTS_FORMAT, usage
@@ -37,7 +37,7 @@ def rival_entrants(rungs: tuple[str, ...]) -> list[Json]:
 
 
 @dataclass(slots=True)
-class Rung:
+class GauntletRung:
     """Takes deals strictly in order, so its verdict does not depend on how many run at once."""
 
     bot: str
@@ -79,7 +79,7 @@ class Gauntlet:
     def __init__(self, runner: Runner, bots: tuple[str, ...]) -> None:
         self.runner = runner
         self.player = runner.plan.entrants[0]
-        self.rungs: list[Rung] = []
+        self.rungs: list[GauntletRung] = []
         self.complete = False
         self._bots = bots
         self._outcomes = runner.folder.outcomes
@@ -149,14 +149,14 @@ class Gauntlet:
         replace_json(folder.path / "gauntlet.json", summary)
         return summary
 
-    def _ladder(self) -> Iterator[Rung]:
+    def _ladder(self) -> Iterator[GauntletRung]:
         plan = self.runner.plan
         for bot in self._bots:
             table = [self.player.name, *(f"{bot} {n}" for n in range(1, RIVALS + 1))]
             # Numbered by the whole ladder, so that --against deals what the ladder would.
             stage = (*LADDER, bot).index(bot) + 1
             matches = deal_out(plan.seed, stage, [table] * plan.deals)
-            yield Rung(bot, matches, SequentialTest(), [], [])
+            yield GauntletRung(bot, matches, SequentialTest(), [], [])
 
     def _settled(self) -> bool:
         return self.rungs[-1].catch_up(self._outcomes, self.player.name)
@@ -188,5 +188,5 @@ class Gauntlet:
 
     def _kept(self, game: Outcome, name: str) -> str:
         folder = self.runner.folder
-        replace(folder.path / name, folder.record(game))
+        replace_file(folder.path / name, folder.record(game))
         return str(folder.path / name)

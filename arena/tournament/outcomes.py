@@ -6,7 +6,7 @@ from statistics import fmean
 
 from pydantic import BaseModel
 
-from arena.players.usage import Tally
+from arena.players.usage import SeatUsage
 
 DealId = tuple[int, int]  # the stage, and the deal's number within it
 
@@ -28,7 +28,7 @@ class Match(BaseModel, frozen=True):
         return self.stage, self.deal
 
 
-class Finish(BaseModel):
+class SeatResult(BaseModel):
     """How one seat did."""
 
     name: str
@@ -39,7 +39,7 @@ class Finish(BaseModel):
     luck: float | None = None
     bankrupt_in_round: int | None = None
     actions: dict[str, int] = {}  # those it sent itself, by type
-    tally: Tally
+    tally: SeatUsage
 
     @property
     def adjusted_win(self) -> float:
@@ -60,7 +60,7 @@ class Outcome(BaseModel):
     seed: str
     rounds: int
     ending: str
-    finishes: list[Finish]  # in seat order
+    finishes: list[SeatResult]  # in seat order
     transfers: list[Transfer] = []
     record: str | None = None  # its path within the folder
 
@@ -68,7 +68,7 @@ class Outcome(BaseModel):
     def winners(self) -> list[str]:
         return [finish.name for finish in self.finishes if finish.win]
 
-    def of(self, name: str) -> Finish:
+    def of(self, name: str) -> SeatResult:
         return self.finishes[self.match.players.index(name)]
 
 

@@ -10,7 +10,7 @@ from pydantic import BaseModel, ConfigDict
 
 from arena.engine.model.definition import Definition, Json
 from arena.play.options import unattended_options
-from arena.players.protocol import Player
+from arena.players.protocol import SeatPlayer
 from arena.players.spec import PlayerSpec
 from arena.rooms.state.options import room_option_specs, split_options
 
@@ -20,7 +20,7 @@ DECISION_SECONDS = 120
 Kind = Literal["bot", "llm", "remote"]
 Format = Literal["league", "knockout"]
 # Makes an entrant's Player. A bot's is sent to worker processes, so it must pickle.
-Maker = Callable[[], Player]
+PlayerFactory = Callable[[], SeatPlayer]
 
 
 class Entrant(PlayerSpec):
@@ -84,7 +84,7 @@ class Setup:
     plan: Plan
     definition: Definition
     game_source: str  # what load_game takes, wherever the working folder is
-    makers: Mapping[str, Maker]  # by entrant; a remote one has none
+    makers: Mapping[str, PlayerFactory]  # by entrant; a remote one has none
     files: Mapping[str, str] = field(default_factory=dict)  # each bot file's digest
 
     @property

@@ -8,7 +8,7 @@ from statistics import median
 
 from arena.engine.model.definition import Json
 from benchmarks.load.client import Client
-from benchmarks.load.cost import Table, cpu_of, host_on
+from benchmarks.load.cost import MeasuredRoom, cpu_of, host_on
 from benchmarks.load.servers import arena
 
 SIZES = (1000, 10_000)
@@ -22,7 +22,7 @@ async def _fill(database: Path, games: int) -> str:
         client = await host_on(server)
         for ends in (True, False):
             path, keys = await client.start_game(4)
-            await Table(client, keys).play(ACTIONS_A_GAME)
+            await MeasuredRoom(client, keys).play(ACTIONS_A_GAME)
             if ends:
                 await client.post(f"{path}/end")
     await asyncio.to_thread(_copy_rooms, database, games // 2 - 1)
@@ -53,7 +53,7 @@ async def many_against_few(folder: Path) -> Json:
         for size in SIZES:
             with arena(folder / f"{size}.db") as server:
                 starting = server.cpu_seconds()
-                table = await Table.start(await Client.open(server.port, tokens[size]))
+                table = await MeasuredRoom.start(await Client.open(server.port, tokens[size]))
                 acting = await cpu_of(server, table.play(500))
                 runs[size].append((server.start_seconds, starting, server.megabytes(), acting * 2))
     names = ("start-up, s", "start-up CPU, s", "memory, MB", "take_action, ms")

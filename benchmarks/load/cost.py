@@ -12,7 +12,7 @@ from pathlib import Path
 from arena.engine.model.definition import Json
 from benchmarks.load import do_nothing
 from benchmarks.load.client import Client
-from benchmarks.load.servers import Server, arena, started
+from benchmarks.load.servers import MeasuredServer, arena, started
 from benchmarks.plain_agent import move
 
 SEATS = 4
@@ -21,7 +21,7 @@ BURSTS = 20
 BURST = 100  # calls by each caller
 
 
-class Table:
+class MeasuredRoom:
     """Plays every seat of a game with nothing but take_action."""
 
     def __init__(self, client: Client, keys: list[str]) -> None:
@@ -30,8 +30,8 @@ class Table:
         self.sizes: list[int] = []
 
     @staticmethod
-    async def start(client: Client) -> "Table":
-        return Table(client, (await client.start_game(SEATS))[1])
+    async def start(client: Client) -> "MeasuredRoom":
+        return MeasuredRoom(client, (await client.start_game(SEATS))[1])
 
     async def play(self, actions: int) -> None:
         for _ in range(actions):
@@ -44,13 +44,13 @@ class Table:
             self.sizes.append(self._client.reply_bytes)
 
 
-async def cpu_of(server: Server, work: Awaitable[object]) -> float:
+async def cpu_of(server: MeasuredServer, work: Awaitable[object]) -> float:
     before = server.cpu_seconds()
     await work
     return server.cpu_seconds() - before
 
 
-async def host_on(server: Server) -> Client:
+async def host_on(server: MeasuredServer) -> Client:
     client = await Client.open(server.port)
     await client.sign_up()
     return client
@@ -71,14 +71,16 @@ async def against_nothing(folder: Path, url: str | None = None) -> Json:
         return figures
 
 
-async def _compare(real: Server, token: str, yardsticks: dict[str, Server], callers: int) -> Json:
-    tables = [await Table.start(await Client.open(real.port, token)) for _ in range(callers)]
+async def _compare(
+    real: MeasuredServer, token: str, yardsticks: dict[str, MeasuredServer], callers: int
+) -> Json:
+    tables = [await MeasuredRoom.start(await Client.open(real.port, token)) for _ in range(callers)]
     clients = {
         kind: [await Client.open(server.port) for _ in tables]
         for kind, server in yardsticks.items()
     }
 
-    async def echo(client: Client, table: Table) -> None:
+    async def echo(client: Client, table: MeasuredRoom) -> None:
         for size in table.sizes[-BURST:]:
             await client.tool("nothing", size=size)
 
@@ -103,11 +105,11 @@ async def late_against_early(folder: Path) -> Json:
     """Actions 4,501 to 5,500 of one game, and actions 26 to 75 of twenty others."""
     with arena(folder / "length.db") as server:
         client = await host_on(server)
-        old = await Table.start(client)
+        old = await MeasuredRoom.start(client)
         await old.play(4500)
         early = late = 0.0
         for _ in range(20):
-            young = await Table.start(client)
+            young = await MeasuredRoom.start(client)
             await young.play(25)
             early += await cpu_of(server, young.play(50))
             late += await cpu_of(server, old.play(50))

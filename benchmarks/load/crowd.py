@@ -62,8 +62,8 @@ class Crowd:
         """Lets agents act at random moments, whether or not the server keeps up."""
         moments = sorted(self.chance.uniform(0, SECONDS) for _ in range(RATE * SECONDS))
         began = time.perf_counter()
-        for moment in moments:
-            await asyncio.sleep(began + moment - time.perf_counter())
+        for room_state in moments:
+            await asyncio.sleep(began + room_state - time.perf_counter())
             (await self.ready.get()).set()
 
 

@@ -14,7 +14,7 @@ import psutil
 ARENA = ("-c", "from arena.cli.main import main; main()")
 
 
-class Server:
+class MeasuredServer:
     def __init__(self, pid: int, port: int, start_seconds: float) -> None:
         self.port = port
         self.start_seconds = start_seconds
@@ -37,14 +37,14 @@ class Server:
 
 
 @contextmanager
-def started(*arguments: str, **settings: str) -> Iterator[Server]:
+def started(*arguments: str, **settings: str) -> Iterator[MeasuredServer]:
     began = time.perf_counter()
     command, env = [sys.executable, "-u", *arguments], os.environ | settings
     with subprocess.Popen(command, env=env, stdout=subprocess.PIPE, text=True) as process:
         try:
             for line in process.stdout or ():
                 if address := re.search(r"http://127\.0\.0\.1:(\d+)", line):
-                    yield Server(process.pid, int(address[1]), time.perf_counter() - began)
+                    yield MeasuredServer(process.pid, int(address[1]), time.perf_counter() - began)
                     return
             raise RuntimeError("The server did not start.")
         finally:
@@ -52,7 +52,7 @@ def started(*arguments: str, **settings: str) -> Iterator[Server]:
 
 
 @contextmanager
-def arena(database: Path, url: str | None = None) -> Iterator[Server]:
+def arena(database: Path, url: str | None = None) -> Iterator[MeasuredServer]:
     """On SQLite in that file, unless there is a `url`."""
     flags = ("serve", "--host", "127.0.0.1", "--port", "0", "--db", url or str(database))
     settings = {"ARENA_DATA": str(database.parent), "RATE_LIMITS": "off", "MAX_WAITS": "5000"}

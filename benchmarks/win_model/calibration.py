@@ -96,7 +96,9 @@ def main() -> None:
     asked = parser.parse_args()
     games = samples("unseen", asked.games, shaken=False, cache=asked.cache)
     network = fitted(asked.weights)
-    model = [network.chances(features(g.survey, g.reading)[1]).astype(np.float64) for g in games]
+    model = [
+        network.chances(features(g.board_tables, g.reading)[1]).astype(np.float64) for g in games
+    ]
     _print_losses(games, model)
     print()
     _print_calibration(games, model)

@@ -26,7 +26,7 @@ class Lesson:
     def __init__(self, samples: Sequence[Sample]) -> None:
         parts = []
         for sample in samples:
-            self.names, values = features(sample.survey, sample.reading)
+            self.names, values = features(sample.board_tables, sample.reading)
             parts.append(values.astype(np.float16))
         self.features = np.concatenate(parts)
         lengths = [len(part) for part in parts]

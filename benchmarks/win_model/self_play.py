@@ -13,9 +13,9 @@ from rich.progress import track
 
 from arena import Action, Game, load_game
 from arena.analysis.luck import Move
-from arena.analysis.win_model.board_tables import Floats, Survey, survey_of
+from arena.analysis.win_model.board_tables import BoardTables, Floats, board_tables_of
 from arena.analysis.win_model.positions import Positions, Reading
-from arena.analysis.win_model.unpayable_debts import past_any_ruin
+from arena.analysis.win_model.unpayable_debts import after_unpayable_debts
 from arena.analysis.winning import result
 from arena.engine.ledger.net_worth import net_worth
 from arena.engine.model.definition import Definition, Json
@@ -50,8 +50,8 @@ class Sample(NamedTuple):
     result: list[float]
 
     @property
-    def survey(self) -> Survey:
-        return survey_of(build_rules(definition_of(self.game), self.options))
+    def board_tables(self) -> BoardTables:
+        return board_tables_of(build_rules(definition_of(self.game), self.options))
 
 
 def new_game(definition: Definition, bots: Sequence[str], seed: str, options: Json) -> Game:
@@ -123,12 +123,12 @@ def _sample(
     game: Game, bots: Sequence[str], rng: Random, shakes: float
 ) -> tuple[Reading, Floats, list[int], list[float]]:
     table = game.table
-    positions = Positions(survey_of(table.rules))
+    positions = Positions(board_tables_of(table.rules))
     worths: list[list[int]] = []
     breaks: list[int] = []
 
     def keep() -> None:
-        seen = past_any_ruin(table)
+        seen = after_unpayable_debts(table)
         seen = table if seen.state.ending else seen
         positions.add(seen)
         worths.append([0 if p.out else net_worth(seen, p) for p in seen.state.players])

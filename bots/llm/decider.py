@@ -11,9 +11,16 @@ from arena.players.protocol import OWED, SetAsideError
 from arena.rooms.state.clocks import NOT_DECISIONS, TURN_ALLOWANCE
 from arena.tools.arguments import read_arguments
 from bots.llm import prompt
-from bots.llm.paid_calls import Caller
-from bots.llm.providers.provider import Provider, ProviderError, Reply, ToolCall, ToolResult
-from bots.runtime.seat_client import OVERTAKEN, Fault, Seat, check_sendable, fault_of, state_in
+from bots.llm.paid_calls import PaidCaller
+from bots.llm.providers.provider import ModelReply, Provider, ProviderError, ToolCall, ToolResult
+from bots.runtime.seat_client import (
+    OVERTAKEN,
+    Fault,
+    SeatClient,
+    check_sendable,
+    fault_of,
+    state_in,
+)
 
 RETRIES = 2
 REPLIES_A_DECISION = 8
@@ -26,7 +33,7 @@ REQUEST_REFUSED = (400, 413, 422)
 
 
 @dataclass(slots=True)
-class Decision:
+class OpenDecision:
     state: Json  # the latest that the model has seen
     deadline: float  # when the room's clock runs out, if it is not stopped
     seconds: float  # what is left for the model's own thinking
@@ -34,14 +41,14 @@ class Decision:
     settled: bool = False
 
 
-class LlmMind:
+class LlmDecider:
     detail = "standard"
 
-    def __init__(self, seat: Seat, provider: Provider) -> None:
+    def __init__(self, seat: SeatClient, provider: Provider) -> None:
         self._seat = seat
         self._provider = provider
-        self._caller = Caller(provider, seat.sitting)
-        self._tally = seat.sitting.tally
+        self._caller = PaidCaller(provider, seat.context)
+        self._tally = seat.context.tally
         self._system = ""
         self._history: list[Json] = []  # only ever added to, or dropped whole
         self._turn: object = None
@@ -55,9 +62,9 @@ class LlmMind:
         seconds = float("inf") if seconds is None else seconds
         deadline = anyio.current_time() + seconds
         self._show(state)
-        if self._seat.sitting.tools.in_process:  # the room's clock stops while the model thinks
+        if self._seat.context.tools.in_process:  # the room's clock stops while the model thinks
             seconds = max(0, min(seconds, TURN_ALLOWANCE * seconds - self._thought_this_turn))
-        decision = Decision(state, deadline, seconds)
+        decision = OpenDecision(state, deadline, seconds)
         for _ in range(REPLIES_A_DECISION):
             reply = await self._ask(decision) if decision.seconds > 0 else None
             if reply is None or decision.seconds < 0:
@@ -100,13 +107,13 @@ class LlmMind:
     def _tell(self, text: str) -> None:
         self._history.append({"role": "user", "content": text})
 
-    async def _ask(self, decision: Decision) -> Reply:
+    async def _ask(self, decision: OpenDecision) -> ModelReply:
         request = self._provider.request(self._system, prompt.KEYLESS_TOOLS, self._history)
         try:
             reply, seconds = await self._caller.ask(request)
         except ProviderError as error:
             if any(sign in error.why.lower() for sign in GARBLED):
-                return Reply([], [])
+                return ModelReply([], [])
             if error.status not in REQUEST_REFUSED or len(self._history) == 1:
                 player = self._provider.spec.player
                 raise SetAsideError(f"The provider of {player} refused a call: {error}") from None
@@ -118,7 +125,7 @@ class LlmMind:
         self._thought_this_turn += seconds
         return reply
 
-    async def _follow(self, reply: Reply, decision: Decision) -> None:
+    async def _follow(self, reply: ModelReply, decision: OpenDecision) -> None:
         self._history += reply.history
         if not reply.calls:
             why = "Your reply ran out of tokens." if reply.cut_short else "You called no tool."
@@ -141,7 +148,7 @@ class LlmMind:
                 stop = f"at most {CALLS_A_REPLY} calls are run from one reply."
         self._history += self._provider.results(results)
 
-    async def _result(self, call: ToolCall, decision: Decision) -> ToolResult:
+    async def _result(self, call: ToolCall, decision: OpenDecision) -> ToolResult:
         try:
             arguments = read_arguments(call.name, _parsed(call.arguments), keyed=False)
         except ActionError as refusal:
@@ -162,7 +169,7 @@ class LlmMind:
                 self._mistake(decision, fault_of(refusal), refusal.message)
             return _refused(call, refusal, now)
 
-    async def _run(self, tool: str, arguments: Json, decision: Decision) -> str:
+    async def _run(self, tool: str, arguments: Json, decision: OpenDecision) -> str:
         if tool == "get_rules":
             return await self._seat.rules(arguments.get("topic"))
         if tool == "take_action":
@@ -171,7 +178,7 @@ class LlmMind:
         state = await self._seat.look(arguments.get("detail", self.detail))
         return prompt.as_text(state if tool == "get_game_state" else {"state": state})
 
-    async def _act(self, arguments: Json, decision: Decision) -> Json:
+    async def _act(self, arguments: Json, decision: OpenDecision) -> Json:
         kind, payload, note = arguments["type"], arguments.get("payload"), arguments.get("note")
         if arguments.get("dry_run"):
             return await self._seat.act(kind, payload, dry_run=True)
@@ -189,13 +196,13 @@ class LlmMind:
         if note:
             round = decision.state.get("round", 0)
             self._tally.memory = prompt.remembering(self._tally.memory, round, note)
-            self._seat.sitting.tally_changed()
+            self._seat.context.tally_changed()
         state = state_in(reply)
         decision.settled |= kind not in NOT_DECISIONS or _moment(state) != _moment(decision.state)
         decision.state = self._shown = state
         return reply
 
-    def _mistake(self, decision: Decision, fault: Fault, why: str) -> None:
+    def _mistake(self, decision: OpenDecision, fault: Fault, why: str) -> None:
         self._seat.count(fault, why)
         decision.mistakes += 1
 

@@ -9,8 +9,8 @@ import anyio
 from arena.engine.errors import ArenaError, quoted
 from arena.engine.model.definition import Json
 from arena.players.prices import Price
-from arena.players.protocol import SetAsideError, Sitting
-from bots.llm.providers.provider import Provider, ProviderError, Reply
+from arena.players.protocol import SeatContext, SetAsideError
+from bots.llm.providers.provider import ModelReply, Provider, ProviderError
 from bots.runtime.backoff import Backoff
 
 PATIENCE_VARIABLE = "ARENA_LLM_PATIENCE"
@@ -40,13 +40,13 @@ def worst_case(request: Json, output_tokens: int, price: Price) -> float:
     return input_tokens * dearest + output_tokens * price.of("output")
 
 
-class Caller:
-    def __init__(self, provider: Provider, sitting: Sitting) -> None:
+class PaidCaller:
+    def __init__(self, provider: Provider, context: SeatContext) -> None:
         self._provider = provider
-        self._sitting = sitting
+        self._context = context
         self._price = provider.spec.price
 
-    async def ask(self, request: Json) -> tuple[Reply, float]:
+    async def ask(self, request: Json) -> tuple[ModelReply, float]:
         """The reply, and the seconds that the call which brought it took.
 
         Raises ProviderError if the request itself is refused, and SetAsideError if the provider
@@ -54,7 +54,7 @@ class Caller:
         """
         patience = patience_seconds()
         backoff = provider_backoff(patience)
-        with self._sitting.off_the_clock():
+        with self._context.off_the_clock():
             while True:
                 try:
                     body, seconds = await self._paid_call(request)
@@ -69,14 +69,14 @@ class Caller:
                         ) from None
 
     async def _paid_call(self, request: Json) -> tuple[Json, float]:
-        purse, price = self._sitting.purse, self._price
+        spending_cap, price = self._context.spending_cap, self._price
         held = worst_case(request, self._provider.output_tokens, price) if price else 0.0
-        if purse is not None:
+        if spending_cap is not None:
             if price is None:
                 raise SetAsideError(
                     f"A spending cap needs a price for {self._provider.spec.player}."
                 )
-            await purse.reserve(held)
+            await spending_cap.reserve(held)
         # A call that is cancelled or lost on the way may still be charged for.
         billed, usage = True, None
         began = anyio.current_time()
@@ -90,14 +90,14 @@ class Caller:
             raise
         finally:
             spent = self._account(usage, held) if billed else 0.0
-            if purse is not None:
+            if spending_cap is not None:
                 with anyio.CancelScope(shield=True):
-                    await purse.settle(held, spent)
+                    await spending_cap.settle(held, spent)
             if billed:
-                self._sitting.tally_changed()
+                self._context.tally_changed()
 
     def _account(self, usage: dict[str, int] | None, worst: float) -> float:
-        tally, price = self._sitting.tally, self._price
+        tally, price = self._context.tally, self._price
         tally.calls += 1
         tally.unmetered_calls += usage is None
         for kind, count in (usage or {}).items():

@@ -9,14 +9,14 @@ from urllib.parse import urlsplit
 
 import anyio.to_thread
 
-from arena.engine.errors import ArenaError, nearest, quoted
-from arena.players.protocol import Sitting
+from arena.engine.errors import ArenaError, did_you_mean, quoted
+from arena.players.protocol import SeatContext
 from arena.players.spec import PlayerSpec
 from bots.llm import prompt
-from bots.llm.decider import LlmMind
+from bots.llm.decider import LlmDecider
 from bots.llm.paid_calls import patience_seconds, provider_backoff
 from bots.llm.providers.provider import Provider, ProviderError, output_tokens
-from bots.runtime.seat_client import Seat
+from bots.runtime.seat_client import SeatClient
 from bots.runtime.seat_loop import play_seat
 
 T = TypeVar("T")
@@ -40,19 +40,19 @@ class LlmPlayer:
             raise ArenaError(f"Name the model: {self._company}:MODEL.")
         efforts = EFFORTS[self._company]
         if isinstance(spec.reasoning, str) and spec.reasoning not in efforts:
-            advice = nearest(spec.reasoning, efforts)
+            advice = did_you_mean(spec.reasoning, efforts)
             raise ArenaError(f"{spec.player} has no reasoning {quoted(spec.reasoning)}. {advice}")
         if isinstance(spec.reasoning, int) and spec.reasoning >= output_tokens(spec):
             raise ArenaError(f"{spec.player} needs max_output_tokens above its reasoning budget.")
         self._key()
         patience_seconds()
 
-    async def play(self, sitting: Sitting) -> None:
+    async def play(self, context: SeatContext) -> None:
         if self.spec.price is None:
-            sitting.tally.cost_usd = None
-        seat = Seat(sitting)
-        async with self._provider(sitting) as provider:
-            await play_seat(seat, LlmMind(seat, provider))
+            context.tally.cost_usd = None
+        seat = SeatClient(context)
+        async with self._provider(context) as provider:
+            await play_seat(seat, LlmDecider(seat, provider))
 
     async def check(self) -> None:
         """Raise ArenaError unless the provider answers, takes the key and has the model."""
@@ -74,7 +74,7 @@ class LlmPlayer:
     def _explained(self, error: ProviderError, listed: list[str]) -> str:
         player = self.spec.player
         if listed and not error.passing:
-            advice = nearest(self._model, listed)
+            advice = did_you_mean(self._model, listed)
             return f"The provider of {player} has no model {quoted(self._model)}. {advice}"
         if error.status in KEY_REFUSED and self._key() == NO_KEY:
             return f"{player} needs a key: name the variable that holds it with api_key_env."
@@ -98,8 +98,8 @@ class LlmPlayer:
         return key or NO_KEY
 
     @asynccontextmanager
-    async def _provider(self, sitting: Sitting | None) -> AsyncIterator[Provider]:
-        with sitting.off_the_clock() if sitting else nullcontext():
+    async def _provider(self, context: SeatContext | None) -> AsyncIterator[Provider]:
+        with context.off_the_clock() if context else nullcontext():
             provider = await anyio.to_thread.run_sync(self._connect)  # the import is slow
         try:
             yield provider

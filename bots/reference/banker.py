@@ -2,23 +2,23 @@
 
 from arena.engine.registry.actions import Action
 from arena.play.view.base_view import View
-from arena.play.view.deed_terms import Plot
+from arena.play.view.deed_terms import DeedTerms
 from bots.reference.landlord import Landlord
 from bots.reference.strategy import borrowing, choice_search, common_moves, share_dealing
 from bots.reference.strategy.building import develop
 from bots.reference.strategy.chairing import run_corporation
-from bots.reference.strategy.finance_trading import Financier
+from bots.reference.strategy.finance_trading import CreditTrader
 from bots.reference.strategy.trading import Trader
-from bots.reference.valuation.holdings import Estate, estate_of
+from bots.reference.valuation.holdings import Holdings, holdings_of
 
 
 class Banker(Landlord):
     """A landlord who borrows to build, refinances, floats corporations and deals in shares."""
 
     def trader(self, view: View) -> Trader:
-        return Trader(view) if _seats_two(view) else Financier(view)
+        return Trader(view) if _seats_two(view) else CreditTrader(view)
 
-    def funds(self, view: View, estate: Estate) -> float:
+    def funds(self, view: View, estate: Holdings) -> float:
         return super().funds(view, estate) + view.can_borrow()
 
     def purse(self, view: View) -> float:
@@ -30,7 +30,7 @@ class Banker(Landlord):
         rescue = borrowing.roll_over(view, view.seat) or borrowing.cover_shortfall(view)
         return rescue or super().settle(view)
 
-    def raise_to_buy(self, view: View, estate: Estate, plot: Plot) -> Action | None:
+    def raise_to_buy(self, view: View, estate: Holdings, plot: DeedTerms) -> Action | None:
         short = plot.price - view.cash
         if short <= view.can_borrow() and choice_search.deed_value(view, plot.id) > plot.price:
             return borrowing.borrow(view, view.seat, short, f"to buy {plot.name}")
@@ -39,14 +39,14 @@ class Banker(Landlord):
     def end_turn(self, view: View) -> Action:
         if view.actions_used >= common_moves.BUSY:
             return view.default_action()
-        estate = estate_of(view, view.seat)
+        estate = holdings_of(view, view.seat)
         if not estate.survey.loans:
             return share_dealing.deal(view, estate) or super().end_turn(view)
         if view.shortfall():
             return self.settle(view)
         for ticker in view.chaired:
             move = (
-                borrowing.build_on_credit(view, estate_of(view, ticker))
+                borrowing.build_on_credit(view, holdings_of(view, ticker))
                 or borrowing.roll_over(view, ticker)
                 or run_corporation(view, ticker)
             )

@@ -59,7 +59,7 @@ def _spend(view: View) -> Action | None:
     )
 
 
-def _is_generous(view: View, offer: values.Offer) -> bool:
+def _is_generous(view: View, offer: values.OfferInfo) -> bool:
     if offer.into is not None or offer.to != view.seat:
         return not offer.get
     cash = offer.give.get("cash", 0)

@@ -5,14 +5,14 @@ from typing import Final
 from arena.engine.registry.actions import Action
 from arena.play.bot import Bot
 from arena.play.view.base_view import View
-from arena.play.view.deed_terms import Plot
+from arena.play.view.deed_terms import DeedTerms
 from bots.reference.strategy import choice_search, common_moves
 from bots.reference.strategy.building import develop
 from bots.reference.strategy.chairing import pay_dividend, run_corporation
 from bots.reference.strategy.trading import Trader
 from bots.reference.strategy.wanted_trades import next_want
 from bots.reference.valuation.groups import survey_of
-from bots.reference.valuation.holdings import Estate, estate_of
+from bots.reference.valuation.holdings import Holdings, holdings_of
 
 LONGEST_TERM: Final = 15
 BARGAIN: Final = 0.8  # of the list price: it auctions a deed that no rival could bid this much for
@@ -39,7 +39,7 @@ class Landlord(Bot):
         if step == "auction":
             return self.bid(view)
         if step == "jail":
-            estate = estate_of(view, view.seat)
+            estate = holdings_of(view, view.seat)
             safe = estate.danger(view) < SAFE_TO_LEAVE_JAIL * estate.survey.unit
             return common_moves.leave_jail(view) if safe else common_moves.ROLL
         if step == "offer":
@@ -82,14 +82,14 @@ class Landlord(Bot):
                 return Action("start_auction", None, "Nobody else can pay the list price.")
             return common_moves.BUY
         if view.actions_used < common_moves.BUSY:
-            raised = self.raise_to_buy(view, estate_of(view, view.seat), view.plots[deed.id])
+            raised = self.raise_to_buy(view, holdings_of(view, view.seat), view.plots[deed.id])
             if raised is not None:
                 return raised
         if auctions == "required" or (auctions != "off" and _outbids_all(view, cash)):
             return common_moves.AUCTION
         return common_moves.move_on(view)
 
-    def raise_to_buy(self, view: View, estate: Estate, plot: Plot) -> Action | None:
+    def raise_to_buy(self, view: View, estate: Holdings, plot: DeedTerms) -> Action | None:
         short = plot.price - view.cash
         if estate.to_raise(view) - short < estate.reserve(view):
             return None
@@ -98,7 +98,7 @@ class Landlord(Bot):
     def bid(self, view: View) -> Action:
         auction = view.auction
         assert auction is not None
-        estate = estate_of(view, view.seat)
+        estate = holdings_of(view, view.seat)
         most = min(view.cash, self.funds(view, estate) - estate.reserve(view))
         if most < auction.min_bid:
             return common_moves.PASS
@@ -106,13 +106,13 @@ class Landlord(Bot):
             auction, min(most, choice_search.deed_value(view, auction.tile))
         )
 
-    def funds(self, view: View, estate: Estate) -> float:
+    def funds(self, view: View, estate: Holdings) -> float:
         return view.cash + estate.to_raise(view)
 
     def end_turn(self, view: View) -> Action:
         if view.actions_used >= common_moves.BUSY:
             return view.default_action()
-        estate = estate_of(view, view.seat)
+        estate = holdings_of(view, view.seat)
         if estate.survey.loans and view.debt_of(view.seat):
             if view.shortfall():
                 return self.settle(view)
@@ -126,7 +126,7 @@ class Landlord(Bot):
                     return move
         return develop(view, estate) or self.trade(view, estate) or common_moves.END_TURN
 
-    def trade(self, view: View, estate: Estate) -> Action | None:
+    def trade(self, view: View, estate: Holdings) -> Action | None:
         """One offer every other round, which is as often as people care to be asked."""
         turn = view.round + self.seed % 1000
         if turn % 2 or view.offers_open or view.offers_left < max(1, estate.survey.offers_per_turn):

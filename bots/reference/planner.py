@@ -4,20 +4,22 @@ from arena.engine.registry.actions import Action
 from arena.play.view.base_view import View
 from bots.reference.banker import Banker
 from bots.reference.strategy import common_moves
-from bots.reference.strategy.trade_search import Dealer
+from bots.reference.strategy.trade_search import SearchingTrader
 from bots.reference.strategy.trading import Trader
 from bots.reference.strategy.win_model_search import highest_bid
-from bots.reference.valuation.holdings import Estate
+from bots.reference.valuation.holdings import Holdings
 
 
 class Planner(Banker):
     """A banker who looks ahead on copies, and deals only when its chance of winning rises."""
 
     def trader(self, view: View) -> Trader:
-        return Dealer(view) if view.can_play_ahead else super().trader(view)
+        return SearchingTrader(view) if view.can_play_ahead else super().trader(view)
 
-    def trade(self, view: View, estate: Estate) -> Action | None:
-        return Dealer(view).propose() if view.can_play_ahead else super().trade(view, estate)
+    def trade(self, view: View, estate: Holdings) -> Action | None:
+        return (
+            SearchingTrader(view).propose() if view.can_play_ahead else super().trade(view, estate)
+        )
 
     def bid(self, view: View) -> Action:
         auction = view.auction

@@ -11,7 +11,7 @@ from mcp.types import TextContent
 
 from arena.engine.errors import ActionError, ArenaError, quoted
 from arena.engine.model.definition import Json
-from arena.players.protocol import Player, Purse, Sitting, first_error
+from arena.players.protocol import SeatContext, SeatPlayer, SpendingCap, first_error
 from arena.tools.catalog import MCP_PATH
 from bots.remote.reporting import Report, play_reporting
 from bots.runtime.backoff import Backoff
@@ -134,16 +134,16 @@ class HttpTools:
 
 
 async def play_over_http(
-    player: Player,
+    player: SeatPlayer,
     url: str,
     key: str,
     *,
     name: str | None = None,
     seed: int = 0,
-    purse: Purse | None = None,
+    spending_cap: SpendingCap | None = None,
     report: Report = _silent,
 ) -> Json:
     """Play the seat of an agent key, and return the state in which it was left."""
     async with connected(url, report) as connection:
-        sitting = Sitting(HttpTools(connection, key, name), seed, purse=purse)
-        return await play_reporting(player, sitting, report)
+        context = SeatContext(HttpTools(connection, key, name), seed, spending_cap=spending_cap)
+        return await play_reporting(player, context, report)

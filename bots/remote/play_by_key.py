@@ -6,30 +6,36 @@ import anyio
 
 from arena.engine.errors import ActionError
 from arena.engine.model.definition import Json
-from arena.players.protocol import Player, Purse, Sitting
+from arena.players.protocol import SeatContext, SeatPlayer, SpendingCap
 from bots.remote.client import Connection, HttpTools, connected
 from bots.remote.reporting import Report, play_reporting
-from bots.runtime.seat_client import patiently
+from bots.runtime.seat_client import retry_transient
 
 ASK_AGAIN_SECONDS = 0.25
 
 
-async def visit(
-    player: Player,
+async def play_by_key(
+    player: SeatPlayer,
     url: str,
     key: str,
     *,
     name: str | None,
     seed: int,
-    purse: Purse | None,
+    spending_cap: SpendingCap | None,
     report: Report,
 ) -> None:
     async def play(tools: HttpTools) -> None:
-        report(_outcome(await play_reporting(player, Sitting(tools, seed, purse=purse), report)))
+        report(
+            _outcome(
+                await play_reporting(
+                    player, SeatContext(tools, seed, spending_cap=spending_cap), report
+                )
+            )
+        )
 
     async with connected(url, report) as connection:
         invited = HttpTools(connection, key, name)
-        answer = await patiently(invited.join_game)
+        answer = await retry_transient(invited.join_game)
         if "state" in answer:
             report(f"Joined as {answer['state'].get('you', {}).get('name', 'an agent')}.")
             await play(invited)
@@ -47,7 +53,7 @@ async def visit(
 
 async def _games(connection: Connection, entrant: HttpTools) -> AsyncIterator[HttpTools]:
     last = None
-    while (answer := await patiently(entrant.join_game)).get("status") != "done":
+    while (answer := await retry_transient(entrant.join_game)).get("status") != "done":
         # A bankrupt seat's key stays the current one until its game ends.
         if answer.get("agent_key", last) == last:
             await anyio.sleep(ASK_AGAIN_SECONDS)

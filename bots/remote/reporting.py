@@ -6,16 +6,16 @@ from functools import partial
 
 from arena.engine.model.definition import Json
 from arena.players.prices import cost_text
-from arena.players.protocol import Player, Sitting
-from arena.players.usage import Tally
-from bots.runtime.seat_client import patiently
+from arena.players.protocol import SeatContext, SeatPlayer
+from arena.players.usage import SeatUsage
+from bots.runtime.seat_client import retry_transient
 
 Report = Callable[[str], None]
 
 
-async def play_reporting(player: Player, sitting: Sitting, report: Report) -> Json:
+async def play_reporting(player: SeatPlayer, context: SeatContext, report: Report) -> Json:
     """Tells each fault as it happens and the accounts at the end. Returns the last state."""
-    tally = sitting.tally
+    tally = context.tally
     told = sum(tally.faults.values())
 
     def tell_fault() -> None:
@@ -25,14 +25,14 @@ async def play_reporting(player: Player, sitting: Sitting, report: Report) -> Js
             report(f"Fault {told}: {tally.last_error}")
 
     try:
-        await player.play(replace(sitting, tally_changed=tell_fault))
+        await player.play(replace(context, tally_changed=tell_fault))
     finally:
         for line in _accounts(tally):
             report(line)
-    return await patiently(partial(sitting.tools.get_game_state, "standard"))
+    return await retry_transient(partial(context.tools.get_game_state, "standard"))
 
 
-def _accounts(tally: Tally) -> list[str]:
+def _accounts(tally: SeatUsage) -> list[str]:
     def counts(by_kind: dict[str, int]) -> str:
         return ", ".join(f"{n:,} {kind.replace('_', ' ')}" for kind, n in by_kind.items() if n)
 

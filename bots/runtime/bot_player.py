@@ -13,9 +13,16 @@ from arena.engine.model.definition import Json
 from arena.engine.registry.actions import Action
 from arena.play.bot import Bot
 from arena.play.view.base_view import View
-from arena.players.protocol import Sitting
-from bots.runtime.bot_thread import CrashError, Thinker
-from bots.runtime.seat_client import OVERTAKEN, Fault, Seat, check_sendable, fault_of, state_in
+from arena.players.protocol import SeatContext
+from bots.runtime.bot_thread import BotThread, CrashError
+from bots.runtime.seat_client import (
+    OVERTAKEN,
+    Fault,
+    SeatClient,
+    check_sendable,
+    fault_of,
+    state_in,
+)
 from bots.runtime.seat_loop import play_seat
 
 UNCLOCKED_SECONDS = 120.0
@@ -29,13 +36,13 @@ class BotPlayer:
     kind: type[Bot]
     trusted: bool = False  # known never to hang, so quick decisions need no thread
 
-    async def play(self, sitting: Sitting) -> None:
-        seat = Seat(sitting)
-        mind = BotMind(seat, self)
+    async def play(self, context: SeatContext) -> None:
+        seat = SeatClient(context)
+        decider = BotDecider(seat, self)
         try:
-            await play_seat(seat, mind)
+            await play_seat(seat, decider)
         finally:
-            mind.rest()
+            decider.rest()
 
 
 class ForfeitError(Exception):
@@ -44,13 +51,13 @@ class ForfeitError(Exception):
         self.why = why
 
 
-class BotMind:
-    def __init__(self, seat: Seat, player: BotPlayer) -> None:
+class BotDecider:
+    def __init__(self, seat: SeatClient, player: BotPlayer) -> None:
         self.detail = seat.view_detail
         self._seat = seat
         self._kind = player.kind
         self._bots: list[Bot] = []  # empty until the first decision has made one
-        self._thinker: Thinker | None = None
+        self._thread: BotThread | None = None
         self._quick = player.trusted
         self._hangs = 0
         self._stale = 0
@@ -63,9 +70,9 @@ class BotMind:
         return await self._seat.play_default(state["state_version"], self.detail)
 
     def rest(self) -> None:
-        if self._thinker is not None:
-            self._thinker.stop()
-            self._thinker = None
+        if self._thread is not None:
+            self._thread.stop()
+            self._thread = None
 
     async def _play(self, action: Action, version: int) -> Json:
         try:
@@ -113,9 +120,9 @@ class BotMind:
         if self._hangs >= HANGS_ALLOWED:
             raise ForfeitError("late", f"decide ran out of time {HANGS_ALLOWED} times in a row.")
         seconds = UNCLOCKED_SECONDS if seconds is None else seconds
-        self._thinker = self._thinker or Thinker()
+        self._thread = self._thread or BotThread()
         try:
-            answer = await self._thinker.think(partial(self._ask, self._bots, view), seconds)
+            answer = await self._thread.think(partial(self._ask, self._bots, view), seconds)
         except TimeoutError:
             self.rest()
             self._bots = []  # the old one was stopped halfway through a thought
@@ -126,7 +133,7 @@ class BotMind:
 
     def _ask(self, bots: list[Bot], view: View) -> object:
         if not bots:
-            bots.append(new_bot(self._kind, self._seat.sitting.seed))
+            bots.append(new_bot(self._kind, self._seat.context.seed))
         return bots[0].decide(view)
 
 

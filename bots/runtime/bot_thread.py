@@ -22,7 +22,7 @@ class _Interrupt(BaseException):
     """Not an Exception, so that a bot's `except Exception` does not swallow it."""
 
 
-class Thinker:
+class BotThread:
     """Runs thoughts one at a time. An async one gets this thread's own event loop."""
 
     def __init__(self) -> None:

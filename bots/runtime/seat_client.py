@@ -11,7 +11,7 @@ from arena.engine.model.definition import Json
 from arena.engine.text import clean_text
 from arena.play.presentation.rulebook import read_definition
 from arena.play.view.base_view import Board, View
-from arena.players.protocol import MALFORMED, VIEW_DETAIL, SetAsideError, Sitting
+from arena.players.protocol import MALFORMED, VIEW_DETAIL, SeatContext, SetAsideError
 from bots.runtime.backoff import Backoff
 
 T = TypeVar("T")
@@ -24,7 +24,7 @@ LARGEST_MOVE_BYTES = 16_000
 DEEPEST_MOVE = 16
 
 
-async def patiently(call: Callable[[], Awaitable[T]]) -> T:
+async def retry_transient(call: Callable[[], Awaitable[T]]) -> T:
     """Repeat a tool call while the server is busy, limiting the rate, or away."""
     backoff = Backoff(first=0.1, longest=3.0, patience=SERVER_PATIENCE_SECONDS)
     while True:
@@ -60,31 +60,31 @@ def _depth(value: object) -> int:
     return depth
 
 
-class Seat:
+class SeatClient:
     """A sitting's tools, with passing troubles ridden out and faults counted."""
 
-    def __init__(self, sitting: Sitting) -> None:
-        self.sitting = sitting
-        self._tools = sitting.tools
+    def __init__(self, context: SeatContext) -> None:
+        self.context = context
+        self._tools = context.tools
         self._board: Board | None = None
         self.view_detail = VIEW_DETAIL if self._tools.in_process else "full"
 
     async def join(self) -> Json:
-        return await patiently(self._tools.join_game)
+        return await retry_transient(self._tools.join_game)
 
     async def look(self, detail: str | None) -> Json:
-        return await patiently(partial(self._tools.get_game_state, detail))
+        return await retry_transient(partial(self._tools.get_game_state, detail))
 
     async def wait(self, detail: str | None) -> Json:
-        return await patiently(partial(self._tools.wait_for_turn, None, detail))
+        return await retry_transient(partial(self._tools.wait_for_turn, None, detail))
 
     async def rules(self, topic: str | None = None) -> str:
-        return await patiently(partial(self._tools.get_rules, topic))
+        return await retry_transient(partial(self._tools.get_rules, topic))
 
     async def act(self, type: str, payload: object = None, **how: Any) -> Json:
         """take_action. Over a network an answer can be lost, so each try carries one action_id."""
         how["action_id"] = None if self._tools.in_process else secrets.token_hex(8)
-        return await patiently(partial(self._tools.take_action, type, payload, **how))
+        return await retry_transient(partial(self._tools.take_action, type, payload, **how))
 
     async def view(self, state: Json) -> View:
         """The View of a state that was asked for with `view_detail`."""
@@ -102,14 +102,14 @@ class Seat:
 
     def seconds_allowed(self, state: Json) -> float | None:
         """The time for the decision in `state`, or None if no clock runs."""
-        limits = (state.get("seconds_left"), self.sitting.decision_seconds or None)
+        limits = (state.get("seconds_left"), self.context.decision_seconds or None)
         return min((limit for limit in limits if limit is not None), default=None)
 
     def count(self, fault: Fault, why: str) -> None:
-        tally = self.sitting.tally
+        tally = self.context.tally
         tally.faults[fault] = tally.faults.get(fault, 0) + 1
         tally.last_error = clean_text(why[:500])
-        self.sitting.tally_changed()
+        self.context.tally_changed()
 
     async def play_default(self, version: int, detail: str | None) -> Json:
         """Give up the decision that was owed at `version`, unless the table has moved on."""

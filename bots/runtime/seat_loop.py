@@ -7,13 +7,13 @@ from anyio.lowlevel import checkpoint
 
 from arena.engine.model.definition import Json
 from arena.players.protocol import OWED
-from bots.runtime.seat_client import Seat, state_in
+from bots.runtime.seat_client import SeatClient, state_in
 
 FINISHED = frozenset({"game_ended", "you_are_bankrupt"})
 IDLE_SECONDS = 0.1
 
 
-class Mind(Protocol):
+class Decider(Protocol):
     """What decides for a seat."""
 
     detail: str
@@ -22,17 +22,17 @@ class Mind(Protocol):
         """Deal with the decision owed in `state`, and return a later state, both at `detail`."""
 
 
-async def play_seat(seat: Seat, mind: Mind) -> None:
+async def play_seat(seat: SeatClient, decider: Decider) -> None:
     """Join, then move whenever a decision is owed, until the game is over for this seat."""
     await seat.join()
-    state = await seat.look(mind.detail)
+    state = await seat.look(decider.detail)
     while state["status"] not in FINISHED:
         before = state["status"], state.get("state_version")
         began = anyio.current_time()
         if state["status"] in OWED:
-            state = await mind.move(state)
+            state = await decider.move(state)
         else:
-            state = state_in(await seat.wait(mind.detail))
+            state = state_in(await seat.wait(decider.detail))
         # A stopping server answers waits at once; never spin on it.
         unmoved = before == (state["status"], state.get("state_version"))
         if unmoved and state["status"] not in OWED:

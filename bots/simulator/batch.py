@@ -40,7 +40,7 @@ class Batch:
     check: bool = False
 
 
-class Dealer:
+class BatchPlayer:
     """A batch made ready in one process. Making one finds every mistake in the batch."""
 
     def __init__(self, batch: Batch) -> None:
@@ -90,7 +90,7 @@ def simulate(
     batch: Batch, jobs: int = 1, progress: Callable[[int], object] = lambda games: None
 ) -> Totals:
     """Ctrl-C ends it early, with the games that had finished."""
-    dealer = Dealer(batch)
+    dealer = BatchPlayer(batch)
     totals = Totals()
     jobs = min(jobs, batch.games)
     with suppress(KeyboardInterrupt), _seldom_collecting():
@@ -167,7 +167,7 @@ def _work(batch: Batch, dealt: "Synchronized[Any]", pipe: Connection) -> None:
     totals = Totals()
     try:
         signal.signal(signal.SIGTERM, signal.default_int_handler)
-        dealer = Dealer(batch)
+        dealer = BatchPlayer(batch)
         reported = time.monotonic()
         for number in _numbers(dealt, batch.games):
             dealer.play(number, totals)

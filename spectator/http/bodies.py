@@ -6,7 +6,7 @@ import orjson
 from pydantic import BaseModel, ConfigDict, ValidationError
 from starlette.requests import Request
 
-from arena.engine.errors import bad_payload, nearest, quoted
+from arena.engine.errors import bad_payload, did_you_mean, quoted
 from arena.engine.model.definition import Json
 
 
@@ -33,7 +33,9 @@ async def read_body(request: Request, model: type[B]) -> B:
     given = {name: v for name, v in (await read_object(request)).items() if v is not None}
     given.pop("testDice", None)
     for name in given.keys() - model.model_fields:
-        raise bad_payload(f"There is no field {quoted(name)}. {nearest(name, model.model_fields)}")
+        raise bad_payload(
+            f"There is no field {quoted(name)}. {did_you_mean(name, model.model_fields)}"
+        )
     try:
         return model.model_validate(given)
     except ValidationError as error:

@@ -58,7 +58,7 @@ async def invite(request: Request) -> Response:
     caller, wanted = await caller_of(request), await read_body(request, NewInvite)
     room = await room_of(request)
     made = await host.invite(room, caller, wanted.name)
-    text = invite_text(made["agent_key"], mcp_url(request), room.moment.seating.name)
+    text = invite_text(made["agent_key"], mcp_url(request), room.state.metadata.name)
     return answer(made | {"text": text})
 
 

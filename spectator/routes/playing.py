@@ -30,7 +30,7 @@ class Rejoining(Code):
     seat: str
 
 
-class Claim(Code):
+class RejoinClaim(Code):
     ticket: str
 
 
@@ -49,7 +49,7 @@ async def join(request: Request) -> Response:
     caller = await caller_of(request)
     room = await _room_by(request, given)
     joined = await guests.join(room, caller, given.name)
-    seat = room.moment.seating.seat(joined["seat"])
+    seat = room.state.metadata.seat(joined["seat"])
     if seat and not seat.is_guest:  # an account's seat must leave the browser with its sign-in
         return answer(joined)
     return remember_seat(request, answer(joined), joined["token"])
@@ -73,7 +73,7 @@ async def answer_rejoin(request: Request) -> Response:
 
 
 async def claim_seat(request: Request) -> Response:
-    given = await read_body(request, Claim)
+    given = await read_body(request, RejoinClaim)
     outcome = await guests.collect_rejoin(await _room_by(request, given), given.ticket)
     if "token" in outcome:
         return remember_seat(request, answer(outcome), outcome["token"])

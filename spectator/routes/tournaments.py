@@ -5,14 +5,14 @@ from starlette.requests import Request
 from starlette.responses import FileResponse, Response
 from starlette.routing import Route
 
-from arena.engine.errors import ActionError, nearest, quoted
+from arena.engine.errors import ActionError, did_you_mean, quoted
 from arena.engine.model.definition import Json
 from arena.tools.invites import entrant_invite
 from arena.tournament.config.browser_request import LIMITS
-from arena.tournament.hosting.hosted import Hosted, game_json
-from arena.tournament.hosting.manager import Hall
+from arena.tournament.hosting.hosted import HostedTournament, game_json
+from arena.tournament.hosting.manager import TournamentManager
 from arena.tournament.outcomes import Outcome
-from arena.tournament.running.remote_entrants import Desk
+from arena.tournament.running.remote_entrants import RemoteEntrants
 from spectator.http.authentication import caller_of, signed_in
 from spectator.http.bodies import query_count, read_object
 from spectator.http.rate_limits import address_of
@@ -28,12 +28,12 @@ async def start(request: Request) -> Response:
     caller = await signed_in(request)
     body = await read_object(request)
     services(request).rates.spend("create", str(caller.account))
-    return await _shown(request, await _hall(request).start(caller, body))
+    return await _shown(request, await _manager(request).start(caller, body))
 
 
 async def listed(request: Request) -> Response:
     caller = await caller_of(request)
-    own = await _hall(request).of(caller) if caller.account else []
+    own = await _manager(request).of(caller) if caller.account else []
     shown = {"id", "name", "status", "game", "games", "games_planned", "created"}
     rows = [each.model_dump(include=shown) | {"url": _url(request, each.id)} for each in own]
     return answer({"tournaments": rows, "limits": LIMITS})
@@ -69,44 +69,44 @@ async def download(request: Request) -> Response:
 
 
 async def stop(request: Request) -> Response:
-    await _hall(request).stop(await signed_in(request), request.path_params["tournament"])
+    await _manager(request).stop(await signed_in(request), request.path_params["tournament"])
     return await describe(request)
 
 
 async def resume(request: Request) -> Response:
-    await _hall(request).resume(await signed_in(request), request.path_params["tournament"])
+    await _manager(request).resume(await signed_in(request), request.path_params["tournament"])
     return await describe(request)
 
 
 async def delete(request: Request) -> Response:
-    await _hall(request).delete(await signed_in(request), request.path_params["tournament"])
+    await _manager(request).delete(await signed_in(request), request.path_params["tournament"])
     return answer({"ok": True})
 
 
 async def invite_entrant(request: Request) -> Response:
-    hosted, desk, name = await _remote_entrant(request)
-    key = desk.invite(name)
+    hosted, remote_entrants, name = await _remote_entrant(request)
+    key = remote_entrants.invite(name)
     text = entrant_invite(key, mcp_url(request), hosted.hosting.name)
     return answer({"entrant_key": key, "text": text})
 
 
 async def revoke_entrant(request: Request) -> Response:
-    hosted, desk, name = await _remote_entrant(request)
-    await desk.revoke(name)
+    hosted, remote_entrants, name = await _remote_entrant(request)
+    await remote_entrants.revoke(name)
     return await _shown(request, hosted)
 
 
-async def _remote_entrant(request: Request) -> tuple[Hosted, Desk, str]:
+async def _remote_entrant(request: Request) -> tuple[HostedTournament, RemoteEntrants, str]:
     caller = await signed_in(request)
-    hosted = await _hall(request).hosted_by(caller, request.path_params["tournament"])
+    hosted = await _manager(request).hosted_by(caller, request.path_params["tournament"])
     name, remotes = request.path_params["name"], hosted.folder.plan.named("remote")
     if hosted.runner is None or name not in remotes:
-        hint = nearest(name, remotes)
+        hint = did_you_mean(name, remotes)
         raise ActionError("not_found", f"There is no remote entrant {quoted(name)}. {hint}")
-    return hosted, hosted.runner.desk, name
+    return hosted, hosted.runner.remote_entrants, name
 
 
-async def _shown(request: Request, hosted: Hosted) -> Response:
+async def _shown(request: Request, hosted: HostedTournament) -> Response:
     caller, key = await caller_of(request), hosted.hosting.id
     is_host = caller.account == hosted.hosting.host
     results = await hosted.results()
@@ -124,14 +124,14 @@ async def _shown(request: Request, hosted: Hosted) -> Response:
     )
 
 
-def _links(request: Request, hosted: Hosted, game: Outcome) -> Json:
+def _links(request: Request, hosted: HostedTournament, game: Outcome) -> Json:
     if game.record is None:
         return {"watch_url": None, "replay_url": None}
     room = f"{base_url(request)}/rooms/{hosted.room_id(game)}"
     return {"watch_url": room, "replay_url": f"{room}/replay"}
 
 
-def _ended(hosted: Hosted) -> Hosted:
+def _ended(hosted: HostedTournament) -> HostedTournament:
     if not hosted.ended:
         raise ActionError("withheld", "Seeds and records are kept until the tournament ends.")
     return hosted
@@ -141,13 +141,13 @@ def _url(request: Request, key: str) -> str:
     return f"{base_url(request)}/tournaments/{key}"
 
 
-def _hall(request: Request) -> Hall:
-    hall: Hall = request.app.state.hall
-    return hall
+def _manager(request: Request) -> TournamentManager:
+    manager: TournamentManager = request.app.state.manager
+    return manager
 
 
-async def _hosted(request: Request) -> Hosted:
-    return await _hall(request).get(request.path_params["tournament"])
+async def _hosted(request: Request) -> HostedTournament:
+    return await _manager(request).get(request.path_params["tournament"])
 
 
 _ONE = "/api/tournaments/{tournament}"

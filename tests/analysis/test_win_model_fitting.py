@@ -16,7 +16,7 @@ def games():
 
 
 def loss(games, network):
-    forecasts = [network.chances(features(game.survey, game.reading)[1]) for game in games]
+    forecasts = [network.chances(features(game.board_tables, game.reading)[1]) for game in games]
     return log_losses(games, forecasts).mean()
 
 

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from arena import Game, load_game
-from arena.analysis.win_model.board_tables import survey_of
+from arena.analysis.win_model.board_tables import board_tables_of
 from arena.analysis.win_model.features import features
 from arena.analysis.win_model.network import WEIGHTS
 from arena.analysis.win_model.positions import Positions
@@ -24,9 +24,9 @@ def first_seat(**position):
 
 
 def named_features(game):
-    positions = Positions(survey_of(game.table.rules))
+    positions = Positions(board_tables_of(game.table.rules))
     positions.add(game.table)
-    names, values = features(positions.survey, positions.read())
+    names, values = features(positions.board_tables, positions.read())
     return dict(zip(names, np.sinh(values[0].T), strict=True))
 
 
@@ -55,7 +55,7 @@ def test_any_board_and_options_give_chances_that_add_up(name):
 
 def test_the_model_sees_the_net_worth_that_the_engine_does():
     game = Game(load_game("mortgage"), list("ABCD"), 3, {"mortgages": True})
-    unit = survey_of(game.table.rules).unit
+    unit = board_tables_of(game.table.rules).unit
     for step in range(25):
         table = play_randomly(game, step, check=False, most_actions=20).table
         worths = [net_worth(table, player) for player in table.state.players]

@@ -7,7 +7,7 @@ import anyio
 
 from arena import Bot, Game, load_game
 from arena.play.bot import seat_seed
-from arena.players.protocol import Sitting
+from arena.players.protocol import SeatContext
 from arena.rooms.api.seat_tools import SeatTools
 from arena.rooms.registry import Rooms
 from bots.runtime.bot_player import BotPlayer
@@ -49,8 +49,8 @@ async def table(rounds=1, names=NAMES, seed=None, **options):
             rooms.forget(room)
 
 
-def sitting_at(room, seat="p1", **more):
-    return Sitting(
+def context_at(room, seat="p1", **more):
+    return SeatContext(
         SeatTools.local(room, seat),
         seat_seed(room.game.seed, seat),
         off_the_clock=partial(room.off_the_clock, seat),
@@ -58,26 +58,26 @@ def sitting_at(room, seat="p1", **more):
     )
 
 
-async def play_out(room, player, sitting):
+async def play_out(room, player, context):
     """Play p1 against a seat that only takes defaults. What p1 raises comes out unwrapped."""
     raised = None
     with anyio.fail_after(PATIENCE):
         async with anyio.create_task_group() as tasks:
-            tasks.start_soon(BotPlayer(Passive).play, sitting_at(room, "p2"))
+            tasks.start_soon(BotPlayer(Passive).play, context_at(room, "p2"))
             try:
-                await player.play(sitting)
+                await player.play(context)
             except Exception as error:
                 raised = error
             tasks.cancel_scope.cancel()
     if raised:
         raise raised
-    return sitting.tally
+    return context.tally
 
 
 async def played(player, rounds=1, options=None, **more):
     """The tally and p1's moves, after a whole short game."""
     async with table(rounds, **(options or {})) as room:
-        tally = await play_out(room, player, sitting_at(room, **more))
+        tally = await play_out(room, player, context_at(room, **more))
         assert room.game.over
         return tally, [move for move in room.moves if move.seat == "p1"]
 

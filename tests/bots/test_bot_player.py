@@ -12,7 +12,7 @@ from arena import Action, ActionError, Bot
 from arena.play.bot import seat_seed
 from arena.players.protocol import SetAsideError
 from bots.runtime.bot_player import BotPlayer
-from tests.bots.tables import Passive, play_out, played, sitting_at, table, types
+from tests.bots.tables import Passive, context_at, play_out, played, table, types
 from tests.servers import PATIENCE
 
 pytestmark = pytest.mark.anyio
@@ -96,12 +96,12 @@ async def test_a_hung_bot_is_stopped_and_after_three_times_not_asked(decide):
 
 async def test_a_bot_that_hung_once_plays_on():
     def decide(self, view):
-        return _spins(self, view) if sitting.decision_seconds else Action("buy_property")
+        return _spins(self, view) if context.decision_seconds else Action("buy_property")
 
     async with table() as room:
-        sitting = sitting_at(room, decision_seconds=0.1)
-        sitting.tally_changed = lambda: setattr(sitting, "decision_seconds", None)
-        tally = await play_out(room, bot(decide), sitting)
+        context = context_at(room, decision_seconds=0.1)
+        context.tally_changed = lambda: setattr(context, "decision_seconds", None)
+        tally = await play_out(room, bot(decide), context)
     own = [move for move in room.moves if move.seat == "p1"]
     assert types(own) == ["roll_dice", "buy_property", "end_turn"]
     assert tally.faults == {"late": 1, "illegal": 1}
@@ -142,7 +142,7 @@ async def test_one_async_bot_with_its_seed_and_one_loop_plays_the_game():
         return Action(view.default_action().type, note="Steady.")
 
     async with table(2) as room:
-        await play_out(room, bot(decide), sitting_at(room))
+        await play_out(room, bot(decide), context_at(room))
     assert [seed for _, seed, _ in seen] == [seat_seed(room.game.seed, "p1")]
     assert room.moves[0].note == "Steady."
 
@@ -150,7 +150,7 @@ async def test_one_async_bot_with_its_seed_and_one_loop_plays_the_game():
 async def test_a_slow_bot_at_a_lively_table_still_moves_and_is_not_blamed():
     loop = asyncio.get_running_loop()
     async with table(strict_order=False) as room:
-        rival = sitting_at(room, "p2").tools
+        rival = context_at(room, "p2").tools
         toggle = [False]
 
         def decide(self, view):
@@ -159,7 +159,7 @@ async def test_a_slow_bot_at_a_lively_table_still_moves_and_is_not_blamed():
             asyncio.run_coroutine_threadsafe(orders, loop).result()
             return view.default_action()
 
-        tally = await play_out(room, bot(decide), sitting_at(room))
+        tally = await play_out(room, bot(decide), context_at(room))
     assert room.game.over and tally.faults == {}
 
 
@@ -180,12 +180,12 @@ class Refusing:
 
 async def test_a_busy_server_is_waited_for_but_not_for_ever(monkeypatch):
     async with table() as room:
-        sitting = sitting_at(room)
-        sitting.tools = Refusing(sitting.tools, ["busy"] * 50)
+        context = context_at(room)
+        context.tools = Refusing(context.tools, ["busy"] * 50)
         with monkeypatch.context() as patch, pytest.raises(SetAsideError, match="Not now"):
             patch.setattr("bots.runtime.seat_client.SERVER_PATIENCE_SECONDS", 0.05)
-            await play_out(room, BotPlayer(Passive), sitting)
+            await play_out(room, BotPlayer(Passive), context)
 
-        sitting.tools.codes = ["busy", "rate_limited"]
-        tally = await play_out(room, BotPlayer(Passive), sitting)
+        context.tools.codes = ["busy", "rate_limited"]
+        tally = await play_out(room, BotPlayer(Passive), context)
     assert room.game.over and tally.faults == {}

@@ -7,7 +7,7 @@ import anyio
 import pytest
 
 from arena.engine.errors import ActionError, ArenaError
-from arena.players.protocol import Sitting
+from arena.players.protocol import SeatContext
 from bots.remote.client import HttpTools, connected, mcp_address, play_over_http
 from bots.runtime.bot_player import BotPlayer
 from tests.bots.tables import Passive
@@ -67,11 +67,11 @@ async def test_a_lost_answer_is_asked_for_again_and_acts_once(server):
     host, room, keys = server.agents(round_limit=2, strict_order=True)
     async with connected(server.url) as connection, anyio.create_task_group() as tasks:
         lossy = Lossy(connection)
-        sitting = Sitting(HttpTools(lossy, keys[0]))
-        tasks.start_soon(BotPlayer(Passive).play, sitting)
+        context = SeatContext(HttpTools(lossy, keys[0]))
+        tasks.start_soon(BotPlayer(Passive).play, context)
         await play_over_http(BotPlayer(Passive), server.url, keys[1])
 
     record = host.request("GET", f"/api/rooms/{room['id']}/record").text.splitlines()
     own = [step for step in map(json.loads, record) if step.get("seat") == "p1"]
     assert len(lossy.tries) == 2 * len(own) > 0
-    assert sitting.tally.faults == {}
+    assert context.tally.faults == {}

@@ -8,7 +8,7 @@ from arena.engine.errors import ActionError, ArenaError
 from bots.reference import REFERENCE
 from bots.roster import load_roster
 from tests.bots.fake_provider import KEY, KEY_VARIABLE
-from tests.bots.llm.seating import CALL_COST
+from tests.bots.llm.helpers import CALL_COST
 from tests.servers import until
 
 SEATS = f"""accounts = ["Ada"]

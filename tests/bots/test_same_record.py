@@ -15,7 +15,7 @@ from bots.reference import REFERENCE
 from bots.remote.client import play_over_http
 from bots.runtime.bot_player import BotPlayer
 from bots.simulator.one_game import play_out
-from tests.bots.tables import sitting_at
+from tests.bots.tables import context_at
 
 pytestmark = pytest.mark.anyio
 
@@ -44,7 +44,7 @@ async def in_process(definition, names, kinds, seed, options):
         room = rooms.open_table(definition, players=names, seed=seed, options=options)
         async with anyio.create_task_group() as seats:
             for seat, player in zip(room.game.seats, players(kinds), strict=True):
-                seats.start_soon(player.play, sitting_at(room, seat))
+                seats.start_soon(player.play, context_at(room, seat))
         return await watching.full_record(room)
 
 

@@ -3,7 +3,7 @@ from copy import deepcopy
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from arena.records.changes import changed, changes_between
+from arena.records.changes import apply_changes, changes_between
 
 keys = st.sampled_from("abc")
 values = st.recursive(
@@ -18,7 +18,7 @@ states = st.dictionaries(keys, values)
 @given(states, states)
 def test_changes_turn_one_state_into_the_other_and_touch_neither(old, new):
     untouched = deepcopy((old, new))
-    assert changed(old, changes_between(old, new)) == new
+    assert apply_changes(old, changes_between(old, new)) == new
     assert (old, new) == untouched
 
 

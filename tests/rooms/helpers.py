@@ -9,7 +9,7 @@ import pytest
 
 from arena import ActionError, load_game
 from arena.accounts.caller import Caller
-from arena.players.roster import Offered
+from arena.players.roster import OfferedPlayer
 from arena.rooms.api import host
 from arena.rooms.registry import Rooms
 from arena.store.database import Store
@@ -37,8 +37,8 @@ def plain_move(state):
 
 
 class Plain:
-    async def play(self, sitting):
-        await play_seat(sitting.tools)
+    async def play(self, context):
+        await play_seat(context.tools)
 
 
 async def play_seat(tools):
@@ -61,7 +61,9 @@ class Roster:
         self.players = {"plain": Plain(), **players}
 
     def offered(self, username):
-        return [Offered(name, "") for name in self.players if name != "dear" or username == "Hana"]
+        return [
+            OfferedPlayer(name, "") for name in self.players if name != "dear" or username == "Hana"
+        ]
 
     def player(self, name):
         return self.players[name]
@@ -118,8 +120,8 @@ async def settle(rooms):
     for _ in range(2):
         for _ in range(12):
             await asyncio.sleep(0)
-        if rooms.house.tasks:
-            await asyncio.wait(rooms.house.tasks)
+        if rooms.context.tasks:
+            await asyncio.wait(rooms.context.tasks)
             return await settle(rooms)
     return None
 

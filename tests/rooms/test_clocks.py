@@ -124,7 +124,7 @@ async def test_a_seat_that_is_off_the_clock_loses_no_time(rooms, clock):
         await clock.passes(1000)
     await clock.passes(14)
     await table.p1.take_action(*PAY)
-    assert table.room.moment.clocks.used == {"p1": 19}
+    assert table.room.state.clocks.used == {"p1": 19}
     await clock.passes(20)
     assert await by_the_clock(table) == [("p1", "roll_dice")]
 
@@ -158,11 +158,11 @@ async def test_a_change_of_pace_frees_a_held_roll(rooms, clock):
 async def test_the_pace_holds_standing_orders_without_waking_the_seat(rooms, clock):
     table = await seated(rooms, pace=5)
     await reach_a_second_roll(table)
-    seat, version = table.to_act(), table.room.moment.version
+    seat, version = table.to_act(), table.room.state.version
     reply = await seat.take_action("set_orders", {"auto_roll": True})
     assert reply["state"]["status"] == "waiting_for_others"
     await clock.passes(5)
-    assert table.room.moment.version == version + 2
+    assert table.room.state.version == version + 2
 
 
 async def test_the_pace_never_holds_a_person(rooms, clock):

@@ -75,9 +75,9 @@ async def test_the_hosts_name_for_an_agent_wins_and_joining_again_changes_nothin
         await tools.get_game_state()
     assert (await tools.join_game("Bob"))["state"]["you"] == {"id": "p1", "name": "Ada"}
     await host.rename_invite(room, HOST, invite["id"], "Grace")
-    revision = room.moment.revision
+    revision = room.state.revision
     assert (await tools.join_game("Bob"))["state"]["you"]["name"] == "Grace"
-    assert room.moment.revision == revision
+    assert room.state.revision == revision
 
 
 async def test_an_unused_invite_holds_its_seat_and_dies_at_the_start(rooms):
@@ -141,13 +141,13 @@ async def test_only_the_host_has_the_controls(rooms):
     table = await seated(rooms, start=False)
     guest = Caller(tokens=((await guests.join(table.room, WATCHER, "Ada"))["token"],))
     agent = Caller(tokens=(table.keys[0],))
-    revision = table.room.moment.revision
+    revision = table.room.state.revision
     callers = {WATCHER: "sign_in", agent: "sign_in", STRANGER: "forbidden", guest: "forbidden"}
     for control, arguments in CONTROLS.items():
         for caller, code in callers.items():
             with refused(code):
                 await getattr(host, control)(table.room, caller, *arguments)
-    assert table.room.moment.revision == revision
+    assert table.room.state.revision == revision
 
 
 async def test_seats_are_settled_once_the_game_starts(rooms):
@@ -196,7 +196,7 @@ async def test_a_pause_refuses_players_but_not_the_host(rooms):
 
 
 async def test_a_request_names_only_a_bot_that_its_account_is_offered(rooms):
-    rooms.house.roster.players["dear"] = None
+    rooms.context.roster.players["dear"] = None
     room = await rooms.create(STRANGER, definition("mortgage"), "Saturday")
     for bot in ("dear", "bots/mine.py:Mine", None, ["plain"]):
         with refused("bad_payload", "no bot called"):

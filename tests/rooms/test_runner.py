@@ -22,12 +22,12 @@ pytestmark = pytest.mark.anyio
 class Spender:
     """Pays a dollar for each look at the game, until the cap stops it."""
 
-    async def play(self, sitting):
+    async def play(self, context):
         while True:
-            await sitting.purse.reserve(1)
-            await sitting.purse.settle(1, 1)
-            sitting.tally.cost_usd += 1
-            sitting.tally_changed()
+            await context.spending_cap.reserve(1)
+            await context.spending_cap.settle(1, 1)
+            context.tally.cost_usd += 1
+            context.tally_changed()
             await asyncio.sleep(0)
 
 
@@ -35,10 +35,10 @@ class Flaky:
     def __init__(self, error):
         self.errors = [error]
 
-    async def play(self, sitting):
+    async def play(self, context):
         if self.errors:
             raise self.errors.pop()
-        await play_seat(sitting.tools)
+        await play_seat(context.tools)
 
 
 def seat(room, number, caller=HOST):
@@ -74,7 +74,7 @@ async def test_bots_share_the_rooms_cap_and_a_restart_does_not_refill_it(tmp_pat
 
 @pytest.mark.parametrize("error", [SetAsideError("Provider away."), ZeroDivisionError()])
 async def test_a_bot_that_stops_takes_defaults_until_the_game_is_resumed(rooms, error):
-    rooms.house.roster.players["flaky"] = Flaky(error)
+    rooms.context.roster.players["flaky"] = Flaky(error)
     table = await seated(rooms, agents=1, start=False)
     room = table.room
     await host.add_bot(room, HOST, "flaky")
@@ -85,7 +85,7 @@ async def test_a_bot_that_stops_takes_defaults_until_the_game_is_resumed(rooms, 
     await host.pause(room, HOST)
     await host.resume(room, HOST)
     playing = asyncio.create_task(play_seat(table.p1))
-    await eventually(lambda: "p2" in room.moment.clocks.acted)
+    await eventually(lambda: "p2" in room.state.clocks.acted)
     await host.end(room, HOST)
     await playing
 
@@ -107,10 +107,10 @@ async def test_idle_and_ended_rooms_leave_memory_and_come_back_when_called():
         await asyncio.sleep(0.2)
         gc.collect()
         await eventually(collected)
-        assert (await rooms.get(clocked)).moment.leased
+        assert (await rooms.get(clocked)).state.leased
 
         tools = await rooms.tools(key)
         playing = asyncio.create_task(play_seat(tools))
-        await eventually(lambda: "p2" in tools.room.moment.clocks.acted)
+        await eventually(lambda: "p2" in tools.room.state.clocks.acted)
         await host.end(tools.room, HOST)
         await playing

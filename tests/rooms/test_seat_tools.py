@@ -38,7 +38,7 @@ async def test_before_the_start_there_is_only_waiting(rooms):
 
 async def test_a_refusal_changes_nothing_and_lists_what_is_legal(rooms):
     table = await seated(rooms)
-    before = table.room.moment
+    before = table.room.state
     with pytest.raises(ActionError) as caught:
         await table.p1.take_action("end_turn")
     assert "roll_dice" in table.p1.refusal(caught.value)["legal_actions"]
@@ -48,7 +48,7 @@ async def test_a_refusal_changes_nothing_and_lists_what_is_legal(rooms):
         await table.p1.take_action("roll_dice", expected_version=3)
     with refused("bad_payload"):
         await table.p1.take_action("roll_dice", detail="view")
-    assert table.room.moment is before
+    assert table.room.state is before
     assert before.game.version == 0
 
 
@@ -56,7 +56,7 @@ async def test_a_dry_run_reports_and_does_nothing(rooms):
     table = await seated(rooms)
     reply = await table.p1.take_action("send_money", {"to": "p2", "amount": 5}, dry_run=True)
     assert reply["dry_run"]["changes"]["p2"]["cash"] == 5
-    assert table.room.moment.version == 0
+    assert table.room.state.version == 0
 
 
 async def test_an_action_id_acts_once_even_when_sent_twice_at_once(rooms):
@@ -68,9 +68,9 @@ async def test_an_action_id_acts_once_even_when_sent_twice_at_once(rooms):
     reused = await table.p1.take_action("resign", action_id="a")
     assert "used for send_money" in reused.pop("warning")
     assert reused == first
-    assert table.room.moment.version == 6
+    assert table.room.state.version == 6
     await table.p2.take_action("say", {"text": "mine is another"}, action_id="a")
-    assert table.room.moment.version == 7
+    assert table.room.state.version == 7
 
 
 async def test_a_refused_action_does_not_use_up_its_id(rooms):
@@ -86,8 +86,8 @@ async def test_a_caller_who_hangs_up_does_not_split_memory_from_the_database(roo
     await asyncio.sleep(0)
     call.cancel()
     await settle(rooms)
-    assert table.room.moment.version == 1
-    assert await table.room.journal.newer(table.room.moment) is None
+    assert table.room.state.version == 1
+    assert await table.room.journal.newer(table.room.state) is None
 
 
 async def test_replies_are_brief_until_others_have_moved(rooms):
@@ -136,7 +136,7 @@ async def test_a_wait_lasts_at_most_fifty_seconds_and_sleeps_through_a_pause(roo
 
 
 async def test_a_third_wait_replaces_the_oldest_and_the_server_has_a_limit(rooms):
-    rooms.house.max_waits = 2
+    rooms.context.max_waits = 2
     table = await seated(rooms, agents=3)
     waits = [await waiting(rooms, table.p2.wait_for_turn()) for _ in range(3)]
     assert waits[0].result()["woke_because"] == "replaced"
@@ -148,7 +148,7 @@ async def test_a_third_wait_replaces_the_oldest_and_the_server_has_a_limit(rooms
     waits[1].cancel()
     rooms.wake_all()
     assert (await waits[2])["woke_because"] == "timeout"
-    assert rooms.house.open_waits == 0
+    assert rooms.context.open_waits == 0
 
 
 async def test_the_maker_of_an_offer_sleeps_for_thirty_seconds_at_a_time(rooms, clock):

@@ -5,7 +5,7 @@ import pytest
 
 from arena.accounts.caller import Caller
 from arena.play.game import seed_hash
-from arena.records.changes import changed
+from arena.records.changes import apply_changes
 from arena.rooms.api import guests, host, watching
 from tests.rooms.helpers import HOST, STRANGER, WATCHER, refused, seated, settle
 
@@ -24,7 +24,7 @@ def read(room, caller=WATCHER, last_event_id=None):
 
 async def all_shown_to(room, caller):
     stream = watching.stream(room, caller, "0")
-    streamed = [await anext(stream) for _ in range(room.moment.version + 1)]
+    streamed = [await anext(stream) for _ in range(room.state.version + 1)]
     steps, history = await watching.steps(room, caller), await watching.history(room)
     return json.dumps([watching.describe(room, caller), steps, history, streamed])
 
@@ -50,7 +50,7 @@ async def test_a_stream_runs_from_the_waiting_room_to_the_end(rooms):
     assert messages[3].data["clocks"]["waiting"][0]["seat"] == "p1"
     state = messages[2].data["state"]
     for message in messages:
-        state = changed(state, message.data.get("changes", ()))
+        state = apply_changes(state, message.data.get("changes", ()))
     assert state == table.room.game.public()
 
 
@@ -84,7 +84,7 @@ async def test_a_reader_who_stops_holds_nothing_up_and_misses_nothing(rooms):
 async def test_who_sees_notes_ceilings_the_code_and_the_seed(rooms):
     table = await seated(rooms, start=False)
     room, seed = table.room, "a-seed-that-nobody-may-see"
-    room.moment.seating.seed = seed
+    room.state.metadata.seed = seed
     token = (await guests.join(room, WATCHER, "Ada"))["token"]
     guest = Caller(tokens=(token,))
     await host.start(room, HOST)

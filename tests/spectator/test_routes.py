@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from arena.records.changes import changed
+from arena.records.changes import apply_changes
 from spectator.http.responses import STATUSES
 from tests.docs.generated import ROOT
 from tests.servers import tool_call
@@ -140,7 +140,7 @@ def test_a_replay_holds_every_step_of_a_long_game(server, monkeypatch):
     assert [step["version"] for step in replay["steps"]] == list(range(1, ended["version"] + 1))
     state = replay["initial"]
     for step in replay["steps"]:
-        state = changed(state, step["changes"])
+        state = apply_changes(state, step["changes"])
     assert state == ended["state"] and replay["seed"] == ended["seed"]
     assert replay["points"] == host.get(f"{path}/history")["points"]
 

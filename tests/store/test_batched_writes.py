@@ -8,7 +8,7 @@ import pytest
 from arena.store.batched_writes import Batches
 from arena.store.database import Store
 from arena.store.errors import ConflictError
-from arena.store.workers import Workers
+from arena.store.workers import DatabaseThreads
 
 ADD = "INSERT INTO documents VALUES (:hash, :body)"
 
@@ -67,7 +67,7 @@ async def test_a_conflict_refuses_only_its_own_write(tmp_path):
 
 @pytest.mark.anyio
 async def test_workers_skip_a_job_that_nobody_awaits_and_finish_the_rest_before_closing():
-    workers, release, done = Workers(1), threading.Event(), []
+    workers, release, done = DatabaseThreads(1), threading.Event(), []
     workers.run(release.wait)
     workers.run(lambda: done.append("cancelled")).cancel()
     failing, last = workers.run(lambda: 1 / 0), workers.run(lambda: done.append("last"))

@@ -75,7 +75,7 @@ async def test_a_database_of_release_1_opens_and_plays_on(tmp_path):
         assert record.digest() == read_record(RELEASE_1 / "record.jsonl").digest()
         await host.start(found["waiting"], HOST)
 
-        room, version = found["playing"], found["playing"].moment.version
+        room, version = found["playing"], found["playing"].state.version
         tools = await rooms.tools(f"mbagent_fixture_{room.game.to_act()[0]}")
         reply = await tools.take_action(*plain_move(await tools.get_game_state()))
         assert reply["state"]["state_version"] == version + 1 == 61

@@ -42,7 +42,7 @@ async def test_keys_tokens_and_action_ids_outlive_a_restart(url):
     async with running(url) as rooms:
         tools = await rooms.tools(table.keys[0])
         assert await tools.take_action("roll_dice", action_id="a", detail="full") == first
-        assert tools.room.moment.clocks == table.room.moment.clocks
+        assert tools.room.state.clocks == table.room.state.clocks
         assert watching.describe(tools.room, Caller(tokens=(token,)))["you"]["seat"] == "p3"
         with refused("invalid_key"):
             await rooms.tools(table.keys[1])
@@ -59,10 +59,10 @@ async def test_a_room_read_back_after_any_action_is_the_same_room(url, game):
             legal = (await tools.get_game_state("full"))["legal_actions"]
             action = chance.choice([a for a in legal if a["type"] != "send_money"])
             await tools.take_action(action["type"], chance.choice(action.get("examples", [None])))
-            if room.status == "ended" or room.moment.revision % 7 == 0:
+            if room.status == "ended" or room.state.revision % 7 == 0:
                 state = await table.p1.get_game_state("full")
-                room.journal = database.StoredJournal(room.journal.shelf, room.id)
-                room.moment = await room.journal.newer(None)
+                room.journal = database.DatabaseJournal(room.journal.storage, room.id)
+                room.state = await room.journal.newer(None)
                 assert await table.p1.get_game_state("full") == state
             if room.status == "ended":
                 break
@@ -100,7 +100,7 @@ async def test_a_game_keeps_its_own_definition_and_is_shown_without_its_rules(ur
         record = await watching.record(room)
     async with running(url) as rooms:
         room = await rooms.get(room.id)
-        assert room.moment.game is None
+        assert room.state.game is None
         assert (await watching.reference(room))["tiles"][0]["name"] == "Square One"
         assert await watching.record(room) == record
         assert (await watching.history(room))[-1]["win"] == {}
@@ -121,7 +121,7 @@ async def test_a_write_whose_answer_is_lost_is_made_once(url, monkeypatch):
                 await table.p1.take_action("roll_dice")
             await table.p1.take_action(*pay, action_id="a")
         await table.p1.take_action(*pay, action_id="a")
-        assert (await rooms.tools(table.keys[0])).room.moment.version == 2
+        assert (await rooms.tools(table.keys[0])).room.state.version == 2
 
 
 async def test_an_action_is_one_insert_however_long_the_game():

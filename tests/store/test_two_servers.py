@@ -26,9 +26,9 @@ pytestmark = pytest.mark.anyio
 class Counted:
     sittings = 0
 
-    async def play(self, sitting):
+    async def play(self, context):
         self.sittings += 1
-        await play_seat(sitting.tools)
+        await play_seat(context.tools)
 
 
 @pytest.fixture
@@ -57,7 +57,7 @@ async def test_racing_writes_have_one_winner(pair):
         assert await outcomes(*racing) == ["ok", "stale_version"]
         twins = await asyncio.gather(*(t.take_action(*pay, action_id=str(round)) for t in both))
         assert twins[0] == twins[1]
-    assert (await other.get(table.room.id)).moment.version == 30
+    assert (await other.get(table.room.id)).state.version == 30
 
     room = await waiting_room(one, just_watch=False, max_players=2)
     last_seat = [guests.join(await rooms.get(room.id), WATCHER, "Ada") for rooms in pair]
@@ -78,7 +78,7 @@ async def test_waits_and_streams_hear_of_the_other_servers_writes(pair):
         await waits[1]
     await host.end(table.room, HOST)
     ids = [int(message.id) async for message in stream if message.id]
-    assert ids == list(range(1, table.room.moment.version + 1))
+    assert ids == list(range(1, table.room.state.version + 1))
 
 
 async def test_one_server_runs_the_bots_and_one_that_has_lost_the_lease_cannot_move_them(
@@ -89,7 +89,7 @@ async def test_one_server_runs_the_bots_and_one_that_has_lost_the_lease_cannot_m
     await host.add_bot(table.room, HOST, "counted")
     await host.start(table.room, HOST)
     await other.get(table.room.id)
-    bots = [rooms.house.roster.players["counted"] for rooms in pair]
+    bots = [rooms.context.roster.players["counted"] for rooms in pair]
     await eventually(lambda: bots[0].sittings)
     assert bots[1].sittings == 0
 
@@ -121,11 +121,11 @@ async def test_a_crash_of_postgresql_loses_nothing_and_wakes_waits_afterwards(pa
     try:
         with refused("busy"):
             await table.play()
-        assert table.room.moment.version == 1
+        assert table.room.state.version == 1
     finally:
         await asyncio.to_thread(postgres.start)
     while table.room.game.to_act() == ["p1"]:
         await table.play()
     woken = await waiting
     assert woken["woke_because"] == "your_turn"
-    assert woken["state"]["state_version"] == table.room.moment.version
+    assert woken["state"]["state_version"] == table.room.state.version

@@ -10,9 +10,9 @@ import anyio.to_thread
 import tomlkit
 
 from arena.cli.main import main
-from arena.players.usage import Tally
+from arena.players.usage import SeatUsage
 from arena.tournament.formats.schedule import stages
-from arena.tournament.outcomes import Finish, Outcome
+from arena.tournament.outcomes import Outcome, SeatResult
 from arena.tournament.plan import Entrant, Plan
 
 BOTS = """
@@ -110,13 +110,13 @@ def outcome_of(match, order):
     """`order` has the best first, and may name entrants who are not at the table."""
     placed = sorted(match.players, key=order.index)
     finishes = [
-        Finish(
+        SeatResult(
             name=name,
             seat=f"p{seat}",
             rank=placed.index(name) + 1,
             net_worth=0,
             win=name == placed[0],
-            tally=Tally(),
+            tally=SeatUsage(),
         )
         for seat, name in enumerate(match.players, 1)
     ]

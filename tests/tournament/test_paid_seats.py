@@ -5,7 +5,7 @@ from unittest import mock
 import anyio
 import pytest
 
-from arena.files.durable import Journal
+from arena.files.durable import JsonLinesFile
 from arena.players.protocol import SetAsideError
 from arena.records.reading import read_record
 from arena.records.verifying import verify
@@ -37,11 +37,11 @@ def test_the_budget_holds_with_games_at_once_and_can_be_raised(tmp_path, provide
 
 def test_a_call_cut_short_by_a_crash_stays_charged_at_its_worst(tmp_path):
     async def spend():
-        before = Budget(Journal(tmp_path / "spending.jsonl"), 1.0)
+        before = Budget(JsonLinesFile(tmp_path / "spending.jsonl"), 1.0)
         await before.reserve(0.5)
         await before.settle(0.5, 0.1)
         await before.reserve(0.5)
-        after = Budget(Journal(tmp_path / "spending.jsonl"), 1.0)
+        after = Budget(JsonLinesFile(tmp_path / "spending.jsonl"), 1.0)
         await after.reserve(0.3)
         await after.settle(0.3, 0.0)
         with pytest.raises(SetAsideError):
@@ -51,9 +51,11 @@ def test_a_call_cut_short_by_a_crash_stays_charged_at_its_worst(tmp_path):
 
 
 def test_a_budget_set_later_counts_what_was_spent_before(tmp_path):
-    Budget(Journal(tmp_path / "spending.jsonl"), 1.0, known_usd=0.8)
+    Budget(JsonLinesFile(tmp_path / "spending.jsonl"), 1.0, known_usd=0.8)
     with pytest.raises(SetAsideError):
-        anyio.run(Budget(Journal(tmp_path / "spending.jsonl"), 1.0, known_usd=0.8).reserve, 0.3)
+        anyio.run(
+            Budget(JsonLinesFile(tmp_path / "spending.jsonl"), 1.0, known_usd=0.8).reserve, 0.3
+        )
 
 
 def test_an_outage_is_never_a_loss_and_the_game_goes_on_from_where_it_was(

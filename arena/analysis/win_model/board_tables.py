@@ -14,7 +14,7 @@ from arena.engine.base.movement import route_of
 from arena.engine.model.chance import TWO_DICE
 from arena.engine.model.money import DOLLAR
 from arena.engine.registry.rules import Rules
-from arena.play.view.deed_terms import plots_of, sample_table
+from arena.play.view.deed_terms import deed_terms_of, sample_table
 
 Floats = NDArray[np.floating[Any]]
 
@@ -25,7 +25,7 @@ _LATER_ROLLS = 6
 _MODEST_BUDGET = 5.0
 
 
-class Survey:
+class BoardTables:
     """Arrays by deed, in board order. Those by place have a last row for being in jail."""
 
     def __init__(self, rules: Rules) -> None:
@@ -63,7 +63,7 @@ class Survey:
         self.wages_ahead = _floats(wages - self.wage + (moves - usual + later) @ wages)
 
     def _measure_deeds(self, rules: Rules) -> None:
-        plots = list(plots_of(rules).values())
+        plots = list(deed_terms_of(rules).values())
         widest = max([len(plot.rents_by_count) for plot in plots], default=1)
         levels = max([len(plot.rents_by_level) for plot in plots], default=1)
         rent = np.zeros((len(plots), widest + 1, levels))  # by deeds held of its group
@@ -102,11 +102,11 @@ class Survey:
         self.power = np.stack([bare + gain[:, -1], bare + affordable(gain, cost, _MODEST_BUDGET)])
 
 
-def survey_of(rules: Rules) -> Survey:
-    if Survey not in rules.memo:
-        rules.memo[Survey] = Survey(rules)
-    survey: Survey = rules.memo[Survey]
-    return survey
+def board_tables_of(rules: Rules) -> BoardTables:
+    if BoardTables not in rules.memo:
+        rules.memo[BoardTables] = BoardTables(rules)
+    board_tables: BoardTables = rules.memo[BoardTables]
+    return board_tables
 
 
 def affordable(gain: Floats, cost: Floats, budget: Floats | float) -> Floats:

@@ -3,8 +3,8 @@
 import numpy as np
 
 from arena.analysis.win_model import positions as column
-from arena.analysis.win_model.board_tables import Floats, Survey, affordable
-from arena.analysis.win_model.deed_features import Estates
+from arena.analysis.win_model.board_tables import BoardTables, Floats, affordable
+from arena.analysis.win_model.deed_features import DeedFeatures
 from arena.analysis.win_model.positions import Reading
 
 HORIZON = 150  # rounds; a later limit, or none, makes no more difference
@@ -13,9 +13,9 @@ _TRADE_AND_BUILD = 8  # about what it takes to buy a group's last deed and build
 Named = dict[str, Floats | float]
 
 
-def features(survey: Survey, reading: Reading) -> tuple[list[str], Floats]:
+def features(board_tables: BoardTables, reading: Reading) -> tuple[list[str], Floats]:
     """Their names, and their values by position, seat and feature. The first is being solvent."""
-    seats = _Seats(survey, reading)
+    seats = _Seats(board_tables, reading)
     named: Named = {"solvent": seats.solvent}
     for part in (seats.money, seats.flows, seats.ahead, seats.groups, seats.time):
         named |= part()
@@ -30,11 +30,11 @@ def features(survey: Survey, reading: Reading) -> tuple[list[str], Floats]:
 class _Seats:
     """Arrays by position and seat, in units of the average deed."""
 
-    def __init__(self, survey: Survey, reading: Reading) -> None:
-        self.survey, self.estates = survey, Estates(survey, reading)
-        options, estates = survey.options, self.estates
+    def __init__(self, board_tables: BoardTables, reading: Reading) -> None:
+        self.board_tables, self.estates = board_tables, DeedFeatures(board_tables, reading)
+        options, estates = board_tables.options, self.estates
         self.counts = np.ascontiguousarray(reading.seats.transpose(2, 0, 1))
-        self.amounts = amounts = self.counts / survey.unit
+        self.amounts = amounts = self.counts / board_tables.unit
         self.turns = turns = reading.turns.T[:, :, None]
         self.round, self.mover, self.roll_due = turns[[column.ROUND, column.MOVER, column.ROLL_DUE]]
         self.at = at = reading.turns[:, column.ESTATE]
@@ -84,7 +84,7 @@ class _Seats:
         added = gain + np.zeros_like(self.income)
         rents = (self.income + added) * self.rivals - self.outgo - self.of_rivals(added)
         interest = self.amounts[column.INTEREST] + self.amounts[column.CORP_LOANS] / 20
-        flow: Floats = _ROLLS_A_TURN * (rents + self.survey.wage) - interest
+        flow: Floats = _ROLLS_A_TURN * (rents + self.board_tables.wage) - interest
         return flow
 
     def money(self) -> Named:
@@ -139,10 +139,13 @@ class _Seats:
         }
 
     def ahead(self) -> Named:
-        survey, estates, at = self.survey, self.estates, self.at
+        board_tables, estates, at = self.board_tables, self.estates, self.at
         place = self.counts[column.PLACE].astype(int)
         solvent = self.solvent[:, :, None]
-        lands, later = survey.next_roll[place] * solvent, survey.later_rolls[place] * solvent
+        lands, later = (
+            board_tables.next_roll[place] * solvent,
+            board_tables.later_rolls[place] * solvent,
+        )
         pays, earns = estates.pays[at], estates.earns[at]
         strain = np.minimum(pays / (np.maximum(self.liquid, 0)[:, :, None] + 0.25), 1) ** 2
         threat = lands * strain
@@ -151,16 +154,16 @@ class _Seats:
             return _dot(np.einsum("psd->pd", landings)[:, None, :] - landings, values)
 
         return {
-            "jailed": place == survey.jailed,
+            "jailed": place == board_tables.jailed,
             "jail_rolls": self.counts[column.JAIL_ROLLS],
-            "wages_ahead": survey.wages_ahead[place],
+            "wages_ahead": board_tables.wages_ahead[place],
             "pays_next": _dot(lands, pays) * 2,
             "pays_later": _dot(later, pays) * 4,
             "earns_next": from_rivals(lands, earns) * 2,
             "earns_later": from_rivals(later, earns) * 4,
             "danger_next": _dot(lands, strain) * 5,
             "danger_later": _dot(later, strain) * 10,
-            "danger": strain @ survey.odds * 10,
+            "danger": strain @ board_tables.odds * 10,
             "threat_next": from_rivals(threat, estates.parts[at]) * 5,
             "buys_ahead": _dot(lands + later, estates.for_sale[at][:, None, :]) * 2,
             "prizes_ahead": _dot(lands + later, estates.prizes[at]) * 20,
@@ -188,7 +191,7 @@ class _Seats:
         }
 
     def time(self) -> Named:
-        limit = self.survey.options["round_limit"]
+        limit = self.board_tables.options["round_limit"]
         rounds = np.minimum(limit - self.round, HORIZON) if limit else HORIZON + 0 * self.round
         place = np.arange(self.solvent.shape[1])
         to_move = (place > self.mover) | ((place == self.mover) & (self.roll_due > 0))
@@ -223,13 +226,13 @@ class _Seats:
         }
 
     def rules(self) -> Named:
-        options = self.survey.options
+        options = self.board_tables.options
         return {
-            "wage": self.survey.wage * 5,
+            "wage": self.board_tables.wage * 5,
             "loans": options["loans"],
             "mortgages": options["mortgages"],
             "auctions": options["auctions"] == "required",
-            "limited_stock": self.survey.limited_stock,
+            "limited_stock": self.board_tables.limited_stock,
         }
 
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from arena.analysis.win_model.board_tables import Floats, Survey
+from arena.analysis.win_model.board_tables import BoardTables, Floats
 from arena.engine.finance.corporations.charters import live_corporations, total_shares
 from arena.engine.finance.loans.book import loan_book
 from arena.engine.table import Table
@@ -36,8 +36,8 @@ class Reading(NamedTuple):
 class Positions:
     """Only what is public is read, and never the dice."""
 
-    def __init__(self, survey: Survey) -> None:
-        self.survey = survey
+    def __init__(self, board_tables: BoardTables) -> None:
+        self.board_tables = board_tables
         self._seats: list[float] = []
         self._turns: list[tuple[int, ...]] = []
         self._estates: dict[Hashable, int] = {}
@@ -53,7 +53,7 @@ class Positions:
         state, seats = table.state, self._seats
         first = len(seats)
         for player in state.players:
-            place = self.survey.jailed if player.in_jail else player.at
+            place = self.board_tables.jailed if player.in_jail else player.at
             count = worth = 0
             for item, held in player.items.items():
                 count += held
@@ -118,7 +118,7 @@ class Positions:
         return tuple(stakes)
 
     def _add_estate(self, table: Table, stakes: Stakes) -> int:
-        state, deeds, tiles = table.state, table.deeds, self.survey.deeds
+        state, deeds, tiles = table.state, table.deeds, self.board_tables.deeds
         size = len(state.players)
         codes = {party: code for code, party in enumerate([*state.seats, *[s[0] for s in stakes]])}
         chairs = [*range(size), *[chair for _, chair, _ in stakes], -1]

@@ -6,7 +6,7 @@ from arena.engine.model.chance import NeedsChanceError
 from arena.engine.table import Table
 
 
-def past_any_ruin(table: Table) -> Table:
+def after_unpayable_debts(table: Table) -> Table:
     """A copy in which the mover is out, if its defaults would ruin it. Otherwise the same table."""
     state = table.state
     seat = state.turn.seat

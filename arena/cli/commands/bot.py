@@ -39,16 +39,16 @@ def bot(
     from arena.players.protocol import SetAsideError
     from bots.loading import check_player, make_player
     from bots.remote.client import mcp_address
-    from bots.remote.play_by_key import visit
+    from bots.remote.play_by_key import play_by_key
 
     [spec] = llm.specs(player)
     address = mcp_address(url)
     anyio.run(check_player, spec)
     play = partial(
-        visit,
+        play_by_key,
         name=name or spec.short_name,
         seed=secrets.randbits(63) if seed is None else seed,
-        purse=llm.purse(),
+        spending_cap=llm.spending_cap(),
         report=lambda line: typer.echo(clean_text(line)),
     )
     try:

@@ -36,7 +36,7 @@ def demo(
 
     players = llm.specs(*listed(bots))
     options = {"pace": pace} | parse_settings(settings or [])
-    table = DemoTable(load_game(game), players, options, seed, llm.purse())
+    table = DemoTable(load_game(game), players, options, seed, llm.spending_cap())
     finished = run(partial(table.stage, private_settings(port), port is None, no_browser, once))
     raise typer.Exit(INTERRUPTED if once and not finished else 0)
 

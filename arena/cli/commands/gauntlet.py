@@ -46,7 +46,7 @@ def gauntlet(
     from arena.cli.contest import Address, checked, contest, finish, notices
     from arena.cli.output.gauntlet import print_gauntlet, rung_line
     from arena.cli.output.standings import print_json
-    from arena.engine.errors import ArenaError, nearest, quoted
+    from arena.engine.errors import ArenaError, did_you_mean, quoted
     from arena.play.options import parse_settings
     from arena.tournament.config.tournament_file import as_written
     from arena.tournament.gauntlet import LADDER, Gauntlet, rival_entrants
@@ -54,7 +54,7 @@ def gauntlet(
     from spectator.runtime.listener import run
 
     if against is not None and against not in REFERENCE:
-        hint = nearest(against, REFERENCE)
+        hint = did_you_mean(against, REFERENCE)
         raise ArenaError(f"--against takes a reference bot, not {quoted(against)}. {hint}")
     rungs = LADDER if against is None else (against,)
     [spec] = llm.specs(player)

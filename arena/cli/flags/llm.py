@@ -11,7 +11,7 @@ import typer
 from arena.engine.errors import ArenaError
 
 if TYPE_CHECKING:
-    from arena.players.protocol import Purse
+    from arena.players.protocol import SpendingCap
     from arena.players.spec import PlayerSpec
 
 MOST_USD = 1_000_000
@@ -62,10 +62,10 @@ class LlmFlags:
             _spec(spec.player, settings) if spec.is_llm or not has_model else spec for spec in bare
         ]
 
-    def purse(self) -> "Purse | None":
-        from arena.players.spending_cap import CappedPurse
+    def spending_cap(self) -> "SpendingCap | None":
+        from arena.players.spending_cap import MemorySpendingCap
 
-        return None if self.budget_usd is None else CappedPurse(self.budget_usd)
+        return None if self.budget_usd is None else MemorySpendingCap(self.budget_usd)
 
     def _check_budget(self, has_model: bool) -> None:
         if self.budget_usd is None:
@@ -112,12 +112,12 @@ def _rates(price: str) -> dict[str, float]:
 def _spec(player: str, settings: dict[str, object]) -> "PlayerSpec":
     from pydantic import ValidationError
 
-    from arena.players.spec import PlayerSpec, explained
+    from arena.players.spec import PlayerSpec, explain_mistake
 
     try:
         return PlayerSpec.model_validate({"player": player, **settings})
     except ValidationError as error:
-        problem = explained(error)
+        problem = explain_mistake(error)
     setting, rest = problem.split(maxsplit=1)
     is_flag = setting.rstrip(":") in settings
     raise ArenaError(f"--{setting.replace('_', '-')} {rest}" if is_flag else problem)

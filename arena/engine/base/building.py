@@ -31,7 +31,7 @@ def peers(table: Table, tile: Tile) -> list[Tile]:
     return found
 
 
-class Site:
+class BuildingPlan:
     """Levels and the bank's stock as they would be part-way through building or selling."""
 
     def __init__(self, table: Table) -> None:
@@ -94,7 +94,7 @@ def open_sites(table: Table, owner: str) -> list[Tile]:
             for tile in table.deeds.held_by(owner)
             if ladders[tile.index] and table.deeds.holds(tile, ladders[tile.index][0].needs)
         ]
-        site = Site(table) if candidates else None
+        site = BuildingPlan(table) if candidates else None
         memo[key] = [tile for tile in candidates if site and not site.obstacle(tile)]
     sites: list[Tile] = memo[key]
     return sites
@@ -105,7 +105,7 @@ def _build(
 ) -> Effect:
     builder = acting_for(player, corp)
     need_deeds(table, builder, properties)
-    site = Site(table)
+    site = BuildingPlan(table)
     wanted = dict(properties)
     cost = 0
     while wanted:

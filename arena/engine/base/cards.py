@@ -4,7 +4,7 @@ from typing import Any
 
 from arena.engine.base.jail import JAIL_CARD, send_to_jail
 from arena.engine.base.movement import advance, land, route_to, walk
-from arena.engine.errors import bad_payload, nearest, quoted
+from arena.engine.errors import bad_payload, did_you_mean, quoted
 from arena.engine.ledger.items import move_item
 from arena.engine.ledger.payments import charge, fine, pay
 from arena.engine.model.definition import Card, Json, Tile
@@ -23,7 +23,7 @@ def card_args(table: Table, card: Card) -> Json:
     rules = table.rules
     if card not in rules.memo:
         if card.effect not in rules.card_effects:
-            hint = nearest(card.effect, rules.card_effects)
+            hint = did_you_mean(card.effect, rules.card_effects)
             raise bad_payload(f"There is no effect {quoted(card.effect)}. {hint}")
         rules.memo[card] = read_object(table, rules.card_effects[card.effect].fields, card.args)
     args: Json = rules.memo[card]

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from arena.engine.base.building import Site, peers
+from arena.engine.base.building import BuildingPlan, peers
 from arena.engine.errors import not_allowed
 from arena.engine.ledger.payments import pay
 from arena.engine.ledger.permissions import acting_for, each_actor, need_deeds
@@ -21,7 +21,7 @@ def refund(table: Table, tile: Tile, level: int) -> int:
 
 
 def plan_sale(table: Table, party: Party, counts: dict[Tile, int]) -> Effect:
-    site = Site(table)
+    site = BuildingPlan(table)
     built = table.deeds.level
     for tile, count in counts.items():
         if count > built[tile.index]:
@@ -50,7 +50,7 @@ def plan_sale(table: Table, party: Party, counts: dict[Tile, int]) -> Effect:
     return sell
 
 
-def _lower_to_what_the_bank_has(site: Site, tiles: list[Tile]) -> None:
+def _lower_to_what_the_bank_has(site: BuildingPlan, tiles: list[Tile]) -> None:
     table = site.table
     while lacking := [
         tile

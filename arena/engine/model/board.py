@@ -9,7 +9,7 @@ def _loosely(name: str) -> str:
     return "".join(char for char in name.lower() if char.isalnum())
 
 
-class Board:
+class BoardMap:
     def __init__(self, definition: Definition) -> None:
         tiles = list(definition.tiles)
         self.tiles = tiles

@@ -83,7 +83,7 @@ class NeedsChanceError(Exception):
     """What happens next depends on a roll or a card, which sealed chance does not give."""
 
 
-class Sealed(Chance):
+class SealedChance(Chance):
     """For views and dry runs, which must never learn a roll or a card."""
 
     def __init__(self) -> None:
@@ -93,7 +93,7 @@ class Sealed(Chance):
         raise NeedsChanceError(stream)
 
 
-class Branch(Chance):
+class BranchChance(Chance):
     """One path through the tree of everything that chance could do during an action."""
 
     def __init__(self, path: list[int]) -> None:
@@ -119,9 +119,9 @@ class Branch(Chance):
         self.widths.append(width)
         return self.path[len(self.widths) - 1]
 
-    def sibling(self) -> "Branch | None":
+    def sibling(self) -> "BranchChance | None":
         """The next path, once this one has been played; None after the last."""
         for depth in range(len(self.widths) - 1, -1, -1):
             if self.path[depth] + 1 < self.widths[depth]:
-                return Branch([*self.path[:depth], self.path[depth] + 1])
+                return BranchChance([*self.path[:depth], self.path[depth] + 1])
         return None

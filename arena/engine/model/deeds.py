@@ -2,7 +2,7 @@
 
 from typing import Any, Final
 
-from arena.engine.model.board import Board
+from arena.engine.model.board import BoardMap
 from arena.engine.model.definition import Tile
 from arena.engine.model.money import half_up
 
@@ -16,7 +16,7 @@ def mortgage_value(tile: Tile) -> int:
 class Deeds:
     """Lists by tile index. Change them only through `set`, which drops what was worked out."""
 
-    def __init__(self, board: Board, owner: list[str], level: list[int], mortgaged: list[bool]):
+    def __init__(self, board: BoardMap, owner: list[str], level: list[int], mortgaged: list[bool]):
         self.board = board
         self.owner = owner  # "" is unowned
         self.level = level
@@ -29,7 +29,7 @@ class Deeds:
         self._facts: list[dict[Any, Any] | None] = [None] * len(owner)
 
     @staticmethod
-    def unowned(board: Board) -> "Deeds":
+    def unowned(board: BoardMap) -> "Deeds":
         size = len(board.tiles)
         return Deeds(board, [""] * size, [0] * size, [False] * size)
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from arena.engine.model.board import Board
+from arena.engine.model.board import BoardMap
 from arena.engine.model.definition import Json, Tile
 from arena.engine.model.money import cents, dollars
 
@@ -81,7 +81,7 @@ class Bundle:
         return {name: part for name, part in parts.items() if part}
 
     @staticmethod
-    def from_json(board: Board, data: Json) -> "Bundle":
+    def from_json(board: BoardMap, data: Json) -> "Bundle":
         return Bundle(
             cents(data.get("cash", 0)),
             tuple(board.by_id[tile] for tile in data.get("properties", ())),

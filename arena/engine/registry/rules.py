@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from arena.engine.errors import SetupError, nearest
-from arena.engine.model.board import Board
+from arena.engine.errors import SetupError, did_you_mean
+from arena.engine.model.board import BoardMap
 from arena.engine.model.chance import Dice, Faces
 from arena.engine.model.definition import Definition, Json, Tile
 from arena.engine.model.money import cents
@@ -34,7 +34,7 @@ def _first_two_match(faces: Faces) -> bool:
 class Rules:
     def __init__(self, definition: Definition, chosen: Json) -> None:
         self.definition = definition
-        self.board = Board(definition)
+        self.board = BoardMap(definition)
         self.installed = all(plugin.register is not None for plugin in definition.plugins)
         self._chosen = chosen
         self.options: dict[str, Option] = {}
@@ -160,7 +160,7 @@ class Rules:
                 names[place : place + (1 if instead_of else 0)] = [name]
                 return
         known = self.phases if stage else [n for names in self.phases.values() for n in names]
-        raise SetupError(f"The phase {name} has no place. {nearest(stage or other, known)}")
+        raise SetupError(f"The phase {name} has no place. {did_you_mean(stage or other, known)}")
 
     def turn_order(self, next_player: Callable[[Table], tuple[Player, bool]]) -> None:
         """Gives the next solvent player, and whether a new round begins with them."""
@@ -202,5 +202,5 @@ class Rules:
 
     def on(self, hook: str, listener: Callable[..., Any]) -> None:
         if hook not in self.hooks:
-            raise SetupError(f"There is no hook {hook}. {nearest(hook, HOOKS)}")
+            raise SetupError(f"There is no hook {hook}. {did_you_mean(hook, HOOKS)}")
         self.hooks[hook].append(listener)

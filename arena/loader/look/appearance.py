@@ -6,14 +6,14 @@ from pathlib import Path
 from typing import Final
 from urllib.parse import quote
 
-from arena.engine.errors import nearest, quoted
+from arena.engine.errors import did_you_mean, quoted
 from arena.engine.model.definition import Json
-from arena.files.toml_tables import Table, read_toml
+from arena.files.toml_tables import TomlTable, read_toml
 from arena.loader.board_csv import Row
 from arena.loader.catalog import assets_of
 from arena.loader.cells import number
-from arena.loader.draft import Draft
-from arena.loader.extends import Source
+from arena.loader.draft import DraftGame
+from arena.loader.extends import GameSource
 from arena.loader.look import layout
 from arena.loader.look.layout import CELL, Drawing, Frame
 from arena.loader.look.themes import colour_names, themes
@@ -21,7 +21,7 @@ from arena.loader.look.themes import colour_names, themes
 _COLOUR: Final = re.compile(r"#([0-9a-fA-F]{3,4}|[0-9a-fA-F]{6}|[0-9a-fA-F]{8})")
 
 
-def make_look(draft: Draft) -> Json:
+def make_look(draft: DraftGame) -> Json:
     source = draft.source
     shape = source.giving("layout").choice("layout", layout.SHAPES, "square")
     assets = [
@@ -42,7 +42,7 @@ def make_look(draft: Draft) -> Json:
     return {name: value for name, value in look.items() if value}
 
 
-def _geometry(draft: Draft, shape: str) -> Json:
+def _geometry(draft: DraftGame, shape: str) -> Json:
     loops = _loops(draft)
     rows = [row for loop in loops for row in loop]
     drawing = _drawing(draft.source, shape, [len(loop) for loop in loops])
@@ -71,23 +71,25 @@ def _geometry(draft: Draft, shape: str) -> Json:
     }
 
 
-def _loops(draft: Draft) -> list[list[Row]]:
+def _loops(draft: DraftGame) -> list[list[Row]]:
     """The rows of each loop, outermost first."""
     found = list(dict.fromkeys(row.loop for row in draft.rows))
     settings = draft.source.giving("loops")
     listed = settings.list_of("loops", str, 'loop names, such as ["outer", "inner"]')
     for name in listed:
         if name not in found:
-            settings.at("loops").report(f"No tile is on loop {quoted(name)}.", nearest(name, found))
+            settings.at("loops").report(
+                f"No tile is on loop {quoted(name)}.", did_you_mean(name, found)
+            )
     for row in draft.rows if listed else ():
         if row.loop not in listed:
             cause = f"Loop {quoted(row.loop)} is not among the loops of game.toml."
-            row.place.report(cause, nearest(row.loop, listed))
+            row.place.report(cause, did_you_mean(row.loop, listed))
     order = dict.fromkeys(name for name in listed + found if name in found)
     return [[row for row in draft.rows if row.loop == name] for name in order]
 
 
-def _drawing(source: Source, shape: str, loops: list[int]) -> Drawing:
+def _drawing(source: GameSource, shape: str, loops: list[int]) -> Drawing:
     unplaced = Drawing([Frame(0, 0, CELL, CELL)] * sum(loops))
     if shape == "free":
         return unplaced
@@ -102,7 +104,7 @@ def _drawing(source: Source, shape: str, loops: list[int]) -> Drawing:
     return layout.squares(bands, aspect if shape == "rectangle" else 1)
 
 
-def _bands(settings: Table, loops: list[int]) -> list[int]:
+def _bands(settings: TomlTable, loops: list[int]) -> list[int]:
     bands: list[int] = settings.list_of("bands", int, "tile counts, such as [12, 10, 8]")
     if bands and (sum(bands) != sum(loops) or min(bands) < 1):
         cause = f"bands {bands} do not share out the board's {sum(loops)} tiles."
@@ -125,7 +127,7 @@ def _short(values: Iterable[float]) -> list[float]:
     return [int(value) if value == int(value) else value for value in rounded]
 
 
-def _group_colours(draft: Draft) -> dict[str, str]:
+def _group_colours(draft: DraftGame) -> dict[str, str]:
     groups = dict.fromkeys(tile.group for tile in draft.definition.tiles if tile.group)
     if draft.rows:
         draft.source.own.settings.table("colours").allow(groups)
@@ -133,7 +135,7 @@ def _group_colours(draft: Draft) -> dict[str, str]:
     return {group: _colour(table, group) for group, table in tables.items() if group in groups}
 
 
-def _palette(source: Source) -> Json:
+def _palette(source: GameSource) -> Json:
     """theme.toml: colours laid over every theme, the dark ones or the light ones."""
     palette: Json = {}
     for layer in source.layers:
@@ -147,7 +149,7 @@ def _palette(source: Source) -> Json:
     return palette
 
 
-def _colour(table: Table, key: str) -> str:
+def _colour(table: TomlTable, key: str) -> str:
     colour = str(table.values[key])
     if not _COLOUR.fullmatch(colour):
         table.refuse(key, 'a colour such as "#1f9e96"')

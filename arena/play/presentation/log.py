@@ -30,7 +30,7 @@ def _plain_pieces(wording: str) -> list[tuple[str, str, str]] | None:
     return pieces
 
 
-class Wording(Formatter):
+class EventFormatter(Formatter):
     """Fills an event's wording. With a reader, nothing that a player typed gets in."""
 
     def __init__(self, table: Table, reader: str | None = None) -> None:
@@ -103,7 +103,7 @@ class Wording(Formatter):
 
 def lines_for(table: Table, seat: str, events: Iterable[Json]) -> list[str]:
     """As few words as will do, since a model pays for each on every later call."""
-    wording = Wording(table, seat)
+    wording = EventFormatter(table, seat)
     lines: list[str] = []
     last: Json = {"type": ""}
     for event in events:

@@ -4,7 +4,7 @@ import json
 from collections.abc import Mapping, Sequence
 from typing import Any, Final
 
-from arena.engine.errors import bad_payload, nearest, quoted
+from arena.engine.errors import bad_payload, did_you_mean, quoted
 from arena.engine.model.definition import Definition, Json
 from arena.engine.registry.rules import Rules
 from arena.engine.setup import build_rules
@@ -132,7 +132,7 @@ def rules_text(
     topics = _pages(build_rules(definition, dict(options or {})))
     name, _, page = (topic or "brief").strip().lower().partition(":")
     if name not in topics:
-        raise bad_payload(f"There is no topic {quoted(name)}. {nearest(name, topics)}")
+        raise bad_payload(f"There is no topic {quoted(name)}. {did_you_mean(name, topics)}")
     numbered = {str(number): text for number, text in enumerate(topics[name], 1)}
     if (page.strip() or "1") not in numbered:
         raise bad_payload(f"The topic {name} has pages 1 to {len(numbered)}, not {quoted(page)}.")

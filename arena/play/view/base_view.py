@@ -12,7 +12,7 @@ from arena.engine.finance.corporations.charters import charters
 from arena.engine.finance.loans.book import can_borrow, loan_book
 from arena.engine.ledger.claims import owed_by, shortfall
 from arena.engine.ledger.net_worth import net_worth
-from arena.engine.model.chance import Chance, Sealed
+from arena.engine.model.chance import Chance, SealedChance
 from arena.engine.model.definition import Definition, Json
 from arena.engine.model.money import cents, dollars
 from arena.engine.model.state import Secrets
@@ -24,7 +24,7 @@ from arena.engine.table import Table
 from arena.play.presentation import dry_run, seat_state
 from arena.play.presentation.reference import definition_from_json, fields_of
 from arena.play.view import values
-from arena.play.view.deed_terms import Plot, fitted_buildings, own_actions_of, plots_of
+from arena.play.view.deed_terms import DeedTerms, deed_terms_of, fitted_buildings, own_actions_of
 
 if TYPE_CHECKING:
     from arena.play.game import Game
@@ -47,7 +47,7 @@ class Board:
 class View:
     def __init__(self, table: Table, seat: str, told: Json | None = None) -> None:
         self.seat = seat
-        self._table = Table(table.rules, table.state, Secrets(), Sealed())
+        self._table = Table(table.rules, table.state, Secrets(), SealedChance())
         self._player = table.state.seats[seat]
         self._state = table.state
         self.rules = table.rules  # the engine's own, for `landing_odds`; it holds no secret
@@ -123,9 +123,9 @@ class View:
         return self._memo
 
     @property
-    def plots(self) -> Mapping[str, Plot]:
+    def plots(self) -> Mapping[str, DeedTerms]:
         """Every deed's fixed terms, by tile id."""
-        return plots_of(self.rules)
+        return deed_terms_of(self.rules)
 
     @property
     def owners(self) -> list[str]:
@@ -190,7 +190,7 @@ class View:
     def item_value(self, item: str) -> float:
         return dollars(self.rules.items[item].value)
 
-    def loans_of(self, party: str) -> list[values.Loan]:
+    def loans_of(self, party: str) -> list[values.LoanInfo]:
         return values.loans(self._table, party)
 
     def fit_buildings(self, wishes: list[int], budget: float) -> tuple[dict[str, int], float]:
@@ -206,20 +206,20 @@ class View:
         return dollars(self._player.cash)
 
     @property
-    def me(self) -> values.Player:
+    def me(self) -> values.PlayerInfo:
         return values.player(self._table, self._player)
 
     @property
-    def players(self) -> list[values.Player]:
+    def players(self) -> list[values.PlayerInfo]:
         return [values.player(self._table, player) for player in self._table.state.players]
 
     @property
-    def rivals(self) -> list[values.Player]:
+    def rivals(self) -> list[values.PlayerInfo]:
         """The other solvent players."""
         return [values.player(self._table, rival) for rival in self._table.rivals(self._player)]
 
     @property
-    def turn(self) -> values.Turn:
+    def turn(self) -> values.TurnInfo:
         return values.turn(self._table, self.seat)
 
     @property
@@ -227,34 +227,34 @@ class View:
         return self._table.state.turn.roll_due
 
     @property
-    def for_sale(self) -> values.Deed | None:
+    def for_sale(self) -> values.DeedInfo | None:
         tile = self._table.state.turn.for_sale
         return None if tile is None else values.deed(self._table, tile)
 
     @property
-    def auction(self) -> values.Auction | None:
+    def auction(self) -> values.AuctionInfo | None:
         return values.auction(self._table)
 
     @property
-    def choice(self) -> values.Choice | None:
+    def choice(self) -> values.ChoiceInfo | None:
         return values.choice(self._table)
 
     @property
-    def offers(self) -> list[values.Offer]:
+    def offers(self) -> list[values.OfferInfo]:
         """Every open offer, oldest first."""
         return [values.offer(self._table, offer) for offer in self._table.state.offers]
 
     @property
-    def loans(self) -> list[values.Loan]:
+    def loans(self) -> list[values.LoanInfo]:
         return values.loans(self._table)
 
     @property
-    def corporations(self) -> list[values.Corporation]:
+    def corporations(self) -> list[values.CorporationInfo]:
         """The solvent ones."""
         return values.corporations(self._table)
 
     @property
-    def votes(self) -> list[values.Vote]:
+    def votes(self) -> list[values.VoteInfo]:
         return values.votes(self._table)
 
     @property
@@ -267,10 +267,10 @@ class View:
         groups = self._table.board.groups
         return {name: [tile.id for tile in tiles] for name, tiles in groups.items()}
 
-    def deed(self, tile: str) -> values.Deed:
+    def deed(self, tile: str) -> values.DeedInfo:
         return values.deed(self._table, self._table.board.by_id[tile])
 
-    def deeds(self, owner: str | None = None) -> list[values.Deed]:
+    def deeds(self, owner: str | None = None) -> list[values.DeedInfo]:
         """Every deed on the board, or those of one seat or ticker."""
         table = self._table
         tiles = table.board.deeds if owner is None else table.deeds.held_by(owner)

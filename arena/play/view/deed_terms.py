@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from arena.engine.base.building import Site
+from arena.engine.base.building import BuildingPlan
 from arena.engine.base.rent import rent_of
 from arena.engine.finance.mortgages import redemption
 from arena.engine.model.chance import Chance
@@ -15,7 +15,7 @@ from arena.engine.table import Table
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Plot:
+class DeedTerms:
     """A deed's fixed terms, in dollars."""
 
     place: int  # in `definition.tiles`
@@ -36,15 +36,15 @@ def sample_table(rules: Rules) -> Table:
     return new_table(rules, ["one", "other"], Chance("sample"))
 
 
-def plots_of(rules: Rules) -> dict[str, Plot]:
+def deed_terms_of(rules: Rules) -> dict[str, DeedTerms]:
     if "plots" not in rules.memo:
         table = sample_table(rules)
-        rules.memo["plots"] = {t.id: _plot(table.public_copy(), t) for t in table.board.deeds}
-    plots: dict[str, Plot] = rules.memo["plots"]
+        rules.memo["plots"] = {t.id: _terms_of(table.public_copy(), t) for t in table.board.deeds}
+    plots: dict[str, DeedTerms] = rules.memo["plots"]
     return plots
 
 
-def _plot(table: Table, tile: Tile) -> Plot:
+def _terms_of(table: Table, tile: Tile) -> DeedTerms:
     board, deeds = table.board, table.deeds
     ladder = board.ladder[tile.index]
     others = [other for other in board.group[tile.index] if other is not tile]
@@ -61,7 +61,7 @@ def _plot(table: Table, tile: Tile) -> Plot:
     for level in range(len(ladder) + 1):
         deeds.set(tile, "p1", level, False)
         by_level.append(dollars(rent_of(table, tile)))
-    return Plot(
+    return DeedTerms(
         tile.index,
         tile.id,
         tile.name,
@@ -89,7 +89,7 @@ def fitted_buildings(
     table: Table, wishes: list[int], budget: float
 ) -> tuple[dict[str, int], float]:
     board = table.board
-    site = Site(table)
+    site = BuildingPlan(table)
     left = cents(budget)
     levels: dict[str, int] = {}
     piece = ""

@@ -18,7 +18,7 @@ from arena.engine.model.money import DOLLAR, dollars
 from arena.engine.table import Table
 
 
-class Player(NamedTuple):
+class PlayerInfo(NamedTuple):
     id: str
     name: str
     cash: float
@@ -30,7 +30,7 @@ class Player(NamedTuple):
     shares: dict[str, int]
 
 
-class Turn(NamedTuple):
+class TurnInfo(NamedTuple):
     seat: str
     number: int
     roll_due: bool
@@ -39,7 +39,7 @@ class Turn(NamedTuple):
     my_offers: int
 
 
-class Deed(NamedTuple):
+class DeedInfo(NamedTuple):
     id: str
     kind: str
     group: str
@@ -50,7 +50,7 @@ class Deed(NamedTuple):
     next_building_cost: float | None  # None at the top of its ladder
 
 
-class Auction(NamedTuple):
+class AuctionInfo(NamedTuple):
     tile: str
     high_bid: float
     high_bidder: str | None
@@ -58,14 +58,14 @@ class Auction(NamedTuple):
     passed: tuple[str, ...]
 
 
-class Choice(NamedTuple):
+class ChoiceInfo(NamedTuple):
     seat: str
     question: str
     options: dict[str, str]  # id to label
     default: str
 
 
-class Offer(NamedTuple):
+class OfferInfo(NamedTuple):
     id: str
     sender: str  # a seat or a ticker
     to: str
@@ -77,7 +77,7 @@ class Offer(NamedTuple):
     into: str | None
 
 
-class Loan(NamedTuple):
+class LoanInfo(NamedTuple):
     id: str
     borrower: str
     balance: float
@@ -88,7 +88,7 @@ class Loan(NamedTuple):
     next_payment: float
 
 
-class Corporation(NamedTuple):
+class CorporationInfo(NamedTuple):
     ticker: str
     chairman: str | None
     cash: float
@@ -99,27 +99,29 @@ class Corporation(NamedTuple):
     locked_turns: int
 
 
-class Vote(NamedTuple):
+class VoteInfo(NamedTuple):
     corp: str
     policy: str
     waiting_for: list[str]
 
 
-def player(table: Table, p: parties.Player) -> Player:
+def player(table: Table, p: parties.Player) -> PlayerInfo:
     cash, owes, at = dollars(p.cash), dollars(owed_by(table, p)), table.tile_of(p).id
-    return Player(p.id, p.name, cash, at, p.in_jail, p.out, owes, dict(p.items), dict(p.shares))
+    return PlayerInfo(p.id, p.name, cash, at, p.in_jail, p.out, owes, dict(p.items), dict(p.shares))
 
 
-def turn(table: Table, seat: str) -> Turn:
+def turn(table: Table, seat: str) -> TurnInfo:
     t = table.state.turn
-    return Turn(t.seat, t.number, t.roll_due, t.rolls, t.actions.get(seat, 0), t.offers.count(seat))
+    return TurnInfo(
+        t.seat, t.number, t.roll_due, t.rolls, t.actions.get(seat, 0), t.offers.count(seat)
+    )
 
 
-def deed(table: Table, tile: Tile) -> Deed:
+def deed(table: Table, tile: Tile) -> DeedInfo:
     deeds, board = table.deeds, table.board
     level = deeds.level[tile.index]
     topped = level >= len(board.ladder[tile.index])
-    return Deed(
+    return DeedInfo(
         tile.id,
         tile.kind,
         tile.group or tile.id,
@@ -131,22 +133,22 @@ def deed(table: Table, tile: Tile) -> Deed:
     )
 
 
-def auction(table: Table) -> Auction | None:
+def auction(table: Table) -> AuctionInfo | None:
     a = table.state.auction
     if a is None:
         return None
     least = dollars(a.high_bid + DOLLAR)
-    return Auction(a.tile.id, dollars(a.high_bid), a.high_bidder or None, least, a.passed)
+    return AuctionInfo(a.tile.id, dollars(a.high_bid), a.high_bidder or None, least, a.passed)
 
 
-def choice(table: Table) -> Choice | None:
+def choice(table: Table) -> ChoiceInfo | None:
     for c in table.state.choices:
-        return Choice(c.seat, c.question, dict(c.options), c.default)
+        return ChoiceInfo(c.seat, c.question, dict(c.options), c.default)
     return None
 
 
-def offer(table: Table, o: pending.Offer) -> Offer:
-    return Offer(
+def offer(table: Table, o: pending.Offer) -> OfferInfo:
+    return OfferInfo(
         o.id,
         o.giver,
         o.to,
@@ -159,11 +161,11 @@ def offer(table: Table, o: pending.Offer) -> Offer:
     )
 
 
-def loans(table: Table, borrower: str = "") -> list[Loan]:
+def loans(table: Table, borrower: str = "") -> list[LoanInfo]:
     if not table.options["loans"]:
         return []
     return [
-        Loan(
+        LoanInfo(
             loan.id,
             loan.borrower,
             dollars(loan.balance),
@@ -178,11 +180,11 @@ def loans(table: Table, borrower: str = "") -> list[Loan]:
     ]
 
 
-def corporations(table: Table) -> list[Corporation]:
+def corporations(table: Table) -> list[CorporationInfo]:
     if not table.options["corporations"]:
         return []
     return [
-        Corporation(
+        CorporationInfo(
             corp.id,
             corp.chairman or None,
             dollars(corp.cash),
@@ -196,7 +198,7 @@ def corporations(table: Table) -> list[Corporation]:
     ]
 
 
-def votes(table: Table) -> list[Vote]:
+def votes(table: Table) -> list[VoteInfo]:
     if not table.options["corporations"]:
         return []
-    return [Vote(v.corp, v.policy, yet_to_vote(table, v)) for v in charters(table).votes]
+    return [VoteInfo(v.corp, v.policy, yet_to_vote(table, v)) for v in charters(table).votes]

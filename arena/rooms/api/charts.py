@@ -6,7 +6,7 @@ from arena.engine.errors import SetupError
 from arena.engine.model.definition import Json
 from arena.engine.saving import load_table
 from arena.play.game import Game, playable_rules
-from arena.records.changes import changed
+from arena.records.changes import apply_changes
 from arena.rooms.room import Room
 
 PAGE = 100  # steps between chances for other tasks to run
@@ -16,7 +16,7 @@ class Chart:
     """Remembers how far it has read, so that each step is read once however many watch."""
 
     def __init__(self, room: Room, start: Json) -> None:
-        self._definition, self._options = room.definition, room.moment.seating.game_options
+        self._definition, self._options = room.definition, room.state.metadata.game_options
         self._public = start
         self._read = 0
         self._points = [self._point()]
@@ -24,11 +24,11 @@ class Chart:
 
     async def points(self, room: Room) -> list[Json]:
         async with self._lock:
-            through = room.moment.version
+            through = room.state.version
             while self._read < through:
                 for step in await room.journal.steps(self._read, PAGE):
                     self._read = step["version"]
-                    self._public = changed(self._public, step["changes"])
+                    self._public = apply_changes(self._public, step["changes"])
                     if self._public["round"] != self._points[-1]["round"]:
                         self._points.append(self._point())
                 await asyncio.sleep(0)

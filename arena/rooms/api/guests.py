@@ -4,12 +4,12 @@ import secrets
 
 from arena.accounts.caller import Caller
 from arena.accounts.tokens import digest, new_code, new_token
-from arena.engine.errors import ActionError, nearest, quoted
+from arena.engine.errors import ActionError, did_you_mean, quoted
 from arena.engine.model.definition import Json
 from arena.players.names import read_name
 from arena.rooms.room import Room
 from arena.rooms.state.seats import Rejoin, Seat
-from arena.rooms.state.transaction import Draft
+from arena.rooms.state.transaction import RoomTransaction
 
 REJOIN_SECONDS = 600
 REQUESTS_A_SEAT = 3  # a further one replaces the oldest that is unanswered
@@ -23,69 +23,73 @@ def _give_token(room: Room, seat: Seat) -> Json:
 
 
 async def join(room: Room, caller: Caller, name: object) -> Json:
-    def work(draft: Draft) -> Json:
-        seating = draft.edit()
-        held = seating.seat_of(caller)
+    def work(transaction: RoomTransaction) -> Json:
+        metadata = transaction.edit()
+        held = metadata.seat_of(caller)
         wanted = read_name(name, held.name if held else caller.username)
         # Pressing Join twice takes one seat. Another name is another person at the same browser.
-        if held and (held.name.casefold() == wanted.casefold() or seating.status != "waiting"):
+        if held and (held.name.casefold() == wanted.casefold() or metadata.status != "waiting"):
             return _give_token(room, held)
-        if seating.status != "waiting":
+        if metadata.status != "waiting":
             raise ActionError(
                 "already_started", "This game has started. If you had a seat, ask to rejoin."
             )
-        has_place = held is not None or seating.is_host(caller)
+        has_place = held is not None or metadata.is_host(caller)
         seat = Seat("person", wanted, account=None if has_place else caller.account)
-        return _give_token(room, seating.add(seat))
+        return _give_token(room, metadata.add(seat))
 
     return await room.change(work)
 
 
 def rejoinable(room: Room) -> Json:
-    seating = room.moment.seating
-    live = seating.status in ("playing", "paused")
-    seats = [{"id": seat.id, "name": seat.name} for seat in seating.seats if live and seat.is_guest]
-    return {"room_name": seating.name, "status": seating.status, "seats": seats}
+    metadata = room.state.metadata
+    live = metadata.status in ("playing", "paused")
+    seats = [
+        {"id": seat.id, "name": seat.name} for seat in metadata.seats if live and seat.is_guest
+    ]
+    return {"room_name": metadata.name, "status": metadata.status, "seats": seats}
 
 
 async def ask_to_rejoin(room: Room, which: object) -> Json:
     ticket = new_token("mbticket_")
 
-    def work(draft: Draft) -> Json:
-        draft.seating.check_live()
-        wanted, seats = read_name(which).casefold(), draft.seating.seats
-        seat = draft.seating.seat(wanted) or next(
+    def work(transaction: RoomTransaction) -> Json:
+        transaction.metadata.check_live()
+        wanted, seats = read_name(which).casefold(), transaction.metadata.seats
+        seat = transaction.metadata.seat(wanted) or next(
             (seat for seat in seats if seat.name.casefold() == wanted), None
         )
         if seat is None:
             names = [seat.name for seat in seats if seat.is_guest]
-            raise ActionError("not_found", f"No seat is {quoted(which)}. {nearest(which, names)}")
+            raise ActionError(
+                "not_found", f"No seat is {quoted(which)}. {did_you_mean(which, names)}"
+            )
         if not seat.is_guest:
             way = "Sign in to its account." if seat.kind == "person" else "An AI plays it."
             raise ActionError("forbidden", f"Only a guest's seat can be asked for. {way}")
-        seating = draft.edit()
-        seating.rejoins = [old for old in seating.rejoins if old.expires > draft.now]
-        waiting = [old for old in seating.rejoins if old.uid == seat.uid and not old.approved_by]
+        metadata = transaction.edit()
+        metadata.rejoins = [old for old in metadata.rejoins if old.expires > transaction.now]
+        waiting = [old for old in metadata.rejoins if old.uid == seat.uid and not old.approved_by]
         if len(waiting) >= REQUESTS_A_SEAT:
-            seating.rejoins.remove(waiting[0])
-        expires = draft.now + REJOIN_SECONDS
+            metadata.rejoins.remove(waiting[0])
+        expires = transaction.now + REJOIN_SECONDS
         request = Rejoin(secrets.token_hex(6), seat.uid, digest(ticket), new_code(4), expires)
-        seating.rejoins.append(request)
+        metadata.rejoins.append(request)
         return {"room": room.id, "request": request.id, "ticket": ticket, "check": request.check}
 
     return await room.change(work)
 
 
 async def answer_rejoin(room: Room, caller: Caller, request_id: str, approve: bool) -> None:
-    def work(draft: Draft) -> None:
-        own = draft.seating.seat_of(caller)
-        asked = next((one for one in draft.seating.rejoins if one.id == request_id), None)
+    def work(transaction: RoomTransaction) -> None:
+        own = transaction.metadata.seat_of(caller)
+        asked = next((one for one in transaction.metadata.rejoins if one.id == request_id), None)
         by_owner = own is not None and asked is not None and asked.uid == own.uid
         if not by_owner:
-            draft.seating.check_host(caller)
-        if asked is None or asked.expires <= draft.now:
+            transaction.metadata.check_host(caller)
+        if asked is None or asked.expires <= transaction.now:
             raise ActionError("not_found", "That request has expired or been answered.")
-        rejoins = draft.edit().rejoins
+        rejoins = transaction.edit().rejoins
         if approve:
             rejoins[rejoins.index(asked)].approved_by = "owner" if by_owner else "host"
         else:
@@ -95,16 +99,16 @@ async def answer_rejoin(room: Room, caller: Caller, request_id: str, approve: bo
 
 
 async def collect_rejoin(room: Room, ticket: str) -> Json:
-    def work(draft: Draft) -> Json:
+    def work(transaction: RoomTransaction) -> Json:
         hash = digest(ticket)
-        asked = next((one for one in draft.seating.rejoins if one.ticket_hash == hash), None)
-        if asked is None or asked.expires <= draft.now:
+        asked = next((one for one in transaction.metadata.rejoins if one.ticket_hash == hash), None)
+        if asked is None or asked.expires <= transaction.now:
             return {"status": "refused"}
         if asked.approved_by is None:
             return {"status": "pending"}
-        seating = draft.edit()
-        seating.rejoins.remove(asked)
-        seat = seating.by_uid(asked.uid)
+        metadata = transaction.edit()
+        metadata.rejoins.remove(asked)
+        seat = metadata.by_uid(asked.uid)
         assert seat is not None, "no seat leaves a started game"
         if asked.approved_by == "host":
             seat.hashes = []  # the old browser is lost, and may be in other hands

@@ -5,7 +5,14 @@ from typing import TypeVar
 
 from arena.accounts.caller import Caller
 from arena.accounts.tokens import digest, new_agent_key
-from arena.engine.errors import ActionError, SetupError, bad_payload, nearest, not_allowed, quoted
+from arena.engine.errors import (
+    ActionError,
+    SetupError,
+    bad_payload,
+    did_you_mean,
+    not_allowed,
+    quoted,
+)
 from arena.engine.model.definition import Json
 from arena.engine.registry.actions import HOST
 from arena.engine.setup import MIN_PLAYERS
@@ -14,24 +21,24 @@ from arena.players.names import read_name
 from arena.records.writing import rules_of
 from arena.rooms.api.watching import describe_seat
 from arena.rooms.room import Room
-from arena.rooms.state.metadata import Seating
+from arena.rooms.state.metadata import RoomMetadata
 from arena.rooms.state.options import room_option_specs, split_options
 from arena.rooms.state.seats import Seat
-from arena.rooms.state.transaction import Draft
+from arena.rooms.state.transaction import RoomTransaction
 
 T = TypeVar("T")
 
 
-async def _as_host(room: Room, caller: Caller, work: Callable[[Draft], T]) -> T:
-    room.moment.seating.check_host(caller)
+async def _as_host(room: Room, caller: Caller, work: Callable[[RoomTransaction], T]) -> T:
+    room.state.metadata.check_host(caller)
     try:
         return await room.change(work)
     except SetupError as error:
         raise bad_payload(str(error)) from None
 
 
-def _invited(seating: Seating, invite_id: str) -> Seat:
-    seat = seating.by_uid(invite_id)
+def _invited(metadata: RoomMetadata, invite_id: str) -> Seat:
+    seat = metadata.by_uid(invite_id)
     if seat is None or seat.kind != "agent":
         raise ActionError("not_found", "This room has no such invite.")
     return seat
@@ -40,65 +47,67 @@ def _invited(seating: Seating, invite_id: str) -> Seat:
 async def invite(room: Room, caller: Caller, name: object = None) -> Json:
     key = new_agent_key()
 
-    def work(draft: Draft) -> Json:
-        draft.seating.check_waiting("Invites can be made")
+    def work(transaction: RoomTransaction) -> Json:
+        transaction.metadata.check_waiting("Invites can be made")
         seat = Seat("agent", read_name(name, ""), joined=False, hashes=[digest(key)])
-        draft.edit().add(seat)
+        transaction.edit().add(seat)
         return {"id": seat.uid, "agent_key": key, "seat": seat.id}
 
     return await _as_host(room, caller, work)
 
 
 async def rename_invite(room: Room, caller: Caller, invite_id: str, name: object) -> Json:
-    def work(draft: Draft) -> Json:
-        seat = _invited(draft.edit(), invite_id)
-        draft.seating.check_waiting("An agent can be renamed")
-        draft.seating.rename(seat, read_name(name))
+    def work(transaction: RoomTransaction) -> Json:
+        seat = _invited(transaction.edit(), invite_id)
+        transaction.metadata.check_waiting("An agent can be renamed")
+        transaction.metadata.rename(seat, read_name(name))
         return {"id": seat.uid, "name": seat.name}
 
     return await _as_host(room, caller, work)
 
 
 async def revoke_invite(room: Room, caller: Caller, invite_id: str) -> None:
-    def work(draft: Draft) -> None:
-        _invited(draft.seating, invite_id)
-        seating = draft.edit()
-        seat = _invited(seating, invite_id)
+    def work(transaction: RoomTransaction) -> None:
+        _invited(transaction.metadata, invite_id)
+        metadata = transaction.edit()
+        seat = _invited(metadata, invite_id)
         seat.revoked, seat.hashes = True, []
-        if seating.status == "waiting":
-            seating.keep([other for other in seating.seats if other is not seat])
+        if metadata.status == "waiting":
+            metadata.keep([other for other in metadata.seats if other is not seat])
 
     await _as_host(room, caller, work)
 
 
 async def add_bot(room: Room, caller: Caller, bot: object, name: object = None) -> Json:
-    def work(draft: Draft) -> Json:
-        draft.seating.check_waiting("Bots can be added")
-        roster = room.house.roster
+    def work(transaction: RoomTransaction) -> Json:
+        transaction.metadata.check_waiting("Bots can be added")
+        roster = room.context.roster
         offered = [one.name for one in roster.offered(caller.username)] if roster else []
         chosen = next((one for one in offered if one.lower() == str(bot).strip().lower()), None)
         if chosen is None:
-            raise bad_payload(f"You can add no bot called {quoted(bot)}. {nearest(bot, offered)}")
-        seat = draft.edit().add(Seat("bot", read_name(name, read_name(chosen)), bot=chosen))
-        return describe_seat(draft.next, seat, for_host=True)
+            raise bad_payload(
+                f"You can add no bot called {quoted(bot)}. {did_you_mean(bot, offered)}"
+            )
+        seat = transaction.edit().add(Seat("bot", read_name(name, read_name(chosen)), bot=chosen))
+        return describe_seat(transaction.next, seat, for_host=True)
 
     return await _as_host(room, caller, work)
 
 
 async def remove_seat(room: Room, caller: Caller, seat_id: str) -> None:
-    def work(draft: Draft) -> None:
-        draft.seating.check_waiting("A seat can be removed")
-        if draft.seating.seat(seat_id) is None:
+    def work(transaction: RoomTransaction) -> None:
+        transaction.metadata.check_waiting("A seat can be removed")
+        if transaction.metadata.seat(seat_id) is None:
             raise ActionError("not_found", f"This room has no seat {quoted(seat_id)}.")
-        seating = draft.edit()
-        seating.keep([seat for seat in seating.seats if seat.id != seat_id])
+        metadata = transaction.edit()
+        metadata.keep([seat for seat in metadata.seats if seat.id != seat_id])
 
     await _as_host(room, caller, work)
 
 
 async def set_options(room: Room, caller: Caller, options: Json) -> None:
-    def work(draft: Draft) -> None:
-        old = draft.seating
+    def work(transaction: RoomTransaction) -> None:
+        old = transaction.metadata
         before = old.game_options | old.options.to_json()
         own, games = split_options(room.definition, before | options)
         if old.status != "waiting":
@@ -109,53 +118,53 @@ async def set_options(room: Room, caller: Caller, options: Json) -> None:
                     old.check_waiting(f"{', '.join(live)} can change in play, but {name}")
             games = old.game_options
         if own.decision_seconds != old.options.decision_seconds:
-            draft.next.clocks.restart_decisions(draft.now)
-        seating = draft.edit()
-        seating.options, seating.game_options = own, games
+            transaction.next.clocks.restart_decisions(transaction.now)
+        metadata = transaction.edit()
+        metadata.options, metadata.game_options = own, games
 
     await _as_host(room, caller, work)
 
 
 async def start(room: Room, caller: Caller) -> None:
-    def work(draft: Draft) -> None:
-        if draft.seating.status != "waiting":
+    def work(transaction: RoomTransaction) -> None:
+        if transaction.metadata.status != "waiting":
             raise ActionError("already_started", "This game has been started already.")
-        seating = draft.edit()
-        seating.keep([seat for seat in seating.seats if seat.joined])
-        if len(seating.seats) < MIN_PLAYERS:
+        metadata = transaction.edit()
+        metadata.keep([seat for seat in metadata.seats if seat.joined])
+        if len(metadata.seats) < MIN_PLAYERS:
             raise not_allowed(
-                f"A game needs {MIN_PLAYERS} players and has {len(seating.seats)}. "
+                f"A game needs {MIN_PLAYERS} players and has {len(metadata.seats)}. "
                 "Add a bot, or wait for people and invited agents to join."
             )
-        names = [seat.name for seat in seating.seats]
-        game = Game(room.definition, names, seating.seed, seating.game_options)
-        draft.begin(game)
-        draft.documents = {"rules": rules_of(game), "start": game.public()}
+        names = [seat.name for seat in metadata.seats]
+        game = Game(room.definition, names, metadata.seed, metadata.game_options)
+        transaction.begin(game)
+        transaction.documents = {"rules": rules_of(game), "start": game.public()}
 
     await _as_host(room, caller, work)
 
 
 async def pause(room: Room, caller: Caller) -> None:
-    def work(draft: Draft) -> None:
-        draft.seating.check_live()
-        if draft.seating.status == "playing":
-            draft.pause("host")
+    def work(transaction: RoomTransaction) -> None:
+        transaction.metadata.check_live()
+        if transaction.metadata.status == "playing":
+            transaction.pause("host")
 
     await _as_host(room, caller, work)
 
 
 async def resume(room: Room, caller: Caller) -> None:
-    def work(draft: Draft) -> None:
-        draft.seating.check_live()
-        if draft.seating.status == "paused":
-            draft.next.clocks.last_played_round = draft.next.live_game().round
-            draft.next.clocks.resume(draft.now)
-            seating = draft.edit()
-            seating.status, seating.paused_because = "playing", None
-            for seat in seating.seats:
+    def work(transaction: RoomTransaction) -> None:
+        transaction.metadata.check_live()
+        if transaction.metadata.status == "paused":
+            transaction.next.clocks.last_played_round = transaction.next.live_game().round
+            transaction.next.clocks.resume(transaction.now)
+            metadata = transaction.edit()
+            metadata.status, metadata.paused_because = "playing", None
+            for seat in metadata.seats:
                 if seat.kind == "bot":
                     seat.trouble = None
-                    draft.next.clocks.misses.pop(seat.id, None)
+                    transaction.next.clocks.misses.pop(seat.id, None)
 
     await _as_host(room, caller, work)
 
@@ -173,8 +182,8 @@ async def cancel_offer(room: Room, caller: Caller, offer_id: str) -> None:
 
 
 async def _intervene(room: Room, caller: Caller, type: str, payload: Json | None = None) -> None:
-    def work(draft: Draft) -> None:
-        draft.seating.check_live()
-        draft.play(HOST, type, payload, "host")
+    def work(transaction: RoomTransaction) -> None:
+        transaction.metadata.check_live()
+        transaction.play(HOST, type, payload, "host")
 
     await _as_host(room, caller, work)

@@ -17,10 +17,10 @@ from arena.players.protocol import OWED, VIEW_DETAIL
 from arena.rooms.api import waits
 from arena.rooms.room import Room
 from arena.rooms.state.clocks import ROLL
-from arena.rooms.state.metadata import NOTE_LENGTH, Seating
-from arena.rooms.state.room_state import Moment
+from arena.rooms.state.metadata import NOTE_LENGTH, RoomMetadata
+from arena.rooms.state.room_state import RoomState
 from arena.rooms.state.seats import Seat
-from arena.rooms.state.transaction import Draft
+from arena.rooms.state.transaction import RoomTransaction
 from arena.store.errors import ConflictError, StorageError
 
 BREATHE_EVERY = 32  # actions: a bot that never has to wait must still let other tasks run
@@ -36,7 +36,7 @@ def invalid_key() -> ActionError:
 
 
 class SeatTools:
-    as_keeper = False
+    as_runner = False
 
     def __init__(self, room: Room, uid: str, in_process: bool = False) -> None:
         self.room = room
@@ -46,7 +46,7 @@ class SeatTools:
 
     @classmethod
     def of(cls, room: Room, caller: Caller) -> Self:
-        seat = room.moment.seating.seat_of(caller)
+        seat = room.state.metadata.seat_of(caller)
         if seat is None:
             code = "forbidden" if caller.account or caller.tokens else "sign_in"
             raise ActionError(code, "You have no seat in this room. Join it by its code.")
@@ -54,16 +54,16 @@ class SeatTools:
 
     @classmethod
     def local(cls, room: Room, seat_id: str) -> Self:
-        seat = room.moment.seating.seat(seat_id)
+        seat = room.state.metadata.seat(seat_id)
         assert seat is not None, f"no seat {seat_id}"
         return cls(room, seat.uid, in_process=True)
 
     async def join_game(self, player_name: str | None = None) -> Json:
-        def work(draft: Draft) -> None:
-            if not self._seat(draft.seating, joined=False).joined:
-                seating = draft.edit()
-                seat = self._seat(seating, joined=False)
-                seating.rename(seat, seat.name or read_name(player_name, "Agent"))
+        def work(transaction: RoomTransaction) -> None:
+            if not self._seat(transaction.metadata, joined=False).joined:
+                metadata = transaction.edit()
+                seat = self._seat(metadata, joined=False)
+                metadata.rename(seat, seat.name or read_name(player_name, "Agent"))
                 seat.joined = True
 
         await self.room.change(work)
@@ -71,12 +71,12 @@ class SeatTools:
 
     async def get_game_state(self, detail: str | None = None) -> Json:
         await self._come_back()
-        return self._state(self.room.moment, detail or "standard")
+        return self._state(self.room.state, detail or "standard")
 
     async def get_rules(self, topic: str | None = None) -> str:
-        seating = self.room.moment.seating
-        self._seat(seating, joined=False)
-        return rules_text(self.room.definition, seating.game_options, topic)
+        metadata = self.room.state.metadata
+        self._seat(metadata, joined=False)
+        return rules_text(self.room.definition, metadata.game_options, topic)
 
     async def wait_for_turn(
         self, timeout_seconds: float | None = None, detail: str | None = None
@@ -85,7 +85,7 @@ class SeatTools:
         seconds = waits.MAX_WAIT_SECONDS if timeout_seconds is None else timeout_seconds
         reason = await waits.wait(self.room, self._uid, seconds, not self.in_process)
         usual = "brief" if reason in ("timeout", "replaced") else "standard"
-        state = self._state(self.room.moment, detail or usual, woke=reason)
+        state = self._state(self.room.state, detail or usual, woke=reason)
         return {"woke_because": reason, "state": state}
 
     async def take_action(
@@ -104,14 +104,14 @@ class SeatTools:
         seat = await self._come_back()
         self._check_detail(detail)
         if dry_run:
-            moment = self.room.moment
-            _check_open(moment, expected_version)
-            effect = moment.live_game().dry_run(seat.id, type, payload)
-            return {"ok": True, "dry_run": effect, "state_version": moment.version}
-        moment, extra = await self._act(type, payload, action_id, expected_version, note)
-        since = moment.clocks.acted[seat.id] - 1
+            room_state = self.room.state
+            _check_open(room_state, expected_version)
+            effect = room_state.live_game().dry_run(seat.id, type, payload)
+            return {"ok": True, "dry_run": effect, "state_version": room_state.version}
+        room_state, extra = await self._act(type, payload, action_id, expected_version, note)
+        since = room_state.clocks.acted[seat.id] - 1
         if not wait:
-            state = self._state(moment, detail, since, now=moment.time)
+            state = self._state(room_state, detail, since, now=room_state.time)
             return {"ok": True, **extra, "state": state}
         if self.in_process and since % BREATHE_EVERY == 0:
             await asyncio.sleep(0)
@@ -120,44 +120,49 @@ class SeatTools:
             reason = await waits.wait(self.room, self._uid, seconds, not self.in_process)
         except ActionError as error:
             reason = error.code  # the action was made, so this must not read as a refusal
-        state = self._state(self.room.moment, detail, since, woke=reason)
+        state = self._state(self.room.state, detail, since, woke=reason)
         return {"ok": True, **extra, "woke_because": reason, "state": state}
 
     def refusal(self, error: ActionError) -> Json:
-        moment = self.room.moment
-        seat, legal = moment.seating.by_uid(self._uid), []
-        if seat and not seat.is_vacant and moment.game and moment.seating.status == "playing":
-            legal = moment.game.legal_types(seat.id)
+        room_state = self.room.state
+        seat, legal = room_state.metadata.by_uid(self._uid), []
+        if (
+            seat
+            and not seat.is_vacant
+            and room_state.game
+            and room_state.metadata.status == "playing"
+        ):
+            legal = room_state.game.legal_types(seat.id)
         return {"error": error.code, "message": error.message, "legal_actions": legal}
 
     async def _act(
         self, type: str, payload: object, id: str | None, version: int | None, note: str | None
-    ) -> tuple[Moment, Json]:
+    ) -> tuple[RoomState, Json]:
         """The room as the action left it, and anything to add to the reply."""
         room = self.room
         receipt = None if id is None else digest(f"{self._uid} {id}")[:32]
         note = note and clean_text(note)[:NOTE_LENGTH]
 
-        def work(draft: Draft) -> Moment | float:
-            seat = self._seat(draft.seating)
-            _check_open(draft.base, version)
-            if (early := _too_early(draft, seat, type)) > 0:
+        def work(transaction: RoomTransaction) -> RoomState | float:
+            seat = self._seat(transaction.metadata)
+            _check_open(transaction.base, version)
+            if (early := _too_early(transaction, seat, type)) > 0:
                 return early
-            draft.play(seat.id, type, payload, "player", note or None)
-            return draft.next
+            transaction.play(seat.id, type, payload, "player", note or None)
+            return transaction.next
 
         try:
             while True:
-                done = await room.change(work, receipt, self.as_keeper)
-                if isinstance(done, Moment):
+                done = await room.change(work, receipt, self.as_runner)
+                if isinstance(done, RoomState):
                     return done, {}
                 if room.closing:
                     raise ActionError("busy", "The server is stopping. Try again shortly.")
                 await room.next_change(done)
         except (ActionError, ConflictError) as error:
             # Looked up only now, so that an action_id costs a new action no read.
-            seat = self._seat(room.moment.seating)
-            first = await room.journal.moment_after(receipt) if receipt else None
+            seat = self._seat(room.state.metadata)
+            first = await room.journal.state_after(receipt) if receipt else None
             if first is None:
                 refusal = error if isinstance(error, ActionError) else StorageError()
                 room.refusals[seat.id][refusal.code] += 1
@@ -169,8 +174,8 @@ class SeatTools:
         used = f"This action_id was used for {step['type']}, so nothing was done. Send a new one."
         return first, {"warning": used}
 
-    def _seat(self, seating: Seating, joined: bool = True) -> Seat:
-        seat = seating.by_uid(self._uid)
+    def _seat(self, metadata: RoomMetadata, joined: bool = True) -> Seat:
+        seat = metadata.by_uid(self._uid)
         if seat is None or seat.is_vacant or self.room.discarded:
             raise invalid_key()
         if joined and not seat.joined:
@@ -179,13 +184,13 @@ class SeatTools:
 
     async def _come_back(self) -> Seat:
         """Any call shows that a seat which the clock has given up on is there again."""
-        moment = self.room.moment
-        seat = self._seat(moment.seating)
-        if moment.clocks.is_away(seat.id) and moment.seating.status != "ended":
+        room_state = self.room.state
+        seat = self._seat(room_state.metadata)
+        if room_state.clocks.is_away(seat.id) and room_state.metadata.status != "ended":
 
-            def work(draft: Draft) -> None:
-                draft.edit()
-                draft.next.clocks.misses.pop(seat.id, None)
+            def work(transaction: RoomTransaction) -> None:
+                transaction.edit()
+                transaction.next.clocks.misses.pop(seat.id, None)
 
             await self.room.change(work)
         return seat
@@ -196,7 +201,7 @@ class SeatTools:
 
     def _state(
         self,
-        moment: Moment,
+        room_state: RoomState,
         detail: str | None,
         since: int | None = None,
         woke: str | None = None,
@@ -204,18 +209,20 @@ class SeatTools:
     ) -> Json:
         """With no `detail`, it is brief unless the seat is needed and others have moved."""
         self._check_detail(detail)
-        self._seat(self.room.moment.seating)
-        seat, game, clocks = self._seat(moment.seating), moment.game, moment.clocks
-        status = waits.status_of(moment, seat.id)
+        self._seat(self.room.state.metadata)
+        seat, game, clocks = self._seat(room_state.metadata), room_state.game, room_state.clocks
+        status = waits.status_of(room_state, seat.id)
         if game is None:
-            return _state_without_a_game(moment, seat, status)
+            return _state_without_a_game(room_state, seat, status)
         if woke == "your_turn" and status == waits.WAITING and seat.id in clocks.owed:
             status = woke  # its own offer is still unanswered, but it has slept long enough
         since = clocks.acted.get(seat.id, 0) if since is None else since
         state: Json
         if detail == VIEW_DETAIL:
             # A stored room's game is never changed, and under strict order nobody else may move.
-            still = moment.public is not None or moment.seating.game_options["strict_order"]
+            still = (
+                room_state.public is not None or room_state.metadata.game_options["strict_order"]
+            )
             state = {
                 "state_version": game.version,
                 "view": (game if still else game.copy()).view(seat.id),
@@ -225,11 +232,11 @@ class SeatTools:
                 news = any(v > since for other, v in clocks.moved.items() if other != seat.id)
                 wide = status in NEED_RIVALS or (news and status in OWED)
                 detail = "standard" if wide else "brief"
-            state = game.state(seat.id, detail, since, moment.public)
+            state = game.state(seat.id, detail, since, room_state.public)
         state["status"] = status
         if status == "paused":
             state.pop("legal_actions", None)
-        deadline = clocks.deadline(seat.id, moment.seating.options, self.room.breaks)
+        deadline = clocks.deadline(seat.id, room_state.metadata.options, self.room.pauses)
         if deadline is not None:
             left = max(0, deadline - (clocks.stopped_at or now or time.time()))
             state["seconds_left"] = (
@@ -238,38 +245,39 @@ class SeatTools:
         return state
 
 
-def _state_without_a_game(moment: Moment, seat: Seat, status: str) -> Json:
-    others = [other for other in moment.seating.seats if other.joined and other is not seat]
+def _state_without_a_game(room_state: RoomState, seat: Seat, status: str) -> Json:
+    others = [other for other in room_state.metadata.seats if other.joined and other is not seat]
     state = {
         "status": status,
-        "state_version": moment.version,
+        "state_version": room_state.version,
         "you": {"id": seat.id, "name": seat.name},
         "rivals": [{"id": other.id, "name": other.name} for other in others],
-        "standings": (moment.public or {}).get("standings"),
+        "standings": (room_state.public or {}).get("standings"),
     }
     return {key: value for key, value in state.items() if value or key == "state_version"}
 
 
-def _check_open(moment: Moment, expected_version: int | None) -> None:
-    moment.seating.check_live()
-    if moment.seating.status == "paused":
+def _check_open(room_state: RoomState, expected_version: int | None) -> None:
+    room_state.metadata.check_live()
+    if room_state.metadata.status == "paused":
         raise ActionError(
             "paused", "The game is paused. wait_for_turn returns when you are needed."
         )
-    if expected_version is not None and expected_version != moment.version:
+    if expected_version is not None and expected_version != room_state.version:
         raise ActionError(
             "stale_version",
-            f"The game is at version {moment.version}, not {expected_version}. Look again first.",
+            f"The game is at version {room_state.version}, not {expected_version}. "
+            "Look again first.",
         )
 
 
-def _too_early(draft: Draft, seat: Seat, type: str) -> float:
+def _too_early(transaction: RoomTransaction, seat: Seat, type: str) -> float:
     """How long the pace holds this action back. One that will be refused is not held."""
-    pace = draft.seating.options.pace
-    early = draft.base.clocks.last_roll + pace - draft.now
+    pace = transaction.metadata.options.pace
+    early = transaction.base.clocks.last_roll + pace - transaction.now
     if not pace or early <= 0 or seat.kind == "person" or not _same_type(ROLL, type):
         return 0
-    return early if ROLL in draft.base.live_game().legal_types(seat.id) else 0
+    return early if ROLL in transaction.base.live_game().legal_types(seat.id) else 0
 
 
 def _same_type(known: str, sent: str) -> bool:

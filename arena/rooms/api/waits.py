@@ -9,7 +9,7 @@ from arena.engine.errors import ActionError
 from arena.players.protocol import OWED
 from arena.rooms.room import Room
 from arena.rooms.state.clocks import NUDGE_SECONDS
-from arena.rooms.state.room_state import Moment
+from arena.rooms.state.room_state import RoomState
 
 MAX_WAIT_SECONDS = 50
 WAITS_A_SEAT = 2
@@ -18,7 +18,7 @@ BANKRUPT = "you_are_bankrupt"
 
 
 @dataclass(slots=True)
-class Sleeper:
+class SeatWaits:
     """One seat's waits in this process."""
 
     waits: list["asyncio.Future[str]"] = field(default_factory=list)
@@ -26,11 +26,11 @@ class Sleeper:
     knows_it_is_bankrupt: bool = False
 
 
-def status_of(moment: Moment, seat: str) -> str:
-    phase = moment.seating.status
+def status_of(room_state: RoomState, seat: str) -> str:
+    phase = room_state.metadata.status
     if phase in ("waiting", "ended"):
         return "waiting_for_start" if phase == "waiting" else "game_ended"
-    game = moment.live_game()
+    game = room_state.live_game()
     status: str = game.status(seat)
     if phase == "paused" and status != BANKRUPT:
         return "paused"
@@ -41,7 +41,7 @@ def status_of(moment: Moment, seat: str) -> str:
 
 class _Wait:
     def __init__(self, room: Room, uid: str, seconds: float) -> None:
-        self.sleeper = room.sleepers.get(uid) or room.sleepers.setdefault(uid, Sleeper())
+        self.seat_waits = room.waits.get(uid) or room.waits.setdefault(uid, SeatWaits())
         self.woken: asyncio.Future[str] = asyncio.get_running_loop().create_future()
         self._room, self._uid = room, uid
         self._before_start = room.status == "waiting"
@@ -52,10 +52,10 @@ class _Wait:
     def look(self) -> None:
         if self.woken.done():
             return
-        reason, nudge = _reason(self._room, self._uid, self.sleeper, self._before_start)
+        reason, nudge = _reason(self._room, self._uid, self.seat_waits, self._before_start)
         now = time.time()
         if reason is None and nudge <= now:
-            reason, self.sleeper.nudged = "your_turn", now
+            reason, self.seat_waits.nudged = "your_turn", now
         if reason is not None or self._ends <= now:
             self.woken.set_result(reason or "timeout")
         elif (alarm := min(nudge, self._ends)) < self._alarm:
@@ -79,47 +79,51 @@ async def wait(room: Room, uid: str, seconds: float, counted: bool) -> str:
     this.look()
     if this.woken.done():
         return this.woken.result()
-    house, waits = room.house, this.sleeper.waits
+    context, waits = room.context, this.seat_waits.waits
     if len(waits) >= WAITS_A_SEAT:
         if not (oldest := waits.pop(0)).done():
             oldest.set_result("replaced")
-    elif counted and house.open_waits >= house.max_waits:
+    elif counted and context.open_waits >= context.max_waits:
         this.disarm()
         raise ActionError(
-            "busy", f"This server has all its {house.max_waits} waits open. Try again shortly."
+            "busy", f"This server has all its {context.max_waits} waits open. Try again shortly."
         )
     waits.append(this.woken)
     room.observers.append(this.look)
-    house.open_waits += counted
+    context.open_waits += counted
     try:
         return await this.woken
     finally:
         this.disarm()
-        house.open_waits -= counted
+        context.open_waits -= counted
         room.observers.remove(this.look)
         if this.woken in waits:
             waits.remove(this.woken)
 
 
-def _reason(room: Room, uid: str, sleeper: Sleeper, before_start: bool) -> tuple[str | None, float]:
+def _reason(
+    room: Room, uid: str, seat_waits: SeatWaits, before_start: bool
+) -> tuple[str | None, float]:
     """Why the seat should wake now, or else when an offer of its own stops keeping it asleep."""
-    moment = room.moment
-    seat = moment.seating.by_uid(uid)
+    room_state = room.state
+    seat = room_state.metadata.by_uid(uid)
     if seat is None or seat.is_vacant:
         return "timeout", inf  # its caller finds the key dead
-    status = status_of(moment, seat.id)
+    status = status_of(room_state, seat.id)
     if status == "game_ended":
         return status, inf
     if before_start and status != "waiting_for_start":
         return "game_started", inf
     if status in OWED:
         return status, inf
-    if status == BANKRUPT and not sleeper.knows_it_is_bankrupt:
-        sleeper.knows_it_is_bankrupt = True  # once, so that one who stays for the end cannot spin
+    if status == BANKRUPT and not seat_waits.knows_it_is_bankrupt:
+        seat_waits.knows_it_is_bankrupt = (
+            True  # once, so that one who stays for the end cannot spin
+        )
         return status, inf
     if room.closing:
         return "timeout", inf
-    owed = moment.clocks.owed.get(seat.id)
+    owed = room_state.clocks.owed.get(seat.id)
     if owed and owed.awaits_answer and status == WAITING:
-        return None, max(owed.since, sleeper.nudged) + NUDGE_SECONDS
+        return None, max(owed.since, seat_waits.nudged) + NUDGE_SECONDS
     return None, inf

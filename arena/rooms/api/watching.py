@@ -14,8 +14,8 @@ from arena.records.steps import public_part
 from arena.records.writing import result_of
 from arena.rooms.api.charts import Chart
 from arena.rooms.room import Room
-from arena.rooms.state.metadata import Seating
-from arena.rooms.state.room_state import Moment, spent_by
+from arena.rooms.state.metadata import RoomMetadata
+from arena.rooms.state.room_state import RoomState, spent_by
 from arena.rooms.state.seats import Seat
 
 MOST_STEPS = 2000  # in one answer
@@ -28,20 +28,20 @@ class Message(NamedTuple):
     data: Json
 
 
-def _is_open(seating: Seating) -> bool:
-    return seating.status == "ended" and not seating.withheld
+def _is_open(metadata: RoomMetadata) -> bool:
+    return metadata.status == "ended" and not metadata.withheld
 
 
-def _sees_notes(seating: Seating, caller: Caller) -> bool:
-    if _is_open(seating) or seating.options.show_notes:
+def _sees_notes(metadata: RoomMetadata, caller: Caller) -> bool:
+    if _is_open(metadata) or metadata.options.show_notes:
         return True
-    return seating.is_host(caller) and seating.seat_of(caller) is None
+    return metadata.is_host(caller) and metadata.seat_of(caller) is None
 
 
-def describe_seat(moment: Moment, seat: Seat, for_host: bool) -> Json:
-    away = moment.clocks.is_away(seat.id) and not seat.is_vacant
+def describe_seat(room_state: RoomState, seat: Seat, for_host: bool) -> Json:
+    away = room_state.clocks.is_away(seat.id) and not seat.is_vacant
     extras = {
-        "host": seat.account is not None and seat.account == moment.seating.host,
+        "host": seat.account is not None and seat.account == room_state.metadata.host,
         "guest": seat.is_guest,
         "bot": seat.bot,
         "invite": for_host and seat.kind == "agent" and seat.uid,
@@ -61,13 +61,13 @@ def describe_seat(moment: Moment, seat: Seat, for_host: bool) -> Json:
 
 
 def describe_clocks(room: Room) -> Json:
-    clocks, options = room.moment.clocks, room.moment.seating.options
+    clocks, options = room.state.clocks, room.state.metadata.options
     waiting = [
         {
             "seat": seat,
             "kind": owed.kind,
             "since": owed.since,
-            "deadline": clocks.deadline(seat, options, room.breaks),
+            "deadline": clocks.deadline(seat, options, room.pauses),
         }
         for seat, owed in clocks.owed.items()
     ]
@@ -81,78 +81,80 @@ def describe_clocks(room: Room) -> Json:
 
 
 def describe(room: Room, caller: Caller, with_state: bool = True) -> Json:
-    moment, seating = room.moment, room.moment.seating
-    is_host, own = seating.is_host(caller), seating.seat_of(caller)
+    room_state, metadata = room.state, room.state.metadata
+    is_host, own = metadata.is_host(caller), metadata.seat_of(caller)
     shown = {
         "id": room.id,
-        "name": seating.name,
-        "game": seating.game,
-        "game_name": seating.game_name,
-        "status": seating.status,
-        "paused_because": seating.paused_because,
-        "max_players": seating.max_players,
-        "created": seating.created,
-        "options": seating.game_options | seating.options.to_json(),
-        "seats": [describe_seat(moment, seat, is_host) for seat in seating.seats if seat.joined],
-        "reserved": sum(not seat.joined for seat in seating.seats),
+        "name": metadata.name,
+        "game": metadata.game,
+        "game_name": metadata.game_name,
+        "status": metadata.status,
+        "paused_because": metadata.paused_because,
+        "max_players": metadata.max_players,
+        "created": metadata.created,
+        "options": metadata.game_options | metadata.options.to_json(),
+        "seats": [
+            describe_seat(room_state, seat, is_host) for seat in metadata.seats if seat.joined
+        ],
+        "reserved": sum(not seat.joined for seat in metadata.seats),
         "you": {
             "host": is_host,
             "seat": own and own.id,
-            "sees_notes": _sees_notes(seating, caller),
+            "sees_notes": _sees_notes(metadata, caller),
         },
         "rejoins": [
             {"id": r.id, "seat": seat.id, "name": seat.name, "check": r.check, "expires": r.expires}
-            for r in seating.rejoins
+            for r in metadata.rejoins
             if not r.approved_by and r.expires > time.time()
-            if (seat := seating.by_uid(r.uid)) and (is_host or seat is own)
+            if (seat := metadata.by_uid(r.uid)) and (is_host or seat is own)
         ],
-        "seed_hash": seed_hash(seating.seed),
-        "seed": seating.seed if _is_open(seating) else None,
-        "withheld": seating.withheld,
-        "version": moment.version,
+        "seed_hash": seed_hash(metadata.seed),
+        "seed": metadata.seed if _is_open(metadata) else None,
+        "withheld": metadata.withheld,
+        "version": room_state.version,
         "clocks": describe_clocks(room),
     }
-    if (is_host or own) and seating.code:
-        shown["code"] = seating.code
+    if (is_host or own) and metadata.code:
+        shown["code"] = metadata.code
     if is_host:
-        shown["spent_usd"] = spent_by(moment)
+        shown["spent_usd"] = spent_by(room_state)
         shown["invites"] = [
             {"id": s.uid, "name": s.name or None, "seat": s.id, "joined": s.joined}
             | {"revoked": s.revoked}
-            for s in seating.seats
+            for s in metadata.seats
             if s.kind == "agent"
         ]
     if with_state:
-        shown["state"] = moment.public_state()
+        shown["state"] = room_state.public_state()
     return shown
 
 
 async def reference(room: Room) -> Json:
     if room.status == "waiting":
-        options = room.moment.seating.game_options
+        options = room.state.metadata.game_options
         return Game(room.definition, ["One", "Two"], 0, options).reference()
-    header = await room.journal.header(room.moment)
+    header = await room.journal.header(room.state)
     return {**header["definition"], **header["reference"]}
 
 
 def rules(room: Room, topic: str | None = None) -> str:
-    return rules_text(room.definition, room.moment.seating.game_options, topic)
+    return rules_text(room.definition, room.state.metadata.game_options, topic)
 
 
 async def _steps(room: Room, after: int, count: int) -> list[Json]:
     """Never beyond the room in memory, though another server may have written more."""
-    count = min(count, room.moment.version - after)
+    count = min(count, room.state.version - after)
     return await room.journal.steps(after, count) if count > 0 else []
 
 
 async def steps(room: Room, caller: Caller, after: int = 0, limit: int = 500) -> Json:
-    after, moment = max(0, after), room.moment
+    after, room_state = max(0, after), room.state
     found = await _steps(room, after, min(limit, MOST_STEPS))
-    notes = _sees_notes(room.moment.seating, caller)
-    answer = {"steps": [public_part(step, notes) for step in found], "version": moment.version}
+    notes = _sees_notes(room.state.metadata, caller)
+    answer = {"steps": [public_part(step, notes) for step in found], "version": room_state.version}
     if after == 0:
-        started = moment.seating.status != "waiting"
-        answer["start"] = (await room.journal.header(moment))["start"] if started else None
+        started = room_state.metadata.status != "waiting"
+        answer["start"] = (await room.journal.header(room_state))["start"] if started else None
     return answer
 
 
@@ -160,24 +162,26 @@ async def history(room: Room) -> list[Json]:
     if room.status == "waiting":
         return []
     if room.chart is None:
-        room.chart = Chart(room, (await room.journal.header(room.moment))["start"])
+        room.chart = Chart(room, (await room.journal.header(room.state))["start"])
     return await room.chart.points(room)
 
 
 async def full_record(room: Room) -> Record:
-    moment, found = room.moment, list[Json]()
-    if moment.seating.status != "ended":
+    room_state, found = room.state, list[Json]()
+    if room_state.metadata.status != "ended":
         raise ActionError("not_ended", "The record is ready when the game has ended.")
     while page := await _steps(room, len(found), MOST_STEPS):
         found += page
-    kinds = {"kinds": [seat.kind for seat in moment.seating.seats]}
+    kinds = {"kinds": [seat.kind for seat in room_state.metadata.seats]}
     return Record(
-        await room.journal.header(moment) | kinds, found, result_of(moment.public_state() or {})
+        await room.journal.header(room_state) | kinds,
+        found,
+        result_of(room_state.public_state() or {}),
     )
 
 
 async def record(room: Room) -> bytes:
-    if room.moment.seating.withheld:
+    if room.state.metadata.withheld:
         raise ActionError("withheld", "The record is served when its tournament has ended.")
     return (await full_record(room)).to_bytes()
 
@@ -190,24 +194,24 @@ async def stream(
     It reads from the journal at its reader's speed, so a slow one has no queue to fill.
     """
     sent = _resume_point(room, last_event_id)  # the version that the reader has
-    described: Seating | None = None
+    described: RoomMetadata | None = None
     while not room.closing:
-        moment = room.moment
-        if sent is not None and sent < moment.version:
+        room_state = room.state
+        if sent is not None and sent < room_state.version:
             found = await _steps(room, sent, STREAM_PAGE)
-            notes = _sees_notes(room.moment.seating, caller)
+            notes = _sees_notes(room.state.metadata, caller)
             for step in found:
                 sent, data = step["version"], public_part(step, notes)
-                if sent == room.moment.version:
+                if sent == room.state.version:
                     data["clocks"] = describe_clocks(room)
                 yield Message("step", str(sent), data)
-        elif sent is None and moment.seating.status != "waiting":
-            sent, described = moment.version, moment.seating
+        elif sent is None and room_state.metadata.status != "waiting":
+            sent, described = room_state.version, room_state.metadata
             yield Message("snapshot", str(sent), describe(room, caller))
-        elif moment.seating is not described:
-            first, described = described is None and sent is None, moment.seating
+        elif room_state.metadata is not described:
+            first, described = described is None and sent is None, room_state.metadata
             yield Message("snapshot" if first else "room", None, describe(room, caller, first))
-        elif moment.seating.status == "ended":
+        elif room_state.metadata.status == "ended":
             yield Message("end", None, {})
             return
         else:
@@ -218,4 +222,4 @@ def _resume_point(room: Room, last_event_id: str | None) -> int | None:
     text = (last_event_id or "").strip()
     if room.status == "waiting" or not (text.isascii() and text.isdigit() and len(text) < 12):
         return None
-    return int(text) if int(text) <= room.moment.version else None
+    return int(text) if int(text) <= room.state.version else None

@@ -17,15 +17,15 @@ from arena.engine.errors import ActionError, SetupError
 from arena.engine.model.definition import Definition, Json
 from arena.play.game import Game, definition_from_json, seed_hash
 from arena.play.presentation.log import KEPT_STEPS
-from arena.records.changes import changed
+from arena.records.changes import apply_changes
 from arena.records.steps import encode, events_of
 from arena.records.writing import header_of
 from arena.rooms.persistence.journal import Journal
 from arena.rooms.state.automatic_moves import MOST_AT_ONCE
 from arena.rooms.state.clocks import Clocks
-from arena.rooms.state.metadata import Seating
-from arena.rooms.state.room_state import Moment
-from arena.rooms.state.transaction import Draft
+from arena.rooms.state.metadata import RoomMetadata
+from arena.rooms.state.room_state import RoomState
+from arena.rooms.state.transaction import RoomTransaction
 from arena.store import entries
 from arena.store.database import Store
 from arena.store.leases import Holder
@@ -34,11 +34,11 @@ ENTRY_FORMAT = 1
 WHOLE_EVERY = 50  # entries
 READ_BACK = 2 * WHOLE_EVERY  # entries: a whole one, and the seats' recent log
 
-_SEATING, _CLOCKS = TypeAdapter(Seating), TypeAdapter(Clocks)
+_METADATA, _CLOCKS = TypeAdapter(RoomMetadata), TypeAdapter(Clocks)
 
 
 @dataclass(slots=True)
-class Shelf:
+class RoomStorage:
     """What the stored rooms of one process share."""
 
     store: Store
@@ -48,68 +48,70 @@ class Shelf:
     async def document(self, hash: str) -> Any:
         return orjson.loads(await self.store.run(entries.document, hash))
 
-    async def definition(self, seating: Seating) -> Definition:
-        hash = seating.documents["definition"]
+    async def definition(self, metadata: RoomMetadata) -> Definition:
+        hash = metadata.documents["definition"]
         if hash not in self.definitions:
             self.definitions[hash] = definition_from_json(await self.document(hash))
         return self.definitions[hash]
 
 
-class StoredJournal(Journal):
-    def __init__(self, shelf: Shelf, room_id: str) -> None:
-        self.shelf = shelf
+class DatabaseJournal(Journal):
+    def __init__(self, storage: RoomStorage, room_id: str) -> None:
+        self.storage = storage
         self._id = room_id
         self._recent: deque[Json] = deque(maxlen=MOST_AT_ONCE)  # spares streams the database
         self._log: deque[tuple[int, list[Json]]] = deque(maxlen=KEPT_STEPS)
 
-    async def append(self, draft: Draft, receipt: str | None, as_keeper: bool) -> None:
-        base, moment = draft.base, draft.next
-        status = moment.seating.status
-        moment.leased = not draft.rests and (
+    async def append(
+        self, transaction: RoomTransaction, receipt: str | None, as_runner: bool
+    ) -> None:
+        base, room_state = transaction.base, transaction.next
+        status = room_state.metadata.status
+        room_state.leased = not transaction.rests and (
             status == "playing" or (status == "paused" and base.leased)
         )
         write = entries.Write({})
-        for name, document in draft.documents.items():
+        for name, document in transaction.documents.items():
             body = encode(document)
-            hash = moment.seating.documents[name] = hashlib.sha256(body).hexdigest()
+            hash = room_state.metadata.documents[name] = hashlib.sha256(body).hexdigest()
             write.documents[hash] = body.decode()
         write.entry = {
             "room_id": self._id,
-            "revision": moment.revision,
-            "version": moment.version,
+            "revision": room_state.revision,
+            "version": room_state.version,
             "receipt": receipt,
-            "steps": encode(draft.steps).decode(),
-            "state": encode(_state(draft)).decode(),
+            "steps": encode(transaction.steps).decode(),
+            "state": encode(_state(transaction)).decode(),
         }
-        if draft.edited:
-            write.listing, write.members = _index(self._id, moment.seating)
-        if moment.leased != base.leased:
-            write.lease = "take" if moment.leased else "drop"
-        elif as_keeper and self.shelf.store.shared:
+        if transaction.edited:
+            write.listing, write.members = _index(self._id, room_state.metadata)
+        if room_state.leased != base.leased:
+            write.lease = "take" if room_state.leased else "drop"
+        elif as_runner and self.storage.store.shared:
             write.lease = "need"
-        await entries.append(self.shelf.store, write, self.shelf.holder)
-        self._recent.extend(draft.steps)
-        for step, (_, events) in zip(draft.steps, draft.played, strict=True):
+        await entries.append(self.storage.store, write, self.storage.holder)
+        self._recent.extend(transaction.steps)
+        for step, (_, events) in zip(transaction.steps, transaction.played, strict=True):
             self._log.append((step["version"], events))
 
-    async def newer(self, base: Moment | None) -> Moment | None:
+    async def newer(self, base: RoomState | None) -> RoomState | None:
         """The room as it now is in the database, unless that is `base` or there is no such room."""
         after = base.revision if base else -1
-        rows = await self.shelf.store.run_alone(entries.latest, self._id, READ_BACK, after)
+        rows = await self.storage.store.run_alone(entries.latest, self._id, READ_BACK, after)
         return await self._read(base, rows) if rows else None
 
-    async def moment_after(self, receipt: str) -> Moment | None:
-        store = self.shelf.store
+    async def state_after(self, receipt: str) -> RoomState | None:
+        store = self.storage.store
         revision = await store.run(entries.revision_of, self._id, receipt)
         if revision is None:
             return None
         rows = await store.run(entries.latest, self._id, READ_BACK, -1, revision)
-        return await StoredJournal(self.shelf, self._id)._read(None, rows)
+        return await DatabaseJournal(self.storage, self._id)._read(None, rows)
 
-    async def _read(self, base: Moment | None, rows: list[entries.Row]) -> Moment:
+    async def _read(self, base: RoomState | None, rows: list[entries.Row]) -> RoomState:
         follows = base is not None and rows[0][0] == base.revision + 1
         public = base.public if base and follows else None
-        newest_seating, steps = None, []
+        newest_metadata, steps = None, []
         for _, steps_text, state_text in rows:
             state, made = orjson.loads(state_text), orjson.loads(steps_text)
             if state["format"] > ENTRY_FORMAT:
@@ -117,68 +119,74 @@ class StoredJournal(Journal):
                     "busy", "A newer Mortgage Arena runs this room. Upgrade this one."
                 )
             steps += made
-            newest_seating = state.get("seating", newest_seating)
+            newest_metadata = state.get("seating", newest_metadata)
             if "public" in state:
                 public = state["public"]
             elif public is not None:
-                public = changed(public, (change for step in made for change in step["changes"]))
-        seating = (
-            _SEATING.validate_python(newest_seating) if newest_seating or not base else base.seating
+                public = apply_changes(
+                    public, (change for step in made for change in step["changes"])
+                )
+        metadata = (
+            _METADATA.validate_python(newest_metadata)
+            if newest_metadata or not base
+            else base.metadata
         )
         clocks = _CLOCKS.validate_python(state["clocks"])
-        moment = Moment(seating, clocks, None, public, rows[-1][0], state["time"], state["leased"])
+        room_state = RoomState(
+            metadata, clocks, None, public, rows[-1][0], state["time"], state["leased"]
+        )
         log = [*(self._log if follows else ()), *((s["version"], events_of(s)) for s in steps)]
         if public is not None:
-            definition = await self.shelf.definition(seating)
+            definition = await self.storage.definition(metadata)
             with suppress(SetupError):  # without its rules a game can still be watched
-                options, secrets = seating.game_options, state["secrets"]
-                moment.game = Game.assemble(definition, options, public, secrets, log=log)
-                if (fresh := moment.game.public()) == public:
-                    moment.public = fresh  # the same, with its keys in the engine's order
+                options, secrets = metadata.game_options, state["secrets"]
+                room_state.game = Game.assemble(definition, options, public, secrets, log=log)
+                if (fresh := room_state.game.public()) == public:
+                    room_state.public = fresh  # the same, with its keys in the engine's order
         self._log = deque(log, KEPT_STEPS)
         self._recent = deque([*(self._recent if follows else ()), *steps], MOST_AT_ONCE)
-        return moment
+        return room_state
 
-    async def header(self, moment: Moment) -> Json:
-        seating = moment.seating
+    async def header(self, room_state: RoomState) -> Json:
+        metadata = room_state.metadata
         parts = [
-            await self.shelf.document(seating.documents[name])
+            await self.storage.document(metadata.documents[name])
             for name in ("definition", "rules", "start")
         ]
-        return header_of(seating.name, seating.seed, seed_hash(seating.seed), *parts)
+        return header_of(metadata.name, metadata.seed, seed_hash(metadata.seed), *parts)
 
     async def steps(self, after: int, count: int) -> list[Json]:
         found = list(self._recent)
         if not found or found[0]["version"] > after + 1:
-            texts = await self.shelf.store.run(entries.steps_after, self._id, after, count)
+            texts = await self.storage.store.run(entries.steps_after, self._id, after, count)
             found = [step for text in texts for step in orjson.loads(text)]
         return [step for step in found if step["version"] > after][:count]
 
 
-def _state(draft: Draft) -> Json:
-    moment = draft.next
-    whole = moment.revision % WHOLE_EVERY == 0 or draft.base.public is None
+def _state(transaction: RoomTransaction) -> Json:
+    room_state = transaction.next
+    whole = room_state.revision % WHOLE_EVERY == 0 or transaction.base.public is None
     state = {
         "format": ENTRY_FORMAT,
-        "time": moment.time,
-        "leased": moment.leased,
-        "clocks": moment.clocks,
-        "secrets": moment.game and moment.game.secrets(),
+        "time": room_state.time,
+        "leased": room_state.leased,
+        "clocks": room_state.clocks,
+        "secrets": room_state.game and room_state.game.secrets(),
     }
     if whole:
-        state["public"] = moment.public
-    if whole or draft.edited:
-        state["seating"] = moment.seating
+        state["public"] = room_state.public
+    if whole or transaction.edited:
+        state["seating"] = room_state.metadata
     return state
 
 
-def _index(room_id: str, seating: Seating) -> tuple[Json, list[Json]]:
-    listing = {key: getattr(seating, key) for key in ("code", "name", "game", "status", "created")}
-    places: dict[str | None, str | None] = {seating.host: None}
-    for seat in seating.seats:
+def _index(room_id: str, metadata: RoomMetadata) -> tuple[Json, list[Json]]:
+    listing = {key: getattr(metadata, key) for key in ("code", "name", "game", "status", "created")}
+    places: dict[str | None, str | None] = {metadata.host: None}
+    for seat in metadata.seats:
         places |= dict.fromkeys(filter(None, [seat.account, *seat.hashes]), seat.id)
     members = [
-        {"holder": holder, "room_id": room_id, "host": holder == seating.host, "seat": seat}
+        {"holder": holder, "room_id": room_id, "host": holder == metadata.host, "seat": seat}
         for holder, seat in places.items()
     ]
     return listing | {"id": room_id}, members

@@ -11,15 +11,15 @@ from arena.accounts.tokens import new_token
 from arena.engine.errors import ArenaError
 from arena.engine.model.definition import Json
 from arena.play.bot import seat_seed
-from arena.players.protocol import Sitting
-from arena.players.spending_cap import CappedPurse
-from arena.players.usage import Tally
+from arena.players.protocol import SeatContext
+from arena.players.spending_cap import MemorySpendingCap
+from arena.players.usage import SeatUsage
 from arena.rooms.api.seat_tools import SeatTools
 from arena.rooms.room import Room
-from arena.rooms.state.automatic_moves import play_what_is_due, soonest
-from arena.rooms.state.room_state import Moment, spent_by
+from arena.rooms.state.automatic_moves import next_due_move, play_what_is_due
+from arena.rooms.state.room_state import RoomState, spent_by
 from arena.rooms.state.seats import Seat
-from arena.rooms.state.transaction import Draft
+from arena.rooms.state.transaction import RoomTransaction
 from arena.store.errors import StorageError
 
 log = logging.getLogger(__name__)
@@ -28,18 +28,18 @@ RETRY_SECONDS = 0.5  # after a failed write
 RETRY_AFTER_CRASH_SECONDS = 30
 
 
-class Keeper:
+class RoomRunner:
     def __init__(self, room: Room) -> None:
         self.room = room
         self.running = True
-        self._leased = room.moment.leased
+        self._leased = room.state.leased
         self._timer: asyncio.TimerHandle | None = None
         self._alarm = float("inf")
         self._bots: dict[str, asyncio.Task[None]] = {}
-        self._seating: object = None
-        roster = room.house.roster
+        self._metadata: object = None
+        roster = room.context.roster
         cap = roster.room_cap_usd if roster else None
-        self._purse = None if cap is None else CappedPurse(cap, spent_by(room.moment))
+        self._spending_cap = None if cap is None else MemorySpendingCap(cap, spent_by(room.state))
         room.observers.append(self._look)
         self._look()
 
@@ -55,41 +55,41 @@ class Keeper:
     async def rest_if_idle(self, seconds: float) -> None:
         """Give up the lease of a room in which nothing will happen until somebody acts."""
 
-        def is_idle(moment: Moment) -> bool:
-            quiet = time.time() - moment.time > seconds
-            return moment.leased and quiet and not self._has_work(moment)
+        def is_idle(room_state: RoomState) -> bool:
+            quiet = time.time() - room_state.time > seconds
+            return room_state.leased and quiet and not self._has_work(room_state)
 
-        def work(draft: Draft) -> None:
-            draft.rests = draft.touched = is_idle(draft.base)
+        def work(transaction: RoomTransaction) -> None:
+            transaction.rests = transaction.touched = is_idle(transaction.base)
 
-        if is_idle(self.room.moment):
+        if is_idle(self.room.state):
             await self.room.change(work)
 
-    def _has_work(self, moment: Moment) -> bool:
-        bots = (seat.id for seat in moment.seating.seats if seat.kind == "bot")
-        return moment.seating.status == "playing" and (
-            soonest(moment, self.room.breaks) is not None
-            or any(seat in moment.clocks.owed for seat in bots)
+    def _has_work(self, room_state: RoomState) -> bool:
+        bots = (seat.id for seat in room_state.metadata.seats if seat.kind == "bot")
+        return room_state.metadata.status == "playing" and (
+            next_due_move(room_state, self.room.pauses) is not None
+            or any(seat in room_state.clocks.owed for seat in bots)
         )
 
     def _look(self) -> None:
-        moment = self.room.moment
-        if moment.seating.status == "ended" or moment.leased != self._leased:
+        room_state = self.room.state
+        if room_state.metadata.status == "ended" or room_state.leased != self._leased:
             self.stop()
             return
-        if moment.seating is not self._seating:
-            self._seating = moment.seating
-            for seat in moment.seating.seats:
+        if room_state.metadata is not self._metadata:
+            self._metadata = room_state.metadata
+            for seat in room_state.metadata.seats:
                 if seat.kind == "bot" and not seat.is_vacant and seat.id not in self._bots:
                     self._bots[seat.id] = asyncio.create_task(self._run_bot(seat))
         # An alarm that is already earlier stays: most deadlines are met, and it will find that.
-        due = soonest(moment, self.room.breaks)
+        due = next_due_move(room_state, self.room.pauses)
         if due is not None and due.at < self._alarm:
             if self._timer:
                 self._timer.cancel()
             self._alarm = due.at
             self._timer = asyncio.get_running_loop().call_later(
-                max(0, due.at - time.time()), lambda: self.room.house.spawn(self._ring())
+                max(0, due.at - time.time()), lambda: self.room.context.spawn(self._ring())
             )
 
     async def _ring(self) -> None:
@@ -97,7 +97,9 @@ class Keeper:
         self._alarm, retry = -1, 0.0  # no other alarm until this one is dealt with
         try:
             if self.running:
-                await room.change(lambda draft: play_what_is_due(draft, room.breaks), None, True)
+                await room.change(
+                    lambda transaction: play_what_is_due(transaction, room.pauses), None, True
+                )
         except StorageError:
             retry = RETRY_SECONDS
         except Exception as error:
@@ -116,32 +118,34 @@ class Keeper:
         self._look()
 
     async def _run_bot(self, seat: Seat) -> None:
-        room, roster = self.room, self.room.house.roster
-        tally = deepcopy(seat.tally) or Tally()
+        room, roster = self.room, self.room.context.roster
+        tally = deepcopy(seat.tally) or SeatUsage()
 
-        def keep_tally(draft: Draft) -> None:
-            if (mine := draft.seating.by_uid(seat.uid)) and mine.tally != tally:
-                draft.edit().seats[draft.seating.seats.index(mine)].tally = deepcopy(tally)
+        def keep_tally(transaction: RoomTransaction) -> None:
+            if (mine := transaction.metadata.by_uid(seat.uid)) and mine.tally != tally:
+                transaction.edit().seats[transaction.metadata.seats.index(mine)].tally = deepcopy(
+                    tally
+                )
 
         async def save_tally() -> None:
             with suppress(StorageError):  # the next one holds all of this
                 await room.change(keep_tally)
 
         def tally_changed() -> None:
-            room.house.spawn(save_tally())
+            room.context.spawn(save_tally())
 
-        sitting = Sitting(
-            tools=_PatientTools.local(room, seat.id),
-            seed=seat_seed(room.moment.seating.seed, seat.id),
+        context = SeatContext(
+            tools=_RetryingTools.local(room, seat.id),
+            seed=seat_seed(room.state.metadata.seed, seat.id),
             tally=tally,
-            purse=self._purse,
+            spending_cap=self._spending_cap,
             off_the_clock=lambda: room.off_the_clock(seat.id),
             tally_changed=tally_changed,
         )
         try:
             if roster is None:
                 raise ArenaError("This server runs no bots.")
-            await roster.player(seat.bot or "").play(sitting)
+            await roster.player(seat.bot or "").play(context)
             return
         except ArenaError as error:
             why = str(error)
@@ -156,10 +160,10 @@ class Keeper:
         del self._bots[seat.id]  # resuming the game tries it again
 
 
-class _PatientTools(SeatTools):
+class _RetryingTools(SeatTools):
     """Rides out a database that is away, and never makes one move twice in doing so."""
 
-    as_keeper = True
+    as_runner = True
 
     async def take_action(self, type: str, payload: object = None, **how: Any) -> Json:
         how["action_id"] = how.get("action_id") or new_token()

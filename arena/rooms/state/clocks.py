@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from arena.play.game import Game
 from arena.records.steps import Move
-from arena.rooms.state.metadata import Seating
+from arena.rooms.state.metadata import RoomMetadata
 from arena.rooms.state.options import RoomOptions
 
 ROLL = "roll_dice"
@@ -18,14 +18,14 @@ NUDGE_SECONDS = 30  # how long an unanswered offer keeps its maker from being wo
 NOT_DECISIONS = ("say", "set_orders")  # these never buy a seat more time
 
 
-class Owed(NamedTuple):
+class OwedDecision(NamedTuple):
     kind: str
     ref: str
     awaits_answer: bool
     since: float
 
 
-class Breaks:
+class ClockPauses:
     """Times when a seat's clock stood still. Known only to the process that runs that seat."""
 
     def __init__(self) -> None:
@@ -48,7 +48,7 @@ class Breaks:
 
 @dataclass(slots=True)
 class Clocks:
-    owed: dict[str, Owed] = field(default_factory=dict)  # each seat's first open decision
+    owed: dict[str, OwedDecision] = field(default_factory=dict)  # each seat's first open decision
     used: dict[str, float] = field(default_factory=dict)  # seconds, in this turn
     misses: dict[str, int] = field(default_factory=dict)  # defaults in a row
     acted: dict[str, int] = field(default_factory=dict)  # the version of a seat's own last action
@@ -68,18 +68,18 @@ class Clocks:
     def is_away(self, seat: str) -> bool:
         return self.misses.get(seat, 0) >= MISSES_BEFORE_AWAY
 
-    def starts(self, owed: Owed, options: RoomOptions) -> float:
+    def starts(self, owed: OwedDecision, options: RoomOptions) -> float:
         """When the seat's time begins to run: not while it is held by the pace or left asleep."""
         start = owed.since + NUDGE_SECONDS * owed.awaits_answer
         return max(start, self.last_roll + options.pace) if owed.kind == "turn" else start
 
-    def deadline(self, seat: str, options: RoomOptions, breaks: Breaks) -> float | None:
+    def deadline(self, seat: str, options: RoomOptions, pauses: ClockPauses) -> float | None:
         owed, limit = self.owed.get(seat), options.decision_seconds
         if owed is None or not limit:
             return None
         start = self.starts(owed, options)
         left = TURN_ALLOWANCE * limit - self.used.get(seat, 0)
-        deadline = start + max(0, min(limit, left)) + breaks.seconds(seat, start)
+        deadline = start + max(0, min(limit, left)) + pauses.seconds(seat, start)
         return deadline if deadline < float("inf") else None
 
     def auction_deadline(self, options: RoomOptions) -> float | None:
@@ -103,29 +103,31 @@ class Clocks:
             self.misses[seat] = self.misses.get(seat, 0) + 1
 
     def follow(
-        self, game: Game, move: Move | None, now: float, seating: Seating, breaks: Breaks
+        self, game: Game, move: Move | None, now: float, metadata: RoomMetadata, pauses: ClockPauses
     ) -> None:
         """Stop the clocks of what the move has closed, and start those of what it has opened."""
-        now, options = self.stopped_at or now, seating.options
+        now, options = self.stopped_at or now, metadata.options
         decided = move.seat if move and move.type not in NOT_DECISIONS else None
         new_turn = game.turn_number != self.turn
-        owed: dict[str, Owed] = {}
+        owed: dict[str, OwedDecision] = {}
         for seat, kind, ref, _ in game.decisions():
             if seat not in owed:
-                owed[seat] = Owed(kind, ref, kind == "turn" and game.awaits_answer(seat), now)
+                owed[seat] = OwedDecision(
+                    kind, ref, kind == "turn" and game.awaits_answer(seat), now
+                )
         for seat, old in self.owed.items():
             goes_on = seat != decided and seat in owed and owed[seat][:3] == old[:3]
             if goes_on and not (new_turn and old.kind == "turn"):
                 owed[seat] = old
             elif options.decision_seconds and now > (start := self.starts(old, options)):
-                spent = now - start - breaks.seconds(seat, start, now)
+                spent = now - start - pauses.seconds(seat, start, now)
                 self.used[seat] = self.used.get(seat, 0) + spent
         self.owed = owed
         if new_turn:
             self.turn, self.used = game.turn_number, {}
         if move and move.type == ROLL:
             self.last_roll = now
-        if not seating.game_options["strict_order"]:
+        if not metadata.game_options["strict_order"]:
             self.offers = {id: self.offers.get(id, now) for id in game.open_offers()}
             mark = game.auction_mark()
             if mark is None:

@@ -20,7 +20,7 @@ Status = Literal["waiting", "playing", "paused", "ended"]
 
 
 @dataclass(slots=True)
-class Seating:
+class RoomMetadata:
     name: str
     game: str
     game_name: str

@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass, field, fields
 from typing import Any
 
-from arena.engine.errors import SetupError, nearest, quoted
+from arena.engine.errors import SetupError, did_you_mean, quoted
 from arena.engine.model.definition import Definition, Json
 from arena.engine.registry.options import Option
 from arena.play.options import option_specs, resolve_options
@@ -54,7 +54,7 @@ def split_options(definition: Definition, options: Json | None) -> tuple[RoomOpt
     given = {name: value for name, value in (options or {}).items() if value is not None}
     for name in given:
         if name not in known:
-            raise SetupError(f"There is no option {quoted(name)}. {nearest(name, known)}")
+            raise SetupError(f"There is no option {quoted(name)}. {did_you_mean(name, known)}")
     own = {name: _read(spec, given.pop(name)) for name, spec in specs.items() if name in given}
     return RoomOptions(**own), resolve_options(definition, given)
 

@@ -6,12 +6,12 @@ from arena.engine.errors import ActionError
 from arena.engine.model.definition import Json
 from arena.play.game import Game
 from arena.rooms.state.clocks import Clocks
-from arena.rooms.state.metadata import Seating
+from arena.rooms.state.metadata import RoomMetadata
 
 
 @dataclass(slots=True)
-class Moment:
-    seating: Seating
+class RoomState:
+    metadata: RoomMetadata
     clocks: Clocks
     game: Game | None = None  # none before the start, or where its rules are not installed
     public: Json | None = None  # kept only where steps are stored
@@ -28,10 +28,10 @@ class Moment:
 
     def live_game(self) -> Game:
         if self.game is None:
-            self.seating.check_live()
+            self.metadata.check_live()
             raise ActionError("not_allowed", "The rules of this game are not installed here.")
         return self.game
 
 
-def spent_by(moment: Moment) -> float:
-    return sum(seat.tally.cost_usd or 0 for seat in moment.seating.seats if seat.tally)
+def spent_by(room_state: RoomState) -> float:
+    return sum(seat.tally.cost_usd or 0 for seat in room_state.metadata.seats if seat.tally)

@@ -4,7 +4,7 @@ import secrets
 from dataclasses import dataclass, field
 from typing import Literal
 
-from arena.players.usage import Tally
+from arena.players.usage import SeatUsage
 
 
 @dataclass(slots=True)
@@ -17,7 +17,7 @@ class Seat:
     account: str | None = None
     hashes: list[str] = field(default_factory=list)  # of its key or tokens
     bot: str | None = None
-    tally: Tally | None = None
+    tally: SeatUsage | None = None
     revoked: bool = False
     trouble: str | None = None  # why the player that was run for it has stopped
 

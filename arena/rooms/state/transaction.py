@@ -7,26 +7,26 @@ from typing import Literal
 
 from arena.engine.model.definition import Json
 from arena.play.game import Game
-from arena.records.steps import Move, tell
-from arena.rooms.state.clocks import Breaks
-from arena.rooms.state.metadata import Seating
-from arena.rooms.state.room_state import Moment
+from arena.records.steps import Move, make_step
+from arena.rooms.state.clocks import ClockPauses
+from arena.rooms.state.metadata import RoomMetadata
+from arena.rooms.state.room_state import RoomState
 
 IDLE_ROUNDS = 20  # of nothing but defaults, after which an endless game pauses itself
 
 
-class Draft:
+class RoomTransaction:
     """Changes that nobody sees until they are stored, and that vanish if they cannot be.
 
     A room with no database has no write to fail, so its game is changed in place.
     """
 
-    def __init__(self, base: Moment, breaks: Breaks, stored: bool) -> None:
+    def __init__(self, base: RoomState, pauses: ClockPauses, stored: bool) -> None:
         self.base = base
         self.now = time.time()
         clocks = base.clocks.copy() if stored else base.clocks
-        self.next = Moment(
-            base.seating, clocks, base.game, base.public, base.revision + 1, self.now, base.leased
+        self.next = RoomState(
+            base.metadata, clocks, base.game, base.public, base.revision + 1, self.now, base.leased
         )
         self.played: list[tuple[Move, list[Json]]] = []
         self.steps: list[Json] = []
@@ -34,63 +34,63 @@ class Draft:
         self.on_step: Callable[[Move, list[Json]], object] | None = None
         self.touched = False
         self.rests = False  # nothing is due, so the lease may go
-        self._breaks = breaks
+        self._pauses = pauses
         self._stored = stored
 
     @property
-    def seating(self) -> Seating:
+    def metadata(self) -> RoomMetadata:
         """To read. `edit` gives it to change."""
-        return self.next.seating
+        return self.next.metadata
 
     @property
     def edited(self) -> bool:
-        return self.next.seating is not self.base.seating
+        return self.next.metadata is not self.base.metadata
 
-    def edit(self) -> Seating:
+    def edit(self) -> RoomMetadata:
         if not self.edited:
-            self.next.seating = deepcopy(self.base.seating)
+            self.next.metadata = deepcopy(self.base.metadata)
             self.touched = True
-        return self.next.seating
+        return self.next.metadata
 
     def begin(self, game: Game) -> None:
         self.edit().status = "ended" if game.over else "playing"
         self.next.game = game
         self.next.public = game.public() if self._stored else None
         self.next.clocks.last_played_round = game.round
-        self.next.clocks.follow(game, None, self.now, self.seating, self._breaks)
+        self.next.clocks.follow(game, None, self.now, self.metadata, self._pauses)
 
     def play(self, seat: str, type: str, payload: object, by: str, note: str | None = None) -> None:
-        moment, clocks = self.next, self.next.clocks
-        game = moment.live_game()
+        room_state, clocks = self.next, self.next.clocks
+        game = room_state.live_game()
         if self._stored and game is self.base.game:
-            game = moment.game = game.copy()
+            game = room_state.game = game.copy()
         events = game.apply(seat, type, payload)
         action = game.last_action
         move = Move(seat, action.type, action.payload, by, note, round(self.now, 3))
         self.played.append((move, events))
         self.touched = True
-        if moment.public is not None:
-            before, moment.public = moment.public, game.public()
-            self.steps.append(tell(game, move, events, before, moment.public))
+        if room_state.public is not None:
+            before, room_state.public = room_state.public, game.public()
+            self.steps.append(make_step(game, move, events, before, room_state.public))
         was_away = clocks.is_away(seat)
         clocks.count(move, game)
-        clocks.follow(game, move, self.now, self.seating, self._breaks)
+        clocks.follow(game, move, self.now, self.metadata, self._pauses)
         if clocks.is_away(seat) != was_away:
             self.edit()  # so that watchers are told
         if game.over:
-            seating = self.edit()
-            seating.status, seating.paused_because, seating.rejoins = "ended", None, []
+            metadata = self.edit()
+            metadata.status, metadata.paused_because, metadata.rejoins = "ended", None, []
         idle = game.round - clocks.last_played_round > IDLE_ROUNDS
         if (
             idle
-            and not self.seating.game_options["round_limit"]
-            and self.seating.status == "playing"
+            and not self.metadata.game_options["round_limit"]
+            and self.metadata.status == "playing"
         ):
             self.pause("idle")
         if self.on_step:
             self.on_step(move, events)
 
     def pause(self, because: Literal["host", "idle"]) -> None:
-        seating = self.edit()
-        seating.status, seating.paused_because = "paused", because
+        metadata = self.edit()
+        metadata.status, metadata.paused_because = "paused", because
         self.next.clocks.stopped_at = self.now

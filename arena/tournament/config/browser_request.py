@@ -4,7 +4,7 @@ import secrets
 from copy import copy
 from functools import partial
 
-from arena.engine.errors import bad_payload, nearest, quoted
+from arena.engine.errors import bad_payload, did_you_mean, quoted
 from arena.engine.model.definition import Json
 from arena.loader.loading import load_offered
 from arena.players.roster import Roster
@@ -27,7 +27,7 @@ LEAST_PACE = 0.25  # paced games run in the server's own process
 def requested(body: Json, roster: Roster, username: str | None) -> Setup:
     values = {key: value for key, value in body.items() if value is not None}
     for key in values.keys() - FIELDS:
-        raise bad_payload(f"There is no field {quoted(key)}. {nearest(key, FIELDS)}")
+        raise bad_payload(f"There is no field {quoted(key)}. {did_you_mean(key, FIELDS)}")
     _check_entrants(values.get("entrants"))
     options = values.get("options", {})
     if "pace" in values and isinstance(options, dict):
@@ -52,7 +52,7 @@ def setup_for(plan: Plan, roster: Roster, username: str | None) -> Setup:
     offered = [offer.name for offer in roster.offered(username)]
     for entrant in plan.entrants:
         if entrant.player not in offered:
-            hint = nearest(entrant.player, offered)
+            hint = did_you_mean(entrant.player, offered)
             raise bad_payload(f"There is no bot called {quoted(entrant.player)}. {hint}")
     makers = {
         entrant.name: partial(copy, roster.player(entrant.player)) for entrant in plan.entrants

@@ -14,15 +14,15 @@ from arena.engine.errors import ArenaError, quoted
 from arena.engine.model.definition import Definition, Json
 from arena.engine.setup import MAX_PLAYERS, MIN_PLAYERS
 from arena.engine.text import clean_text
-from arena.files.problems import Place, Problem
-from arena.files.toml_tables import Table, read_toml
+from arena.files.problems import FileLine, Problem
+from arena.files.toml_tables import TomlTable, read_toml
 from arena.loader.loading import load_game
 from arena.players.names import NAME_LENGTH
 from arena.players.prices import Price
-from arena.players.protocol import Player
-from arena.players.spec import PlayerSpec, explained
+from arena.players.protocol import SeatPlayer
+from arena.players.spec import PlayerSpec, explain_mistake
 from arena.rooms.state.options import split_options
-from arena.tournament.plan import REMOTE, Entrant, Format, Maker, Plan, Setup
+from arena.tournament.plan import REMOTE, Entrant, Format, Plan, PlayerFactory, Setup
 
 MAX_ENTRANTS = 500
 MAX_DEALS = 100_000
@@ -39,29 +39,29 @@ class PlanError(ArenaError):
 class Players:
     """How the command line turns a PLAYER into a Player, and asks a provider about it."""
 
-    make: Callable[[PlayerSpec], Player]
+    make: Callable[[PlayerSpec], SeatPlayer]
     check: Callable[[PlayerSpec], Awaitable[None]]
 
 
-def as_written(path: Path | None, flags: Json, options: Json | None = None) -> Table:
+def as_written(path: Path | None, flags: Json, options: Json | None = None) -> TomlTable:
     """The file's values with the flags and options laid over them. Those have no line."""
-    nowhere = Place(path or Path(), 0, [])
-    file = read_toml(nowhere) if path else Table({}, nowhere, {})
+    nowhere = FileLine(path or Path(), 0, [])
+    file = read_toml(nowhere) if path else TomlTable({}, nowhere, {})
     raise_problems(nowhere.problems)
     assert file is not None
     values = file.values | flags
     if options and isinstance(values.setdefault("options", {}), dict):
         values["options"] |= options
     lines = {key: line for key, line in file.lines.items() if key[0] not in flags}
-    return Table(values, nowhere, lines)
+    return TomlTable(values, nowhere, lines)
 
 
-def read_setup(table: Table, players: Players) -> Setup:
+def read_setup(table: TomlTable, players: Players) -> Setup:
     """Check all that can be checked without a network. Paths start from the file's folder."""
     folder = table.place.file.parent
     entrants = read_entrants(table)
     plan = read_plan(table, [entrant for entrant, _ in entrants])
-    makers: dict[str, Maker] = {}
+    makers: dict[str, PlayerFactory] = {}
     files: dict[str, str] = {}
     for entrant, written in entrants:
         if entrant.kind == "remote":
@@ -85,7 +85,7 @@ def read_setup(table: Table, players: Players) -> Setup:
     return Setup(plan, definition, source, makers, files)
 
 
-async def check_providers(table: Table, plan: Plan, players: Players) -> None:
+async def check_providers(table: TomlTable, plan: Plan, players: Players) -> None:
     """Ask each LLM seat's provider about its key and model, which costs nothing."""
     for index, entrant in enumerate(plan.entrants):
         if entrant.is_llm:
@@ -94,7 +94,7 @@ async def check_providers(table: Table, plan: Plan, players: Players) -> None:
     raise_problems(table.place.problems)
 
 
-def read_plan(table: Table, entrants: list[Entrant]) -> Plan:
+def read_plan(table: TomlTable, entrants: list[Entrant]) -> Plan:
     table.allow(sorted(KEYS))
     usual = Plan(entrants=())
     seed = table.values.get("seed", usual.seed)
@@ -118,7 +118,7 @@ def read_plan(table: Table, entrants: list[Entrant]) -> Plan:
     )
 
 
-def read_entrants(table: Table) -> list[tuple[Entrant, Table]]:
+def read_entrants(table: TomlTable) -> list[tuple[Entrant, TomlTable]]:
     """Each sound entrant with a name of its own, and where it is written."""
     given = table.values.get("entrants", [])
     if not isinstance(given, list) or not 2 <= len(given) <= MAX_ENTRANTS:
@@ -130,7 +130,7 @@ def read_entrants(table: Table) -> list[tuple[Entrant, Table]]:
             )
         return []
     written = [
-        Table(
+        TomlTable(
             each if isinstance(each, dict) else {"player": each},
             table.at("entrants", index),
             table.lines,
@@ -148,7 +148,7 @@ def read_entrants(table: Table) -> list[tuple[Entrant, Table]]:
     return entrants
 
 
-def check_options(table: Table, definition: Definition) -> None:
+def check_options(table: TomlTable, definition: Definition) -> None:
     options = table.table("options")
     for key, value in options.values.items():
         with _reporting(options.at(key)):
@@ -181,7 +181,7 @@ def _where(problem: Problem) -> str:
     return f"{problem.file}: " if problem.cause.startswith("The file") else ""
 
 
-def _chosen_name(entrant: Table, taken: set[str]) -> str:
+def _chosen_name(entrant: TomlTable, taken: set[str]) -> str:
     name = clean_text(entrant.text("name"))
     if len(name) > NAME_LENGTH:
         entrant.at("name").report(f"A name has {NAME_LENGTH} characters at most.", "Shorten it.")
@@ -192,7 +192,7 @@ def _chosen_name(entrant: Table, taken: set[str]) -> str:
     return name
 
 
-def _spec(entrant: Table) -> PlayerSpec | None:
+def _spec(entrant: TomlTable) -> PlayerSpec | None:
     problems = entrant.place.problems
     before = len(problems)
     for key in entrant.values.keys() & KEYS - {"name"}:
@@ -207,7 +207,7 @@ def _spec(entrant: Table) -> PlayerSpec | None:
     try:
         return PlayerSpec.model_validate(values)
     except ValidationError as error:
-        entrant.at(*error.errors()[0]["loc"]).report(explained(error), "")
+        entrant.at(*error.errors()[0]["loc"]).report(explain_mistake(error), "")
         return None
 
 
@@ -228,7 +228,7 @@ def _located(path: str, folder: Path, marker: str = "") -> str:
 
 
 @contextmanager
-def _reporting(place: Place) -> Iterator[None]:
+def _reporting(place: FileLine) -> Iterator[None]:
     try:
         yield
     except ArenaError as error:

@@ -19,7 +19,7 @@ RELEASED = "-ended"
 REST_FACTOR = 20
 
 
-class Hosting(BaseModel):
+class HostingInfo(BaseModel):
     """What a server keeps beside a tournament that was started in the browser."""
 
     format: int = 1
@@ -36,8 +36,8 @@ class Hosting(BaseModel):
 
 
 @dataclass(slots=True)
-class Hosted:
-    hosting: Hosting
+class HostedTournament:
+    hosting: HostingInfo
     folder: Folder
     runner: Runner | None = None
     from_command_line: bool = False
@@ -72,8 +72,12 @@ class Hosted:
 
     def expected(self) -> list[str]:
         """The remote entrants that have yet to call."""
-        desk = self.runner.desk if self.runner and not self.ended else None
-        return list(filter(desk.is_expected, desk.names)) if desk else []
+        remote_entrants = self.runner.remote_entrants if self.runner and not self.ended else None
+        return (
+            list(filter(remote_entrants.is_expected, remote_entrants.names))
+            if remote_entrants
+            else []
+        )
 
     def _work_out(self, status: str) -> Json:
         from arena.tournament.results.summary import (

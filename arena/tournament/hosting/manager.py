@@ -23,11 +23,11 @@ from arena.rooms.registry import Rooms
 from arena.rooms.room import Room
 from arena.tournament.config.browser_request import requested, setup_for
 from arena.tournament.formats.schedule import games_planned
-from arena.tournament.hosting.hosted import HOSTING, RELEASED, Hosted, Hosting
+from arena.tournament.hosting.hosted import HOSTING, RELEASED, HostedTournament, HostingInfo
 from arena.tournament.plan import Setup
-from arena.tournament.running.runner import Runner, Venue
+from arena.tournament.running.runner import RunContext, Runner
 from arena.tournament.running.workers import Processes
-from arena.tournament.storage.folder import Folder, is_locked, opened
+from arena.tournament.storage.folder import Folder, is_locked, open_folder
 
 log = logging.getLogger(__name__)
 
@@ -37,18 +37,18 @@ IDLE_IN_MEMORY = 8
 _ID = re.compile(r"[0-9a-f]{32}")
 
 
-class Hall:
+class TournamentManager:
     def __init__(self, rooms: Rooms, roster: Roster, root: Path) -> None:
         self._rooms, self._roster, self._root = rooms, roster, root
         self._workers = Processes(1, humble=True)
-        self._live: dict[str, Hosted] = {}
-        self._idle: dict[str, Hosted] = {}
+        self._live: dict[str, HostedTournament] = {}
+        self._idle: dict[str, HostedTournament] = {}
         self._tasks: dict[str, asyncio.Task[None]] = {}
         self._starting = anyio.Lock()
         rooms.finders.append(self._finished_game)
 
     @asynccontextmanager
-    async def open(self) -> AsyncIterator["Hall"]:
+    async def open(self) -> AsyncIterator["TournamentManager"]:
         """Play on whatever was running when the server last stopped."""
         for hosting in self._stored():
             if hosting.status == "running":
@@ -63,7 +63,7 @@ class Hall:
                 for key in list(self._tasks):
                     await self._halt(key)
 
-    async def start(self, caller: Caller, body: Json) -> Hosted:
+    async def start(self, caller: Caller, body: Json) -> HostedTournament:
         setup = requested(body, self._roster, caller.username)
         async with self._starting:
             if len(await self.of(caller)) >= MOST_KEPT_AN_ACCOUNT:
@@ -72,22 +72,24 @@ class Hall:
             return self._launch(_hosting(new_token(), caller, setup), setup)
 
     @contextmanager
-    def showing(self, runner: Runner) -> Iterator[Hosted]:
+    def showing(self, runner: Runner) -> Iterator[HostedTournament]:
         """Serve a tournament that the command line runs."""
-        hosting = _hosting(runner.venue.id, Caller(runner.venue.host), runner.setup)
-        self._live[hosting.id] = Hosted(hosting, runner.folder, runner, from_command_line=True)
+        hosting = _hosting(runner.context.id, Caller(runner.context.host), runner.setup)
+        self._live[hosting.id] = HostedTournament(
+            hosting, runner.folder, runner, from_command_line=True
+        )
         try:
             yield self._live[hosting.id]
         finally:
             del self._live[hosting.id]
 
-    def conclude(self, hosted: Hosted, status: str, reason: str) -> None:
+    def conclude(self, hosted: HostedTournament, status: str, reason: str) -> None:
         """Note how a run came out. Once it has ended, its games hold nothing back."""
         hosted.hosting.status, hosted.hosting.reason = status, reason
         if hosted.ended:
             self._rooms.release(f"{hosted.hosting.id}-")
 
-    async def of(self, caller: Caller) -> list[Hosting]:
+    async def of(self, caller: Caller) -> list[HostingInfo]:
         """Newest first."""
         found = {each.id: each for each in await anyio.to_thread.run_sync(self._stored)}
         for key, hosted in self._live.items():
@@ -95,7 +97,7 @@ class Hall:
         own = [hosting for hosting in found.values() if hosting.host == caller.account]
         return sorted(own, key=lambda hosting: -hosting.created)
 
-    async def get(self, key: str) -> Hosted:
+    async def get(self, key: str) -> HostedTournament:
         if key in self._live:
             return self._live[key]
         path = self._root / key
@@ -104,13 +106,13 @@ class Hall:
         hosted = self._idle.pop(key, None)
         # If it is running and not here, a second server on this machine is adding games.
         if hosted is None or hosted.hosting != hosting or hosting.status == "running":
-            hosted = Hosted(hosting, await anyio.to_thread.run_sync(Folder.read, path))
+            hosted = HostedTournament(hosting, await anyio.to_thread.run_sync(Folder.read, path))
         self._idle[key] = hosted
         if len(self._idle) > IDLE_IN_MEMORY:
             del self._idle[next(iter(self._idle))]
         return hosted
 
-    async def hosted_by(self, caller: Caller, key: str) -> Hosted:
+    async def hosted_by(self, caller: Caller, key: str) -> HostedTournament:
         hosted = await self.get(key)
         if hosted.hosting.host != caller.account:
             raise ActionError("forbidden", "Only the tournament's host can do that.")
@@ -138,7 +140,7 @@ class Hall:
             self._idle.pop(key, None)
             await anyio.to_thread.run_sync(shutil.rmtree, self._root / key, True)
 
-    async def _controlled(self, caller: Caller, key: str) -> Hosted:
+    async def _controlled(self, caller: Caller, key: str) -> HostedTournament:
         hosted = await self.hosted_by(caller, key)
         if hosted.from_command_line:
             raise not_allowed("This tournament runs from the command line. Ctrl-C there stops it.")
@@ -150,19 +152,19 @@ class Hall:
         if len(self._tasks) >= MOST_RUNNING:
             raise ActionError("busy", f"{MOST_RUNNING} tournaments are running. Try again later.")
 
-    def _resume(self, hosting: Hosting) -> None:
+    def _resume(self, hosting: HostingInfo) -> None:
         plan = Folder.read(self._root / hosting.id).plan
         self._launch(hosting, setup_for(plan, self._roster, hosting.username))
 
-    def _launch(self, hosting: Hosting, setup: Setup) -> Hosted:
+    def _launch(self, hosting: HostingInfo, setup: Setup) -> HostedTournament:
         with ExitStack() as stack:
-            folder = stack.enter_context(opened(self._root / hosting.id, setup))
-            venue = Venue(
+            folder = stack.enter_context(open_folder(self._root / hosting.id, setup))
+            context = RunContext(
                 self._workers, self._rooms, 1, hosting.id, hosting.host, watched=True, compress=True
             )
             hosting.status, hosting.reason = "running", ""
-            runner = Runner(setup, folder, venue)
-            hosted = Hosted(hosting, folder, runner)
+            runner = Runner(setup, folder, context)
+            hosted = HostedTournament(hosting, folder, runner)
             self._save(hosted)
             self._live[hosting.id] = hosted
             self._idle.pop(hosting.id, None)
@@ -170,7 +172,7 @@ class Hall:
             self._tasks[hosting.id] = asyncio.create_task(playing)
         return hosted
 
-    async def _play(self, hosted: Hosted, runner: Runner, lock: ExitStack) -> None:
+    async def _play(self, hosted: HostedTournament, runner: Runner, lock: ExitStack) -> None:
         hosting = hosted.hosting
         try:
             with lock, hosted.stopping:
@@ -194,11 +196,11 @@ class Hall:
             self._live[key].stopping.cancel()
             await asyncio.wait([task])
 
-    def _save(self, hosted: Hosted) -> None:
+    def _save(self, hosted: HostedTournament) -> None:
         hosted.hosting.games = len(hosted.folder.outcomes)
         replace_json(hosted.folder.path / HOSTING, hosted.hosting.model_dump())
 
-    def _stored(self) -> list[Hosting]:
+    def _stored(self) -> list[HostingInfo]:
         return [hosting for path in self._root.glob(f"*/{HOSTING}") if (hosting := _read(path))]
 
     async def _finished_game(self, room_id: str) -> Room | None:
@@ -214,10 +216,10 @@ class Hall:
         return self._rooms.show_record(record, room_id=room_id, withheld=not hosted.ended)
 
 
-def _hosting(key: str, caller: Caller, setup: Setup) -> Hosting:
+def _hosting(key: str, caller: Caller, setup: Setup) -> HostingInfo:
     assert caller.account is not None
     plan = setup.plan
-    return Hosting(
+    return HostingInfo(
         id=key,
         host=caller.account,
         username=caller.username,
@@ -228,9 +230,9 @@ def _hosting(key: str, caller: Caller, setup: Setup) -> Hosting:
     )
 
 
-def _read(path: Path) -> Hosting | None:
+def _read(path: Path) -> HostingInfo | None:
     try:
-        return Hosting.model_validate_json(path.read_bytes())
+        return HostingInfo.model_validate_json(path.read_bytes())
     except (OSError, ValueError):
         return None
 

@@ -5,7 +5,7 @@ import io
 from collections.abc import Iterable
 
 from arena.engine.model.definition import Json
-from arena.files.durable import replace, replace_json
+from arena.files.durable import replace_file, replace_json
 from arena.tournament.outcomes import Outcome, in_order
 from arena.tournament.results.report import report_html
 from arena.tournament.results.summary import results
@@ -21,8 +21,10 @@ def export(folder: Folder, reason: str = "") -> Json:
     status = "ended" if folder.is_complete else "set_aside" if reason else "stopped"
     summary = results(folder, status, reason)
     replace_json(folder.path / "results.json", summary)
-    replace(folder.path / "games.csv", games_csv(folder.outcomes.values()))
-    replace(folder.path / "report.html", report_html(summary, folder.outcomes.values()).encode())
+    replace_file(folder.path / "games.csv", games_csv(folder.outcomes.values()))
+    replace_file(
+        folder.path / "report.html", report_html(summary, folder.outcomes.values()).encode()
+    )
     return summary
 
 

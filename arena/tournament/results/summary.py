@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from math import fsum
 
 from arena.engine.model.definition import Json
-from arena.players.usage import Tally
+from arena.players.usage import SeatUsage
 from arena.tournament.formats.schedule import games_planned
 from arena.tournament.outcomes import Outcome, Transfer, in_order
 from arena.tournament.plan import Entrant
@@ -55,7 +55,7 @@ def results(folder: Folder, status: str, reason: str = "") -> Json:
     }
 
 
-def usage(entrant: Entrant, tallies: list[Tally]) -> Json:
+def usage(entrant: Entrant, tallies: list[SeatUsage]) -> Json:
     faults: Counter[str] = Counter()
     tokens: Counter[str] = Counter()
     for tally in tallies:

@@ -8,12 +8,12 @@ import anyio
 
 from arena.engine.errors import ArenaError
 from arena.play.bot import seat_seed
-from arena.players.protocol import Purse, SetAsideError, Sitting, first_error
-from arena.players.usage import Tally
+from arena.players.protocol import SeatContext, SetAsideError, SpendingCap, first_error
+from arena.players.usage import SeatUsage
 from arena.rooms.api.seat_tools import SeatTools
 from arena.rooms.registry import Rooms
 from arena.rooms.room import Room
-from arena.tournament.running.scoring import Job, Scored, score
+from arena.tournament.running.scoring import GameJob, Scored, score
 
 
 class GameSetAside(ArenaError):
@@ -27,26 +27,26 @@ class GameSetAside(ArenaError):
 
 async def play_table(
     room: Room,
-    job: Job,
-    tallies: Mapping[str, Tally],
-    purse: Purse | None = None,
+    job: GameJob,
+    tallies: Mapping[str, SeatUsage],
+    spending_cap: SpendingCap | None = None,
     tally_changed: Callable[[str], None] = lambda name: None,
 ) -> None:
     """Play the seats that the job has makers for, to the end. Raises GameSetAside."""
     troubles: list[GameSetAside] = []
 
     async def play_seat(seat: str, name: str) -> None:
-        sitting = Sitting(
+        context = SeatContext(
             SeatTools.local(room, seat),
             seed=seat_seed(job.seed, seat),
             tally=tallies[name],
-            purse=purse,
+            spending_cap=spending_cap,
             off_the_clock=partial(room.off_the_clock, seat),
             tally_changed=partial(tally_changed, name),
             decision_seconds=job.decision_seconds or None,
         )
         try:
-            await job.makers[name]().play(sitting)
+            await job.makers[name]().play(context)
         except SetAsideError as error:
             troubles.append(GameSetAside(f"{name}: {error}", name))
             seats.cancel_scope.cancel()
@@ -66,14 +66,14 @@ async def play_table(
         raise troubles[0]
 
 
-def play_apart(job: Job) -> Scored:
+def play_in_worker(job: GameJob) -> Scored:
     """A whole game among bots, in a worker."""
-    return asyncio.run(_play_apart(job))
+    return asyncio.run(_play_in_worker(job))
 
 
-async def _play_apart(job: Job) -> Scored:
+async def _play_in_worker(job: GameJob) -> Scored:
     players = list(job.match.players)
-    tallies = {name: Tally() for name in players}
+    tallies = {name: SeatUsage() for name in players}
     async with Rooms() as rooms:
         room = rooms.open_table(job.definition, players=players, seed=job.seed, options=job.options)
         await play_table(room, job, tallies)

@@ -20,7 +20,7 @@ REVOKED = "The host revoked this entrant's key."
 
 
 @dataclass(frozen=True, slots=True)
-class Chair:
+class RemoteSeat:
     room: Room
     seat: str
     agent_key: str
@@ -30,12 +30,12 @@ class Chair:
         return self.room.game.status(self.seat) not in ("you_are_bankrupt", "game_ended")
 
 
-class Desk:
+class RemoteEntrants:
     """Keys are kept only as hashes, and still work when the tournament is resumed."""
 
     def __init__(self, folder: Path, names: list[str]) -> None:
         self.names = names
-        self.chairs: dict[str, Chair] = {}
+        self.seats: dict[str, RemoteSeat] = {}
         self.has_games: Callable[[str], bool] = lambda name: True
         self._path = folder / "entrant-keys.json"
         stored = json.loads(self._path.read_bytes()) if self._path.exists() else {}
@@ -62,8 +62,8 @@ class Desk:
 
     async def revoke(self, name: str) -> None:
         self._store(name, None)
-        if chair := self.chairs.get(name):
-            await chair.room.abandon(chair.seat, REVOKED)
+        if seat := self.seats.get(name):
+            await seat.room.abandon(seat.seat, REVOKED)
 
     async def join(self, key: str, player_name: object = None) -> Json | None:
         """What join_game answers, or None if the key is not one of this desk's."""
@@ -82,7 +82,7 @@ class Desk:
         if self._playing(name):
             return {
                 "status": "play",
-                "agent_key": self.chairs[name].agent_key,
+                "agent_key": self.seats[name].agent_key,
                 "message": "Play this game with this agent_key, starting with join_game. "
                 "When it is over for you, call join_game with your entrant key again.",
             }
@@ -99,7 +99,7 @@ class Desk:
         )
 
     def _playing(self, name: str) -> bool:
-        return name in self.chairs and self.chairs[name].in_play
+        return name in self.seats and self.seats[name].in_play
 
     def _store(self, name: str, hashed: str | None) -> None:
         replace_json(self._path, self._digests | {name: hashed})

@@ -10,7 +10,7 @@ import anyio
 from arena.accounts.caller import Caller
 from arena.accounts.tokens import new_agent_key
 from arena.players.protocol import MALFORMED, first_error
-from arena.players.usage import Tally
+from arena.players.usage import SeatUsage
 from arena.rooms.api import host
 from arena.rooms.registry import Rooms
 from arena.rooms.room import Room
@@ -18,9 +18,9 @@ from arena.tournament.formats.schedule import seed_of, stages
 from arena.tournament.outcomes import Match
 from arena.tournament.plan import Setup, digest_of
 from arena.tournament.running.budget import Budget
-from arena.tournament.running.one_game import GameSetAside, play_apart, play_table
-from arena.tournament.running.remote_entrants import REVOKED, Chair, Desk, until
-from arena.tournament.running.scoring import Job, score
+from arena.tournament.running.one_game import GameSetAside, play_in_worker, play_table
+from arena.tournament.running.remote_entrants import REVOKED, RemoteEntrants, RemoteSeat, until
+from arena.tournament.running.scoring import GameJob, score
 from arena.tournament.running.workers import Workers
 from arena.tournament.storage.folder import Folder
 
@@ -30,7 +30,7 @@ ILLEGAL = ("not_your_turn", "not_allowed", "insufficient_funds")
 
 
 @dataclass(frozen=True, slots=True)
-class Venue:
+class RunContext:
     workers: Workers
     rooms: Rooms
     tables: int  # how many games at once in this process
@@ -41,10 +41,10 @@ class Venue:
 
 
 class Runner:
-    def __init__(self, setup: Setup, folder: Folder, venue: Venue) -> None:
-        self.setup, self.folder, self.venue = setup, folder, venue
+    def __init__(self, setup: Setup, folder: Folder, context: RunContext) -> None:
+        self.setup, self.folder, self.context = setup, folder, context
         self.plan = folder.plan
-        self.desk = Desk(folder.path, self.plan.named("remote"))
+        self.remote_entrants = RemoteEntrants(folder.path, self.plan.named("remote"))
         cap = self.plan.budget_usd
         self._budget = None if cap is None else Budget(folder.ledger, cap, folder.spent_usd)
         self.running: dict[str, Match] = {}  # in this process, by room
@@ -72,7 +72,7 @@ class Runner:
 
     async def play_all(self) -> None:
         for stage in stages(self.plan, self.folder.outcomes):
-            self.desk.has_games = partial(stage.needs, outcomes=self.folder.outcomes)
+            self.remote_entrants.has_games = partial(stage.needs, outcomes=self.folder.outcomes)
             await self.play(stage.matches)
 
     async def play(
@@ -84,24 +84,24 @@ class Runner:
         apart = deque(match for match in pending if not self._stays_here(match))
         try:
             async with anyio.create_task_group() as lanes:
-                if self.venue.watched and apart:
+                if self.context.watched and apart:
                     lanes.start_soon(self._show_lane, apart)
-                for _ in range(min(len(here), self.venue.tables)):
+                for _ in range(min(len(here), self.context.tables)):
                     lanes.start_soon(self._lane_here, here, enough)
-                for _ in range(min(len(apart), self.venue.workers.slots)):
+                for _ in range(min(len(apart), self.context.workers.slots)):
                     lanes.start_soon(self._lane_apart, apart, enough)
         except ExceptionGroup as errors:
             raise first_error(errors) from None
 
     def _stays_here(self, match: Match) -> bool:
-        paced = self.venue.watched and self._room_options["pace"] > 0
+        paced = self.context.watched and self._room_options["pace"] > 0
         return paced or any(self._entrants[name].kind != "bot" for name in match.players)
 
     async def _lane_apart(self, pending: deque[Match], enough: Callable[[], bool]) -> None:
         while pending and not enough():
             try:
-                work = partial(play_apart, self._job(pending.popleft()))
-                self.folder.add(*await self.venue.workers.run(work))
+                work = partial(play_in_worker, self._job(pending.popleft()))
+                self.folder.add(*await self.context.workers.run(work))
                 self.on_game()
             except GameSetAside as trouble:
                 self._set_aside(trouble)
@@ -114,7 +114,7 @@ class Runner:
                 continue
             pending.remove(match)
             if self._unable.isdisjoint(match.players):
-                await self._play_here(match, self._room_options["pace"] * self.venue.watched)
+                await self._play_here(match, self._room_options["pace"] * self.context.watched)
 
     async def _show_lane(self, pending: deque[Match]) -> None:
         """Give watchers one game at a time that they can follow, without holding up the end."""
@@ -122,9 +122,9 @@ class Runner:
         async def hurry_at_last() -> None:
             await until(lambda: not pending)
             for room_id in [room for room, playing in self.running.items() if playing == match]:
-                room = await self.venue.rooms.get(room_id)
+                room = await self.context.rooms.get(room_id)
                 if not room.game.over:
-                    await host.set_options(room, Caller(self.venue.host), {"pace": HURRIED_PACE})
+                    await host.set_options(room, Caller(self.context.host), {"pace": HURRIED_PACE})
 
         while pending:
             match = pending.popleft()
@@ -134,22 +134,27 @@ class Runner:
                 hurry.cancel_scope.cancel()
 
     def _can_start(self, match: Match) -> bool:
-        desk = self.desk
-        free = not any(desk.is_expected(name) or name in desk.chairs for name in match.players)
+        remote_entrants = self.remote_entrants
+        free = not any(
+            remote_entrants.is_expected(name) or name in remote_entrants.seats
+            for name in match.players
+        )
         return free or not self._unable.isdisjoint(match.players)
 
     async def _play_here(self, match: Match, pace: float) -> None:
         job = self._job(match)
         kept = self.folder.half_played(match.id)
         for name in match.players:
-            kept.tallies.setdefault(name, Tally())
+            kept.tallies.setdefault(name, SeatUsage())
         remotes = {
-            f"p{n}": name for n, name in enumerate(match.players, 1) if name in self.desk.names
+            f"p{n}": name
+            for n, name in enumerate(match.players, 1)
+            if name in self.remote_entrants.names
         }
         keys = {seat: new_agent_key() for seat in remotes}
         # The seat loop times the players that it runs. Only a remote needs the room's clock.
         clock = {"pace": pace, "decision_seconds": job.decision_seconds if remotes else 0}
-        room = self.venue.rooms.open_table(
+        room = self.context.rooms.open_table(
             self.setup.definition,
             players=list(match.players),
             seed=job.seed,
@@ -159,30 +164,32 @@ class Runner:
             keys=keys,
             withheld=True,
             on_step=lambda move, _events: kept.add_move(move),
-            host=self.venue.host,
-            room_id=f"{self.venue.id}-{match.id}",
+            host=self.context.host,
+            room_id=f"{self.context.id}-{match.id}",
         )
         self.running[room.id] = match
-        self.desk.chairs |= {name: Chair(room, seat, keys[seat]) for seat, name in remotes.items()}
+        self.remote_entrants.seats |= {
+            name: RemoteSeat(room, seat, keys[seat]) for seat, name in remotes.items()
+        }
         try:
             try:
                 for seat, name in remotes.items():
-                    if self.desk.is_revoked(name):
+                    if self.remote_entrants.is_revoked(name):
                         await room.abandon(seat, REVOKED)
                 await play_table(room, job, kept.tallies, self._budget, kept.add_tally)
             finally:
                 for seat, name in remotes.items():
-                    del self.desk.chairs[name]
+                    del self.remote_entrants.seats[name]
                     _count_faults(room, seat, kept.tallies[name])
                     kept.add_tally(name)
             work = partial(score, replace(job, makers={}), list(room.moves), kept.tallies)
-            self.folder.add(*await self.venue.workers.run(work))
+            self.folder.add(*await self.context.workers.run(work))
             self.on_game()
         except GameSetAside as trouble:
             self._set_aside(trouble)
         finally:
             del self.running[room.id]
-            self.venue.rooms.forget(room)
+            self.context.rooms.forget(room)
 
     def _set_aside(self, trouble: GameSetAside) -> None:
         if trouble.entrant not in self._unable:
@@ -190,13 +197,13 @@ class Runner:
         if trouble.entrant is not None:
             self._unable.add(trouble.entrant)
 
-    def _job(self, match: Match) -> Job:
+    def _job(self, match: Match) -> GameJob:
         plan, makers = self.plan, self.setup.makers
         entrants = [self._entrants[name] for name in match.players]
         # Reference bots would play the same game again from its seed.
         needed = any(entrant.kind != "bot" or entrant.file for entrant in entrants)
-        wanted = self.venue.watched if plan.records is None else plan.records
-        return Job(
+        wanted = self.context.watched if plan.records is None else plan.records
+        return GameJob(
             match=match,
             title=f"{plan.name}: game {match.id}",
             seed=seed_of(match, plan, self.folder.header.salt),
@@ -207,11 +214,11 @@ class Runner:
             makers={name: makers[name] for name in match.players if name in makers},
             luck=plan.adjusts_for_luck,
             record=needed or wanted,
-            compress=self.venue.compress,
+            compress=self.context.compress,
         )
 
 
-def _count_faults(room: Room, seat: str, tally: Tally) -> None:
+def _count_faults(room: Room, seat: str, tally: SeatUsage) -> None:
     """Nobody here runs a remote seat, so its faults are what the room saw."""
     refused = room.refusals[seat]
     counts = {

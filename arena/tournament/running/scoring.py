@@ -10,18 +10,18 @@ from arena.engine.errors import ArenaError
 from arena.engine.model.definition import Definition, Json
 from arena.loader.loading import load_game
 from arena.play.game import Game
-from arena.players.usage import Tally
+from arena.players.usage import SeatUsage
 from arena.records.steps import Move
 from arena.records.writing import record_of
-from arena.tournament.outcomes import Finish, Match, Outcome
-from arena.tournament.plan import Maker, digest_of
+from arena.tournament.outcomes import Match, Outcome, SeatResult
+from arena.tournament.plan import PlayerFactory, digest_of
 from arena.tournament.running.lopsided_transfers import Transfers
 
 Scored = tuple[Outcome, bytes | None]  # with the record, if one is kept
 
 
 @dataclass(frozen=True, slots=True)
-class Job:
+class GameJob:
     """All that another process or machine needs to play one game or to score it."""
 
     match: Match
@@ -31,7 +31,7 @@ class Job:
     game_digest: str
     options: Json
     decision_seconds: float
-    makers: Mapping[str, Maker]
+    makers: Mapping[str, PlayerFactory]
     luck: bool
     record: bool
     compress: bool
@@ -49,7 +49,7 @@ def _definition(source: str, digest: str) -> Definition:
     return definition
 
 
-def score(job: Job, moves: Sequence[Move], tallies: Mapping[str, Tally]) -> Scored:
+def score(job: GameJob, moves: Sequence[Move], tallies: Mapping[str, SeatUsage]) -> Scored:
     players = list(job.match.players)
     game = Game(job.definition, players=players, seed=job.seed, options=job.options)
     names = dict(zip(game.seats, players, strict=True))
@@ -67,7 +67,7 @@ def score(job: Job, moves: Sequence[Move], tallies: Mapping[str, Tally]) -> Scor
     winners = [seat for seat, standing in standings.items() if standing["rank"] == 1]
     luck = _luck(job, moves) if job.luck else {}
     finishes = [
-        Finish(
+        SeatResult(
             name=name,
             seat=seat,
             rank=standings[seat]["rank"],
@@ -91,7 +91,7 @@ def score(job: Job, moves: Sequence[Move], tallies: Mapping[str, Tally]) -> Scor
     return outcome, _record(job, moves) if job.record else None
 
 
-def _luck(job: Job, moves: Sequence[Move]) -> dict[str, float]:
+def _luck(job: GameJob, moves: Sequence[Move]) -> dict[str, float]:
     from arena.analysis.luck import luck_of  # Loads numpy, which most workers never need.
 
     actions = [(move.seat, move.type, move.payload) for move in moves]
@@ -99,7 +99,7 @@ def _luck(job: Job, moves: Sequence[Move]) -> dict[str, float]:
     return {seat: round(value, 6) for seat, value in luck.items()}
 
 
-def _record(job: Job, moves: Sequence[Move]) -> bytes:
+def _record(job: GameJob, moves: Sequence[Move]) -> bytes:
     players = list(job.match.players)
     data = record_of(job.definition, players, job.seed, job.options, moves, job.title).to_bytes()
     return gzip.compress(data, compresslevel=4, mtime=0) if job.compress else data

@@ -97,7 +97,7 @@ class Cluster:
 
 
 @asynccontextmanager
-async def hired(
+async def open_workers(
     jobs: int | None, cluster: str | None, notice: Callable[[str], None]
 ) -> AsyncIterator[Workers]:
     """`jobs` games at once: by default one a core, or enough to keep a cluster busy."""

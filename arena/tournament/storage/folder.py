@@ -14,9 +14,9 @@ from filelock import FileLock, Timeout
 from pydantic import BaseModel, TypeAdapter
 
 from arena.engine.errors import ArenaError
-from arena.files.durable import Journal, replace, replace_json, writing
+from arena.files.durable import JsonLinesFile, replace_file, replace_json, writing
 from arena.play.game import RULES_VERSION
-from arena.players.usage import Tally
+from arena.players.usage import SeatUsage
 from arena.records.steps import Move
 from arena.tournament.formats.schedule import games_planned
 from arena.tournament.outcomes import Outcome, in_order
@@ -25,7 +25,7 @@ from arena.tournament.storage.plan_changes import differences
 
 FOLDER_FORMAT = 1
 HEADER = "tournament.json"
-_TALLIES = TypeAdapter(dict[str, Tally])
+_TALLIES = TypeAdapter(dict[str, SeatUsage])
 
 
 class Header(BaseModel):
@@ -42,9 +42,9 @@ class Header(BaseModel):
 class Unfinished:
     """A game with a paid or remote seat, written down as it goes so that no move is repeated."""
 
-    journal: Journal
+    journal: JsonLinesFile
     moves: list[Move] = field(default_factory=list)
-    tallies: dict[str, Tally] = field(default_factory=dict)  # by entrant
+    tallies: dict[str, SeatUsage] = field(default_factory=dict)  # by entrant
 
     def __post_init__(self) -> None:
         for entry in self.journal.read():
@@ -64,13 +64,13 @@ class Folder:
     def __init__(self, path: Path, header: Header) -> None:
         self.path = path
         self.header = header
-        self.ledger = Journal(path / "spending.jsonl")
-        self._played = Journal(path / "played.jsonl")
+        self.ledger = JsonLinesFile(path / "spending.jsonl")
+        self._played = JsonLinesFile(path / "played.jsonl")
         played = map(Outcome.model_validate, self._played.read())
         self.outcomes = {outcome.match.id: outcome for outcome in played}
         journals = sorted(path.glob("unfinished/*.jsonl"))
         self.unfinished = {
-            file.stem: Unfinished(Journal(file))
+            file.stem: Unfinished(JsonLinesFile(file))
             for file in journals
             if file.stem not in self.outcomes
         }
@@ -101,10 +101,10 @@ class Folder:
         """As far as prices are known."""
         return fsum(tally.cost_usd or 0 for each in self.tallies().values() for tally in each)
 
-    def tallies(self, games: Mapping[str, Outcome] | None = None) -> dict[str, list[Tally]]:
+    def tallies(self, games: Mapping[str, Outcome] | None = None) -> dict[str, list[SeatUsage]]:
         """By entrant, with those of half-played games, whose money is spent all the same."""
         games = self.outcomes if games is None else games
-        tallies: dict[str, list[Tally]] = defaultdict(list)
+        tallies: dict[str, list[SeatUsage]] = defaultdict(list)
         for game in in_order(games.values()):
             for finish in game.finishes:
                 tallies[finish.name].append(finish.tally)
@@ -116,14 +116,16 @@ class Folder:
 
     def half_played(self, game: str) -> Unfinished:
         if game not in self.unfinished:
-            self.unfinished[game] = Unfinished(Journal(self.path / "unfinished" / f"{game}.jsonl"))
+            self.unfinished[game] = Unfinished(
+                JsonLinesFile(self.path / "unfinished" / f"{game}.jsonl")
+            )
         return self.unfinished[game]
 
     def add(self, outcome: Outcome, record: bytes | None) -> None:
         game = outcome.match.id
         if record is not None:
             outcome.record = f"records/{game}.jsonl" + ".gz" * record.startswith(b"\x1f\x8b")
-            replace(self.path / outcome.record, record)
+            replace_file(self.path / outcome.record, record)
         self._played.add(outcome.model_dump(), sync=True)
         self.outcomes[game] = outcome
         if unfinished := self.unfinished.pop(game, None):
@@ -136,7 +138,7 @@ class Folder:
 
 
 @contextmanager
-def opened(path: Path, setup: Setup, extend: bool = False) -> Iterator[Folder]:
+def open_folder(path: Path, setup: Setup, extend: bool = False) -> Iterator[Folder]:
     """Begin a folder or resume it, and keep other runs out. `extend` lets a league add deals."""
     lock = _lock(path)
     with writing(path / HEADER):

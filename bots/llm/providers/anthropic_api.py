@@ -7,7 +7,7 @@ import anthropic
 
 from arena.engine.model.definition import Json
 from arena.players.spec import PlayerSpec
-from bots.llm.providers.provider import Provider, Reply, ToolCall, ToolResult
+from bots.llm.providers.provider import ModelReply, Provider, ToolCall, ToolResult
 
 CACHED = {"cache_control": {"type": "ephemeral"}}
 
@@ -46,7 +46,7 @@ class Messages(Provider):
     def _create(self, request: Json) -> Awaitable[Any]:
         return self.client.messages.with_raw_response.create(**request)
 
-    def _reply(self, body: Json) -> Reply:
+    def _reply(self, body: Json) -> ModelReply:
         # Thinking blocks must go back unchanged; an empty text block may not go back at all.
         blocks = [b for b in body["content"] if b["type"] != "text" or b["text"].strip()]
         calls = [
@@ -56,7 +56,7 @@ class Messages(Provider):
         ]
         said_something = any(block["type"] in ("text", "tool_use") for block in blocks)
         history = [{"role": "assistant", "content": blocks}] if said_something else []
-        return Reply(history, calls, cut_short=body.get("stop_reason") == "max_tokens")
+        return ModelReply(history, calls, cut_short=body.get("stop_reason") == "max_tokens")
 
     def _usage(self, usage: Json) -> dict[str, int]:
         return {

@@ -9,7 +9,7 @@ import openai
 
 from arena.engine.model.definition import Json
 from arena.players.spec import PlayerSpec
-from bots.llm.providers.provider import Provider, Reply, ToolCall, ToolResult
+from bots.llm.providers.provider import ModelReply, Provider, ToolCall, ToolResult
 
 
 class _OpenAi(Provider):
@@ -70,7 +70,7 @@ class Responses(_OpenAi):
     def _create(self, request: Json) -> Awaitable[Any]:
         return self.client.responses.with_raw_response.create(**request)
 
-    def _reply(self, body: Json) -> Reply:
+    def _reply(self, body: Json) -> ModelReply:
         history, calls = [], []
         for item in body["output"]:
             if item["type"] == "function_call":
@@ -80,7 +80,7 @@ class Responses(_OpenAi):
         # A reasoning item with nothing after it, from a reply that was cut short, is refused.
         while history and history[-1]["type"] == "reasoning":
             history.pop()
-        return Reply(history, calls, cut_short=body.get("status") == "incomplete")
+        return ModelReply(history, calls, cut_short=body.get("status") == "incomplete")
 
     def _usage(self, usage: Json) -> dict[str, int]:
         details = usage.get("input_tokens_details")
@@ -110,7 +110,7 @@ class ChatCompletions(_OpenAi):
     def _create(self, request: Json) -> Awaitable[Any]:
         return self.client.chat.completions.with_raw_response.create(**request)
 
-    def _reply(self, body: Json) -> Reply:
+    def _reply(self, body: Json) -> ModelReply:
         choice = body["choices"][0]
         if choice.get("finish_reason") == "error":
             raise LookupError
@@ -127,7 +127,7 @@ class ChatCompletions(_OpenAi):
         if echoes:
             message["tool_calls"] = echoes
         history = [message] if echoes or message["content"] else []
-        return Reply(history, calls, cut_short=choice.get("finish_reason") == "length")
+        return ModelReply(history, calls, cut_short=choice.get("finish_reason") == "length")
 
     def _usage(self, usage: Json) -> dict[str, int]:
         details = usage.get("prompt_tokens_details")

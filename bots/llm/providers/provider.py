@@ -36,7 +36,7 @@ class ToolResult:
 
 
 @dataclass(frozen=True, slots=True)
-class Reply:
+class ModelReply:
     history: list[Json]  # what goes back to the provider, as it came
     calls: list[ToolCall]
     cut_short: bool = False
@@ -79,7 +79,7 @@ class Provider(ABC):
         """The library's call, for a raw response."""
 
     @abstractmethod
-    def _reply(self, body: Json) -> Reply: ...
+    def _reply(self, body: Json) -> ModelReply: ...
 
     @abstractmethod
     def _usage(self, usage: Json) -> dict[str, int]: ...
@@ -91,7 +91,7 @@ class Provider(ABC):
     async def send(self, request: Json) -> Json:
         return await self._body(self._create(request))
 
-    def reply(self, body: Json) -> Reply:
+    def reply(self, body: Json) -> ModelReply:
         try:
             if not body.get("error"):
                 return self._reply(body)

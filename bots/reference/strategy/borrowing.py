@@ -6,7 +6,7 @@ from typing import Final
 from arena.engine.registry.actions import Action
 from arena.play.view.base_view import View
 from bots.reference.strategy import common_moves
-from bots.reference.valuation.holdings import ROLLS_A_TURN, Estate, time_left
+from bots.reference.valuation.holdings import ROLLS_A_TURN, Holdings, time_left
 
 HURDLE: Final = 1.5  # times the interest, that a building must earn
 LEVERAGE: Final = 1.5  # buildings are borrowed against in turn, so credit goes further
@@ -47,7 +47,7 @@ def _refinance(view: View, loans: list[str], amount: float, note: str) -> Action
     return common_moves.allowed(view, Action("refinance", payload, note))
 
 
-def build_on_credit(view: View, estate: Estate) -> Action | None:
+def build_on_credit(view: View, estate: Holdings) -> Action | None:
     """Each building adds to what can be borrowed, so it uses up little of the reserve."""
     steps = estate.to_build(view.levels) if estate.steps else []
     owner = estate.owner
@@ -78,7 +78,7 @@ def cover_shortfall(view: View) -> Action | None:
     return borrow(view, view.seat, short, "to pay what I owe")
 
 
-def pay_down(view: View, estate: Estate) -> Action | None:
+def pay_down(view: View, estate: Holdings) -> Action | None:
     """A loan taken in this turn stays until the offer that it may be for has been made."""
     loans = view.loans_of(view.seat)
     if not loans:

@@ -4,16 +4,16 @@ from typing import Final
 
 from arena.engine.registry.actions import Action
 from arena.play.view.base_view import View
-from arena.play.view.deed_terms import Plot
+from arena.play.view.deed_terms import DeedTerms
 from bots.reference.strategy import common_moves
 from bots.reference.valuation.groups import Step
-from bots.reference.valuation.holdings import Estate
+from bots.reference.valuation.holdings import Holdings
 
 WORTH_MORTGAGING: Final = 0.9  # times its cost, that a building must earn in the rolls ahead
 CUSHION: Final = 1.0  # average deeds, kept in cash before freeing one that it cannot build on
 
 
-def develop(view: View, estate: Estate) -> Action | None:
+def develop(view: View, estate: Holdings) -> Action | None:
     """Free and build on its groups, mortgaging other deeds if need be; then free those too."""
     survey = estate.survey
     step = estate.next_step(view.levels) if estate.steps else None
@@ -34,12 +34,12 @@ def develop(view: View, estate: Estate) -> Action | None:
     return _redeem(view, estate) if survey.mortgages else None
 
 
-def _pledged(view: View, plots: list[Plot], estate: Estate) -> list[Plot]:
+def _pledged(view: View, plots: list[DeedTerms], estate: Holdings) -> list[DeedTerms]:
     mortgaged, owners = view.mortgaged, estate.owners
     return [plot for plot in plots if mortgaged[plot.place] and owners[plot.place] == estate.owner]
 
 
-def _build(view: View, estate: Estate, step: Step, budget: float) -> Action | None:
+def _build(view: View, estate: Holdings, step: Step, budget: float) -> Action | None:
     in_the_way = _pledged(view, estate.survey.group_at[step.place].plots, estate)
     if in_the_way:
         cost = sum([plot.redemption for plot in in_the_way])
@@ -57,7 +57,7 @@ def _build(view: View, estate: Estate, step: Step, budget: float) -> Action | No
     )
 
 
-def _redeem(view: View, estate: Estate) -> Action | None:
+def _redeem(view: View, estate: Holdings) -> Action | None:
     spare = view.cash - CUSHION * estate.survey.unit
     pledged = _pledged(view, estate.plots, estate) if spare > estate.survey.pocket else []
     if not pledged:

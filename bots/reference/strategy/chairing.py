@@ -3,7 +3,7 @@
 from arena.engine.registry.actions import Action
 from arena.play.view.base_view import View
 from bots.reference.strategy import common_moves
-from bots.reference.valuation.holdings import estate_of
+from bots.reference.valuation.holdings import holdings_of
 
 
 def pay_dividend(view: View, ticker: str, amount: float, note: str) -> Action | None:
@@ -20,7 +20,7 @@ def run_corporation(view: View, ticker: str) -> Action | None:
         move = view.default_action()
         return None if move == common_moves.END_TURN else move
     cash = view.cash_of(ticker)
-    estate = estate_of(view, ticker)
+    estate = holdings_of(view, ticker)
     if cash < estate.survey.pocket:
         return None
     built, _ = view.fit_buildings([step.place for step in estate.to_build(view.levels)], cash)

@@ -6,7 +6,7 @@ from arena.engine.registry.actions import Action
 from arena.play.game import Game
 from arena.play.view.base_view import View
 from bots.reference.valuation.exchanges import Side, spite_of
-from bots.reference.valuation.holdings import estate_of
+from bots.reference.valuation.holdings import holdings_of
 
 WORTH_A_MOVE: Final = 0.4  # of an average deed: what a game's own action must gain
 MOST_TRIED: Final = 200
@@ -23,7 +23,7 @@ def own_move(view: View) -> Action | None:
     """One of the game's own actions, if it is plainly better than going without."""
     if view.actions_used or not view.can_play_ahead:
         return None
-    best, least = None, _standing(view) + WORTH_A_MOVE * estate_of(view, view.seat).survey.unit
+    best, least = None, _standing(view) + WORTH_A_MOVE * holdings_of(view, view.seat).survey.unit
     for type in view.own_actions:
         for action in view.legal_actions(type)[:3]:
             after = _after(view, action).view(view.seat)
@@ -63,7 +63,7 @@ def _standing(view: View) -> float:
 def deed_value(view: View, tile: str) -> float:
     """An unowned deed's price, what it would earn, and what a rival would be kept from."""
     plot = view.plots[tile]
-    estate = estate_of(view, view.seat)
+    estate = holdings_of(view, view.seat)
     group = estate.survey.group_at[plot.place]
     holders = [estate.owners[place] for place in group.places]
     rival = max(

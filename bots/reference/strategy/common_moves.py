@@ -6,7 +6,7 @@ from arena.engine.model.definition import Json
 from arena.engine.registry.actions import Action
 from arena.play.view import values
 from arena.play.view.base_view import View
-from arena.play.view.deed_terms import Plot
+from arena.play.view.deed_terms import DeedTerms
 
 ROLL: Final = Action("roll_dice")
 END_TURN: Final = Action("end_turn")
@@ -35,7 +35,7 @@ def allowed(view: View, action: Action) -> Action | None:
     return action if view.allows(action) else None
 
 
-def bid_up_to(auction: values.Auction, limit: float) -> Action:
+def bid_up_to(auction: values.AuctionInfo, limit: float) -> Action:
     ceiling = int(limit)
     return Action("place_bid", {"up_to": ceiling}) if ceiling >= auction.min_bid else PASS
 
@@ -46,7 +46,7 @@ def leave_jail(view: View) -> Action:
     return PAY_FINE if view.cash >= view.options["jail_fine"] else ROLL
 
 
-def mortgage(spare: list[Plot], amount: float) -> Action:
+def mortgage(spare: list[DeedTerms], amount: float) -> Action:
     """The first of these deeds that raise an amount."""
     chosen = []
     for plot in spare:
@@ -57,7 +57,7 @@ def mortgage(spare: list[Plot], amount: float) -> Action:
     return Action("mortgage", {"properties": chosen})
 
 
-def redeem(plots: list[Plot], budget: float) -> Action | None:
+def redeem(plots: list[DeedTerms], budget: float) -> Action | None:
     """The first of these deeds that a budget frees."""
     chosen = []
     for plot in plots:
@@ -81,15 +81,15 @@ def repay(view: View, owner: str, spare: float) -> Action | None:
     return Action("repay_loan", {"loan": loan.id, "amount": int(spare)})
 
 
-def offer_to_answer(view: View) -> values.Offer:
+def offer_to_answer(view: View) -> values.OfferInfo:
     return next(offer for offer in view.offers if offer.answerer == view.seat)
 
 
-def accept(view: View, offer: values.Offer) -> Action | None:
+def accept(view: View, offer: values.OfferInfo) -> Action | None:
     return allowed(view, Action("accept_trade", {"offer": offer.id}))
 
 
-def decline(offer: values.Offer) -> Action:
+def decline(offer: values.OfferInfo) -> Action:
     return Action("decline_trade", {"offer": offer.id})
 
 

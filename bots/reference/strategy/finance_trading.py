@@ -6,7 +6,7 @@ from bots.reference.strategy import borrowing, share_dealing
 from bots.reference.strategy.trading import Trader
 
 
-class Financier(Trader):
+class CreditTrader(Trader):
     """Counts credit as funds, its rivals' too, and pays for shares by what they earn."""
 
     def funds(self, party: str) -> float:
@@ -22,10 +22,10 @@ class Financier(Trader):
         short = price - self.view.cash
         return borrowing.borrow(self.view, self.view.seat, short, why) if short > 0 else None
 
-    def worth_of_shares(self, corp: values.Corporation, count: float) -> float:
+    def worth_of_shares(self, corp: values.CorporationInfo, count: float) -> float:
         return max(
             super().worth_of_shares(corp, count), share_dealing.bid_for(self.view, corp, count)
         )
 
-    def cost_of_shares(self, corp: values.Corporation, count: int) -> float:
+    def cost_of_shares(self, corp: values.CorporationInfo, count: int) -> float:
         return share_dealing.ask_for(self.view, corp, count)

@@ -11,7 +11,7 @@ from arena.play.view.base_view import View
 from bots.reference.strategy import common_moves
 from bots.reference.valuation import shares
 from bots.reference.valuation.groups import Group
-from bots.reference.valuation.holdings import Estate, estate_of
+from bots.reference.valuation.holdings import Holdings, holdings_of
 
 # What a stake is worth above its NAV, in turns of rent.
 TURNS_TO_A_DEBTOR: Final = 3.0
@@ -23,7 +23,7 @@ KEPT: Final = 0.6  # of the shares, so that it keeps the chair
 LOT: Final = 100
 
 
-def deal(view: View, estate: Estate) -> Action | None:
+def deal(view: View, estate: Holdings) -> Action | None:
     if not view.options["corporations"]:
         return None
     for corp in view.corporations:
@@ -33,36 +33,36 @@ def deal(view: View, estate: Estate) -> Action | None:
     return _float(view, estate)
 
 
-def bid_for(view: View, corp: values.Corporation, count: float) -> float:
+def bid_for(view: View, corp: values.CorporationInfo, count: float) -> float:
     """It pays for future rent only out of cash that has no other use."""
     worth = count * shares.share_price(view, corp, TURNS_TO_A_SAVER)
     trusted = corp.nav > 0 and corp.rent_policy == "payout"
     return min(worth, _idle_cash(view, view.seat)) if trusted else 0.0
 
 
-def ask_for(view: View, corp: values.Corporation, count: int) -> float:
+def ask_for(view: View, corp: values.CorporationInfo, count: int) -> float:
     turns = TURNS_TO_A_DEBTOR if _is_in_debt(view) else TURNS_TO_KEEP
     return shares.cost_of_selling(view, corp, count, turns)
 
 
 def _is_in_debt(view: View) -> bool:
-    return view.debt_of(view.seat) > IN_DEBT * estate_of(view, view.seat).survey.unit
+    return view.debt_of(view.seat) > IN_DEBT * holdings_of(view, view.seat).survey.unit
 
 
 def _idle_cash(view: View, seat: str) -> float:
-    estate = estate_of(view, seat)
+    estate = holdings_of(view, seat)
     if view.debt_of(seat) or estate.next_step(view.levels) is not None:
         return 0.0
     return view.cash_of(seat) - estate.survey.pocket
 
 
-def _saver(view: View, estate: Estate) -> tuple[float, str]:
+def _saver(view: View, estate: Holdings) -> tuple[float, str]:
     """The rival with the most cash to spare, if it is enough for a deal."""
     cash, seat = max([(_idle_cash(view, seat), seat) for seat in view.rival_seats])
     return (cash, seat) if cash >= LEAST_DEAL * estate.survey.unit else (0.0, "")
 
 
-def _float(view: View, estate: Estate) -> Action | None:
+def _float(view: View, estate: Holdings) -> Action | None:
     """A built group goes public when it is in debt and a rival could buy in."""
     if not estate.groups or view.chaired or not _is_in_debt(view) or not _saver(view, estate)[0]:
         return None
@@ -83,7 +83,7 @@ def _ticker(view: View, group: Group) -> str:
     return f"{letters[:4]}CO{len(taken) - 2}" if letters in taken else letters
 
 
-def _run(view: View, estate: Estate, corp: values.Corporation) -> Action | None:
+def _run(view: View, estate: Holdings, corp: values.CorporationInfo) -> Action | None:
     if view.offers_left < 1 or view.offers_open or view.votes:
         return None
     own = view.me.shares.get(corp.ticker, 0)
@@ -107,11 +107,11 @@ def _run(view: View, estate: Estate, corp: values.Corporation) -> Action | None:
     return common_moves.allowed(view, offer)
 
 
-def _buy_in(view: View, corp: values.Corporation) -> Action | None:
+def _buy_in(view: View, corp: values.CorporationInfo) -> Action | None:
     """Treasury shares cost only their part of the NAV, and the price goes into the treasury."""
     if not corp.treasury_shares or corp.nav <= 0:
         return None
-    spare = _idle_cash(view, view.seat) - estate_of(view, view.seat).reserve(view)
+    spare = _idle_cash(view, view.seat) - holdings_of(view, view.seat).reserve(view)
     count = min(corp.treasury_shares, int(spare * corp.total_shares / corp.nav))
     if count < min(LOT, corp.treasury_shares):
         return None

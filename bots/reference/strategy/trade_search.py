@@ -6,14 +6,14 @@ from typing import Final, NamedTuple
 
 from arena.engine.registry.actions import Action
 from arena.play.game import Game
-from arena.play.view.deed_terms import Plot
+from arena.play.view.deed_terms import DeedTerms
 from bots.reference.strategy import common_moves
-from bots.reference.strategy.finance_trading import Financier
+from bots.reference.strategy.finance_trading import CreditTrader
 from bots.reference.strategy.trading import MARGIN, terms
 from bots.reference.strategy.win_model_search import after, chances, played
 from bots.reference.valuation.exchanges import Side, spite_of
 from bots.reference.valuation.groups import Group
-from bots.reference.valuation.holdings import estate_of
+from bots.reference.valuation.holdings import holdings_of
 
 LEAST_GAIN: Final = 0.01  # in its chance of winning; a smaller one may be the model's error
 OFFERS_A_TURN: Final = 2
@@ -21,7 +21,7 @@ LAST_LOAN: Final = 10  # actions into a turn, after which it borrows for no offe
 MOST_PRICED: Final = 60
 MOST_SOUNDED: Final = 4
 
-Lot = list[Plot]  # all that one seat holds of a group
+Lot = list[DeedTerms]  # all that one seat holds of a group
 
 
 class Exchange(NamedTuple):
@@ -31,13 +31,13 @@ class Exchange(NamedTuple):
     got: Lot
 
 
-class Plan(NamedTuple):
+class TradePlan(NamedTuple):
     line: list[Action]  # a loan if it needs one, and the offer
     rival: str
     done: Game
 
 
-class Dealer(Financier):
+class SearchingTrader(CreditTrader):
     """It expects a rival to ask what a banker would."""
 
     def answer(self) -> Action:
@@ -61,7 +61,7 @@ class Dealer(Financier):
         if view.offers or view.offers_left < 1 or made >= OFFERS_A_TURN:
             return None
         start = view.playable()
-        purses = {rival: Financier(start.view(rival)).to_spend() for rival in view.rival_seats}
+        purses = {rival: CreditTrader(start.view(rival)).to_spend() for rival in view.rival_seats}
         exchanges = sorted(self._exchanges(), key=lambda exchange: -exchange.promise)[:MOST_PRICED]
         plans = [plan for each in exchanges if (plan := self._plan(each, purses[each.rival]))]
         if not plans:
@@ -79,7 +79,7 @@ class Dealer(Financier):
         return None
 
     def _lots(self, seat: str) -> dict[Group, Lot]:
-        estate, levels = estate_of(self.view, seat), self.view.levels
+        estate, levels = holdings_of(self.view, seat), self.view.levels
         lots: dict[Group, Lot] = {}
         for plot in estate.plots:
             lots.setdefault(estate.survey.group_at[plot.place], []).append(plot)
@@ -102,7 +102,7 @@ class Dealer(Financier):
                     if other is not group:
                         yield Exchange(promise + fill[other], rival, mine[other], theirs[group])
 
-    def _plan(self, exchange: Exchange, purse: float) -> Plan | None:
+    def _plan(self, exchange: Exchange, purse: float) -> TradePlan | None:
         """The exchange at the rival's price. `purse` is the most that the rival would pay."""
         view, (_, rival, given, got) = self.view, exchange
         mine = Side(view, view.seat, got, given, self.funds(view.seat))
@@ -118,11 +118,13 @@ class Dealer(Financier):
         line = [*filter(None, [loan]), Action("propose_trade", terms(rival, given, got, price))]
         offered = after(view, *line)
         done = None if offered is None else _accepted(offered, rival)
-        return None if done is None else Plan(line, rival, done)
+        return None if done is None else TradePlan(line, rival, done)
 
-    def _would_take(self, plan: Plan) -> bool:
+    def _would_take(self, plan: TradePlan) -> bool:
         game = after(self.view, *plan.line)
-        return game is not None and Financier(game.view(plan.rival)).answer().type == "accept_trade"
+        return (
+            game is not None and CreditTrader(game.view(plan.rival)).answer().type == "accept_trade"
+        )
 
 
 def _accepted(game: Game, seat: str) -> Game | None:

@@ -7,12 +7,12 @@ from arena.engine.model.definition import Json
 from arena.engine.registry.actions import Action
 from arena.play.view import values
 from arena.play.view.base_view import View
-from arena.play.view.deed_terms import Plot
+from arena.play.view.deed_terms import DeedTerms
 from bots.reference.strategy import common_moves
 from bots.reference.strategy.wanted_trades import Want
 from bots.reference.valuation import shares
 from bots.reference.valuation.exchanges import Side, spite_of
-from bots.reference.valuation.holdings import Estate, estate_of, time_left
+from bots.reference.valuation.holdings import Holdings, holdings_of, time_left
 
 MARGIN: Final = 0.05  # of an average deed: the least gain worth a trade
 PRICE_STEP: Final = 0.025
@@ -24,12 +24,12 @@ class Trader:
 
     def __init__(self, view: View) -> None:
         self.view = view
-        self.estate: Estate = estate_of(view, view.seat)
+        self.estate: Holdings = holdings_of(view, view.seat)
         self.unit = self.estate.survey.unit
 
     def funds(self, party: str) -> float:
         """What a party could lay its hands on."""
-        return self.view.cash_of(party) + estate_of(self.view, party).to_raise(self.view)
+        return self.view.cash_of(party) + holdings_of(self.view, party).to_raise(self.view)
 
     def to_spend(self) -> float:
         """The most that it would pay now."""
@@ -42,11 +42,11 @@ class Trader:
         """What must be done first to have the cash."""
         return None
 
-    def worth_of_shares(self, corp: values.Corporation, count: float) -> float:
+    def worth_of_shares(self, corp: values.CorporationInfo, count: float) -> float:
         """A chairman can strip a corporation, so a minority stake is marked down."""
         return count * shares.share_price(self.view, corp, 0) * 0.8
 
-    def cost_of_shares(self, corp: values.Corporation, count: int) -> float:
+    def cost_of_shares(self, corp: values.CorporationInfo, count: int) -> float:
         return shares.cost_of_selling(self.view, corp, count, shares.CONTROL_TURNS / 2)
 
     def answer(self) -> Action:
@@ -68,10 +68,10 @@ class Trader:
                 return accepted
         return self._counter(offer, mine, theirs, cash) or common_moves.decline(offer)
 
-    def _plots(self, bundle: Json) -> list[Plot]:
+    def _plots(self, bundle: Json) -> list[DeedTerms]:
         return [self.view.plots[tile] for tile in bundle.get("properties", [])]
 
-    def _paper(self, offer: values.Offer, comes: list[Plot]) -> float:
+    def _paper(self, offer: values.OfferInfo, comes: list[DeedTerms]) -> float:
         """The worth of all in an offer that is neither cash nor a deed for the addressee."""
         view = self.view
         worth = 0.0
@@ -103,7 +103,9 @@ class Trader:
             worth += stake * sum([view.book_value(plot.id) for plot in comes])
         return worth
 
-    def _counter(self, offer: values.Offer, mine: Side, theirs: Side, cash: float) -> Action | None:
+    def _counter(
+        self, offer: values.OfferInfo, mine: Side, theirs: Side, cash: float
+    ) -> Action | None:
         """The same deeds at its own price, once a turn."""
         view = self.view
         parts = {*offer.give, *offer.get}
@@ -164,11 +166,11 @@ class Trader:
         return first or common_moves.allowed(view, Action("propose_trade", payload, note))
 
 
-def terms(to: str, given: list[Plot], wanted: list[Plot], price: float) -> Json:
+def terms(to: str, given: list[DeedTerms], wanted: list[DeedTerms], price: float) -> Json:
     return {"to": to, "give": _bundle(given, price), "get": _bundle(wanted, -price)}
 
 
-def _bundle(plots: list[Plot], cash: float) -> Json:
+def _bundle(plots: list[DeedTerms], cash: float) -> Json:
     bundle: Json = {"properties": [plot.id for plot in plots]} if plots else {}
     if cash > 0:
         bundle["cash"] = cash

@@ -3,9 +3,9 @@
 from typing import Final
 
 from arena.play.view.base_view import View
-from arena.play.view.deed_terms import Plot
+from arena.play.view.deed_terms import DeedTerms
 from bots.reference.valuation.groups import Group
-from bots.reference.valuation.holdings import Estate
+from bots.reference.valuation.holdings import Holdings
 
 PATIENCE: Final = 0.6  # rounds for each tile, before it buys towards a group that it cannot finish
 RELIEF: Final = 0.1  # of the prize
@@ -15,7 +15,7 @@ HOPELESS: Final = 0.15  # of the prize, over the mortgages: no less cash buys a 
 class Want:
     """A rival's deeds of one group, for cash and perhaps deeds that finish a group of theirs."""
 
-    def __init__(self, group: Group, rival: str, owners: list[str], given: list[Plot]) -> None:
+    def __init__(self, group: Group, rival: str, owners: list[str], given: list[DeedTerms]) -> None:
         self.group = group
         self.rival = rival
         self.wanted = [plot for plot in group.plots if owners[plot.place] == rival]
@@ -26,7 +26,7 @@ class Want:
             self.least = HOPELESS * group.prize + sum([plot.mortgage for plot in self.wanted])
 
 
-def next_want(view: View, estate: Estate, turn: int, purse: float) -> Want | None:
+def next_want(view: View, estate: Holdings, turn: int, purse: float) -> Want | None:
     """Each that it can afford, in its turn."""
     memo = view.memo
     wants: list[Want] | None = memo.get("wants")
@@ -40,7 +40,7 @@ def next_want(view: View, estate: Estate, turn: int, purse: float) -> Want | Non
     return affordable[turn % len(affordable)] if affordable else None
 
 
-def _finishing(view: View, estate: Estate) -> list[Want]:
+def _finishing(view: View, estate: Holdings) -> list[Want]:
     owners = estate.owners
     shared: list[tuple[Group, str]] = []
     for group, held in estate.counts.items():
@@ -58,7 +58,7 @@ def _finishing(view: View, estate: Estate) -> list[Want]:
     return wants
 
 
-def _adding(view: View, estate: Estate) -> list[Want]:
+def _adding(view: View, estate: Holdings) -> list[Want]:
     """For a bot with no group in sight: a step towards one that is split three ways."""
     wants = [
         Want(group, rival, estate.owners, [])
@@ -72,7 +72,7 @@ def _adding(view: View, estate: Estate) -> list[Want]:
     return wants
 
 
-def _is_in_play(estate: Estate, group: Group) -> bool:
+def _is_in_play(estate: Holdings, group: Group) -> bool:
     """Whether enough of it has been sold for anyone to build."""
     sold = 0
     for place in group.places:
@@ -81,7 +81,7 @@ def _is_in_play(estate: Estate, group: Group) -> bool:
     return sold >= group.needs
 
 
-def _rivals_in(view: View, estate: Estate, group: Group) -> dict[str, int]:
+def _rivals_in(view: View, estate: Holdings, group: Group) -> dict[str, int]:
     """How many of a group each other player holds."""
     counts: dict[str, int] = {}
     for place in group.places:

@@ -36,7 +36,7 @@ def chances(view: View, games: Sequence[Game]) -> list[float]:
     return found
 
 
-def highest_bid(view: View, auction: values.Auction) -> float:
+def highest_bid(view: View, auction: values.AuctionInfo) -> float:
     """The most at which it would rather have the deed than see a rival pay as much for it."""
     price = view.plots[auction.tile].price
     bids = sorted({min(int(price * factor), int(view.cash)) for factor in BIDS})

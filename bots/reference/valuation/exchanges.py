@@ -3,9 +3,9 @@
 from typing import Final
 
 from arena.play.view.base_view import View
-from arena.play.view.deed_terms import Plot
+from arena.play.view.deed_terms import DeedTerms
 from bots.reference.valuation.groups import Group
-from bots.reference.valuation.holdings import Estate, estate_of, time_left
+from bots.reference.valuation.holdings import Holdings, holdings_of, time_left
 
 SPITE: Final = 0.5  # how much of a rival's gain is one's own loss
 DUEL_SPITE: Final = 0.8  # with one rival left. At 1 nobody would ever trade
@@ -19,9 +19,9 @@ class Side:
     """One party's part in an exchange. `funds` is what it could build with."""
 
     def __init__(
-        self, view: View, party: str, comes: list[Plot], goes: list[Plot], funds: float
+        self, view: View, party: str, comes: list[DeedTerms], goes: list[DeedTerms], funds: float
     ) -> None:
-        estate = estate_of(view, party)
+        estate = holdings_of(view, party)
         survey = estate.survey
         self.book = 0.0
         self.rents = 0.0
@@ -96,7 +96,7 @@ def spite_of(view: View) -> float:
     return SPITE if len(view.rival_seats) > 1 else DUEL_SPITE
 
 
-def _held(view: View, estate: Estate, group: Group) -> int:
+def _held(view: View, estate: Holdings, group: Group) -> int:
     """A rival can bring their own deeds and their corporations' together, so those count as one."""
     chairman = view.chairman_of(estate.owner)
     if chairman == view.seat or not estate.survey.corporations:

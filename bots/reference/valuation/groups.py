@@ -5,7 +5,7 @@ from typing import Any, Final
 
 from arena.analysis.landing import landing_odds
 from arena.play.view.base_view import View
-from arena.play.view.deed_terms import Plot
+from arena.play.view.deed_terms import DeedTerms
 
 # Values look this many rival rolls ahead for each tile of the board: a bigger one is slower.
 ROLLS_AHEAD_PER_TILE: Final = 0.8
@@ -29,7 +29,7 @@ class Step:
 
 class Group:
     def __init__(
-        self, plots: list[Plot], odds: list[float], ahead: float, steps: list[Step]
+        self, plots: list[DeedTerms], odds: list[float], ahead: float, steps: list[Step]
     ) -> None:
         self.plots = plots
         self.name = plots[0].group.replace("_", " ")
@@ -50,7 +50,7 @@ class Group:
         self.prize = sum([s.cost * (s.payoff * ahead - BUILDING_WEIGHT) for s in paying], 0.0)
 
 
-class Survey:
+class BoardValues:
     def __init__(self, view: View) -> None:
         odds = landing_odds(view.rules)
         options = view.options
@@ -83,10 +83,10 @@ class Survey:
         self.offers_per_turn: int = options["offers_per_turn"]
 
 
-def survey_of(view: View) -> Survey:
-    survey: Survey | None = view.rules.memo.get("survey")
+def survey_of(view: View) -> BoardValues:
+    survey: BoardValues | None = view.rules.memo.get("survey")
     if survey is None:
-        survey = view.rules.memo["survey"] = Survey(view)
+        survey = view.rules.memo["survey"] = BoardValues(view)
     return survey
 
 
@@ -94,7 +94,7 @@ def best_first(steps: list[Step]) -> list[Step]:
     return sorted(steps, key=lambda step: -step.payoff)
 
 
-def _building_order(plots: list[Plot], odds: list[float], evenly: bool) -> list[Step]:
+def _building_order(plots: list[DeedTerms], odds: list[float], evenly: bool) -> list[Step]:
     towers = [_tower(plot, odds[plot.place]) for plot in plots]
     if not evenly:
         return best_first([step for tower in towers for step in _pooled(tower)])
@@ -102,7 +102,7 @@ def _building_order(plots: list[Plot], odds: list[float], evenly: bool) -> list[
     return _pooled(sorted(steps, key=lambda step: step.level))
 
 
-def _tower(plot: Plot, odds: float) -> list[Step]:
+def _tower(plot: DeedTerms, odds: float) -> list[Step]:
     rents = plot.rents_by_level
     return [
         Step(plot.place, level, cost, odds * (rents[level + 1] - rents[level]) / max(cost, 0.01))

@@ -3,8 +3,8 @@
 from typing import Final
 
 from arena.play.view.base_view import View
-from arena.play.view.deed_terms import Plot
-from bots.reference.valuation.groups import Group, Step, Survey, best_first, survey_of
+from arena.play.view.deed_terms import DeedTerms
+from bots.reference.valuation.groups import BoardValues, Group, Step, best_first, survey_of
 
 ROLLS_A_TURN: Final = 1.2
 # The reserve is this many times the rent expected on the next roll, and on any later one.
@@ -12,22 +12,22 @@ NEXT_ROLL: Final = 1.5
 LATER_ROLLS: Final = 1.5
 
 
-class Estate:
+class Holdings:
     def __init__(self, view: View, owner: str) -> None:
         survey = survey_of(view)
         owners = view.owners
-        self.survey: Survey = survey
+        self.survey: BoardValues = survey
         self.owner = owner
         self.owners = owners
-        self.plots: list[Plot] = [plot for plot in survey.deeds if owners[plot.place] == owner]
+        self.plots: list[DeedTerms] = [plot for plot in survey.deeds if owners[plot.place] == owner]
         # Most changes of hands are between others, and leave the rest as it was.
-        last: Estate | None = survey.latest.get(owner)
+        last: Holdings | None = survey.latest.get(owner)
         if last is not None and last.plots != self.plots:
             last = None
         self.counts: dict[Group, int] = {} if last is None else last.counts
         self.groups: list[Group] = [] if last is None else last.groups  # those it can build on
         self.steps: list[Step] = [] if last is None else last.steps
-        self._loose: list[Plot] | None = None if last is None else last._loose
+        self._loose: list[DeedTerms] | None = None if last is None else last._loose
         if last is None:
             self._sort_out()
             if owner == view.seat:
@@ -45,7 +45,7 @@ class Estate:
             self.steps = best_first(self.steps)
 
     @property
-    def loose(self) -> list[Plot]:
+    def loose(self) -> list[DeedTerms]:
         """The deeds that it cannot build on."""
         if self._loose is None:
             at = self.survey.group_at
@@ -62,7 +62,7 @@ class Estate:
                 return step
         return None
 
-    def spare(self, view: View) -> list[Plot]:
+    def spare(self, view: View) -> list[DeedTerms]:
         """The deeds to mortgage for cash, those that earn least first."""
         if not self.survey.mortgages:
             return []
@@ -79,7 +79,7 @@ class Estate:
                     total += plot.mortgage
         return total
 
-    def yield_of(self, plot: Plot) -> float:
+    def yield_of(self, plot: DeedTerms) -> float:
         """The bare rent a rival roll that each dollar of its mortgage gives up."""
         held = self.counts[self.survey.group_at[plot.place]]
         return self.survey.odds[plot.place] * plot.rents_by_count[held - 1] / plot.mortgage
@@ -104,15 +104,15 @@ class Estate:
         return self.survey.pocket + self.danger(view)
 
 
-def estate_of(view: View, owner: str) -> Estate:
+def holdings_of(view: View, owner: str) -> Holdings:
     memo = view.memo
-    estate: Estate | None = memo.get(owner)
+    estate: Holdings | None = memo.get(owner)
     if estate is None:
-        estate = memo[owner] = Estate(view, owner)
+        estate = memo[owner] = Holdings(view, owner)
     return estate
 
 
-def time_left(view: View, survey: Survey) -> float:
+def time_left(view: View, survey: BoardValues) -> float:
     """1 for most of a game, falling to 0 at its round limit, when only book value counts."""
     rolls = (survey.round_limit - view.round) * ROLLS_A_TURN
     if not survey.round_limit or rolls >= survey.ahead:

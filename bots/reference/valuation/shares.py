@@ -4,31 +4,31 @@ from typing import Final
 
 from arena.play.view import values
 from arena.play.view.base_view import View
-from bots.reference.valuation.holdings import ROLLS_A_TURN, estate_of, time_left
+from bots.reference.valuation.holdings import ROLLS_A_TURN, holdings_of, time_left
 
 CONTROL_TURNS: Final = 30.0  # of rent, lost with the chair
 
 
 def rent_a_round(view: View, ticker: str) -> float:
     """What the corporation can expect from every player but one, for as long as time is left."""
-    estate = estate_of(view, ticker)
+    estate = holdings_of(view, ticker)
     a_roll = sum([estate.survey.odds[plot.place] * view.rent(plot.id) for plot in estate.plots])
     return a_roll * ROLLS_A_TURN * len(view.rival_seats) * time_left(view, estate.survey)
 
 
-def share_price(view: View, corp: values.Corporation, turns: float) -> float:
+def share_price(view: View, corp: values.CorporationInfo, turns: float) -> float:
     """One share: its part of the NAV and of this many turns of rent."""
     return max(0.0, corp.nav + turns * rent_a_round(view, corp.ticker)) / corp.total_shares
 
 
-def cost_of_selling(view: View, corp: values.Corporation, count: int, turns: float) -> float:
+def cost_of_selling(view: View, corp: values.CorporationInfo, count: int, turns: float) -> float:
     held = view.me.shares.get(corp.ticker, 0)
     if corp.chairman == view.seat and (held - count) * 2 <= corp.total_shares:
         return held * share_price(view, corp, CONTROL_TURNS)
     return count * share_price(view, corp, turns)
 
 
-def cost_of_issuing(view: View, corp: values.Corporation, count: float) -> float:
+def cost_of_issuing(view: View, corp: values.CorporationInfo, count: float) -> float:
     """To its chairman, of a corporation parting with new or treasury shares."""
     outside = corp.total_shares - corp.treasury_shares + count
     if view.me.shares.get(corp.ticker, 0) * 2 <= outside:

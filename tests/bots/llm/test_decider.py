@@ -4,12 +4,12 @@ import json
 
 import pytest
 
-from arena.players.usage import Tally
+from arena.players.usage import SeatUsage
 from arena.tools.catalog import INSTRUCTIONS, TOOLS
-from bots.llm.paid_calls import Caller
+from bots.llm.paid_calls import PaidCaller
 from bots.llm.prompt import MEMORY_CHARACTERS, remembering
 from tests.bots.fake_provider import APIS, Answer, act
-from tests.bots.llm.seating import BUYS, DEFAULTS, llm
+from tests.bots.llm.helpers import BUYS, DEFAULTS, llm
 from tests.bots.tables import played, types
 
 pytestmark = pytest.mark.anyio
@@ -42,7 +42,9 @@ async def test_a_game_on_one_stable_prefix_with_a_fresh_context_each_turn(provid
 
 async def test_a_note_is_the_memory_of_the_next_turn_and_of_a_resumed_game(provider):
     provider.script = [Answer([act("buy_property", note="Going for\nthe reds.")])]
-    tally, moves = await played(llm(provider), rounds=4, tally=Tally(memory="Round 0: Trust Bob."))
+    tally, moves = await played(
+        llm(provider), rounds=4, tally=SeatUsage(memory="Round 0: Trust Bob.")
+    )
 
     assert "Trust Bob." in provider.requests[0].told[0]
     assert "Round 1: Going for the reds." in provider.requests[-1].told[0]
@@ -59,7 +61,7 @@ def test_memory_keeps_the_latest_notes_that_fit():
 
 
 async def test_a_resumed_model_keeps_its_own_orders(provider):
-    _, moves = await played(llm(provider), tally=Tally(calls=3))
+    _, moves = await played(llm(provider), tally=SeatUsage(calls=3))
     assert types(moves) == BUYS[1:]
 
 
@@ -170,12 +172,12 @@ async def test_a_slow_answer_is_late_and_not_played(provider):
 
 
 async def test_a_turn_allows_five_times_a_decision(provider, monkeypatch):
-    ask = Caller.ask
+    ask = PaidCaller.ask
 
     async def takes_nine_seconds(self, request):
         return (await ask(self, request))[0], 9
 
-    monkeypatch.setattr(Caller, "ask", takes_nine_seconds)
+    monkeypatch.setattr(PaidCaller, "ask", takes_nine_seconds)
     provider.script = [Answer([act("send_money", {"to": "p2", "amount": 1})]) for _ in range(9)]
     tally, moves = await played(llm(provider), decision_seconds=10)
     assert (tally.faults, types(moves).count("send_money")) == ({"late": 1}, 5)

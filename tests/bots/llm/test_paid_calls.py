@@ -6,10 +6,10 @@ import anyio
 import pytest
 
 from arena.players.protocol import SetAsideError
-from arena.players.spending_cap import CappedPurse
+from arena.players.spending_cap import MemorySpendingCap
 from tests.bots.fake_provider import APIS, KEY, Answer, act
-from tests.bots.llm.seating import BUYS, CALL_COST, PRICE, llm
-from tests.bots.tables import play_out, played, sitting_at, table, types
+from tests.bots.llm.helpers import BUYS, CALL_COST, PRICE, llm
+from tests.bots.tables import context_at, play_out, played, table, types
 from tests.rooms.helpers import Clock
 
 pytestmark = pytest.mark.anyio
@@ -44,7 +44,7 @@ async def test_retry_after_is_kept_to_and_stops_the_rooms_clock(provider, monkey
         began = clock.now
         skipping = SimpleNamespace(current_time=anyio.current_time, sleep=clock.passes)
         monkeypatch.setattr("bots.runtime.backoff.anyio", skipping)
-        tally = await play_out(room, llm(provider), sitting_at(room))
+        tally = await play_out(room, llm(provider), context_at(room))
 
     assert clock.now - began == 31
     assert (tally.faults, types(move for move in room.moves if move.seat == "p1")) == ({}, BUYS)
@@ -55,12 +55,14 @@ async def test_retry_after_is_kept_to_and_stops_the_rooms_clock(provider, monkey
 async def test_a_call_that_times_out_is_retried_and_costed_at_its_worst(provider, api, monkeypatch):
     monkeypatch.setenv("ARENA_LLM_PATIENCE", "60")  # on a busy machine the retry may time out too
     provider.script = [Answer(delay=30)]
-    purse = CappedPurse(10)
-    tally, moves = await played(llm(provider, api, timeout_seconds=1, price=PRICE), purse=purse)
+    spending_cap = MemorySpendingCap(10)
+    tally, moves = await played(
+        llm(provider, api, timeout_seconds=1, price=PRICE), spending_cap=spending_cap
+    )
 
     assert (tally.faults, types(moves)) == ({}, BUYS)
     assert tally.unmetered_calls >= 1
-    assert purse.spent_usd == tally.cost_usd > 4096 * 15e-6
+    assert spending_cap.spent_usd == tally.cost_usd > 4096 * 15e-6
 
 
 @every_api
@@ -68,15 +70,15 @@ async def test_an_outage_sets_the_game_aside_and_it_resumes(provider, api, monke
     monkeypatch.setenv("ARENA_LLM_PATIENCE", "0.1")
     player = llm(provider, api, price=PRICE)
     async with table() as room:
-        sitting = sitting_at(room)
+        context = context_at(room)
         provider.down = True
         with pytest.raises(SetAsideError, match="HTTP 503, The service is down"):
-            await play_out(room, player, sitting)
+            await play_out(room, player, context)
         assert types(room.moves) == ["set_orders", "roll_dice"]
-        assert (sitting.tally.faults, sitting.tally.cost_usd) == ({}, 0)
+        assert (context.tally.faults, context.tally.cost_usd) == ({}, 0)
 
         provider.down = False
-        await play_out(room, player, sitting)
+        await play_out(room, player, context)
         assert room.game.over and "buy_property" in types(room.moves)
 
 
@@ -105,16 +107,18 @@ async def test_a_server_that_refuses_its_own_models_call_is_no_outage(provider):
 @every_api
 async def test_tokens_are_counted_once_each_and_priced(provider, api):
     provider.script = [Answer([act("say", {"text": "Hi"})]), Answer([act("end_turn")])]
-    purse, saved = CappedPurse(10), []
+    spending_cap, saved = MemorySpendingCap(10), []
     player = llm(provider, api, price=PRICE)
     tally, _ = await played(
-        player, purse=purse, tally_changed=lambda: saved.append(purse.spent_usd)
+        player,
+        spending_cap=spending_cap,
+        tally_changed=lambda: saved.append(spending_cap.spent_usd),
     )
 
     assert tally.tokens == {"input": 200, "cached_input": 1800, "cache_write": 100, "output": 40}
     assert tally.cost_usd == pytest.approx(2 * CALL_COST)
     assert saved == pytest.approx([CALL_COST, 2 * CALL_COST])
-    assert purse.held_usd == 0
+    assert spending_cap.held_usd == 0
 
 
 async def test_cost_is_unknown_without_a_price(provider):
@@ -133,38 +137,40 @@ async def test_missing_usage_invents_no_tokens_and_costs_the_worst_case(provider
 
 async def test_no_call_is_made_that_the_purse_could_not_cover(provider):
     with pytest.raises(SetAsideError, match=r"cap of \$0.05"):
-        await played(llm(provider, price=PRICE), purse=CappedPurse(0.05))
+        await played(llm(provider, price=PRICE), spending_cap=MemorySpendingCap(0.05))
     assert provider.requests == []
 
 
 async def test_a_cap_is_refused_without_a_price(provider):
     with pytest.raises(SetAsideError, match="needs a price"):
-        await played(llm(provider), purse=CappedPurse(5))
+        await played(llm(provider), spending_cap=MemorySpendingCap(5))
 
 
 async def test_seats_at_once_never_pass_a_shared_cap(provider):
     # Every call costs all that was held for it: about 0.2, so five fit.
     provider.script = [Answer(usage=False, delay=0.02) for _ in range(50)]
     player = llm(provider, price={"input": 0, "output": 200}, max_output_tokens=1000)
-    purse = CappedPurse(1.1)
+    spending_cap = MemorySpendingCap(1.1)
 
     async def one():
         with pytest.raises(SetAsideError):
-            await played(player, rounds=30, purse=purse)
+            await played(player, rounds=30, spending_cap=spending_cap)
 
     async with anyio.create_task_group() as tasks:
         for _ in range(4):
             tasks.start_soon(one)
     assert len(provider.requests) == 5
-    assert (purse.spent_usd, purse.held_usd) == (pytest.approx(1.0), 0)
+    assert (spending_cap.spent_usd, spending_cap.held_usd) == (pytest.approx(1.0), 0)
 
 
 async def test_a_cancelled_call_is_settled(provider):
     provider.script = [Answer(delay=30)]
-    purse = CappedPurse(10)
+    spending_cap = MemorySpendingCap(10)
     async with table() as room, anyio.create_task_group() as tasks:
-        tasks.start_soon(llm(provider, price=PRICE).play, sitting_at(room, purse=purse))
+        tasks.start_soon(
+            llm(provider, price=PRICE).play, context_at(room, spending_cap=spending_cap)
+        )
         while not provider.requests:
             await anyio.sleep(0.01)
         tasks.cancel_scope.cancel()
-    assert purse.held_usd == 0 < purse.spent_usd
+    assert spending_cap.held_usd == 0 < spending_cap.spent_usd

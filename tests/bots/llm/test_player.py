@@ -8,7 +8,7 @@ from arena.engine.errors import ArenaError
 from arena.players.spec import PlayerSpec
 from bots.loading import check_player, make_player
 from tests.bots.fake_provider import APIS, KEY, KEY_VARIABLE, Answer
-from tests.bots.llm.seating import llm
+from tests.bots.llm.helpers import llm
 from tests.bots.tables import played
 
 pytestmark = pytest.mark.anyio

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from arena.engine.errors import ActionError, bad_payload, nearest, quoted
+from arena.engine.errors import ActionError, bad_payload, did_you_mean, quoted
 from arena.engine.model.definition import Json
 from arena.engine.model.parties import Player
 from arena.engine.registry.actions import ActionKind, Effect
@@ -21,7 +21,7 @@ def _read_option(table: Table, value: Any) -> str:
     for id, label in options.items():
         if word.lower() in (id.lower(), label.lower()) or (tile is not None and tile.id == id):
             return id
-    raise bad_payload(f"{quoted(value)} is not on offer. {nearest(word, options)}")
+    raise bad_payload(f"{quoted(value)} is not on offer. {did_you_mean(word, options)}")
 
 
 def answer(table: Table, option: str) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from arena.engine.errors import bad_payload, nearest, not_allowed, quoted
+from arena.engine.errors import bad_payload, did_you_mean, not_allowed, quoted
 from arena.engine.finance.loans.book import (
     MAX_LOANS,
     Loan,
@@ -33,7 +33,9 @@ def _read_loan(table: Table, value: Any) -> Loan:
     for loan in loans:
         if word in (loan.id, loan.id[1:]):
             return loan
-    raise bad_payload(f"No loan {quoted(value)} is outstanding. {nearest(word, ids_of(loans))}")
+    raise bad_payload(
+        f"No loan {quoted(value)} is outstanding. {did_you_mean(word, ids_of(loans))}"
+    )
 
 
 def _read_loans(table: Table, value: Any) -> list[Loan]:
