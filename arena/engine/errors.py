@@ -44,13 +44,18 @@ def quoted(value: object) -> str:
     return text if len(text) <= 42 else text[:40] + "..."
 
 
+def closest(word: object, known: Iterable[str]) -> str | None:
+    """The known name that a mistyped word most likely means, or None if none is close."""
+    by_lower = {name.lower(): name for name in known}
+    close = get_close_matches(word[:80].lower(), by_lower, n=1) if isinstance(word, str) else []
+    return by_lower[close[0]] if close else None
+
+
 def did_you_mean(word: object, known: Iterable[str]) -> str:
     """A sentence that offers the closest of `known`, or lists them if none is close."""
     names = list(known)
-    by_lower = {name.lower(): name for name in names}
-    close = get_close_matches(word[:80].lower(), by_lower, n=1) if isinstance(word, str) else []
-    if close:
-        return f"Did you mean {by_lower[close[0]]}?"
+    if (meant := closest(word, names)) is not None:
+        return f"Did you mean {meant}?"
     if not names:
         return "There are none."
     return f"Choose from: {', '.join(names[:12])}{', ...' if len(names) > 12 else '.'}"

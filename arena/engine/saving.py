@@ -70,7 +70,7 @@ def save_public(table: Table) -> Json:
 def _save_deeds(table: Table) -> dict[str, Json]:
     """Most actions change no deed, so this is kept, unless a rent can change by itself."""
     deeds = table.deeds
-    saved: dict[str, Json] | None = deeds.memo.get("saved")
+    saved = deeds.cache.public
     if saved is None:
         owned = [tile for tile in table.board.deeds if deeds.owner[tile.index]]
         saved = {
@@ -84,7 +84,7 @@ def _save_deeds(table: Table) -> dict[str, Json]:
             for tile in owned
         }
         if all(table.rules.tile_types[tile.kind].steady for tile in owned):
-            deeds.memo["saved"] = saved
+            deeds.cache.public = saved
     return saved
 
 

@@ -103,10 +103,7 @@ class BoardTables:
 
 
 def board_tables_of(rules: Rules) -> BoardTables:
-    if BoardTables not in rules.memo:
-        rules.memo[BoardTables] = BoardTables(rules)
-    board_tables: BoardTables = rules.memo[BoardTables]
-    return board_tables
+    return rules.once(BoardTables)
 
 
 def affordable(gain: Floats, cost: Floats, budget: Floats | float) -> Floats:

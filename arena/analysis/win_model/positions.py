@@ -1,7 +1,7 @@
 """Reads positions of one game into plain numbers, so that numpy can do the rest at once."""
 
 from collections.abc import Hashable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -41,7 +41,6 @@ class Positions:
         self._seats: list[float] = []
         self._turns: list[tuple[int, ...]] = []
         self._estates: dict[Hashable, int] = {}
-        self._memos: list[dict[Any, Any]] = []  # kept so that their ids stay unique
         self._deeds: list[list[list[int]]] = []
         self._parts: list[Floats] = []
 
@@ -67,8 +66,8 @@ class Positions:
         if state.claims:
             self._add_claims(table, first)
         stakes = self._add_finance(table, first)
-        # The memo is replaced whenever a deed changes, and shared by copies until then.
-        key = (id(table.deeds.memo), turn.for_sale and (turn.for_sale.index, mover), stakes)
+        # The cache is replaced whenever a deed changes, and shared by copies until then.
+        key = (table.deeds.cache, turn.for_sale and (turn.for_sale.index, mover), stakes)
         estate = self._estates.get(key)
         if estate is None:
             estate = self._estates[key] = self._add_estate(table, stakes)
@@ -128,7 +127,6 @@ class Positions:
         owners = [codes.get(deeds.owner[tile], -1) for tile in tiles]
         if state.turn.for_sale is not None:
             owners[tiles.index(state.turn.for_sale.index)] = codes[state.turn.seat]
-        self._memos.append(deeds.memo)
         self._parts.append(parts[owners])
         self._deeds.append(
             [

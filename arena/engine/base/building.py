@@ -24,11 +24,10 @@ def stock_left(table: Table) -> dict[str, int]:
 
 def peers(table: Table, tile: Tile) -> list[Tile]:
     """The deeds that even building keeps level with this one."""
-    facts = table.deeds.facts(tile)
-    found: list[Tile] | None = facts.get("peers")
-    if found is None:
-        found = facts["peers"] = [t for t in table.deeds.siblings(tile) if t.kind == tile.kind]
-    return found
+    cache = table.deeds.group_cache(tile)
+    if cache.peers is None:
+        cache.peers = [other for other in table.deeds.siblings(tile) if other.kind == tile.kind]
+    return cache.peers
 
 
 class BuildingPlan:
@@ -85,9 +84,8 @@ class BuildingPlan:
 
 def open_sites(table: Table, owner: str) -> list[Tile]:
     """The owner's deeds that could take a building now, cash aside."""
-    memo = table.deeds.memo
-    key = ("sites", owner)
-    if key not in memo:
+    known = table.deeds.cache.open_sites
+    if owner not in known:
         ladders = table.board.ladder
         candidates = [
             tile
@@ -95,9 +93,8 @@ def open_sites(table: Table, owner: str) -> list[Tile]:
             if ladders[tile.index] and table.deeds.holds(tile, ladders[tile.index][0].needs)
         ]
         site = BuildingPlan(table) if candidates else None
-        memo[key] = [tile for tile in candidates if site and not site.obstacle(tile)]
-    sites: list[Tile] = memo[key]
-    return sites
+        known[owner] = [tile for tile in candidates if site and not site.obstacle(tile)]
+    return known[owner]
 
 
 def _build(

@@ -18,16 +18,24 @@ from arena.engine.table import Table
 _MOST_CARDS_IN_A_MOVE = 20  # cards that lead to card tiles could otherwise go on for ever
 
 
+class _CardCache:
+    """What has been worked out for the cards of one set of rules."""
+
+    def __init__(self, rules: Rules) -> None:
+        self.args: dict[Card, Json] = {}
+        self.routes: dict[tuple[int, str, str], list[Tile]] = {}  # by start, wanted id and kind
+
+
 def card_args(table: Table, card: Card) -> Json:
     """A card's arguments as its effect takes them. Raises ActionError if it is broken."""
     rules = table.rules
-    if card not in rules.memo:
+    known = rules.once(_CardCache).args
+    if card not in known:
         if card.effect not in rules.card_effects:
             hint = did_you_mean(card.effect, rules.card_effects)
             raise bad_payload(f"There is no effect {quoted(card.effect)}. {hint}")
-        rules.memo[card] = read_object(table, rules.card_effects[card.effect].fields, card.args)
-    args: Json = rules.memo[card]
-    return args
+        known[card] = read_object(table, rules.card_effects[card.effect].fields, card.args)
+    return known[card]
 
 
 def pile(table: Table, deck: str) -> list[str]:
@@ -77,11 +85,10 @@ def _draw_here(table: Table, player: Player, tile: Tile) -> None:
 
 def _route(table: Table, player: Player, id: str, kind: str) -> list[Tile]:
     """To the nearest tile with that id or of that kind."""
-    memo, key = table.rules.memo, (player.at, id, kind)
-    if key not in memo or table.rules.next_tile is not None:
-        memo[key] = route_to(table, table.tile_of(player), lambda t: t.id == id or t.kind == kind)
-    route: list[Tile] = memo[key]
-    return route
+    known, key = table.rules.once(_CardCache).routes, (player.at, id, kind)
+    if key not in known or table.rules.next_tile is not None:
+        known[key] = route_to(table, table.tile_of(player), lambda t: t.id == id or t.kind == kind)
+    return known[key]
 
 
 def _advance_to(table: Table, player: Player, tile: Tile) -> None:

@@ -58,19 +58,24 @@ def jump(table: Table, player: Player, tile: Tile) -> None:
     _place(table, player, tile, [])
 
 
+def _known_walks(rules: Rules) -> dict[int, tuple[Tile, list[str], list[Tile]]]:
+    """By distance and start: a walk's end, its tiles' ids, and the tiles that act when passed."""
+    return {}
+
+
 def advance(table: Table, player: Player, steps: int) -> None:
     """Walk a roll's distance and settle the tile."""
     rules = table.rules
     if rules.next_tile is not None or steps < 0:
         walk(table, player, route_of(table, table.tile_of(player), steps), steps > 0)
     else:
-        key = steps * len(table.board.tiles) + player.at
-        if key not in rules.memo:
+        known, key = rules.once(_known_walks), steps * len(table.board.tiles) + player.at
+        if key not in known:
             route = route_of(table, table.tile_of(player), steps)
             start = table.board.start
             passed = [t for t in route if t is start or rules.tile_types[t.kind].on_pass]
-            rules.memo[key] = (route[-1], [tile.id for tile in route], passed)
-        end, ids, passed = rules.memo[key]
+            known[key] = (route[-1], [tile.id for tile in route], passed)
+        end, ids, passed = known[key]
         _place(table, player, end, ids[:])
         if passed:
             _pass(table, player, passed)

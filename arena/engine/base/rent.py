@@ -11,8 +11,8 @@ USUAL_ROLL = 7  # what a rent multiplies when there was no roll
 
 def rent_of(table: Table, tile: Tile, roll: int = USUAL_ROLL) -> int:
     deeds = table.deeds
-    facts = deeds.facts(tile)
-    rent: int | None = facts.get(roll)
+    known = deeds.group_cache(tile).rents
+    rent = known.get(roll)
     if rent is not None:
         return rent
     kind = table.rules.tile_types[tile.kind]
@@ -21,7 +21,7 @@ def rent_of(table: Table, tile: Tile, roll: int = USUAL_ROLL) -> int:
     level = deeds.level[tile.index]
     rent = kind.rent(table, tile, roll) * (table.board.rent_factor(tile, level) if level else 1)
     if kind.steady:
-        facts[roll] = rent
+        known[roll] = rent
     return rent
 
 

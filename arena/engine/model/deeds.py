@@ -1,9 +1,9 @@
 """The one record of ownership: who holds each deed, what stands on it, and its mortgage."""
 
-from typing import Any, Final
+from typing import Final
 
 from arena.engine.model.board import BoardMap
-from arena.engine.model.definition import Tile
+from arena.engine.model.definition import Json, Tile
 from arena.engine.model.money import half_up
 
 _NO_DEEDS: Final[list[Tile]] = []
@@ -11,6 +11,28 @@ _NO_DEEDS: Final[list[Tile]] = []
 
 def mortgage_value(tile: Tile) -> int:
     return half_up(tile.price, 2)
+
+
+class DeedCache:
+    """What has been worked out from all the deeds. It is replaced whenever any deed changes."""
+
+    __slots__ = ("book_totals", "open_sites", "public")
+
+    def __init__(self) -> None:
+        self.book_totals: dict[str, int] = {}  # by owner
+        self.open_sites: dict[str, list[Tile]] = {}  # by owner
+        self.public: dict[str, Json] | None = None
+
+
+class GroupCache:
+    """What has been worked out for one deed. It is replaced when a deed of its group changes."""
+
+    __slots__ = ("peers", "rents", "siblings")
+
+    def __init__(self) -> None:
+        self.siblings: list[Tile] | None = None
+        self.peers: list[Tile] | None = None
+        self.rents: dict[int, int] = {}  # by roll
 
 
 class Deeds:
@@ -22,11 +44,9 @@ class Deeds:
         self.level = level
         self.mortgaged = mortgaged
         self.pieces_out: dict[str, int] = {}  # how many of each building stand on the board
-        # Anything that depends on the deeds alone may be kept here until they next change.
-        self.memo: dict[Any, Any] = {}
+        self.cache = DeedCache()
         self._held: dict[str, list[Tile]] | None = None
-        self._book: dict[str, int] = {}
-        self._facts: list[dict[Any, Any] | None] = [None] * len(owner)
+        self._group_caches: list[GroupCache | None] = [None] * len(owner)
 
     @staticmethod
     def unowned(board: BoardMap) -> "Deeds":
@@ -35,9 +55,9 @@ class Deeds:
 
     def copy(self) -> "Deeds":
         twin = Deeds(self.board, self.owner[:], self.level[:], self.mortgaged[:])
-        twin.memo, twin._held, twin._book = self.memo, self._held, self._book
+        twin.cache, twin._held = self.cache, self._held
         twin.pieces_out = self.pieces_out.copy()
-        twin._facts = self._facts[:]
+        twin._group_caches = self._group_caches[:]
         return twin
 
     def set(self, tile: Tile, owner: str, level: int, mortgaged: bool) -> None:
@@ -49,17 +69,15 @@ class Deeds:
         self.owner[tile.index] = owner
         self.level[tile.index] = level
         self.mortgaged[tile.index] = mortgaged
-        self.memo = {}  # replaced, not cleared: copies share them
-        self._book = {}
+        self.cache = DeedCache()  # replaced, not cleared: copies share it
         for other in self.board.group[tile.index]:
-            self._facts[other.index] = None
+            self._group_caches[other.index] = None
 
-    def facts(self, tile: Tile) -> dict[Any, Any]:
-        """Like `memo`, for what depends on one deed's group alone."""
-        facts = self._facts[tile.index]
-        if facts is None:
-            facts = self._facts[tile.index] = {}
-        return facts
+    def group_cache(self, tile: Tile) -> GroupCache:
+        cache = self._group_caches[tile.index]
+        if cache is None:
+            cache = self._group_caches[tile.index] = GroupCache()
+        return cache
 
     def hand_over(self, tile: Tile, owner: str) -> None:
         self.set(tile, owner, self.level[tile.index], self.mortgaged[tile.index])
@@ -75,12 +93,11 @@ class Deeds:
 
     def siblings(self, tile: Tile) -> list[Tile]:
         """The deeds of a tile's group that share its owner, itself included."""
-        facts = self.facts(tile)
-        found: list[Tile] | None = facts.get("siblings")
-        if found is None:
+        cache = self.group_cache(tile)
+        if cache.siblings is None:
             owner, group = self.owner[tile.index], self.board.group[tile.index]
-            found = facts["siblings"] = [t for t in group if self.owner[t.index] == owner]
-        return found
+            cache.siblings = [t for t in group if self.owner[t.index] == owner]
+        return cache.siblings
 
     def holds(self, tile: Tile, need: str) -> bool:
         """Whether its owner has the "deed", a "majority" or the whole "group"."""
@@ -96,9 +113,10 @@ class Deeds:
         return value - mortgage_value(tile) if self.mortgaged[tile.index] else value
 
     def book_total(self, owner: str) -> int:
-        if owner not in self._book:
-            self._book[owner] = sum([self.book_value(tile) for tile in self.held_by(owner)])
-        return self._book[owner]
+        totals = self.cache.book_totals
+        if owner not in totals:
+            totals[owner] = sum([self.book_value(tile) for tile in self.held_by(owner)])
+        return totals[owner]
 
     def count_pieces(self, counts: dict[str, int], tile: Tile, level: int, sign: int) -> None:
         """Add what stands on a tile at a level to some counts by building, or take it off."""

@@ -1,7 +1,7 @@
 """The registry that `register(rules)` fills. One is built for each game and set of options."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, TypeVar
 
 from arena.engine.errors import SetupError, did_you_mean
 from arena.engine.model.board import BoardMap
@@ -25,6 +25,8 @@ from arena.engine.registry.kinds import (
 )
 from arena.engine.registry.options import Option, OptionKind
 from arena.engine.table import Table
+
+T = TypeVar("T")
 
 
 def _first_two_match(faces: Faces) -> bool:
@@ -58,7 +60,15 @@ class Rules:
         self.sections: dict[str, Callable[[], Section]] = {}
         self.stock: dict[str, int] = {}  # of each building that is limited
         self.pooled: set[str] = set()
-        self.memo: dict[Any, Any] = {}  # for what depends on the rules alone
+        self.memo: dict[object, Any] = {}  # the results of `once`
+
+    def once(self, work: Callable[["Rules"], T]) -> T:
+        """Return `work(rules)`, which is called only the first time for these rules."""
+        try:
+            result: T = self.memo[work]
+        except KeyError:
+            result = self.memo[work] = work(self)
+        return result
 
     def option(
         self,

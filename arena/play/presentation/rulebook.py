@@ -115,21 +115,18 @@ def _definition_pages(reference: Json) -> list[str]:
 
 
 def _pages(rules: Rules) -> dict[str, list[str]]:
-    if "rulebook" not in rules.memo:
-        reference = reference_of(rules)
-        topics = _topics(rules, reference)
-        topics = {"brief": _first_page(rules, topics), **topics}
-        paged = {name: _paged(name, text) for name, text in topics.items()}
-        rules.memo["rulebook"] = paged | {"definition": _definition_pages(reference)}
-    pages: dict[str, list[str]] = rules.memo["rulebook"]
-    return pages
+    reference = reference_of(rules)
+    topics = _topics(rules, reference)
+    topics = {"brief": _first_page(rules, topics), **topics}
+    paged = {name: _paged(name, text) for name, text in topics.items()}
+    return paged | {"definition": _definition_pages(reference)}
 
 
 def rules_text(
     definition: Definition, options: Mapping[str, Any] | None = None, topic: str | None = None
 ) -> str:
     """One page of a topic. Later pages are named "topic:2" and so on."""
-    topics = _pages(build_rules(definition, dict(options or {})))
+    topics = build_rules(definition, dict(options or {})).once(_pages)
     name, _, page = (topic or "brief").strip().lower().partition(":")
     if name not in topics:
         raise bad_payload(f"There is no topic {quoted(name)}. {did_you_mean(name, topics)}")

@@ -169,7 +169,7 @@ class View:
     @property
     def own_actions(self) -> tuple[str, ...]:
         """The types of action that this game adds to the standard ones."""
-        return own_actions_of(self.rules)
+        return self.rules.once(own_actions_of)
 
     @property
     def offers_open(self) -> int:

@@ -37,11 +37,12 @@ def sample_table(rules: Rules) -> Table:
 
 
 def deed_terms_of(rules: Rules) -> dict[str, DeedTerms]:
-    if "plots" not in rules.memo:
-        table = sample_table(rules)
-        rules.memo["plots"] = {t.id: _terms_of(table.public_copy(), t) for t in table.board.deeds}
-    plots: dict[str, DeedTerms] = rules.memo["plots"]
-    return plots
+    return rules.once(_terms_by_id)
+
+
+def _terms_by_id(rules: Rules) -> dict[str, DeedTerms]:
+    table = sample_table(rules)
+    return {tile.id: _terms_of(table.public_copy(), tile) for tile in table.board.deeds}
 
 
 def _terms_of(table: Table, tile: Tile) -> DeedTerms:
@@ -77,12 +78,9 @@ def _terms_of(table: Table, tile: Tile) -> DeedTerms:
 
 
 def own_actions_of(rules: Rules) -> tuple[str, ...]:
-    if "own actions" not in rules.memo:
-        base = registered(replace(rules.definition, plugins=()), {})
-        standard = {*base.actions, *base.switched_off}
-        rules.memo["own actions"] = tuple([type for type in rules.actions if type not in standard])
-    types: tuple[str, ...] = rules.memo["own actions"]
-    return types
+    base = registered(replace(rules.definition, plugins=()), {})
+    standard = {*base.actions, *base.switched_off}
+    return tuple([type for type in rules.actions if type not in standard])
 
 
 def fitted_buildings(
