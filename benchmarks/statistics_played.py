@@ -8,9 +8,8 @@ from pathlib import Path
 from statistics import fmean, stdev
 from tempfile import TemporaryDirectory
 
+from arena import Action, View
 from arena.analysis.intervals import mean_interval
-from arena.engine.registry.actions import Action
-from arena.play.view.base_view import View
 from arena.tournament.outcomes import Outcome, whole_deals
 from arena.tournament.storage.folder import Folder
 from bots.reference.landlord import Landlord

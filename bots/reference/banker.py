@@ -1,7 +1,6 @@
 """The fourth rung: a landlord who uses the bank and the share market."""
 
-from arena.engine.registry.actions import Action
-from arena.play.view.base_view import View
+from arena import Action, View
 from arena.play.view.deed_terms import DeedTerms
 from bots.reference.landlord import Landlord
 from bots.reference.strategy import borrowing, choice_search, common_moves, share_dealing

@@ -2,11 +2,9 @@
 
 from typing import Final
 
+from arena import Action, Bot, View
 from arena.engine.model.definition import Json
-from arena.engine.registry.actions import Action
-from arena.play.bot import Bot
 from arena.play.view import values
-from arena.play.view.base_view import View
 from bots.reference.strategy import common_moves
 
 MARKUP: Final = 1.5

@@ -2,9 +2,7 @@
 
 from typing import Final
 
-from arena.engine.registry.actions import Action
-from arena.play.bot import Bot
-from arena.play.view.base_view import View
+from arena import Action, Bot, View
 from arena.play.view.deed_terms import DeedTerms
 from bots.reference.strategy import choice_search, common_moves
 from bots.reference.strategy.building import develop

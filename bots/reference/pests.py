@@ -3,9 +3,8 @@
 from random import Random
 from typing import Final
 
+from arena import Action, View
 from arena.engine.model.definition import Json
-from arena.engine.registry.actions import Action
-from arena.play.view.base_view import View
 from bots.reference.hoarder import Hoarder
 from bots.reference.strategy import common_moves
 

@@ -1,7 +1,6 @@
 """The top rung: a banker who tries its deals on copies and asks the win model how it stands."""
 
-from arena.engine.registry.actions import Action
-from arena.play.view.base_view import View
+from arena import Action, View
 from bots.reference.banker import Banker
 from bots.reference.strategy import common_moves
 from bots.reference.strategy.trade_search import SearchingTrader

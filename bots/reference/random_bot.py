@@ -2,9 +2,7 @@
 
 from random import Random
 
-from arena.engine.registry.actions import Action
-from arena.play.bot import Bot
-from arena.play.view.base_view import View
+from arena import Action, Bot, View
 from arena.testing import random_action
 
 

@@ -8,11 +8,9 @@ from functools import partial
 from pathlib import Path
 
 import arena
+from arena import Action, Bot, View
 from arena.engine.errors import ActionError
 from arena.engine.model.definition import Json
-from arena.engine.registry.actions import Action
-from arena.play.bot import Bot
-from arena.play.view.base_view import View
 from arena.players.protocol import SeatContext
 from bots.runtime.bot_thread import BotThread, CrashError
 from bots.runtime.seat_client import (

@@ -6,11 +6,11 @@ from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import Any, Literal, TypeVar
 
+from arena import Board, View
 from arena.engine.errors import ActionError, bad_payload
 from arena.engine.model.definition import Json
 from arena.engine.text import clean_text
 from arena.play.presentation.rulebook import read_definition
-from arena.play.view.base_view import Board, View
 from arena.players.protocol import MALFORMED, VIEW_DETAIL, SeatContext, SetAsideError
 from bots.runtime.backoff import Backoff
 

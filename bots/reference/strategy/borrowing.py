@@ -3,8 +3,7 @@
 from math import ceil
 from typing import Final
 
-from arena.engine.registry.actions import Action
-from arena.play.view.base_view import View
+from arena import Action, View
 from bots.reference.strategy import common_moves
 from bots.reference.valuation.holdings import ROLLS_A_TURN, Holdings, time_left
 

@@ -2,8 +2,7 @@
 
 from typing import Final
 
-from arena.engine.registry.actions import Action
-from arena.play.view.base_view import View
+from arena import Action, View
 from arena.play.view.deed_terms import DeedTerms
 from bots.reference.strategy import common_moves
 from bots.reference.valuation.groups import Step

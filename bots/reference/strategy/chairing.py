@@ -1,7 +1,6 @@
 """Running a corporation, which any bot may inherit."""
 
-from arena.engine.registry.actions import Action
-from arena.play.view.base_view import View
+from arena import Action, View
 from bots.reference.strategy import common_moves
 from bots.reference.valuation.holdings import holdings_of
 

@@ -2,9 +2,7 @@
 
 from typing import Final
 
-from arena.engine.registry.actions import Action
-from arena.play.game import Game
-from arena.play.view.base_view import View
+from arena import Action, Game, View
 from bots.reference.valuation.exchanges import Side, spite_of
 from bots.reference.valuation.holdings import holdings_of
 

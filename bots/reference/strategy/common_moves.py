@@ -2,10 +2,9 @@
 
 from typing import Final
 
+from arena import Action, View
 from arena.engine.model.definition import Json
-from arena.engine.registry.actions import Action
 from arena.play.view import values
-from arena.play.view.base_view import View
 from arena.play.view.deed_terms import DeedTerms
 
 ROLL: Final = Action("roll_dice")

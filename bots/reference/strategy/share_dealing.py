@@ -5,9 +5,8 @@ cash to spare, and that gap is what both gain from an IPO.
 import re
 from typing import Final
 
-from arena.engine.registry.actions import Action
+from arena import Action, View
 from arena.play.view import values
-from arena.play.view.base_view import View
 from bots.reference.strategy import common_moves
 from bots.reference.valuation import shares
 from bots.reference.valuation.groups import Group

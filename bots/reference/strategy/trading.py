@@ -3,10 +3,9 @@
 from math import ceil, floor
 from typing import Final
 
+from arena import Action, View
 from arena.engine.model.definition import Json
-from arena.engine.registry.actions import Action
 from arena.play.view import values
-from arena.play.view.base_view import View
 from arena.play.view.deed_terms import DeedTerms
 from bots.reference.strategy import common_moves
 from bots.reference.strategy.wanted_trades import Want

@@ -3,11 +3,9 @@
 from collections.abc import Sequence
 from typing import Final
 
+from arena import Action, Game, View
 from arena.engine.errors import ActionError
-from arena.engine.registry.actions import Action
-from arena.play.game import Game
 from arena.play.view import values
-from arena.play.view.base_view import View
 from bots.reference.strategy import common_moves
 
 BIDS: Final = (0.3, 0.6, 0.8, 1.0, 1.25, 1.5, 2.0, 2.5, 3.0)  # times the deed's price

@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from arena.play.view.base_view import View
+from arena import View
 from arena.play.view.deed_terms import DeedTerms
 from bots.reference.valuation.groups import Group
 from bots.reference.valuation.holdings import Holdings, holdings_of, time_left

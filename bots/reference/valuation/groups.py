@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Any, Final
 
+from arena import View
 from arena.analysis.landing import landing_odds
-from arena.play.view.base_view import View
 from arena.play.view.deed_terms import DeedTerms
 
 # Values look this many rival rolls ahead for each tile of the board: a bigger one is slower.

@@ -2,8 +2,8 @@
 
 from typing import Final
 
+from arena import View
 from arena.play.view import values
-from arena.play.view.base_view import View
 from bots.reference.valuation.holdings import ROLLS_A_TURN, holdings_of, time_left
 
 CONTROL_TURNS: Final = 30.0  # of rent, lost with the chair

@@ -5,10 +5,9 @@ from random import Random
 
 import pytest
 
-from arena import Game, View, load_game
+from arena import Board, Game, View, load_game
 from arena.analysis.landing import landing_odds
 from arena.play.bot import seat_seed
-from arena.play.view.base_view import Board
 from bots.reference import REFERENCE
 from bots.reference.strategy import common_moves
 from bots.simulator.one_game import play_out

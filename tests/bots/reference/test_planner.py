@@ -5,9 +5,8 @@ from random import Random
 
 import pytest
 
-from arena import Game, View, load_game
+from arena import Board, Game, View, load_game
 from arena.analysis.winning import win_probabilities
-from arena.play.view.base_view import Board
 from arena.testing import scenario
 from bots.reference.banker import Banker
 from bots.reference.planner import Planner
