@@ -1,10 +1,13 @@
-"""Text files as editors and spreadsheets save them."""
+"""Reads text files as editors and spreadsheets save them."""
 
 import json
+import math
 import re
 import unicodedata
 from pathlib import Path
 from typing import Final
+
+from charset_normalizer import from_bytes
 
 from arena.engine.errors import SetupError
 from arena.files.problems import FileLine
@@ -21,7 +24,23 @@ class UnreadableFile(SetupError):
         return f"{self.path}: {self.cause} {self.fix}"
 
 
+def decode(data: bytes) -> str | None:
+    """Return the text of UTF-8, UTF-16, UTF-32 or Windows-1252 bytes, or None if they are not text.
+
+    Left to rank encodings by how tidy the text looks, the library refuses short files and takes
+    a lone UTF-8 euro sign for Windows-1252. So it is offered only the form of Unicode that the
+    first bytes allow, no text is too messy, and Windows-1252 comes last.
+    """
+    encodings = [json.detect_encoding(data).removesuffix("-sig"), "cp1252"]
+    matches = from_bytes(
+        data, cp_isolation=encodings, threshold=math.inf, preemptive_behaviour=False
+    )
+    match = min(matches, key=lambda each: each.encoding == "cp1252", default=None)
+    return None if match is None or "\0" in str(match) else str(match).lstrip("\ufeff")
+
+
 def read_text(path: Path) -> str:
+    """Return a file's text in NFC with "\\n" ending each line, or raise UnreadableFile."""
     try:
         with path.open("rb") as file:
             data = file.read(MAX_FILE_BYTES + 1)
@@ -30,14 +49,11 @@ def read_text(path: Path) -> str:
         raise UnreadableFile(path, cause, "Check its name and permissions.") from None
     if len(data) > MAX_FILE_BYTES:
         raise UnreadableFile(path, "The file is over the limit of 1 MB.", "Make it smaller.")
-    try:
-        text = data.decode(json.detect_encoding(data))  # UTF-8, 16 or 32, with or without a BOM
-    except UnicodeDecodeError:
-        text = data.decode("cp1252", "replace")
-    if "\0" in text:
+    text = decode(data)
+    if text is None:
         fix = "Save it as plain text (CSV from a spreadsheet) in UTF-8."
         raise UnreadableFile(path, "The file is not text in UTF-8, UTF-16 or Windows-1252.", fix)
-    return unicodedata.normalize("NFC", re.sub(r"\r+\n?", "\n", text.lstrip("\ufeff")))
+    return unicodedata.normalize("NFC", re.sub(r"\r+\n?", "\n", text))
 
 
 def read_or_report(place: FileLine) -> str | None:

@@ -5,6 +5,7 @@ import io
 
 import pytest
 
+from arena.files.text import decode
 from arena.files.toml_tables import key_lines
 from arena.loader.cells import BadCell, money
 from arena.loader.loading import load_game
@@ -58,6 +59,29 @@ def test_a_board_loads_the_same(tmp_path, form):
 def test_utf8_is_never_taken_for_windows_1252(tmp_path):
     board = BOARD.replace("Café Row", "厕催碘鼓厕催碘鼓")
     assert load_game(write_game(tmp_path, board=board)).tiles[1].name == "厕催碘鼓厕催碘鼓"
+
+
+@pytest.mark.parametrize("encoding", [*ENCODINGS, "utf-8", "utf-32", "utf-32-le", "utf-32-be"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "",
+        "a",
+        'a="é"',
+        "form€t",
+        "it\u2019s",
+        "|||;;$$%%^^ aB¿cD¡",
+        "# coding: cp1252 é",
+        "é\r\n\x1a",
+    ],
+)
+def test_short_and_messy_text_is_decoded(text, encoding):
+    assert decode(text.encode(encoding)) == text
+
+
+@pytest.mark.parametrize("data", [b"\x89PNG\r\n\x1a\n\0\0\0\r", b"a = 1\nb=\0\n", b"caf\x81"])
+def test_what_is_not_text(data):
+    assert decode(data) is None
 
 
 @pytest.mark.parametrize("encoding", ENCODINGS)
