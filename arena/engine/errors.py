@@ -5,7 +5,7 @@ from difflib import get_close_matches
 
 
 class ArenaError(Exception):
-    """A user's mistake. The command line prints its message and nothing else."""
+    """The base class of users' mistakes. The command line prints its message and nothing else."""
 
 
 class SetupError(ArenaError, ValueError):
@@ -13,7 +13,7 @@ class SetupError(ArenaError, ValueError):
 
 
 class ActionError(ArenaError):
-    """A refusal. Nothing has changed. `code` is one of the documented error codes."""
+    """Raised when an action is refused. Nothing has changed. `code` is a documented error code."""
 
     def __init__(self, code: str, message: str) -> None:
         super().__init__(code, message)
@@ -25,15 +25,17 @@ class ActionError(ArenaError):
 
 
 def not_allowed(message: str) -> ActionError:
+    """Make the refusal of an action that the rules forbid now."""
     return ActionError("not_allowed", message)
 
 
 def bad_payload(message: str) -> ActionError:
+    """Make the refusal of a payload that cannot be read."""
     return ActionError("bad_payload", message)
 
 
 def quoted(value: object) -> str:
-    """A caller's value, short and escaped enough to repeat in a message."""
+    """Return a caller's value, short and escaped enough to repeat in a message."""
     if isinstance(value, dict | list | tuple):
         return "an object" if isinstance(value, dict) else "a list"
     if isinstance(value, bool) or value is None:
@@ -45,14 +47,14 @@ def quoted(value: object) -> str:
 
 
 def closest(word: object, known: Iterable[str]) -> str | None:
-    """The known name that a mistyped word most likely means, or None if none is close."""
+    """Return the known name that a mistyped word most likely means, or None if none is close."""
     by_lower = {name.lower(): name for name in known}
     close = get_close_matches(word[:80].lower(), by_lower, n=1) if isinstance(word, str) else []
     return by_lower[close[0]] if close else None
 
 
 def did_you_mean(word: object, known: Iterable[str]) -> str:
-    """A sentence that offers the closest of `known`, or lists them if none is close."""
+    """Return a sentence that offers the closest of `known`, or lists them if none is close."""
     names = list(known)
     if (meant := closest(word, names)) is not None:
         return f"Did you mean {meant}?"

@@ -3,12 +3,13 @@
 from arena.engine.base.auctions import open_auction
 from arena.engine.base.bankruptcy import go_bankrupt
 from arena.engine.base.game_end import end_game
-from arena.engine.base.turns.choices import answer
+from arena.engine.base.turns.choices import answer_choice
 from arena.engine.base.turns.turn_order import pass_turn
 from arena.engine.table import Table
 
 
 def play_on(table: Table) -> None:
+    """Run the steps that follow an action, until a seat owes a decision or the game ends."""
     state = table.state
     rules = table.rules
     while state.ending is None:
@@ -19,7 +20,7 @@ def play_on(table: Table) -> None:
             choice = state.choices[0]
             if choice.seat not in state.resigning:
                 return
-            answer(table, choice.default)
+            answer_choice(table, choice.default)
         elif state.auction is not None:
             return
         elif state.resigning:

@@ -9,12 +9,12 @@ from arena.engine.model.parties import BANK, POOL, Party, Player
 from arena.engine.registry.fields import (
     DROPPED,
     Field,
+    parse_if_json,
     read_cents,
     read_count,
     read_list,
     read_word,
     snake_case,
-    unwrapped,
 )
 from arena.engine.table import Table
 from arena.engine.text import clean_text
@@ -23,8 +23,9 @@ MAX_TEXT: Final = 280
 
 
 def read_object(table: Table, fields: dict[str, Field], given: Any) -> Json:
+    """Read a payload by its fields. Raises ActionError for one that is unknown, bad or missing."""
     if not isinstance(given, dict):
-        given = {} if given in (None, "", "null") else unwrapped(given)
+        given = {} if given in (None, "", "null") else parse_if_json(given)
         if not isinstance(given, dict):
             raise bad_payload(f"Send an object such as {{}}, not {quoted(given)}.")
     values: Json = {}
@@ -64,6 +65,7 @@ def _read_text(table: Table, value: Any) -> str:
 
 
 def read_tile(table: Table, value: Any) -> Tile:
+    """Find the tile that an id or a name means."""
     tile = table.board.find(value if isinstance(value, str) else read_word(value))
     if tile is None:
         raise bad_payload(
@@ -73,6 +75,7 @@ def read_tile(table: Table, value: Any) -> Tile:
 
 
 def read_tiles(table: Table, value: Any) -> tuple[Tile, ...]:
+    """Read a list of distinct tiles, in board order."""
     named = read_list(value)
     return tuple(_in_order(list({read_tile(table, one) for one in named}), len(named)))
 
@@ -91,7 +94,7 @@ def _read_some_tiles(table: Table, value: Any) -> tuple[Tile, ...]:
 
 
 def _read_levels(table: Table, value: Any) -> dict[Tile, int]:
-    value = unwrapped(value)
+    value = parse_if_json(value)
     if not isinstance(value, dict):
         return dict.fromkeys(_read_some_tiles(table, value), 1)
     counts = {read_tile(table, name): read_count(count) for name, count in value.items()}

@@ -1,4 +1,4 @@
-"""The one way in: who owes a decision, what is legal, and applying an action."""
+"""Says who owes a decision and what is legal, and applies actions. Nothing else changes a game."""
 
 from collections.abc import Iterator
 from typing import Any, Final
@@ -22,7 +22,7 @@ _BY_DEFAULT: Final = {
 
 
 def requests(table: Table) -> list[Decision]:
-    """The answers that offers and votes are waiting for, oldest first."""
+    """Return the answers that offers and votes are waiting for, oldest first."""
     state = table.state
     owed = [Decision(state.parties[o.to].chairman, "offer", o.id, o.by) for o in state.offers]
     for more in table.rules.hooks["requests"]:
@@ -35,7 +35,7 @@ def _age(decision: Decision) -> int:
 
 
 def decisions(table: Table) -> list[Decision]:
-    """Every decision owed, the most pressing first."""
+    """Return every decision owed, the most pressing first."""
     state = table.state
     if state.ending is not None:
         return []
@@ -47,6 +47,7 @@ def decisions(table: Table) -> list[Decision]:
 
 
 def to_act(table: Table) -> list[str]:
+    """Return the seats that owe a decision, the most pressing first."""
     state = table.state
     if state.ending is None and not state.choices:  # the usual cases, without building decisions
         if state.auction is not None:
@@ -57,12 +58,13 @@ def to_act(table: Table) -> list[str]:
 
 
 def open_decisions(table: Table) -> list[Decision]:
-    """Those that may be answered now."""
+    """Return the decisions that may be answered now: under strict order, only the first."""
     owed = decisions(table)
     return owed[:1] if table.options["strict_order"] else owed
 
 
 def decision_of(table: Table, seat: str) -> Decision | None:
+    """Return the seat's most pressing open decision, if it has one."""
     for decision in open_decisions(table):
         if decision.seat == seat:
             return decision
@@ -87,8 +89,8 @@ def _kind_of(table: Table, seat: str, type: object) -> ActionKind:
     )
 
 
-def _closed(table: Table, player: Player, kind: ActionKind) -> tuple[str, str] | None:
-    """The code and message that refuse this kind of action now, whatever its payload."""
+def _why_closed(table: Table, player: Player, kind: ActionKind) -> tuple[str, str] | None:
+    """Return the code and message that refuse this kind of action now, whatever its payload."""
     state = table.state
     turn = state.turn
     when = kind.when
@@ -117,14 +119,17 @@ def _closed(table: Table, player: Player, kind: ActionKind) -> tuple[str, str] |
 
 
 def plan(table: Table, seat: str, type: object, payload: Any) -> tuple[ActionKind, Json, Effect]:
-    """Run every check and change nothing."""
+    """Run every check of an action and change nothing. Raises ActionError if it is refused.
+
+    Returns its kind, its payload as read, and the function that carries it out.
+    """
     state = table.state
     if state.ending is not None:
         raise ActionError("game_over", "The game has ended. The state holds the standings.")
     kind = _kind_of(table, seat, type)
     player = state.seats.get(seat)
     if player is not None:
-        refusal = _closed(table, player, kind)
+        refusal = _why_closed(table, player, kind)
         if refusal is not None:
             raise ActionError(refusal[0], refusal[1])
     elif seat != HOST:
@@ -136,7 +141,7 @@ def plan(table: Table, seat: str, type: object, payload: Any) -> tuple[ActionKin
 
 
 def apply(table: Table, seat: str, type: object, payload: Any) -> tuple[ActionKind, Json]:
-    """Its events are left in `table.events`."""
+    """Carry out an action and all that follows from it. Its events are left in `table.events`."""
     kind, values, effect = plan(table, seat, type, payload)
     state = table.state
     table.events = []
@@ -149,6 +154,7 @@ def apply(table: Table, seat: str, type: object, payload: Any) -> tuple[ActionKi
 
 
 def allows(table: Table, seat: str, type: str, payload: Any = None) -> bool:
+    """Return whether the action would be accepted now."""
     try:
         plan(table, seat, type, payload)
     except ActionError:
@@ -157,8 +163,8 @@ def allows(table: Table, seat: str, type: str, payload: Any = None) -> bool:
 
 
 def examples(table: Table, player: Player, kind: ActionKind) -> Iterator[Json]:
-    """Payloads with which an action succeeds now. There are none exactly when it is not legal."""
-    if table.state.ending is None and kind.when != "host" and not _closed(table, player, kind):
+    """Yield payloads with which an action succeeds now: none exactly when it is not legal."""
+    if table.state.ending is None and kind.when != "host" and not _why_closed(table, player, kind):
         yield from _working(table, player, kind)
 
 
@@ -172,14 +178,14 @@ def _working(table: Table, player: Player, kind: ActionKind) -> Iterator[Json]:
 
 
 def legal(table: Table, player: Player) -> Iterator[tuple[ActionKind, Json, Iterator[Json]]]:
-    """Each listed action that is legal, with its first example and the rest."""
+    """Yield each listed action that is legal, with its first example and the rest."""
     if table.state.ending is not None:
         return
     in_turn = table.state.turn.seat == player.id
     for kind in table.rules.actions.values():
         if not kind.listed or kind.when == "host" or (kind.when == "turn" and not in_turn):
             continue
-        if not _closed(table, player, kind):
+        if not _why_closed(table, player, kind):
             found = _working(table, player, kind)
             first = next(found, None)
             if first is not None:
@@ -191,7 +197,7 @@ def legal_types(table: Table, player: Player) -> list[str]:
 
 
 def default_action(table: Table, player: Player) -> Action | None:
-    """What is played for a seat that does not decide. None if it owes nothing."""
+    """Return what is played for a seat that does not decide, or None if it owes nothing."""
     decision = decision_of(table, player.id)
     if decision is None:
         return None

@@ -33,6 +33,7 @@ STATE_FORMAT: Final = 1
 
 
 def save_public(table: Table) -> Json:
+    """Return the public state as JSON, with derived figures such as rents and net worth."""
     state = table.state
     choices = [_save_choice(choice) for choice in state.choices]
     public: Json = {
@@ -68,7 +69,7 @@ def save_public(table: Table) -> Json:
 
 
 def _save_deeds(table: Table) -> dict[str, Json]:
-    """Most actions change no deed, so this is kept, unless a rent can change by itself."""
+    """Return the owned deeds as JSON. Most actions change none, so it is cached if it can be."""
     deeds = table.deeds
     saved = deeds.cache.public
     if saved is None:
@@ -167,12 +168,16 @@ def _save_choice(choice: Choice) -> Json:
 
 
 def save_secrets(table: Table) -> Json:
+    """Return what no player may see, as JSON: the seed, a bid's ceiling and standing orders."""
     orders = {seat: copy_json(given._asdict()) for seat, given in table.secrets.orders.items()}
     return table.chance.to_json() | {"ceiling": dollars(table.secrets.ceiling), "orders": orders}
 
 
 def load_table(rules: Rules, public: Json, secrets: Json | None) -> Table:
-    """Figures that can be worked out, such as rents and net worth, are not read back."""
+    """Rebuild a table from saved JSON. Without `secrets` it cannot roll or draw.
+
+    Figures that can be worked out, such as rents and net worth, are not read back.
+    """
     if public["format"] > STATE_FORMAT:
         raise SetupError("This game was saved by a newer Mortgage Arena. Upgrade to open it.")
     chance = SealedChance() if secrets is None else Chance.from_json(secrets)

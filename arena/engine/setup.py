@@ -59,8 +59,8 @@ _MODULES: Final = (
 )
 
 
-def registered(definition: Definition, options: Json) -> Rules:
-    """Every module's kinds, with no check that the board and options use only those."""
+def register_modules(definition: Definition, options: Json) -> Rules:
+    """Let every module register itself, without checking the board or the options."""
     rules = Rules(definition, options)
     for register in _MODULES:
         register(rules)
@@ -71,14 +71,14 @@ def registered(definition: Definition, options: Json) -> Rules:
 
 
 def build_rules(definition: Definition, options: Json) -> Rules:
-    """The one place where a game's options and a host's meet."""
+    """Return the checked rules for a game with a host's options, cached by those options."""
     try:
         key = json.dumps(options)
     except (TypeError, ValueError, RecursionError):
         raise SetupError("Options are numbers, text, true or false.") from None
     rules: Rules | None = definition.built.get(key)
     if rules is None:
-        rules = registered(definition, options)
+        rules = register_modules(definition, options)
         if rules.installed:
             _check(rules, options)
         else:
@@ -109,6 +109,7 @@ def _check(rules: Rules, options: Json) -> None:
 
 
 def empty_table(rules: Rules, names: list[str], chance: Chance) -> Table:
+    """Return a table with its seats, before any cash is dealt or any turn has begun."""
     start = rules.board.start.index
     parties: list[Party] = [Player(i, f"p{i + 1}", name, start) for i, name in enumerate(names)]
     state = State([*parties, Party(BANK), Party(POOL)], Deeds.unowned(rules.board), Turn("p1", 0))
@@ -118,6 +119,7 @@ def empty_table(rules: Rules, names: list[str], chance: Chance) -> Table:
 
 
 def new_table(rules: Rules, names: list[str], chance: Chance) -> Table:
+    """Start a game: deal the cash and begin the first turn."""
     if not MIN_PLAYERS <= len(names) <= MAX_PLAYERS:
         raise SetupError(f"A game seats {MIN_PLAYERS} to {MAX_PLAYERS} players, not {len(names)}.")
     table = empty_table(rules, names, chance)

@@ -1,4 +1,4 @@
-"""A game in progress, as a rule sees it: the rules, the position, chance, and what has happened."""
+"""A game in progress, as every rule is handed it."""
 
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 
 
 class Table:
+    """Holds a game's rules, position, secrets and chance, and the events of the current action."""
+
     def __init__(self, rules: "Rules", state: State, secrets: Secrets, chance: Chance) -> None:
         self.rules = rules
         self.board = rules.board
@@ -29,27 +31,29 @@ class Table:
         return Table(self.rules, self.state.copy(), self.secrets.copy(), self.chance.copy())
 
     def public_copy(self, chance: Chance | None = None) -> "Table":
-        """A copy that knows no secret."""
+        """Return a copy with no secret. Without `chance`, it cannot roll or draw."""
         return Table(self.rules, self.state.copy(), Secrets(), chance or SealedChance())
 
     def party(self, id: str) -> Party:
         return self.state.parties[id]
 
     def solvent(self) -> list[Player]:
+        """Return the players who are not bankrupt, in seat order."""
         return [player for player in self.state.players if not player.out]
 
     def rivals(self, player: Party) -> list[Player]:
+        """Return the other solvent players."""
         return [other for other in self.state.players if not other.out and other is not player]
 
     def run_by(self, player: Player) -> list[Party]:
-        """The player, then the corporations they chair."""
+        """Return the player, then the other parties that they decide for."""
         return [party for party in self.state.parties.values() if party.chairman == player.id]
 
     def tile_of(self, player: Player) -> Tile:
         return self.board.tiles[player.at]
 
     def data(self, name: str) -> Any:
-        """A module's own state, to read and change: see `Rules.module_state`."""
+        """Return a module's own state, to read and change: see `Rules.module_state`."""
         return self.state.modules[name]
 
     def emit(self, type: str, **fields: Any) -> None:

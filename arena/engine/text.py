@@ -1,4 +1,4 @@
-"""What people and agents type is data: it must not steer a terminal or reverse a line."""
+"""Cleans the text that people and agents type, and writes counts."""
 
 import unicodedata
 from typing import Final
@@ -7,7 +7,10 @@ _JOINERS: Final = "\u200c\u200d"  # emoji and several scripts need them
 
 
 def clean_text(text: str) -> str:
-    """One line, without control, direction-changing or invisible characters."""
+    """Return the text as one line that cannot steer a terminal or reverse its direction.
+
+    Control, direction-changing and invisible characters are dropped.
+    """
     kept = (
         char
         for char in text
@@ -19,4 +22,5 @@ def clean_text(text: str) -> str:
 
 
 def plural(count: float, noun: str) -> str:
+    """Write a count with its noun, as in "3 turns"."""
     return f"{count:,.15g} {noun}{'' if count == 1 else 's'}"

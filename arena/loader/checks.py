@@ -8,7 +8,7 @@ from arena.engine.model.chance import Chance
 from arena.engine.model.definition import Card, Definition, Tile
 from arena.engine.payloads import read_object
 from arena.engine.registry.rules import Rules
-from arena.engine.setup import empty_table, registered
+from arena.engine.setup import empty_table, register_modules
 from arena.files.problems import FileLine
 from arena.files.toml_tables import TomlTable
 from arena.loader.draft import DraftGame
@@ -94,7 +94,7 @@ def _rules(draft: DraftGame, definition: Definition) -> tuple[Rules, bool]:
     """The rules under the sound options, and whether all of the game's own code ran."""
     bare = replace(definition, options={})
     try:
-        declared = registered(bare, {}).options
+        declared = register_modules(bare, {}).options
         options = {}
         for name, table in draft.options.items():
             if name in declared:
@@ -106,10 +106,10 @@ def _rules(draft: DraftGame, definition: Definition) -> tuple[Rules, bool]:
                 table.at(name).report(
                     f"Unknown option {quoted(name)}.", did_you_mean(name, declared)
                 )
-        return registered(bare, options), draft.code_loaded and draft.source.whole
+        return register_modules(bare, options), draft.code_loaded and draft.source.whole
     except Exception as error:
         report_crash(error, draft.source.code_place())
-        return registered(replace(bare, plugins=(), ladder=(), junctions=()), {}), False
+        return register_modules(replace(bare, plugins=(), ladder=(), junctions=()), {}), False
 
 
 def _check_figures(tile: Tile, rules: Rules, place: FileLine) -> None:
@@ -157,7 +157,7 @@ def _check_ladder(draft: DraftGame, rules: Rules, complete: bool) -> None:
 
 def _check_decks(draft: DraftGame, rules: Rules, complete: bool) -> None:
     bare = replace(rules.definition, decks={}, plugins=())
-    standard_kinds = registered(bare, {}).tile_types
+    standard_kinds = register_modules(bare, {}).tile_types
     for name, deck in draft.definition.decks.items():
         place = draft.decks[name]
         if name in standard_kinds:

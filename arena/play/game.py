@@ -32,10 +32,12 @@ SNAPSHOT_FORMAT: Final = 1
 
 
 def seed_hash(seed: int | str) -> str:
+    """Return the hash of a seed, which is published before the game."""
     return sha256(str(seed).encode()).hexdigest()
 
 
 def playable_rules(definition: Definition, options: Mapping[str, Any] | None) -> Rules:
+    """Build a game's rules, or raise SetupError if its `rules.py` is not installed."""
     rules = build_rules(definition, dict(options or {}))
     if not rules.installed:
         raise SetupError(
@@ -46,6 +48,8 @@ def playable_rules(definition: Definition, options: Mapping[str, Any] | None) ->
 
 
 class Game:
+    """One game: its definition, its options, a seed and the actions applied so far."""
+
     def __init__(
         self,
         definition: Definition,
@@ -67,6 +71,7 @@ class Game:
 
     @classmethod
     def at(cls, table: Table) -> "Game":
+        """Wrap a table that is already set up."""
         return cls(table.rules.definition, (), _table=table)
 
     @property
@@ -107,11 +112,11 @@ class Game:
         return seed_hash(self.seed)
 
     def to_act(self) -> list[str]:
-        """The seats that owe a decision, the most pressing first; none once the game is over."""
+        """Return the seats that owe a decision, the most pressing first; none once it is over."""
         return referee.to_act(self.table)
 
     def apply(self, seat: str, type: str, payload: object = None) -> list[Json]:
-        """Returns the events. A refusal raises ActionError and changes nothing."""
+        """Play an action and return its events. A refusal raises ActionError, changing nothing."""
         table = self.table
         self._last = referee.apply(table, seat, type, payload)
         if self.keeps_log:
@@ -126,6 +131,7 @@ class Game:
 
     @property
     def last_action_public(self) -> Action:
+        """The same, without its secret fields."""
         return self._tidied(hide_secrets=True)
 
     def _tidied(self, hide_secrets: bool) -> Action:
@@ -146,28 +152,34 @@ class Game:
         return seats[seat]
 
     def decisions(self) -> list[Decision]:
+        """Return the decisions that may be answered now, the most pressing first."""
         return referee.open_decisions(self.table)
 
     def status(self, seat: str) -> str:
+        """Return the seat's status as agents are told it, such as "your_turn"."""
         return seat_state.status(self.table, self._player(seat).id)
 
     def awaits_answer(self, seat: str) -> bool:
+        """Return whether an offer or vote of this seat's is unanswered."""
         return seat_state.awaits_answer(self.table, seat)
 
     def default_action(self, seat: str) -> Action | None:
+        """Return what the clock would play for the seat, or None if it owes nothing."""
         return referee.default_action(self.table, self._player(seat))
 
     def ordered_action(self, seat: str) -> Action | None:
-        """What the seat's standing orders play now. None means that it must decide itself."""
+        """Return what the seat's standing orders play now, or None if it must decide itself."""
         if seat not in self.table.secrets.orders or self.status(seat) != "your_turn":
             return None
         action = routine_move(self.table, self._player(seat))
         return action if action and referee.allows(self.table, seat, action.type) else None
 
     def legal_types(self, seat: str) -> list[str]:
+        """Return the types of action that can succeed for the seat now."""
         return referee.legal_types(self.table, self._player(seat))
 
     def dry_run(self, seat: str, type: str, payload: object = None) -> Json:
+        """Return what an action would change, without playing it."""
         return dry_run.dry_run(self.table, self._player(seat).id, type, payload)
 
     def state(
@@ -177,7 +189,9 @@ class Game:
         since: int | None = None,
         public: Json | None = None,
     ) -> Json:
-        """`recent_log` starts after the version `since`: by default, the seat's last action.
+        """Return the state as this seat is shown it.
+
+        `recent_log` starts after the version `since`: by default, the seat's last action.
 
         A caller who has just made `public()` can pass it, to save making it again.
         """
@@ -190,40 +204,45 @@ class Game:
         return seat_state.seat_state(self.table, public or self.public(), seat, detail, lines, talk)
 
     def view(self, seat: str) -> View:
-        """A live, read-only window on the public state."""
+        """Return the seat's live, read-only view of the public state."""
         view = self._views.get(seat)
         if view is None:
             view = self._views[seat] = View(self.table, self._player(seat).id)
         return view
 
     def public(self) -> Json:
+        """Return the public state as JSON."""
         return save_public(self.table)
 
     def secrets(self) -> Json:
+        """Return what no player may see, as JSON."""
         return save_secrets(self.table)
 
     def standings(self) -> list[Json]:
+        """Return the final ranking, or what it would be if the game ended now."""
         return standings(self.table)
 
     def open_offers(self) -> list[str]:
-        """The ids of open offers and votes, oldest first."""
+        """Return the ids of open offers and votes, oldest first."""
         return list(dict.fromkeys(decision.ref for decision in referee.requests(self.table)))
 
     def auction_mark(self) -> tuple[str, int, int] | None:
-        """Changes with each new auction, bid and pass."""
+        """Return a value that changes with each new auction, bid and pass; None if none is open."""
         auction = self.table.state.auction
         return auction and (auction.tile.id, len(auction.bids), len(auction.passed))
 
     def describe(self, event: Json) -> str:
+        """Return an event's line in the log, worded for people."""
         return EventFormatter(self.table).line(event)
 
     def reference(self) -> Json:
+        """Return all that is fixed about the game: its board, cards, options and actions."""
         return reference_of(self.table.rules)
 
     def outcomes(
         self, seat: str, type: str, payload: object = None
     ) -> Iterator[tuple[float, "Game"]]:
-        """Every way that the rolls and cards of an action could fall, with its probability."""
+        """Yield every way that an action's rolls and cards could fall, with its probability."""
         branch: BranchChance | None = BranchChance([])
         while branch is not None:
             game = Game.at(self.table.public_copy(branch))
@@ -233,13 +252,14 @@ class Game:
             branch = branch.sibling()
 
     def copy(self) -> "Game":
+        """Return the same game, dice to come included."""
         twin = Game.at(self.table.copy())
         twin._log.extend(self._log)
         twin._acted.update(self._acted)
         return twin
 
     def snapshot(self) -> Json:
-        """Everything, secrets included, ready for JSON."""
+        """Return everything as JSON, secrets included."""
         return {
             "format": SNAPSHOT_FORMAT,
             "rules_version": RULES_VERSION,
@@ -253,6 +273,7 @@ class Game:
 
     @classmethod
     def restore(cls, snapshot: Json) -> "Game":
+        """Resume a game from its snapshot. Raises SetupError if that is damaged or too new."""
         try:
             if snapshot["format"] > SNAPSHOT_FORMAT:
                 raise SetupError(

@@ -12,6 +12,7 @@ UNATTENDED_ROUNDS = 100
 
 
 def option_specs(definition: Definition) -> list[Json]:
+    """Describe each option of a game, with its default, for a form."""
     rules = build_rules(definition, {})
     return [
         option.to_json() | {"default": copy_json(rules.settings[name])}
@@ -20,7 +21,7 @@ def option_specs(definition: Definition) -> list[Json]:
 
 
 def resolve_options(definition: Definition, options: Mapping[str, Any] | None = None) -> Json:
-    """Every option's value. Raises SetupError for an unknown one or a bad value."""
+    """Return every option's value. Raises SetupError for an unknown one or a bad value."""
     settings: Json = copy_json(build_rules(definition, dict(options or {})).settings)
     return settings
 
@@ -28,7 +29,7 @@ def resolve_options(definition: Definition, options: Mapping[str, Any] | None = 
 def unattended_options(
     definition: Definition, options: Mapping[str, Any] | None = None, strict: bool = True
 ) -> Json:
-    """For games that nobody is there to end: they get a round limit unless one is asked for."""
+    """Add a round limit, and strict order, to the options of a game that nobody is there to end."""
     limit = build_rules(definition, {}).settings["round_limit"] or UNATTENDED_ROUNDS
     return {"round_limit": limit, **({"strict_order": True} if strict else {}), **(options or {})}
 

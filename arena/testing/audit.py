@@ -115,7 +115,7 @@ def _restored(game: Game) -> Game:
 
 
 def audit(game: Game, seed: int, most_actions: int, thorough: float = 1.0) -> Counter[str]:
-    """Returns how often each action and event happened. Raises InvariantError on any fault.
+    """Play randomly, and count each action and event. Raises InvariantError on any fault.
 
     Invariants, the ledger, consent and free money are checked after every action. Refusals,
     examples and restoring cost far more, and are checked at the share `thorough` of them.

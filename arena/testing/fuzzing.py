@@ -39,7 +39,7 @@ def _bundle(view: View, rng: Random, party: str) -> Json:
 
 
 def wild_payload(view: View, rng: Random, fields: list[Json]) -> Json:
-    """A well-formed payload with things from this position. It may well be refused."""
+    """Return a well-formed payload of things from this position. It may well be refused."""
     corps = view.corporations
     tickers = [corp.ticker for corp in corps]
     mine = [corp.ticker for corp in corps if corp.chairman == view.seat]
@@ -92,7 +92,7 @@ def _wild_value(view: View, rng: Random, field: Json, owner: str, tickers: list[
 
 
 def random_action(view: View, rng: Random, busy: float = 0.35) -> Action:
-    """Any legal action but resigning. `busy` is how often it does business instead of moving on."""
+    """Return any legal action but resigning. `busy` is how often it does business."""
     if view.decision == "turn" and rng.random() >= busy:
         ready = [Action(type) for type in _MOVING_ON if view.allows(Action(type))]
         if ready and not view.shortfall():

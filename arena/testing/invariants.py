@@ -17,6 +17,7 @@ class InvariantError(AssertionError):
 
 
 def must(holds: object, what: str) -> None:
+    """Raise InvariantError unless something holds."""
     if not holds:
         raise InvariantError(f"It is no longer true that {what}.")
 
@@ -98,7 +99,7 @@ def _progress(table: Table) -> None:
 
 
 def check_invariants(game: Game) -> None:
-    """Raises InvariantError, naming what is wrong."""
+    """Check a game's money, buildings, cards and finance. Raises InvariantError on a fault."""
     table = game.table
     for check in (_money, _buildings, _cards, _finance, _progress):
         check(table)

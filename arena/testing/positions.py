@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
-from arena.engine.base.cards import keep_card, pile
+from arena.engine.base.cards import cards_left, keep_card
 from arena.engine.base.jail import JAIL_CARD
 from arena.engine.errors import SetupError, did_you_mean, quoted
 from arena.engine.ledger.cash import move_cash
@@ -34,7 +34,7 @@ def _hand_out(table: Table, player: Player, item: str) -> None:
             if (
                 item == JAIL_CARD
                 and card.effect == "keep_jail_card"
-                and card.id in pile(table, deck)
+                and card.id in cards_left(table, deck)
             ):
                 table.state.drawn[deck] = (*table.state.drawn.get(deck, ()), card.id)
                 keep_card(table, KeptCard(player.id, item, deck, card.id))
@@ -57,7 +57,10 @@ def scenario(
     items: Mapping[str, Mapping[str, int]] | None = None,
     seed: int | str = 0,
 ) -> Game:
-    """It is p1's turn. `dice` go to whoever throws next; after them, the seed takes over."""
+    """Return a game in a chosen position, on p1's turn.
+
+    `dice` go to whoever throws next. After them, the seed takes over.
+    """
     definition = game if isinstance(game, Definition) else load_game(game)
     names = [f"Player {n + 1}" for n in range(players)] if isinstance(players, int) else players
     made = Game(definition, names, seed, options)

@@ -8,7 +8,7 @@ from arena import Game, load_game
 from arena.analysis import luck
 from arena.analysis.luck import luck_along, luck_of
 from arena.analysis.win_model.network import fitted
-from arena.engine.base.cards import pile
+from arena.engine.base.cards import cards_left
 from arena.engine.model.chance import Chance
 from arena.testing import random_action, scenario
 from benchmarks.luck import savings
@@ -52,7 +52,7 @@ def test_luck_averages_zero_over_every_roll_and_card_whatever_the_model(model):
     owns = BUILT | {"p1": {"park-place": 5, "boardwalk": 5}}
     game = scenario(players=3, owns=owns, at={"p1": "virginia-ave"}, cash={"p1": 300})
     for deck in ("chance", "community_chest"):  # two cards each, to keep the count down
-        game.table.state.drawn[deck] = tuple(pile(game.table, deck)[2:])
+        game.table.state.drawn[deck] = tuple(cards_left(game.table, deck)[2:])
     every = np.array(
         [
             luck_given(game, ROLL, model(), p1=throw, chance=card, community_chest=card)

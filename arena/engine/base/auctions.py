@@ -19,7 +19,7 @@ OPEN_BIDS: Final = 10  # after these, one ceiling
 
 
 def bidders(table: Table, auction: Auction) -> list[str]:
-    """Who must bid or pass, clockwise from the last to act."""
+    """Return the seats that must bid or pass, clockwise from the last to act."""
     players = table.state.players
     first = table.state.seats[auction.last].place + 1
     return [
@@ -30,6 +30,7 @@ def bidders(table: Table, auction: Auction) -> list[str]:
 
 
 def open_auction(table: Table, tile: Tile) -> None:
+    """Put a deed up for auction, after any that is already open."""
     state = table.state
     if state.auction is not None:
         state.to_auction.append(tile)
@@ -37,7 +38,7 @@ def open_auction(table: Table, tile: Tile) -> None:
     if state.turn.for_sale is tile:
         state.turn.for_sale = None
     table.emit("auction_started", tile=tile.id)
-    go_on(table, Auction(tile, state.turn.seat))
+    continue_auction(table, Auction(tile, state.turn.seat))
 
 
 def _with_passes(auction: Auction, last: str, seats: list[str]) -> Auction:
@@ -45,7 +46,7 @@ def _with_passes(auction: Auction, last: str, seats: list[str]) -> Auction:
     return Auction(auction.tile, last, auction.high_bid, auction.high_bidder, passed, auction.bids)
 
 
-def go_on(table: Table, auction: Auction) -> None:
+def continue_auction(table: Table, auction: Auction) -> None:
     """Pass for whoever can bid no more, and close once nobody is left."""
     state = table.state
     spent = [
@@ -61,11 +62,13 @@ def go_on(table: Table, auction: Auction) -> None:
 
 
 def drop_auction(table: Table) -> None:
+    """End the open auction with no sale."""
     table.state.auction = None
     table.secrets.ceiling = 0
 
 
 def close_auction(table: Table, auction: Auction) -> None:
+    """End the auction, and sell the deed to the high bidder if there is one."""
     drop_auction(table)
     tile, winner = auction.tile, auction.high_bidder
     if not winner:
@@ -77,6 +80,7 @@ def close_auction(table: Table, auction: Auction) -> None:
 
 
 def current_auction(table: Table) -> Auction:
+    """Return the open auction, or refuse the action."""
     auction = table.state.auction
     if auction is None:
         raise not_allowed("No auction is open.")
@@ -113,6 +117,7 @@ def _place_bid(table: Table, player: Player, amount: int = 0, up_to: int = 0) ->
 
 
 def _bid(table: Table, auction: Auction, player: Player, limit: int, secret: bool) -> None:
+    """Settle a new bid or ceiling against the high bidder's, and move the price."""
     secrets = table.secrets
     held = max(secrets.ceiling, auction.high_bid)
     leader = player.id
@@ -126,7 +131,7 @@ def _bid(table: Table, auction: Auction, player: Player, limit: int, secret: boo
         secrets.ceiling = limit
     table.emit("bid", seat=player.id, high_bidder=leader, amount=dollars(price))
     bids = (*auction.bids, player.id)
-    go_on(table, Auction(auction.tile, player.id, price, leader, auction.passed, bids))
+    continue_auction(table, Auction(auction.tile, player.id, price, leader, auction.passed, bids))
 
 
 def _least_bids(table: Table, player: Player) -> Iterator[Json]:
@@ -143,7 +148,7 @@ def _pass_auction(table: Table, player: Player) -> Effect:
 
     def leave() -> None:
         table.emit("passed", seat=player.id)
-        go_on(table, _with_passes(auction, player.id, [player.id]))
+        continue_auction(table, _with_passes(auction, player.id, [player.id]))
 
     return leave
 

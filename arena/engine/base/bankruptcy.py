@@ -1,6 +1,6 @@
-"""Leaving the game, and where the estate goes."""
+"""Bankruptcy and resigning: when a player goes out, and who inherits."""
 
-from arena.engine.base.auctions import go_on
+from arena.engine.base.auctions import continue_auction
 from arena.engine.base.game_end import end_game
 from arena.engine.base.trades.offers import close_offers_of
 from arena.engine.ledger.cash import move_cash
@@ -18,12 +18,13 @@ from arena.engine.table import Table
 
 
 def _heir(table: Table, player: Player) -> Party:
+    """Return the holder of the largest claim for rent, or else the bank."""
     rents = [c for c in table.state.claims if c.debtor == player.id and c.reason == "rent"]
     return table.party(max(rents, key=lambda claim: claim.amount).creditor) if rents else table.bank
 
 
 def wind_up(table: Table, party: Party, heir: Party) -> None:
-    """Put a player or a corporation out. Its deeds go to the heir bare."""
+    """Put a party out. Its cash goes to the bank, and its deeds to the heir without buildings."""
     party.out = True
     close_offers_of(table, party)
     drop_claims(table, party)
@@ -39,6 +40,7 @@ def wind_up(table: Table, party: Party, heir: Party) -> None:
 
 
 def go_bankrupt(table: Table, player: Player, cause: str) -> None:
+    """Put a player out and hand on their estate. The game ends if one player is left."""
     if player.out:
         return
     state = table.state
@@ -56,7 +58,7 @@ def go_bankrupt(table: Table, player: Player, cause: str) -> None:
         state.to_auction += estate
 
 
-def _serve_claims(table: Table, player: Player) -> None:
+def _enforce_claims(table: Table, player: Player) -> None:
     if shortfall(table, player):
         table.fire("short_of_cash", player)
         if owed_by(table, player):
@@ -64,6 +66,7 @@ def _serve_claims(table: Table, player: Player) -> None:
 
 
 def shortfall_after_sales(table: Table, party: Party) -> int:
+    """Return what the forced sales at the end of the turn would leave unpaid."""
     if not shortfall(table, party):
         return 0
     trial = table.public_copy()
@@ -72,6 +75,7 @@ def shortfall_after_sales(table: Table, party: Party) -> int:
 
 
 def warnings(table: Table, player: Player) -> list[str]:
+    """Say what ending the turn would do to the player, and to each party that they decide for."""
     found = []
     turn = "this turn" if table.state.turn.seat == player.id else "your next turn"
     for party in table.run_by(player):
@@ -89,7 +93,7 @@ def warnings(table: Table, player: Player) -> list[str]:
 
 
 def _raise_by_default(table: Table, player: Player, decision: Decision) -> list[Action]:
-    """Before the turn ends, and only where its own forced sales will not do."""
+    """Offer ways to raise cash as the default move, where forced sales will not be enough."""
     turn = table.state.turn
     if decision.kind != "turn" or (turn.roll_due and not (turn.rolls and owed_by(table, player))):
         return []
@@ -108,7 +112,7 @@ def _resign(table: Table, player: Player) -> Effect:
         if auction is not None:
             if auction.high_bidder == player.id:
                 table.secrets.ceiling = 0  # the bid stands, but from now on the seat passes
-            go_on(table, auction)
+            continue_auction(table, auction)
 
     return resign
 
@@ -119,7 +123,7 @@ def _wording(event: Json) -> str:
 
 
 def register(rules: Rules) -> None:
-    rules.phase("claims", _serve_claims, stage="end")
+    rules.phase("claims", _enforce_claims, stage="end")
     rules.on("default", _raise_by_default)
     rules.action(
         ActionKind(

@@ -1,4 +1,4 @@
-"""Climbing the ladder of buildings."""
+"""Building houses, hotels and whatever else a game's ladder of buildings has."""
 
 from collections.abc import Iterator
 
@@ -17,13 +17,13 @@ _NEEDS = {"deed": "the deed", "majority": "a majority of the group", "group": "t
 
 
 def stock_left(table: Table) -> dict[str, int]:
-    """What the bank still has of each building that it has a limited number of."""
+    """Return what the bank still has of each building that is limited."""
     out = table.deeds.pieces_out
     return {name: stock - out.get(name, 0) for name, stock in table.rules.stock.items()}
 
 
 def peers(table: Table, tile: Tile) -> list[Tile]:
-    """The deeds that even building keeps level with this one."""
+    """Return the deeds that even building keeps level with this one."""
     cache = table.deeds.group_cache(tile)
     if cache.peers is None:
         cache.peers = [other for other in table.deeds.siblings(tile) if other.kind == tile.kind]
@@ -47,7 +47,7 @@ class BuildingPlan:
         self.level[tile.index] = level
 
     def obstacle(self, tile: Tile) -> str:
-        """Why the next building cannot go on a tile, cash aside; "" if it can."""
+        """Return why the next building cannot go on a tile, cash aside; "" if it can."""
         deeds = self.table.deeds
         ladder = self.table.board.ladder[tile.index]
         level = self.level[tile.index]
@@ -75,6 +75,7 @@ class BuildingPlan:
         return ""
 
     def commit(self, party: Party, tiles: list[Tile], event: str, amount: int) -> None:
+        """Put the planned levels on the board, and log it."""
         deeds = self.table.deeds
         for tile in tiles:
             deeds.set(tile, party.id, self.level[tile.index], False)
@@ -83,7 +84,7 @@ class BuildingPlan:
 
 
 def open_sites(table: Table, owner: str) -> list[Tile]:
-    """The owner's deeds that could take a building now, cash aside."""
+    """Return the owner's deeds that could take a building now, cash aside."""
     known = table.deeds.cache.open_sites
     if owner not in known:
         ladders = table.board.ladder
@@ -134,7 +135,7 @@ def _single_buildings(table: Table, player: Player) -> Iterator[Json]:
                 yield {"properties": {tile.id: 1}, **acting}
 
 
-def _told(rung: Rung, stock: int) -> str:
+def _describe_building(rung: Rung, stock: int) -> str:
     return (
         f"{rung.name} (up to {rung.fit} on a {' or '.join(rung.on)}; needs {_NEEDS[rung.needs]}"
         + (", all at the level below" if rung.after_all else "")
@@ -150,7 +151,7 @@ def register(rules: Rules) -> None:
     for rung in rules.definition.ladder:
         about = f"The bank's stock of the {rung.name.replace('_', ' ')}; 0 is unlimited"
         stock = rules.option(f"{rung.name}_stock", "count", rung.stock, about)
-        told.append(_told(rung, stock))
+        told.append(_describe_building(rung, stock))
         if stock:
             rules.stock[rung.name] = stock
     rules.action(

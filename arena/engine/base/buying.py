@@ -1,4 +1,4 @@
-"""The deed that a player has just landed on."""
+"""Buying the deed that a player has just landed on, or sending it to auction."""
 
 from collections.abc import Iterator
 
@@ -16,6 +16,7 @@ from arena.engine.table import Table
 
 
 def need_sale_settled(table: Table) -> None:
+    """Refuse to move on while a deed for sale must be dealt with first."""
     turn = table.state.turn
     if turn.for_sale is None:
         return
@@ -30,6 +31,7 @@ def need_sale_settled(table: Table) -> None:
 
 
 def deed_for_sale(table: Table) -> Tile:
+    """Return the deed that the mover may buy, or refuse the action."""
     tile = table.state.turn.for_sale
     if tile is None:
         raise not_allowed(

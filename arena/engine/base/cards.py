@@ -27,7 +27,7 @@ class _CardCache:
 
 
 def card_args(table: Table, card: Card) -> Json:
-    """A card's arguments as its effect takes them. Raises ActionError if it is broken."""
+    """Return a card's arguments as its effect takes them. Raises ActionError if it is broken."""
     rules = table.rules
     known = rules.once(_CardCache).args
     if card not in known:
@@ -38,8 +38,8 @@ def card_args(table: Table, card: Card) -> Json:
     return known[card]
 
 
-def pile(table: Table, deck: str) -> list[str]:
-    """The cards left to draw, in the deck's written order."""
+def cards_left(table: Table, deck: str) -> list[str]:
+    """Return the cards left to draw, in the deck's written order."""
     state = table.state
     left = table.board.decks[deck][:]
     for gone in state.drawn.get(deck, ()):
@@ -51,11 +51,12 @@ def pile(table: Table, deck: str) -> list[str]:
 
 
 def draw_card(table: Table, player: Player, deck: str) -> None:
+    """Draw a card and play it. An empty deck is reshuffled first."""
     state = table.state
-    left = pile(table, deck)
+    left = cards_left(table, deck)
     if not left:
         state.drawn[deck] = ()
-        left = pile(table, deck)
+        left = cards_left(table, deck)
     drawn_so_far = len([event for event in table.events if event["type"] == "drew"])
     if not left or drawn_so_far >= _MOST_CARDS_IN_A_MOVE:
         return
@@ -70,6 +71,7 @@ def draw_card(table: Table, player: Player, deck: str) -> None:
 
 
 def keep_card(table: Table, card: KeptCard) -> None:
+    """Give a drawn card to its holder as an item, so that it stays out of the deck."""
     state = table.state
     move_item(table, table.bank, table.party(card.holder), card.item)
     drawn = list(state.drawn.get(card.deck, ()))
@@ -84,7 +86,7 @@ def _draw_here(table: Table, player: Player, tile: Tile) -> None:
 
 
 def _route(table: Table, player: Player, id: str, kind: str) -> list[Tile]:
-    """To the nearest tile with that id or of that kind."""
+    """Return the route to the nearest tile with that id or of that kind."""
     known, key = table.rules.once(_CardCache).routes, (player.at, id, kind)
     if key not in known or table.rules.next_tile is not None:
         known[key] = route_to(table, table.tile_of(player), lambda t: t.id == id or t.kind == kind)

@@ -16,7 +16,7 @@ _REASONS = {
 
 
 def _ranks(table: Table, scores: dict[str, int] | None) -> dict[str, int]:
-    """The solvent by score or net worth, then the bankrupt, the latest to fall first."""
+    """Rank the solvent by score or net worth, then the bankrupt, the latest to fall first."""
     merit: dict[str, tuple[int, int]] = {}
     for player in table.state.players:
         if player.out:
@@ -30,6 +30,7 @@ def _ranks(table: Table, scores: dict[str, int] | None) -> dict[str, int]:
 
 
 def end_game(table: Table, reason: str, scores: dict[str, int] | None = None) -> None:
+    """End the game, close all open business, and rank by `scores` or else by net worth."""
     state = table.state
     if state.ending is not None:
         return
@@ -44,7 +45,7 @@ def end_game(table: Table, reason: str, scores: dict[str, int] | None = None) ->
 
 
 def standings(table: Table) -> list[Json]:
-    """Final, or as they would be if the game ended now."""
+    """Return the final ranking, or what it would be if the game ended now."""
     ending = table.state.ending
     ranks = _ranks(table, None) if ending is None else ending.ranks
     return [

@@ -15,7 +15,7 @@ JAIL_CARD: Final = "jail_card"
 
 
 def send_to_jail(table: Table, player: Player) -> None:
-    """It is no landing and pays no salary. On a board with no jail it only ends the rolling."""
+    """Put a player in jail, with no salary. On a board with no jail it only ends the rolling."""
     turn = table.state.turn
     if turn.seat == player.id:
         turn.roll_due = False
@@ -40,7 +40,7 @@ def _pay_way_out(table: Table, player: Player) -> None:
 
 
 def roll_in_jail(table: Table, player: Player, double: bool) -> bool:
-    """Whether the roll moves the player."""
+    """Settle a roll made in jail, and return whether it moves the player."""
     player.jail_rolls += 1
     if double:
         _release(table, player, "doubles")

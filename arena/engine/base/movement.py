@@ -11,7 +11,10 @@ from arena.engine.table import Table
 
 
 def next_tile(table: Table, tile: Tile, roll: int) -> Tile:
-    """Unless the game says otherwise, an even roll leaves a junction along its other loop."""
+    """Return the tile that one forward step enters.
+
+    Unless the game says otherwise, an even roll leaves a junction along its other loop.
+    """
     if table.rules.next_tile is not None:
         return table.rules.next_tile(table, tile, roll)
     halves = table.board.halves[tile.index]
@@ -19,7 +22,7 @@ def next_tile(table: Table, tile: Tile, roll: int) -> Tile:
 
 
 def route_of(table: Table, start: Tile, steps: int) -> list[Tile]:
-    """The tiles entered by a roll of `steps`; backwards, along its own loop, if negative."""
+    """Return the tiles entered by a roll of `steps`; backwards, along its own loop, if negative."""
     route = []
     tile = start
     for _ in range(abs(steps)):
@@ -29,7 +32,7 @@ def route_of(table: Table, start: Tile, steps: int) -> list[Tile]:
 
 
 def route_to(table: Table, start: Tile, wanted: Callable[[Tile], bool]) -> list[Tile]:
-    """The shortest forward route to a wanted space, keeping its loop on a tie; [] if none."""
+    """Return the shortest forward route to a wanted space, keeping its loop on a tie, or []."""
     came_from: dict[Tile, Tile] = {}
     reached = [start]
     while reached:
@@ -55,6 +58,7 @@ def walk(table: Table, player: Player, route: list[Tile], earning: bool = True) 
 
 
 def jump(table: Table, player: Player, tile: Tile) -> None:
+    """Put a player's token on a tile, passing nothing. Call `land` to settle it."""
     _place(table, player, tile, [])
 
 

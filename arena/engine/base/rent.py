@@ -10,6 +10,7 @@ USUAL_ROLL = 7  # what a rent multiplies when there was no roll
 
 
 def rent_of(table: Table, tile: Tile, roll: int = USUAL_ROLL) -> int:
+    """Return a deed's rent now, in cents: 0 if it is unowned or mortgaged."""
     deeds = table.deeds
     known = deeds.group_cache(tile).rents
     rent = known.get(roll)
@@ -26,6 +27,7 @@ def rent_of(table: Table, tile: Tile, roll: int = USUAL_ROLL) -> int:
 
 
 def _rent_debts(table: Table, player: Player, owner: Party, rent: int) -> list[tuple[Party, int]]:
+    """Split a rent among those who share it, leaving out the payer's own part."""
     shared = [] if isinstance(owner, Player) else table.fire("rent_shares", owner)
     weights: list[tuple[Party, int]] = shared[0] if shared else [(owner, 1)]
     parts = split(rent, [weight for _, weight in weights])
@@ -34,7 +36,7 @@ def _rent_debts(table: Table, player: Player, owner: Party, rent: int) -> list[t
 
 
 def rent_owed(table: Table, player: Player, tile: Tile) -> int:
-    """What this player would pay on landing, less any part that is their own."""
+    """Return what this player would pay on landing, less any part that is their own."""
     rent = rent_of(table, tile)
     if not rent:
         return 0
@@ -47,6 +49,7 @@ def _from_table(tile: Tile, tier: int) -> int:
 
 
 def street_rent(table: Table, tile: Tile, roll: int) -> int:
+    """Return a street's rent: by its buildings, or multiplied if its owner has the group."""
     deeds = table.deeds
     level = deeds.level[tile.index]
     tier = table.board.tier(tile, level) if level else 0
@@ -60,11 +63,13 @@ def street_rent(table: Table, tile: Tile, roll: int) -> int:
 
 
 def rent_by_count(table: Table, tile: Tile, roll: int) -> int:
+    """Return a railroad's rent: by how many of its group its owner holds."""
     built = table.board.tier(tile, table.deeds.level[tile.index])
     return _from_table(tile, len(table.deeds.siblings(tile)) - 1 + built)
 
 
 def utility_rent(table: Table, tile: Tile, roll: int) -> int:
+    """Return a utility's rent: the roll times a figure set by how many its owner holds."""
     return rent_by_count(table, tile, roll) * roll
 
 

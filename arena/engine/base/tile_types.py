@@ -1,4 +1,4 @@
-"""The standard tile types."""
+"""The standard kinds of tile, with the salary, taxes and the Free Parking jackpot."""
 
 from arena.engine.base.jail import send_to_jail
 from arena.engine.base.rent import rent_by_count, street_rent, utility_rent
@@ -34,7 +34,7 @@ def _go_to_jail(table: Table, player: Player, tile: Tile) -> None:
 
 
 def stand_in_for_unknown_types(rules: Rules) -> None:
-    """Lets a program look at a game whose own Python it does not have."""
+    """Register a plain type for each unknown kind, for a game whose Python is missing."""
     for tile in rules.board.tiles:
         if tile.kind not in rules.tile_types:
             rules.tile_type(tile.kind, "", rent=street_rent if tile.price else None)

@@ -37,7 +37,7 @@ def _building_to_sell(table: Table, party: Party) -> Tile | None:
 
 
 def force_sales(table: Table, party: Party) -> None:
-    """Mortgages before buildings, and the cheapest first."""
+    """Raise a party's shortfall: mortgages before buildings, and the cheapest first."""
     while short := shortfall(table, party):
         if deeds := _deeds_to_mortgage(table, party, short):
             mortgage_deeds(table, party, deeds)
@@ -48,6 +48,7 @@ def force_sales(table: Table, party: Party) -> None:
 
 
 def next_forced_sale(table: Table, party: Party, acting: Json) -> Action | None:
+    """Return the first of those sales as an action, for the default move."""
     if deeds := _deeds_to_mortgage(table, party, shortfall(table, party)):
         return Action("mortgage", {"properties": ids_of(deeds), **acting})
     if tile := _building_to_sell(table, party):

@@ -1,4 +1,4 @@
-"""Options `mortgages` and `sell_buildings`, and the forced sales that come with them."""
+"""Option `mortgages`: mortgaging a deed, and lifting the mortgage."""
 
 from collections.abc import Iterator
 
@@ -23,6 +23,7 @@ def _interest(tile: Tile) -> int:
 
 
 def redemption(tile: Tile) -> int:
+    """Return what it costs to lift a deed's mortgage."""
     return mortgage_value(tile) + _interest(tile)
 
 
@@ -69,6 +70,7 @@ def _plan_unmortgage(
 
 
 def mortgageable(table: Table, party: Party) -> list[Tile]:
+    """Return the party's deeds that can be mortgaged now."""
     deeds = table.deeds
     held = deeds.held_by(party.id)
     return [t for t in held if not deeds.mortgaged[t.index] and not deeds.built_in_group(t)]

@@ -15,12 +15,13 @@ from arena.engine.table import Table
 
 
 def refund(table: Table, tile: Tile, level: int) -> int:
-    """For the building that took a tile from `level` to the next."""
+    """Return what the bank pays for the building that took a tile from `level` to the next."""
     rung = table.board.ladder[tile.index][level]
     return percent_of(table.board.step_cost(tile, level), rung.refund)
 
 
 def plan_sale(table: Table, party: Party, counts: dict[Tile, int]) -> Effect:
+    """Check a sale of so many levels from each tile, and return the function that makes it."""
     site = BuildingPlan(table)
     built = table.deeds.level
     for tile, count in counts.items():
@@ -51,6 +52,7 @@ def plan_sale(table: Table, party: Party, counts: dict[Tile, int]) -> Effect:
 
 
 def _lower_to_what_the_bank_has(site: BuildingPlan, tiles: list[Tile]) -> None:
+    """Sell further where the bank lacks the smaller pieces to break a building."""
     table = site.table
     while lacking := [
         tile
@@ -63,7 +65,7 @@ def _lower_to_what_the_bank_has(site: BuildingPlan, tiles: list[Tile]) -> None:
         site.set(highest, site.level[highest.index] - 1)
 
 
-def _plan_sale(
+def _sell_buildings(
     table: Table, player: Player, properties: dict[Tile, int], corp: Party | None = None
 ) -> Effect:
     party = acting_for(player, corp)
@@ -72,6 +74,7 @@ def _plan_sale(
 
 
 def sellable(table: Table, party: Party) -> list[Tile]:
+    """Return the party's deeds from which one building can be sold now."""
     level = table.deeds.level
     built = [tile for tile in table.deeds.held_by(party.id) if level[tile.index]]
     if not built or not table.options["even_building"]:
@@ -79,7 +82,7 @@ def sellable(table: Table, party: Party) -> list[Tile]:
     return [t for t in built if all(level[p.index] <= level[t.index] for p in peers(table, t))]
 
 
-def _sales(table: Table, player: Player) -> Iterator[Json]:
+def _single_sales(table: Table, player: Player) -> Iterator[Json]:
     for party, acting in each_actor(table, player):
         for tile in sellable(table, party):
             yield {"properties": {tile.id: 1}, **acting}
@@ -88,8 +91,8 @@ def _sales(table: Table, player: Player) -> Iterator[Json]:
 SELL_BUILDINGS = ActionKind(
     "sell_buildings",
     "Sell levels back to the bank, usually at half cost: properties maps each tile to how many.",
-    _plan_sale,
+    _sell_buildings,
     {"properties": LEVELS, "corp": FOR_CORP},
-    _sales,
+    _single_sales,
     raises_cash=True,
 )

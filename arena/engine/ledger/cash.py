@@ -9,7 +9,7 @@ from arena.engine.table import Table
 def move_cash(
     table: Table, payer: Party, payee: Party, amount: int, reason: str, tile: Tile | None = None
 ) -> None:
-    """The only place where cash changes. Most rules want `pay` or `charge`."""
+    """Move cash and record it. Cash changes nowhere else. Most rules want `pay` or `charge`."""
     if amount < 0 or (amount > payer.cash and payer is not table.bank):
         raise ValueError(f"{payer.id} cannot pay {usd(amount)}: use charge, or check first.")
     if not amount:

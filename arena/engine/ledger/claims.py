@@ -36,6 +36,7 @@ def _reduce(claims: list[Claim], i: int, amount: int) -> None:
 
 
 def _circle(claims: list[Claim]) -> list[int]:
+    """Return the indexes of claims that lead back to their first debtor, or [] if none do."""
     for first, claim in enumerate(claims):
         paths = {claim.creditor: [first]}
         reached = [claim.creditor]
@@ -51,11 +52,13 @@ def _circle(claims: list[Claim]) -> list[int]:
 
 
 def drop_claims(table: Table, party: Party) -> None:
+    """Cancel every claim that a party owes or is owed."""
     state = table.state
     state.claims = [c for c in state.claims if party.id not in (c.debtor, c.creditor)]
 
 
 def owed_by(table: Table, party: Party) -> int:
+    """Return the total of the claims against a party."""
     owed = 0
     for claim in table.state.claims:
         if claim.debtor == party.id:
@@ -64,7 +67,7 @@ def owed_by(table: Table, party: Party) -> int:
 
 
 def shortfall(table: Table, party: Party) -> int:
-    """What is missing to meet its claims and whatever falls due when this turn ends."""
+    """Return the cash that a party lacks for its claims and all that falls due this turn."""
     due = owed_by(table, party) - party.cash
     for falling_due in table.rules.hooks["falling_due"]:
         due += falling_due(table, party)

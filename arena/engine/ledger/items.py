@@ -5,7 +5,7 @@ from arena.engine.table import Table
 
 
 def move_item(table: Table, giver: Party, taker: Party, item: str, count: int = 1) -> None:
-    """The bank has any number of an item, and a kept card that it takes goes back to its deck."""
+    """Move items between parties. The bank has any number, and returns a kept card to its deck."""
     state = table.state
     if giver is not table.bank:
         add_count(giver.items, item, -count)
@@ -20,5 +20,6 @@ def move_item(table: Table, giver: Party, taker: Party, item: str, count: int = 
 
 
 def give_item(table: Table, player: Player, item: str) -> None:
+    """Give a player one item from the bank, and log it."""
     move_item(table, table.bank, player, item)
     table.emit("got_item", seat=player.id, item=item)

@@ -7,7 +7,7 @@ from arena.engine.table import Table
 
 
 def net_worth(table: Table, party: Party, deal: Deal | None = None) -> int:
-    """In cents, as things stand or as they would after a deal. A corporation's is its NAV."""
+    """Return a party's net worth in cents, as things stand or as they would after a deal."""
     worth = party.cash + table.deeds.book_total(party.id) - owed_by(table, party)
     for item, count in party.items.items():
         worth += table.rules.items[item].value * count

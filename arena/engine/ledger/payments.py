@@ -32,7 +32,7 @@ def charge(
 def charge_each(
     table: Table, payer: Party, debts: list[tuple[Party, int]], reason: str, tile: Tile | None
 ) -> None:
-    """One debt owed to several. They share the payer's cash, and so the shortfall, by weight."""
+    """Charge one debt to several payees, who share the cash and any shortfall by weight."""
     amounts = [amount for _, amount in debts]
     paid = split(payer.cash, amounts) if sum(amounts) > payer.cash else amounts
     for (payee, amount), part in zip(debts, paid, strict=True):
@@ -51,10 +51,12 @@ def fine(table: Table, payer: Party, amount: int, reason: str) -> None:
 
 
 def ways_to_raise(table: Table) -> str:
+    """Name the actions that raise cash in this game."""
     return " or ".join([kind.type for kind in table.rules.actions.values() if kind.raises_cash])
 
 
 def need_cash(table: Table, party: Party, amount: int, what: str) -> None:
+    """Refuse the action unless the party has this much. `what` names the expense."""
     if amount > party.cash:
         raise ActionError(
             "insufficient_funds",

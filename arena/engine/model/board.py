@@ -5,11 +5,13 @@ from itertools import accumulate
 from arena.engine.model.definition import Definition, Rung, Tile
 
 
-def _loosely(name: str) -> str:
+def _match_key(name: str) -> str:
     return "".join(char for char in name.lower() if char.isalnum())
 
 
 class BoardMap:
+    """Look-up tables for one board. The lists are by tile index."""
+
     def __init__(self, definition: Definition) -> None:
         tiles = list(definition.tiles)
         self.tiles = tiles
@@ -57,23 +59,26 @@ class BoardMap:
 
         self._named: dict[str, list[Tile]] = {}
         for tile in tiles:
-            for name in {_loosely(tile.id), _loosely(tile.name)}:
+            for name in {_match_key(tile.id), _match_key(tile.name)}:
                 self._named.setdefault(name, []).append(tile)
 
     def find(self, name: str) -> Tile | None:
-        """A tile by its id, or by a name that only it has, in any case or punctuation."""
+        """Find a tile by its id, or by a name that only it has, in any case or punctuation."""
         if name in self.by_id:
             return self.by_id[name]
-        matches = self._named.get(_loosely(name), [])
+        matches = self._named.get(_match_key(name), [])
         return matches[0] if len(matches) == 1 else None
 
     def step_cost(self, tile: Tile, level: int) -> int:
-        """What it costs to go from `level` to the next."""
+        """Return what it costs to build from `level` to the next."""
         cost = self.ladder[tile.index][level].cost
         return tile.building_cost if cost is None else cost
 
     def pieces(self, tile: Tile, level: int) -> tuple[Rung, int]:
-        """What stands on a tile at a level above 0: the lower kinds have gone back to stock."""
+        """Return the kind and number of buildings on a tile at a level above 0.
+
+        The lower kinds have gone back to stock.
+        """
         steps = self.ladder[tile.index]
         rung = steps[level - 1]
         count = 1
@@ -82,10 +87,11 @@ class BoardMap:
         return rung, count
 
     def tier(self, tile: Tile, level: int) -> int:
-        """How far up its rent table a level takes a tile."""
+        """Return how far up its rent table a level takes a tile."""
         return len([rung for rung in self.ladder[tile.index][:level] if not rung.rent_factor])
 
     def rent_factor(self, tile: Tile, level: int) -> int:
+        """Return what the buildings up to a level multiply a tile's rent by."""
         factor = 1
         for rung in self.ladder[tile.index][:level]:
             factor *= rung.rent_factor or 1

@@ -1,4 +1,4 @@
-"""Chance is handed in: a keyed counter that a test can script and an analysis can enumerate."""
+"""Dice and card draws, from a keyed counter that a test can script and an analysis enumerate."""
 
 from collections.abc import Sequence
 from hashlib import blake2b
@@ -20,7 +20,7 @@ class Dice:
 
     @staticmethod
     def of(*dice: Sequence[Any]) -> "Dice":
-        """Fair dice, each given by its faces. No rule may tell two identical dice apart."""
+        """Make fair dice, each given by its faces. No rule may tell two identical dice apart."""
         made = Dice([(faces, 1) for faces in product(*dice)])
         alike: dict[str, list[Faces]] = {}
         for faces in made.throws:
@@ -36,7 +36,9 @@ _EMPTY_HASH: Final = blake2b(digest_size=7)
 
 
 class Chance:
-    """Result n of a stream is BLAKE2 of the seed, the stream and n, so it tells nothing of n + 1.
+    """The source of a game's rolls and draws.
+
+    Result n of a stream is BLAKE2 of the seed, the stream and n, so it tells nothing of n + 1.
 
     `script` holds results to give first: throws under "dice", draws under their stream's name.
     """
@@ -47,12 +49,13 @@ class Chance:
         self.script: dict[str, list[Any]] = {}
 
     def throw(self, stream: str, dice: Dice) -> Faces:
+        """Throw the dice, using up one result of the stream."""
         if self.script and self.script.get("dice"):
             return tuple(self.script["dice"].pop(0))
         return dice.throws[self._next(stream) % len(dice.throws)]
 
     def draw(self, stream: str, pile: list[str]) -> str:
-        """Picking evenly from what is left is the same as drawing from a shuffled pile."""
+        """Pick one of the cards left, evenly, which is the same as drawing from a shuffled pile."""
         if self.script and self.script.get(stream):
             return str(self.script[stream].pop(0))
         return pile[self._next(stream) % len(pile)]
@@ -80,11 +83,11 @@ class Chance:
 
 
 class NeedsChanceError(Exception):
-    """What happens next depends on a roll or a card, which sealed chance does not give."""
+    """Raised when sealed chance is asked for a roll or a card."""
 
 
 class SealedChance(Chance):
-    """For views and dry runs, which must never learn a roll or a card."""
+    """Chance that refuses to roll or draw, for views and dry runs."""
 
     def __init__(self) -> None:
         super().__init__("")
@@ -94,7 +97,7 @@ class SealedChance(Chance):
 
 
 class BranchChance(Chance):
-    """One path through the tree of everything that chance could do during an action."""
+    """Chance that follows one path through the tree of all that an action's chance could do."""
 
     def __init__(self, path: list[int]) -> None:
         super().__init__("")
@@ -120,7 +123,7 @@ class BranchChance(Chance):
         return self.path[len(self.widths) - 1]
 
     def sibling(self) -> "BranchChance | None":
-        """The next path, once this one has been played; None after the last."""
+        """Return the next path, once this one has been played; None after the last."""
         for depth in range(len(self.widths) - 1, -1, -1):
             if self.path[depth] + 1 < self.widths[depth]:
                 return BranchChance([*self.path[:depth], self.path[depth] + 1])

@@ -36,7 +36,7 @@ class GroupCache:
 
 
 class Deeds:
-    """Lists by tile index. Change them only through `set`, which drops what was worked out."""
+    """Each deed's owner, level and mortgage, in lists by tile index. Change them only by `set`."""
 
     def __init__(self, board: BoardMap, owner: list[str], level: list[int], mortgaged: list[bool]):
         self.board = board
@@ -61,6 +61,7 @@ class Deeds:
         return twin
 
     def set(self, tile: Tile, owner: str, level: int, mortgaged: bool) -> None:
+        """Change a deed, and drop whatever was worked out from it."""
         if owner != self.owner[tile.index]:
             self._held = None
         if level != self.level[tile.index]:
@@ -80,10 +81,11 @@ class Deeds:
         return cache
 
     def hand_over(self, tile: Tile, owner: str) -> None:
+        """Give a deed to another owner, with its buildings and its mortgage."""
         self.set(tile, owner, self.level[tile.index], self.mortgaged[tile.index])
 
     def held_by(self, owner: str) -> list[Tile]:
-        """In board order; "" gives the unowned. The list is shared: do not change it."""
+        """Return an owner's deeds in board order; "" gives the unowned. Do not change the list."""
         held = self._held
         if held is None:
             held = self._held = {}
@@ -92,7 +94,7 @@ class Deeds:
         return held.get(owner, _NO_DEEDS)
 
     def siblings(self, tile: Tile) -> list[Tile]:
-        """The deeds of a tile's group that share its owner, itself included."""
+        """Return the deeds of a tile's group that share its owner, itself included."""
         cache = self.group_cache(tile)
         if cache.siblings is None:
             owner, group = self.owner[tile.index], self.board.group[tile.index]
@@ -100,15 +102,17 @@ class Deeds:
         return cache.siblings
 
     def holds(self, tile: Tile, need: str) -> bool:
-        """Whether its owner has the "deed", a "majority" or the whole "group"."""
+        """Return whether the tile's owner has the "deed", a "majority" or the whole "group"."""
         size = len(self.board.group[tile.index])
         missing = size - len(self.siblings(tile))
         return need == "deed" or missing == 0 or (need == "majority" and missing == 1 and size > 2)
 
     def built_in_group(self, tile: Tile) -> bool:
+        """Return whether the tile's owner has any building in its group."""
         return any(self.level[other.index] > 0 for other in self.siblings(tile))
 
     def book_value(self, tile: Tile) -> int:
+        """Return a deed's price and the cost of its buildings, less any mortgage."""
         value = tile.price + self.board.built_cost[tile.index][self.level[tile.index]]
         return value - mortgage_value(tile) if self.mortgaged[tile.index] else value
 

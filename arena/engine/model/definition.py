@@ -14,6 +14,8 @@ DEFINITION_FORMAT: Final = 1
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Tile:
+    """One tile of the board, as the game's folder defines it."""
+
     index: int  # its place in Definition.tiles; a loop is walked in that order
     id: str
     name: str
@@ -90,6 +92,8 @@ class Rung:
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Card:
+    """One card of a deck."""
+
     id: str
     text: str
     effect: str
@@ -107,6 +111,8 @@ class Plugin:
 
 @dataclass(slots=True, eq=False)
 class Definition:
+    """A game as loaded from its folder. It is the same for every table that plays it."""
+
     id: str
     name: str
     tiles: tuple[Tile, ...]

@@ -1,4 +1,4 @@
-"""Money is whole cents inside the engine and dollars outside it."""
+"""Arithmetic and formatting for money, which is whole cents in the engine and dollars outside."""
 
 from typing import Final
 
@@ -7,7 +7,7 @@ MAX_CENTS: Final = 1_000_000_000 * DOLLAR
 
 
 def dollars(amount: int) -> int | float:
-    """Whole dollars stay an int, compiled or not, so that JSON shows 200 and not 200.0."""
+    """Convert cents to dollars. Whole dollars stay an int, so that JSON shows 200, not 200.0."""
     if amount % DOLLAR:
         return amount / DOLLAR
     return amount // DOLLAR
@@ -18,16 +18,18 @@ def cents(amount: float) -> int:
 
 
 def usd(amount: int) -> str:
+    """Write cents as dollars, as in "$1,200.50"."""
     whole, part = divmod(abs(amount), DOLLAR)
     return f"{'-' if amount < 0 else ''}${whole:,}" + (f".{part:02d}" if part else "")
 
 
 def half_up(numerator: int, denominator: int) -> int:
+    """Divide, rounding a half upwards."""
     return (2 * numerator + denominator) // (2 * denominator)
 
 
 def percent_of(amount: int, percent: float) -> int:
-    """Exact for a percentage with up to two decimals."""
+    """Return a percentage of an amount. It is exact for a percentage with two decimals."""
     return half_up(amount * round(percent * 100), 10_000)
 
 

@@ -1,4 +1,4 @@
-"""Unfinished business, as plain values that copies of a game can share."""
+"""Open business (claims, auctions, choices, offers) as immutable values that copies can share."""
 
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -11,6 +11,8 @@ Task = tuple[str, str, tuple[Any, ...]]  # a step's name, its seat, and JSON arg
 
 
 class Decision(NamedTuple):
+    """Something that a seat must decide."""
+
     seat: str
     kind: str  # choice, auction, offer, vote or turn
     ref: str = ""  # the id of the offer or vote
@@ -18,6 +20,8 @@ class Decision(NamedTuple):
 
 
 class Claim(NamedTuple):
+    """A debt that could not be paid, in cents."""
+
     debtor: str
     creditor: str
     amount: int
@@ -25,6 +29,8 @@ class Claim(NamedTuple):
 
 
 class KeptCard(NamedTuple):
+    """A card that is out of its deck, held as an item."""
+
     holder: str
     item: str
     deck: str
@@ -32,6 +38,8 @@ class KeptCard(NamedTuple):
 
 
 class Auction(NamedTuple):
+    """The public part of an open auction."""
+
     tile: Tile
     last: str  # the last seat to act
     high_bid: int = 0
@@ -41,6 +49,8 @@ class Auction(NamedTuple):
 
 
 class Choice(NamedTuple):
+    """A question that a tile, card or module has put to a seat."""
+
     seat: str
     question: str
     options: tuple[tuple[str, str], ...]  # id and label
@@ -50,6 +60,8 @@ class Choice(NamedTuple):
 
 
 class Orders(NamedTuple):
+    """A seat's standing orders."""
+
     auto_roll: bool = False
     auto_end_turn: bool = False
     check_in_every: int = 3
@@ -92,6 +104,8 @@ class Bundle:
 
 
 class Offer(NamedTuple):
+    """An open trade offer."""
+
     id: str
     by: str  # the seat that made it
     giver: str  # that seat, or a corporation it chairs
@@ -103,9 +117,12 @@ class Offer(NamedTuple):
     round: int
 
     def terms(self) -> str:
+        """Return the offer as text, by which terms that were refused are known again."""
         return f"{self.giver}>{self.to}>{self.into} {self.give.to_json()} {self.get.to_json()}"
 
 
 class Ending(NamedTuple):
+    """Why the game ended, and each seat's rank."""
+
     reason: str
     ranks: dict[str, int]

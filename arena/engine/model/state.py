@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 
 def copy_json(value: Any) -> Any:
+    """Copy JSON deeply. Tuples become lists."""
     if isinstance(value, dict):
         return {key: copy_json(inner) for key, inner in value.items()}
     if isinstance(value, list | tuple):
@@ -34,6 +35,8 @@ class Section:
 
 
 class Turn:
+    """How far the current turn has got."""
+
     __slots__ = (
         "actions",
         "after_sale",
@@ -92,6 +95,8 @@ class Turn:
 
 
 class State:
+    """Everything public about a position."""
+
     def __init__(self, parties: list[Party], deeds: Deeds, turn: Turn) -> None:
         self.parties = {party.id: party for party in parties}
         self.players = [party for party in parties if isinstance(party, Player)]
@@ -136,6 +141,8 @@ class State:
 
 
 class Secrets:
+    """What players have told the referee and not each other."""
+
     def __init__(self) -> None:
         self.ceiling = 0  # the high bidder's: any other has already been outbid
         self.orders: dict[str, Orders] = {}

@@ -1,4 +1,4 @@
-"""An action as a player sends it, and its one declaration."""
+"""An action as a player sends it, and the declaration of each kind of action."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
@@ -17,6 +17,8 @@ Examples = Callable[[Table, Player], Iterable[Json]]
 
 @dataclass(frozen=True, slots=True)
 class Action:
+    """A move: its type, its payload and an optional note."""
+
     type: str
     payload: dict[str, Any] | None = None
     note: str | None = None  # the player's reasoning, for watchers
@@ -24,7 +26,9 @@ class Action:
 
 @dataclass(frozen=True, slots=True)
 class ActionKind:
-    """`plan(table, player, **payload)` refuses by raising, or returns what the action does.
+    """Declares one kind of action, for validation, `legal_actions`, `get_rules` and forms.
+
+    `plan(table, player, **payload)` refuses by raising, or returns what the action does.
 
     It changes nothing itself, so listing legal actions runs the very checks that applying runs.
     `examples` gives payloads to try: whenever any payload would succeed, one of them must.

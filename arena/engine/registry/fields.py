@@ -1,4 +1,7 @@
-"""The types of payload fields: take what has one meaning, refuse the rest by name."""
+"""The type of a payload field, and readers for numbers, flags and words.
+
+A reader takes whatever has one meaning, and refuses the rest by name.
+"""
 
 import json
 import math
@@ -23,6 +26,8 @@ def _same(value: Any) -> Any:
 
 @dataclass(frozen=True, slots=True)
 class Field:
+    """How one field of a payload is read, and written back to JSON."""
+
     kind: str  # picks the control on a generated form
     read: Callable[[Table, Any], Any]
     write: Callable[[Any], Any] = _same  # back to JSON, for records
@@ -32,6 +37,7 @@ class Field:
 
 
 def optional(field: Field) -> Field:
+    """Return the same field, which may be left out."""
     return replace(field, required=False)
 
 
@@ -39,8 +45,8 @@ def snake_case(name: str) -> str:
     return _CAPITAL.sub("_", name.strip()).lower().replace("-", "_").replace(" ", "_")
 
 
-def unwrapped(value: Any) -> Any:
-    """Models often send an object or a list as a JSON string."""
+def parse_if_json(value: Any) -> Any:
+    """Parse an object or a list that was sent as a JSON string, as models often do."""
     if isinstance(value, str) and value.lstrip()[:1] in ("{", "["):
         try:
             return json.loads(value)
@@ -50,6 +56,7 @@ def unwrapped(value: Any) -> Any:
 
 
 def read_number(value: Any) -> float:
+    """Read a number that is not negative, also from text such as "$1,200"."""
     number = value
     if isinstance(value, str):
         text = value.strip()
@@ -65,6 +72,7 @@ def read_number(value: Any) -> float:
 
 
 def read_cents(value: Any) -> int:
+    """Read dollars, and return cents."""
     exact = read_number(value) * DOLLAR
     amount = round(exact)
     if amount > MAX_CENTS:
@@ -104,15 +112,18 @@ def read_choice(value: Any, choices: tuple[Any, ...]) -> Any:
 
 
 def read_list(value: Any) -> list[Any]:
-    value = unwrapped(value)
+    """Read a list. A lone value counts as a list of one."""
+    value = parse_if_json(value)
     return list(value) if isinstance(value, list | tuple) else [value]
 
 
 def count(low: int = 1, high: int = MAX_COUNT) -> Field:
+    """Make a field for a whole number in a range."""
     return Field("count", lambda table, value: read_count(value, low, high))
 
 
 def one_of(*choices: Any) -> Field:
+    """Make a field for one of these values."""
     return Field("choice", lambda table, value: read_choice(value, choices), choices=choices)
 
 

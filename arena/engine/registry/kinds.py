@@ -1,4 +1,4 @@
-"""The kinds of thing that a game registers, and the moments that it can listen for."""
+"""The kinds of tile, card effect, roll and item that a game registers."""
 
 from collections.abc import Callable
 from dataclasses import dataclass

@@ -6,7 +6,13 @@ from typing import Any, Literal
 from arena.engine.errors import ActionError, SetupError, bad_payload, quoted
 from arena.engine.model.definition import Json
 from arena.engine.model.money import dollars
-from arena.engine.registry.fields import read_cents, read_choice, read_count, read_flag, unwrapped
+from arena.engine.registry.fields import (
+    parse_if_json,
+    read_cents,
+    read_choice,
+    read_count,
+    read_flag,
+)
 
 OptionKind = Literal["flag", "count", "money", "percent", "choice", "rates"]
 
@@ -22,7 +28,7 @@ class Option:
     choices: tuple[str, ...] = ()
 
     def read(self, value: Any, earlier: Any) -> Any:
-        """A host's value, tidied. Rates that it leaves out keep their `earlier` values."""
+        """Check and tidy a host's value. Rates left out keep their `earlier` values."""
         try:
             return self._read(value, earlier)
         except ActionError as error:
@@ -37,7 +43,7 @@ class Option:
             return read_count(value, self.low, self.high)
         if self.kind != "rates":
             return self._ranged(value)
-        rates = unwrapped(value)
+        rates = parse_if_json(value)
         if not isinstance(rates, dict):
             raise bad_payload(f'Map terms to rates, as in {{"5": 4}}, not {quoted(value)}.')
         terms = tuple(self.default)

@@ -34,6 +34,8 @@ def _first_two_match(faces: Faces) -> bool:
 
 
 class Rules:
+    """Everything that a game's modules have registered, and the calls by which they do so."""
+
     def __init__(self, definition: Definition, chosen: Json) -> None:
         self.definition = definition
         self.board = BoardMap(definition)
@@ -80,7 +82,10 @@ class Rules:
         high: int = 1_000_000,
         choices: Sequence[str] = (),
     ) -> Any:
-        """Declare a setting and get its value, money in cents. Declare it whatever others say."""
+        """Declare a setting for the host's form and return its value, with money in cents.
+
+        Its kind is flag, count, money, percent or choice. Declare it whatever other options say.
+        """
         option = Option(name, kind, default, description, low, high, tuple(choices))
         value = default
         for layer in (self.definition.options, self._chosen):
@@ -92,7 +97,7 @@ class Rules:
         return self.values[name]
 
     def switch(self, name: str, description: str, actions: Sequence[ActionKind] = ()) -> bool:
-        """An option, off by default, that brings these actions with it."""
+        """Declare an option, off by default, that brings these actions with it."""
         on = bool(self.option(name, "flag", False, description))
         for action in actions:
             if on:
@@ -102,6 +107,7 @@ class Rules:
         return on
 
     def action(self, *kinds: ActionKind) -> None:
+        """Add actions, or replace those of the same type."""
         for kind in kinds:
             self.actions[kind.type] = kind
 
@@ -114,10 +120,12 @@ class Rules:
         rent: RentRule | None = None,
         steady: bool = False,
     ) -> None:
-        """`on_pass` runs for each tile entered, the last too. With `rent` it can be owned.
+        """Add a kind of tile: what landing on it and passing it do, and its rent.
 
-        `rent(table, tile, roll)` gives cents. The sale or the rent comes before `on_land`.
-        `steady` promises that it depends only on the roll and its group's deeds, which saves time.
+        `on_pass` runs for each tile entered, the last too. With `rent` it can be owned.
+
+        `rent(table, tile, roll)` gives cents. The sale or the rent comes before `on_land`. `steady`
+        promises that it depends only on the roll and its group's deeds, which saves time.
         """
         self.tile_types[name] = TileType(name, description, on_land, on_pass, rent, steady)
 
@@ -128,7 +136,10 @@ class Rules:
         play: Callable[..., Any],
         fields: dict[str, Field] | None = None,
     ) -> None:
-        """`play(table, player, **args)`. If it returns an item's name, the card is kept as one."""
+        """Add something that a card can do, with typed arguments.
+
+        `play(table, player, **args)`. If it returns an item's name, the card is kept as one.
+        """
         self.card_effects[name] = CardEffect(name, description, play, fields or {})
 
     def roll_rule(
@@ -139,11 +150,14 @@ class Rules:
         is_double: Callable[[Faces], bool] = _first_two_match,
         applies: Callable[[Table, Player], bool] | None = None,
     ) -> None:
-        """The latest rule that applies is thrown. `means` sets `turn.distance`, or asks first."""
+        """Add dice, and what a roll of them means.
+
+        The latest rule that applies is thrown. `means` sets `turn.distance`, or asks first.
+        """
         self.roll_rules.insert(0, RollRule(name, dice, means, is_double, applies))
 
     def step(self, name: str, run: Step) -> None:
-        """`run(table, player, *args)`, for `Table.later`, `after_sale` and `ask` to name."""
+        """Name `run(table, player, *args)`, so that `later`, `after_sale` and `ask` can run it."""
         self.steps[name] = run
 
     def phase(
@@ -155,7 +169,7 @@ class Rules:
         after: str = "",
         instead_of: str = "",
     ) -> None:
-        """A step of every turn: last in a stage (start, roll or end), or placed by another.
+        """Add a step to every turn: last in a stage (start, roll or end), or placed by another.
 
         A replaced phase stays in `steps`, so that its replacement can call it.
         """
@@ -173,32 +187,42 @@ class Rules:
         raise SetupError(f"The phase {name} has no place. {did_you_mean(stage or other, known)}")
 
     def turn_order(self, next_player: Callable[[Table], tuple[Player, bool]]) -> None:
-        """Gives the next solvent player, and whether a new round begins with them."""
+        """Replace the order of turns.
+
+        `next_player(table)` gives the next solvent player, and whether a new round begins with
+        them.
+        """
         self.next_player = next_player
 
     def movement(self, next_tile: Callable[[Table, Tile, int], Tile]) -> None:
-        """`next_tile(table, tile, roll)` gives the tile that a forward step enters."""
+        """Replace the path. `next_tile(table, tile, roll)` gives the tile that a step enters."""
         self.next_tile = next_tile
 
     def win_condition(self, name: str, scores: Callable[[Table], dict[str, int] | None]) -> None:
-        """Gives None while play goes on, then each solvent seat's score, the highest winning."""
+        """Add a way to end the game.
+
+        `scores(table)` gives None while play goes on, then each solvent seat's score. The highest
+        wins.
+        """
         self.win_conditions[name] = scores
 
     def item(self, name: str, description: str, value: int = 0) -> None:
-        """Something that players hold and trade. Its value, in cents, counts in net worth."""
+        """Add something that players hold and trade. Its value, in cents, counts in net worth."""
         self.items[name] = Item(name, description, value)
 
     def module_state(self, name: str, initial: Any) -> None:
-        """Public JSON that is copied and saved with the game; `table.data(name)` gives it."""
+        """Add public JSON that is copied and saved with the game. `table.data(name)` gives it."""
         self.module_states[name] = initial
 
     def section(self, name: str, empty: Callable[[], Section]) -> None:
+        """Add a typed part of the state, which copies, saves and loads itself."""
         self.sections[name] = empty
 
     def event(self, type: str, wording: Wording) -> None:
-        """Wording is a format string, or a function from the event to one; "" logs no line.
+        """Declare a kind of event and its line in the log.
 
-        A field's type follows its name: {seat:party}, {tile:tile}, {tiles:tiles}, {amount:money}.
+        The wording is a format string, or a function from the event to one; "" logs no line. A
+        field's type follows its name: {seat:party}, {tile:tile}, {tiles:tiles}, {amount:money}.
         """
         self.events[type] = wording
 
@@ -211,6 +235,7 @@ class Rules:
         self.pooled.update(reasons)
 
     def on(self, hook: str, listener: Callable[..., Any]) -> None:
+        """Call the listener whenever the hook fires."""
         if hook not in self.hooks:
             raise SetupError(f"There is no hook {hook}. {did_you_mean(hook, HOOKS)}")
         self.hooks[hook].append(listener)

@@ -27,6 +27,7 @@ def _change(before: Table, after: Table, party: Party) -> Json:
 
 
 def dry_run(table: Table, seat: str, type: str, payload: object) -> Json:
+    """Return what an action would change for each party, with its log lines and warnings."""
     trial = table.public_copy()
     try:
         referee.apply(trial, seat, type, payload)

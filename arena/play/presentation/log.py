@@ -102,7 +102,7 @@ class EventFormatter(Formatter):
 
 
 def lines_for(table: Table, seat: str, events: Iterable[Json]) -> list[str]:
-    """As few words as will do, since a model pays for each on every later call."""
+    """Word events for an agent, as briefly as will do: a model pays for each on every call."""
     wording = EventFormatter(table, seat)
     lines: list[str] = []
     last: Json = {"type": ""}
@@ -122,7 +122,7 @@ def lines_for(table: Table, seat: str, events: Iterable[Json]) -> list[str]:
 
 
 def recent(table: Table, log: Log, seat: str, since: int) -> tuple[list[str], list[Json]]:
-    """The log lines after a version, and apart from them what the others said."""
+    """Return the log lines after a version, and apart from them what the others said."""
     events: list[Json] = []
     for version, step in reversed(log):
         if version <= since:

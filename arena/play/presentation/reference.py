@@ -9,10 +9,12 @@ from arena.loader.plugins import find_plugin
 
 
 def definition_from_json(data: Json) -> Definition:
+    """Rebuild a stored definition, finding its `rules.py` again if it is installed."""
     return Definition.from_json(data, find_plugin)
 
 
 def fields_of(rules: Rules, kind: ActionKind) -> list[Json]:
+    """Describe an action's payload fields, less those of options that are off."""
     return [
         {"name": name, "kind": field.kind, "required": field.required}
         | ({"choices": list(field.choices)} if field.choices else {})
@@ -33,6 +35,7 @@ def _action(rules: Rules, kind: ActionKind) -> Json:
 
 
 def reference_of(rules: Rules) -> Json:
+    """Return a game's definition with its options, actions, items and kinds of tile."""
     board = rules.board
     reference: Json = copy_json(rules.definition.to_json() | {"options": rules.settings})
     return reference | {

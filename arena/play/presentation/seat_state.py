@@ -22,10 +22,12 @@ _STATUSES: Final = {
 
 
 def awaits_answer(table: Table, seat: str) -> bool:
+    """Return whether an offer or vote of this seat's is unanswered."""
     return any(decision.asker == seat for decision in referee.requests(table))
 
 
 def status(table: Table, seat: str) -> str:
+    """Return the seat's status as agents are told it, such as "your_turn"."""
     if table.state.ending is not None:
         return "game_ended"
     if table.state.seats[seat].out or seat in table.state.resigning:
@@ -37,6 +39,7 @@ def status(table: Table, seat: str) -> str:
 
 
 def legal_actions(table: Table, player: Player, full: bool, short: bool = False) -> list[Json]:
+    """List the legal actions with examples. A seat that is `short` sees ways to raise cash."""
     listed = []
     for kind, first, others in referee.legal(table, player):
         wanted = kind.shown or int(short and kind.raises_cash and kind.when == "turn")
@@ -130,6 +133,7 @@ def _business(public: Json, seat: str, everyones: bool) -> Json:
 def seat_state(
     table: Table, public: Json, seat: str, detail: str, log: list[str], talk: list[Json]
 ) -> Json:
+    """Return the state as one seat is shown it, at a detail of brief, standard or full."""
     player = table.state.seats[seat]
     me = public["players"][player.place]
     wide = detail != "brief"

@@ -10,7 +10,7 @@ from arena.engine.model.deeds import mortgage_value
 from arena.engine.model.definition import Tile
 from arena.engine.model.money import cents, dollars
 from arena.engine.registry.rules import Rules
-from arena.engine.setup import new_table, registered
+from arena.engine.setup import new_table, register_modules
 from arena.engine.table import Table
 
 
@@ -32,11 +32,12 @@ class DeedTerms:
 
 
 def sample_table(rules: Rules) -> Table:
-    """A first position to try things on."""
+    """Return a first position to try things on."""
     return new_table(rules, ["one", "other"], Chance("sample"))
 
 
 def deed_terms_of(rules: Rules) -> dict[str, DeedTerms]:
+    """Return every deed's fixed terms, by tile id."""
     return rules.once(_terms_by_id)
 
 
@@ -78,7 +79,8 @@ def _terms_of(table: Table, tile: Tile) -> DeedTerms:
 
 
 def own_actions_of(rules: Rules) -> tuple[str, ...]:
-    base = registered(replace(rules.definition, plugins=()), {})
+    """Return the types of action that a game adds to the standard ones."""
+    base = register_modules(replace(rules.definition, plugins=()), {})
     standard = {*base.actions, *base.switched_off}
     return tuple([type for type in rules.actions if type not in standard])
 
@@ -86,6 +88,7 @@ def own_actions_of(rules: Rules) -> tuple[str, ...]:
 def fitted_buildings(
     table: Table, wishes: list[int], budget: float
 ) -> tuple[dict[str, int], float]:
+    """Return the levels and cost of one legal `build`: see `View.fit_buildings`."""
     board = table.board
     site = BuildingPlan(table)
     left = cents(budget)

@@ -1,7 +1,7 @@
 import pytest
 
 from arena import Game
-from arena.engine.base.cards import draw_card, pile
+from arena.engine.base.cards import cards_left, draw_card
 from tests.engine.helpers import (
     BROWN,
     ORANGE,
@@ -100,7 +100,7 @@ def cards_drawn(game, count):
 
 def test_a_deck_is_drawn_through_and_a_kept_card_stays_out_of_the_reshuffle():
     game = scenario(cash={"p1": 9000, "p2": 9000})
-    deck = sorted(pile(game.table, CHEST))
+    deck = sorted(cards_left(game.table, CHEST))
     first, second = cards_drawn(game, 16), cards_drawn(game, 15)
     assert sorted(first) == deck and len(deck) == 16
     assert sorted([*second, "jail-card"]) == deck

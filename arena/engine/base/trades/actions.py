@@ -40,20 +40,20 @@ def propose_trade(
     home = "" if into is None else into.id
     id = f"T{state.serial + 1}"
     offer = Offer(id, player.id, giver.id, to.id, give, get, home, message, state.round)
-    offers.need_room_to_ask(table, player, offer.terms() if state.turn.refused else "")
+    offers.need_offer_allowed(table, player, offer.terms() if state.turn.refused else "")
     deal_of(table, offer)
 
     def propose() -> None:
         if countered is not None:
             offers.close_offer(table, countered, "countered")
-        offers.count_ask(table, player)
+        offers.count_offer(table, player)
         state.offers.append(offer)
-        table.emit("offered", **_described(offer))
+        table.emit("offered", **_event_fields(offer))
 
     return propose
 
 
-def _described(offer: Offer) -> Json:
+def _event_fields(offer: Offer) -> Json:
     sides = {"give": offer.give.to_json(), "get": offer.get.to_json()}
     return {"offer": offer.id, "from": offer.giver, "to": offer.to, "into": offer.into, **sides}
 
@@ -73,7 +73,7 @@ def _accept_trade(table: Table, player: Player, offer: str) -> Effect:
     def accept() -> None:
         table.state.offers = [other for other in table.state.offers if other.id != offer]
         gave, got = dollars(book_value(table, found.give)), dollars(book_value(table, found.get))
-        table.emit("traded", **_described(found), gave_value=gave, got_value=got)
+        table.emit("traded", **_event_fields(found), gave_value=gave, got_value=got)
         deal.carry_out(table)
 
     return accept
@@ -95,7 +95,7 @@ def _open_offers(table: Table, player: Player) -> Iterator[Json]:
 
 
 def small_amounts(table: Table, player: Player) -> list[int | float]:
-    """More tiny amounts than this turn can have refused."""
+    """Return more tiny amounts of dollars than this turn can have refused, for examples."""
     return [dollars(n + 1) for n in range(table.state.turn.offers.count(player.id) + 1)]
 
 
@@ -113,7 +113,7 @@ def _lots(table: Table, party: Party) -> Iterator[tuple[Json, int]]:
 
 
 def _simple_trades(table: Table, player: Player) -> Iterator[Json]:
-    if not offers.may_ask(table, player):
+    if not offers.has_offers_left(table, player):
         return
     others = [
         party

@@ -26,25 +26,29 @@ def find_offer(table: Table, id: str) -> Offer:
     raise not_allowed(f"No offer {quoted(id)} is open; it may have closed. Open offers: {ids}.")
 
 
-def may_ask(table: Table, player: Player) -> bool:
+def has_offers_left(table: Table, player: Player) -> bool:
+    """Return whether the player may make another offer in this turn."""
     allowed: int = table.options["offers_per_turn"]
     return table.state.turn.offers.count(player.id) < allowed
 
 
-def need_room_to_ask(table: Table, player: Player, terms: str) -> None:
-    if not may_ask(table, player):
+def need_offer_allowed(table: Table, player: Player, terms: str) -> None:
+    """Refuse an offer beyond the turn's allowance, or on terms refused in this turn."""
+    if not has_offers_left(table, player):
         allowed = table.options["offers_per_turn"]
         raise not_allowed(f"You may make {plural(allowed, 'offer')} a turn. Wait for the next.")
     if terms in table.state.turn.refused:
         raise not_allowed("Those terms were refused in this turn. Change them, or wait a turn.")
 
 
-def count_ask(table: Table, player: Player) -> None:
+def count_offer(table: Table, player: Player) -> None:
+    """Use up one of the player's offers, and the next serial number."""
     table.state.serial += 1
     table.state.turn.offers += (player.id,)
 
 
 def close_offer(table: Table, offer: Offer, how: str) -> None:
+    """Close an offer without a trade. `how` says why, for the log."""
     state = table.state
     state.offers = [other for other in state.offers if other.id != offer.id]
     if how in ("declined", "countered"):

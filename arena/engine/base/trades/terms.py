@@ -13,26 +13,26 @@ from arena.engine.model.pending import Bundle, Offer
 from arena.engine.payloads import read_corp, read_object, read_tiles
 from arena.engine.registry.fields import (
     Field,
+    parse_if_json,
     read_cents,
     read_choice,
     read_count,
     read_list,
     read_word,
     snake_case,
-    unwrapped,
 )
 from arena.engine.table import Table
 
 
 def _read_shares(table: Table, value: Any) -> dict[str, int]:
-    value = unwrapped(value)
+    value = parse_if_json(value)
     if not isinstance(value, dict):
         raise bad_payload('Map tickers to counts, as in {"ABC": 100}.')
     return _added([(read_corp(table, name).id, read_count(n)) for name, n in value.items()])
 
 
 def _read_items(table: Table, value: Any) -> dict[str, int]:
-    value = unwrapped(value)
+    value = parse_if_json(value)
     pairs = list(value.items()) if isinstance(value, dict) else [(v, 1) for v in read_list(value)]
     known = tuple(table.rules.items)
     return _added([(read_choice(snake_case(read_word(k)), known), read_count(n)) for k, n in pairs])

@@ -24,7 +24,8 @@ def _read_option(table: Table, value: Any) -> str:
     raise bad_payload(f"{quoted(value)} is not on offer. {did_you_mean(word, options)}")
 
 
-def answer(table: Table, option: str) -> None:
+def answer_choice(table: Table, option: str) -> None:
+    """Close the open choice with this option, and run the step that was waiting for it."""
     choice = table.state.choices.pop(0)
     table.emit("chose", seat=choice.seat, option=option, label=dict(choice.options)[option])
     table.rules.steps[choice.then](table, table.state.seats[choice.seat], option, *choice.args)
@@ -34,7 +35,7 @@ def _choose(table: Table, player: Player, option: str) -> Effect:
     seat = table.state.choices[0].seat
     if seat != player.id:
         raise ActionError("not_your_turn", f"That choice is {seat}'s. Call wait_for_turn.")
-    return lambda: answer(table, option)
+    return lambda: answer_choice(table, option)
 
 
 def _options(table: Table, player: Player) -> Iterator[Json]:

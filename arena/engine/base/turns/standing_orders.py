@@ -16,14 +16,14 @@ def _open_groups(table: Table, player: Player) -> tuple[str, ...]:
 
 
 def note_open_groups(table: Table, player: Player) -> None:
-    """A seat that rolls or ends its turn has had its chance to build on what is open."""
+    """Remember where the seat could build, so that only a newly open group wakes it."""
     orders = table.secrets.orders
     if player.id in orders:
         orders[player.id] = orders[player.id]._replace(known_groups=_open_groups(table, player))
 
 
 def woken_for(table: Table, player: Player) -> str:
-    """The real decision for which a seat's orders wait in its turn; "" if there is none."""
+    """Return the decision for which a seat's orders wait in its turn; "" if there is none."""
     orders = table.secrets.orders.get(player.id)
     turn = table.state.turn
     if orders is None:
@@ -41,7 +41,7 @@ def woken_for(table: Table, player: Player) -> str:
 
 
 def routine_move(table: Table, player: Player) -> Action | None:
-    """What a seat's orders play in its turn, or None if the seat must decide."""
+    """Return what a seat's orders play in its turn, or None if the seat must decide."""
     orders = table.secrets.orders.get(player.id)
     if orders is None or woken_for(table, player):
         return None

@@ -13,6 +13,7 @@ from arena.engine.table import Table
 
 
 def begin_stage(table: Table, stage: str, player: Player) -> None:
+    """Put the phases of one stage (start, roll or end) on the agenda."""
     for name in reversed(table.rules.phases[stage]):
         table.state.agenda.append((name, player.id, ()))
 
@@ -34,6 +35,7 @@ def _clockwise(table: Table) -> tuple[Player, bool]:
 
 
 def pass_turn(table: Table) -> None:
+    """Begin the next player's turn, or end the game if the last round is over."""
     state = table.state
     player, new_round = (table.rules.next_player or _clockwise)(table)
     if new_round:

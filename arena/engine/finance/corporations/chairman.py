@@ -1,4 +1,4 @@
-"""Who holds the chair, and what bankruptcy and insolvency do to shares."""
+"""Who holds a corporation's chair, and votes for it."""
 
 from collections.abc import Iterator
 
@@ -22,6 +22,7 @@ from arena.engine.table import Table
 
 
 def _rightful_chairman(table: Table, corp: Party) -> str:
+    """Return the majority's seat, or else the sitting chairman, or else the largest holder."""
     total = total_shares(table, corp)
     held = {player.id: player.shares[corp.id] for player in holders(table, corp)}
     backed: dict[str, int] = {}
@@ -36,6 +37,7 @@ def _rightful_chairman(table: Table, corp: Party) -> str:
 
 
 def review_chairs(table: Table, deal: Deal | None = None) -> None:
+    """Move each chair to whoever should hold it, after shares or votes have changed."""
     for corp in live_corporations(table):
         chairman = _rightful_chairman(table, corp)
         if chairman != corp.chairman:

@@ -18,6 +18,8 @@ PAYOUT: Final = "payout"
 
 
 class Charter(NamedTuple):
+    """A corporation's founder, rent policy and votes for the chair."""
+
     founder: str
     rent_policy: str = REINVEST
     locked_turns: int = 0
@@ -26,6 +28,8 @@ class Charter(NamedTuple):
 
 
 class Vote(NamedTuple):
+    """An open vote on a corporation's rent policy."""
+
     id: str
     corp: str
     policy: str
@@ -35,7 +39,7 @@ class Vote(NamedTuple):
 
 
 class Charters(Section):
-    """A corporation's cash, deeds, shares and chairman are those of its Party."""
+    """Every charter and open vote. A corporation's cash, shares and chairman are its Party's."""
 
     def __init__(self) -> None:
         self.of: dict[str, Charter] = {}
@@ -102,8 +106,8 @@ def holders(table: Table, corp: Party) -> list[Player]:
     return [player for player in table.state.players if corp.id in player.shares]
 
 
-def stakes(table: Table, corp: Party) -> list[tuple[Party, int]]:
-    """Who holds how many shares, the treasury last."""
+def shareholdings(table: Table, corp: Party) -> list[tuple[Party, int]]:
+    """Return who holds how many shares, the treasury last."""
     owners: list[Party] = [*table.state.players, corp]
     return [(owner, owner.shares[corp.id]) for owner in owners if corp.id in owner.shares]
 
@@ -120,6 +124,7 @@ def yet_to_vote(table: Table, vote: Vote) -> list[str]:
 
 
 def priced_nav(table: Table, corp: Party) -> int:
+    """Return the NAV at which shares are priced, or refuse if it is not above zero."""
     nav = net_worth(table, corp)
     if nav <= 0:
         raise not_allowed(
@@ -164,7 +169,7 @@ def _holdings(table: Table, party: Party, deal: Deal | None) -> int:
 
 
 def _collateral(table: Table, party: Party) -> int:
-    """A treasury's cash is left out, or borrowed money could be borrowed against."""
+    """Value a player's shares as collateral. Cash is left out, or a loan could back another."""
     value = 0
     if isinstance(party, Player):
         for ticker, count in party.shares.items():

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from arena.engine.errors import ActionError
-from arena.engine.finance.corporations.charters import stakes
+from arena.engine.finance.corporations.charters import shareholdings
 from arena.engine.ledger.deals import Deal
 from arena.engine.ledger.permissions import acting_for
 from arena.engine.model.definition import Json
@@ -23,7 +23,7 @@ def _pay_dividend(table: Table, player: Player, corp: Party, amount: int) -> Eff
             f"A dividend of {usd(amount)} is more than the {usd(corp.cash)} in the treasury of "
             f"{corp.id}. Pay no more than that.",
         )
-    owners = stakes(table, corp)
+    owners = shareholdings(table, corp)
     parts = split(amount, [count for _, count in owners])
     deal = Deal("This dividend", rounding=1)
     for (owner, _), part in zip(owners, parts, strict=True):

@@ -1,4 +1,4 @@
-"""Floating a corporation, putting more in, and paying dividends out."""
+"""Floating a corporation."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -33,6 +33,7 @@ def need_unmortgaged(table: Table, tile: Tile) -> None:
 
 
 def need_movable(table: Table, player: Player, tiles: tuple[Tile, ...]) -> None:
+    """Refuse unless the player may put these deeds into a corporation."""
     need_no_claim(table, player, "move deeds into a corporation")
     need_deeds(table, player, tiles)
     for tile in tiles:
@@ -67,6 +68,7 @@ def _create_ipo(table: Table, player: Player, ticker: str, properties: tuple[Til
 
 
 def movable_lots(table: Table, player: Player) -> Iterator[list[str]]:
+    """Yield each smallest set of the player's deeds that can go into a corporation."""
     for tile in table.deeds.held_by(player.id):
         if not table.deeds.mortgaged[tile.index]:
             yield ids_of(_moves_with(table, tile))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Final
 
-from arena.engine.base.trades.offers import count_ask, need_room_to_ask
+from arena.engine.base.trades.offers import count_offer, need_offer_allowed
 from arena.engine.errors import not_allowed
 from arena.engine.finance.corporations.charters import (
     PAYOUT,
@@ -11,7 +11,7 @@ from arena.engine.finance.corporations.charters import (
     Vote,
     charters,
     live_corporations,
-    stakes,
+    shareholdings,
     yet_to_vote,
 )
 from arena.engine.ledger.net_worth import net_worth
@@ -31,7 +31,7 @@ LOCK_TURNS: Final = 5
 
 def _rent_shares(table: Table, corp: Party) -> list[tuple[Party, int]] | None:
     paying_out = charters(table).of[corp.id].rent_policy == PAYOUT
-    return stakes(table, corp) if paying_out and net_worth(table, corp) >= 0 else None
+    return shareholdings(table, corp) if paying_out and net_worth(table, corp) >= 0 else None
 
 
 def _adopt(table: Table, ticker: str, policy: str) -> None:
@@ -79,11 +79,11 @@ def _propose_rent_policy(table: Table, player: Player, corp: Party, policy: str)
     _need_change(table, corp, policy)
     if _vote_on(table, corp.id) is not None:
         raise not_allowed(f"A vote on {corp.id} is already open. Wait for it to close.")
-    need_room_to_ask(table, player, f"{corp.id} {policy}")
+    need_offer_allowed(table, player, f"{corp.id} {policy}")
 
     def propose() -> None:
         state = table.state
-        count_ask(table, player)
+        count_offer(table, player)
         vote = Vote(f"V{state.serial}", corp.id, policy, player.id, (player.id,), state.round)
         charters(table).votes.append(vote)
         table.emit("vote_called", seat=player.id, corp=corp.id, policy=policy)

@@ -1,9 +1,9 @@
-"""What a corporation may trade, property offers, and its treasury shares."""
+"""What a corporation may trade, and offering deeds to one."""
 
 from collections.abc import Iterator
 
 from arena.engine.base.trades.actions import propose_trade, small_amounts
-from arena.engine.base.trades.offers import may_ask
+from arena.engine.base.trades.offers import has_offers_left
 from arena.engine.base.trades.terms import tied_by_buildings
 from arena.engine.errors import not_allowed
 from arena.engine.finance.corporations.charters import (
@@ -55,7 +55,7 @@ def _offer_property(
 def _property_offers(table: Table, player: Player) -> Iterator[Json]:
     deeds = table.deeds
     for corp in live_corporations(table):
-        if corp.chairman in ("", player.id) or not may_ask(table, player):
+        if corp.chairman in ("", player.id) or not has_offers_left(table, player):
             continue
         for tile in deeds.held_by(player.id):
             if not deeds.mortgaged[tile.index] and not tied_by_buildings(table, tile):

@@ -55,7 +55,7 @@ def _borrower_of(table: Table, player: Player, loan: Loan) -> Party:
 
 
 def _most_in_place_of(table: Table, party: Party, loans: list[Loan]) -> tuple[int, int]:
-    """The most that the limit allows, and the most for which it is waived."""
+    """Return the most that the limit lends in place of these loans, and the most waived."""
     balance = sum([loan.balance for loan in loans])
     within = max(0, credit_limit(table, party) - loan_book(table).owed(party) + balance)
     return within, min(balance, sum([loan.lent for loan in loans]))
@@ -78,7 +78,7 @@ def _need_credit(table: Table, party: Party, amount: int, replaced: list[Loan]) 
 
 
 def _lend(table: Table, party: Party, amount: int, term: int, autopay: bool, served: int) -> Json:
-    """Returns what an event tells of the new loan."""
+    """Add a loan to the book, and return the fields of its event. The caller moves the cash."""
     book = loan_book(table)
     book.made += 1
     rate = table.options["loan_rates"][str(term)]

@@ -13,6 +13,8 @@ _WHOLE: Final = 10_000  # rates are worked in hundredths of a percent
 
 
 class Loan(NamedTuple):
+    """One loan, with its amounts in cents."""
+
     id: str
     borrower: str
     balance: int
@@ -27,6 +29,7 @@ class Loan(NamedTuple):
         return percent_of(self.balance, self.rate)
 
     def next_payment(self) -> int:
+        """Return what the end of the turn takes: a level payment, all of it, or nothing."""
         if self.turns_left == 1:
             return self.balance + self.interest()
         if not self.autopay:
@@ -48,6 +51,8 @@ class Loan(NamedTuple):
 
 
 class LoanBook(Section):
+    """Every loan outstanding."""
+
     def __init__(self) -> None:
         self.loans: list[Loan] = []  # oldest first
         self.made = 0
@@ -63,7 +68,7 @@ class LoanBook(Section):
         return owed
 
     def update(self, loan: Loan) -> None:
-        """A loan with nothing left to pay is struck out."""
+        """Replace the loan with the same id. One with nothing left to pay is struck out."""
         changed = [loan if other.id == loan.id else other for other in self.loans]
         self.loans = [other for other in changed if other.balance]
 
@@ -93,6 +98,7 @@ def loan_book(table: Table) -> LoanBook:
 
 
 def collateral(table: Table, party: Party) -> int:
+    """Return the value that a party may borrow against."""
     value: int = table.deeds.book_total(party.id) + sum(table.fire("collateral", party))
     return value
 
@@ -102,6 +108,7 @@ def credit_limit(table: Table, party: Party) -> int:
 
 
 def can_borrow(table: Table, party: Party) -> int:
+    """Return how much more a party may borrow now."""
     book = loan_book(table)
     if len(book.loans) >= MAX_LOANS and len(book.of(party)) >= MAX_LOANS:
         return 0

@@ -14,8 +14,8 @@ from arena.engine.registry.rules import Rules
 from arena.engine.table import Table
 
 
-def _to_serve(table: Table, party: Party) -> list[Loan]:
-    """A corporation's are served once a round, however its chair is passed about."""
+def _loans_to_service(table: Table, party: Party) -> list[Loan]:
+    """Return the loans to charge now: a corporation's only once a round, whoever chairs it."""
     loans = loan_book(table).of(party)
     if isinstance(party, Player):
         return loans
@@ -25,11 +25,14 @@ def _to_serve(table: Table, party: Party) -> list[Loan]:
 def _falling_due(table: Table, party: Party) -> int:
     if not loan_book(table).loans:
         return 0
-    return sum([loan.next_payment() for loan in _to_serve(table, party) if loan.turns_left == 1])
+    return sum(
+        [loan.next_payment() for loan in _loans_to_service(table, party) if loan.turns_left == 1]
+    )
 
 
-def _serve(table: Table, party: Party) -> None:
-    loans = _to_serve(table, party)
+def _service_loans(table: Table, party: Party) -> None:
+    """Add interest and take payments. A loan that is due and cannot be paid is a default."""
+    loans = _loans_to_service(table, party)
     if loans and shortfall(table, party):
         table.fire("short_of_cash", party)
     for loan in sorted(loans, key=lambda loan: loan.turns_left > 1):
@@ -60,17 +63,17 @@ def _cancel_loans(table: Table, party: Party, heir: Party) -> None:
     book.loans = [loan for loan in book.loans if loan.borrower != party.id]
 
 
-def _serve_turn(table: Table, player: Player) -> None:
+def _service_after_turn(table: Table, player: Player) -> None:
     if loan_book(table).loans:
         for corp in table.run_by(player)[1:]:
-            _serve(table, corp)
-        _serve(table, player)
+            _service_loans(table, corp)
+        _service_loans(table, player)
 
 
-def _serve_round(table: Table) -> None:
+def _service_after_round(table: Table) -> None:
     for borrower in dict.fromkeys([loan.borrower for loan in loan_book(table).loans]):
         if borrower not in table.state.seats:
-            _serve(table, table.party(borrower))
+            _service_loans(table, table.party(borrower))
 
 
 def _less_loans(table: Table, party: Party, deal: Deal | None) -> int:
@@ -78,6 +81,7 @@ def _less_loans(table: Table, party: Party, deal: Deal | None) -> int:
 
 
 def _no_free_money(table: Table, deal: Deal) -> None:
+    """Refuse a deal that leaves a borrower's net worth both lower and below zero."""
     for borrower in dict.fromkeys([loan.borrower for loan in loan_book(table).loans]):
         party = table.party(borrower)
         after = net_worth(table, party, deal) if deal.touches(party) else 0
@@ -100,8 +104,8 @@ def _served_wording(event: Json) -> str:
 
 
 def register(rules: Rules) -> None:
-    rules.phase("loans", _serve_turn, after="claims")
-    rules.on("round_ended", _serve_round)
+    rules.phase("loans", _service_after_turn, after="claims")
+    rules.on("round_ended", _service_after_round)
     rules.on("falling_due", _falling_due)
     rules.on("bankrupt", _cancel_loans)
     rules.on("worth", _less_loans)
