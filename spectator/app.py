@@ -24,10 +24,10 @@ from arena.loader.loading import load_offered
 from arena.players.roster import Roster
 from arena.rooms.registry import Rooms
 from arena.store.database import Store
-from arena.tools.endpoint import Endpoint
+from arena.tools.endpoint import McpEndpoint
 from arena.tournament.hosting.manager import TournamentManager
 from spectator.http.guard import Guard
-from spectator.http.rate_limits import Rates, ToolMeter
+from spectator.http.rate_limits import RateLimits, ToolCallLimiter
 from spectator.http.responses import refusal
 from spectator.http.services import Services
 from spectator.routes import accounts, catalog, hosting, pages, playing, tournaments, watching
@@ -38,16 +38,19 @@ log = logging.getLogger(__name__)
 
 @asynccontextmanager
 async def open_app(settings: Settings, roster: Roster) -> AsyncIterator[Starlette]:
+    """Open the database, the rooms and the tournaments, and yield the app that serves them."""
     games = catalog.list_games()
-    rates = Rates(settings.rate_limits)
+    rates = RateLimits(settings.rate_limits)
     async with AsyncExitStack() as stack:
         store = stack.enter_context(closing(Store(settings.database)))
         rooms = await stack.enter_async_context(Rooms(store, roster, settings.max_waits))
-        tools = Endpoint(rooms, load_offered(DEFAULT_GAME), partial(ToolMeter, rates))
+        tools = McpEndpoint(rooms, load_offered(DEFAULT_GAME), partial(ToolCallLimiter, rates))
         app = Starlette(
             routes=_routes(),
             middleware=_middleware(tools, settings, rates),
-            exception_handlers=dict.fromkeys((ArenaError, HTTPException, Exception), _refuse),
+            exception_handlers=dict.fromkeys(
+                (ArenaError, HTTPException, Exception), _error_response
+            ),
         )
         app.router.redirect_slashes = False  # behind a proxy the redirect would lose its https
         app.state.services = Services(settings, store, rooms, Accounts(store), roster, rates, games)
@@ -72,7 +75,7 @@ def _routes() -> list[BaseRoute]:
     ]
 
 
-def _middleware(tools: Endpoint, settings: Settings, rates: Rates) -> list[Middleware]:
+def _middleware(tools: McpEndpoint, settings: Settings, rates: RateLimits) -> list[Middleware]:
     layers = [
         Middleware(Guard, tools, settings, rates),
         # For replays and records. A move's reply is not worth the time.
@@ -90,7 +93,7 @@ def _middleware(tools: Endpoint, settings: Settings, rates: Rates) -> list[Middl
     return [other_sites, *layers]
 
 
-async def _refuse(request: Request, error: Exception) -> Response:
+async def _error_response(request: Request, error: Exception) -> Response:
     refused = _as_refusal(request, error)
     response = refusal(refused)
     if not request.scope["path"].startswith("/api/") and "html" in request.headers.get(

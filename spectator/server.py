@@ -17,6 +17,8 @@ __all__ = ["Server", "run", "serving"]
 
 
 class Server:
+    """A server that is listening: its addresses, rooms and accounts, and the way to stop it."""
+
     def __init__(self, listener: Listener, app: Starlette) -> None:
         services: Services = app.state.services
         self.app = app
@@ -31,11 +33,12 @@ class Server:
         self.until_stopped = listener.until_stopped
 
     async def local_host(self) -> Caller:
+        """Return whoever runs the command, as a caller who can host rooms."""
         account = await self.accounts.local_host()
         return Caller(account.id, account.username)
 
     async def host_link(self, path: str) -> str:
-        """A link that signs the local host in, once, and leads on to `path`."""
+        """Return a link that signs the local host in, once, and leads on to `path`."""
         token = await self.accounts.one_time_token(await self.accounts.local_host())
         return f"{self.url}/host/{token}?next={path}"
 
@@ -44,7 +47,7 @@ class Server:
 async def serving(
     settings: Settings, roster: Roster, any_port: bool = False
 ) -> AsyncIterator[Server]:
-    """Serves while the block runs. Ctrl-C and SIGTERM only end `stopped` and `until_stopped`."""
+    """Serve while the block runs. Ctrl-C and SIGTERM only end `stopped` and `until_stopped`."""
     with closing(Listener(settings, any_port)) as listener:
         async with open_app(settings, roster) as app:
             server = Server(listener, app)

@@ -15,6 +15,8 @@ _DEFAULT_PORTS = {"http": 80, "https": 443}
 
 
 class Settings(BaseSettings):
+    """The server's settings. Their descriptions make the table in SETUP.md."""
+
     model_config = SettingsConfigDict(env_ignore_empty=True, hide_input_in_errors=True)
 
     arena_host: str = Field(
@@ -61,7 +63,7 @@ class Settings(BaseSettings):
 
     @classmethod
     def load(cls, **flags: Any) -> Self:
-        """Flags that were given win over the environment. A mistake is one clear line."""
+        """Read the environment, with any flags on top. A mistake is a one-line ArenaError."""
         try:
             return cls(**{name: value for name, value in flags.items() if value not in (None, "")})
         except ValidationError as error:
@@ -107,7 +109,7 @@ class Settings(BaseSettings):
 
 
 def origin_of(url: str) -> str | None:
-    """Scheme, host and port as a browser writes them, or None if `url` has none."""
+    """Return scheme, host and port as a browser writes them, or None if `url` has none."""
     try:
         parts = urlsplit(url.strip())
         host, port = parts.hostname, parts.port

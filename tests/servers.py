@@ -18,7 +18,7 @@ ARENA = [sys.executable, "-c", "from arena.cli.main import main; main()"]
 
 
 def until(condition, what="the condition"):
-    """The first true value of `condition()`."""
+    """Return the first true value of `condition()`. It polls, as it waits on other processes."""
     deadline = time.monotonic() + PATIENCE
     while not (found := condition()):
         assert time.monotonic() < deadline, f"gave up waiting for {what}"
@@ -32,7 +32,7 @@ def tool_call(name, arguments):
 
 
 def events_of(response):
-    """The (event, id, data) of each server-sent event."""
+    """Yield the (event, id, data) of each server-sent event."""
     fields = {}
     for line in response.iter_lines():
         if line:
@@ -56,7 +56,7 @@ class Visitor:
         return self.client.request(method, path, json=json, headers=self._with(headers), **more)
 
     def opened(self, method, path, json=None, headers=None, **more):
-        """A response whose body is still to be read."""
+        """Open a response whose body is still to be read."""
         return self.client.stream(method, path, json=json, headers=self._with(headers), **more)
 
     def get(self, path):
@@ -99,7 +99,7 @@ class Visitor:
         return self.post("/api/mcp", tool_call(name, arguments))["result"]["content"][0]["text"]
 
     def tool(self, name, /, **arguments):
-        """By bare JSON-RPC. A refusal comes back as its object, with "error"."""
+        """Call a tool by bare JSON-RPC. A refusal comes back as its object, with "error"."""
         text = self.tool_text(name, **arguments)
         return json.loads(text) if text.startswith("{") else text
 
@@ -112,7 +112,9 @@ class Visitor:
         return response.json()
 
 
-class _Reachable:
+class _ServerUnderTest:
+    """What both kinds of server offer a test: visitors, hosts and rooms of agents."""
+
     def __init__(self):
         self.url = None
         self._closing = ExitStack()
@@ -155,8 +157,8 @@ class _Reachable:
         self._closing.close()
 
 
-class LiveServer(_Reachable):
-    """In a thread of this process, so that a test can reach inside."""
+class LiveServer(_ServerUnderTest):
+    """A server in a thread of this process, so that a test can reach inside."""
 
     def __init__(self, folder, roster=None, **settings):
         from bots.roster import load_roster
@@ -177,7 +179,7 @@ class LiveServer(_Reachable):
         self.url, self.rooms, self.app = self.server.local_url, self.server.rooms, self.server.app
 
 
-class ServerProcess(_Reachable):
+class ServerProcess(_ServerUnderTest):
     """`arena serve`, which can be killed and started again on the same port and database."""
 
     def __init__(self, folder, db=None, env=None):
@@ -217,7 +219,7 @@ class ServerProcess(_Reachable):
             self.process.wait()
 
     def terminate(self):
-        """Its exit status."""
+        """Send SIGTERM, and return the exit status."""
         self.process.terminate()
         return self.process.wait(PATIENCE)
 

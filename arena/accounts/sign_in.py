@@ -30,13 +30,15 @@ _HASHER: Final = PasswordHasher(time_cost=2, memory_cost=19 * 1024, parallelism=
 
 
 class Accounts:
+    """Creates accounts, and signs them in and out."""
+
     def __init__(self, store: Store) -> None:
         self._store = store
         # A rush of sign-ins queues here, and leaves the games their threads and memory.
         self._hashing = anyio.CapacityLimiter(2)
 
     async def sign_up(self, username: str, password: str) -> tuple[Account, str]:
-        """The new account, and a token that is signed in to it."""
+        """Create an account, and return it with a token that is signed in to it."""
         username = unicodedata.normalize("NFKC", username).strip()
         if len(username) > MAX_USERNAME or not _USERNAME.fullmatch(username):
             raise bad_payload(
@@ -44,14 +46,14 @@ class Accounts:
             )
         account = Account(
             username=username,
-            username_key=key_of(username),
+            username_key=username_key_of(username),
             password_hash=await self._hash(password),
         )
 
         def add(session: Session) -> str:
             session.add(account)
             session.flush()
-            return _issue(session, account)
+            return _issue_token(session, account)
 
         try:
             return account, await self._store.transact(add)
@@ -62,24 +64,30 @@ class Accounts:
             ) from None
 
     async def sign_in(self, username: str, password: str) -> tuple[Account, str]:
-        account = await self._store.transact(lambda session: _find(session, key_of(username)))
+        """Return the account and a new token, or raise ActionError if the password is wrong."""
+        account = await self._store.transact(
+            lambda session: _find(session, username_key_of(username))
+        )
         stored = account.password_hash if account else None
         right = await anyio.to_thread.run_sync(_matches, stored, password, limiter=self._hashing)
         if account is None or not right:
             raise ActionError("sign_in", "That user name and password do not match.")
-        return account, await self._store.transact(lambda session: _issue(session, account))
+        return account, await self._store.transact(lambda session: _issue_token(session, account))
 
     async def sign_out(self, token: str) -> None:
         gone = delete(SignIn).where(col(SignIn.token_hash) == digest(token))
         await self._store.transact(lambda session: session.exec(gone))
 
     async def by_token(self, token: str) -> Account | None:
+        """Return the account that a token is signed in to, if it is still valid."""
         if not token.startswith(TOKEN_PREFIX):
             return None
-        return await self._store.transact(lambda session: _holder(session, token, one_time=False))
+        return await self._store.transact(
+            lambda session: _account_by_token(session, token, one_time=False)
+        )
 
     async def local_host(self) -> Account:
-        """The account of whoever runs the command. It has no password, only one-time links."""
+        """Return the account of whoever runs the command, which signs in only by one-time links."""
 
         def find_or_add(session: Session) -> Account:
             account = _find(session, _LOCAL_HOST) or Account(
@@ -91,35 +99,42 @@ class Accounts:
         return await self._store.transact(find_or_add)
 
     async def one_time_token(self, account: Account) -> str:
-        return await self._store.transact(lambda session: _issue(session, account, one_time=True))
+        """Return a token for a link, which `redeem` exchanges for a sign-in."""
+        return await self._store.transact(
+            lambda session: _issue_token(session, account, one_time=True)
+        )
 
     async def redeem(self, one_time_token: str) -> str | None:
-        """A lasting token in exchange for a one-time one, or None if that is spent."""
+        """Exchange a one-time token for a lasting one. Return None if it is spent."""
 
         def exchange(session: Session) -> str | None:
-            account = _holder(session, one_time_token, one_time=True)
+            account = _account_by_token(session, one_time_token, one_time=True)
             spend = delete(SignIn).where(col(SignIn.token_hash) == digest(one_time_token))
             # Of two requests at once, only one deletes the row.
-            return _issue(session, account) if account and session.exec(spend).rowcount else None
+            return (
+                _issue_token(session, account) if account and session.exec(spend).rowcount else None
+            )
 
         return await self._store.transact(exchange)
 
     async def everyone(self) -> list[Account]:
+        """Return the accounts that have a password, by name."""
         with_password = select(Account).where(col(Account.password_hash).is_not(None))
         in_order = with_password.order_by(col(Account.username_key))
         return await self._store.transact(lambda session: list(session.exec(in_order)))
 
     async def named(self, username: str) -> Account:
+        """Return the account with that user name, or raise ArenaError."""
         accounts = {account.username_key: account for account in await self.everyone()}
-        if key_of(username) not in accounts:
+        if username_key_of(username) not in accounts:
             names = [account.username for account in accounts.values()]
             raise ArenaError(
                 f"There is no account {quoted(username)}. {did_you_mean(username, names)}"
             )
-        return accounts[key_of(username)]
+        return accounts[username_key_of(username)]
 
     async def reset_password(self, account: Account, password: str) -> None:
-        """Also signs the account out everywhere."""
+        """Set a new password, and sign the account out everywhere."""
         account.password_hash = await self._hash(password)
 
         def reset(session: Session) -> None:
@@ -135,8 +150,8 @@ class Accounts:
         return await anyio.to_thread.run_sync(_HASHER.hash, typed, limiter=self._hashing)
 
 
-def key_of(username: str) -> str:
-    """The same for every way of typing one user name."""
+def username_key_of(username: str) -> str:
+    """Return the form in which user names are compared, or "" for one that is not valid."""
     name = unicodedata.normalize("NFKC", username).strip()
     return name.casefold() if _USERNAME.fullmatch(name) else ""
 
@@ -144,13 +159,13 @@ def key_of(username: str) -> str:
 def _matches(stored: str | None, password: str) -> bool:
     try:
         # An unknown name costs as long as a wrong password.
-        return _HASHER.verify(stored or _nobodys_hash(), unicodedata.normalize("NFKC", password))
+        return _HASHER.verify(stored or _dummy_hash(), unicodedata.normalize("NFKC", password))
     except VerificationError:
         return False
 
 
 @cache
-def _nobodys_hash() -> str:
+def _dummy_hash() -> str:
     return _HASHER.hash(new_token())
 
 
@@ -158,7 +173,7 @@ def _find(session: Session, username_key: str) -> Account | None:
     return session.exec(select(Account).where(Account.username_key == username_key)).first()
 
 
-def _holder(session: Session, token: str, one_time: bool) -> Account | None:
+def _account_by_token(session: Session, token: str, one_time: bool) -> Account | None:
     held = select(Account).where(
         Account.id == SignIn.account_id,
         SignIn.token_hash == digest(token),
@@ -168,7 +183,7 @@ def _holder(session: Session, token: str, one_time: bool) -> Account | None:
     return session.exec(held).first()
 
 
-def _issue(session: Session, account: Account, one_time: bool = False) -> str:
+def _issue_token(session: Session, account: Account, one_time: bool = False) -> str:
     now = time.time()
     session.exec(
         delete(SignIn).where(col(SignIn.account_id) == account.id, col(SignIn.expires) < now)

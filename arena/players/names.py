@@ -7,7 +7,7 @@ NAME_LENGTH = 40
 
 
 def read_name(value: object, otherwise: str | None = None, length: int = NAME_LENGTH) -> str:
-    """A name as typed, cleaned and cut to length. `otherwise` stands in for none."""
+    """Return a typed name, cleaned and cut to length. An empty one is `otherwise`, or refused."""
     if not isinstance(value, str | None):
         raise bad_payload(f"A name must be text, not {quoted(value)}.")
     name = clean_text(value or "")[:length].rstrip()

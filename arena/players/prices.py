@@ -8,7 +8,7 @@ Dollars = Annotated[float, Field(ge=0, allow_inf_nan=False, strict=True)]
 
 
 class Price(BaseModel):
-    """Dollars a million tokens. A cache price that is left out is that of `input`."""
+    """A model's price in dollars a million tokens. A cache price defaults to that of `input`."""
 
     model_config = ConfigDict(extra="forbid", frozen=True)
 
@@ -18,12 +18,13 @@ class Price(BaseModel):
     cache_write: Dollars | None = None
 
     def of(self, kind: str) -> float:
-        """Dollars for one token of a kind that Tally counts."""
+        """Return the dollars for one token of a kind that SeatUsage counts."""
         rate: float | None = getattr(self, kind)
         return (self.input if rate is None else rate) / 1e6
 
 
 def cost_text(cost: float | None) -> str:
+    """Write a cost in dollars, with four decimals if it is under ten cents."""
     if cost is None:
         return "unknown"
     return f"${cost:,.4f}" if 0 < cost < 0.1 else f"${cost:,.2f}"

@@ -53,7 +53,7 @@ class SetAsideError(ArenaError):
 
 
 def first_error(error: BaseException) -> BaseException:
-    """What went wrong inside a task group."""
+    """Return the first error inside any nested exception groups, as task groups raise them."""
     return first_error(error.exceptions[0]) if isinstance(error, BaseExceptionGroup) else error
 
 
@@ -63,7 +63,8 @@ class SpendingCap(Protocol):
     async def reserve(self, usd: float) -> None:
         """Hold a call's worst case, or raise SetAsideError if the cap cannot cover it."""
 
-    async def settle(self, reserved: float, spent: float) -> None: ...
+    async def settle(self, reserved: float, spent: float) -> None:
+        """Release what was held for a call, and charge what it really cost."""
 
 
 @dataclass(slots=True)
@@ -80,5 +81,7 @@ class SeatContext:
 
 
 class SeatPlayer(Protocol):
+    """Anything that can play a seat through the tools: a bot or a model."""
+
     async def play(self, context: SeatContext) -> None:
         """Join and play until the game ends or the seat is bankrupt. May raise SetAsideError."""

@@ -8,6 +8,8 @@ from arena.players.protocol import SeatPlayer
 
 @dataclass(frozen=True, slots=True)
 class OfferedPlayer:
+    """A bot or model as a host's menu lists it."""
+
     name: str
     blurb: str
     is_llm: bool = False
@@ -18,6 +20,8 @@ class Roster(Protocol):
 
     room_cap_usd: float | None
 
-    def offered(self, username: str | None) -> list[OfferedPlayer]: ...
+    def offered(self, username: str | None) -> list[OfferedPlayer]:
+        """List the players that this account may add to a room."""
 
-    def player(self, name: str) -> SeatPlayer: ...
+    def player(self, name: str) -> SeatPlayer:
+        """Return a player for one seat, or raise ArenaError."""

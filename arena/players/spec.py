@@ -46,7 +46,7 @@ class PlayerSpec(BaseModel):
 
     @property
     def short_name(self) -> str:
-        """What to call the seat if nobody has named it: the bot, the class or the model."""
+        """The name for a seat that nobody has named: the bot's, the class's or the model's."""
         name = self.player.partition(":")[2] if self.is_llm else self.player.rpartition(":")[2]
         return clean_text(name.rpartition("/")[2])[:NAME_LENGTH] or "player"
 
@@ -85,6 +85,7 @@ class PlayerSpec(BaseModel):
 
 
 def first_mistake(error: ValidationError) -> ErrorDetails:
+    """Return the one problem in a validation error that is best to report."""
     # A mistyped name also makes the right one missing, and is the better thing to report.
     return min(error.errors(), key=lambda found: found["type"] != "extra_forbidden")
 
@@ -92,7 +93,10 @@ def first_mistake(error: ValidationError) -> ErrorDetails:
 def explain_mistake(
     error: ValidationError, top: type[BaseModel] = PlayerSpec, seat: type[BaseModel] = PlayerSpec
 ) -> str:
-    """A mistake in the settings as one line, which never repeats a value: it may be a key."""
+    """Word a mistake in settings as one line, which never repeats a value: it may be a key.
+
+    `top` and `seat` are the models of the whole file and of one player in it, for suggestions.
+    """
     problem = first_mistake(error)
     path = [str(part + 1) if isinstance(part, int) else part for part in problem["loc"]]
     if "reasoning" in path:

@@ -1,4 +1,4 @@
-"""Real money: a cap on what LLM seats spend, and how a cost is written."""
+"""A cap on the real money that LLM seats spend."""
 
 from dataclasses import dataclass
 
@@ -10,7 +10,7 @@ from arena.players.protocol import SetAsideError
 
 @dataclass(slots=True)
 class MemorySpendingCap:
-    """A Purse in memory, for the seats of one event loop."""
+    """A SpendingCap in memory, for the seats of one event loop."""
 
     cap_usd: float
     spent_usd: float = 0.0

@@ -10,6 +10,7 @@ _MISSING = object()
 
 
 def changes_between(old: Json, new: Json) -> list[Change]:
+    """Return the changes that turn `old` into `new`."""
     found: list[Change] = []
     _compare(old, new, [], found)
     return found
@@ -36,7 +37,7 @@ def _same_rows(old: list[Any], new: list[Any]) -> bool:
 
 
 def apply_changes(state: Json, changes: Iterable[Change]) -> Json:
-    """The next state. It shares what did not change, and neither argument is touched."""
+    """Return the state after the changes. It shares what did not change, and alters neither."""
     for path, *value in changes:
         state = _with(state, path, value)
     return state

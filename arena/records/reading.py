@@ -13,6 +13,7 @@ from arena.records.record import MARK, RECORD_FORMAT, Record, RecordError
 
 
 def read_record(path: Path) -> Record:
+    """Read a record from a file, which may be gzipped. Raises RecordError."""
     try:
         data = path.read_bytes()
         return parse_record(gzip.decompress(data) if data.startswith(b"\x1f\x8b") else data)
@@ -23,11 +24,15 @@ def read_record(path: Path) -> Record:
         raise RecordError(f"{path}: {error}") from None
 
 
-class _Line(BaseModel):
+class _RecordLine(BaseModel):
+    """The shape that a line must have. Fields beyond it are kept."""
+
     model_config = ConfigDict(strict=True)
 
 
-class _Header(_Line):
+class _HeaderLine(_RecordLine):
+    """The first line."""
+
     rules_version: int | str
     name: str
     players: list[str]
@@ -40,7 +45,9 @@ class _Header(_Line):
     start: Json
 
 
-class _Step(_Line):
+class _StepLine(_RecordLine):
+    """Each line between the first and the last."""
+
     version: int
     seat: str
     by: Literal["player", "orders", "clock", "host"]
@@ -52,11 +59,14 @@ class _Step(_Line):
     time: float | None = Field(default=None, strict=False)
 
 
-class _Result(_Line):
+class _ResultLine(_RecordLine):
+    """The last line."""
+
     result: Json
 
 
 def parse_record(data: bytes) -> Record:
+    """Parse a record and check the shape of each line. Raises RecordError."""
     # Windows editors and shells add a byte order mark, and PowerShell's ">" writes UTF-16.
     encoding = "utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
     texts = data.decode(encoding, errors="replace").split("\n")
@@ -69,9 +79,9 @@ def parse_record(data: bytes) -> Record:
     if "result" not in (lines[-1][1] or {}):
         raise RecordError("The record is cut short: its last line is not the result.")
     return Record(
-        _checked(_Header, *lines[0]),
-        [_checked(_Step, *line) for line in lines[1:-1]],
-        _checked(_Result, *lines[-1])["result"],
+        _checked(_HeaderLine, *lines[0]),
+        [_checked(_StepLine, *line) for line in lines[1:-1]],
+        _checked(_ResultLine, *lines[-1])["result"],
     )
 
 
@@ -83,7 +93,7 @@ def _json(text: str) -> Json | None:
     return value if isinstance(value, dict) else None
 
 
-def _checked(shape: type[_Line], number: int, line: Json | None) -> Json:
+def _checked(shape: type[_RecordLine], number: int, line: Json | None) -> Json:
     if line is None:
         raise RecordError(f"Line {number} is not a JSON object.")
     try:

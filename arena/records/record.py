@@ -20,11 +20,14 @@ class RecordError(ArenaError):
 
 @dataclass(frozen=True, slots=True)
 class Record:
+    """A finished game: everything needed to show it, and to play it again from its seed."""
+
     header: Json
     steps: list[Json]
     result: Json
 
     def final_state(self) -> Json:
+        """Return the public state that the steps' changes lead to."""
         return apply_changes(
             self.header["start"], (c for step in self.steps for c in step["changes"])
         )
@@ -34,7 +37,7 @@ class Record:
         return b"".join(encode(line) + b"\n" for line in lines)
 
     def digest(self) -> str:
-        """Equal for equal play, whenever it was played and whatever was noted."""
+        """Return a hash that is equal for equal play, whatever its times and notes."""
         setting = [self.header[key] for key in ("seed", "players", "options", "start")]
         play = [[s[key] for key in ("seat", "type", "payload", "changes")] for s in self.steps]
         text = orjson.dumps(orjson.loads(encode([setting, play])), option=orjson.OPT_SORT_KEYS)

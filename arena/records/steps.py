@@ -11,6 +11,8 @@ from arena.records.changes import changes_between
 
 
 class Move(NamedTuple):
+    """An action as it was made: for which seat, by whom, and when."""
+
     seat: str
     type: str
     payload: Any = None
@@ -20,6 +22,7 @@ class Move(NamedTuple):
 
 
 def encode(value: object) -> bytes:
+    """Serialise a value as compact JSON."""
     return orjson.dumps(value, _as_list, orjson.OPT_NON_STR_KEYS)
 
 
@@ -30,7 +33,7 @@ def _as_list(value: object) -> list[object]:
 
 
 def make_step(game: Game, move: Move, events: list[Json], before: Json, after: Json) -> Json:
-    """The step for the move that `game` has just applied, between two public states."""
+    """Return the step for the move that `game` has just applied, between two public states."""
     action, shown = game.last_action, game.last_action_public
     step = {
         "version": game.version,
@@ -55,7 +58,7 @@ def _described(game: Game, event: Json) -> Json:
 
 
 def events_of(step: Json) -> list[Json]:
-    """A step's events as the engine made them."""
+    """Return a step's events as the engine made them, without their sentences."""
     return [
         {"text" if key == "words" else key: value for key, value in event.items() if key != "text"}
         for event in step["events"]
@@ -63,12 +66,14 @@ def events_of(step: Json) -> list[Json]:
 
 
 def move_of(step: Json) -> Move:
+    """Return the move that a step records."""
     return Move(
         step["seat"], step["type"], step["payload"], step["by"], step.get("note"), step.get("time")
     )
 
 
 def public_part(step: Json, with_note: bool) -> Json:
+    """Return a step without its secret payload, and without its note unless asked."""
     shown = dict(step)
     if "public_payload" in shown:
         shown["payload"] = shown.pop("public_payload")
@@ -78,7 +83,7 @@ def public_part(step: Json, with_note: bool) -> Json:
 
 
 class StepBuilder:
-    """Plays moves on a game of its own, to make steps that nobody made at the time."""
+    """Makes the steps for bare moves, by playing them on a game of its own."""
 
     def __init__(self, game: Game) -> None:
         self.game = game
@@ -86,6 +91,7 @@ class StepBuilder:
         self.steps: list[Json] = []
 
     def add(self, moves: Iterable[Move]) -> None:
+        """Play the moves, and append their steps to `steps`."""
         for move in moves:
             events = self.game.apply(move.seat, move.type, move.payload)
             before, self.public = self.public, self.game.public()

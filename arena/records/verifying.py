@@ -15,7 +15,7 @@ from arena.records.record import Record
 from arena.records.steps import StepBuilder, encode, events_of, move_of
 from arena.records.writing import result_of
 
-DAMAGE = (KeyError, IndexError, TypeError, ValueError, AttributeError)  # from an edited file
+DAMAGE_ERRORS = (KeyError, IndexError, TypeError, ValueError, AttributeError)  # from an edited file
 # Objects whose keys are data (tiles, seats, tickers, the parts of an offer) and not field names.
 _MAPS = (
     "deeds",
@@ -35,6 +35,8 @@ FieldPath = tuple[str, ...]
 
 @dataclass(frozen=True, slots=True)
 class Verdict:
+    """Whether a record follows from its seed, and a sentence that says so or says why not."""
+
     outcome: Literal["verified", "differs", "other_rules"]
     message: str
 
@@ -44,6 +46,7 @@ class Verdict:
 
 
 def verify(record: Record) -> Verdict:
+    """Play a record again, and compare every step with what it holds."""
     header = record.header
     if header["rules_version"] != RULES_VERSION:
         return _other_rules(f"version {header['rules_version']!r}, not {RULES_VERSION!r}")
@@ -52,7 +55,7 @@ def verify(record: Record) -> Verdict:
         if missing := [plugin.name for plugin in definition.plugins if plugin.register is None]:
             return _other_rules(f"{missing[0]!r} is not installed here")
         game = Game(definition, header["players"], header["seed"], header["options"])
-    except (ArenaError, *DAMAGE) as error:
+    except (ArenaError, *DAMAGE_ERRORS) as error:
         return Verdict("differs", f"The header does not describe a game: {error!r}")
     if difference := _first_difference(record, StepBuilder(game)):
         return Verdict("differs", difference)
@@ -97,7 +100,7 @@ class _Comparer:
 
 
 def _by_type(step: Json) -> Json:
-    """A step's events, each under its type. Sentences are left out: a release may reword them."""
+    """Return a step's events, each under its type, without sentences: those may be reworded."""
     return {"events": [{event["type"]: event} for event in events_of(step)]}
 
 
@@ -105,17 +108,17 @@ def _is_whole(game: Game, state: Json) -> bool:
     """Whether a recorded state has every field that a position is loaded from."""
     try:
         load_table(game.table.rules, state, None)
-    except DAMAGE:
+    except DAMAGE_ERRORS:
         return False
     return True
 
 
-def _first_difference(record: Record, told: StepBuilder) -> str | None:
-    if told.game.seed_hash != record.header["seed_hash"]:
+def _first_difference(record: Record, replay: StepBuilder) -> str | None:
+    if replay.game.seed_hash != record.header["seed_hash"]:
         return "The seed does not match the hash that was published at the start."
     state: Json = record.header["start"]
     same = _Comparer().same
-    if not (same(state, told.start) and _is_whole(told.game, state)):
+    if not (same(state, replay.start) and _is_whole(replay.game, state)):
         return "The starting position is not the one that the header sets up."
     for number, step in enumerate(record.steps, 1):
         if step["version"] != number:
@@ -123,18 +126,18 @@ def _first_difference(record: Record, told: StepBuilder) -> str | None:
         if (step["seat"] == HOST) != (step["by"] == "host") and step["by"] != "clock":
             return f"Step {number} cannot have been made by {step['by']}."
         try:
-            told.add([move_of(step)])
+            replay.add([move_of(step)])
             state, events = apply_changes(state, step["changes"]), _by_type(step)
         except ArenaError as error:
             return f"Step {number} is refused: {error}"
-        except DAMAGE:
+        except DAMAGE_ERRORS:
             return f"Step {number} has changes that do not fit the state before it."
-        if not same(events, _by_type(told.steps.pop())):
+        if not same(events, _by_type(replay.steps.pop())):
             return f"Step {number} has other events when played again."
-        if not same(state, told.public):
+        if not same(state, replay.public):
             return f"Step {number} leads to another state when played again."
-    if not told.game.over:
+    if not replay.game.over:
         return "The record stops before the game has ended."
-    if not (same(record.result, result_of(told.public)) and _is_whole(told.game, state)):
+    if not (same(record.result, result_of(replay.public)) and _is_whole(replay.game, state)):
         return "The result is not the one that the steps lead to."
     return None

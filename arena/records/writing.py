@@ -9,13 +9,16 @@ from arena.records.steps import Move, StepBuilder
 
 
 def rules_of(game: Game) -> Json:
-    """The part of a header that all games on one definition and one set of options share."""
+    """Return the part of a header that all games with one definition and options share."""
     definition = game.definition.to_json()
     beyond = {key: part for key, part in game.reference().items() if definition.get(key) != part}
     return {"rules_version": RULES_VERSION, "options": game.options, "reference": beyond}
 
 
-def header_of(name: str, seed: str, hash: str, definition: Json, rules: Json, start: Json) -> Json:
+def build_header(
+    name: str, seed: str, hash: str, definition: Json, rules: Json, start: Json
+) -> Json:
+    """Put a record's header together from its parts, as a stored room keeps them."""
     return {
         "record": MARK,
         "format": RECORD_FORMAT,
@@ -29,12 +32,14 @@ def header_of(name: str, seed: str, hash: str, definition: Json, rules: Json, st
     }
 
 
-def header_for(game: Game, name: str, start: Json) -> Json:
+def header_of_game(game: Game, name: str, start: Json) -> Json:
+    """Return the header for a game whose first public state was `start`."""
     definition = game.definition.to_json()
-    return header_of(name, game.seed, game.seed_hash, definition, rules_of(game), start)
+    return build_header(name, game.seed, game.seed_hash, definition, rules_of(game), start)
 
 
 def result_of(public: Json) -> Json:
+    """Return a record's result, from the last public state."""
     return {key: public.get(key) for key in ("version", "ending", "standings")}
 
 
@@ -46,7 +51,8 @@ def record_of(
     moves: Iterable[Move],
     name: str = "",
 ) -> Record:
-    told = StepBuilder(Game(definition, players=list(players), seed=seed, options=options or {}))
-    told.add(moves)
-    header = header_for(told.game, name, told.start)
-    return Record(header, told.steps, result_of(told.game.public()))
+    """Play the moves from the seed, and return the game's record."""
+    builder = StepBuilder(Game(definition, players=list(players), seed=seed, options=options or {}))
+    builder.add(moves)
+    header = header_of_game(builder.game, name, builder.start)
+    return Record(header, builder.steps, result_of(builder.game.public()))

@@ -1,1 +1,1 @@
-"""The authority: accounts, seats, keys, clocks and waits."""
+"""Rooms: games with their seats, keys, clocks and waits. Start at `registry.Rooms`."""

@@ -1,4 +1,4 @@
-"""The three ways a room comes to be: a host's, a tournament's table, and a record on show."""
+"""Builds the three kinds of room: a host's, a tournament's table, and a record's replay."""
 
 import time
 from collections.abc import Iterable, Mapping, Sequence
@@ -12,7 +12,7 @@ from arena.play.game import Game, definition_from_json
 from arena.players.names import read_name
 from arena.records.record import Record, RecordError
 from arena.records.steps import Move
-from arena.records.verifying import DAMAGE
+from arena.records.verifying import DAMAGE_ERRORS
 from arena.rooms.persistence.database import DatabaseJournal, RoomStorage
 from arena.rooms.persistence.memory import MemoryJournal, RecordJournal
 from arena.rooms.room import Room, RoomContext
@@ -25,11 +25,13 @@ from arena.rooms.state.transaction import RoomTransaction
 from arena.store.errors import ConflictError
 
 
-def _metadata(
-    definition: Definition, name: str, seed: object, own: RoomOptions, games: Json
+def _new_metadata(
+    definition: Definition, name: str, seed: object, room_options: RoomOptions, game_options: Json
 ) -> RoomMetadata:
     seed = new_token() if seed is None else str(seed)
-    return RoomMetadata(name, definition.id, definition.name, time.time(), seed, own, games)
+    return RoomMetadata(
+        name, definition.id, definition.name, time.time(), seed, room_options, game_options
+    )
 
 
 async def hosted_room(
@@ -43,6 +45,7 @@ async def hosted_room(
     options: Json | None,
     seed: int | str | None,
 ) -> Room:
+    """Check a host's request, and store a new waiting room with a join code."""
     if caller.account is None:
         raise ActionError("sign_in", "Creating a room needs an account. Sign in first.")
     max_players = MAX_PLAYERS if max_players is None else max_players
@@ -51,10 +54,12 @@ async def hosted_room(
             f"max_players is {MIN_PLAYERS} to {MAX_PLAYERS}, not {quoted(max_players)}."
         )
     try:
-        own, games = split_options(definition, options)
+        room_options, game_options = split_options(definition, options)
     except SetupError as error:
         raise bad_payload(str(error)) from None
-    metadata = _metadata(definition, read_name(name, length=ROOM_NAME_LENGTH), seed, own, games)
+    metadata = _new_metadata(
+        definition, read_name(name, length=ROOM_NAME_LENGTH), seed, room_options, game_options
+    )
     metadata.host, metadata.max_players = caller.account, max_players
     if not just_watch:
         metadata.add(Seat("person", read_name(caller.username, "Host"), account=caller.account))
@@ -88,35 +93,37 @@ def tournament_room(
     moves: Iterable[Move],
     keys: Mapping[str, str],
 ) -> Room:
-    own, games = split_options(definition, {"pace": 0, **(options or {})})
-    metadata = _metadata(definition, name, seed, own, games)
-    game = Game(definition, list(players), metadata.seed, games)
-    metadata.keep([Seat("agent", player) for player in players])
+    """Return a table: a room in memory whose game has begun, with `moves` already played."""
+    room_options, game_options = split_options(definition, {"pace": 0, **(options or {})})
+    metadata = _new_metadata(definition, name, seed, room_options, game_options)
+    game = Game(definition, list(players), metadata.seed, game_options)
+    metadata.set_seats([Seat("agent", player) for player in players])
     for seat in metadata.seats:
         seat.hashes = [digest(keys[seat.id])] if seat.id in keys else []
     journal = MemoryJournal(game.copy(), [Move(*move) for move in moves])
     clocks = Clocks()
     for move in journal.moves:
         game.apply(move.seat, move.type, move.payload)
-        clocks.count(move, game)
+        clocks.note_move(move, game)
     transaction = RoomTransaction(RoomState(metadata, clocks), ClockPauses(), stored=False)
     transaction.begin(game)
     return Room(id, context, definition, journal, transaction.next)
 
 
 def record_room(context: RoomContext, id: str, record: Record) -> Room:
+    """Return an ended room that shows a record. Raise RecordError if that is damaged."""
     header = record.header
     try:
         definition, public = definition_from_json(header["definition"]), record.final_state()
-    except DAMAGE:
+    except DAMAGE_ERRORS:
         raise RecordError("The record is damaged: its steps do not fit its game.") from None
     versions = [step["version"] for step in record.steps]
     if versions != list(range(1, len(versions) + 1)) or public.get("version") != len(versions):
         raise RecordError("The record is damaged: a step is missing or out of order.")
-    metadata = _metadata(
+    metadata = _new_metadata(
         definition, header["name"], header["seed"], RoomOptions(), header["options"]
     )
-    metadata.keep([Seat("agent", player) for player in header["players"]])
+    metadata.set_seats([Seat("agent", player) for player in header["players"]])
     for seat, kind in zip(metadata.seats, header.get("kinds", ()), strict=False):
         seat.kind = kind
     metadata.status = "ended"

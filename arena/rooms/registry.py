@@ -1,4 +1,4 @@
-"""All the rooms of one process: finding them, keeping them running, and letting them go."""
+"""`Rooms`, which opens and finds the rooms of one process, and drops idle ones from memory."""
 
 import asyncio
 import logging
@@ -30,10 +30,16 @@ log = logging.getLogger(__name__)
 
 LEASE_SECONDS = 6.0  # renewed four times as often
 IDLE_SECONDS = 120.0
-MOST_LISTED = 50
+MAX_LISTED = 50
 
 
 class Rooms:
+    """All the rooms of one process. Enter it as a context manager to run their clocks and bots.
+
+    With no store it can hold only tables and records. Tournaments add `entrant_hooks`, which answer
+    `join_game` for an entrant's key, and `finders`, which supply rooms by id.
+    """
+
     def __init__(
         self,
         store: Store | None = None,
@@ -46,10 +52,10 @@ class Rooms:
         self.finders: list[Callable[[str], Awaitable[Room | None]]] = []
         self.context = RoomContext(roster, max_waits, self._keep)
         self._store = store
-        self._holder = leases.Holder(lease_seconds)
+        self._holder = leases.LeaseHolder(lease_seconds)
         self._storage = RoomStorage(store, self._holder) if store else None
         self._idle_seconds = idle_seconds
-        # A room stays in memory while anything holds it: a wait, a stream, a keeper, or _recent.
+        # A room stays in memory while anything holds it: a wait, a stream, a runner, or _recent.
         self._rooms = WeakValueDictionary[str, Room]()
         self._by_key = WeakValueDictionary[str, Room]()
         self._recent: dict[Room, float] = {}
@@ -101,9 +107,10 @@ class Rooms:
         options: Json | None = None,
         seed: int | str | None = None,
     ) -> Room:
+        """Create a stored room that the caller hosts."""
         assert self._storage, "a host's room needs a store"
         settings = (name, just_watch, max_players, options, seed)
-        return self._hold(
+        return self._remember(
             await opening.hosted_room(self.context, self._storage, caller, definition, *settings)
         )
 
@@ -121,7 +128,7 @@ class Rooms:
         host: str | None = None,
         room_id: str | None = None,
     ) -> Room:
-        """A game that is under way at once and is never stored. `forget` it when done."""
+        """Open a table: a room that starts at once and is never stored. `forget` it when done."""
         id, keys = room_id or new_token(), keys or {}
         room = opening.tournament_room(
             self.context, id, definition, players, seed, options, name, moves, keys
@@ -136,14 +143,15 @@ class Rooms:
     def show_record(
         self, record: Record, room_id: str | None = None, withheld: bool = False, keep: bool = False
     ) -> Room:
+        """Open a room that replays a record. With `keep`, it stays in memory even when idle."""
         room = opening.record_room(self.context, room_id or new_token(), record)
         room.state.metadata.withheld = withheld
         if keep:
             self._tables[room] = None
-        return self._hold(room)
+        return self._remember(room)
 
     def forget(self, room: Room) -> None:
-        """Let a table go. One that has ended still answers for a while, to tell its players so."""
+        """Drop a table. One that has ended still answers for a while, to tell its players so."""
         if runner := self._tables.pop(room, None):
             runner.stop()
         if room.status != "ended":
@@ -156,29 +164,32 @@ class Rooms:
             self._recent[room] = time.monotonic()
 
     def release(self, id_prefix: str) -> None:
-        """Stop withholding the seeds, records and notes of those rooms that are in memory."""
+        """Stop withholding the seeds, records and notes of rooms in memory with such an id."""
         for room in list(self._rooms.values()):
             if room.id.startswith(id_prefix):
                 room.state.metadata.withheld = False
 
     async def get(self, room_id: str) -> Room:
+        """Return the room with that id, up to date, or raise ActionError."""
         room = self._rooms.get(room_id) or await self._load(room_id)
         for finder in self.finders:
             room = room or await finder(room_id)
         if room is None:
             raise ActionError("not_found", "There is no such room. Check the link.")
-        return await self._current(room)
+        return await self._up_to_date(room)
 
     async def by_code(self, code: object) -> Room:
+        """Return the room with that join code, or raise ActionError."""
         id = await self._find(entries.room_by_code, clean_code(code))
         if not id:
             raise ActionError("wrong_code", "No room has that code. Check it with the host.")
         return await self.get(id)
 
     async def tools(self, agent_key: str) -> SeatTools:
+        """Return the tools of the seat that the key plays, or raise ActionError."""
         hash = digest(agent_key)
         if room := self._by_key.get(hash):
-            await self._current(room)
+            await self._up_to_date(room)
         elif id := await self._find(entries.room_by_holder, hash):
             room = await self.get(id)
         seat = room and not room.discarded and room.state.metadata.by_key(hash)
@@ -188,31 +199,33 @@ class Rooms:
         return SeatTools(room, seat.uid)
 
     async def join_game(self, agent_key: str, player_name: str | None = None) -> Json:
+        """Answer the join_game tool, for a tournament entrant's key or a seat's."""
         for hook in self.entrant_hooks:
             if (reply := await hook(agent_key, player_name)) is not None:
                 return reply
         return await (await self.tools(agent_key)).join_game(player_name)
 
-    async def mine(self, caller: Caller) -> list[Json]:
+    async def list_for(self, caller: Caller) -> list[Json]:
+        """List the newest stored rooms that the caller hosts or has a seat in."""
         guests = [digest(token) for token in caller.tokens if token.startswith("mbguest_")]
         holders = guests + ([caller.account] if caller.account else [])
         if not self._store or not holders:
             return []
         found: dict[str, Json] = {}
-        for place in await self._store.run(entries.places_of, holders, 2 * MOST_LISTED):
-            first = found.setdefault(place["id"], place)
-            first.update(host=first["host"] or place["host"], seat=first["seat"] or place["seat"])
-        return list(found.values())[:MOST_LISTED]
+        for row in await self._store.run(entries.memberships_of, holders, 2 * MAX_LISTED):
+            first = found.setdefault(row["id"], row)
+            first.update(host=first["host"] or row["host"], seat=first["seat"] or row["seat"])
+        return list(found.values())[:MAX_LISTED]
 
     async def _find(self, query: Callable[..., str | None], by: str) -> str | None:
         return await self._store.run(query, by) if self._store else None
 
-    def _hold(self, room: Room) -> Room:
+    def _remember(self, room: Room) -> Room:
         self._rooms[room.id] = room
         self._recent[room] = time.monotonic()
         return room
 
-    async def _current(self, room: Room) -> Room:
+    async def _up_to_date(self, room: Room) -> Room:
         self._recent[room] = time.monotonic()
         # A notice may still be on its way, and a caller must see what another server has answered.
         if room.may_be_behind or self._listener:
@@ -223,7 +236,7 @@ class Rooms:
         if self._storage is None or not re.fullmatch("[0-9a-f]{32}", room_id):
             return None
         journal = DatabaseJournal(self._storage, room_id)
-        room_state = await journal.newer(None)
+        room_state = await journal.read_if_newer(None)
         if room_state is None:
             return None
         definition = await self._storage.definition(room_state.metadata)
@@ -269,7 +282,7 @@ class Rooms:
         for room_id in held:
             runner = self._runners.get(room_id)
             if runner and runner.running:
-                await runner.rest_if_idle(self._idle_seconds)
+                await runner.drop_lease_if_idle(self._idle_seconds)
             else:
                 self.context.spawn(self._take_over(room_id))
         for room in list(self._rooms.values()):

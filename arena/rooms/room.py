@@ -1,4 +1,4 @@
-"""One room: the only place where its state is replaced, and who hears of that."""
+"""`Room`, which holds one room's current state and tells its observers of each change."""
 
 import asyncio
 import time
@@ -16,7 +16,7 @@ from arena.records.steps import Move
 from arena.rooms.persistence.database import DatabaseJournal
 from arena.rooms.persistence.journal import Journal
 from arena.rooms.persistence.memory import MemoryJournal
-from arena.rooms.state.automatic_moves import play_what_is_due
+from arena.rooms.state.automatic_moves import play_due_moves
 from arena.rooms.state.clocks import ClockPauses
 from arena.rooms.state.room_state import RoomState
 from arena.rooms.state.transaction import RoomTransaction
@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 
-MOST_RACES = 25  # lost in a row to other servers, before a caller is told to try again
+MAX_RACES = 25  # lost in a row to other servers, before a caller is told to try again
 
 
 @dataclass(slots=True)
@@ -43,6 +43,7 @@ class RoomContext:
     tasks: set["asyncio.Task[Any]"] = field(default_factory=set)
 
     def spawn(self, work: Coroutine[Any, Any, T]) -> "asyncio.Task[T]":
+        """Run `work` in a task that is kept until it ends, and awaited at shutdown."""
         task = asyncio.create_task(work)
         self.tasks.add(task)
         task.add_done_callback(self.tasks.discard)
@@ -50,6 +51,8 @@ class RoomContext:
 
 
 class Room:
+    """One room in memory. Read `state` freely, and change it only through `change`."""
+
     def __init__(
         self,
         id: str,
@@ -88,15 +91,18 @@ class Room:
 
     @property
     def closing(self) -> bool:
+        """Whether waits and streams should end: the room is dropped, or the server stopping."""
         return self.discarded or self.context.closing
 
     @property
     def moves(self) -> list[Move]:
+        """Every move so far. Only a table has them."""
         assert isinstance(self.journal, MemoryJournal), "only a table keeps its moves at hand"
         return self.journal.moves
 
     @property
     def late(self) -> Counter[str]:
+        """How many of each seat's decisions the clock has made. Only for a table."""
         return Counter(move.seat for move in self.moves if move.by == "clock" and move.seat != HOST)
 
     async def change(
@@ -105,9 +111,10 @@ class Room:
         receipt: str | None = None,
         as_runner: bool = False,
     ) -> T:
-        """Run `work` on a draft, store that, and only then show it. It may be run again.
+        """Run `work` on a transaction, store that, publish it, and return what `work` returned.
 
-        Raises ConflictError if the receipt has been used.
+        `work` may be run again if another server wrote first. Raises ConflictError if the receipt
+        has been used. With `as_runner`, the write needs this process to hold the room's lease.
         """
         journal = self.journal
         if isinstance(journal, DatabaseJournal):
@@ -121,16 +128,16 @@ class Room:
         if receipt is not None and isinstance(journal, MemoryJournal) and journal.has(receipt):
             raise ConflictError
         transaction = RoomTransaction(self.state, self.pauses, stored=False)
-        transaction.on_step = self.on_step and self._tell_hook
+        transaction.on_step = self.on_step and self._call_step_hook
         result = work(transaction)
         if transaction.touched:
-            play_what_is_due(transaction)
+            play_due_moves(transaction)
             if isinstance(journal, MemoryJournal):
                 journal.append(transaction, receipt)
-            self._show(transaction.next)
+            self._publish(transaction.next)
         return result
 
-    def _tell_hook(self, move: Move, events: list[Json]) -> None:
+    def _call_step_hook(self, move: Move, events: list[Json]) -> None:
         try:
             if self.on_step and not self.failure:
                 self.on_step(move, events)
@@ -147,12 +154,12 @@ class Room:
         async with self._lock:
             if self.may_be_behind:
                 await self._catch_up(journal)
-            for _ in range(MOST_RACES):
+            for _ in range(MAX_RACES):
                 transaction = RoomTransaction(self.state, self.pauses, stored=True)
                 result = work(transaction)
                 if not transaction.touched:
                     return result
-                play_what_is_due(transaction)
+                play_due_moves(transaction)
                 try:
                     await journal.append(transaction, receipt, runner)
                 except ConflictError:
@@ -162,7 +169,7 @@ class Room:
                 except StorageError:
                     self.may_be_behind = True
                     raise
-                self._show(transaction.next)
+                self._publish(transaction.next)
                 if transaction.next.leased and not transaction.base.leased:
                     self.context.lease_taken(self)
                 return result
@@ -177,21 +184,23 @@ class Room:
 
     async def _catch_up(self, journal: DatabaseJournal) -> bool:
         self.may_be_behind = True  # and so it stays, if this read fails
-        room_state = await journal.newer(self.state)
+        room_state = await journal.read_if_newer(self.state)
         self.may_be_behind = False
         if room_state is not None:
-            self._show(room_state)
+            self._publish(room_state)
         return room_state is not None
 
-    def _show(self, room_state: RoomState) -> None:
+    def _publish(self, room_state: RoomState) -> None:
         self.state = room_state
         self.notify()
 
     def notify(self) -> None:
+        """Call every observer."""
         for observer in tuple(self.observers):
             observer()
 
     async def next_change(self, seconds: float | None = None) -> None:
+        """Wait until the observers are next called, or for at most `seconds`."""
         changed = asyncio.Event()
         self.observers.append(changed.set)
         try:
@@ -202,32 +211,34 @@ class Room:
             self.observers.remove(changed.set)
 
     async def ended(self) -> None:
+        """Wait until the game ends or the room is dropped. Raise its `failure`, if it has one."""
         done = asyncio.Event()
 
-        def look() -> None:
+        def check() -> None:
             if self.status == "ended" or self.failure or self.discarded:
                 done.set()
 
-        look()
-        self.observers.append(look)
+        check()
+        self.observers.append(check)
         try:
             await done.wait()
         finally:
-            self.observers.remove(look)
+            self.observers.remove(check)
         if self.failure:
             raise self.failure
 
     @contextmanager
     def off_the_clock(self, seat: str) -> Iterator[None]:
+        """Stop the seat's decision clock while the block runs."""
         owed = self.state.clocks.owed.get(seat)
         try:
-            with self.pauses.taken_by(seat, owed.since if owed else time.time()):
+            with self.pauses.paused(seat, owed.since if owed else time.time()):
                 yield
         finally:
             self.notify()
 
     async def abandon(self, seat_id: str, why: str) -> None:
-        """From now on the seat's decisions take their defaults at once."""
+        """Vacate a seat, so that its decisions take their defaults at once."""
 
         def work(transaction: RoomTransaction) -> None:
             if seat := transaction.edit().seat(seat_id):

@@ -1,1 +1,1 @@
-"""Tables and migrations."""
+"""The database, on SQLite or PostgreSQL: its tables, migrations, queries and leases."""

@@ -1,4 +1,4 @@
-"""Writes to SQLite that arrive while the disk is busy share one commit, and so one sync."""
+"""Batches the writes to SQLite that arrive while the disk is busy, so that they share a sync."""
 
 import sqlite3
 from collections import deque
@@ -8,21 +8,25 @@ from typing import Any
 
 
 @dataclass(slots=True)
-class _Write:
+class _QueuedWrite:
+    """A statement that waits for its batch, and then how it fared."""
+
     statement: str
     values: Mapping[str, Any]
     settled: bool = False
     error: Exception | None = None
 
 
-class Batches:
+class WriteBatcher:
+    """Commits all waiting writes together. A conflict fails only its own write."""
+
     def __init__(self, db: sqlite3.Connection) -> None:
         self._db = db
-        self._waiting: deque[_Write] = deque()
+        self._waiting: deque[_QueuedWrite] = deque()
 
     def add(self, statement: str, values: Mapping[str, Any]) -> Callable[[], None]:
-        """A job for the connection's thread, which returns once this write is committed."""
-        write = _Write(statement, values)
+        """Queue a write, and return a job for the connection's thread that sees it committed."""
+        write = _QueuedWrite(statement, values)
         self._waiting.append(write)
 
         def job() -> None:
@@ -33,7 +37,7 @@ class Batches:
 
         return job
 
-    def _settle(self, batch: list[_Write]) -> None:
+    def _settle(self, batch: list[_QueuedWrite]) -> None:
         try:
             self._commit(batch)
         except Exception as error:
@@ -42,7 +46,7 @@ class Batches:
         for write in batch:
             write.settled = True
 
-    def _commit(self, batch: list[_Write]) -> None:
+    def _commit(self, batch: list[_QueuedWrite]) -> None:
         with self._db:
             for write in batch:
                 try:

@@ -15,7 +15,7 @@ from sqlalchemy import URL, Connection, Engine, StaticPool, create_engine, event
 from sqlmodel import Session
 
 from arena.engine.errors import ArenaError
-from arena.store.batched_writes import Batches
+from arena.store.batched_writes import WriteBatcher
 from arena.store.errors import ConflictError, StorageError
 from arena.store.workers import DatabaseThreads
 
@@ -25,7 +25,7 @@ log = logging.getLogger(__name__)
 POSTGRES_CONNECTIONS = 8
 MIGRATION_LOCK = 0x4D41  # any number that every server agrees on
 # A database that has gone quiet must become a refusal within seconds, not a hung request.
-POSTGRES_PATIENCE = {
+POSTGRES_TIMEOUTS = {
     "connect_timeout": "5",
     "keepalives_idle": "5",
     "keepalives_interval": "2",
@@ -36,6 +36,8 @@ POSTGRES_PATIENCE = {
 
 
 class Store:
+    """An open, migrated database. Its calls raise ConflictError or StorageError when they fail."""
+
     def __init__(self, url: str) -> None:
         self.url = _read_url(url)
         self.shared = self.url.get_backend_name() == "postgresql"  # by several servers
@@ -52,11 +54,11 @@ class Store:
                 f"The database {shown} was written by a newer Mortgage Arena. Upgrade to open it."
             ) from None
         self._workers = DatabaseThreads(POSTGRES_CONNECTIONS if self.shared else 1)
-        self._unbracketed = self._engine
+        self._autocommit = self._engine
         if self.shared:
-            self._unbracketed = self._engine.execution_options(isolation_level="AUTOCOMMIT")
-        self._batches = None if self.shared else Batches(_driver_of(self._engine))
-        self._complained = float("-inf")
+            self._autocommit = self._engine.execution_options(isolation_level="AUTOCOMMIT")
+        self._batcher = None if self.shared else WriteBatcher(_driver_of(self._engine))
+        self._last_logged = float("-inf")
 
     def close(self) -> None:
         self._workers.close()
@@ -66,32 +68,34 @@ class Store:
         """Call `work(connection, *arguments)` in one transaction, off the event loop."""
         return await self._in_thread(partial(_transaction, self._engine, work, *arguments))
 
-    async def run_alone(self, work: Callable[..., T], *arguments: Any) -> T:
-        """As `run`, for one statement. On PostgreSQL that saves two trips to the server."""
-        return await self._in_thread(partial(_transaction, self._unbracketed, work, *arguments))
+    async def run_autocommit(self, work: Callable[..., T], *arguments: Any) -> T:
+        """Do as `run`, for one statement. On PostgreSQL that saves two trips to the server."""
+        return await self._in_thread(partial(_transaction, self._autocommit, work, *arguments))
 
-    async def run_bare(self, statement: str, values: Mapping[str, Any]) -> None:
-        """One statement on SQLite, past SQLAlchemy, and synced together with any that wait."""
-        assert self._batches, "PostgreSQL shares its syncs by itself"
-        await self._in_thread(self._batches.add(statement, values))
+    async def run_batched(self, statement: str, values: Mapping[str, Any]) -> None:
+        """Run one statement on SQLite, past SQLAlchemy, in one commit with any others that wait."""
+        assert self._batcher, "PostgreSQL shares its syncs by itself"
+        await self._in_thread(self._batcher.add(statement, values))
 
     async def transact(self, work: Callable[[Session], T]) -> T:
+        """Call `work(session)` in one transaction, for code that uses the tables' classes."""
         return await self.run(_in_session, work)
 
     async def ping(self) -> None:
+        """Raise StorageError unless the database answers."""
         await self.run(lambda db: db.exec_driver_sql("SELECT 1 FROM alembic_version").all())
 
     def _in_thread(self, job: Callable[[], T]) -> Awaitable[T]:
-        return self._workers.run(partial(self._guarded, job))
+        return self._workers.run(partial(self._translating_errors, job))
 
-    def _guarded(self, job: Callable[[], T]) -> T:
+    def _translating_errors(self, job: Callable[[], T]) -> T:
         try:
             return job()
         except (exc.IntegrityError, sqlite3.IntegrityError):
             raise ConflictError from None
         except (exc.DBAPIError, sqlite3.Error) as error:
-            if time.monotonic() - self._complained > 10:  # the log may be on the full disk too
-                self._complained = time.monotonic()
+            if time.monotonic() - self._last_logged > 10:  # the log may be on the full disk too
+                self._last_logged = time.monotonic()
                 log.error("The database failed: %s", _cause(error))
             raise StorageError from None
 
@@ -127,7 +131,7 @@ def _in_session(connection: Connection, work: Callable[[Session], T]) -> T:
 
 
 def _cause(error: Exception) -> str:
-    """The driver's first line, which holds no statement and no stored value."""
+    """Return the driver's first line, which holds no statement and no stored value."""
     return str(getattr(error, "orig", error)).strip().partition("\n")[0]
 
 
@@ -142,7 +146,7 @@ def _read_url(text: str) -> URL:
     if backend == "sqlite":
         return url.set(drivername="sqlite")
     if backend in ("postgres", "postgresql"):
-        return url.set(drivername="postgresql+psycopg", query={**POSTGRES_PATIENCE, **url.query})
+        return url.set(drivername="postgresql+psycopg", query={**POSTGRES_TIMEOUTS, **url.query})
     raise ArenaError(
         "--db and DATABASE_URL take a file's path, sqlite:///PATH "
         "or postgresql://USER:PASSWORD@HOST/NAME."

@@ -1,4 +1,4 @@
-"""Reading and writing rooms. What takes a connection runs inside `Store.run`."""
+"""The queries that write and read rooms. Those that take a connection run inside `Store.run`."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
@@ -33,7 +33,7 @@ Row = tuple[int, str, str]  # revision, steps, state
 
 
 @dataclass(slots=True)
-class Write:
+class EntryWrite:
     """An entry, and what must change together with it."""
 
     entry: Json
@@ -43,21 +43,22 @@ class Write:
     lease: Literal["take", "need", "drop"] | None = None
 
 
-async def append(store: Store, write: Write, holder: leases.Holder) -> None:
+async def append(store: Store, write: EntryWrite, holder: leases.LeaseHolder) -> None:
+    """Store an entry and what goes with it, and on PostgreSQL tell the other servers."""
     if write.listing or write.documents or write.lease:
         await store.run(_append, write, holder)
     elif store.shared:  # this and the next are nearly every action
         values = write.entry | _notice(write)
-        await store.run_alone(lambda db: db.execute(_INSERT_AND_NOTIFY, values).close())
+        await store.run_autocommit(lambda db: db.execute(_INSERT_AND_NOTIFY, values).close())
     else:
-        await store.run_bare(_BARE_INSERT, write.entry)
+        await store.run_batched(_BARE_INSERT, write.entry)
 
 
-def _notice(write: Write) -> Json:
+def _notice(write: EntryWrite) -> Json:
     return {"notice": "{room_id} {revision}".format_map(write.entry)}
 
 
-def _append(db: Connection, write: Write, holder: leases.Holder) -> None:
+def _append(db: Connection, write: EntryWrite, holder: leases.LeaseHolder) -> None:
     room_id, revision = write.entry["room_id"], write.entry["revision"]
     shared = db.dialect.name == "postgresql"
     db.execute(_INSERT_ENTRY, write.entry)
@@ -74,7 +75,7 @@ def _append(db: Connection, write: Write, holder: leases.Holder) -> None:
     if write.lease == "take":
         leases.take(db, room_id, holder)
     elif write.lease == "need":
-        leases.need(db, room_id, holder)
+        leases.require(db, room_id, holder)
     elif write.lease == "drop":
         leases.drop(db, room_id)
     if shared:
@@ -84,13 +85,14 @@ def _append(db: Connection, write: Write, holder: leases.Holder) -> None:
 def latest(
     db: Connection, room_id: str, count: int, after: int = -1, through: int = _LAST_REVISION
 ) -> list[Row]:
-    """The last `count` entries within the given revisions, oldest first."""
+    """Return the last `count` entries within the given revisions, oldest first."""
     bounds = {"room_id": room_id, "count": count, "after": after, "through": through}
     rows = db.execute(_LATEST, bounds).all()
     return [(row[0], row[1], row[2]) for row in reversed(rows)]
 
 
 def steps_after(db: Connection, room_id: str, version: int, count: int) -> Sequence[str]:
+    """Return the JSON steps of up to `count` entries that lead beyond that version."""
     query = select(col(Entry.steps)).where(
         col(Entry.room_id) == room_id, col(Entry.version) > version, col(Entry.steps) != "[]"
     )
@@ -98,6 +100,7 @@ def steps_after(db: Connection, room_id: str, version: int, count: int) -> Seque
 
 
 def revision_of(db: Connection, room_id: str, receipt: str) -> int | None:
+    """Return the revision that was written with that receipt, if one was."""
     mine = col(Entry.room_id) == room_id
     return db.scalar(select(col(Entry.revision)).where(mine, col(Entry.receipt) == receipt))
 
@@ -111,11 +114,12 @@ def room_by_code(db: Connection, code: str) -> str | None:
 
 
 def room_by_holder(db: Connection, holder: str) -> str | None:
+    """Return the id of the room in which a key's hash has a seat."""
     return db.scalar(select(col(Member.room_id)).where(col(Member.holder) == holder))
 
 
-def places_of(db: Connection, holders: Iterable[str], count: int) -> list[dict[str, Any]]:
-    """The newest rooms in which any of `holders` has a place, one row a place."""
+def memberships_of(db: Connection, holders: Iterable[str], count: int) -> list[dict[str, Any]]:
+    """Return the newest rooms that any of `holders` belongs to, one row for each membership."""
     columns = (Listing.id, Listing.name, Listing.game, Listing.status, Listing.created)
     query = select(*map(col, columns), col(Member.host), col(Member.seat)).join(Member)
     query = query.where(col(Member.holder).in_(holders)).order_by(col(Listing.created).desc())

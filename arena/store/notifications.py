@@ -13,9 +13,10 @@ POLL_SECONDS = 0.25  # how soon the thread notices that it should stop or reconn
 
 
 class WriteListener:
-    """A thread, since psycopg's async connection does not run on Windows' default event loop.
+    """Calls `written(room_id, revision)` for each write that any server makes.
 
-    Both callbacks are called on it. Writes made before `connected` may have been missed.
+    It is a thread, since psycopg's async connection does not run on Windows' default event loop,
+    and both callbacks are called on it. Writes made before `connected` may have been missed.
     """
 
     def __init__(

@@ -8,6 +8,8 @@ from sqlmodel import Field, SQLModel
 
 
 class Account(SQLModel, table=True):
+    """A user. The local host's has no password."""
+
     __tablename__ = "accounts"
 
     id: str = Field(default_factory=lambda: secrets.token_hex(12), primary_key=True)
@@ -18,6 +20,8 @@ class Account(SQLModel, table=True):
 
 
 class SignIn(SQLModel, table=True):
+    """A token that is signed in to an account, kept as its hash."""
+
     __tablename__ = "sign_ins"
 
     token_hash: str = Field(primary_key=True)
@@ -49,7 +53,7 @@ class Listing(SQLModel, table=True):
 
 
 class Member(SQLModel, table=True):
-    """Who has a place in a room: an account's id, or the hash of a key or token."""
+    """An account, key or token that belongs to a room. `holder` is its id or its hash."""
 
     __tablename__ = "members"
 

@@ -20,7 +20,7 @@ _NUMBER: Final = re.compile(r"-?[0-9]{1,18}(\.[0-9]{1,18})?")
 
 
 def read_arguments(tool: str, arguments: object, keyed: bool = True) -> Json:
-    """The arguments that were given, under their own names and with their own types.
+    """Return a call's arguments under their proper names and types, or raise ActionError.
 
     `keyed` is false where the caller's seat is known by other means, so no key is due.
     """
@@ -50,7 +50,7 @@ def read_arguments(tool: str, arguments: object, keyed: bool = True) -> Json:
 
 
 def read_key(arguments: object) -> str | None:
-    """The key alone, so that a refusal of another argument can list its seat's legal actions."""
+    """Return the key alone, so that a refusal of another argument can list its legal actions."""
     for given, value in arguments.items() if isinstance(arguments, dict) else ():
         is_key = given == "agent_key" or snake_case(str(given)) == "agent_key"
         if is_key and value not in (None, ""):

@@ -113,7 +113,7 @@ TOOLS: Final[list[Json]] = [
 
 
 def without_key(tool: Json) -> Json:
-    """The tool as shown to a model whose harness holds the key."""
+    """Return the tool without `agent_key`, for a model whose harness holds the key."""
     schema = tool["input_schema"]
     properties = {name: p for name, p in schema["properties"].items() if name != "agent_key"}
     required = [name for name in schema.get("required", []) if name != "agent_key"]

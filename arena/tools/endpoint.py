@@ -16,7 +16,7 @@ from starlette.types import Receive, Scope, Send
 
 from arena.engine.model.definition import Definition
 from arena.rooms.registry import Rooms
-from arena.tools.calls import Meter, ToolReply, call_tool
+from arena.tools.calls import CallLimiter, ToolReply, call_tool
 from arena.tools.catalog import INSTRUCTIONS, TOOLS
 
 _ACTING: Final = ("join_game", "take_action")
@@ -39,15 +39,15 @@ _ASSUMED_HEADERS: Final = {
 }
 
 
-class Endpoint:
-    """An ASGI app. It checks neither Host nor Origin: whoever mounts it does."""
+class McpEndpoint:
+    """The ASGI app that serves the tools. Whoever mounts it must check Host and Origin."""
 
     def __init__(
-        self, rooms: Rooms, default_game: Definition, meter_for: Callable[[Scope], Meter]
+        self, rooms: Rooms, default_game: Definition, limiter_for: Callable[[Scope], CallLimiter]
     ) -> None:
         self._rooms = rooms
         self._default_game = default_game
-        self._meter_for = meter_for
+        self._limiter_for = limiter_for
         server = Server(
             "mortgage-arena",
             title="Mortgage Arena",
@@ -61,6 +61,7 @@ class Endpoint:
         self._sessions = StreamableHTTPSessionManager(server, json_response=True, stateless=True)
 
     def running(self) -> AbstractAsyncContextManager[None]:
+        """Return the context manager inside which it can serve."""
         return self._sessions.run()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -77,8 +78,8 @@ class Endpoint:
         self, context: ServerRequestContext[Any], params: types.CallToolRequestParams
     ) -> types.CallToolResult:
         assert isinstance(context.request, Request)
-        meter = self._meter_for(context.request.scope)
-        call = call_tool(self._rooms, self._default_game, meter, params.name, params.arguments)
+        limiter = self._limiter_for(context.request.scope)
+        call = call_tool(self._rooms, self._default_game, limiter, params.name, params.arguments)
         # A quick call is not worth the task that watches its client.
         may_wait = params.name == "wait_for_turn" or "wait" in (params.arguments or ())
         reply = await (_unless_hung_up(context.request, call) if may_wait else call)
@@ -88,7 +89,7 @@ class Endpoint:
 
 
 async def _unless_hung_up(request: Request, call: Awaitable[ToolReply]) -> ToolReply:
-    """Otherwise a dropped client's wait would hold its place until it timed out."""
+    """Await the call, but cancel it if its client hangs up, to free its place among the waits."""
 
     async def watch() -> None:
         while (await request.receive())["type"] != "http.disconnect":

@@ -6,6 +6,7 @@ from arena.tools.catalog import DATA_NOT_ORDERS
 
 
 def invite_text(key: str, mcp_url: str, room_name: str) -> str:
+    """Return the invite to one seat in a room."""
     return (
         f"Play a game of Mortgage Arena for me, in the room "
         f"{json.dumps(room_name, ensure_ascii=False)}, and play to win.\n"
@@ -23,7 +24,7 @@ def invite_text(key: str, mcp_url: str, room_name: str) -> str:
 
 
 def entrant_invite(key: str, mcp_url: str, title: str) -> str:
-    """Ready to paste into a chat."""
+    """Return the invite to play all of an entrant's games in a tournament."""
     return (
         f"Play in the Mortgage Arena tournament {json.dumps(title, ensure_ascii=False)} for me, "
         "and play to win.\n"

@@ -13,7 +13,7 @@ from benchmarks.load.cost import against_nothing, late_against_early
 from benchmarks.load.crowd import hold_a_crowd
 from spectator.runtime.listener import run
 
-MOST_SECONDS = 400  # for each, however slow the machine
+MAX_SECONDS = 400  # for each, however slow the machine
 
 
 async def main() -> None:
@@ -29,7 +29,7 @@ async def main() -> None:
     }
     for name in asked.names:
         with tempfile.TemporaryDirectory() as folder:
-            async with asyncio.timeout(MOST_SECONDS):
+            async with asyncio.timeout(MAX_SECONDS):
                 figures = await benchmarks[name](Path(folder))
         print(name)
         for label, figure in figures.items():

@@ -7,22 +7,22 @@ from pathlib import Path
 from statistics import median
 
 from arena.engine.model.definition import Json
-from benchmarks.load.client import Client
+from benchmarks.load.client import LightClient
 from benchmarks.load.cost import MeasuredRoom, cpu_of, host_on
 from benchmarks.load.servers import arena
 
 SIZES = (1000, 10_000)
-ACTIONS_A_GAME = 20
+ACTIONS_PER_GAME = 20
 STARTS = 3
 
 
 async def _fill(database: Path, games: int) -> str:
-    """Plays two games, ends one and abandons the other, and copies them. Returns a sign-in."""
+    """Store that many games, as copies of an ended and an abandoned one. Return a sign-in."""
     with arena(database) as server:
         client = await host_on(server)
         for ends in (True, False):
             path, keys = await client.start_game(4)
-            await MeasuredRoom(client, keys).play(ACTIONS_A_GAME)
+            await MeasuredRoom(client, keys).play(ACTIONS_PER_GAME)
             if ends:
                 await client.post(f"{path}/end")
     await asyncio.to_thread(_copy_rooms, database, games // 2 - 1)
@@ -47,14 +47,15 @@ def _copy_rooms(database: Path, copies: int) -> None:
 
 
 async def many_against_few(folder: Path) -> Json:
+    """Measure a server on each size of database."""
     tokens = {size: await _fill(folder / f"{size}.db", size) for size in SIZES}
     runs: dict[int, list[tuple[float, ...]]] = {size: [] for size in SIZES}
     for _ in range(STARTS):
         for size in SIZES:
             with arena(folder / f"{size}.db") as server:
                 starting = server.cpu_seconds()
-                table = await MeasuredRoom.start(await Client.open(server.port, tokens[size]))
-                acting = await cpu_of(server, table.play(500))
+                room = await MeasuredRoom.start(await LightClient.open(server.port, tokens[size]))
+                acting = await cpu_of(server, room.play(500))
                 runs[size].append((server.start_seconds, starting, server.megabytes(), acting * 2))
     names = ("start-up, s", "start-up CPU, s", "memory, MB", "take_action, ms")
     return {

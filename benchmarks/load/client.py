@@ -13,7 +13,7 @@ LOOPBACK = "127.0.0.1"
 PROTOCOL = "2025-06-18"
 
 
-class Client:
+class LightClient:
     """One kept-alive connection."""
 
     def __init__(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
@@ -22,8 +22,8 @@ class Client:
         self.reply_bytes = 0  # of the last tool's text
 
     @staticmethod
-    async def open(port: int, token: str = "") -> "Client":
-        client = Client(*await asyncio.open_connection(LOOPBACK, port))
+    async def open(port: int, token: str = "") -> "LightClient":
+        client = LightClient(*await asyncio.open_connection(LOOPBACK, port))
         client.token = token
         return client
 
@@ -64,7 +64,7 @@ class Client:
         self.token = (await self.post("/api/accounts", account))["token"]
 
     async def start_game(self, agents: int) -> tuple[str, list[str]]:
-        """A room's path and its agents' keys. Nobody can afford to lose, so it never ends."""
+        """Start a game that nobody can lose, and return its room's path and its agents' keys."""
         options = {"pace": 0, "decision_seconds": 3600, "starting_cash": 1_000_000}
         room = await self.post(
             "/api/rooms", {"name": "Load", "just_watch": True, "options": options}

@@ -11,7 +11,7 @@ from pathlib import Path
 
 from arena.engine.model.definition import Json
 from benchmarks.load import do_nothing
-from benchmarks.load.client import Client
+from benchmarks.load.client import LightClient
 from benchmarks.load.servers import MeasuredServer, arena, started
 from benchmarks.plain_agent import move
 
@@ -24,13 +24,13 @@ BURST = 100  # calls by each caller
 class MeasuredRoom:
     """Plays every seat of a game with nothing but take_action."""
 
-    def __init__(self, client: Client, keys: list[str]) -> None:
+    def __init__(self, client: LightClient, keys: list[str]) -> None:
         self._client, self._keys = client, keys
         self._state: Json = {"status": "waiting_for_others", "turn": "p1"}
         self.sizes: list[int] = []
 
     @staticmethod
-    async def start(client: Client) -> "MeasuredRoom":
+    async def start(client: LightClient) -> "MeasuredRoom":
         return MeasuredRoom(client, (await client.start_game(SEATS))[1])
 
     async def play(self, actions: int) -> None:
@@ -45,48 +45,53 @@ class MeasuredRoom:
 
 
 async def cpu_of(server: MeasuredServer, work: Awaitable[object]) -> float:
+    """Return the CPU seconds that the server spends while `work` runs."""
     before = server.cpu_seconds()
     await work
     return server.cpu_seconds() - before
 
 
-async def host_on(server: MeasuredServer) -> Client:
-    client = await Client.open(server.port)
+async def host_on(server: MeasuredServer) -> LightClient:
+    """Return a client that is signed in to a new account."""
+    client = await LightClient.open(server.port)
     await client.sign_up()
     return client
 
 
 async def against_nothing(folder: Path, url: str | None = None) -> Json:
+    """Compare take_action with each do-nothing tool, on a quiet server and a busy one."""
     with ExitStack() as stack:
         real = stack.enter_context(arena(folder / "cost.db", url))
-        yardsticks = {
+        baselines = {
             kind: stack.enter_context(started("-m", do_nothing.__name__, kind))
             for kind in do_nothing.KINDS
         }
         token = (await host_on(real)).token
         figures: Json = {}
         for callers in CALLERS:
-            found = await _compare(real, token, yardsticks, callers)
+            found = await _compare(real, token, baselines, callers)
             figures |= {f"{callers} at once: {label}": figure for label, figure in found.items()}
         return figures
 
 
 async def _compare(
-    real: MeasuredServer, token: str, yardsticks: dict[str, MeasuredServer], callers: int
+    real: MeasuredServer, token: str, baselines: dict[str, MeasuredServer], callers: int
 ) -> Json:
-    tables = [await MeasuredRoom.start(await Client.open(real.port, token)) for _ in range(callers)]
+    tables = [
+        await MeasuredRoom.start(await LightClient.open(real.port, token)) for _ in range(callers)
+    ]
     clients = {
-        kind: [await Client.open(server.port) for _ in tables]
-        for kind, server in yardsticks.items()
+        kind: [await LightClient.open(server.port) for _ in tables]
+        for kind, server in baselines.items()
     }
 
-    async def echo(client: Client, table: MeasuredRoom) -> None:
+    async def echo(client: LightClient, table: MeasuredRoom) -> None:
         for size in table.sizes[-BURST:]:
             await client.tool("nothing", size=size)
 
     async def burst() -> list[float]:
         times = [await cpu_of(real, asyncio.gather(*(table.play(BURST) for table in tables)))]
-        for kind, idle in yardsticks.items():
+        for kind, idle in baselines.items():
             times.append(await cpu_of(idle, asyncio.gather(*map(echo, clients[kind], tables))))
         return times
 
@@ -96,13 +101,13 @@ async def _compare(
     acting, *idling = (1000 * sum(times) / calls for times in zip(*bursts, strict=True))
     sizes = [size for table in tables for size in table.sizes]
     figures = {"mean reply, bytes": sum(sizes) / len(sizes), "take_action, ms": acting}
-    for kind, idle in zip(yardsticks, idling, strict=True):
+    for kind, idle in zip(baselines, idling, strict=True):
         figures |= {f"do-nothing, {kind}, ms": idle, f"ratio to {kind}": acting / idle}
     return figures
 
 
 async def late_against_early(folder: Path) -> Json:
-    """Actions 4,501 to 5,500 of one game, and actions 26 to 75 of twenty others."""
+    """Compare actions 4,501 to 5,500 of one game with actions 26 to 75 of twenty others."""
     with arena(folder / "length.db") as server:
         client = await host_on(server)
         old = await MeasuredRoom.start(client)

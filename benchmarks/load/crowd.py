@@ -9,7 +9,7 @@ from pathlib import Path
 from statistics import quantiles
 
 from arena.engine.model.definition import Json
-from benchmarks.load.client import Client
+from benchmarks.load.client import LightClient
 from benchmarks.load.cost import host_on
 from benchmarks.load.servers import arena
 from benchmarks.plain_agent import move
@@ -22,6 +22,8 @@ SECONDS = 55  # longer than a wait, so that time-outs are part of the load
 
 @dataclass
 class Crowd:
+    """The agents and spectators of every room, and what they have measured."""
+
     port: int
     chance: random.Random = field(default_factory=lambda: random.Random(1))
     ready: asyncio.Queue[asyncio.Event] = field(default_factory=asyncio.Queue)
@@ -32,11 +34,9 @@ class Crowd:
     steps_watched: int = 0
 
     async def agent(self, room: str, key: str) -> None:
-        client = await Client.open(self.port)
-        state, seconds = (
-            {"status": "waiting_for_others"},
-            self.chance.uniform(5, 50),
-        )  # out of step with the others
+        client = await LightClient.open(self.port)
+        state: Json = {"status": "waiting_for_others"}
+        seconds = self.chance.uniform(5, 50)  # out of step with the others
         while True:
             if action := move(state):
                 self.ready.put_nowait(go := asyncio.Event())
@@ -53,21 +53,22 @@ class Crowd:
                 self.wakes.append(time.perf_counter() - self.last_sent[room])
 
     async def spectator(self, room: str) -> None:
-        client = await Client.open(self.port)
+        client = await LightClient.open(self.port)
         client.send("GET", f"{room}/events")
         while line := await client.reader.readline():
             self.steps_watched += line.startswith(b"event: step")
 
-    async def beat(self) -> None:
-        """Lets agents act at random moments, whether or not the server keeps up."""
-        moments = sorted(self.chance.uniform(0, SECONDS) for _ in range(RATE * SECONDS))
+    async def release_actions(self) -> None:
+        """Let agents act at random times, whether or not the server keeps up."""
+        times = sorted(self.chance.uniform(0, SECONDS) for _ in range(RATE * SECONDS))
         began = time.perf_counter()
-        for room_state in moments:
-            await asyncio.sleep(began + room_state - time.perf_counter())
+        for at in times:
+            await asyncio.sleep(began + at - time.perf_counter())
             (await self.ready.get()).set()
 
 
 async def hold_a_crowd(folder: Path, url: str | None = None) -> Json:
+    """Measure memory, CPU and how soon agents are woken, with the whole crowd connected."""
     with arena(folder / "crowd.db", url) as server:
         host, crowd = await host_on(server), Crowd(server.port)
         games = [await host.start_game(SEATS) for _ in range(ROOMS)]
@@ -80,8 +81,8 @@ async def hold_a_crowd(folder: Path, url: str | None = None) -> Json:
             await asyncio.sleep(1)
             gc.disable()  # the client's own pauses would be counted against the server
             began, cpu, waits, memory = time.perf_counter(), server.cpu_seconds(), [], []
-            beat = group.create_task(crowd.beat())
-            while not (await asyncio.wait([beat], timeout=0.5))[0]:
+            releasing = group.create_task(crowd.release_actions())
+            while not (await asyncio.wait([releasing], timeout=0.5))[0]:
                 waits.append(crowd.open_waits)
                 memory.append(server.megabytes())
             seconds, cpu = time.perf_counter() - began, server.cpu_seconds() - cpu

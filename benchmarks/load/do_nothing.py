@@ -1,4 +1,4 @@
-"""The yardsticks: a tool that does nothing, on the mcp library and bare uvicorn."""
+"""The baselines: a tool that does nothing, on the mcp library and bare uvicorn."""
 
 import socket
 import sys
@@ -28,14 +28,14 @@ async def _answer(
 
 
 def leanest() -> StreamableHTTPSessionManager:
-    """The low-level server with no tracing or schema check, as the arena's own is set up."""
+    """Serve it from the low-level server with no tracing or schema check, as the arena does."""
     server = Server("nothing", get_tool_input_schema=lambda _name: None, on_call_tool=_answer)
     server.middleware.clear()
     return StreamableHTTPSessionManager(server, json_response=True, stateless=True)
 
 
 def ordinary() -> StreamableHTTPSessionManager:
-    """A decorated function on MCPServer, as the library's manual has it."""
+    """Serve it as a decorated function on MCPServer, as the library's manual has it."""
     server = MCPServer("nothing", subscriptions=False, log_level=None)
 
     @server.tool("nothing", structured_output=False)

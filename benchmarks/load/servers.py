@@ -15,13 +15,15 @@ ARENA = ("-c", "from arena.cli.main import main; main()")
 
 
 class MeasuredServer:
+    """A server's process, whose CPU time and memory can be read."""
+
     def __init__(self, pid: int, port: int, start_seconds: float) -> None:
         self.port = port
         self.start_seconds = start_seconds
         self._process = psutil.Process(pid)
 
     def cpu_seconds(self) -> float:
-        """Of all its threads, in user space and in the kernel."""
+        """Return the CPU time of all its threads, in user space and in the kernel."""
         times = self._process.cpu_times()
         return float(times.user + times.system)
 
@@ -38,6 +40,7 @@ class MeasuredServer:
 
 @contextmanager
 def started(*arguments: str, **settings: str) -> Iterator[MeasuredServer]:
+    """Run Python with those arguments and variables, and yield it once it prints its address."""
     began = time.perf_counter()
     command, env = [sys.executable, "-u", *arguments], os.environ | settings
     with subprocess.Popen(command, env=env, stdout=subprocess.PIPE, text=True) as process:
@@ -53,7 +56,7 @@ def started(*arguments: str, **settings: str) -> Iterator[MeasuredServer]:
 
 @contextmanager
 def arena(database: Path, url: str | None = None) -> Iterator[MeasuredServer]:
-    """On SQLite in that file, unless there is a `url`."""
+    """Run `arena serve` on SQLite in that file, or on `url` if there is one."""
     flags = ("serve", "--host", "127.0.0.1", "--port", "0", "--db", url or str(database))
     settings = {"ARENA_DATA": str(database.parent), "RATE_LIMITS": "off", "MAX_WAITS": "5000"}
     with started(*ARENA, *flags, **settings) as server:

@@ -16,6 +16,7 @@ MAX_GUEST_SEATS: Final = 20
 
 
 async def caller_of(request: Request) -> Caller:
+    """Return who sent the request. With a bearer token, cookies count for nothing."""
     bearer = _bearer(request)
     account = await services(request).accounts.by_token(sign_in_token(request))
     if account is None:
@@ -24,6 +25,7 @@ async def caller_of(request: Request) -> Caller:
 
 
 async def signed_in(request: Request) -> Caller:
+    """Return the caller, or raise ActionError if they are not signed in."""
     caller = await caller_of(request)
     if caller.account is None:
         raise ActionError("sign_in", "This needs an account. Sign in first.")
@@ -31,15 +33,17 @@ async def signed_in(request: Request) -> Caller:
 
 
 def sign_in_token(request: Request) -> str:
+    """Return the request's bearer token, or else its sign-in cookie, if it has either."""
     return _bearer(request) or request.cookies.get(_cookie_name(request, _SIGN_IN), "")
 
 
 def remember_sign_in(request: Request, response: Response, token: str) -> Response:
-    """An empty token forgets it."""
+    """Set the sign-in cookie. An empty token clears it."""
     return _set_cookie(request, response, _SIGN_IN, token)
 
 
 def remember_seat(request: Request, response: Response, token: str) -> Response:
+    """Add a guest's token to the cookie that holds the browser's seats."""
     tokens = (token, *_seat_tokens(request))[:MAX_GUEST_SEATS]
     return _set_cookie(request, response, _SEATS, ".".join(tokens))
 

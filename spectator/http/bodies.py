@@ -11,6 +11,8 @@ from arena.engine.model.definition import Json
 
 
 class Body(BaseModel):
+    """The base of every request body's model. It takes no unknown field and converts no type."""
+
     model_config = ConfigDict(extra="forbid", strict=True, allow_inf_nan=False)
 
 
@@ -18,6 +20,7 @@ B = TypeVar("B", bound=Body)
 
 
 async def read_object(request: Request) -> Json:
+    """Return the body as a JSON object, or raise ActionError. No body is an empty object."""
     body = (await request.body()).removeprefix(b"\xef\xbb\xbf")
     try:
         data = orjson.loads(body.strip() or b"{}")
@@ -29,7 +32,7 @@ async def read_object(request: Request) -> Json:
 
 
 async def read_body(request: Request, model: type[B]) -> B:
-    """A field that is null counts as left out, and so does testDice, as in the tools."""
+    """Return the body as that model. As in the tools, nulls and testDice count as left out."""
     given = {name: v for name, v in (await read_object(request)).items() if v is not None}
     given.pop("testDice", None)
     for name in given.keys() - model.model_fields:
@@ -46,6 +49,7 @@ async def read_body(request: Request, model: type[B]) -> B:
 
 
 def query_count(request: Request, name: str, default: int) -> int:
+    """Return a whole number from the query string, or raise ActionError."""
     given = request.query_params.get(name) or str(default)
     if not (given.isascii() and given.isdigit() and len(given) <= 9):
         raise bad_payload(f"{name} must be a whole number, 0 or more, not {quoted(given)}.")

@@ -13,7 +13,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from arena.engine.errors import ActionError, bad_payload, quoted
 from arena.tools.catalog import MCP_PATH
-from spectator.http.rate_limits import Rates, address_of
+from spectator.http.rate_limits import RateLimits, address_of
 from spectator.http.responses import refusal
 from spectator.settings import Settings, origin_of
 
@@ -38,7 +38,7 @@ _JSON_RPC_INVALID_REQUEST: Final = -32600
 class Guard:
     """A call of the tools goes straight on to them, past the router and compression."""
 
-    def __init__(self, app: ASGIApp, tools: ASGIApp, settings: Settings, rates: Rates) -> None:
+    def __init__(self, app: ASGIApp, tools: ASGIApp, settings: Settings, rates: RateLimits) -> None:
         self._app = app
         self._tools = tools
         self._rates = rates
@@ -62,8 +62,8 @@ class Guard:
             return
         except ActionError as error:
             # An MCP client shows its user only what comes as a JSON-RPC error.
-            told = {"code": _JSON_RPC_INVALID_REQUEST, "message": error.message}
-            rpc = {"jsonrpc": "2.0", "id": None, "error": told | {"data": {"error": error.code}}}
+            detail = {"code": _JSON_RPC_INVALID_REQUEST, "message": error.message}
+            rpc = {"jsonrpc": "2.0", "id": None, "error": detail | {"data": {"error": error.code}}}
             await refusal(error, rpc if is_mcp else None)(scope, receive, send_safely)
             return
         await (self._tools if is_mcp else self._app)(scope, receive, send_safely)

@@ -18,6 +18,8 @@ from arena.engine.errors import ActionError
 
 @dataclass(frozen=True, slots=True)
 class Rate:
+    """One limit: its windows as the `limits` library writes them, and what it counts."""
+
     allowed: str
     what: str
 
@@ -37,13 +39,15 @@ RATES: Final = {
 
 
 class RateLimitedError(ActionError):
+    """A refusal for too many calls, with the seconds until the next is allowed."""
+
     def __init__(self, what: str, seconds: int) -> None:
         super().__init__("rate_limited", f"Too many {what}. Try again in {seconds} seconds.")
         self.seconds = seconds
 
 
 class _Counters(MemoryStorage):
-    """Sweeps once a minute. The library starts a thread to do so on almost every count."""
+    """Counters that are swept once a minute. The library starts a thread on almost every count."""
 
     _swept = 0.0
 
@@ -58,7 +62,9 @@ class _Counters(MemoryStorage):
         return self.storage[key]
 
 
-class Rates:
+class RateLimits:
+    """The counts for every limit in RATES, in this process."""
+
     def __init__(self, enabled: bool) -> None:
         self._limiter = FixedWindowRateLimiter(_Counters())
         self._windows = {
@@ -92,10 +98,10 @@ class Rates:
 
 
 @dataclass(frozen=True, slots=True)
-class ToolMeter:
-    """Wrong keys never bar right ones: hosted assistants share addresses."""
+class ToolCallLimiter:
+    """Limits one client's tool calls. Wrong keys never bar right ones: clients share addresses."""
 
-    rates: Rates
+    rates: RateLimits
     scope: Scope
 
     def seat_called(self, identity: str) -> None:
@@ -106,7 +112,7 @@ class ToolMeter:
 
 
 def address_of(scope: Scope) -> str:
-    """The client's address; for IPv6 its /64, as one subscriber holds all of that."""
+    """Return the client's address; for IPv6 its /64, as one subscriber holds all of that."""
     host: str = scope["client"][0] if scope.get("client") else "unknown"
     if ":" not in host:
         return host

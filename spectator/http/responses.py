@@ -9,7 +9,7 @@ from arena.engine.model.definition import Json
 from arena.records.steps import encode
 from spectator.http.rate_limits import RateLimitedError
 
-ASK_AGAIN: Final = {"cache-control": "no-cache"}  # so that an upgrade shows at once
+NO_CACHE: Final = {"cache-control": "no-cache"}  # so that an upgrade shows at once
 
 # Any other code is a conflict with the state of the game or the room: 409.
 STATUSES: Final = {
@@ -32,10 +32,12 @@ STATUSES: Final = {
 
 
 def answer(data: object, status: int = 200) -> Response:
+    """Return `data` as a JSON response that is never cached."""
     return Response(encode(data), status, {"cache-control": "no-store"}, "application/json")
 
 
 def refusal(error: ActionError, body: Json | None = None) -> Response:
+    """Return the response for an error. `body` replaces the usual code and message."""
     body = body or {"error": error.code, "message": error.message}
     response = answer(body, STATUSES.get(error.code, 409))
     if isinstance(error, RateLimitedError):

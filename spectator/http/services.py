@@ -11,18 +11,20 @@ from arena.rooms.registry import Rooms
 from arena.rooms.room import Room
 from arena.store.database import Store
 from arena.tools.catalog import MCP_PATH
-from spectator.http.rate_limits import Rates
+from spectator.http.rate_limits import RateLimits
 from spectator.settings import Settings
 
 
 @dataclass(slots=True)
 class Services:
+    """What all the routes of one app share."""
+
     settings: Settings
     store: Store
     rooms: Rooms
     accounts: Accounts
     roster: Roster
-    rates: Rates
+    rates: RateLimits
     games: list[Json]
     open_streams: int = 0
 
@@ -33,10 +35,12 @@ def services(request: Request) -> Services:
 
 
 async def room_of(request: Request) -> Room:
+    """Return the room that the path names, or raise ActionError."""
     return await services(request).rooms.get(request.path_params["room"])
 
 
 def base_url(request: Request) -> str:
+    """Return the server's address for links: PUBLIC_URL, or else the one that was called."""
     return services(request).settings.public_url or str(request.base_url).rstrip("/")
 
 

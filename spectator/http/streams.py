@@ -10,7 +10,7 @@ from starlette.types import Receive, Scope, Send
 
 from arena.engine.errors import ActionError
 from arena.records.steps import encode
-from arena.rooms.api.watching import Message
+from arena.rooms.api.watching import StreamMessage
 from spectator.http.services import Services
 
 SEND_SECONDS = 10
@@ -18,9 +18,9 @@ RECONNECT_MILLISECONDS: Final = 1000
 
 
 class RoomStream(EventSourceResponse):
-    """A watcher who takes nothing for SEND_SECONDS is dropped, and may resume later."""
+    """A room's stream as a response. A watcher who reads nothing for SEND_SECONDS is dropped."""
 
-    def __init__(self, services: Services, messages: AsyncGenerator[Message]) -> None:
+    def __init__(self, services: Services, messages: AsyncGenerator[StreamMessage]) -> None:
         if services.open_streams >= services.settings.max_streams:
             raise ActionError("busy", "The server has all the watchers it can hold (MAX_STREAMS).")
         super().__init__(_encoded(messages), sep="\n", send_timeout=SEND_SECONDS)
@@ -35,7 +35,7 @@ class RoomStream(EventSourceResponse):
             self._services.open_streams -= 1
 
 
-async def _encoded(messages: AsyncGenerator[Message]) -> AsyncGenerator[ServerSentEvent]:
+async def _encoded(messages: AsyncGenerator[StreamMessage]) -> AsyncGenerator[ServerSentEvent]:
     retry: int | None = RECONNECT_MILLISECONDS
     # A refusal now, such as the database being away, can only end the stream; the client resumes.
     with suppress(ActionError):

@@ -6,7 +6,7 @@ from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 from starlette.routing import Route
 
-from arena.accounts.sign_in import key_of
+from arena.accounts.sign_in import username_key_of
 from arena.engine.errors import ActionError
 from arena.store.tables import Account
 from spectator.http.authentication import caller_of, remember_sign_in, sign_in_token
@@ -17,6 +17,8 @@ from spectator.http.services import mcp_url, services
 
 
 class Credentials(Body):
+    """The body of a sign-up or a sign-in."""
+
     username: str
     password: str
 
@@ -30,7 +32,7 @@ async def sign_up(request: Request) -> Response:
 
 async def sign_in(request: Request) -> Response:
     given = await read_body(request, Credentials)
-    rates, name = services(request).rates, key_of(given.username)[:100]
+    rates, name = services(request).rates, username_key_of(given.username)[:100]
     rates.spend("sign_in", address_of(request.scope))
     with rates.counting_mistakes("wrong_password", name, code="sign_in"):
         account, token = await services(request).accounts.sign_in(given.username, given.password)
@@ -51,11 +53,12 @@ async def sign_out(request: Request) -> Response:
 async def me(request: Request) -> Response:
     caller = await caller_of(request)
     user = {"username": caller.username} if caller.account else None
-    rooms = await services(request).rooms.mine(caller)
+    rooms = await services(request).rooms.list_for(caller)
     return answer({"user": user, "rooms": rooms, "mcp_url": mcp_url(request)})
 
 
 async def host_link(request: Request) -> Response:
+    """Spend a one-time link: sign the browser in, and redirect it."""
     wanted = request.query_params.get("next", "")
     onward = RedirectResponse(wanted if re.fullmatch(r"(/[\w-]+)+", wanted) else "/", 303)
     if request.method == "HEAD":  # a link checker must not spend it

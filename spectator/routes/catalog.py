@@ -12,12 +12,12 @@ from arena.loader.look.themes import stylesheet
 from arena.play.options import option_specs
 from arena.rooms.state.options import room_option_specs
 from spectator.http.authentication import caller_of
-from spectator.http.responses import ASK_AGAIN, answer
+from spectator.http.responses import NO_CACHE, answer
 from spectator.http.services import services
 
 
 def list_games() -> list[Json]:
-    """Loads every game, so that a broken one stops the server's start and not a host's room."""
+    """Describe every game. Loading them all makes a broken one stop the server's start."""
     return [
         {"id": game.id, "name": game.name, "blurb": game.blurb, "options": option_specs(game)}
         for game in map(load_offered, offered_games())
@@ -40,7 +40,7 @@ async def health(request: Request) -> Response:
 
 
 async def themes(_request: Request) -> Response:
-    return Response(stylesheet(), headers=ASK_AGAIN, media_type="text/css")
+    return Response(stylesheet(), headers=NO_CACHE, media_type="text/css")
 
 
 async def game_asset(request: Request) -> Response:
@@ -48,7 +48,7 @@ async def game_asset(request: Request) -> Response:
     if file is None:
         raise ActionError("not_found", "That game has no such picture or script.")
     media_type = "text/javascript" if file.suffix == ".js" else None
-    return FileResponse(file, headers=ASK_AGAIN, media_type=media_type)
+    return FileResponse(file, headers=NO_CACHE, media_type=media_type)
 
 
 routes = [

@@ -19,6 +19,8 @@ from spectator.routes.watching import room_answer
 
 
 class NewRoom(Body):
+    """The body that creates a room."""
+
     name: str
     game: str | None = None
     just_watch: bool = False
@@ -26,19 +28,27 @@ class NewRoom(Body):
     options: Json | None = None
 
 
-class Options(Body):
+class NewOptions(Body):
+    """The body that changes a room's options."""
+
     options: Json
 
 
 class NewInvite(Body):
+    """The body that invites an agent."""
+
     name: str | None = None
 
 
 class NewName(Body):
+    """The body that renames an invited agent."""
+
     name: str
 
 
 class NewBot(Body):
+    """The body that adds a bot."""
+
     bot: str
     name: str | None = None
 
@@ -70,7 +80,10 @@ async def add_bot(request: Request) -> Response:
 def _control(
     method: str, path: str, control: Callable[..., Awaitable[object]], body: type[Body] = Body
 ) -> Route:
-    """A control is given the room, the caller, the path's other parts and the body's fields."""
+    """Return the route for a host's control, which answers with the room's description.
+
+    The control is given the room, the caller, the path's other parts and the body's fields.
+    """
 
     async def endpoint(request: Request) -> Response:
         caller, fields = await caller_of(request), dict(await read_body(request, body))
@@ -86,7 +99,7 @@ routes = [
     Route("/api/rooms", create, methods=["POST"]),
     Route("/api/rooms/{room}/invites", invite, methods=["POST"]),
     Route("/api/rooms/{room}/bots", add_bot, methods=["POST"]),
-    _control("PATCH", "", host.set_options, Options),
+    _control("PATCH", "", host.set_options, NewOptions),
     _control("PATCH", "/invites/{invite}", host.rename_invite, NewName),
     _control("DELETE", "/invites/{invite}", host.revoke_invite),
     _control("DELETE", "/seats/{seat}", host.remove_seat),

@@ -10,17 +10,19 @@ from starlette.staticfiles import StaticFiles
 from starlette.templating import Jinja2Templates
 from starlette.types import Scope
 
-from spectator.http.responses import ASK_AGAIN
+from spectator.http.responses import NO_CACHE
 from spectator.http.services import room_of
 
 _HERE: Final = Path(__file__).parents[1]
 _TEMPLATES: Final = Jinja2Templates(_HERE / "templates")
 
 
-class _Static(StaticFiles):
+class _StaticFiles(StaticFiles):
+    """Static files that browsers must revalidate, with the right type for scripts."""
+
     async def get_response(self, path: str, scope: Scope) -> Response:
         response = await super().get_response(path, scope)
-        response.headers.update(ASK_AGAIN)
+        response.headers.update(NO_CACHE)
         if path.endswith(".js") and response.status_code == 200:
             # Windows may have another type on record, and a browser then refuses the module.
             response.headers["content-type"] = "text/javascript; charset=utf-8"
@@ -35,7 +37,7 @@ def _page(path: str, template: str) -> Route:
     async def show(request: Request) -> Response:
         if "room" in request.path_params:
             await room_of(request)
-        return _TEMPLATES.TemplateResponse(request, template, headers=ASK_AGAIN)
+        return _TEMPLATES.TemplateResponse(request, template, headers=NO_CACHE)
 
     return Route(path, show)
 
@@ -47,5 +49,5 @@ routes: list[BaseRoute] = [
     _page("/rooms/{room}", "room.html"),
     _page("/rooms/{room}/replay", "replay.html"),
     _page("/tournaments/{tournament}", "tournament.html"),
-    Mount("/static", _Static(directory=_HERE / "static")),
+    Mount("/static", _StaticFiles(directory=_HERE / "static")),
 ]

@@ -1,4 +1,4 @@
-"""A person's way to a seat, and their moves from it."""
+"""The routes by which a person joins or rejoins a room, and plays their seat."""
 
 from starlette.requests import Request
 from starlette.responses import Response
@@ -18,33 +18,45 @@ from spectator.http.services import room_of, services
 from spectator.routes.watching import room_answer
 
 
-class Code(Body):
+class CodeBody(Body):
+    """Names a room by its join code."""
+
     code: str
 
 
-class Joining(Code):
+class JoinBody(CodeBody):
+    """Asks for a new seat."""
+
     name: str
 
 
-class Rejoining(Code):
+class RejoinBody(CodeBody):
+    """Asks for a guest's seat back."""
+
     seat: str
 
 
-class RejoinClaim(Code):
+class ClaimBody(CodeBody):
+    """Claims the seat that was asked for."""
+
     ticket: str
 
 
-class Approval(Body):
+class ApprovalBody(Body):
+    """Answers a request to rejoin."""
+
     approve: bool
 
 
-class Preview(Body):
+class PreviewBody(Body):
+    """An action to try without making it."""
+
     type: str
     payload: Json | None = None
 
 
 async def join(request: Request) -> Response:
-    given = await read_body(request, Joining)
+    given = await read_body(request, JoinBody)
     services(request).rates.spend("join", address_of(request.scope))
     caller = await caller_of(request)
     room = await _room_by(request, given)
@@ -56,31 +68,31 @@ async def join(request: Request) -> Response:
 
 
 async def rejoinable(request: Request) -> Response:
-    return answer(guests.rejoinable(await _room_by(request, await read_body(request, Code))))
+    return answer(guests.rejoinable(await _room_by(request, await read_body(request, CodeBody))))
 
 
 async def ask_to_rejoin(request: Request) -> Response:
-    given = await read_body(request, Rejoining)
+    given = await read_body(request, RejoinBody)
     services(request).rates.spend("join", address_of(request.scope))
     return answer(await guests.ask_to_rejoin(await _room_by(request, given), given.seat))
 
 
 async def answer_rejoin(request: Request) -> Response:
-    caller, given = await caller_of(request), await read_body(request, Approval)
+    caller, given = await caller_of(request), await read_body(request, ApprovalBody)
     room = await room_of(request)
     await guests.answer_rejoin(room, caller, request.path_params["request"], given.approve)
     return room_answer(request, room, caller)
 
 
 async def claim_seat(request: Request) -> Response:
-    given = await read_body(request, RejoinClaim)
-    outcome = await guests.collect_rejoin(await _room_by(request, given), given.ticket)
+    given = await read_body(request, ClaimBody)
+    outcome = await guests.claim_rejoin(await _room_by(request, given), given.ticket)
     if "token" in outcome:
         return remember_seat(request, answer(outcome), outcome["token"])
     return answer(outcome)
 
 
-async def _room_by(request: Request, given: Code) -> Room:
+async def _room_by(request: Request, given: CodeBody) -> Room:
     rates = services(request).rates
     with rates.counting_mistakes("wrong_code", address_of(request.scope), code="wrong_code"):
         return await services(request).rooms.by_code(given.code)
@@ -102,8 +114,8 @@ async def act(request: Request) -> Response:
 
 
 async def preview(request: Request) -> Response:
-    """A dry run for a form being typed in, to which a refusal is an answer like any other."""
-    seat, given = await _seat_of(request), await read_body(request, Preview)
+    """Answer a dry run for a form being typed in. A refusal is an answer too, with status 200."""
+    seat, given = await _seat_of(request), await read_body(request, PreviewBody)
     try:
         return answer(await seat.take_action(given.type, given.payload, dry_run=True))
     except ActionError as error:
@@ -112,7 +124,7 @@ async def preview(request: Request) -> Response:
 
 async def _seat_of(request: Request) -> SeatTools:
     caller = await caller_of(request)
-    seat = SeatTools.of(await room_of(request), caller)
+    seat = SeatTools.for_caller(await room_of(request), caller)
     services(request).rates.spend("seat", seat.identity)
     return seat
 

@@ -15,10 +15,11 @@ from spectator.http.responses import answer
 from spectator.http.services import base_url, mcp_url, room_of, services, watch_url
 from spectator.http.streams import RoomStream
 
-STEPS_A_PAGE = 500
+STEPS_PER_PAGE = 500
 
 
 def room_answer(request: Request, room: Room, caller: Caller) -> Response:
+    """Return the room's description for this caller, with its links."""
     described = watching.describe(room, caller)
     links = {"watch_url": watch_url(request, room), "mcp_url": mcp_url(request)}
     if described.get("code"):
@@ -48,7 +49,7 @@ async def rules(request: Request) -> Response:
 
 async def steps(request: Request) -> Response:
     caller = await caller_of(request)
-    after, limit = query_count(request, "after", 0), query_count(request, "limit", STEPS_A_PAGE)
+    after, limit = query_count(request, "after", 0), query_count(request, "limit", STEPS_PER_PAGE)
     return answer(await watching.steps(await room_of(request), caller, after, limit))
 
 
@@ -57,14 +58,15 @@ async def history(request: Request) -> Response:
 
 
 async def replay(request: Request) -> Response:
+    """Answer with everything that the replay page needs, at once."""
     services(request).rates.spend("whole_game", address_of(request.scope))
     caller = await caller_of(request)
     room = await room_of(request)
     points = await watching.history(room)
-    first = page = await watching.steps(room, caller, 0, STEPS_A_PAGE)
+    first = page = await watching.steps(room, caller, 0, STEPS_PER_PAGE)
     played: list[Json] = list(first["steps"])
     while page["steps"] and played[-1]["version"] < first["version"]:
-        page = await watching.steps(room, caller, played[-1]["version"], STEPS_A_PAGE)
+        page = await watching.steps(room, caller, played[-1]["version"], STEPS_PER_PAGE)
         played += page["steps"]
     described = watching.describe(room, caller)
     return answer(

@@ -9,11 +9,11 @@ NEVER = 2**30
 GROWTH = 1.25  # of the heap since the last, before another can be worth it
 SHARE_OF_TIME = 0.005  # that they may take, so that 99% of calls never meet one
 LOOK_EVERY_SECONDS = 5  # counting the heap's blocks is itself slow
-SECONDS_A_BLOCK = 4e-7  # a first guess, until one has been timed
+SECONDS_PER_BLOCK = 4e-7  # a first guess, until one has been timed
 
 
-class FullCollections:
-    """A gc callback that allows one only when the heap has grown and time has paid for it.
+class FullCollectionLimiter:
+    """A gc callback that allows a full collection only once the heap has grown and time passed.
 
     Python's own rule counts objects that have grown old, and every open wait makes hundreds.
     With 2,000 open it stopped the server every few seconds, to free next to nothing.
@@ -21,9 +21,9 @@ class FullCollections:
 
     def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
         self._clock = clock
-        self._least = sys.getallocatedblocks()
-        self._seconds_a_block = SECONDS_A_BLOCK
-        self._last = self._looked = self._began = clock()
+        self._smallest_heap = sys.getallocatedblocks()
+        self._seconds_per_block = SECONDS_PER_BLOCK
+        self._last_full = self._last_count = self._began = clock()
         _allow(False)
 
     def __call__(self, phase: str, info: dict[str, int]) -> None:
@@ -31,14 +31,16 @@ class FullCollections:
         if phase == "start":
             self._began = now
         elif info["generation"] == 2:
-            self._least, self._last = sys.getallocatedblocks(), now
-            self._seconds_a_block = max(SECONDS_A_BLOCK, (now - self._began) / self._least)
+            self._smallest_heap, self._last_full = sys.getallocatedblocks(), now
+            self._seconds_per_block = max(
+                SECONDS_PER_BLOCK, (now - self._began) / self._smallest_heap
+            )
             _allow(False)
-        elif now - self._looked >= LOOK_EVERY_SECONDS:
-            blocks, self._looked = sys.getallocatedblocks(), now
-            self._least = min(self._least, blocks)
-            paid_for = blocks * self._seconds_a_block <= SHARE_OF_TIME * (now - self._last)
-            _allow(paid_for and blocks > GROWTH * self._least)
+        elif now - self._last_count >= LOOK_EVERY_SECONDS:
+            blocks, self._last_count = sys.getallocatedblocks(), now
+            self._smallest_heap = min(self._smallest_heap, blocks)
+            paid_for = blocks * self._seconds_per_block <= SHARE_OF_TIME * (now - self._last_full)
+            _allow(paid_for and blocks > GROWTH * self._smallest_heap)
 
 
 def _allow(full_collection: bool) -> None:

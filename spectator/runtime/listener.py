@@ -1,4 +1,4 @@
-"""Runs an ASGI app on uvicorn inside the caller's event loop, and stops it promptly."""
+"""Runs a server's process: its event loop and log, its socket, uvicorn, and a prompt stop."""
 
 import asyncio
 import errno
@@ -20,7 +20,7 @@ from starlette.types import ASGIApp
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 from arena.engine.errors import ArenaError
-from spectator.runtime.garbage_collection import FullCollections
+from spectator.runtime.garbage_collection import FullCollectionLimiter
 from spectator.settings import Settings
 
 T = TypeVar("T")
@@ -32,7 +32,7 @@ _SECRET: Final = re.compile(r"\b(mb[a-z]+_)[\w-]{8,}")
 
 
 class _BoundedHeaders(HttpToolsProtocol):
-    """uvicorn's fast parser would keep headers of any length in memory."""
+    """Refuses long headers, which uvicorn's fast parser would keep in memory without limit."""
 
     _held = 0
 
@@ -52,9 +52,11 @@ class _BoundedHeaders(HttpToolsProtocol):
 
 
 class _Uvicorn(uvicorn.Server):
+    """uvicorn's server, fitted to run inside another program's event loop."""
+
     @contextmanager
     def capture_signals(self) -> Iterator[None]:
-        """Signals are the Listener's: uvicorn's own handler would end every server's streams."""
+        """Leave signals to the Listener: uvicorn's handler would end every server's streams."""
         yield
 
 
@@ -62,7 +64,7 @@ class Listener:
     """A bound port, and the request to stop that Ctrl-C or SIGTERM makes."""
 
     def __init__(self, settings: Settings, any_port: bool = False) -> None:
-        """With `any_port`, a port that is taken gives way to a free one."""
+        """Bind the port. With `any_port`, one that is taken gives way to a free one."""
         self._settings = settings
         self._stop = asyncio.Event()
         self._socket = _bind(settings.arena_host, settings.arena_port, any_port)
@@ -78,10 +80,11 @@ class Listener:
         self._stop.set()
 
     async def stopped(self) -> None:
+        """Wait for a request to stop."""
         await self._stop.wait()
 
     async def until_stopped(self, work: Callable[[], Awaitable[T]]) -> T | None:
-        """What `work` returns, or None if a request to stop cancelled it."""
+        """Return what `work` returns, or None if a request to stop cancelled it."""
 
         async def cancel_on_stop() -> None:
             await self.stopped()
@@ -99,7 +102,10 @@ class Listener:
     async def serve(
         self, app: ASGIApp, release: Callable[[], object] = lambda: None
     ) -> AsyncIterator[None]:
-        """`release` ends the requests that are held open, which uvicorn would wait for."""
+        """Serve the app while the block runs.
+
+        `release` must end the requests that are held open, which uvicorn would wait for.
+        """
         server = _Uvicorn(
             uvicorn.Config(
                 app,
@@ -135,7 +141,7 @@ class Listener:
 
 @contextmanager
 def catching_signals(stop: Callable[[], object]) -> Iterator[None]:
-    """Ctrl-C and SIGTERM call `stop` on the running loop."""
+    """Make Ctrl-C and SIGTERM call `stop` on the running loop, while the block runs."""
     loop = asyncio.get_running_loop()
 
     def caught(number: int, _frame: object) -> None:
@@ -172,8 +178,8 @@ def _bind(host: str, port: int, any_port: bool) -> socket.socket:
     return bound
 
 
-class _Redacting(logging.Formatter):
-    """Nothing of ours logs a key or token, but a library may quote a request that it refused."""
+class _RedactingFormatter(logging.Formatter):
+    """Cuts keys and tokens from the log, where a library may quote a request that it refused."""
 
     def format(self, record: logging.LogRecord) -> str:
         return _SECRET.sub(r"\1...", super().format(record))
@@ -182,11 +188,11 @@ class _Redacting(logging.Formatter):
 def run(main: Callable[[], Awaitable[T]]) -> T:
     """Run a command that serves: on uvloop where there is one, logging only trouble."""
     handler = logging.StreamHandler()
-    handler.setFormatter(_Redacting("%(asctime)s %(levelname)s %(name)s: %(message)s"))
+    handler.setFormatter(_RedactingFormatter("%(asctime)s %(levelname)s %(name)s: %(message)s"))
     logging.basicConfig(level=logging.WARNING, handlers=[handler])
     _allow_many_sockets()
     gc.freeze()  # or every full collection, and the exit, would walk all the libraries
-    gc.callbacks.append(FullCollections())
+    gc.callbacks.append(FullCollectionLimiter())
     try:
         return anyio.run(main, backend_options={"use_uvloop": bool(find_spec("uvloop"))})
     except BaseExceptionGroup as group:

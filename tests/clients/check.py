@@ -54,7 +54,7 @@ def checks(server, folder):
 
 
 def run_together(commands, folder):
-    """How many of them failed."""
+    """Run the commands at once, and return how many of them failed."""
     piped = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True, "cwd": folder}
     piped["env"] = os.environ | {"PYTHONPATH": str(HERE.parents[1])}
     running = {name: subprocess.Popen(command, **piped) for name, command in commands.items()}

@@ -36,7 +36,7 @@ def plain_move(state):
     return action["type"], action.get("payload")
 
 
-class Plain:
+class PlainPlayer:
     async def play(self, context):
         await play_seat(context.tools)
 
@@ -55,14 +55,14 @@ async def play_seat(tools):
             state = await tools.get_game_state()
 
 
-class Roster:
+class FakeRoster:
     def __init__(self, cap=None, **players):
         self.room_cap_usd = cap
-        self.players = {"plain": Plain(), **players}
+        self.players = {"plain": PlainPlayer(), **players}
 
     def offered(self, username):
         return [
-            OfferedPlayer(name, "") for name in self.players if name != "dear" or username == "Hana"
+            OfferedPlayer(name, "") for name in self.players if name != "paid" or username == "Hana"
         ]
 
     def player(self, name):
@@ -72,12 +72,12 @@ class Roster:
 @asynccontextmanager
 async def running(url, roster=None, **settings):
     with closing(Store(url)) as store:
-        async with Rooms(store, roster or Roster(), **settings) as rooms:
+        async with Rooms(store, roster or FakeRoster(), **settings) as rooms:
             rooms.store = store
             yield rooms
 
 
-class Seated:
+class AgentRoom:
     """A hosted room of agents. `table.p1` is that seat's tools."""
 
     def __init__(self, room, invites, tools):
@@ -112,7 +112,7 @@ async def seated(rooms, agents=2, start=True, **options):
         await seat.join_game()
     if start:
         await host.start(room, HOST)
-    return Seated(room, invites, tools)
+    return AgentRoom(room, invites, tools)
 
 
 async def settle(rooms):

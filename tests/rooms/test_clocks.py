@@ -169,7 +169,9 @@ async def test_the_pace_never_holds_a_person(rooms, clock):
     room = await waiting_room(rooms, pace=5)
     tokens = [(await guests.join(room, WATCHER, name))["token"] for name in ("Ada", "Bob")]
     await host.start(room, HOST)
-    people = {f"p{n}": SeatTools.of(room, Caller(tokens=(t,))) for n, t in enumerate(tokens, 1)}
+    people = {
+        f"p{n}": SeatTools.for_caller(room, Caller(tokens=(t,))) for n, t in enumerate(tokens, 1)
+    }
     async with asyncio.timeout(60):
         while room.game.round < 3:
             seat = room.game.to_act()[0]
@@ -204,12 +206,14 @@ async def spamming(tools, clock):
 
 
 @pytest.mark.parametrize("strict_order", [False, True])
-@pytest.mark.parametrize("pest", [silent, looping, spamming])
-async def test_no_pest_stalls_a_clocked_game(rooms, clock, pest, strict_order):
+@pytest.mark.parametrize("staller", [silent, looping, spamming])
+async def test_no_silent_or_spamming_seat_stalls_a_clocked_game(
+    rooms, clock, staller, strict_order
+):
     table = await seated(rooms, decision_seconds=10, round_limit=3, strict_order=strict_order)
     honest, began = asyncio.create_task(play_seat(table.p2)), clock.now
     while table.room.status != "ended":
-        await pest(table.p1, clock)
+        await staller(table.p1, clock)
         await clock.passes(9)
         assert clock.now - began <= 3 * 2 * 5 * 10 + 9
     await honest

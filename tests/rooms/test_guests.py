@@ -45,17 +45,17 @@ async def test_a_token_is_no_key_and_a_removed_guest_has_no_seat(rooms):
         await rooms.tools(ada["token"])
     await host.remove_seat(room, HOST, "p1")
     with refused("forbidden"):
-        SeatTools.of(room, holding(ada))
-    assert await rooms.mine(holding(ada)) == []
+        SeatTools.for_caller(room, holding(ada))
+    assert await rooms.list_for(holding(ada)) == []
 
 
 async def test_everyone_finds_their_own_rooms(rooms, game):
     _, ada, _ = game
     for caller, place in ((HOST, (True, "p1")), (ada, (False, "p2")), (STRANGER, (False, "p4"))):
-        (listed,) = await rooms.mine(caller)
+        (listed,) = await rooms.list_for(caller)
         assert (listed["host"], listed["seat"]) == place
         assert (listed["name"], listed["status"]) == ("Friday", "playing")
-    assert await rooms.mine(WATCHER) == []
+    assert await rooms.list_for(WATCHER) == []
 
 
 async def test_only_a_guests_seat_can_be_asked_for(game):
@@ -78,13 +78,13 @@ async def test_the_token_goes_once_to_the_browser_that_asked(game):
     for caller, code in ((bob, "forbidden"), (STRANGER, "forbidden"), (WATCHER, "sign_in")):
         with refused(code):
             await guests.answer_rejoin(room, caller, asked["request"], True)
-    assert await guests.collect_rejoin(room, asked["ticket"]) == {"status": "pending"}
+    assert await guests.claim_rejoin(room, asked["ticket"]) == {"status": "pending"}
 
     await guests.answer_rejoin(room, HOST, asked["request"], True)
-    assert await guests.collect_rejoin(room, other["ticket"]) == {"status": "pending"}
-    assert await guests.collect_rejoin(room, asked["request"]) == {"status": "refused"}
-    back = holding(await guests.collect_rejoin(room, asked["ticket"]))
-    assert await guests.collect_rejoin(room, asked["ticket"]) == {"status": "refused"}
+    assert await guests.claim_rejoin(room, other["ticket"]) == {"status": "pending"}
+    assert await guests.claim_rejoin(room, asked["request"]) == {"status": "refused"}
+    back = holding(await guests.claim_rejoin(room, asked["ticket"]))
+    assert await guests.claim_rejoin(room, asked["ticket"]) == {"status": "refused"}
     assert [watching.describe(room, who)["you"]["seat"] for who in (back, ada)] == ["p2", None]
 
 
@@ -92,7 +92,7 @@ async def test_a_player_who_approves_their_own_second_device_keeps_the_first(gam
     room, ada, _ = game
     asked = await guests.ask_to_rejoin(room, "Ada")
     await guests.answer_rejoin(room, ada, asked["request"], True)
-    phone = holding(await guests.collect_rejoin(room, asked["ticket"]))
+    phone = holding(await guests.claim_rejoin(room, asked["ticket"]))
     assert [watching.describe(room, who)["you"]["seat"] for who in (phone, ada)] == ["p2", "p2"]
 
 
@@ -101,13 +101,13 @@ async def test_a_request_that_is_denied_or_ten_minutes_old_gets_nothing(clock, g
     denied, slow = await guests.ask_to_rejoin(room, "Ada"), await guests.ask_to_rejoin(room, "Bob")
     await guests.answer_rejoin(room, HOST, denied["request"], False)
     await guests.answer_rejoin(room, HOST, slow["request"], True)
-    assert await guests.collect_rejoin(room, denied["ticket"]) == {"status": "refused"}
+    assert await guests.claim_rejoin(room, denied["ticket"]) == {"status": "refused"}
     await clock.passes(600)
-    assert await guests.collect_rejoin(room, slow["ticket"]) == {"status": "refused"}
+    assert await guests.claim_rejoin(room, slow["ticket"]) == {"status": "refused"}
 
 
 async def test_requests_do_not_pile_up(game):
     room, _, _ = game
     for _ in range(10):
         await guests.ask_to_rejoin(room, "Ada")
-    assert len(watching.describe(room, HOST)["rejoins"]) == guests.REQUESTS_A_SEAT
+    assert len(watching.describe(room, HOST)["rejoins"]) == guests.REQUESTS_PER_SEAT

@@ -29,7 +29,7 @@ async def test_the_creator_takes_the_first_seat_unless_just_watching(rooms):
     assert names(playing) == ["Hana"]
     assert names(just_watching) == []
     with refused("forbidden"):
-        SeatTools.of(just_watching, HOST)
+        SeatTools.for_caller(just_watching, HOST)
 
 
 @pytest.mark.parametrize(
@@ -53,7 +53,7 @@ async def test_a_room_that_cannot_be_made_says_why(rooms, settings, code, saying
         await rooms.create(
             **{"caller": HOST, "definition": definition("mortgage"), "name": "Friday"} | settings
         )
-    assert await rooms.mine(HOST) == []
+    assert await rooms.list_for(HOST) == []
 
 
 async def test_names_differ_whatever_their_case_and_length(rooms):
@@ -92,7 +92,7 @@ async def test_an_unused_invite_holds_its_seat_and_dies_at_the_start(rooms):
     await host.start(room, HOST)
     with refused("invalid_key"):
         await rooms.join_game(unused["agent_key"])
-    state = await SeatTools.of(room, Caller(tokens=(bob["token"],))).get_game_state()
+    state = await SeatTools.for_caller(room, Caller(tokens=(bob["token"],))).get_game_state()
     assert (state["you"]["id"], state["you"]["name"]) == ("p2", "Bob")
 
 
@@ -196,9 +196,9 @@ async def test_a_pause_refuses_players_but_not_the_host(rooms):
 
 
 async def test_a_request_names_only_a_bot_that_its_account_is_offered(rooms):
-    rooms.context.roster.players["dear"] = None
+    rooms.context.roster.players["paid"] = None
     room = await rooms.create(STRANGER, definition("mortgage"), "Saturday")
-    for bot in ("dear", "bots/mine.py:Mine", None, ["plain"]):
+    for bot in ("paid", "bots/mine.py:Mine", None, ["plain"]):
         with refused("bad_payload", "no bot called"):
             await host.add_bot(room, STRANGER, bot)
-    assert (await host.add_bot(await waiting_room(rooms), HOST, "dear"))["ai"]
+    assert (await host.add_bot(await waiting_room(rooms), HOST, "paid"))["ai"]

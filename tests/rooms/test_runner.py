@@ -8,7 +8,7 @@ from arena.rooms.api import host, watching
 from tests.rooms.helpers import (
     HOST,
     WATCHER,
-    Roster,
+    FakeRoster,
     eventually,
     play_seat,
     running,
@@ -19,7 +19,7 @@ from tests.rooms.helpers import (
 pytestmark = pytest.mark.anyio
 
 
-class Spender:
+class SpendingPlayer:
     """Pays a dollar for each look at the game, until the cap stops it."""
 
     async def play(self, context):
@@ -31,7 +31,7 @@ class Spender:
             await asyncio.sleep(0)
 
 
-class Flaky:
+class FlakyPlayer:
     def __init__(self, error):
         self.errors = [error]
 
@@ -56,12 +56,12 @@ async def test_the_servers_bots_play_a_game_to_its_end(rooms):
 
 async def test_bots_share_the_rooms_cap_and_a_restart_does_not_refill_it(tmp_path):
     for first_run in (True, False):
-        async with running(str(tmp_path / "db"), Roster(cap=5, dear=Spender())) as rooms:
+        async with running(str(tmp_path / "db"), FakeRoster(cap=5, paid=SpendingPlayer())) as rooms:
             if first_run:
                 table = await seated(rooms, agents=1, start=False)
                 room = table.room
                 for _ in range(2):
-                    await host.add_bot(room, HOST, "dear")
+                    await host.add_bot(room, HOST, "paid")
                 await host.start(room, HOST)
             else:
                 room = await rooms.get(room.id)
@@ -74,7 +74,7 @@ async def test_bots_share_the_rooms_cap_and_a_restart_does_not_refill_it(tmp_pat
 
 @pytest.mark.parametrize("error", [SetAsideError("Provider away."), ZeroDivisionError()])
 async def test_a_bot_that_stops_takes_defaults_until_the_game_is_resumed(rooms, error):
-    rooms.context.roster.players["flaky"] = Flaky(error)
+    rooms.context.roster.players["flaky"] = FlakyPlayer(error)
     table = await seated(rooms, agents=1, start=False)
     room = table.room
     await host.add_bot(room, HOST, "flaky")

@@ -77,7 +77,7 @@ async def test_a_reader_who_stops_holds_nothing_up_and_misses_nothing(rooms):
     await anext(stream)
     observers = len(table.room.observers)
     await table.play(100)
-    assert len(table.room.observers) == observers == 1  # the keeper
+    assert len(table.room.observers) == observers == 1  # the runner
     assert [(await anext(stream)).id for _ in range(100)] == [str(n) for n in range(1, 101)]
 
 

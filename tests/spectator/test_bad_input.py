@@ -68,8 +68,8 @@ def status_of(visitor, method, path, **sent):
         assert response.status_code < 500, what
         if response.is_client_error:
             refusal = json.loads(response.read())
-            told = refusal["error"] if "jsonrpc" in refusal else refusal
-            assert told["message"] and len(response.content) < 4000, what
+            detail = refusal["error"] if "jsonrpc" in refusal else refusal
+            assert detail["message"] and len(response.content) < 4000, what
         return response.status_code
 
 

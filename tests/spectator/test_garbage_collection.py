@@ -3,7 +3,7 @@ import sys
 
 CHURN = """
 import gc, sys
-from spectator.runtime.garbage_collection import FullCollections
+from spectator.runtime.garbage_collection import FullCollectionLimiter
 
 now = 0.0
 
@@ -23,7 +23,7 @@ def churn(cyclic, seconds):
 ballast = [[] for _ in range(100_000)]
 gc.collect()
 start = sys.getallocatedblocks()
-gc.callbacks.append(FullCollections(lambda: now))
+gc.callbacks.append(FullCollectionLimiter(lambda: now))
 print(churn(False, 3600)[0], churn(True, 3600)[1] / start, churn(True, 10)[0])
 """
 

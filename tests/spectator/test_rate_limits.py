@@ -3,7 +3,7 @@ import time
 import pytest
 
 from arena.engine.errors import ActionError
-from spectator.http.rate_limits import RATES, Rate, Rates, address_of
+from spectator.http.rate_limits import RATES, Rate, RateLimits, address_of
 from tests.docs.generated import assert_current
 
 
@@ -25,7 +25,7 @@ def post(visitor, path, body=None, address="198.51.100.1"):
 
 @pytest.mark.parametrize(("name", "allowed"), [("seat", 600), ("address", 6000)])
 def test_the_stated_rates(name, allowed):
-    rates = Rates(enabled=True)
+    rates = RateLimits(enabled=True)
     for _ in range(allowed):
         rates.spend(name, "one")
     with pytest.raises(ActionError, match="Try again in"):
@@ -120,7 +120,7 @@ def test_the_manual_lists_every_rate():
 
 
 def test_a_right_guess_among_many_sent_at_once_is_refused():
-    rates = Rates(enabled=True)
+    rates = RateLimits(enabled=True)
     with (
         pytest.raises(ActionError, match="Too many wrong join codes"),
         rates.counting_mistakes("wrong_code", "one", code="wrong_code"),
@@ -130,7 +130,7 @@ def test_a_right_guess_among_many_sent_at_once_is_refused():
 
 
 def test_a_limit_lapses_and_its_counter_is_forgotten(monkeypatch):
-    rates = Rates(enabled=True)
+    rates = RateLimits(enabled=True)
     rates.spend("sign_in", "passer-by")
     for _ in range(20):
         rates.spend("sign_in", "one")

@@ -127,7 +127,7 @@ def test_a_request_can_name_only_an_offered_bot(server, bot):
 
 
 def test_a_replay_holds_every_step_of_a_long_game(server, monkeypatch):
-    monkeypatch.setattr("spectator.routes.watching.STEPS_A_PAGE", 7)
+    monkeypatch.setattr("spectator.routes.watching.STEPS_PER_PAGE", 7)
     host = server.host()
     room = host.room(just_watch=True, options={"pace": 0, "round_limit": 6})
     path = f"/api/rooms/{room['id']}"

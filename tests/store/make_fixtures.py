@@ -26,7 +26,7 @@ async def fill(database, folder):
             await (await seated(rooms)).play(60)
 
         ended = await seated(rooms, just_watch=False, round_limit=4, strict_order=True)
-        people = SeatTools.of(ended.room, HOST)
+        people = SeatTools.for_caller(ended.room, HOST)
         await people.take_action("say", {"text": "Good luck"}, note="Being polite")
         await asyncio.gather(*map(play_seat, [people, *ended.tools]))
         (folder / "record.jsonl").write_bytes(await watching.record(ended.room))

@@ -5,7 +5,7 @@ from contextlib import closing
 
 import pytest
 
-from arena.store.batched_writes import Batches
+from arena.store.batched_writes import WriteBatcher
 from arena.store.database import Store
 from arena.store.errors import ConflictError
 from arena.store.workers import DatabaseThreads
@@ -26,9 +26,9 @@ def stored(db):
 
 
 def test_writes_that_wait_together_share_one_commit(db):
-    batches, statements = Batches(db), []
+    batcher, statements = WriteBatcher(db), []
     db.set_trace_callback(statements.append)
-    for job in [batches.add(ADD, {"hash": hash, "body": ""}) for hash in "abc"]:
+    for job in [batcher.add(ADD, {"hash": hash, "body": ""}) for hash in "abc"]:
         job()
         assert stored(db) == list("abc")
     assert statements.count("COMMIT") == 1
@@ -36,13 +36,13 @@ def test_writes_that_wait_together_share_one_commit(db):
 
 def test_a_full_disk_refuses_the_whole_batch_and_keeps_none_of_it(db):
     db.execute("PRAGMA max_page_count = 5")
-    batches = Batches(db)
+    batcher = WriteBatcher(db)
     bodies = {"a": "", "b": "x" * 100_000, "c": ""}
-    for job in [batches.add(ADD, {"hash": hash, "body": body}) for hash, body in bodies.items()]:
+    for job in [batcher.add(ADD, {"hash": hash, "body": body}) for hash, body in bodies.items()]:
         with pytest.raises(sqlite3.OperationalError, match="full"):
             job()
     assert stored(db) == []
-    batches.add(ADD, {"hash": "d", "body": ""})()
+    batcher.add(ADD, {"hash": "d", "body": ""})()
     assert stored(db) == ["d"]
 
 
@@ -51,7 +51,7 @@ async def test_a_conflict_refuses_only_its_own_write(tmp_path):
     with closing(Store(str(tmp_path / "arena.db"))) as store:
         release = threading.Event()
         busy = asyncio.ensure_future(store.run(lambda db: release.wait()))
-        writes = (store.run_bare(ADD, {"hash": hash, "body": ""}) for hash in "aab")
+        writes = (store.run_batched(ADD, {"hash": hash, "body": ""}) for hash in "aab")
         outcomes = asyncio.gather(*writes, return_exceptions=True)
         await asyncio.sleep(0)
         release.set()

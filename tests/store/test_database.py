@@ -70,7 +70,7 @@ async def test_a_database_of_release_1_opens_and_plays_on(tmp_path):
             gzip.decompress((RELEASE_1 / "database.sql.gz").read_bytes()).decode()
         )
     async with running(str(tmp_path / "arena.db")) as rooms:
-        found = {room["status"]: await rooms.get(room["id"]) for room in await rooms.mine(HOST)}
+        found = {room["status"]: await rooms.get(room["id"]) for room in await rooms.list_for(HOST)}
         record = await watching.full_record(found["ended"])
         assert record.digest() == read_record(RELEASE_1 / "record.jsonl").digest()
         await host.start(found["waiting"], HOST)

@@ -62,7 +62,7 @@ async def test_a_room_read_back_after_any_action_is_the_same_room(url, game):
             if room.status == "ended" or room.state.revision % 7 == 0:
                 state = await table.p1.get_game_state("full")
                 room.journal = database.DatabaseJournal(room.journal.storage, room.id)
-                room.state = await room.journal.newer(None)
+                room.state = await room.journal.read_if_newer(None)
                 assert await table.p1.get_game_state("full") == state
             if room.status == "ended":
                 break
@@ -78,7 +78,7 @@ async def test_bots_and_clocks_go_on_after_a_restart_though_nobody_calls(url):
         await host.add_bot(table.room, HOST, "plain")
         await host.start(table.room, HOST)
     async with running(url) as rooms, asyncio.timeout(60):
-        while (await rooms.mine(HOST))[0]["status"] != "ended":
+        while (await rooms.list_for(HOST))[0]["status"] != "ended":
             await asyncio.sleep(0.05)
         record = await watching.full_record(await rooms.get(table.room.id))
     assert {("p1", "clock"), ("p2", "player")} <= {(s["seat"], s["by"]) for s in record.steps}

@@ -11,7 +11,7 @@ from arena.store import entries, leases
 from tests.rooms.helpers import (
     HOST,
     WATCHER,
-    Roster,
+    FakeRoster,
     eventually,
     play_seat,
     refused,
@@ -23,11 +23,11 @@ from tests.rooms.helpers import (
 pytestmark = pytest.mark.anyio
 
 
-class Counted:
-    sittings = 0
+class CountingPlayer:
+    games = 0
 
     async def play(self, context):
-        self.sittings += 1
+        self.games += 1
         await play_seat(context.tools)
 
 
@@ -35,8 +35,8 @@ class Counted:
 async def pair(postgres):
     url = postgres.new_database()
     async with (
-        running(url, Roster(counted=Counted()), lease_seconds=3) as one,
-        running(url, Roster(counted=Counted()), lease_seconds=3) as other,
+        running(url, FakeRoster(counted=CountingPlayer()), lease_seconds=3) as one,
+        running(url, FakeRoster(counted=CountingPlayer()), lease_seconds=3) as other,
     ):
         yield one, other
 
@@ -90,14 +90,14 @@ async def test_one_server_runs_the_bots_and_one_that_has_lost_the_lease_cannot_m
     await host.start(table.room, HOST)
     await other.get(table.room.id)
     bots = [rooms.context.roster.players["counted"] for rooms in pair]
-    await eventually(lambda: bots[0].sittings)
-    assert bots[1].sittings == 0
+    await eventually(lambda: bots[0].games)
+    assert bots[1].games == 0
 
     # The first server stalls: it renews nothing, and does not know that its lease has gone.
     one._upkeep.cancel()
     await asyncio.sleep(0.1)
     await one.store.run(leases.give_up, one._holder.id)
-    await eventually(lambda: bots[1].sittings)
+    await eventually(lambda: bots[1].games)
     writes, append = [], entries.append
 
     async def noting(store, write, holder):

@@ -13,7 +13,7 @@ PAGE = 100  # steps between chances for other tasks to run
 
 
 class Chart:
-    """Remembers how far it has read, so that each step is read once however many watch."""
+    """A room's chart points. It remembers its place, so each step is read once for all watchers."""
 
     def __init__(self, room: Room, start: Json) -> None:
         self._definition, self._options = room.definition, room.state.metadata.game_options
@@ -23,6 +23,7 @@ class Chart:
         self._lock = asyncio.Lock()
 
     async def points(self, room: Room) -> list[Json]:
+        """Return a point for the start of each round, and one for the present."""
         async with self._lock:
             through = room.state.version
             while self._read < through:

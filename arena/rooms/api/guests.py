@@ -12,17 +12,19 @@ from arena.rooms.state.seats import Rejoin, Seat
 from arena.rooms.state.transaction import RoomTransaction
 
 REJOIN_SECONDS = 600
-REQUESTS_A_SEAT = 3  # a further one replaces the oldest that is unanswered
-TOKENS_A_SEAT = 5
+REQUESTS_PER_SEAT = 3  # a further one replaces the oldest that is unanswered
+TOKENS_PER_SEAT = 5
 
 
 def _give_token(room: Room, seat: Seat) -> Json:
     token = new_token("mbguest_")
-    seat.hashes = [*seat.hashes, digest(token)][-TOKENS_A_SEAT:]
+    seat.hashes = [*seat.hashes, digest(token)][-TOKENS_PER_SEAT:]
     return {"room": room.id, "seat": seat.id, "token": token}
 
 
 async def join(room: Room, caller: Caller, name: object) -> Json:
+    """Seat a person, and return a token for that seat."""
+
     def work(transaction: RoomTransaction) -> Json:
         metadata = transaction.edit()
         held = metadata.seat_of(caller)
@@ -34,14 +36,15 @@ async def join(room: Room, caller: Caller, name: object) -> Json:
             raise ActionError(
                 "already_started", "This game has started. If you had a seat, ask to rejoin."
             )
-        has_place = held is not None or metadata.is_host(caller)
-        seat = Seat("person", wanted, account=None if has_place else caller.account)
+        already_member = held is not None or metadata.is_host(caller)
+        seat = Seat("person", wanted, account=None if already_member else caller.account)
         return _give_token(room, metadata.add(seat))
 
     return await room.change(work)
 
 
 def rejoinable(room: Room) -> Json:
+    """List the guests' seats that can be asked for."""
     metadata = room.state.metadata
     live = metadata.status in ("playing", "paused")
     seats = [
@@ -51,6 +54,7 @@ def rejoinable(room: Room) -> Json:
 
 
 async def ask_to_rejoin(room: Room, which: object) -> Json:
+    """Ask for a guest's seat by its id or name, and return the ticket to claim it with."""
     ticket = new_token("mbticket_")
 
     def work(transaction: RoomTransaction) -> Json:
@@ -70,7 +74,7 @@ async def ask_to_rejoin(room: Room, which: object) -> Json:
         metadata = transaction.edit()
         metadata.rejoins = [old for old in metadata.rejoins if old.expires > transaction.now]
         waiting = [old for old in metadata.rejoins if old.uid == seat.uid and not old.approved_by]
-        if len(waiting) >= REQUESTS_A_SEAT:
+        if len(waiting) >= REQUESTS_PER_SEAT:
             metadata.rejoins.remove(waiting[0])
         expires = transaction.now + REJOIN_SECONDS
         request = Rejoin(secrets.token_hex(6), seat.uid, digest(ticket), new_code(4), expires)
@@ -81,6 +85,8 @@ async def ask_to_rejoin(room: Room, which: object) -> Json:
 
 
 async def answer_rejoin(room: Room, caller: Caller, request_id: str, approve: bool) -> None:
+    """Approve or deny a request, as the host or as the seat's present holder."""
+
     def work(transaction: RoomTransaction) -> None:
         own = transaction.metadata.seat_of(caller)
         asked = next((one for one in transaction.metadata.rejoins if one.id == request_id), None)
@@ -98,7 +104,9 @@ async def answer_rejoin(room: Room, caller: Caller, request_id: str, approve: bo
     await room.change(work)
 
 
-async def collect_rejoin(room: Room, ticket: str) -> Json:
+async def claim_rejoin(room: Room, ticket: str) -> Json:
+    """Return a request's status and, the first time after its approval, a token for the seat."""
+
     def work(transaction: RoomTransaction) -> Json:
         hash = digest(ticket)
         asked = next((one for one in transaction.metadata.rejoins if one.ticket_hash == hash), None)

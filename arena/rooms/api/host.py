@@ -1,4 +1,4 @@
-"""The host's controls."""
+"""The host's controls. Each raises ActionError unless its caller is the room's host."""
 
 from collections.abc import Callable
 from typing import TypeVar
@@ -45,6 +45,7 @@ def _invited(metadata: RoomMetadata, invite_id: str) -> Seat:
 
 
 async def invite(room: Room, caller: Caller, name: object = None) -> Json:
+    """Hold a seat for an agent, and return its key, which is shown only this once."""
     key = new_agent_key()
 
     def work(transaction: RoomTransaction) -> Json:
@@ -67,18 +68,22 @@ async def rename_invite(room: Room, caller: Caller, invite_id: str, name: object
 
 
 async def revoke_invite(room: Room, caller: Caller, invite_id: str) -> None:
+    """Cancel an agent's key. Its seat is removed before the start, and vacated after it."""
+
     def work(transaction: RoomTransaction) -> None:
         _invited(transaction.metadata, invite_id)
         metadata = transaction.edit()
         seat = _invited(metadata, invite_id)
         seat.revoked, seat.hashes = True, []
         if metadata.status == "waiting":
-            metadata.keep([other for other in metadata.seats if other is not seat])
+            metadata.set_seats([other for other in metadata.seats if other is not seat])
 
     await _as_host(room, caller, work)
 
 
 async def add_bot(room: Room, caller: Caller, bot: object, name: object = None) -> Json:
+    """Seat one of the bots that the roster offers to this host."""
+
     def work(transaction: RoomTransaction) -> Json:
         transaction.metadata.check_waiting("Bots can be added")
         roster = room.context.roster
@@ -95,42 +100,48 @@ async def add_bot(room: Room, caller: Caller, bot: object, name: object = None) 
 
 
 async def remove_seat(room: Room, caller: Caller, seat_id: str) -> None:
+    """Remove any seat, before the start."""
+
     def work(transaction: RoomTransaction) -> None:
         transaction.metadata.check_waiting("A seat can be removed")
         if transaction.metadata.seat(seat_id) is None:
             raise ActionError("not_found", f"This room has no seat {quoted(seat_id)}.")
         metadata = transaction.edit()
-        metadata.keep([seat for seat in metadata.seats if seat.id != seat_id])
+        metadata.set_seats([seat for seat in metadata.seats if seat.id != seat_id])
 
     await _as_host(room, caller, work)
 
 
 async def set_options(room: Room, caller: Caller, options: Json) -> None:
+    """Change the given options. Once the game has started, only the live ones can change."""
+
     def work(transaction: RoomTransaction) -> None:
         old = transaction.metadata
         before = old.game_options | old.options.to_json()
-        own, games = split_options(room.definition, before | options)
+        room_options, game_options = split_options(room.definition, before | options)
         if old.status != "waiting":
             old.check_live()
             live = [spec["name"] for spec in room_option_specs() if spec["live"]]
-            for name, value in (games | own.to_json()).items():
+            for name, value in (game_options | room_options.to_json()).items():
                 if name in options and name not in live and value != before[name]:
                     old.check_waiting(f"{', '.join(live)} can change in play, but {name}")
-            games = old.game_options
-        if own.decision_seconds != old.options.decision_seconds:
+            game_options = old.game_options
+        if room_options.decision_seconds != old.options.decision_seconds:
             transaction.next.clocks.restart_decisions(transaction.now)
         metadata = transaction.edit()
-        metadata.options, metadata.game_options = own, games
+        metadata.options, metadata.game_options = room_options, game_options
 
     await _as_host(room, caller, work)
 
 
 async def start(room: Room, caller: Caller) -> None:
+    """Start the game with the seats that have joined, and drop unused invites."""
+
     def work(transaction: RoomTransaction) -> None:
         if transaction.metadata.status != "waiting":
             raise ActionError("already_started", "This game has been started already.")
         metadata = transaction.edit()
-        metadata.keep([seat for seat in metadata.seats if seat.joined])
+        metadata.set_seats([seat for seat in metadata.seats if seat.joined])
         if len(metadata.seats) < MIN_PLAYERS:
             raise not_allowed(
                 f"A game needs {MIN_PLAYERS} players and has {len(metadata.seats)}. "
@@ -154,6 +165,8 @@ async def pause(room: Room, caller: Caller) -> None:
 
 
 async def resume(room: Room, caller: Caller) -> None:
+    """Resume a paused game, and give bots that had stopped another try."""
+
     def work(transaction: RoomTransaction) -> None:
         transaction.metadata.check_live()
         if transaction.metadata.status == "paused":
@@ -170,18 +183,19 @@ async def resume(room: Room, caller: Caller) -> None:
 
 
 async def end(room: Room, caller: Caller) -> None:
-    await _intervene(room, caller, "end_game")
+    """End the game now, with the standings as they are."""
+    await _play_as_host(room, caller, "end_game")
 
 
 async def cancel_auction(room: Room, caller: Caller) -> None:
-    await _intervene(room, caller, "cancel_auction")
+    await _play_as_host(room, caller, "cancel_auction")
 
 
 async def cancel_offer(room: Room, caller: Caller, offer_id: str) -> None:
-    await _intervene(room, caller, "cancel_offer", {"offer": offer_id})
+    await _play_as_host(room, caller, "cancel_offer", {"offer": offer_id})
 
 
-async def _intervene(room: Room, caller: Caller, type: str, payload: Json | None = None) -> None:
+async def _play_as_host(room: Room, caller: Caller, type: str, payload: Json | None = None) -> None:
     def work(transaction: RoomTransaction) -> None:
         transaction.metadata.check_live()
         transaction.play(HOST, type, payload, "host")

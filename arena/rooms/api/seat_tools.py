@@ -23,11 +23,12 @@ from arena.rooms.state.seats import Seat
 from arena.rooms.state.transaction import RoomTransaction
 from arena.store.errors import ConflictError, StorageError
 
-BREATHE_EVERY = 32  # actions: a bot that never has to wait must still let other tasks run
+YIELD_EVERY = 32  # actions: a bot that never has to wait must still let other tasks run
 NEED_RIVALS = ("trade_offer_for_you", "vote_for_you")  # cannot be judged from a brief state
 
 
 def invalid_key() -> ActionError:
+    """Return the refusal for a key that plays no seat."""
     return ActionError(
         "invalid_key",
         "This key plays no seat: it is mistyped, revoked, or was unused when the game started. "
@@ -36,7 +37,9 @@ def invalid_key() -> ActionError:
 
 
 class SeatTools:
-    as_runner = False
+    """The five tools, bound to one seat. A refusal raises ActionError."""
+
+    as_runner = False  # whether its writes need the room's lease
 
     def __init__(self, room: Room, uid: str, in_process: bool = False) -> None:
         self.room = room
@@ -45,7 +48,8 @@ class SeatTools:
         self._uid = uid
 
     @classmethod
-    def of(cls, room: Room, caller: Caller) -> Self:
+    def for_caller(cls, room: Room, caller: Caller) -> Self:
+        """Return the tools of a person's seat, or raise ActionError if they have none."""
         seat = room.state.metadata.seat_of(caller)
         if seat is None:
             code = "forbidden" if caller.account or caller.tokens else "sign_in"
@@ -54,6 +58,7 @@ class SeatTools:
 
     @classmethod
     def local(cls, room: Room, seat_id: str) -> Self:
+        """Return a seat's tools for a player in this process, whose waits are not limited."""
         seat = room.state.metadata.seat(seat_id)
         assert seat is not None, f"no seat {seat_id}"
         return cls(room, seat.uid, in_process=True)
@@ -70,7 +75,7 @@ class SeatTools:
         return {"joined": True, "state": await self.get_game_state()}
 
     async def get_game_state(self, detail: str | None = None) -> Json:
-        await self._come_back()
+        await self._mark_present()
         return self._state(self.room.state, detail or "standard")
 
     async def get_rules(self, topic: str | None = None) -> str:
@@ -81,7 +86,7 @@ class SeatTools:
     async def wait_for_turn(
         self, timeout_seconds: float | None = None, detail: str | None = None
     ) -> Json:
-        await self._come_back()
+        await self._mark_present()
         seconds = waits.MAX_WAIT_SECONDS if timeout_seconds is None else timeout_seconds
         reason = await waits.wait(self.room, self._uid, seconds, not self.in_process)
         usual = "brief" if reason in ("timeout", "replaced") else "standard"
@@ -101,11 +106,11 @@ class SeatTools:
         detail: str | None = None,
     ) -> Json:
         began = time.monotonic()
-        seat = await self._come_back()
+        seat = await self._mark_present()
         self._check_detail(detail)
         if dry_run:
             room_state = self.room.state
-            _check_open(room_state, expected_version)
+            _check_can_act(room_state, expected_version)
             effect = room_state.live_game().dry_run(seat.id, type, payload)
             return {"ok": True, "dry_run": effect, "state_version": room_state.version}
         room_state, extra = await self._act(type, payload, action_id, expected_version, note)
@@ -113,7 +118,7 @@ class SeatTools:
         if not wait:
             state = self._state(room_state, detail, since, now=room_state.time)
             return {"ok": True, **extra, "state": state}
-        if self.in_process and since % BREATHE_EVERY == 0:
+        if self.in_process and since % YIELD_EVERY == 0:
             await asyncio.sleep(0)
         seconds = waits.MAX_WAIT_SECONDS - (time.monotonic() - began)
         try:
@@ -124,6 +129,7 @@ class SeatTools:
         return {"ok": True, **extra, "woke_because": reason, "state": state}
 
     def refusal(self, error: ActionError) -> Json:
+        """Return the reply for a refused call, which lists the seat's legal actions."""
         room_state = self.room.state
         seat, legal = room_state.metadata.by_uid(self._uid), []
         if (
@@ -138,15 +144,15 @@ class SeatTools:
     async def _act(
         self, type: str, payload: object, id: str | None, version: int | None, note: str | None
     ) -> tuple[RoomState, Json]:
-        """The room as the action left it, and anything to add to the reply."""
+        """Make the move, and return the room as it left it and anything to add to the reply."""
         room = self.room
         receipt = None if id is None else digest(f"{self._uid} {id}")[:32]
         note = note and clean_text(note)[:NOTE_LENGTH]
 
         def work(transaction: RoomTransaction) -> RoomState | float:
             seat = self._seat(transaction.metadata)
-            _check_open(transaction.base, version)
-            if (early := _too_early(transaction, seat, type)) > 0:
+            _check_can_act(transaction.base, version)
+            if (early := _pace_delay(transaction, seat, type)) > 0:
                 return early
             transaction.play(seat.id, type, payload, "player", note or None)
             return transaction.next
@@ -182,8 +188,8 @@ class SeatTools:
             raise ActionError("not_joined", "Call join_game with this key first.")
         return seat
 
-    async def _come_back(self) -> Seat:
-        """Any call shows that a seat which the clock has given up on is there again."""
+    async def _mark_present(self) -> Seat:
+        """Return the seat, and clear its misses if it was away: any call shows that it is back."""
         room_state = self.room.state
         seat = self._seat(room_state.metadata)
         if room_state.clocks.is_away(seat.id) and room_state.metadata.status != "ended":
@@ -207,7 +213,7 @@ class SeatTools:
         woke: str | None = None,
         now: float | None = None,
     ) -> Json:
-        """With no `detail`, it is brief unless the seat is needed and others have moved."""
+        """Build a reply's state. By default it is brief, unless the seat has news to act on."""
         self._check_detail(detail)
         self._seat(self.room.state.metadata)
         seat, game, clocks = self._seat(room_state.metadata), room_state.game, room_state.clocks
@@ -257,7 +263,7 @@ def _state_without_a_game(room_state: RoomState, seat: Seat, status: str) -> Jso
     return {key: value for key, value in state.items() if value or key == "state_version"}
 
 
-def _check_open(room_state: RoomState, expected_version: int | None) -> None:
+def _check_can_act(room_state: RoomState, expected_version: int | None) -> None:
     room_state.metadata.check_live()
     if room_state.metadata.status == "paused":
         raise ActionError(
@@ -271,8 +277,8 @@ def _check_open(room_state: RoomState, expected_version: int | None) -> None:
         )
 
 
-def _too_early(transaction: RoomTransaction, seat: Seat, type: str) -> float:
-    """How long the pace holds this action back. One that will be refused is not held."""
+def _pace_delay(transaction: RoomTransaction, seat: Seat, type: str) -> float:
+    """Return how long the pace holds this action back. One that will be refused is not held."""
     pace = transaction.metadata.options.pace
     early = transaction.base.clocks.last_roll + pace - transaction.now
     if not pace or early <= 0 or seat.kind == "person" or not _same_type(ROLL, type):

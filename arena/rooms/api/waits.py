@@ -12,7 +12,7 @@ from arena.rooms.state.clocks import NUDGE_SECONDS
 from arena.rooms.state.room_state import RoomState
 
 MAX_WAIT_SECONDS = 50
-WAITS_A_SEAT = 2
+WAITS_PER_SEAT = 2
 WAITING = "waiting_for_others"
 BANKRUPT = "you_are_bankrupt"
 
@@ -27,6 +27,7 @@ class SeatWaits:
 
 
 def status_of(room_state: RoomState, seat: str) -> str:
+    """Return the status that a seat is told: the game's, unless the room overrides it."""
     phase = room_state.metadata.status
     if phase in ("waiting", "ended"):
         return "waiting_for_start" if phase == "waiting" else "game_ended"
@@ -40,6 +41,8 @@ def status_of(room_state: RoomState, seat: str) -> str:
 
 
 class _Wait:
+    """One open wait. `woken` gets the reason when the seat is needed or the time is up."""
+
     def __init__(self, room: Room, uid: str, seconds: float) -> None:
         self.seat_waits = room.waits.get(uid) or room.waits.setdefault(uid, SeatWaits())
         self.woken: asyncio.Future[str] = asyncio.get_running_loop().create_future()
@@ -47,64 +50,64 @@ class _Wait:
         self._before_start = room.status == "waiting"
         self._ends = time.time() + min(seconds, MAX_WAIT_SECONDS)
         self._timer: asyncio.TimerHandle | None = None
-        self._alarm = inf
+        self._timer_at = inf
 
-    def look(self) -> None:
+    def check(self) -> None:
         if self.woken.done():
             return
-        reason, nudge = _reason(self._room, self._uid, self.seat_waits, self._before_start)
+        reason, nudge = _wake_reason(self._room, self._uid, self.seat_waits, self._before_start)
         now = time.time()
         if reason is None and nudge <= now:
             reason, self.seat_waits.nudged = "your_turn", now
         if reason is not None or self._ends <= now:
             self.woken.set_result(reason or "timeout")
-        elif (alarm := min(nudge, self._ends)) < self._alarm:
-            self.disarm()
-            self._alarm = alarm
-            self._timer = self.woken.get_loop().call_later(alarm - now, self._ring)
+        elif (timer_at := min(nudge, self._ends)) < self._timer_at:
+            self.cancel_timer()
+            self._timer_at = timer_at
+            self._timer = self.woken.get_loop().call_later(timer_at - now, self._on_timer)
 
-    def disarm(self) -> None:
+    def cancel_timer(self) -> None:
         if self._timer:
             self._timer.cancel()
-        self._timer, self._alarm = None, inf
+        self._timer, self._timer_at = None, inf
 
-    def _ring(self) -> None:
-        self.disarm()
-        self.look()
+    def _on_timer(self) -> None:
+        self.cancel_timer()
+        self.check()
 
 
 async def wait(room: Room, uid: str, seconds: float, counted: bool) -> str:
-    """Sleep until the seat is needed, and say why. `counted` waits are limited by MAX_WAITS."""
-    this = _Wait(room, uid, seconds)
-    this.look()
-    if this.woken.done():
-        return this.woken.result()
-    context, waits = room.context, this.seat_waits.waits
-    if len(waits) >= WAITS_A_SEAT:
+    """Sleep until the seat is needed, and return why. MAX_WAITS limits the `counted` waits."""
+    waiter = _Wait(room, uid, seconds)
+    waiter.check()
+    if waiter.woken.done():
+        return waiter.woken.result()
+    context, waits = room.context, waiter.seat_waits.waits
+    if len(waits) >= WAITS_PER_SEAT:
         if not (oldest := waits.pop(0)).done():
             oldest.set_result("replaced")
     elif counted and context.open_waits >= context.max_waits:
-        this.disarm()
+        waiter.cancel_timer()
         raise ActionError(
             "busy", f"This server has all its {context.max_waits} waits open. Try again shortly."
         )
-    waits.append(this.woken)
-    room.observers.append(this.look)
+    waits.append(waiter.woken)
+    room.observers.append(waiter.check)
     context.open_waits += counted
     try:
-        return await this.woken
+        return await waiter.woken
     finally:
-        this.disarm()
+        waiter.cancel_timer()
         context.open_waits -= counted
-        room.observers.remove(this.look)
-        if this.woken in waits:
-            waits.remove(this.woken)
+        room.observers.remove(waiter.check)
+        if waiter.woken in waits:
+            waits.remove(waiter.woken)
 
 
-def _reason(
+def _wake_reason(
     room: Room, uid: str, seat_waits: SeatWaits, before_start: bool
 ) -> tuple[str | None, float]:
-    """Why the seat should wake now, or else when an offer of its own stops keeping it asleep."""
+    """Return why the seat should wake now, or else when its own offer stops keeping it asleep."""
     room_state = room.state
     seat = room_state.metadata.by_uid(uid)
     if seat is None or seat.is_vacant:
@@ -117,9 +120,8 @@ def _reason(
     if status in OWED:
         return status, inf
     if status == BANKRUPT and not seat_waits.knows_it_is_bankrupt:
-        seat_waits.knows_it_is_bankrupt = (
-            True  # once, so that one who stays for the end cannot spin
-        )
+        # Only once, so that a player who stays for the end cannot spin.
+        seat_waits.knows_it_is_bankrupt = True
         return status, inf
     if room.closing:
         return "timeout", inf

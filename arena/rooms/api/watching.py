@@ -1,4 +1,4 @@
-"""What a room shows, and to whom. Whoever knows a room's id may watch it."""
+"""What a watcher can read of a room. Whoever knows a room's id may watch it."""
 
 import time
 from collections.abc import AsyncGenerator
@@ -15,30 +15,34 @@ from arena.records.writing import result_of
 from arena.rooms.api.charts import Chart
 from arena.rooms.room import Room
 from arena.rooms.state.metadata import RoomMetadata
-from arena.rooms.state.room_state import RoomState, spent_by
+from arena.rooms.state.room_state import RoomState, spent_usd
 from arena.rooms.state.seats import Seat
 
-MOST_STEPS = 2000  # in one answer
+MAX_STEPS = 2000  # in one answer
 STREAM_PAGE = 200
 
 
-class Message(NamedTuple):
+class StreamMessage(NamedTuple):
+    """One event of a room's stream. Its id is the game's version."""
+
     event: str
     id: str | None
     data: Json
 
 
-def _is_open(metadata: RoomMetadata) -> bool:
+def _is_revealed(metadata: RoomMetadata) -> bool:
+    """Whether everyone may see the seed and the notes."""
     return metadata.status == "ended" and not metadata.withheld
 
 
 def _sees_notes(metadata: RoomMetadata, caller: Caller) -> bool:
-    if _is_open(metadata) or metadata.options.show_notes:
+    if _is_revealed(metadata) or metadata.options.show_notes:
         return True
     return metadata.is_host(caller) and metadata.seat_of(caller) is None
 
 
 def describe_seat(room_state: RoomState, seat: Seat, for_host: bool) -> Json:
+    """Describe a seat, with its invite and the cause of any trouble only for the host."""
     away = room_state.clocks.is_away(seat.id) and not seat.is_vacant
     extras = {
         "host": seat.account is not None and seat.account == room_state.metadata.host,
@@ -61,6 +65,7 @@ def describe_seat(room_state: RoomState, seat: Seat, for_host: bool) -> Json:
 
 
 def describe_clocks(room: Room) -> Json:
+    """Describe who is being waited for, and every deadline."""
     clocks, options = room.state.clocks, room.state.metadata.options
     waiting = [
         {
@@ -81,6 +86,7 @@ def describe_clocks(room: Room) -> Json:
 
 
 def describe(room: Room, caller: Caller, with_state: bool = True) -> Json:
+    """Describe the room as it is now, with only what the caller may see."""
     room_state, metadata = room.state, room.state.metadata
     is_host, own = metadata.is_host(caller), metadata.seat_of(caller)
     shown = {
@@ -109,7 +115,7 @@ def describe(room: Room, caller: Caller, with_state: bool = True) -> Json:
             if (seat := metadata.by_uid(r.uid)) and (is_host or seat is own)
         ],
         "seed_hash": seed_hash(metadata.seed),
-        "seed": metadata.seed if _is_open(metadata) else None,
+        "seed": metadata.seed if _is_revealed(metadata) else None,
         "withheld": metadata.withheld,
         "version": room_state.version,
         "clocks": describe_clocks(room),
@@ -117,7 +123,7 @@ def describe(room: Room, caller: Caller, with_state: bool = True) -> Json:
     if (is_host or own) and metadata.code:
         shown["code"] = metadata.code
     if is_host:
-        shown["spent_usd"] = spent_by(room_state)
+        shown["spent_usd"] = spent_usd(room_state)
         shown["invites"] = [
             {"id": s.uid, "name": s.name or None, "seat": s.id, "joined": s.joined}
             | {"revoked": s.revoked}
@@ -130,6 +136,7 @@ def describe(room: Room, caller: Caller, with_state: bool = True) -> Json:
 
 
 async def reference(room: Room) -> Json:
+    """Return what never changes in the room's game: its board, cards and actions."""
     if room.status == "waiting":
         options = room.state.metadata.game_options
         return Game(room.definition, ["One", "Two"], 0, options).reference()
@@ -138,18 +145,20 @@ async def reference(room: Room) -> Json:
 
 
 def rules(room: Room, topic: str | None = None) -> str:
+    """Return the rules of the room's game as text."""
     return rules_text(room.definition, room.state.metadata.game_options, topic)
 
 
 async def _steps(room: Room, after: int, count: int) -> list[Json]:
-    """Never beyond the room in memory, though another server may have written more."""
+    """Read steps, but none beyond the room in memory, though another server may have more."""
     count = min(count, room.state.version - after)
     return await room.journal.steps(after, count) if count > 0 else []
 
 
 async def steps(room: Room, caller: Caller, after: int = 0, limit: int = 500) -> Json:
+    """Return a page of steps without their secrets. The first page has the starting state too."""
     after, room_state = max(0, after), room.state
-    found = await _steps(room, after, min(limit, MOST_STEPS))
+    found = await _steps(room, after, min(limit, MAX_STEPS))
     notes = _sees_notes(room.state.metadata, caller)
     answer = {"steps": [public_part(step, notes) for step in found], "version": room_state.version}
     if after == 0:
@@ -159,6 +168,7 @@ async def steps(room: Room, caller: Caller, after: int = 0, limit: int = 500) ->
 
 
 async def history(room: Room) -> list[Json]:
+    """Return the chart's points: net worth and win probability by round."""
     if room.status == "waiting":
         return []
     if room.chart is None:
@@ -167,10 +177,11 @@ async def history(room: Room) -> list[Json]:
 
 
 async def full_record(room: Room) -> Record:
+    """Return an ended game's record, even if it is withheld."""
     room_state, found = room.state, list[Json]()
     if room_state.metadata.status != "ended":
         raise ActionError("not_ended", "The record is ready when the game has ended.")
-    while page := await _steps(room, len(found), MOST_STEPS):
+    while page := await _steps(room, len(found), MAX_STEPS):
         found += page
     kinds = {"kinds": [seat.kind for seat in room_state.metadata.seats]}
     return Record(
@@ -181,6 +192,7 @@ async def full_record(room: Room) -> Record:
 
 
 async def record(room: Room) -> bytes:
+    """Return an ended game's record as a file, or raise ActionError if it is withheld."""
     if room.state.metadata.withheld:
         raise ActionError("withheld", "The record is served when its tournament has ended.")
     return (await full_record(room)).to_bytes()
@@ -188,8 +200,8 @@ async def record(room: Room) -> bytes:
 
 async def stream(
     room: Room, caller: Caller, last_event_id: str | None = None
-) -> AsyncGenerator[Message, None]:
-    """A snapshot, then every step once and in order.
+) -> AsyncGenerator[StreamMessage, None]:
+    """Yield a snapshot, then every step once and in order, and each change to the room.
 
     It reads from the journal at its reader's speed, so a slow one has no queue to fill.
     """
@@ -204,15 +216,17 @@ async def stream(
                 sent, data = step["version"], public_part(step, notes)
                 if sent == room.state.version:
                     data["clocks"] = describe_clocks(room)
-                yield Message("step", str(sent), data)
+                yield StreamMessage("step", str(sent), data)
         elif sent is None and room_state.metadata.status != "waiting":
             sent, described = room_state.version, room_state.metadata
-            yield Message("snapshot", str(sent), describe(room, caller))
+            yield StreamMessage("snapshot", str(sent), describe(room, caller))
         elif room_state.metadata is not described:
             first, described = described is None and sent is None, room_state.metadata
-            yield Message("snapshot" if first else "room", None, describe(room, caller, first))
+            yield StreamMessage(
+                "snapshot" if first else "room", None, describe(room, caller, first)
+            )
         elif room_state.metadata.status == "ended":
-            yield Message("end", None, {})
+            yield StreamMessage("end", None, {})
             return
         else:
             await room.next_change()

@@ -1,7 +1,7 @@
-"""A room as entries in the database.
+"""The journal of a stored room, which keeps it as entries in the database.
 
-An entry holds its steps and the small rest of the state. Every so often one holds the whole
-public state too, so that a room is read from its last few entries however long its game is.
+An entry holds its steps and the small rest of the state. Every so often one holds the whole public
+state too, so that a room is read from its last few entries however long its game is.
 """
 
 import hashlib
@@ -19,16 +19,16 @@ from arena.play.game import Game, definition_from_json, seed_hash
 from arena.play.presentation.log import KEPT_STEPS
 from arena.records.changes import apply_changes
 from arena.records.steps import encode, events_of
-from arena.records.writing import header_of
+from arena.records.writing import build_header
 from arena.rooms.persistence.journal import Journal
-from arena.rooms.state.automatic_moves import MOST_AT_ONCE
+from arena.rooms.state.automatic_moves import MAX_MOVES_PER_WRITE
 from arena.rooms.state.clocks import Clocks
 from arena.rooms.state.metadata import RoomMetadata
 from arena.rooms.state.room_state import RoomState
 from arena.rooms.state.transaction import RoomTransaction
 from arena.store import entries
 from arena.store.database import Store
-from arena.store.leases import Holder
+from arena.store.leases import LeaseHolder
 
 ENTRY_FORMAT = 1
 WHOLE_EVERY = 50  # entries
@@ -42,13 +42,15 @@ class RoomStorage:
     """What the stored rooms of one process share."""
 
     store: Store
-    holder: Holder
+    holder: LeaseHolder
     definitions: dict[str, Definition] = field(default_factory=dict)  # by hash
 
     async def document(self, hash: str) -> Any:
+        """Read the stored JSON document with that hash."""
         return orjson.loads(await self.store.run(entries.document, hash))
 
     async def definition(self, metadata: RoomMetadata) -> Definition:
+        """Return a room's definition, which is read once for all the rooms that share it."""
         hash = metadata.documents["definition"]
         if hash not in self.definitions:
             self.definitions[hash] = definition_from_json(await self.document(hash))
@@ -56,21 +58,24 @@ class RoomStorage:
 
 
 class DatabaseJournal(Journal):
+    """Writes one room's entries, and reads its state and steps back from them."""
+
     def __init__(self, storage: RoomStorage, room_id: str) -> None:
         self.storage = storage
         self._id = room_id
-        self._recent: deque[Json] = deque(maxlen=MOST_AT_ONCE)  # spares streams the database
+        self._recent: deque[Json] = deque(maxlen=MAX_MOVES_PER_WRITE)  # spares streams the database
         self._log: deque[tuple[int, list[Json]]] = deque(maxlen=KEPT_STEPS)
 
     async def append(
         self, transaction: RoomTransaction, receipt: str | None, as_runner: bool
     ) -> None:
+        """Store the transaction as one entry. Raises ConflictError or StorageError."""
         base, room_state = transaction.base, transaction.next
         status = room_state.metadata.status
-        room_state.leased = not transaction.rests and (
+        room_state.leased = not transaction.drops_lease and (
             status == "playing" or (status == "paused" and base.leased)
         )
-        write = entries.Write({})
+        write = entries.EntryWrite({})
         for name, document in transaction.documents.items():
             body = encode(document)
             hash = room_state.metadata.documents[name] = hashlib.sha256(body).hexdigest()
@@ -81,10 +86,10 @@ class DatabaseJournal(Journal):
             "version": room_state.version,
             "receipt": receipt,
             "steps": encode(transaction.steps).decode(),
-            "state": encode(_state(transaction)).decode(),
+            "state": encode(_entry_state(transaction)).decode(),
         }
         if transaction.edited:
-            write.listing, write.members = _index(self._id, room_state.metadata)
+            write.listing, write.members = _listing_and_members(self._id, room_state.metadata)
         if room_state.leased != base.leased:
             write.lease = "take" if room_state.leased else "drop"
         elif as_runner and self.storage.store.shared:
@@ -94,10 +99,10 @@ class DatabaseJournal(Journal):
         for step, (_, events) in zip(transaction.steps, transaction.played, strict=True):
             self._log.append((step["version"], events))
 
-    async def newer(self, base: RoomState | None) -> RoomState | None:
-        """The room as it now is in the database, unless that is `base` or there is no such room."""
+    async def read_if_newer(self, base: RoomState | None) -> RoomState | None:
+        """Read the room's latest state. Return None if that is `base`, or there is no such room."""
         after = base.revision if base else -1
-        rows = await self.storage.store.run_alone(entries.latest, self._id, READ_BACK, after)
+        rows = await self.storage.store.run_autocommit(entries.latest, self._id, READ_BACK, after)
         return await self._read(base, rows) if rows else None
 
     async def state_after(self, receipt: str) -> RoomState | None:
@@ -113,18 +118,18 @@ class DatabaseJournal(Journal):
         public = base.public if base and follows else None
         newest_metadata, steps = None, []
         for _, steps_text, state_text in rows:
-            state, made = orjson.loads(state_text), orjson.loads(steps_text)
+            state, new_steps = orjson.loads(state_text), orjson.loads(steps_text)
             if state["format"] > ENTRY_FORMAT:
                 raise ActionError(
                     "busy", "A newer Mortgage Arena runs this room. Upgrade this one."
                 )
-            steps += made
+            steps += new_steps
             newest_metadata = state.get("seating", newest_metadata)
             if "public" in state:
                 public = state["public"]
             elif public is not None:
                 public = apply_changes(
-                    public, (change for step in made for change in step["changes"])
+                    public, (change for step in new_steps for change in step["changes"])
                 )
         metadata = (
             _METADATA.validate_python(newest_metadata)
@@ -144,7 +149,7 @@ class DatabaseJournal(Journal):
                 if (fresh := room_state.game.public()) == public:
                     room_state.public = fresh  # the same, with its keys in the engine's order
         self._log = deque(log, KEPT_STEPS)
-        self._recent = deque([*(self._recent if follows else ()), *steps], MOST_AT_ONCE)
+        self._recent = deque([*(self._recent if follows else ()), *steps], MAX_MOVES_PER_WRITE)
         return room_state
 
     async def header(self, room_state: RoomState) -> Json:
@@ -153,7 +158,7 @@ class DatabaseJournal(Journal):
             await self.storage.document(metadata.documents[name])
             for name in ("definition", "rules", "start")
         ]
-        return header_of(metadata.name, metadata.seed, seed_hash(metadata.seed), *parts)
+        return build_header(metadata.name, metadata.seed, seed_hash(metadata.seed), *parts)
 
     async def steps(self, after: int, count: int) -> list[Json]:
         found = list(self._recent)
@@ -163,7 +168,7 @@ class DatabaseJournal(Journal):
         return [step for step in found if step["version"] > after][:count]
 
 
-def _state(transaction: RoomTransaction) -> Json:
+def _entry_state(transaction: RoomTransaction) -> Json:
     room_state = transaction.next
     whole = room_state.revision % WHOLE_EVERY == 0 or transaction.base.public is None
     state = {
@@ -180,13 +185,13 @@ def _state(transaction: RoomTransaction) -> Json:
     return state
 
 
-def _index(room_id: str, metadata: RoomMetadata) -> tuple[Json, list[Json]]:
+def _listing_and_members(room_id: str, metadata: RoomMetadata) -> tuple[Json, list[Json]]:
     listing = {key: getattr(metadata, key) for key in ("code", "name", "game", "status", "created")}
-    places: dict[str | None, str | None] = {metadata.host: None}
+    seat_by_holder: dict[str | None, str | None] = {metadata.host: None}
     for seat in metadata.seats:
-        places |= dict.fromkeys(filter(None, [seat.account, *seat.hashes]), seat.id)
+        seat_by_holder |= dict.fromkeys(filter(None, [seat.account, *seat.hashes]), seat.id)
     members = [
         {"holder": holder, "room_id": room_id, "host": holder == metadata.host, "seat": seat}
-        for holder, seat in places.items()
+        for holder, seat in seat_by_holder.items()
     ]
     return listing | {"id": room_id}, members

@@ -1,4 +1,4 @@
-"""Where a room's past is kept, and the two kinds that need no database."""
+"""`Journal`, the interface to wherever a room's changes are kept."""
 
 from abc import ABC, abstractmethod
 
@@ -7,14 +7,16 @@ from arena.rooms.state.room_state import RoomState
 
 
 class Journal(ABC):
+    """Keeps one room's changes, and reads its past."""
+
     @abstractmethod
     async def header(self, room_state: RoomState) -> Json:
-        """The first line of a started game's record. It holds the seed."""
+        """Return the first line of a started game's record. It holds the seed."""
 
     @abstractmethod
     async def steps(self, after: int, count: int) -> list[Json]:
-        """Up to `count` steps, secrets included, from version `after + 1` on."""
+        """Return up to `count` steps, secrets included, from version `after + 1` on."""
 
     async def state_after(self, receipt: str) -> RoomState | None:
-        """The room as the write with that receipt left it, if there was one."""
+        """Return the room as the write with that receipt left it, if there was one."""
         return None

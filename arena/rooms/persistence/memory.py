@@ -1,4 +1,4 @@
-"""The journals that need no database: a tournament's game, and a record on show."""
+"""The journals that need no database: a tournament table's, and a replayed record's."""
 
 import asyncio
 from dataclasses import replace
@@ -7,12 +7,12 @@ from arena.engine.model.definition import Json
 from arena.play.game import Game
 from arena.records.record import Record
 from arena.records.steps import Move, StepBuilder
-from arena.records.writing import header_for
+from arena.records.writing import header_of_game
 from arena.rooms.persistence.journal import Journal
 from arena.rooms.state.room_state import RoomState
 from arena.rooms.state.transaction import RoomTransaction
 
-MOST_RETOLD = 500  # steps in one go, so that a late watcher does not hold up the event loop
+STEPS_AT_ONCE = 500  # so that a late watcher does not hold up the event loop
 
 
 class MemoryJournal(Journal):
@@ -21,7 +21,7 @@ class MemoryJournal(Journal):
     def __init__(self, first: Game, moves: list[Move]) -> None:
         self.moves = moves
         self._first = first
-        self._told: StepBuilder | None = None
+        self._builder: StepBuilder | None = None
         self._receipts: dict[str, tuple[int, RoomState]] = {}
 
     def has(self, receipt: str) -> bool:
@@ -34,14 +34,14 @@ class MemoryJournal(Journal):
             self._receipts[receipt] = len(self.moves), room_state
 
     async def header(self, room_state: RoomState) -> Json:
-        return header_for(self._first, room_state.metadata.name, self._first.public())
+        return header_of_game(self._first, room_state.metadata.name, self._first.public())
 
     async def steps(self, after: int, count: int) -> list[Json]:
-        told = self._told = self._told or StepBuilder(self._first.copy())
-        while (done := len(told.steps)) < min(after + count, len(self.moves)):
-            told.add(self.moves[done : done + MOST_RETOLD])
+        builder = self._builder = self._builder or StepBuilder(self._first.copy())
+        while (done := len(builder.steps)) < min(after + count, len(self.moves)):
+            builder.add(self.moves[done : done + STEPS_AT_ONCE])
             await asyncio.sleep(0)
-        return told.steps[after : after + count]
+        return builder.steps[after : after + count]
 
     async def state_after(self, receipt: str) -> RoomState | None:
         if receipt not in self._receipts:
@@ -54,6 +54,8 @@ class MemoryJournal(Journal):
 
 
 class RecordJournal(Journal):
+    """Serves the steps of a finished record."""
+
     def __init__(self, record: Record) -> None:
         self._record = record
 

@@ -16,8 +16,8 @@ from arena.players.spending_cap import MemorySpendingCap
 from arena.players.usage import SeatUsage
 from arena.rooms.api.seat_tools import SeatTools
 from arena.rooms.room import Room
-from arena.rooms.state.automatic_moves import next_due_move, play_what_is_due
-from arena.rooms.state.room_state import RoomState, spent_by
+from arena.rooms.state.automatic_moves import next_due_move, play_due_moves
+from arena.rooms.state.room_state import RoomState, spent_usd
 from arena.rooms.state.seats import Seat
 from arena.rooms.state.transaction import RoomTransaction
 from arena.store.errors import StorageError
@@ -29,6 +29,8 @@ RETRY_AFTER_CRASH_SECONDS = 30
 
 
 class RoomRunner:
+    """Plays a room's due moves and runs its bots, until it is stopped or the game ends."""
+
     def __init__(self, room: Room) -> None:
         self.room = room
         self.running = True
@@ -39,20 +41,20 @@ class RoomRunner:
         self._metadata: object = None
         roster = room.context.roster
         cap = roster.room_cap_usd if roster else None
-        self._spending_cap = None if cap is None else MemorySpendingCap(cap, spent_by(room.state))
-        room.observers.append(self._look)
-        self._look()
+        self._spending_cap = None if cap is None else MemorySpendingCap(cap, spent_usd(room.state))
+        room.observers.append(self._on_change)
+        self._on_change()
 
     def stop(self) -> None:
         if self.running:
             self.running = False
-            self.room.observers.remove(self._look)
+            self.room.observers.remove(self._on_change)
             if self._timer:
                 self._timer.cancel()
             for task in self._bots.values():
                 task.cancel()
 
-    async def rest_if_idle(self, seconds: float) -> None:
+    async def drop_lease_if_idle(self, seconds: float) -> None:
         """Give up the lease of a room in which nothing will happen until somebody acts."""
 
         def is_idle(room_state: RoomState) -> bool:
@@ -60,7 +62,7 @@ class RoomRunner:
             return room_state.leased and quiet and not self._has_work(room_state)
 
         def work(transaction: RoomTransaction) -> None:
-            transaction.rests = transaction.touched = is_idle(transaction.base)
+            transaction.drops_lease = transaction.touched = is_idle(transaction.base)
 
         if is_idle(self.room.state):
             await self.room.change(work)
@@ -72,7 +74,7 @@ class RoomRunner:
             or any(seat in room_state.clocks.owed for seat in bots)
         )
 
-    def _look(self) -> None:
+    def _on_change(self) -> None:
         room_state = self.room.state
         if room_state.metadata.status == "ended" or room_state.leased != self._leased:
             self.stop()
@@ -98,7 +100,7 @@ class RoomRunner:
         try:
             if self.running:
                 await room.change(
-                    lambda transaction: play_what_is_due(transaction, room.pauses), None, True
+                    lambda transaction: play_due_moves(transaction, room.pauses), None, True
                 )
         except StorageError:
             retry = RETRY_SECONDS
@@ -115,32 +117,32 @@ class RoomRunner:
 
     def _reset(self) -> None:
         self._alarm = float("inf")
-        self._look()
+        self._on_change()
 
     async def _run_bot(self, seat: Seat) -> None:
         room, roster = self.room, self.room.context.roster
-        tally = deepcopy(seat.tally) or SeatUsage()
+        usage = deepcopy(seat.tally) or SeatUsage()
 
-        def keep_tally(transaction: RoomTransaction) -> None:
-            if (mine := transaction.metadata.by_uid(seat.uid)) and mine.tally != tally:
+        def store_usage(transaction: RoomTransaction) -> None:
+            if (mine := transaction.metadata.by_uid(seat.uid)) and mine.tally != usage:
                 transaction.edit().seats[transaction.metadata.seats.index(mine)].tally = deepcopy(
-                    tally
+                    usage
                 )
 
-        async def save_tally() -> None:
+        async def save_usage() -> None:
             with suppress(StorageError):  # the next one holds all of this
-                await room.change(keep_tally)
+                await room.change(store_usage)
 
-        def tally_changed() -> None:
-            room.context.spawn(save_tally())
+        def usage_changed() -> None:
+            room.context.spawn(save_usage())
 
         context = SeatContext(
             tools=_RetryingTools.local(room, seat.id),
             seed=seat_seed(room.state.metadata.seed, seat.id),
-            tally=tally,
+            tally=usage,
             spending_cap=self._spending_cap,
             off_the_clock=lambda: room.off_the_clock(seat.id),
-            tally_changed=tally_changed,
+            tally_changed=usage_changed,
         )
         try:
             if roster is None:
@@ -161,7 +163,7 @@ class RoomRunner:
 
 
 class _RetryingTools(SeatTools):
-    """Rides out a database that is away, and never makes one move twice in doing so."""
+    """Tools that retry an action while the database is away, without making it twice."""
 
     as_runner = True
 

@@ -8,10 +8,12 @@ from arena.rooms.state.clocks import ROLL, ClockPauses
 from arena.rooms.state.room_state import RoomState
 from arena.rooms.state.transaction import RoomTransaction
 
-MOST_AT_ONCE = 16  # in one write; the rest follow in the next
+MAX_MOVES_PER_WRITE = 16  # the rest follow in the next write
 
 
 class DueMove(NamedTuple):
+    """A move that the room will play at a given time, unless somebody acts first."""
+
     at: float
     seat: str
     by: str
@@ -19,7 +21,7 @@ class DueMove(NamedTuple):
 
 
 def upcoming_moves(room_state: RoomState, pauses: ClockPauses | None) -> Iterator[DueMove]:
-    """What will be played if nobody acts. Without `breaks`, deadlines are left out."""
+    """Yield what will be played if nobody acts. Without `pauses`, deadlines are left out."""
     game, clocks, metadata = room_state.game, room_state.clocks, room_state.metadata
     if game is None or metadata.status != "playing":
         return
@@ -42,11 +44,13 @@ def upcoming_moves(room_state: RoomState, pauses: ClockPauses | None) -> Iterato
 
 
 def next_due_move(room_state: RoomState, pauses: ClockPauses | None) -> DueMove | None:
+    """Return the earliest of the upcoming moves."""
     return min(upcoming_moves(room_state, pauses), key=lambda due: due.at, default=None)
 
 
-def play_what_is_due(transaction: RoomTransaction, pauses: ClockPauses | None = None) -> None:
-    while len(transaction.played) < MOST_AT_ONCE:
+def play_due_moves(transaction: RoomTransaction, pauses: ClockPauses | None = None) -> None:
+    """Play the moves whose time has come. Without `pauses`, deadlines are left to the timer."""
+    while len(transaction.played) < MAX_MOVES_PER_WRITE:
         due = next_due_move(transaction.next, pauses)
         if due is None or due.at > transaction.now:
             return

@@ -1,4 +1,4 @@
-"""When each open decision, auction and offer began, as plain data that is stored with a step."""
+"""A room's clocks: when each open decision, auction and offer began, and their deadlines."""
 
 import time
 from collections.abc import Iterator
@@ -19,6 +19,8 @@ NOT_DECISIONS = ("say", "set_orders")  # these never buy a seat more time
 
 
 class OwedDecision(NamedTuple):
+    """A decision that a seat owes, and when it arose."""
+
     kind: str
     ref: str
     awaits_answer: bool
@@ -26,13 +28,14 @@ class OwedDecision(NamedTuple):
 
 
 class ClockPauses:
-    """Times when a seat's clock stood still. Known only to the process that runs that seat."""
+    """The times when seats' clocks stood still. Known only to the process that runs the seats."""
 
     def __init__(self) -> None:
         self._spans: dict[str, list[list[float]]] = {}
 
     @contextmanager
-    def taken_by(self, seat: str, since: float) -> Iterator[None]:
+    def paused(self, seat: str, since: float) -> Iterator[None]:
+        """Count the block as a pause for the seat, and forget pauses that ended before `since`."""
         span = [time.time(), float("inf")]
         self._spans[seat] = [old for old in self._spans.get(seat, ()) if old[1] > since] + [span]
         try:
@@ -41,13 +44,15 @@ class ClockPauses:
             span[1] = time.time()
 
     def seconds(self, seat: str, start: float, end: float = float("inf")) -> float:
-        """How much of that time was a break: without an end, infinite during one."""
+        """Return the seconds paused between two times. With no end, infinite during a pause."""
         spans = self._spans.get(seat)
         return sum(max(0, min(b, end) - max(a, start)) for a, b in spans) if spans else 0
 
 
 @dataclass(slots=True)
 class Clocks:
+    """The timing of a room's game, as plain data that is stored with each write."""
+
     owed: dict[str, OwedDecision] = field(default_factory=dict)  # each seat's first open decision
     used: dict[str, float] = field(default_factory=dict)  # seconds, in this turn
     misses: dict[str, int] = field(default_factory=dict)  # defaults in a row
@@ -66,18 +71,20 @@ class Clocks:
         return Clocks(self.owed, *counts, self.offers, self.auction, *turn)
 
     def is_away(self, seat: str) -> bool:
+        """Whether the seat has missed so many decisions that its defaults come at once."""
         return self.misses.get(seat, 0) >= MISSES_BEFORE_AWAY
 
-    def starts(self, owed: OwedDecision, options: RoomOptions) -> float:
-        """When the seat's time begins to run: not while it is held by the pace or left asleep."""
+    def starts_at(self, owed: OwedDecision, options: RoomOptions) -> float:
+        """Return when a decision's time begins: after the pace, and any wait for an answer."""
         start = owed.since + NUDGE_SECONDS * owed.awaits_answer
         return max(start, self.last_roll + options.pace) if owed.kind == "turn" else start
 
     def deadline(self, seat: str, options: RoomOptions, pauses: ClockPauses) -> float | None:
+        """Return when the seat's default will be played, or None if its clock is not running."""
         owed, limit = self.owed.get(seat), options.decision_seconds
         if owed is None or not limit:
             return None
-        start = self.starts(owed, options)
+        start = self.starts_at(owed, options)
         left = TURN_ALLOWANCE * limit - self.used.get(seat, 0)
         deadline = start + max(0, min(limit, left)) + pauses.seconds(seat, start)
         return deadline if deadline < float("inf") else None
@@ -90,7 +97,7 @@ class Clocks:
         limit = options.offer_seconds
         return {id: since + limit for id, since in self.offers.items()} if limit else {}
 
-    def count(self, move: Move, game: Game) -> None:
+    def note_move(self, move: Move, game: Game) -> None:
         """Note who made the move that `game` has just applied."""
         seat = move.seat
         self.moved[seat] = game.version
@@ -102,7 +109,7 @@ class Clocks:
         elif move.by == "clock" and seat in self.owed:
             self.misses[seat] = self.misses.get(seat, 0) + 1
 
-    def follow(
+    def update(
         self, game: Game, move: Move | None, now: float, metadata: RoomMetadata, pauses: ClockPauses
     ) -> None:
         """Stop the clocks of what the move has closed, and start those of what it has opened."""
@@ -119,7 +126,7 @@ class Clocks:
             goes_on = seat != decided and seat in owed and owed[seat][:3] == old[:3]
             if goes_on and not (new_turn and old.kind == "turn"):
                 owed[seat] = old
-            elif options.decision_seconds and now > (start := self.starts(old, options)):
+            elif options.decision_seconds and now > (start := self.starts_at(old, options)):
                 spent = now - start - pauses.seconds(seat, start, now)
                 self.used[seat] = self.used.get(seat, 0) + spent
         self.owed = owed
@@ -136,12 +143,13 @@ class Clocks:
                 self.auction = (str(mark), now)
 
     def restart_decisions(self, now: float) -> None:
-        """For a new limit, which must not count the time that has passed without it."""
+        """Start every decision's clock afresh, so that a new limit counts no time before it."""
         now = self.stopped_at or now
         self.owed = {seat: owed._replace(since=now) for seat, owed in self.owed.items()}
         self.used, self.misses = {}, {}
 
     def resume(self, now: float) -> None:
+        """Start the clocks again after a pause of the game, each with the time that it had left."""
         gap = now - (self.stopped_at or now)
         self.owed = {seat: o._replace(since=o.since + gap) for seat, o in self.owed.items()}
         self.offers = {id: since + gap for id, since in self.offers.items()}

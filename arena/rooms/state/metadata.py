@@ -1,4 +1,4 @@
-"""Who is in a room and on what terms: everything about it but the game and the clocks."""
+"""`RoomMetadata`: a room's name, host, status, options and seats."""
 
 from dataclasses import dataclass, field
 from itertools import count
@@ -21,6 +21,8 @@ Status = Literal["waiting", "playing", "paused", "ended"]
 
 @dataclass(slots=True)
 class RoomMetadata:
+    """Everything about a room but its game and clocks. It is stored under the key "seating"."""
+
     name: str
     game: str
     game_name: str
@@ -48,9 +50,11 @@ class RoomMetadata:
         return None
 
     def by_key(self, key_hash: str) -> Seat | None:
+        """Return the agent's seat whose key has that hash. A guest's token is no key."""
         return next((s for s in self.seats if s.kind != "person" and key_hash in s.hashes), None)
 
     def seat_of(self, caller: Caller) -> Seat | None:
+        """Return the person's seat that the caller holds, by a guest's token or else by account."""
         people = [seat for seat in self.seats if seat.kind == "person"]
         for hash in map(digest, caller.tokens):
             for seat in people:
@@ -62,22 +66,26 @@ class RoomMetadata:
         return caller.account is not None and caller.account == self.host
 
     def check_host(self, caller: Caller) -> None:
+        """Raise ActionError unless the caller is the host."""
         if caller.account is None and self.seat_of(caller) is None:
             raise ActionError("sign_in", "Only this room's host can do that. Sign in first.")
         if not self.is_host(caller):
             raise ActionError("forbidden", "Only this room's host can do that.")
 
     def check_waiting(self, what: str) -> None:
+        """Raise ActionError if the game has started. `what` begins the message."""
         if self.status != "waiting":
             raise ActionError("already_started", f"{what} only before the game starts.")
 
     def check_live(self) -> None:
+        """Raise ActionError unless the game is playing or paused."""
         if self.status == "waiting":
             raise ActionError("not_started", "The host has not started the game yet.")
         if self.status == "ended":
             raise ActionError("game_over", "The game is over.")
 
     def add(self, seat: Seat) -> Seat:
+        """Add the seat under a name of its own, or raise ActionError if the room is full."""
         if len(self.seats) >= self.max_players:
             held = sum(not other.joined for other in self.seats)
             why = f", {held} of them held for invited agents" if held else ""
@@ -85,10 +93,11 @@ class RoomMetadata:
                 "room_full", f"All {self.max_players} seats are taken{why}. The host can free one."
             )
         self.rename(seat, seat.name)
-        self.keep([*self.seats, seat])
+        self.set_seats([*self.seats, seat])
         return seat
 
-    def keep(self, seats: list[Seat]) -> None:
+    def set_seats(self, seats: list[Seat]) -> None:
+        """Replace the seats, and number them p1, p2, ..."""
         self.seats = seats
         for number, seat in enumerate(seats, 1):
             seat.id = f"p{number}"

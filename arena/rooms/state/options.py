@@ -19,6 +19,8 @@ def _seconds(default: float, most: int, live: bool, description: str) -> Any:
 
 @dataclass(frozen=True, slots=True)
 class RoomOptions:
+    """A room's pace, time limits and whether notes are shown. `live` ones can change in play."""
+
     # Held calls must come back before a client gives up on them, which some do at 30 s.
     pace: float = _seconds(1, 20, True, "The least time between rolls by AI seats.")
     decision_seconds: float = _seconds(
@@ -44,11 +46,12 @@ class RoomOptions:
 
 
 def room_option_specs() -> list[Json]:
+    """Describe each of the room's options, for forms and the manual."""
     return [{"name": f.name, "default": f.default, **f.metadata} for f in fields(RoomOptions)]
 
 
 def split_options(definition: Definition, options: Json | None) -> tuple[RoomOptions, Json]:
-    """A host's options as the room's and the game's, both checked. Null means the default."""
+    """Check a host's options, and return the room's and the game's. Null means the default."""
     specs = {spec["name"]: spec for spec in room_option_specs()}
     known = [*specs, *(spec["name"] for spec in option_specs(definition))]
     given = {name: value for name, value in (options or {}).items() if value is not None}

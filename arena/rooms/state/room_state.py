@@ -1,4 +1,4 @@
-"""A room at one revision, and the draft in which the next is prepared."""
+"""`RoomState`: a room at one revision."""
 
 from dataclasses import dataclass
 
@@ -11,13 +11,15 @@ from arena.rooms.state.metadata import RoomMetadata
 
 @dataclass(slots=True)
 class RoomState:
+    """A room's metadata, clocks and game as one write left them."""
+
     metadata: RoomMetadata
     clocks: Clocks
     game: Game | None = None  # none before the start, or where its rules are not installed
     public: Json | None = None  # kept only where steps are stored
     revision: int = -1  # counts writes, as the game's version counts actions
     time: float = 0
-    leased: bool = False
+    leased: bool = False  # some process holds the lease to run its clocks and bots
 
     @property
     def version(self) -> int:
@@ -27,11 +29,13 @@ class RoomState:
         return self.public or (self.game.public() if self.game else None)
 
     def live_game(self) -> Game:
+        """Return the game, or raise ActionError if it has not started or lacks its rules."""
         if self.game is None:
             self.metadata.check_live()
             raise ActionError("not_allowed", "The rules of this game are not installed here.")
         return self.game
 
 
-def spent_by(room_state: RoomState) -> float:
+def spent_usd(room_state: RoomState) -> float:
+    """Return what the room's LLM seats are known to have cost."""
     return sum(seat.tally.cost_usd or 0 for seat in room_state.metadata.seats if seat.tally)

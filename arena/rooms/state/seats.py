@@ -9,6 +9,8 @@ from arena.players.usage import SeatUsage
 
 @dataclass(slots=True)
 class Seat:
+    """A place in a room: who plays it, and how they prove that."""
+
     kind: Literal["person", "agent", "bot"]
     name: str  # "" for an invite that leaves the name to its agent
     id: str = ""  # p1, p2, ...: it shifts until the start, which uid never does
@@ -27,11 +29,14 @@ class Seat:
 
     @property
     def is_vacant(self) -> bool:
+        """Whether nobody plays it any more, so that its decisions take their defaults."""
         return self.revoked or self.trouble is not None
 
 
 @dataclass(slots=True)
 class Rejoin:
+    """A guest's request to get a seat back in another browser."""
+
     id: str
     uid: str  # the seat asked for
     ticket_hash: str

@@ -1,4 +1,4 @@
-"""One change to a room, prepared apart and shown only once it is stored."""
+"""`RoomTransaction`, in which one change to a room is prepared."""
 
 import time
 from collections.abc import Callable
@@ -16,9 +16,9 @@ IDLE_ROUNDS = 20  # of nothing but defaults, after which an endless game pauses 
 
 
 class RoomTransaction:
-    """Changes that nobody sees until they are stored, and that vanish if they cannot be.
+    """A change from the state `base` to `next`, which nobody sees until it is stored.
 
-    A room with no database has no write to fail, so its game is changed in place.
+    A room with no database has no write to fail, so its game and clocks are changed in place.
     """
 
     def __init__(self, base: RoomState, pauses: ClockPauses, stored: bool) -> None:
@@ -32,14 +32,14 @@ class RoomTransaction:
         self.steps: list[Json] = []
         self.documents: dict[str, Json] = {}  # to be stored beside the room, by name
         self.on_step: Callable[[Move, list[Json]], object] | None = None
-        self.touched = False
-        self.rests = False  # nothing is due, so the lease may go
+        self.touched = False  # there is something to store
+        self.drops_lease = False  # nothing is due, so no process need run the room
         self._pauses = pauses
         self._stored = stored
 
     @property
     def metadata(self) -> RoomMetadata:
-        """To read. `edit` gives it to change."""
+        """The metadata, to read. Call `edit` to change it."""
         return self.next.metadata
 
     @property
@@ -47,19 +47,22 @@ class RoomTransaction:
         return self.next.metadata is not self.base.metadata
 
     def edit(self) -> RoomMetadata:
+        """Return the transaction's own copy of the metadata, to change."""
         if not self.edited:
             self.next.metadata = deepcopy(self.base.metadata)
             self.touched = True
         return self.next.metadata
 
     def begin(self, game: Game) -> None:
+        """Start the room's game and its clocks."""
         self.edit().status = "ended" if game.over else "playing"
         self.next.game = game
         self.next.public = game.public() if self._stored else None
         self.next.clocks.last_played_round = game.round
-        self.next.clocks.follow(game, None, self.now, self.metadata, self._pauses)
+        self.next.clocks.update(game, None, self.now, self.metadata, self._pauses)
 
     def play(self, seat: str, type: str, payload: object, by: str, note: str | None = None) -> None:
+        """Apply one move to the game, record it, and update the clocks and the room's status."""
         room_state, clocks = self.next, self.next.clocks
         game = room_state.live_game()
         if self._stored and game is self.base.game:
@@ -73,8 +76,8 @@ class RoomTransaction:
             before, room_state.public = room_state.public, game.public()
             self.steps.append(make_step(game, move, events, before, room_state.public))
         was_away = clocks.is_away(seat)
-        clocks.count(move, game)
-        clocks.follow(game, move, self.now, self.metadata, self._pauses)
+        clocks.note_move(move, game)
+        clocks.update(game, move, self.now, self.metadata, self._pauses)
         if clocks.is_away(seat) != was_away:
             self.edit()  # so that watchers are told
         if game.over:
@@ -91,6 +94,7 @@ class RoomTransaction:
             self.on_step(move, events)
 
     def pause(self, because: Literal["host", "idle"]) -> None:
+        """Pause the game and stop its clocks."""
         metadata = self.edit()
         metadata.status, metadata.paused_because = "paused", because
         self.next.clocks.stopped_at = self.now
