@@ -1,4 +1,4 @@
-"""Files that survive being killed at any moment."""
+"""Writes files so that they survive the process being killed at any point."""
 
 import os
 from collections.abc import Iterator
@@ -12,13 +12,14 @@ from arena.engine.errors import ArenaError
 
 
 class JsonLinesFile:
-    """JSON Lines, added to and never changed. A line that was cut short counts as unwritten."""
+    """An append-only JSON Lines file. A line that was cut short counts as unwritten."""
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._mended = False
+        self._ends_with_whole_line = False
 
     def read(self) -> list[Any]:
+        """Return every whole entry, or none if there is no file yet."""
         entries = []
         for number, line in enumerate(self._whole_lines().splitlines(), 1):
             try:
@@ -30,16 +31,16 @@ class JsonLinesFile:
         return entries
 
     def add(self, entry: object, *, sync: bool = False) -> None:
-        """With `sync` the entry also survives a loss of power."""
-        with writing(self.path), self.path.open("ab") as file:
-            if not self._mended:
+        """Append an entry. With `sync` it also survives a loss of power."""
+        with explaining_write_errors(self.path), self.path.open("ab") as file:
+            if not self._ends_with_whole_line:
                 file.truncate(len(self._whole_lines()))
-            self._mended = False
+            self._ends_with_whole_line = False
             file.write(orjson.dumps(entry, option=orjson.OPT_APPEND_NEWLINE))
             file.flush()
             if sync:
                 os.fsync(file.fileno())
-            self._mended = True
+            self._ends_with_whole_line = True
 
     def _whole_lines(self) -> bytes:
         try:
@@ -50,19 +51,21 @@ class JsonLinesFile:
 
 
 def replace_file(path: Path, data: bytes) -> None:
-    """Write a whole file, so that a reader finds the old one or the new."""
-    draft = path.with_name(f".{path.name}.part")
-    with writing(path):
-        draft.write_bytes(data)
-        draft.replace(path)
+    """Write a whole file atomically: a reader finds the old one or the new."""
+    temporary = path.with_name(f".{path.name}.part")
+    with explaining_write_errors(path):
+        temporary.write_bytes(data)
+        temporary.replace(path)
 
 
 def replace_json(path: Path, value: object) -> None:
+    """Write a value atomically, as indented JSON."""
     replace_file(path, orjson.dumps(value, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE))
 
 
 @contextmanager
-def writing(path: Path) -> Iterator[None]:
+def explaining_write_errors(path: Path) -> Iterator[None]:
+    """Make the file's folder, and turn an OSError within the block into an ArenaError."""
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         yield

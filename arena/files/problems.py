@@ -1,4 +1,4 @@
-"""What is wrong with a game folder, and where."""
+"""Problems found in a file that a person wrote, each with its line."""
 
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -6,6 +6,8 @@ from pathlib import Path
 
 @dataclass(frozen=True, slots=True, order=True)
 class Problem:
+    """One thing wrong with a file: where it is, what it is, and what to do about it."""
+
     file: Path
     line: int
     cause: str
@@ -17,7 +19,10 @@ class Problem:
 
 @dataclass(frozen=True, slots=True)
 class FileLine:
-    """A line of a file. All the places of one game report to the same list."""
+    """A line of a file, at which problems can be reported.
+
+    The lines of all the files that are read together share one list of problems.
+    """
 
     file: Path
     line: int
@@ -27,4 +32,5 @@ class FileLine:
         self.problems.append(Problem(self.file, self.line, cause, fix))
 
     def on_line(self, line: int) -> "FileLine":
+        """Return another line of the same file."""
         return FileLine(self.file, line, self.problems)

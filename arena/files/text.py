@@ -16,6 +16,8 @@ MAX_FILE_BYTES: Final = 1_000_000
 
 
 class UnreadableFile(SetupError):
+    """A file that is missing, too large or not text."""
+
     def __init__(self, path: Path, cause: str, fix: str) -> None:
         super().__init__(path, cause, fix)
         self.path, self.cause, self.fix = path, cause, fix
@@ -57,6 +59,7 @@ def read_text(path: Path) -> str:
 
 
 def read_or_report(place: FileLine) -> str | None:
+    """Return the text of the place's file, or report why it is unreadable and return None."""
     try:
         return read_text(place.file)
     except UnreadableFile as error:

@@ -1,4 +1,4 @@
-"""TOML tables that know the line of each key and report a bad value there."""
+"""Reads TOML into tables that know the line of each key and report a bad value there."""
 
 import json
 import re
@@ -22,7 +22,7 @@ _ASSIGNMENT: Final = re.compile(rf"\s*({_KEY})\s*=")
 
 
 def key_lines(text: str) -> dict[KeyPath, int]:
-    """Where each table and key first stands. tomllib keeps no positions."""
+    """Return the line on which each table and key first stands. tomllib keeps no positions."""
     lines: dict[KeyPath, int] = {}
     seen: Counter[KeyPath] = Counter()
     table: KeyPath = ()
@@ -52,7 +52,7 @@ def _parts(key: str) -> tuple[str, ...]:
 
 @dataclass(frozen=True, slots=True)
 class TomlTable:
-    """Each getter reports a value of the wrong type and goes on with the default."""
+    """A table of a TOML file. Each getter reports a bad value and returns the default."""
 
     values: Json
     place: FileLine
@@ -66,17 +66,20 @@ class TomlTable:
         return iter(self.values)
 
     def at(self, *keys: str | int) -> FileLine:
+        """Return the line of a key, or else of the nearest table around it."""
         for length in range(len(keys), 0, -1):
             if line := self.lines.get(self.path + keys[:length]):
                 return self.place.on_line(line)
         return self.place
 
     def allow(self, known: Collection[str]) -> None:
+        """Report every key that is not among the known ones."""
         for key in self:
             if key not in known:
                 self.at(key).report(f"Unknown key {quoted(key)}.", did_you_mean(key, known))
 
     def require(self, *keys: str) -> None:
+        """Report each of these keys that is missing or blank."""
         for key in keys:
             if not str(self.values.get(key, "")).strip():
                 self.at(key).report(f"{key} is missing.", f'Fill it in: {key} = "..."')
@@ -108,7 +111,7 @@ class TomlTable:
         self.refuse(key, f"a number from {low:,} to {high:,}")
         return default
 
-    def whole(self, key: str, default: int, low: int, high: int) -> int:
+    def whole_number(self, key: str, default: int, low: int, high: int) -> int:
         value: int = self.values.get(key, default)
         if key not in self or (type(value) is int and low <= value <= high):
             return value
@@ -116,7 +119,7 @@ class TomlTable:
         return default
 
     def list_of(self, key: str, kind: type, wanted: str) -> list[Any]:
-        """A lone value counts as a list of one."""
+        """Return a list of values of one type. A lone value counts as a list of one."""
         value = self.values.get(key, [])
         values = value if isinstance(value, list) else [value]
         if all(type(each) is kind for each in values):
@@ -138,8 +141,11 @@ class TomlTable:
             for i, value in enumerate(values)
         ]
 
-    def plain(self, key: str) -> bool:
-        """Whether the value can be stored with a game: TOML's dates, inf and nan cannot."""
+    def is_storable(self, key: str) -> bool:
+        """Return whether the value can be stored as JSON, and report it if not.
+
+        TOML's dates, inf and nan cannot.
+        """
         try:
             json.dumps(self.values[key], allow_nan=False)
         except (TypeError, ValueError):
@@ -148,10 +154,12 @@ class TomlTable:
         return True
 
     def refuse(self, key: str, wanted: str) -> None:
+        """Report that the key's value will not do, and what is wanted in its place."""
         self.at(key).report(f"{key} cannot be {quoted(self.values[key])}.", f"Write {wanted}.")
 
 
 def read_toml(place: FileLine) -> TomlTable | None:
+    """Return the top table of the place's file, or report why it is unreadable and return None."""
     text = read_or_report(place)
     if text is None:
         return None
@@ -162,6 +170,7 @@ def read_toml(place: FileLine) -> TomlTable | None:
         place.report("The values are nested too deeply.", "Flatten them.")
     except ValueError as error:
         lines = text.split("\n")
+        # Before Python 3.14, tomllib gives the line only in its message.
         found = re.search(r"\(at line (\d+)", str(error))
         line = int(found[1]) if found else len(lines)
         cause = f"This is not TOML: {str(error).partition(' (at ')[0]}."

@@ -1,4 +1,4 @@
-"""board.csv: one tile a row."""
+"""Reads board.csv, which has one tile a row."""
 
 import csv
 import io
@@ -32,7 +32,7 @@ class Row:
 
     cells: dict[str, str]
     place: FileLine
-    spoiled: bool = False  # a cell was refused, so what follows from it is not worth reporting
+    has_bad_cell: bool = False  # what follows from a refused cell is not worth reporting
 
     @property
     def id(self) -> str:
@@ -46,14 +46,16 @@ class Row:
         return " ".join(self.cells.get(column, "").split())
 
     def read(self, column: str, parse: Callable[[str], T], default: T) -> T:
+        """Return a parsed cell, or the default if it is empty or bad."""
         try:
             return parse(self.text(column)) if self.text(column) else default
         except BadCell as bad:
             self.place.report(f"{column}: {bad.args[0]}", bad.args[1])
-            self.spoiled = True
+            self.has_bad_cell = True
             return default
 
     def tile(self, index: int) -> Tile:
+        """Make the row's tile, reporting whatever is missing or bad."""
         for column in ("name", "kind"):
             if not self.text(column):
                 self.place.report(f"This tile has no {column}.", f"Fill in its {column} cell.")
@@ -84,7 +86,7 @@ def _amounts(cell: str) -> tuple[tuple[int, ...], float]:
 
 
 def read_board(place: FileLine) -> list[Row] | None:
-    """The rows in walking order, loop by loop; None if the file gives no board at all."""
+    """Return the rows in walking order, loop by loop, or None if the file gives no board."""
     text = read_or_report(place)
     if text is None:
         return None
@@ -138,10 +140,10 @@ def _rows(
             continue
         if any("\n" in cell and len(cells) < len(columns) for cell in cells):
             place.report("A quote opened on this line is never closed.", "Close or remove it.")
-        elif any(cells[len(columns) :]) or (len(cells) > len(columns) and _split_amount(cells)):
+        elif any(cells[len(columns) :]) or (len(cells) > len(columns) and _has_split_amount(cells)):
             fix = 'Put a cell that holds a comma in quotes ("$1,200"), or leave the comma out.'
             place.report(f"This row has {len(cells)} cells for {len(columns)} columns.", fix)
-            row.spoiled = True
+            row.has_bad_cell = True
         rows.append(row)
     if not 2 <= len(rows) <= MAX_TILES:
         header.report(f"The board has {len(rows):,} tiles.", f"Give it 2 to {MAX_TILES:,}.")
@@ -150,13 +152,16 @@ def _rows(
     return [row for loop in loops for row in _in_order([r for r in rows if r.loop == loop])]
 
 
-def _split_amount(cells: list[str]) -> bool:
-    """Whether an unquoted 1,200 seems to have pushed an empty last cell off the row."""
+def _has_split_amount(cells: list[str]) -> bool:
+    """Return whether an unquoted 1,200 seems to have pushed an empty last cell off the row."""
     return bool(re.search(r"(^|[\t|$])\d{1,3}\t\d{3}(\t|\||$)", "\t".join(cells)))
 
 
 def _in_order(rows: list[Row]) -> list[Row]:
-    """By index, so that sorting the sheet changes nothing; by row if no tile has an index."""
+    """Sort a loop's rows by index, so that sorting the sheet changes nothing.
+
+    If no tile has an index, the rows keep their order.
+    """
     if not any(row.text("index") for row in rows):
         return rows
     indexes = [row.read("index", number, -1.0) for row in rows]
@@ -165,7 +170,7 @@ def _in_order(rows: list[Row]) -> list[Row]:
     for index, row in zip(indexes, rows, strict=True):
         if not row.text("index"):
             row.place.report("This tile has no index.", fix)
-        elif index in taken and not row.spoiled:
+        elif index in taken and not row.has_bad_cell:
             row.place.report(f"Index {index} is also on line {taken[index].place.line}.", fix)
         taken.setdefault(index, row)
     return [row for _, row in sorted(zip(indexes, rows, strict=True), key=lambda pair: pair[0])]

@@ -1,4 +1,4 @@
-"""Where games are: shipped, listed in ARENA_GAMES, installed, or named by a path."""
+"""Finds games' folders: shipped, listed in ARENA_GAMES, installed, or named by a path."""
 
 import os
 import tomllib
@@ -15,17 +15,18 @@ SHIPPED: Final = Path(__file__).resolve().parents[1] / "games"
 PICTURES: Final = (".svg", ".png", ".jpg", ".jpeg", ".webp")
 
 # Folders that this process has loaded, by id, so that their code and art can be found again.
-opened: dict[str, Path] = {}
+loaded_folders: dict[str, Path] = {}
 
 
 @cache
 def shipped_games() -> dict[str, Path]:
+    """Return the folders of the games in this package by id, the default game first."""
     folders = sorted(_games_in(SHIPPED), key=lambda folder: folder.name != DEFAULT_GAME)
     return {folder.name: folder for folder in folders}
 
 
 def offered_games() -> dict[str, Path]:
-    """Every game that can be named by its id."""
+    """Return the folder of every game that can be named by its id."""
     games = dict(shipped_games())
     for folder in (*_listed_folders(), *_installed_folders()):
         game_id = _declared_id(folder)
@@ -38,11 +39,16 @@ def offered_games() -> dict[str, Path]:
 
 
 def offered_folder(game_id: str) -> Path | None:
+    """Return an offered game's folder. A shipped game is found without looking for others."""
     return shipped_games().get(game_id) or offered_games().get(game_id)
 
 
 def find_folder(id_or_path: str | os.PathLike[str], beside: Path = Path()) -> Path:
-    """An id wins over a folder of the same name, which ./name reaches."""
+    """Return the folder that an id or a path names, or raise SetupError.
+
+    An id wins over a folder of the same name, which ./name reaches. A relative path starts from
+    `beside`.
+    """
     if isinstance(id_or_path, str) and (offered := offered_folder(id_or_path)):
         return offered
     name = os.fspath(id_or_path)
@@ -58,11 +64,12 @@ def find_folder(id_or_path: str | os.PathLike[str], beside: Path = Path()) -> Pa
 
 
 def known_folder(game_id: str) -> Path | None:
-    return opened.get(game_id) or offered_folder(game_id)
+    """Return the folder of a game that this process has loaded or that is offered."""
+    return loaded_folders.get(game_id) or offered_folder(game_id)
 
 
 def assets_of(folder: Path) -> dict[str, Path]:
-    """The only files of a game that a browser may fetch, by their path within it."""
+    """Return the only files of a game that a browser may fetch, by their path within it."""
     pictures = [file for file in sorted(folder.glob("art/*")) if file.suffix.lower() in PICTURES]
     files = [file for file in (*pictures, folder / "decorations.js") if file.is_file()]
     inside = [file for file in files if file.resolve().is_relative_to(folder.resolve())]
@@ -70,6 +77,7 @@ def assets_of(folder: Path) -> dict[str, Path]:
 
 
 def find_asset(game_id: str, path: str) -> Path | None:
+    """Return the file at a path within a game, if a browser may fetch it."""
     folder = known_folder(game_id)
     return assets_of(folder).get(path) if folder else None
 
@@ -96,7 +104,10 @@ def _listed_folders() -> list[Path]:
 
 @cache
 def _installed_folders() -> list[Path]:
-    """An `arena.games` entry point names a package that is a game folder or holds some."""
+    """Return the folders of games installed as packages.
+
+    An `arena.games` entry point names a package that is a game folder or holds some.
+    """
     from importlib.metadata import entry_points
 
     folders = []
@@ -114,7 +125,10 @@ def _installed_folders() -> list[Path]:
 
 
 def _declared_id(folder: Path) -> str:
-    """A broken game goes by its folder's name, so that asking for it shows its problems."""
+    """Return the id in a folder's game.toml.
+
+    A broken game goes by its folder's name, so that asking for it shows its problems.
+    """
     try:
         declared = tomllib.loads(read_text(folder / "game.toml")).get("id")
     except (ValueError, RecursionError):

@@ -1,4 +1,4 @@
-"""Names and numbers as people type them and spreadsheets format them."""
+"""Parses names and numbers as people type them and spreadsheets format them."""
 
 import re
 import unicodedata
@@ -18,22 +18,23 @@ _NUMBER: Final = re.compile(
 
 
 class BadCell(ValueError):
-    """Its two arguments are the cause and the fix."""
+    """A cell that cannot be parsed. Its two arguments are the cause and the fix."""
 
 
 def slug(text: str) -> str:
+    """Make an id from a name: Café & Bar becomes cafe-and-bar."""
     plain = unicodedata.normalize("NFKD", text.replace("&", " and ").replace("'", ""))
     words = re.findall(r"[a-z0-9]+", plain.encode("ascii", "ignore").decode().lower())
     return "-".join(words)[:64]
 
 
 def keyword(text: str) -> str:
-    """Light Blue and light-blue are both light_blue."""
+    """Normalize a kind, group or loop: Light Blue and light-blue both become light_blue."""
     return re.sub(r"[\s_-]+", "_", unicodedata.normalize("NFKC", text).strip().lower())
 
 
 def money(cell: str) -> int:
-    """Cents, from 1200, $1,200, 1 200, 1.200,50 and the like."""
+    """Return the cents in 1200, $1,200, 1 200, 1.200,50 and the like, or raise BadCell."""
     text = re.sub(r"^(US\$|USD|[$€£])\s*|\s*(USD|[$€£])$", "", cell.strip()).replace("\u2019", "'")
     if re.fullmatch(r"\d([.,]\d+)?E\+\d\d", text):  # a spreadsheet's scientific format
         text = f"{float(text.replace(',', '.')):.2f}"
@@ -51,6 +52,7 @@ def money(cell: str) -> int:
 
 
 def number(cell: str) -> float:
+    """Return the number in a cell, with a decimal point or comma, or raise BadCell."""
     text = cell.strip().removesuffix("°").replace("\u2212", "-")
     if not re.fullmatch(r"[-+]?(\d{1,6}([.,]\d*)?|[.,]\d+)", text):
         raise BadCell(f"{quoted(cell)} is not a number.", "Write one such as 3 or 2.5.")

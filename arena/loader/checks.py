@@ -1,4 +1,4 @@
-"""Whether a game's parts fit one another and the kinds that its rules register."""
+"""Checks that a game's parts fit one another and the kinds that its rules register."""
 
 from dataclasses import replace
 
@@ -16,7 +16,7 @@ from arena.loader.plugins import report_crash
 
 
 def check_draft(draft: DraftGame) -> None:
-    """Says nothing that only follows from a file that could not be read."""
+    """Report each misfit at its line, except those that only follow from an unreadable file."""
     if not draft.rows:
         return
     _check_ids(draft)
@@ -24,7 +24,7 @@ def check_draft(draft: DraftGame) -> None:
     rules, complete = _rules(draft, definition)
     for tile, row in zip(definition.tiles, draft.rows, strict=True):
         if tile.kind in rules.tile_types:
-            if not row.spoiled:
+            if not row.has_bad_cell:
                 _check_figures(tile, rules, row.place)
         elif tile.kind and complete and draft.decks_read:
             hint = did_you_mean(tile.kind, rules.tile_types)
@@ -53,45 +53,48 @@ def _is_tile(draft: DraftGame, tile_id: str, place: FileLine, role: str) -> bool
 
 
 def _report(draft: DraftGame, place: FileLine, cause: str, fix: str, if_inherited: str) -> None:
-    """A line of the game extended is not the author's to change."""
+    """Report a problem, with other advice if its line is in a game that this one extends."""
     inherited = place.file.parent != draft.source.own.folder
     place.report(cause, f"{fix} This line is inherited. {if_inherited}" if inherited else fix)
 
 
 def _anchors(draft: DraftGame) -> dict[str, str]:
-    """The sound anchors, with any tile for a start so that checking can go on."""
+    """Check the anchors and return the valid ones.
+
+    Any tile stands in for a missing start, so that checking can go on.
+    """
     game, tables = draft.definition, draft.source.merged("anchors")
     own = draft.source.own.settings
     own.table("anchors").allow(("start", "jail"))
     cards = [card for deck in game.decks.values() for card in deck]
     jails = "go_to_jail" in [*(t.kind for t in game.tiles), *(card.effect for card in cards)]
     for name, needed in (("start", True), ("jail", jails)):
-        if needed and name not in game.anchors and draft.source.whole:
+        if needed and name not in game.anchors and draft.source.complete:
             fix = f'Under [anchors], name its tile: {name} = "TILE-ID"'
             own.at("anchors").report(f"The {name} anchor is missing.", fix)
-    sound = {
+    valid = {
         name: tile_id
         for name, tile_id in game.anchors.items()
         if _is_tile(draft, tile_id, tables[name].at(name), f"The {name} anchor")
     }
-    return {"start": game.tiles[0].id} | sound
+    return {"start": game.tiles[0].id} | valid
 
 
 def _junctions(draft: DraftGame) -> tuple[tuple[str, str], ...]:
-    place = draft.source.giving("junctions").at("junctions")
-    sound: list[tuple[str, str]] = []
+    place = draft.source.settings_for("junctions").at("junctions")
+    valid: list[tuple[str, str]] = []
     for pair in draft.definition.junctions:
         if [half for half in pair if not _is_tile(draft, half, place, "Half of a junction")]:
             continue
-        if pair[0] == pair[1] or any(half in other for other in sound for half in pair):
+        if pair[0] == pair[1] or any(half in other for other in valid for half in pair):
             place.report(f"The junction {list(pair)} uses a tile twice.", "Join two other tiles.")
         else:
-            sound.append(pair)
-    return tuple(sound)
+            valid.append(pair)
+    return tuple(valid)
 
 
 def _rules(draft: DraftGame, definition: Definition) -> tuple[Rules, bool]:
-    """The rules under the sound options, and whether all of the game's own code ran."""
+    """Return the rules under the valid options, and whether all of the game's own code ran."""
     bare = replace(definition, options={})
     try:
         declared = register_modules(bare, {}).options
@@ -102,11 +105,11 @@ def _rules(draft: DraftGame, definition: Definition) -> tuple[Rules, bool]:
                     options[name] = declared[name].read(table.values[name], declared[name].default)
                 except SetupError as error:
                     table.at(name).report(str(error), "Change the value.")
-            elif draft.code_loaded and draft.source.whole:
+            elif draft.code_loaded and draft.source.complete:
                 table.at(name).report(
                     f"Unknown option {quoted(name)}.", did_you_mean(name, declared)
                 )
-        return register_modules(bare, options), draft.code_loaded and draft.source.whole
+        return register_modules(bare, options), draft.code_loaded and draft.source.complete
     except Exception as error:
         report_crash(error, draft.source.code_place())
         return register_modules(replace(bare, plugins=(), ladder=(), junctions=()), {}), False
@@ -167,7 +170,7 @@ def _check_decks(draft: DraftGame, rules: Rules, complete: bool) -> None:
         for card in deck:
             table = draft.cards[name][card.id]
             if card.effect in rules.card_effects:
-                for key, cause, fix in _card_faults(card, table, rules):
+                for key, cause, fix in _card_problems(card, table, rules):
                     removal = f"Replace or remove it under [cards.{name}.{card.id}] in game.toml."
                     _report(draft, table.at(key), f"Card {card.id}: {cause}", fix, removal)
             elif card.effect and complete:
@@ -175,38 +178,40 @@ def _check_decks(draft: DraftGame, rules: Rules, complete: bool) -> None:
                 table.at("effect").report(f"Unknown effect {quoted(card.effect)}.", hint)
 
 
-def _card_faults(card: Card, source: TomlTable, rules: Rules) -> list[tuple[str, str, str]]:
-    """The key, cause and fix of each."""
+def _card_problems(card: Card, source: TomlTable, rules: Rules) -> list[tuple[str, str, str]]:
+    """Return the key, cause and fix of each problem with a card's arguments."""
     fields = rules.card_effects[card.effect].fields
     table = empty_table(rules, [], Chance(""))
-    faults = []
+    problems = []
     for key, value in card.args.items():
         if key not in fields:
             fix = did_you_mean(key, [*fields, "copies"])
-            faults.append((key, f"unknown key {quoted(key)}.", fix))
+            problems.append((key, f"unknown key {quoted(key)}.", fix))
             continue
         try:
             read_object(table, {key: fields[key]}, {key: value})
         except ActionError as error:
             cause, _, fix = error.message.replace("Send ", "Write ").partition(". ")
-            faults.append((key, f"{cause.rstrip('.')}.", fix or f"Change its {key}."))
+            problems.append((key, f"{cause.rstrip('.')}.", fix or f"Change its {key}."))
     for key, field in fields.items():
         if field.required and key not in source:
-            faults.append((key, f"{card.effect} needs the key {key}.", f"Add a line: {key} = ..."))
-    if card.effect == "repairs" and not faults:
+            problems.append(
+                (key, f"{card.effect} needs the key {key}.", f"Add a line: {key} = ...")
+            )
+    if card.effect == "repairs" and not problems:
         ladder, rates = rules.definition.ladder, card.args["per"]
         free = [rung.name for rung in ladder if not {rung.name, rung.repairs_as} & set(rates)]
         for name in rates if free else ():
             if not any(name in (rung.name, rung.repairs_as) for rung in ladder):
-                faults.append(
+                problems.append(
                     ("per", f"there is no building {quoted(name)}.", did_you_mean(name, free))
                 )
-    return faults
+    return problems
 
 
 def _check_loops(draft: DraftGame, rules: Rules) -> None:
     board, game = rules.board, rules.definition
-    settings = draft.source.giving("entrances")
+    settings = draft.source.settings_for("entrances")
     listed = settings.list_of("entrances", str, "a list of tile ids")
     entrances = [i for i in listed if _is_tile(draft, i, settings.at("entrances"), "An entrance")]
     waiting = [board.by_id[tile_id].loop for tile_id in (*game.anchors.values(), *entrances)]

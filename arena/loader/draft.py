@@ -18,7 +18,10 @@ _CARD_KEYS: Final = ("text", "effect", "copies")
 
 @dataclass(frozen=True, slots=True)
 class DraftGame:
-    """A definition that may have problems. Its parts stand in the same order as their origins."""
+    """A definition that is yet to be checked, with the row or table that each part came from.
+
+    The rows and rungs stand in the same order as the definition's tiles and ladder.
+    """
 
     definition: Definition
     source: GameSource
@@ -32,10 +35,11 @@ class DraftGame:
 
 
 def make_draft(source: GameSource) -> DraftGame:
+    """Build a definition from a game's files, reporting bad values and going on without them."""
     own = source.own
     rows = _rows(source)
     tiles = tuple(row.tile(index) for index, row in enumerate(rows))
-    rungs = source.giving("buildings").tables("buildings")
+    rungs = source.settings_for("buildings").tables("buildings")
     ladder = tuple(map(_rung, rungs))
     decks: dict[str, FileLine] = {}
     cards, decks_read = _cards(source, {tile.kind for tile in tiles}, decks)
@@ -50,7 +54,7 @@ def make_draft(source: GameSource) -> DraftGame:
         tiles=tiles,
         anchors={name: tile_id for name, tile_id in anchors.items() if tile_id},
         options={name: table.values[name] for name, table in options.items()},
-        junctions=_junctions(source.giving("junctions")),
+        junctions=_junctions(source.settings_for("junctions")),
         ladder=ladder,
         decks={name: tuple(_card(*c) for c in deck.items()) for name, deck in cards.items()},
         plugins=(find_plugin("speed_die"), *filter(None, plugins)),
@@ -61,9 +65,9 @@ def make_draft(source: GameSource) -> DraftGame:
 
 
 def _rows(source: GameSource) -> list[Row]:
-    layers = source.since_file("board.csv")
+    layers = source.layers_from("board.csv")
     place = layers[0].file("board.csv")
-    if place is None and source.whole:
+    if place is None and source.complete:
         fix = 'Add one, or take another game\'s with a line such as: extends = "classic"'
         source.own.settings.place.report("The folder has no board.csv.", fix)
     rows = (read_board(place) if place else None) or []
@@ -83,7 +87,10 @@ def _rows(source: GameSource) -> list[Row]:
 
 
 def _amended(row: Row, changes: TomlTable) -> Row:
-    """A tile given another kind keeps only its name and its place on the board."""
+    """Return a row with the changes that a game.toml makes to it.
+
+    A tile given another kind keeps only its name and its place on the board.
+    """
     changes.allow(COLUMNS[2:])
     cells = row.cells | {"id": row.id}
     if changes.values.get("kind", row.text("kind")) != row.text("kind"):
@@ -103,13 +110,13 @@ def _rung(table: TomlTable) -> Rung:
     return Rung(
         name=name,
         on=tuple(table.list_of("on", str, 'tile kinds, such as ["street"]')) or ("street",),
-        fit=table.whole("fit", 1, 1, 20),
-        stock=table.whole("stock", 0, 0, 10_000),
+        fit=table.whole_number("fit", 1, 1, 20),
+        stock=table.whole_number("stock", 0, 0, 10_000),
         cost=cents(table.number("cost", 0, 0, MAX_CENTS // 100)) if "cost" in table else None,
         refund=table.number("refund", 50, 0, 100),
         needs=table.choice("needs", ("deed", "majority", "group"), "group"),
         after_all=table.flag("after_all"),
-        rent_factor=table.whole("rent_factor", 0, 0, 100),
+        rent_factor=table.whole_number("rent_factor", 0, 0, 100),
         repairs_as=table.text("repairs_as"),
     )
 
@@ -117,7 +124,8 @@ def _rung(table: TomlTable) -> Rung:
 def _cards(
     source: GameSource, kinds: set[str], places: dict[str, FileLine]
 ) -> tuple[dict[str, dict[str, TomlTable]], bool]:
-    layers = source.since_file("decks.toml")
+    """Return each deck's cards and whether decks.toml could be read, and fill in `places`."""
+    layers = source.layers_from("decks.toml")
     place = layers[0].file("decks.toml")
     file = read_toml(place) if place else None
     changes = [layer.settings.table("cards") for layer in layers]
@@ -130,7 +138,7 @@ def _cards(
                 cards.place.report(f"{quoted(name)} cannot be a deck's name.", ID_RULE)
             for card_id in cards:
                 card = cards.table(card_id)
-                if card.whole("copies", 1, 0, 100) == 0:
+                if card.whole_number("copies", 1, 0, 100) == 0:
                     if not deck.pop(card_id, None) and "effect" not in card:
                         cause = f"There is no card {quoted(card_id)} to remove."
                         card.place.report(cause, did_you_mean(card_id, deck))
@@ -143,13 +151,18 @@ def _cards(
 
 def _card(card_id: str, table: TomlTable) -> Card:
     table.require("text", "effect")
-    args = {key: table.values[key] for key in table if key not in _CARD_KEYS and table.plain(key)}
-    copies = table.whole("copies", 1, 0, 100)
+    args = {
+        key: table.values[key] for key in table if key not in _CARD_KEYS and table.is_storable(key)
+    }
+    copies = table.whole_number("copies", 1, 0, 100)
     return Card(card_id, table.text("text"), table.text("effect"), args, copies)
 
 
 def _options(source: GameSource) -> dict[str, TomlTable]:
-    """A game that brings its own buildings does not inherit the stock of the old ones."""
+    """Return the table that sets each option.
+
+    A game that brings its own buildings does not inherit the stock of the old ones.
+    """
     options: dict[str, TomlTable] = {}
     stocks: list[str] = []
     for layer in source.layers:
@@ -157,7 +170,7 @@ def _options(source: GameSource) -> dict[str, TomlTable]:
             options = {name: table for name, table in options.items() if name not in stocks}
             stocks = [f"{rung.text('name')}_stock" for rung in layer.settings.tables("buildings")]
         table = layer.settings.table("options")
-        options |= {name: table for name in table if table.plain(name)}
+        options |= {name: table for name in table if table.is_storable(name)}
     return options
 
 

@@ -12,13 +12,16 @@ from arena.loader.errors import GameError
 
 
 def load_game(id_or_path: str | os.PathLike[str]) -> Definition:
-    """Raises GameError, with every problem, if the game is broken. A folder's rules.py is run."""
+    """Load a game by its id or its folder. A folder's rules.py is run.
+
+    Raises GameError, with every problem, if the game is broken.
+    """
     folder = catalog.find_folder(id_or_path)
     return _load_shipped(folder) if folder.parent == catalog.SHIPPED else _load(folder)
 
 
 def load_offered(game_id: str) -> Definition:
-    """For a name that came in a request, which must never be taken for a path."""
+    """Load a game by its id alone: a name from a request must never be taken for a path."""
     if catalog.offered_folder(game_id) is None:
         hint = did_you_mean(game_id, catalog.offered_games())
         raise SetupError(f"There is no game {quoted(game_id)}. {hint}")
@@ -39,7 +42,7 @@ def _load(folder: Path) -> Definition:
     check_draft(draft)
     if problems:
         raise GameError(folder, problems)
-    catalog.opened.update({layer.id: layer.folder.resolve() for layer in source.layers})
+    catalog.loaded_folders.update({layer.id: layer.folder.resolve() for layer in source.layers})
     return draft.definition
 
 

@@ -18,7 +18,7 @@ _AMENDED_BY = {"board.csv": "tiles", "decks.toml": "cards"}
 
 
 def copy_game(original: str, target: Path) -> str:
-    """Writes a working game with its own board and decks to edit, and returns its id."""
+    """Write a working copy of a game, with its own board and decks to edit, and return its id."""
     definition = load_game(original)
     source = read_source(catalog.find_folder(original), [])
     game_id = slug(target.resolve().name) or "game"
@@ -53,7 +53,7 @@ def _own_files(source: GameSource) -> dict[Path, bytes]:
 def _inherited_files(source: GameSource) -> dict[Path, bytes]:
     files = {}
     for name, table in _AMENDED_BY.items():
-        *earlier, _ = layers = source.since_file(name)
+        *earlier, _ = layers = source.layers_from(name)
         place = layers[0].file(name)
         if place and not any(table in layer.settings for layer in earlier):
             files[Path(name)] = place.file.read_bytes()
@@ -61,7 +61,10 @@ def _inherited_files(source: GameSource) -> dict[Path, bytes]:
 
 
 def _settings(source: GameSource, original: Definition, game_id: str) -> str:
-    """Spells out all that was inherited, unless there is code or art to go on inheriting."""
+    """Return the copy's game.toml.
+
+    It spells out all that was inherited, unless there is code or art to go on inheriting.
+    """
     settings = tomlkit.parse(read_text(source.own.folder / "game.toml"))
     settings["id"] = game_id
     settings["name"] = game_id.replace("-", " ").title()

@@ -1,4 +1,4 @@
-"""A game's rules.py. Stored games know it by the game's id, never by a path."""
+"""Loads a game's rules.py. Stored games know it by the game's id, never by a path."""
 
 import hashlib
 import importlib
@@ -17,7 +17,7 @@ _loaded: dict[str, Plugin] = {}
 
 
 def find_plugin(name: str) -> Plugin:
-    """The code as it was loaded under this name, or else that game's code as it is now."""
+    """Return the code as it was loaded under this name, or else that game's code as it is now."""
     if name == "speed_die":
         from arena.engine.variants import speed_die
 
@@ -36,6 +36,7 @@ def find_plugin(name: str) -> Plugin:
 
 
 def load_plugin(game_id: str, place: FileLine) -> Plugin | None:
+    """Import the rules.py at `place`, or report why it cannot be used and return None."""
     folder = place.file.parent.resolve()
     try:
         if folder.parent == SHIPPED:
@@ -55,7 +56,7 @@ def load_plugin(game_id: str, place: FileLine) -> Plugin | None:
 
 
 def report_crash(error: BaseException, place: FileLine) -> None:
-    """Reports at the last line of the author's own code that ran, or else at `place`."""
+    """Report an exception at the last line of the author's code that ran, or else at `place`."""
     folder = place.file.parent
     frames = [(frame.filename, frame.lineno) for frame in traceback.extract_tb(error.__traceback__)]
     if isinstance(error, SyntaxError) and error.filename:
@@ -76,14 +77,14 @@ def _digest(folder: Path) -> str:
 
 
 class _FreshLoader(SourceFileLoader):
-    """Keeps no bytecode, which would hide an edit made within the same second."""
+    """An importer that keeps no bytecode, which would hide an edit made within the same second."""
 
     def set_data(self, path: str, data: object, *, _mode: int = 0) -> None:
         pass
 
 
 def _package_for(folder: Path, name: str) -> str:
-    """A package of its own for each folder and edit, so that no two games share a module."""
+    """Make a package for this folder and edit, so that no two games share a module."""
     package = "arena_game_" + hashlib.sha256(f"{folder}{name}".encode()).hexdigest()[:16]
     if package not in sys.modules:
         spec = ModuleSpec(package, None, is_package=True)

@@ -1,4 +1,4 @@
-"""`Definition.look`: all that a page needs to draw a game, as plain data."""
+"""Builds `Definition.look`: all that a page needs to draw a game, as plain data."""
 
 import re
 from collections.abc import Iterable
@@ -22,8 +22,9 @@ _COLOUR: Final = re.compile(r"#([0-9a-fA-F]{3,4}|[0-9a-fA-F]{6}|[0-9a-fA-F]{8})"
 
 
 def make_look(draft: DraftGame) -> Json:
+    """Return a game's layout, colours and art, reporting the problems in them."""
     source = draft.source
-    shape = source.giving("layout").choice("layout", layout.SHAPES, "square")
+    shape = source.settings_for("layout").choice("layout", layout.SHAPES, "square")
     assets = [
         (path, f"/game-assets/{layer.id}/{quote(path)}")
         for layer in source.layers
@@ -31,13 +32,13 @@ def make_look(draft: DraftGame) -> Json:
     ]
     look = {
         "layout": shape,
-        "theme": source.giving("theme").choice("theme", themes(), ""),
+        "theme": source.settings_for("theme").choice("theme", themes(), ""),
         "palette": _palette(source),
         "colours": _group_colours(draft),
         "art": {Path(path).stem: url for path, url in assets if path.startswith("art/")},
         "decorations": [url for path, url in assets if path == "decorations.js"],
     }
-    if draft.rows and source.whole:
+    if draft.rows and source.complete:
         look |= _geometry(draft, shape)
     return {name: value for name, value in look.items() if value}
 
@@ -49,7 +50,7 @@ def _geometry(draft: DraftGame, shape: str) -> Json:
     frames = drawing.frames
     placed = set()
     for i, row in enumerate(rows):
-        if frame := _by_hand(row, required=shape == "free"):
+        if frame := _frame_from_cells(row, required=shape == "free"):
             frames[i] = frame
             placed.add(i)
     if shape != "free" or len(placed) == len(rows):
@@ -63,18 +64,18 @@ def _geometry(draft: DraftGame, shape: str) -> Json:
         drawing.links = [(at[one][:2], at[other][:2]) for one, other in steps]
     centre = drawing.centre or layout.open_middle(frames)
     return {
-        "view": _short(layout.view_box([*frames, centre])),
-        "centre": _short(centre[:4]),
-        "frames": {tile_id: _short(frame) for tile_id, frame in at.items()},
-        "dividers": [_short(box[:4]) for box in drawing.dividers],
-        "links": [_short((*start, *end)) for start, end in drawing.links],
+        "view": _rounded(layout.view_box([*frames, centre])),
+        "centre": _rounded(centre[:4]),
+        "frames": {tile_id: _rounded(frame) for tile_id, frame in at.items()},
+        "dividers": [_rounded(box[:4]) for box in drawing.dividers],
+        "links": [_rounded((*start, *end)) for start, end in drawing.links],
     }
 
 
 def _loops(draft: DraftGame) -> list[list[Row]]:
-    """The rows of each loop, outermost first."""
+    """Return the rows of each loop, outermost first."""
     found = list(dict.fromkeys(row.loop for row in draft.rows))
-    settings = draft.source.giving("loops")
+    settings = draft.source.settings_for("loops")
     listed = settings.list_of("loops", str, 'loop names, such as ["outer", "inner"]')
     for name in listed:
         if name not in found:
@@ -93,14 +94,16 @@ def _drawing(source: GameSource, shape: str, loops: list[int]) -> Drawing:
     unplaced = Drawing([Frame(0, 0, CELL, CELL)] * sum(loops))
     if shape == "free":
         return unplaced
-    bands = _bands(source.giving("bands"), loops) if shape in ("rings", "squares") else loops
+    bands = _bands(source.settings_for("bands"), loops) if shape in ("rings", "squares") else loops
     if shape in ("ring", "rings"):
         return layout.rings(bands, one_walk=len(loops) == 1)
     if min(bands) < 4:
         cause = f"A {shape} layout needs four tiles to a track, and one has {min(bands)}."
-        source.giving("layout").at("layout").report(cause, 'Add tiles, or set layout = "ring".')
+        source.settings_for("layout").at("layout").report(
+            cause, 'Add tiles, or set layout = "ring".'
+        )
         return unplaced
-    aspect = source.giving("aspect").number("aspect", 1.6, 1, 4)
+    aspect = source.settings_for("aspect").number("aspect", 1.6, 1, 4)
     return layout.squares(bands, aspect if shape == "rectangle" else 1)
 
 
@@ -113,7 +116,7 @@ def _bands(settings: TomlTable, loops: list[int]) -> list[int]:
     return bands or loops
 
 
-def _by_hand(row: Row, required: bool) -> Frame | None:
+def _frame_from_cells(row: Row, required: bool) -> Frame | None:
     x, y, angle = (row.read(column, number, 0.0) for column in ("x", "y", "angle"))
     if row.text("x") and row.text("y"):
         return Frame(x * CELL, y * CELL, CELL, CELL, angle % 360)
@@ -122,7 +125,7 @@ def _by_hand(row: Row, required: bool) -> Frame | None:
     return None
 
 
-def _short(values: Iterable[float]) -> list[float]:
+def _rounded(values: Iterable[float]) -> list[float]:
     rounded = (round(value, 1) for value in values)
     return [int(value) if value == int(value) else value for value in rounded]
 
@@ -136,7 +139,7 @@ def _group_colours(draft: DraftGame) -> dict[str, str]:
 
 
 def _palette(source: GameSource) -> Json:
-    """theme.toml: colours laid over every theme, the dark ones or the light ones."""
+    """Read theme.toml: colours laid over every theme, the dark ones or the light ones."""
     palette: Json = {}
     for layer in source.layers:
         if (place := layer.file("theme.toml")) and (file := read_toml(place)):

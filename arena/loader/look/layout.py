@@ -1,4 +1,4 @@
-"""Where each tile is drawn. The result is stored with a game, so the page works nothing out."""
+"""Works out where each tile is drawn. The result is stored with a game, so the page need not."""
 
 import math
 from collections.abc import Iterator
@@ -40,6 +40,8 @@ class Frame(NamedTuple):
 
 @dataclass(slots=True)
 class Drawing:
+    """A board's geometry: a frame for each tile, and what lies between them."""
+
     frames: list[Frame]
     centre: Frame | None = None  # the space left for dice and cards
     links: list[tuple[Point, Point]] = field(default_factory=list)  # steps between tiles apart
@@ -47,7 +49,7 @@ class Drawing:
 
 
 def squares(counts: list[int], aspect: float = 1) -> Drawing:
-    """Nested four-sided tracks, outermost first, each clockwise from its bottom right corner."""
+    """Lay out nested four-sided tracks, outermost first, each clockwise from its bottom right."""
     depth = _DEPTH if len(counts) == 1 else _NESTED_DEPTH
     weights = [round(100 * aspect), 100] * 2
     sides = [split(count - 4, weights) for count in counts]
@@ -73,7 +75,10 @@ def squares(counts: list[int], aspect: float = 1) -> Drawing:
 
 
 def rings(counts: list[int], one_walk: bool) -> Drawing:
-    """Concentric tracks, outermost first, each clockwise from the bottom."""
+    """Lay out concentric tracks, outermost first, each clockwise from the bottom.
+
+    With `one_walk` they are a single loop, which passes from ring to ring.
+    """
     seam = _SEAM if one_walk and len(counts) > 1 else 0
     depth = _DEPTH if len(counts) == 1 else _NESTED_DEPTH
     step = depth + _RING_GAP
@@ -97,7 +102,7 @@ def rings(counts: list[int], one_walk: bool) -> Drawing:
 
 
 def open_middle(frames: list[Frame]) -> Frame:
-    """The free square in the middle of tiles placed by hand, or else a strip below them."""
+    """Return the free square in the middle of tiles placed by hand, or else a strip below them."""
     left, top, right, bottom = _bounds(frames)
     x, y = (left + right) / 2, (top + bottom) / 2
     side = 2 * min(max(abs(f.x - x), abs(f.y - y)) - max(f.width, f.height) / 2 for f in frames)
@@ -107,7 +112,7 @@ def open_middle(frames: list[Frame]) -> Frame:
 
 
 def overlaps(frames: list[Frame], placed: set[int]) -> Iterator[tuple[int, int]]:
-    """Pairs that overlap, of which at least one was placed by hand."""
+    """Yield the pairs of frames that overlap, of which at least one was placed by hand."""
     if not placed:
         return
     for (i, one), (j, other) in combinations(enumerate(frames), 2):
@@ -118,6 +123,7 @@ def overlaps(frames: list[Frame], placed: set[int]) -> Iterator[tuple[int, int]]
 
 
 def view_box(frames: list[Frame]) -> list[float]:
+    """Return the SVG viewBox that holds all the frames, with a margin."""
     left, top, right, bottom = _bounds(frames)
     return [left - _MARGIN, top - _MARGIN, right - left + 2 * _MARGIN, bottom - top + 2 * _MARGIN]
 
@@ -131,7 +137,7 @@ def _bounds(frames: list[Frame]) -> tuple[float, float, float, float]:
 
 
 def _apart(one: Frame, other: Frame) -> bool:
-    """Whether all of `other` lies beyond one edge of `one`. Touching is no overlap."""
+    """Return whether all of `other` lies beyond one edge of `one`. Touching is no overlap."""
     seen = [_turn(x - one.x, y - one.y, -one.angle) for x, y in other.corners(inset=1)]
     return any(
         all(sign * point[axis] >= size / 2 for point in seen)

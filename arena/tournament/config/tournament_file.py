@@ -107,10 +107,12 @@ def read_plan(table: TomlTable, entrants: list[Entrant]) -> Plan:
             "name": clean_text(table.text("name"))[:TITLE_LENGTH] or usual.name,
             "game": table.text("game", usual.game),
             "format": table.choice("format", get_args(Format), usual.format),
-            "table_size": table.whole("table_size", usual.table_size, MIN_PLAYERS, MAX_PLAYERS),
-            "deals": table.whole("deals", usual.deals, 1, MAX_DEALS),
+            "table_size": table.whole_number(
+                "table_size", usual.table_size, MIN_PLAYERS, MAX_PLAYERS
+            ),
+            "deals": table.whole_number("deals", usual.deals, 1, MAX_DEALS),
             "seed": seed,
-            "options": {key: options.values[key] for key in options if options.plain(key)},
+            "options": {key: options.values[key] for key in options if options.is_storable(key)},
             "entrants": entrants,
         }
         | {key: table.number(key, 0, 0, 1_000_000) for key in ("budget_usd",) if key in table}

@@ -14,7 +14,7 @@ from filelock import FileLock, Timeout
 from pydantic import BaseModel, TypeAdapter
 
 from arena.engine.errors import ArenaError
-from arena.files.durable import JsonLinesFile, replace_file, replace_json, writing
+from arena.files.durable import JsonLinesFile, explaining_write_errors, replace_file, replace_json
 from arena.play.game import RULES_VERSION
 from arena.players.usage import SeatUsage
 from arena.records.steps import Move
@@ -141,7 +141,7 @@ class Folder:
 def open_folder(path: Path, setup: Setup, extend: bool = False) -> Iterator[Folder]:
     """Begin a folder or resume it, and keep other runs out. `extend` lets a league add deals."""
     lock = _lock(path)
-    with writing(path / HEADER):
+    with explaining_write_errors(path / HEADER):
         try:
             lock.acquire()
         except Timeout:

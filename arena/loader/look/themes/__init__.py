@@ -13,16 +13,18 @@ DEFAULTS: Final = {"dark": "night", "light": "day"}
 
 @cache
 def themes() -> dict[str, Json]:
+    """Return the contents of each theme's file, by its name."""
     files = sorted(Path(__file__).parent.glob("*.toml"))
     return {file.stem: tomllib.loads(file.read_text("utf-8")) for file in files}
 
 
 def colour_names() -> list[str]:
+    """Return the names of the colours that every theme defines."""
     return list(themes()[DEFAULTS["dark"]]["colours"])
 
 
 def stylesheet() -> str:
-    """Follows the viewer's system until `<html data-theme>` names a theme."""
+    """Return the CSS of all themes. The viewer's system chooses until `<html data-theme>` does."""
     shared = {"themes": json.dumps(" ".join(themes()))}
     light = _rule(":root", DEFAULTS["light"])
     return "\n".join(
