@@ -1,4 +1,4 @@
-"""How much the dice and the cards gave each seat, in wins.
+"""Measures how much the dice and the cards gave each seat, in wins.
 
 At each roll and card it is the win probability after what happened, less its average over all that
 could have happened. Each such term averages zero whatever the model says, so a result less its luck
@@ -31,7 +31,7 @@ def luck_of(
     options: Mapping[str, Any] | None,
     actions: Iterable[Move],
 ) -> dict[str, float]:
-    """By seat, for the game that these actions play. The seats' luck adds up to zero."""
+    """Return each seat's luck in the game that these actions play. It adds up to zero."""
     return luck_along(Game(definition, players, seed, options), actions)
 
 
@@ -53,7 +53,10 @@ def luck_along(
 
 
 def _apply(game: Game, action: Move) -> list[tuple[float, Table]]:
-    """What happened, with weight 1, and all that could have, each with minus its probability."""
+    """Apply an action, and return the weighted positions whose sum is its luck.
+
+    What happened has weight 1, and all that could have happened has minus its probability.
+    """
     chance = game.table.chance
     before = Game.at(game.table.public_copy(chance.copy()))
     game.apply(*action)

@@ -27,18 +27,18 @@ from arena.files.toml_tables import TomlTable
 from arena.players.prices import cost_text
 from arena.rooms.registry import Rooms
 from arena.tools.invites import entrant_invite
-from arena.tournament.config.tournament_file import Players, check_providers, read_setup
+from arena.tournament.config.tournament_file import PlayerLoader, check_providers, read_setup
 from arena.tournament.plan import Setup
-from arena.tournament.running.runner import RunContext, Runner
+from arena.tournament.running.runner import RunContext, TournamentRunner
 from arena.tournament.running.workers import open_workers
-from arena.tournament.storage.folder import HEADER, Folder, open_folder
+from arena.tournament.storage.folder import HEADER_FILE, Folder, open_folder
 from bots.loading import check_player, make_player
 from spectator.runtime.listener import catching_signals
 
 if TYPE_CHECKING:
     from spectator.server import Server
 
-PLAYERS = Players(make_player, check_player)
+PLAYER_LOADER = PlayerLoader(make_player, check_player)
 TABLES_AT_ONCE = 4  # of games that mostly wait for a model
 LINGER_SECONDS = 30
 
@@ -46,8 +46,8 @@ notices = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_
 
 
 @dataclass(frozen=True, slots=True)
-class Address:
-    """The flags of `serve`."""
+class ServerFlags:
+    """The flags of `serve`, for a contest that needs a server."""
 
     host: str | None
     port: int | None
@@ -57,15 +57,18 @@ class Address:
 
 @dataclass(frozen=True, slots=True)
 class Contest:
-    runner: Runner
+    """A tournament or a gauntlet that is ready to play, with its server if it needs one."""
+
+    runner: TournamentRunner
     server: "Server | None"
 
     async def play(self, work: Callable[[], Awaitable[None]]) -> None:
-        """Until the work is done, or Ctrl-C or SIGTERM cuts it short."""
+        """Run the work until it is done, or Ctrl-C or SIGTERM cuts it short."""
         with redirect_stdout(sys.stderr):  # whatever a bot prints, --json stays JSON
             await (self.server.until_stopped(work) if self.server else _until_signalled(work))
 
     def invite(self, new_keys: bool) -> None:
+        """Print each remote entrant's invite, or say what became of the key that it has."""
         remote_entrants = self.runner.remote_entrants
         for name in remote_entrants.names:
             assert self.server is not None
@@ -84,11 +87,12 @@ class Contest:
             notices.print(f"Waiting for {' and '.join(expected)} to call join_game.")
 
     async def dismiss_remotes(self) -> None:
+        """Give the remote entrants time to hear that they have no more games."""
         await self.play(lambda: self.runner.remote_entrants.close(LINGER_SECONDS))
 
     @contextmanager
     def progress(self, total: int | None, label: Callable[[], str]) -> Iterator[None]:
-        """A bar in a terminal, and a line now and then in a log."""
+        """Show progress: a bar in a terminal, and a line now and then in a log."""
         runner, outcomes = self.runner, self.runner.folder.outcomes
         columns = TextColumn("{task.description}", markup=False), BarColumn(), MofNCompleteColumn()
         bar = Progress(
@@ -98,7 +102,7 @@ class Contest:
         every = max(1, (total or 500) // 10)
 
         def show() -> None:
-            spent = runner.folder.spent_usd if runner.plan.named("llm") else 0
+            spent = runner.folder.spent_usd if runner.plan.names_of("llm") else 0
             text = label() + (f", {cost_text(spent)} spent" if spent else "")
             bar.update(task, completed=len(outcomes), description=text)
             if not notices.is_terminal and len(outcomes) % every == 0:
@@ -111,17 +115,18 @@ class Contest:
             yield
 
 
-def checked(table: TomlTable) -> Setup:
+def load_setup(table: TomlTable) -> Setup:
+    """Check what the host asked for, and load its game and its bots."""
     with redirect_stdout(sys.stderr):  # a bot's file may print as it loads
-        return read_setup(table, PLAYERS)
+        return read_setup(table, PLAYER_LOADER)
 
 
 @asynccontextmanager
-async def contest(
+async def open_contest(
     table: TomlTable,
     setup: Setup,
     out: Path,
-    address: Address,
+    server_flags: ServerFlags,
     *,
     jobs: int | None,
     cluster: str | None = None,
@@ -129,14 +134,17 @@ async def contest(
     compress: bool = False,
     extend: bool = False,
 ) -> AsyncIterator[Contest]:
-    """Everything that can be refused is tried here, before any game or spending."""
+    """Open the workers, the folder and, if one is needed, a server.
+
+    Everything that can be refused is tried here, before any game or spending.
+    """
     plan, server, host = setup.plan, None, None
-    if extend or not (out / HEADER).exists() or not Folder.read(out).is_complete:
-        await check_providers(table, plan, PLAYERS)
+    if extend or not (out / HEADER_FILE).exists() or not Folder.read(out).is_complete:
+        await check_providers(table, plan, PLAYER_LOADER)
     async with AsyncExitStack() as stack:
         workers = await stack.enter_async_context(open_workers(jobs, cluster, notices.print))
-        if watch or plan.named("remote"):
-            server = await stack.enter_async_context(await _served(address))
+        if watch or plan.names_of("remote"):
+            server = await stack.enter_async_context(await _serving(server_flags))
             rooms, host = server.rooms, (await server.local_host()).account
         else:
             rooms = await stack.enter_async_context(Rooms())
@@ -144,12 +152,13 @@ async def contest(
         context = RunContext(
             workers, rooms, jobs or TABLES_AT_ONCE, new_token(), host, watch, compress
         )
-        runner = Runner(setup, folder, context)
+        runner = TournamentRunner(setup, folder, context)
         rooms.entrant_hooks.append(runner.remote_entrants.join)
         yield Contest(runner, server)
 
 
-def finish(status: str, reason: str, how_to_resume: str) -> None:
+def exit_unless_ended(status: str, reason: str, how_to_resume: str) -> None:
+    """Exit with a message and a non-zero status if the run was set aside or stopped."""
     if status == "set_aside":
         raise ArenaError(f"{reason} Unfinished games are set aside, not scored. {how_to_resume}")
     if status == "stopped":
@@ -157,13 +166,15 @@ def finish(status: str, reason: str, how_to_resume: str) -> None:
         raise typer.Exit(INTERRUPTED)
 
 
-async def _served(address: Address) -> AbstractAsyncContextManager["Server"]:
+async def _serving(server_flags: ServerFlags) -> AbstractAsyncContextManager["Server"]:
     from spectator.server import serving
     from spectator.settings import IN_MEMORY
 
     # The folder holds all that must last, so a database is needed only if one is asked for.
-    database = address.db or IN_MEMORY
-    settings = load_settings(address.host, address.port, database, address.public_url)
+    database = server_flags.db or IN_MEMORY
+    settings = load_settings(
+        server_flags.host, server_flags.port, database, server_flags.public_url
+    )
     return serving(settings, await open_roster(settings))
 
 

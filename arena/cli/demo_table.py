@@ -7,7 +7,7 @@ import typer
 
 from arena.accounts.caller import Caller
 from arena.accounts.tokens import new_token
-from arena.cli.serving import open_roster, show
+from arena.cli.serving import open_in_browser, open_roster
 from arena.engine.errors import ActionError, ArenaError
 from arena.engine.model.definition import Definition, Json
 from arena.engine.model.money import cents, usd
@@ -26,6 +26,8 @@ from spectator.settings import Settings
 
 
 class DemoTable:
+    """One game among players that join a private server as MCP clients."""
+
     def __init__(
         self,
         definition: Definition,
@@ -45,8 +47,8 @@ class DemoTable:
         self._options = unattended_options(definition, options, strict=seed is not None)
         split_options(definition, self._options)  # a mistake shows before anything starts
 
-    async def stage(self, settings: Settings, any_port: bool, no_browser: bool, once: bool) -> bool:
-        """Whether the game came to its end."""
+    async def run(self, settings: Settings, any_port: bool, no_browser: bool, once: bool) -> bool:
+        """Serve and play the game, and return whether it came to its end."""
         for spec in self._players:
             await check_player(spec)
         async with serving(settings, await open_roster(settings), any_port) as server:
@@ -57,10 +59,10 @@ class DemoTable:
             link = await server.host_link(f"/rooms/{room.id}")
             typer.echo(f"Watch: {server.url}/rooms/{room.id}\nHost:  {link} (works once)")
             typer.echo(f"MCP:   {server.mcp_url}")
-            show(link, no_browser)
+            open_in_browser(link, no_browser)
             try:
                 standings = await server.until_stopped(partial(self._play, server, room, me))
-            except* SetAsideError as errors:  # several seats may find the purse empty at once
+            except* SetAsideError as errors:  # several seats may reach the spending cap at once
                 raise ArenaError(f"{first_error(errors)} The demo stops here.") from None
             if standings is None:
                 return False
@@ -74,16 +76,16 @@ class DemoTable:
         async with anyio.create_task_group() as clients:
             for spec in self._players:
                 invite = await host.invite(room, me)
-                clients.start_soon(self._sit, spec, server.url, invite)
+                clients.start_soon(self._play_seat, spec, server.url, invite)
                 # One at a time, so that the seats and their names do not depend on a race.
-                seat = await _arrival(room, me, invite["id"])
+                seat = await _wait_for_seat(room, me, invite["id"])
                 typer.echo(f"{seat['name']} has joined over MCP.")
             if watching.describe(room, me)["status"] == "waiting":
                 await host.start(room, me)
             await room.ended()
         return _standings(watching.describe(room, me)["state"])
 
-    async def _sit(self, spec: PlayerSpec, url: str, invite: Json) -> None:
+    async def _play_seat(self, spec: PlayerSpec, url: str, invite: Json) -> None:
         name, seed = _name_of(spec), seat_seed(self._seed, invite["seat"])
         try:
             await play_over_http(
@@ -101,7 +103,7 @@ class DemoTable:
             typer.echo(f"The host has revoked the key of {invite['seat']}.")
 
 
-async def _arrival(room: Room, me: Caller, invite_id: str) -> Json:
+async def _wait_for_seat(room: Room, me: Caller, invite_id: str) -> Json:
     while True:
         seats: list[Json] = watching.describe(room, me)["seats"]
         for seat in seats:
@@ -111,7 +113,7 @@ async def _arrival(room: Room, me: Caller, invite_id: str) -> Json:
 
 
 def _name_of(spec: PlayerSpec) -> str:
-    """A bot's name, a file's class or a model, short enough to take a number after it."""
+    """Name a seat after its bot, class or model, short enough to take a number after it."""
     name = spec.short_name[:36]
     return name if spec.is_llm else name[0].upper() + name[1:]
 

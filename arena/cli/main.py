@@ -21,6 +21,7 @@ for found in pkgutil.iter_modules(commands.__path__):
 
 
 def main() -> None:
+    """Run the `arena` command."""
     try:
         app()
     except ArenaError as mistake:

@@ -1,34 +1,14 @@
-"""The flags and first steps of every command that starts a server."""
+"""The first steps of every command that starts a server: settings, roster and browser."""
 
 import os
 import sys
 import threading
 import webbrowser
-from typing import TYPE_CHECKING, Annotated
-
-import typer
+from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from arena.players.roster import Roster
     from spectator.settings import Settings
-
-Host = Annotated[
-    str | None,
-    typer.Option(metavar="ADDRESS", help="127.0.0.1 unless given; 0.0.0.0 lets other machines in."),
-]
-Port = Annotated[
-    int | None,
-    typer.Option(min=0, max=65535, metavar="N", help="Usually 8000; 0 picks a free one."),
-]
-Db = Annotated[
-    str | None,
-    typer.Option(metavar="URL", help="A SQLite file or a postgresql:// address (DATABASE_URL)."),
-]
-PublicUrl = Annotated[
-    str | None,
-    typer.Option(metavar="URL", help="The address that a tunnel or proxy gives this server."),
-]
-NoBrowser = Annotated[bool, typer.Option("--no-browser", help="Only print the page's address.")]
 
 
 def load_settings(
@@ -37,13 +17,14 @@ def load_settings(
     db: str | None = None,
     public_url: str | None = None,
 ) -> "Settings":
+    """Return the server's settings from the environment, with these flags laid over them."""
     from spectator.settings import Settings
 
     return Settings.load(arena_host=host, arena_port=port, database_url=db, public_url=public_url)
 
 
 def private_settings(port: int | None) -> "Settings":
-    """For this machine alone and this run alone, whatever the environment says of a real server."""
+    """Return settings for this machine and this run alone, whatever the environment says."""
     from spectator.settings import IN_MEMORY
 
     settings = load_settings("127.0.0.1", port, IN_MEMORY)
@@ -53,6 +34,7 @@ def private_settings(port: int | None) -> "Settings":
 
 
 async def open_roster(settings: "Settings") -> "Roster":
+    """Load the players that the server offers, and check its LLM seats with their providers."""
     from bots.roster import load_roster
 
     roster = load_roster(settings.arena_seats)
@@ -60,7 +42,8 @@ async def open_roster(settings: "Settings") -> "Roster":
     return roster
 
 
-def show(url: str, no_browser: bool) -> None:
+def open_in_browser(url: str, no_browser: bool) -> None:
+    """Open a page in the user's browser, unless that is unwanted or there is no screen."""
     # With no screen, Linux would start a text browser in this very terminal.
     screens = ("DISPLAY", "WAYLAND_DISPLAY", "BROWSER")
     if not no_browser and (sys.platform != "linux" or any(map(os.environ.get, screens))):

@@ -9,15 +9,15 @@ from pathlib import Path
 import anyio.to_thread
 
 from arena.cli.contest import Contest, notices
-from arena.cli.serving import show
+from arena.cli.serving import open_in_browser
 from arena.engine.model.definition import Json
 from arena.tournament.formats.schedule import games_planned
 from arena.tournament.hosting.manager import TournamentManager
 from arena.tournament.plan import Setup
 
 
-def usual_folder(file: Path | None, setup: Setup) -> Path:
-    """The same for the same command, so that running it again resumes."""
+def default_folder(file: Path | None, setup: Setup) -> Path:
+    """Return the folder to use without --out: the same for the same command, so it resumes."""
     if file is not None:
         return file.with_name(f"{file.stem}-results")
     asked = setup.plan.model_dump_json(exclude_defaults=True) + "".join(setup.files.values())
@@ -25,22 +25,27 @@ def usual_folder(file: Path | None, setup: Setup) -> Path:
     return Path("tournaments", f"{names}-{hashlib.sha256(asked.encode()).hexdigest()[:6]}")
 
 
-async def hold(
-    contest: Contest, tell: Callable[[Json], None], *, new_keys: bool, browse: bool, stay: bool
+async def play_and_report(
+    contest: Contest,
+    print_results: Callable[[Json], None],
+    *,
+    new_keys: bool,
+    browse: bool,
+    stay: bool,
 ) -> Json:
-    """Play, write the results and `tell` them. With `stay`, serve the pages until Ctrl-C."""
+    """Play, then write, print and return the results. With `stay`, serve pages until Ctrl-C."""
     runner, server = contest.runner, contest.server
     folder, total = runner.folder, games_planned(runner.plan)
     with ExitStack() as stack:
         hosted = None
         if server is not None:
             manager: TournamentManager = server.app.state.manager
-            hosted = stack.enter_context(manager.showing(runner))
+            hosted = stack.enter_context(manager.show_run(runner))
             page = f"/tournaments/{runner.context.id}"
             link = await server.host_link(page)
             notices.print(f"Anyone may watch at {server.url}{page}")
             notices.print(f"Your own link, which signs you in once: {link}")
-            show(link, no_browser=not browse)
+            open_in_browser(link, no_browser=not browse)
         if not folder.is_complete:
             contest.invite(new_keys)
             if folder.outcomes or folder.unfinished:
@@ -49,8 +54,8 @@ async def hold(
             await contest.play(runner.play_all)
         results = await anyio.to_thread.run_sync(_export, contest)
         if hosted is not None:
-            manager.conclude(hosted, results["status"], results["reason"])
-        tell(results)
+            manager.record_end(hosted, results["status"], results["reason"])
+        print_results(results)
         if server is not None and folder.is_complete:
             await contest.dismiss_remotes()
             if stay:
@@ -60,8 +65,7 @@ async def hold(
 
 
 def _export(contest: Contest) -> Json:
-    from arena.tournament.results.exports import (
-        export,  # Loads scipy, which need not delay the games.
-    )
+    # Loads scipy, which need not delay the games.
+    from arena.tournament.results.exports import export
 
     return export(contest.runner.folder, contest.runner.public_reason)

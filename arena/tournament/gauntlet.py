@@ -1,4 +1,4 @@
-"""One player against the ladder: a protocol check, then each rung until a test decides it."""
+"""Plays one player up the ladder: a protocol check, then each rung until a test decides it."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -10,14 +10,14 @@ from arena.analysis.sequential import ERROR_RATE, SequentialTest
 from arena.engine.model.definition import Json
 from arena.engine.text import plural
 from arena.files.durable import replace_file, replace_json
-from arena.tournament.formats.schedule import deal_out
+from arena.tournament.formats.schedule import deal_matches
 from arena.tournament.outcomes import Match, Outcome
-from arena.tournament.results.summary import RESULTS_FORMAT, usage
-from arena.tournament.running.runner import Runner
+from arena.tournament.results.summary import RESULTS_FORMAT, usage_totals
+from arena.tournament.running.runner import TournamentRunner
 
 LADDER = ("random", "hoarder", "landlord", "banker", "planner")
 # Between them these bring offers, auctions and share deals to the protocol check.
-SPARRING = ("lowballer", "landlord", "banker")
+PROTOCOL_RIVALS = ("lowballer", "landlord", "banker")
 RIVALS = 3
 LOSSES_KEPT = 3
 FAULTS_TOLERATED = 0.1  # of its moves; with more, the ladder would only measure the defaults
@@ -30,15 +30,18 @@ FAULT_CHECKS = {
 
 
 def rival_entrants(rungs: tuple[str, ...]) -> list[Json]:
-    """Everyone that the player will meet, as a tournament file would list them."""
+    """Return everyone that the player will meet, as a tournament file would list them."""
     seats = [(bot, number) for bot in rungs for number in range(1, RIVALS + 1)]
-    seats += [(bot, 1) for bot in SPARRING if bot not in rungs]
+    seats += [(bot, 1) for bot in PROTOCOL_RIVALS if bot not in rungs]
     return [{"player": bot, "name": f"{bot} {number}"} for bot, number in seats]
 
 
 @dataclass(slots=True)
 class GauntletRung:
-    """Takes deals strictly in order, so its verdict does not depend on how many run at once."""
+    """The player's games against one reference bot, and the test that judges them.
+
+    It takes deals strictly in order, so its verdict does not depend on how many run at once.
+    """
 
     bot: str
     matches: list[Match]
@@ -47,7 +50,7 @@ class GauntletRung:
     shares: list[float]
 
     def catch_up(self, outcomes: dict[str, Outcome], player: str) -> bool:
-        """Take in any deals newly finished, and say whether the rung is settled."""
+        """Take in any deals newly finished, and return whether the rung is settled."""
         while not self.settled:
             deal = self.matches[len(self.games) :][: RIVALS + 1]
             if any(match.id not in outcomes for match in deal):
@@ -74,20 +77,26 @@ class GauntletRung:
 
 
 class Gauntlet:
-    """The player is the plan's first entrant, and `deals` is the most that a rung may take."""
+    """One player's climb up the ladder of reference bots.
 
-    def __init__(self, runner: Runner, bots: tuple[str, ...]) -> None:
+    The player is the plan's first entrant, and `deals` is the most that a rung may take.
+    """
+
+    def __init__(self, runner: TournamentRunner, bots: tuple[str, ...]) -> None:
         self.runner = runner
         self.player = runner.plan.entrants[0]
         self.rungs: list[GauntletRung] = []
         self.complete = False
         self._bots = bots
         self._outcomes = runner.folder.outcomes
-        rivals = (f"{bot} 1" for bot in SPARRING)
-        self._trial = Match(stage=0, deal=1, rotation=1, players=(self.player.name, *rivals))
+        rivals = (f"{bot} 1" for bot in PROTOCOL_RIVALS)
+        self._protocol_match = Match(
+            stage=0, deal=1, rotation=1, players=(self.player.name, *rivals)
+        )
 
     async def run(self, on_rung: Callable[[Json], None] = lambda rung: None) -> None:
-        await self.runner.play([self._trial])
+        """Play the protocol check, then each rung until one is not passed."""
+        await self.runner.play([self._protocol_match])
         protocol = self.protocol()
         if protocol is None:
             return
@@ -102,7 +111,8 @@ class Gauntlet:
         self.complete = True
 
     def protocol(self) -> Json | None:
-        game = self._outcomes.get(self._trial.id)
+        """Return the result of the protocol check, or None if its game is not finished."""
+        game = self._outcomes.get(self._protocol_match.id)
         if game is None:
             return None
         finish = game.of(self.player.name)
@@ -118,14 +128,17 @@ class Gauntlet:
             "checks": checks,
             "actions": finish.actions,
             "last_fault": finish.tally.last_error or None,
-            "record": self._kept(game, "protocol-check.jsonl"),
+            "record": self._copy_record(game, "protocol-check.jsonl"),
         }
 
     def export(self) -> Json:
         """Write gauntlet.json and the records of the worst losses, and return the former."""
         folder, reason = self.runner.folder, self.runner.reason
         passed = [rung.bot for rung in self.rungs if rung.test.verdict == "passed"]
-        counted_ids = {self._trial.id, *(g.match.id for rung in self.rungs for g in rung.games)}
+        counted_ids = {
+            self._protocol_match.id,
+            *(g.match.id for rung in self.rungs for g in rung.games),
+        }
         # What a model spent on games past a verdict is still spent. A bot's do not count.
         games = {
             key: game
@@ -145,7 +158,7 @@ class Gauntlet:
             "rungs": [rung.to_json() for rung in self.rungs],
             "reached": passed[-1] if passed else None,
             "worst_losses": self._worst_losses(),
-        } | usage(self.player, folder.tallies(games)[self.player.name])
+        } | usage_totals(self.player, folder.usage_by_entrant(games)[self.player.name])
         replace_json(folder.path / "gauntlet.json", summary)
         return summary
 
@@ -155,18 +168,21 @@ class Gauntlet:
             table = [self.player.name, *(f"{bot} {n}" for n in range(1, RIVALS + 1))]
             # Numbered by the whole ladder, so that --against deals what the ladder would.
             stage = (*LADDER, bot).index(bot) + 1
-            matches = deal_out(plan.seed, stage, [table] * plan.deals)
+            matches = deal_matches(plan.seed, stage, [table] * plan.deals)
             yield GauntletRung(bot, matches, SequentialTest(), [], [])
 
     def _settled(self) -> bool:
         return self.rungs[-1].catch_up(self._outcomes, self.player.name)
 
     def _enough(self) -> bool:
-        """Deals are taken in order, so after a game is set aside later ones are of no use."""
+        """Return whether to start no more games on this rung.
+
+        Deals are taken in order, so after a game is set aside later ones are of no use.
+        """
         return self._settled() or bool(self.runner.troubles)
 
     def _worst_losses(self) -> list[Json]:
-        """Against the last rung that it lost to: lowest place first, then earliest fall."""
+        """Return the worst losses on the last rung with any: lowest place, then earliest fall."""
         name = self.player.name
         for rung in reversed(self.rungs):
             if losses := [game for game in rung.games if not game.of(name).win]:
@@ -182,11 +198,11 @@ class Gauntlet:
         )
         return [
             game.of(name).model_dump(include={"seat", "rank", "net_worth", "bankrupt_in_round"})
-            | {"against": rung.bot, "record": self._kept(game, f"worst-loss-{number}.jsonl")}
+            | {"against": rung.bot, "record": self._copy_record(game, f"worst-loss-{number}.jsonl")}
             for number, game in enumerate(losses[:LOSSES_KEPT], 1)
         ]
 
-    def _kept(self, game: Outcome, name: str) -> str:
+    def _copy_record(self, game: Outcome, name: str) -> str:
         folder = self.runner.folder
         replace_file(folder.path / name, folder.record(game))
         return str(folder.path / name)

@@ -1,4 +1,4 @@
-"""What is kept of a finished game."""
+"""A scheduled game, what is kept of it once it is finished, and sums over finished games."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -29,7 +29,7 @@ class Match(BaseModel, frozen=True):
 
 
 class SeatResult(BaseModel):
-    """How one seat did."""
+    """How one seat did in one game."""
 
     name: str
     seat: str
@@ -56,6 +56,8 @@ class Transfer(BaseModel):
 
 
 class Outcome(BaseModel):
+    """What is kept of a finished game: one line of played.jsonl."""
+
     match: Match
     seed: str
     rounds: int
@@ -69,16 +71,20 @@ class Outcome(BaseModel):
         return [finish.name for finish in self.finishes if finish.win]
 
     def of(self, name: str) -> SeatResult:
+        """Return how the entrant of that name did."""
         return self.finishes[self.match.players.index(name)]
 
 
 def in_order(outcomes: Iterable[Outcome]) -> list[Outcome]:
-    """As scheduled, so that no figure depends on which game happened to finish first."""
+    """Sort games as scheduled, so that no figure depends on which happened to finish first."""
     return sorted(outcomes, key=lambda game: (game.match.deal_id, game.match.rotation))
 
 
 def whole_deals(outcomes: Iterable[Outcome]) -> dict[DealId, list[Outcome]]:
-    """The deals played in every rotation. Part of a deal favours whoever had its best seats."""
+    """Group the games by deal, leaving out deals not yet played in every rotation.
+
+    Part of a deal favours whoever had its best seats.
+    """
     deals: dict[DealId, list[Outcome]] = defaultdict(list)
     for game in in_order(outcomes):
         deals[game.match.deal_id].append(game)
@@ -86,7 +92,7 @@ def whole_deals(outcomes: Iterable[Outcome]) -> dict[DealId, list[Outcome]]:
 
 
 def shares_by_deal(deals: dict[DealId, list[Outcome]]) -> dict[str, dict[DealId, float]]:
-    """Each entrant's win share in each of its deals, less luck where that was measured."""
+    """Return each entrant's win share in each of its deals, less luck where that was measured."""
     shares: dict[str, dict[DealId, float]] = defaultdict(dict)
     for key, games in deals.items():
         for name in games[0].match.players:

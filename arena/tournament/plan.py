@@ -17,31 +17,36 @@ from arena.rooms.state.options import room_option_specs, split_options
 REMOTE = "remote"
 DECISION_SECONDS = 120
 
-Kind = Literal["bot", "llm", "remote"]
+EntrantKind = Literal["bot", "llm", "remote"]
 Format = Literal["league", "knockout"]
 # Makes an entrant's Player. A bot's is sent to worker processes, so it must pickle.
 PlayerFactory = Callable[[], SeatPlayer]
 
 
 class Entrant(PlayerSpec):
+    """A player in a tournament, under a name of its own."""
+
     name: str
     offered_llm: bool = False  # `player` is the name of an LLM seat that a server offers
 
     @property
-    def kind(self) -> Kind:
+    def kind(self) -> EntrantKind:
         if self.is_llm or self.offered_llm:
             return "llm"
         return "remote" if self.player == REMOTE else "bot"
 
     @property
     def file(self) -> str | None:
-        """The path in path/to/file.py:Class."""
+        """The path in path/to/file.py:Class, or None for any other player."""
         path = self.player.rpartition(":")[0]
         return path if self.kind == "bot" and path.endswith(".py") else None
 
 
 class Plan(BaseModel):
-    """None leaves a choice to the kinds of entrant at each table."""
+    """A tournament's settings, as tournament.json stores them.
+
+    None in `luck`, `records` or `duplicates` leaves the choice to the kinds of entrant.
+    """
 
     model_config = ConfigDict(frozen=True)
 
@@ -63,18 +68,23 @@ class Plan(BaseModel):
     def names(self) -> list[str]:
         return [entrant.name for entrant in self.entrants]
 
-    def named(self, kind: Kind) -> list[str]:
+    def names_of(self, kind: EntrantKind) -> list[str]:
+        """Return the names of the entrants of one kind."""
         return [entrant.name for entrant in self.entrants if entrant.kind == kind]
 
     @property
     def shares_dice(self) -> bool:
-        """Whether the games of a deal have one seed. A remote agent could remember the dice."""
-        return not self.named("remote") if self.duplicates is None else self.duplicates
+        """Whether the games of a deal have one seed.
+
+        By default they do unless a remote agent plays, which could remember the dice.
+        """
+        return not self.names_of("remote") if self.duplicates is None else self.duplicates
 
     @property
     def adjusts_for_luck(self) -> bool:
-        dear = len(self.named("bot")) < len(self.entrants)
-        return dear if self.luck is None else self.luck
+        """Whether luck is taken off the results: by default, if a model or a remote plays."""
+        has_costly_seats = len(self.names_of("bot")) < len(self.entrants)
+        return has_costly_seats if self.luck is None else self.luck
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,23 +94,25 @@ class Setup:
     plan: Plan
     definition: Definition
     game_source: str  # what load_game takes, wherever the working folder is
-    makers: Mapping[str, PlayerFactory]  # by entrant; a remote one has none
+    factories: Mapping[str, PlayerFactory]  # by entrant; a remote one has none
     files: Mapping[str, str] = field(default_factory=dict)  # each bot file's digest
 
     @property
     def game_options(self) -> Json:
+        """The options for the engine, with the defaults of a game that nobody attends."""
         given = {name: value for name, value in self.plan.options.items() if value is not None}
         return split_options(self.definition, unattended_options(self.definition, given))[1]
 
     @property
     def room_options(self) -> Json:
+        """The options for each game's room, such as its clock and its pace."""
         given = {"decision_seconds": DECISION_SECONDS, "pace": 0} | self.plan.options
         chosen, _ = split_options(self.definition, given)
         names = [spec["name"] for spec in room_option_specs()]
         return {name: getattr(chosen, name) for name in names if name in given}
 
 
-def digest_of(definition: Definition) -> str:
-    """Equal for games that play alike: how they look is left out."""
+def game_digest(definition: Definition) -> str:
+    """Return a hash that is equal for games that play alike: how they look is left out."""
     played = {key: value for key, value in definition.to_json().items() if key != "look"}
     return hashlib.sha256(json.dumps(played, sort_keys=True).encode()).hexdigest()[:16]

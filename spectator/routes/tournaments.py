@@ -1,4 +1,4 @@
-"""Starting a tournament from the browser, and following one by its link."""
+"""The routes that start a tournament from the browser, control it, and follow it by its link."""
 
 import anyio.to_thread
 from starlette.requests import Request
@@ -28,19 +28,19 @@ async def start(request: Request) -> Response:
     caller = await signed_in(request)
     body = await read_object(request)
     services(request).rates.spend("create", str(caller.account))
-    return await _shown(request, await _manager(request).start(caller, body))
+    return await _tournament_response(request, await _manager(request).start(caller, body))
 
 
-async def listed(request: Request) -> Response:
+async def list_own(request: Request) -> Response:
     caller = await caller_of(request)
-    own = await _manager(request).of(caller) if caller.account else []
+    own = await _manager(request).list_for(caller) if caller.account else []
     shown = {"id", "name", "status", "game", "games", "games_planned", "created"}
     rows = [each.model_dump(include=shown) | {"url": _url(request, each.id)} for each in own]
     return answer({"tournaments": rows, "limits": LIMITS})
 
 
 async def describe(request: Request) -> Response:
-    return await _shown(request, await _hosted(request))
+    return await _tournament_response(request, await _hosted(request))
 
 
 async def games(request: Request) -> Response:
@@ -54,7 +54,7 @@ async def games(request: Request) -> Response:
 
 async def record(request: Request) -> Response:
     services(request).rates.spend("whole_game", address_of(request.scope))
-    folder = _ended(await _hosted(request)).folder
+    folder = _require_ended(await _hosted(request)).folder
     game = folder.outcomes.get(request.path_params["game"])
     if game is None or game.record is None:
         raise ActionError("not_found", "This tournament has no record of that game.")
@@ -65,7 +65,7 @@ async def record(request: Request) -> Response:
 
 async def download(request: Request) -> Response:
     name = request.url.path.rpartition("/")[2]
-    return FileResponse(_ended(await _hosted(request)).folder.path / name, filename=name)
+    return FileResponse(_require_ended(await _hosted(request)).folder.path / name, filename=name)
 
 
 async def stop(request: Request) -> Response:
@@ -93,20 +93,20 @@ async def invite_entrant(request: Request) -> Response:
 async def revoke_entrant(request: Request) -> Response:
     hosted, remote_entrants, name = await _remote_entrant(request)
     await remote_entrants.revoke(name)
-    return await _shown(request, hosted)
+    return await _tournament_response(request, hosted)
 
 
 async def _remote_entrant(request: Request) -> tuple[HostedTournament, RemoteEntrants, str]:
     caller = await signed_in(request)
     hosted = await _manager(request).hosted_by(caller, request.path_params["tournament"])
-    name, remotes = request.path_params["name"], hosted.folder.plan.named("remote")
+    name, remotes = request.path_params["name"], hosted.folder.plan.names_of("remote")
     if hosted.runner is None or name not in remotes:
         hint = did_you_mean(name, remotes)
         raise ActionError("not_found", f"There is no remote entrant {quoted(name)}. {hint}")
     return hosted, hosted.runner.remote_entrants, name
 
 
-async def _shown(request: Request, hosted: HostedTournament) -> Response:
+async def _tournament_response(request: Request, hosted: HostedTournament) -> Response:
     caller, key = await caller_of(request), hosted.hosting.id
     is_host = caller.account == hosted.hosting.host
     results = await hosted.results()
@@ -120,7 +120,7 @@ async def _shown(request: Request, hosted: HostedTournament) -> Response:
         results
         | {"id": key, "url": _url(request, key), "entrants": entrants, "running": running}
         | {"is_host": is_host, "can_control": is_host and not hosted.from_command_line}
-        | {"waiting_for": hosted.expected()}
+        | {"waiting_for": hosted.waiting_for()}
     )
 
 
@@ -131,7 +131,7 @@ def _links(request: Request, hosted: HostedTournament, game: Outcome) -> Json:
     return {"watch_url": room, "replay_url": f"{room}/replay"}
 
 
-def _ended(hosted: HostedTournament) -> HostedTournament:
+def _require_ended(hosted: HostedTournament) -> HostedTournament:
     if not hosted.ended:
         raise ActionError("withheld", "Seeds and records are kept until the tournament ends.")
     return hosted
@@ -152,7 +152,7 @@ async def _hosted(request: Request) -> HostedTournament:
 
 _ONE = "/api/tournaments/{tournament}"
 routes = [
-    Route("/api/tournaments", listed),
+    Route("/api/tournaments", list_own),
     Route("/api/tournaments", start, methods=["POST"]),
     Route(_ONE, describe),
     Route(_ONE, delete, methods=["DELETE"]),

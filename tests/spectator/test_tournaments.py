@@ -1,3 +1,5 @@
+"""Tournaments that a server runs, through its routes."""
+
 from contextlib import closing
 
 import pytest
@@ -5,7 +7,7 @@ import tomlkit
 
 from tests.bots.fake_provider import Answer
 from tests.servers import LiveServer, until
-from tests.tournament.helpers import Threads, arena
+from tests.tournament.helpers import ThreadWorkers, arena
 
 QUICK = {"entrants": ["hoarder", "landlord"], "deals": 2, "options": {"round_limit": 3}}
 SLOW = QUICK | {"pace": 20}
@@ -138,7 +140,7 @@ def test_a_bad_request_is_refused_by_name(server):
 
 @pytest.fixture
 def provider(provider, monkeypatch):
-    monkeypatch.setattr("arena.tournament.hosting.manager.Processes", Threads)
+    monkeypatch.setattr("arena.tournament.hosting.manager.ProcessWorkers", ThreadWorkers)
     return provider
 
 

@@ -46,10 +46,10 @@ class Resigns(Bot):
 """
 
 
-class Threads:
+class ThreadWorkers:
     """Workers that cost no start-up."""
 
-    def __init__(self, jobs, humble=False):
+    def __init__(self, jobs, low_priority=False):
         self.slots = jobs
 
     async def run(self, work):
@@ -57,7 +57,7 @@ class Threads:
 
 
 @dataclass
-class Ran:
+class CommandResult:
     code: int
     out: str
     err: str
@@ -74,14 +74,14 @@ def arena(*arguments, code=0):
     out, err = io.StringIO(), io.StringIO()
     with (
         mock.patch("sys.argv", ["arena", *map(str, arguments)]),
-        mock.patch("arena.tournament.running.workers.Processes", Threads),
+        mock.patch("arena.tournament.running.workers.ProcessWorkers", ThreadWorkers),
         redirect_stdout(out),
         redirect_stderr(err),
     ):
         try:
             main()
         except SystemExit as leaving:
-            ran = Ran(leaving.code, out.getvalue(), err.getvalue())
+            ran = CommandResult(leaving.code, out.getvalue(), err.getvalue())
     assert ran.code == code, ran.out + ran.err
     return ran
 
@@ -123,7 +123,7 @@ def outcome_of(match, order):
     return Outcome(match=match, seed="1", rounds=9, ending="round_limit", finishes=finishes)
 
 
-def made_up(plan, order_in):
+def made_up_outcomes(plan, order_in):
     """The outcomes of a whole tournament, where `order_in(match)` says how a game ends."""
     outcomes = {}
     for stage in stages(plan, outcomes):

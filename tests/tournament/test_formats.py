@@ -1,3 +1,5 @@
+"""Who plays whom, and with which seed, in each format."""
+
 from collections import Counter
 from itertools import chain, combinations, pairwise
 
@@ -5,7 +7,7 @@ import pytest
 
 from arena.tournament.formats.schedule import games_planned, league_tables, seed_of, stages
 from arena.tournament.plan import Entrant
-from tests.tournament.helpers import made_up, plan_of
+from tests.tournament.helpers import made_up_outcomes, plan_of
 
 
 def field(size):
@@ -65,7 +67,7 @@ def test_a_remote_gets_new_dice_each_game_unless_the_host_insists(duplicates, se
 def test_a_knockout_of_any_size_brings_its_best_to_one_final(table_size):
     for size in (*range(2, 14), 33):
         plan = plan_of(field(size), format="knockout", table_size=table_size, deals=2)
-        outcomes = made_up(plan, lambda match, names=plan.names: names)
+        outcomes = made_up_outcomes(plan, lambda match, names=plan.names: names)
         assert len(outcomes) == games_planned(plan)
         played = list(stages(plan, outcomes))
         for stage, following in pairwise(played):
@@ -77,14 +79,14 @@ def test_a_knockout_of_any_size_brings_its_best_to_one_final(table_size):
 
 def test_a_knockout_waits_for_the_whole_stage():
     plan = plan_of(field(8), format="knockout", deals=1)
-    outcomes = made_up(plan, lambda match: plan.names)
+    outcomes = made_up_outcomes(plan, lambda match: plan.names)
     del outcomes["s1-d002-r4"]
     assert len(list(stages(plan, outcomes))) == 1
 
 
 def test_an_entrant_is_needed_until_it_is_out_or_has_played_its_last_game():
     plan = plan_of(field(4), format="knockout", table_size=2, deals=1)
-    outcomes = made_up(plan, lambda match: plan.names)
+    outcomes = made_up_outcomes(plan, lambda match: plan.names)
     first, final = stages(plan, outcomes)
     assert first.needs("E03", outcomes)
     assert not final.needs("E03", {})

@@ -1,3 +1,5 @@
+"""`arena gauntlet`, from the command to its files."""
+
 import json
 from pathlib import Path
 

@@ -1,7 +1,9 @@
+"""The order, the figures and the close calls, from made-up outcomes."""
+
 import pytest
 
 from arena.tournament.results.standings import Standings
-from tests.tournament.helpers import made_up, plan_of
+from tests.tournament.helpers import made_up_outcomes, plan_of
 
 
 def rows_of(plan, outcomes):
@@ -11,7 +13,7 @@ def rows_of(plan, outcomes):
 
 def test_entrants_that_never_win_are_told_apart_by_rating():
     plan = plan_of("DCBA", deals=10)
-    rows = rows_of(plan, made_up(plan, lambda match: "ABCD"))
+    rows = rows_of(plan, made_up_outcomes(plan, lambda match: "ABCD"))
     assert list(rows) == list("ABCD")
     assert [row["wins"] for row in rows.values()] == [40, 0, 0, 0]
     assert rows["C"]["places"] == [0, 0, 40, 0]
@@ -21,7 +23,9 @@ def test_entrants_that_never_win_are_told_apart_by_rating():
 def test_a_narrow_lead_is_too_close_to_call_and_the_deals_it_asks_for_settle_it():
     def rows(deals):
         plan = plan_of("AB", deals=deals)
-        return rows_of(plan, made_up(plan, lambda match: "AB" if match.deal % 5 < 3 else "BA"))
+        return rows_of(
+            plan, made_up_outcomes(plan, lambda match: "AB" if match.deal % 5 < 3 else "BA")
+        )
 
     close = rows(20)["A"]["too_close_to_call"]
     assert close["with"] == "B"
@@ -31,7 +35,7 @@ def test_a_narrow_lead_is_too_close_to_call_and_the_deals_it_asks_for_settle_it(
 
 def test_luck_is_taken_off_the_share_but_not_off_the_wins():
     plan = plan_of("AB", deals=4)
-    outcomes = made_up(plan, lambda match: "AB")
+    outcomes = made_up_outcomes(plan, lambda match: "AB")
     for game in outcomes.values():
         game.of("A").luck, game.of("B").luck = 0.3, -0.3
     row = rows_of(plan, outcomes)["A"]
@@ -40,7 +44,7 @@ def test_luck_is_taken_off_the_share_but_not_off_the_wins():
 
 def test_part_of_a_deal_is_counted_but_moves_no_estimate():
     plan = plan_of("AB", deals=2)
-    outcomes = made_up(plan, lambda match: "AB" if match.deal == 1 else "BA")
+    outcomes = made_up_outcomes(plan, lambda match: "AB" if match.deal == 1 else "BA")
     del outcomes["s1-d002-r2"]
     row = rows_of(plan, outcomes)["B"]
     assert (row["games"], row["wins"], row["deals"], row["win_share"]) == (3, 1, 1, 0)
@@ -48,7 +52,7 @@ def test_part_of_a_deal_is_counted_but_moves_no_estimate():
 
 def test_head_to_head_counts_a_tie_as_half():
     plan = plan_of("AB", deals=1)
-    outcomes = made_up(plan, lambda match: "AB")
+    outcomes = made_up_outcomes(plan, lambda match: "AB")
     outcomes["s1-d001-r1"].of("B").rank = 1
     table = Standings(plan, outcomes).head_to_head()
     assert table["A"]["B"] == {"games": 2, "ahead": 1.5, "share": 0.75}
@@ -56,7 +60,9 @@ def test_head_to_head_counts_a_tie_as_half():
 
 def test_a_knockout_is_ranked_by_its_bracket():
     plan = plan_of("ABCD", format="knockout", table_size=2, deals=3)
-    standings = Standings(plan, made_up(plan, lambda match: "ABCD" if match.stage == 1 else "DCBA"))
+    standings = Standings(
+        plan, made_up_outcomes(plan, lambda match: "ABCD" if match.stage == 1 else "DCBA")
+    )
     first, final = standings.bracket()
     finalists = sorted((table["advanced"][0] for table in first["tables"]), reverse=True)
     assert standings.order[:2] == final["tables"][0]["entrants"] == finalists

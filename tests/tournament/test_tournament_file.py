@@ -1,8 +1,10 @@
+"""Reading a tournament file and its flags, and naming their mistakes."""
+
 import codecs
 
 import pytest
 
-from arena.cli.contest import PLAYERS
+from arena.cli.contest import PLAYER_LOADER
 from arena.tournament.config.tournament_file import PlanError, as_written, read_setup
 from tests.tournament.helpers import BOTS, arena, write_file
 
@@ -27,7 +29,7 @@ player = "banker"
 def read(folder, text, **flags):
     path = folder / "cup.toml"
     path.write_bytes(text if isinstance(text, bytes) else text.encode())
-    return read_setup(as_written(path, flags), PLAYERS)
+    return read_setup(as_written(path, flags), PLAYER_LOADER)
 
 
 @pytest.mark.parametrize(
@@ -107,7 +109,7 @@ def test_a_mistaken_flag_gets_one_line(arguments, said):
 def test_flags_override_the_file_and_unnamed_twins_are_numbered(tmp_path):
     plan = read(tmp_path, FILE, deals=3, entrants=["banker", "banker", "Remote"]).plan
     assert (plan.deals, plan.names) == (3, ["banker", "banker 2", "remote"])
-    assert plan.named("remote") == ["remote"]
+    assert plan.names_of("remote") == ["remote"]
 
 
 def test_tournaments_get_a_round_limit_and_a_clock(tmp_path):
@@ -119,7 +121,7 @@ def test_a_bots_file_is_found_beside_the_tournament_file(tmp_path):
     (tmp_path / "agents").mkdir()
     (tmp_path / "agents" / "mine.py").write_text(BOTS)
     setup = read(tmp_path, FILE.replace('"banker"', r"'agents\mine.py:Keen'"))
-    assert setup.makers["Keen"]().kind.__name__ == "Keen"
+    assert setup.factories["Keen"]().kind.__name__ == "Keen"
 
 
 def test_an_unknown_model_or_a_budget_without_prices_fails_before_any_call(tmp_path, provider):

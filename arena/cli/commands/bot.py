@@ -1,4 +1,4 @@
-"""arena bot: play one seat on any server."""
+"""`arena bot`: play one seat on any server."""
 
 from functools import partial
 from typing import Annotated

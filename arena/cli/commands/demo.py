@@ -5,12 +5,13 @@ from typing import Annotated
 
 import typer
 
-from arena.cli.flags.common import INTERRUPTED, Set, listed
+from arena.cli.flags.common import INTERRUPTED, Set, split_names
 from arena.cli.flags.llm import LlmFlags, with_llm_flags
-from arena.cli.serving import NoBrowser, Port, private_settings
+from arena.cli.flags.server import NoBrowser, Port
+from arena.cli.serving import private_settings
 from arena.loader.catalog import DEFAULT_GAME
 
-TABLE = "banker,banker,banker,banker"  # they borrow, float corporations and deal in shares
+DEFAULT_BOTS = "banker,banker,banker,banker"  # they borrow, float corporations and deal in shares
 
 
 def demo(
@@ -18,7 +19,7 @@ def demo(
     bots: Annotated[
         str,
         typer.Option(help="2 to 8 of: a bot's name, file.py:Class, openai:MODEL, anthropic:MODEL."),
-    ] = TABLE,
+    ] = DEFAULT_BOTS,
     port: Port = None,
     pace: Annotated[float, typer.Option(min=0, help="The least seconds between rolls.")] = 1.0,
     seed: Annotated[str | None, typer.Option(help="Fixes the dice and the cards.")] = None,
@@ -34,10 +35,10 @@ def demo(
     from arena.play.options import parse_settings
     from spectator.server import run
 
-    players = llm.specs(*listed(bots))
+    players = llm.specs(*split_names(bots))
     options = {"pace": pace} | parse_settings(settings or [])
     table = DemoTable(load_game(game), players, options, seed, llm.spending_cap())
-    finished = run(partial(table.stage, private_settings(port), port is None, no_browser, once))
+    finished = run(partial(table.run, private_settings(port), port is None, no_browser, once))
     raise typer.Exit(INTERRUPTED if once and not finished else 0)
 
 

@@ -86,7 +86,7 @@ def check(path: Annotated[str, typer.Argument(help="A game folder, or a game's i
         actions = 0
         for seed, (players, finance) in enumerate(_TRIALS):
             try:
-                actions += _trial(definition, players, seed, finance)
+                actions += _play_trial(definition, players, seed, finance)
             except Exception as error:
                 report_crash(error, read_source(folder, problems).code_place())
         if problems:
@@ -100,8 +100,11 @@ def check(path: Annotated[str, typer.Argument(help="A game folder, or a game's i
     )
 
 
-def _trial(definition: "Definition", players: int, seed: int, finance: bool) -> int:
-    """Plays in stretches, going on each time from a stored copy, as a server that restarts does."""
+def _play_trial(definition: "Definition", players: int, seed: int, finance: bool) -> int:
+    """Play a checked game at random, and return how many actions it took.
+
+    It goes on from a stored copy now and then, as a server that restarts does.
+    """
     from arena.play.game import Game
     from arena.testing import play_randomly
 

@@ -7,9 +7,9 @@ from typing import Annotated
 
 import typer
 
-from arena.cli.flags.common import AsJson, GameFlag, Jobs, NewKeys, Seed, Set, given
+from arena.cli.flags.common import AsJson, GameFlag, Jobs, NewKeys, Seed, Set, given_flags
 from arena.cli.flags.llm import LlmFlags, with_llm_flags
-from arena.cli.serving import Db, Host, Port, PublicUrl
+from arena.cli.flags.server import Db, Host, Port, PublicUrl
 
 
 def gauntlet(
@@ -43,7 +43,7 @@ def gauntlet(
     llm: LlmFlags,
 ) -> None:
     """Check that an agent speaks the protocol, then climb the ladder of reference bots."""
-    from arena.cli.contest import Address, checked, contest, finish, notices
+    from arena.cli.contest import ServerFlags, exit_unless_ended, load_setup, notices, open_contest
     from arena.cli.output.gauntlet import print_gauntlet, rung_line
     from arena.cli.output.standings import print_json
     from arena.engine.errors import ArenaError, did_you_mean, quoted
@@ -59,29 +59,32 @@ def gauntlet(
     rungs = LADDER if against is None else (against,)
     [spec] = llm.specs(player)
     entrants = [spec.model_dump(exclude_none=True), *rival_entrants(rungs)]
-    flags = given(seed, name="Gauntlet", game=game, deals=max_deals, entrants=entrants)
-    flags |= given(None, luck=False, records=True, budget_usd=llm.budget_usd)
+    flags = given_flags(seed, name="Gauntlet", game=game, deals=max_deals, entrants=entrants)
+    flags |= given_flags(None, luck=False, records=True, budget_usd=llm.budget_usd)
     table = as_written(None, flags, parse_settings(settings or []))
-    setup = checked(table)
+    setup = load_setup(table)
     folder = out or Path("gauntlets", time.strftime("%Y-%m-%d-%H%M%S"))
 
     async def main() -> None:
-        address = Address(host, port, db, public_url)
-        async with contest(table, setup, folder, address, jobs=jobs, compress=True) as held:
-            climb = Gauntlet(held.runner, rungs)
-            held.invite(new_keys)
-            with held.progress(
-                None, lambda: f"Against {climb.rungs[-1].bot}" if climb.rungs else "Protocol check"
+        server_flags = ServerFlags(host, port, db, public_url)
+        async with open_contest(
+            table, setup, folder, server_flags, jobs=jobs, compress=True
+        ) as contest:
+            ladder = Gauntlet(contest.runner, rungs)
+            contest.invite(new_keys)
+            with contest.progress(
+                None,
+                lambda: f"Against {ladder.rungs[-1].bot}" if ladder.rungs else "Protocol check",
             ):
-                await held.play(lambda: climb.run(lambda rung: notices.print(rung_line(rung))))
-            results = climb.export()
+                await contest.play(lambda: ladder.run(lambda rung: notices.print(rung_line(rung))))
+            results = ladder.export()
             (print_json if as_json else print_gauntlet)(results)
-            if climb.complete:
-                await held.dismiss_remotes()
+            if ladder.complete:
+                await contest.dismiss_remotes()
         resume = f"To resume, run the same command with --out {shlex.quote(str(folder))}"
         if llm.budget_usd is not None:
             resume += " (--budget-usd counts what is already spent, so raise it if it is reached)"
-        finish(results["status"], held.runner.reason, resume)
+        exit_unless_ended(results["status"], contest.runner.reason, resume)
         if not results["protocol"]["passed"]:
             raise ArenaError("The protocol check failed, so the ladder was not played.")
 

@@ -5,7 +5,8 @@ from typing import Annotated
 
 import typer
 
-from arena.cli.serving import NoBrowser, Port, open_roster, private_settings, show
+from arena.cli.flags.server import NoBrowser, Port
+from arena.cli.serving import open_in_browser, open_roster, private_settings
 
 
 def replay(
@@ -40,7 +41,7 @@ def replay(
             room = server.rooms.show_record(record, keep=True)
             page = f"{server.url}/rooms/{room.id}/replay"
             typer.echo(f"Replay: {page}\nCtrl-C stops.")
-            show(page, no_browser)
+            open_in_browser(page, no_browser)
             await server.stopped()
 
     run(main)

@@ -2,7 +2,8 @@
 
 import typer
 
-from arena.cli.serving import Db, Host, Port, PublicUrl, load_settings, open_roster
+from arena.cli.flags.server import Db, Host, Port, PublicUrl
+from arena.cli.serving import load_settings, open_roster
 
 
 def serve(

@@ -1,4 +1,4 @@
-"""arena simulate: headless games among bots, as fast as they go."""
+"""`arena simulate`: headless games among bots, as fast as they go."""
 
 from typing import Annotated
 
@@ -29,13 +29,13 @@ def simulate(
     import json
     import secrets
 
-    from arena.cli.output.simulation import progress_bar, show
+    from arena.cli.output.simulation import print_report, progress_bar
     from arena.play.options import parse_settings
     from bots.simulator import batch as simulator
 
     batch = simulator.Batch(
         game or DEFAULT_GAME,
-        tuple(flags.listed(bots)),
+        tuple(flags.split_names(bots)),
         games,
         str(secrets.randbelow(1_000_000)) if seed is None else seed,
         parse_settings(settings or []),
@@ -48,7 +48,7 @@ def simulate(
     if as_json:
         print(json.dumps(report))
     else:
-        show(report)
+        print_report(report)
     if totals.games < games:
         typer.echo(f"Stopped after {totals.games:,} of {games:,} games.", err=True)
         raise typer.Exit(flags.INTERRUPTED)

@@ -5,8 +5,17 @@ from typing import Annotated
 
 import typer
 
-from arena.cli.flags.common import AsJson, GameFlag, Jobs, NewKeys, Seed, Set, given, listed
-from arena.cli.serving import Db, Host, NoBrowser, Port, PublicUrl
+from arena.cli.flags.common import (
+    AsJson,
+    GameFlag,
+    Jobs,
+    NewKeys,
+    Seed,
+    Set,
+    given_flags,
+    split_names,
+)
+from arena.cli.flags.server import Db, Host, NoBrowser, Port, PublicUrl
 from arena.engine.model.definition import Json
 
 
@@ -52,32 +61,43 @@ def tournament(
     public_url: PublicUrl = None,
 ) -> None:
     """Play a league or a knockout. The same command again resumes it."""
-    from arena.cli.contest import Address, checked, contest, finish
+    from arena.cli.contest import ServerFlags, exit_unless_ended, load_setup, open_contest
     from arena.cli.output.standings import print_json, print_standings
-    from arena.cli.tournament_run import hold, usual_folder
+    from arena.cli.tournament_run import default_folder, play_and_report
     from arena.play.options import parse_settings
     from arena.tournament.config.tournament_file import as_written
     from spectator.runtime.listener import run
 
-    players = None if entrants is None else listed(entrants)
-    flags = given(seed, entrants=players, deals=deals, game=game, format=format)
-    flags |= given(None, table_size=table_size, luck=luck, records=records)
+    players = None if entrants is None else split_names(entrants)
+    flags = given_flags(seed, entrants=players, deals=deals, game=game, format=format)
+    flags |= given_flags(None, table_size=table_size, luck=luck, records=records)
     table = as_written(file, flags, parse_settings(settings or []))
-    setup = checked(table)
-    folder = out or usual_folder(file, setup)
+    setup = load_setup(table)
+    folder = out or default_folder(file, setup)
 
-    def tell(results: Json) -> None:
+    def print_results(results: Json) -> None:
         (print_json if as_json else print_standings)(results)
         typer.echo(f"Report: {folder / 'report.html'}", err=as_json)
 
     async def main() -> None:
-        address = Address(host, port, db, public_url)
-        async with contest(
-            table, setup, folder, address, jobs=jobs, cluster=cluster, watch=watch, extend=extend
-        ) as held:
+        server_flags = ServerFlags(host, port, db, public_url)
+        async with open_contest(
+            table,
+            setup,
+            folder,
+            server_flags,
+            jobs=jobs,
+            cluster=cluster,
+            watch=watch,
+            extend=extend,
+        ) as contest:
             browse, stay = watch and not no_browser, watch and not once
-            results = await hold(held, tell, new_keys=new_keys, browse=browse, stay=stay)
-        finish(results["status"], held.runner.reason, "Run the same command again to resume.")
+            results = await play_and_report(
+                contest, print_results, new_keys=new_keys, browse=browse, stay=stay
+            )
+        exit_unless_ended(
+            results["status"], contest.runner.reason, "Run the same command again to resume."
+        )
 
     run(main)
 

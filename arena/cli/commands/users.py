@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from arena.cli.serving import Db, load_settings
+from arena.cli.flags.server import Db
+from arena.cli.serving import load_settings
 
 if TYPE_CHECKING:
     from arena.accounts.sign_in import Accounts

@@ -26,12 +26,12 @@ AsJson = Annotated[
 ]
 
 
-def listed(players: str) -> list[str]:
-    """The names in A,B,..."""
+def split_names(players: str) -> list[str]:
+    """Return the names in A,B,..."""
     return [name.strip() for name in players.split(",") if name.strip()]
 
 
-def given(seed: str | None, **flags: object) -> Json:
-    """The flags that were given, as a tournament file would hold them."""
+def given_flags(seed: str | None, **flags: object) -> Json:
+    """Return the flags that were given, as a tournament file would hold them."""
     flags["seed"] = int(seed) if seed and seed.isdecimal() and len(seed) < 19 else seed
     return {name: value for name, value in flags.items() if value is not None}

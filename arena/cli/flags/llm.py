@@ -25,7 +25,7 @@ def _flag(help: str, metavar: str) -> Any:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class LlmFlags:
-    """Each is None if it was not given. All but `budget_usd` are settings of a PlayerSpec."""
+    """The LLM flags, each None if not given. All but `budget_usd` are settings of a PlayerSpec."""
 
     base_url: Annotated[
         str | None, _flag("A compatible server, such as Ollama or vLLM.", "URL")
@@ -52,7 +52,7 @@ class LlmFlags:
     ] = None
 
     def specs(self, *players: str) -> list["PlayerSpec"]:
-        """The PLAYERs, with these settings for the models among them."""
+        """Return a spec for each PLAYER, with these settings for the models among them."""
         bare = [_spec(player, {}) for player in players]
         has_model = any(spec.is_llm for spec in bare)
         self._check_budget(has_model)
@@ -88,17 +88,17 @@ class LlmFlags:
 
 
 def with_llm_flags(command: Callable[..., None]) -> Callable[..., None]:
-    """The command as typer needs it: a parameter for each flag in place of its `llm: LlmFlags`."""
+    """Wrap a command for typer, with a parameter for each flag in place of `llm: LlmFlags`."""
     flags = inspect.signature(LlmFlags).parameters
     own = [each for each in inspect.signature(command).parameters.values() if each.name != "llm"]
 
     @wraps(command)
-    def gathering(**given: Any) -> None:
+    def with_flags(**given: Any) -> None:
         llm = LlmFlags(**{name: given.pop(name) for name in flags})
         command(**given, llm=llm)
 
-    gathering.__signature__ = inspect.Signature([*own, *flags.values()])  # type: ignore[attr-defined]
-    return gathering
+    with_flags.__signature__ = inspect.Signature([*own, *flags.values()])  # type: ignore[attr-defined]
+    return with_flags
 
 
 def _rates(price: str) -> dict[str, float]:

@@ -37,6 +37,7 @@ def print_gauntlet(results: Json) -> None:
 
 
 def rung_line(rung: Json) -> str:
+    """Word one rung's verdict and win share."""
     if not rung["games"]:
         return f"{rung['bot']:<9} {rung['verdict']}, with no deal played"
     return (
@@ -46,7 +47,7 @@ def rung_line(rung: Json) -> str:
 
 
 def _loss_line(loss: Json) -> str:
-    fell = loss["bankrupt_in_round"]
-    how = f"bankrupt in round {fell}" if fell else f"worth ${loss['net_worth']:,.0f}"
+    bankrupt_in = loss["bankrupt_in_round"]
+    how = f"bankrupt in round {bankrupt_in}" if bankrupt_in else f"worth ${loss['net_worth']:,.0f}"
     replay = f"arena replay {shlex.quote(loss['record'])}"
     return f"  {replay}   # as {loss['seat']}, place {loss['rank']}, {how}"

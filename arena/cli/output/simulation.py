@@ -1,4 +1,4 @@
-"""How `arena simulate` shows its progress and its report."""
+"""Prints the progress and the report of `arena simulate`."""
 
 import time
 from collections.abc import Callable, Iterator
@@ -20,7 +20,10 @@ _BUSINESS = ("trades", "auctions", "builds", "loans", "ipos", "share_deals", "di
 
 @contextmanager
 def progress_bar(total: int) -> Iterator[Callable[[int], None]]:
-    """On standard error: a bar in a terminal, and a line now and then in a log."""
+    """Yield a function that shows how many games are done, on standard error.
+
+    It draws a bar in a terminal, and a line now and then in a log.
+    """
     console = Console(stderr=True)
     columns = BarColumn(), MofNCompleteColumn(), TimeRemainingColumn()
     # It has no thread of its own, since workers may be forked while it shows.
@@ -52,7 +55,7 @@ def progress_bar(total: int) -> Iterator[Callable[[int], None]]:
         yield update
 
 
-def show(report: Json) -> None:
+def print_report(report: Json) -> None:
     games = report["games"]
     if not games:
         return

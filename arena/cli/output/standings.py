@@ -1,4 +1,4 @@
-"""A tournament's and a gauntlet's results, for the terminal."""
+"""Prints a tournament's standings in the terminal, and any results as JSON."""
 
 import json
 
@@ -56,9 +56,11 @@ def print_standings(results: Json) -> None:
 
 
 def interval_text(row: Json) -> str:
+    """Word a row's win share interval, as in "20.0% to 31.5%"."""
     return " to ".join(map(percent, row["win_share_interval"]))
 
 
 def faults_text(entrant: Json) -> str:
+    """Word an entrant's faults by kind, with the last one's message."""
     last = entrant["last_fault"]
     return faults(entrant) + (f". The last: {clean_text(last)}" if last else ".")

@@ -1,4 +1,4 @@
-"""A tournament that a host asks a server for: only offered players, and within bounds."""
+"""Reads the tournament that a host asks a server for: only offered players, and within bounds."""
 
 import secrets
 from copy import copy
@@ -20,11 +20,12 @@ from arena.tournament.plan import Plan, Setup
 
 LIMITS = {"entrants": 16, "games": 400, "round_limit": 200}
 FIELDS = ("name", "game", "format", "table_size", "deals", "entrants", "options", "pace", "luck")
-USUAL_DEALS = 10
+DEFAULT_DEALS = 10
 LEAST_PACE = 0.25  # paced games run in the server's own process
 
 
-def requested(body: Json, roster: Roster, username: str | None) -> Setup:
+def read_request(body: Json, roster: Roster, username: str | None) -> Setup:
+    """Check the body of POST /api/tournaments and return its setup, or raise ArenaError."""
     values = {key: value for key, value in body.items() if value is not None}
     for key in values.keys() - FIELDS:
         raise bad_payload(f"There is no field {quoted(key)}. {did_you_mean(key, FIELDS)}")
@@ -33,7 +34,7 @@ def requested(body: Json, roster: Roster, username: str | None) -> Setup:
     if "pace" in values and isinstance(options, dict):
         values["options"] = options | {"pace": values["pace"]}
     values.pop("pace", None)
-    table = as_written(None, {"deals": USUAL_DEALS, "seed": secrets.token_hex(16)} | values)
+    table = as_written(None, {"deals": DEFAULT_DEALS, "seed": secrets.token_hex(16)} | values)
     llms = {offer.name for offer in roster.offered(username) if offer.is_llm}
     entrants = [
         entrant.model_copy(update={"offered_llm": entrant.player in llms})
@@ -42,24 +43,28 @@ def requested(body: Json, roster: Roster, username: str | None) -> Setup:
     plan = read_plan(table, entrants)
     check_options(table, load_offered(plan.game))
     raise_problems(table.place.problems)
-    setup = setup_for(plan, roster, username)
+    setup = server_setup(plan, roster, username)
     _check_size(setup)
     return setup
 
 
-def setup_for(plan: Plan, roster: Roster, username: str | None) -> Setup:
-    """Also on resuming, when the account may have lost a seat or the cap may have changed."""
+def server_setup(plan: Plan, roster: Roster, username: str | None) -> Setup:
+    """Return a plan's setup, with the players and the spending cap that the server offers now.
+
+    This is done again on resuming, when the account may have lost a seat or the cap may have
+    changed.
+    """
     offered = [offer.name for offer in roster.offered(username)]
     for entrant in plan.entrants:
         if entrant.player not in offered:
             hint = did_you_mean(entrant.player, offered)
             raise bad_payload(f"There is no bot called {quoted(entrant.player)}. {hint}")
-    makers = {
+    factories = {
         entrant.name: partial(copy, roster.player(entrant.player)) for entrant in plan.entrants
     }
-    cap = roster.room_cap_usd if plan.named("llm") else None
+    cap = roster.room_cap_usd if plan.names_of("llm") else None
     plan = plan.model_copy(update={"budget_usd": cap})
-    return Setup(plan, load_offered(plan.game), plan.game, makers)
+    return Setup(plan, load_offered(plan.game), plan.game, factories)
 
 
 def _check_entrants(entrants: object) -> None:

@@ -32,19 +32,19 @@ ENTRANT_KEYS = ("name", *PlayerSpec.model_fields)
 
 
 class PlanError(ArenaError):
-    """Every mistake that was found, one a line."""
+    """A tournament that cannot be played as asked. The message has every mistake, one a line."""
 
 
 @dataclass(frozen=True, slots=True)
-class Players:
-    """How the command line turns a PLAYER into a Player, and asks a provider about it."""
+class PlayerLoader:
+    """The functions that turn a PLAYER into a player, and ask a model's provider about it."""
 
     make: Callable[[PlayerSpec], SeatPlayer]
     check: Callable[[PlayerSpec], Awaitable[None]]
 
 
 def as_written(path: Path | None, flags: Json, options: Json | None = None) -> TomlTable:
-    """The file's values with the flags and options laid over them. Those have no line."""
+    """Return the file's values with the flags and options laid over them. Those have no line."""
     nowhere = FileLine(path or Path(), 0, [])
     file = read_toml(nowhere) if path else TomlTable({}, nowhere, {})
     raise_problems(nowhere.problems)
@@ -56,20 +56,20 @@ def as_written(path: Path | None, flags: Json, options: Json | None = None) -> T
     return TomlTable(values, nowhere, lines)
 
 
-def read_setup(table: TomlTable, players: Players) -> Setup:
+def read_setup(table: TomlTable, players: PlayerLoader) -> Setup:
     """Check all that can be checked without a network. Paths start from the file's folder."""
     folder = table.place.file.parent
     entrants = read_entrants(table)
     plan = read_plan(table, [entrant for entrant, _ in entrants])
-    makers: dict[str, PlayerFactory] = {}
+    factories: dict[str, PlayerFactory] = {}
     files: dict[str, str] = {}
     for entrant, written in entrants:
         if entrant.kind == "remote":
             continue
         with _reporting(written.at("player")):
-            found = _found(entrant, folder)
+            found = _with_full_path(entrant, folder)
             players.make(found)
-            makers[entrant.name] = partial(players.make, found)
+            factories[entrant.name] = partial(players.make, found)
             if entrant.file and found.file:
                 files[entrant.file] = hashlib.sha256(Path(found.file).read_bytes()).hexdigest()
         if plan.budget_usd is not None and entrant.is_llm and entrant.price is None:
@@ -77,15 +77,15 @@ def read_setup(table: TomlTable, players: Players) -> Setup:
                 f"budget_usd needs a price for {entrant.name}.",
                 "Add its dollars a million tokens: price = { input = 3.0, output = 15.0 }.",
             )
-    source = _located(plan.game, folder, marker="game.toml")
+    source = _full_path(plan.game, folder, marker="game.toml")
     with _reporting(table.at("game")):
         definition = load_game(source)
         check_options(table, definition)
     raise_problems(table.place.problems)
-    return Setup(plan, definition, source, makers, files)
+    return Setup(plan, definition, source, factories, files)
 
 
-async def check_providers(table: TomlTable, plan: Plan, players: Players) -> None:
+async def check_providers(table: TomlTable, plan: Plan, players: PlayerLoader) -> None:
     """Ask each LLM seat's provider about its key and model, which costs nothing."""
     for index, entrant in enumerate(plan.entrants):
         if entrant.is_llm:
@@ -95,22 +95,23 @@ async def check_providers(table: TomlTable, plan: Plan, players: Players) -> Non
 
 
 def read_plan(table: TomlTable, entrants: list[Entrant]) -> Plan:
+    """Return the plan, reporting each bad value and taking the default in its place."""
     table.allow(sorted(KEYS))
-    usual = Plan(entrants=())
-    seed = table.values.get("seed", usual.seed)
+    default = Plan(entrants=())
+    seed = table.values.get("seed", default.seed)
     if type(seed) not in (int, str):
         table.refuse("seed", "a whole number, or text in quotes")
-        seed = usual.seed
+        seed = default.seed
     options = table.table("options")
     return Plan.model_validate(
         {
-            "name": clean_text(table.text("name"))[:TITLE_LENGTH] or usual.name,
-            "game": table.text("game", usual.game),
-            "format": table.choice("format", get_args(Format), usual.format),
+            "name": clean_text(table.text("name"))[:TITLE_LENGTH] or default.name,
+            "game": table.text("game", default.game),
+            "format": table.choice("format", get_args(Format), default.format),
             "table_size": table.whole_number(
-                "table_size", usual.table_size, MIN_PLAYERS, MAX_PLAYERS
+                "table_size", default.table_size, MIN_PLAYERS, MAX_PLAYERS
             ),
-            "deals": table.whole_number("deals", usual.deals, 1, MAX_DEALS),
+            "deals": table.whole_number("deals", default.deals, 1, MAX_DEALS),
             "seed": seed,
             "options": {key: options.values[key] for key in options if options.is_storable(key)},
             "entrants": entrants,
@@ -121,7 +122,7 @@ def read_plan(table: TomlTable, entrants: list[Entrant]) -> Plan:
 
 
 def read_entrants(table: TomlTable) -> list[tuple[Entrant, TomlTable]]:
-    """Each sound entrant with a name of its own, and where it is written."""
+    """Return each valid entrant, with a name of its own, and the table that it came from."""
     given = table.values.get("entrants", [])
     if not isinstance(given, list) or not 2 <= len(given) <= MAX_ENTRANTS:
         # A mistyped [[entrants]] is reported as an unknown key, which says more.
@@ -144,13 +145,14 @@ def read_entrants(table: TomlTable) -> list[tuple[Entrant, TomlTable]]:
     chosen = [_chosen_name(each, taken) for each in written]
     entrants = []
     for each, name in zip(written, chosen, strict=True):
-        if spec := _spec(each):
+        if spec := _read_spec(each):
             name = name or unused_name(spec.short_name, taken)
             entrants.append((Entrant(name=name, **dict(spec)), each))
     return entrants
 
 
 def check_options(table: TomlTable, definition: Definition) -> None:
+    """Report each option that the game and its room do not accept."""
     options = table.table("options")
     for key, value in options.values.items():
         with _reporting(options.at(key)):
@@ -169,6 +171,7 @@ def raise_problems(problems: list[Problem]) -> None:
 
 
 def unused_name(wanted: str, taken: set[str]) -> str:
+    """Return the wanted name, numbered if it is taken, and add it to `taken`."""
     name, number = wanted[:NAME_LENGTH], 1
     while name.casefold() in taken:
         number += 1
@@ -194,7 +197,7 @@ def _chosen_name(entrant: TomlTable, taken: set[str]) -> str:
     return name
 
 
-def _spec(entrant: TomlTable) -> PlayerSpec | None:
+def _read_spec(entrant: TomlTable) -> PlayerSpec | None:
     problems = entrant.place.problems
     before = len(problems)
     for key in entrant.values.keys() & KEYS - {"name"}:
@@ -213,15 +216,15 @@ def _spec(entrant: TomlTable) -> PlayerSpec | None:
         return None
 
 
-def _found(entrant: Entrant, folder: Path) -> Entrant:
+def _with_full_path(entrant: Entrant, folder: Path) -> Entrant:
     if entrant.file is None:
         return entrant
-    player = _located(entrant.file, folder) + entrant.player.removeprefix(entrant.file)
+    player = _full_path(entrant.file, folder) + entrant.player.removeprefix(entrant.file)
     return entrant.model_copy(update={"player": player})
 
 
-def _located(path: str, folder: Path, marker: str = "") -> str:
-    """The full path, looked for beside the tournament file and then in the working folder."""
+def _full_path(path: str, folder: Path, marker: str = "") -> str:
+    """Return the full path of a file beside the tournament file or in the working folder."""
     for start in (folder, Path()):
         full = start / Path(path.replace("\\", "/")).expanduser()
         if (full / marker).is_file():

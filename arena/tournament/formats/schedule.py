@@ -14,27 +14,30 @@ from arena.tournament.plan import Plan
 
 @dataclass(frozen=True, slots=True)
 class Stage:
-    """A league has one stage. In a knockout's, each table keeps its players for all its deals."""
+    """Games that can all be played at once.
+
+    A league has one stage. In a knockout's, each table keeps its players for all its deals.
+    """
 
     number: int
     matches: list[Match]
     tables: list[list[str]]
 
     def needs(self, name: str, outcomes: Mapping[str, Outcome]) -> bool:
-        """Whether the entrant has a game left here, or may yet have one in a later stage."""
+        """Return whether the entrant has a game left here, or may have one in a later stage."""
         own = [match for match in self.matches if name in match.players]
         return bool(own) and (len(self.tables) > 1 or any(m.id not in outcomes for m in own))
 
 
 def stages(plan: Plan, outcomes: Mapping[str, Outcome]) -> Iterator[Stage]:
-    """The stages as far as the results so far decide them."""
+    """Yield the stages, as far as the results so far decide them."""
     if plan.format == "league":
-        yield Stage(1, deal_out(plan.seed, 1, league_tables(plan)), [])
+        yield Stage(1, deal_matches(plan.seed, 1, league_tables(plan)), [])
         return
     field, number = shuffled(plan.names, plan.seed, "draw"), 1
     while True:
         tables = _snaked(field, len(table_sizes(len(field), plan.table_size)))
-        stage = Stage(number, deal_out(plan.seed, number, tables * plan.deals), tables)
+        stage = Stage(number, deal_matches(plan.seed, number, tables * plan.deals), tables)
         yield stage
         if len(tables) == 1 or any(match.id not in outcomes for match in stage.matches):
             return
@@ -54,14 +57,17 @@ def games_planned(plan: Plan) -> int:
 
 
 def table_sizes(seats: int, largest: int) -> list[int]:
-    """Tables as full and as even as can be. Pairs take an odd player as a third."""
+    """Share seats among tables as full and as even as can be. Pairs take an odd one as a third."""
     count = min(ceil(seats / largest), seats // 2)
     size, larger = divmod(seats, count)
     return [size + 1] * larger + [size] * (count - larger)
 
 
 def league_tables(plan: Plan) -> list[list[str]]:
-    """One table a deal. Each entrant plays `deals` of them and meets the others about equally."""
+    """Return a table for each deal, so that each entrant plays `deals` of them.
+
+    Each meets the others about equally often.
+    """
     names = plan.names
     if len(names) <= plan.table_size:
         return [names] * plan.deals
@@ -86,8 +92,11 @@ def league_tables(plan: Plan) -> list[list[str]]:
     return tables
 
 
-def deal_out(seed: int | str, stage: int, tables: Sequence[Sequence[str]]) -> list[Match]:
-    """A deal for each table, once in each rotation. Who follows whom changes from deal to deal."""
+def deal_matches(seed: int | str, stage: int, tables: Sequence[Sequence[str]]) -> list[Match]:
+    """Return a deal for each table, as one game in each rotation of its seats.
+
+    Who follows whom changes from deal to deal.
+    """
     matches = []
     for deal, table in enumerate(tables, 1):
         order = shuffled(table, seed, "seats", stage, deal)
@@ -98,11 +107,12 @@ def deal_out(seed: int | str, stage: int, tables: Sequence[Sequence[str]]) -> li
 
 
 def seed_of(match: Match, plan: Plan, salt: str) -> str:
-    return _keyed(plan.seed, salt, *match.deal_id, 0 if plan.shares_dice else match.rotation)
+    """Return a game's seed, which is that of its whole deal if the plan shares dice."""
+    return _hashed(plan.seed, salt, *match.deal_id, 0 if plan.shares_dice else match.rotation)
 
 
 def placings(stage: Stage, table: list[str], outcomes: Mapping[str, Outcome]) -> list[str]:
-    """A knockout table, best first: by win share, then by mean place, then by net worth."""
+    """Sort a knockout table, best first: by win share, then mean place, then net worth."""
     games = table_games(stage, table, outcomes)
 
     def standing(name: str) -> tuple[float, float, float]:
@@ -126,12 +136,12 @@ def better_half(placed: list[str]) -> list[str]:
 
 
 def shuffled(names: Sequence[str], *key: object) -> list[str]:
-    """By hash, which unlike `random` will give the same order in every later Python."""
-    return sorted(names, key=lambda name: _keyed(*key, name))
+    """Shuffle by hash, which unlike `random` will give the same order in every later Python."""
+    return sorted(names, key=lambda name: _hashed(*key, name))
 
 
 def _snaked(field: list[str], count: int) -> list[list[str]]:
-    """Deal out there and back again, so that the best of the last stage are kept apart."""
+    """Deal the field to tables there and back again, so that its best are kept apart."""
     tables: list[list[str]] = [[] for _ in range(count)]
     for place, name in enumerate(field):
         lap, step = divmod(place, count)
@@ -139,5 +149,5 @@ def _snaked(field: list[str], count: int) -> list[list[str]]:
     return tables
 
 
-def _keyed(*parts: object) -> str:
+def _hashed(*parts: object) -> str:
     return hashlib.blake2b("\0".join(map(str, parts)).encode(), digest_size=16).hexdigest()

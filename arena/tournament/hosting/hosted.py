@@ -10,11 +10,11 @@ from pydantic import BaseModel
 
 from arena.engine.model.definition import Json
 from arena.tournament.outcomes import Outcome
-from arena.tournament.running.runner import Runner
+from arena.tournament.running.runner import TournamentRunner
 from arena.tournament.storage.folder import Folder
 
-HOSTING = "hosting.json"
-RELEASED = "-ended"
+HOSTING_FILE = "hosting.json"
+RELEASED_SUFFIX = "-ended"
 # Results are worked out anew only after this many times as long as that last took.
 REST_FACTOR = 20
 
@@ -37,9 +37,11 @@ class HostingInfo(BaseModel):
 
 @dataclass(slots=True)
 class HostedTournament:
+    """A tournament that a server runs or shows. It has a runner only while it is live."""
+
     hosting: HostingInfo
     folder: Folder
-    runner: Runner | None = None
+    runner: TournamentRunner | None = None
     from_command_line: bool = False
     stopping: anyio.CancelScope = field(default_factory=anyio.CancelScope)
     _results: Json = field(default_factory=dict)
@@ -51,17 +53,22 @@ class HostedTournament:
         return self.hosting.status == "ended"
 
     async def results(self) -> Json:
+        """Return the results so far, from a cache that a running tournament renews now and then."""
         async with self._working:
             status = self.hosting.status
             stale = status == "running" and time.monotonic() > self._fresh_until
             if stale or self._results.get("status") != status:
-                work = partial(self._work_out, status)
+                work = partial(self._compute_results, status)
                 self._results = await anyio.to_thread.run_sync(work)
         return self._results
 
     def room_id(self, game: Outcome) -> str:
-        """A new one after the end, as a second server may still hold the first as withheld."""
-        return f"{self.hosting.id}-{game.match.id}{RELEASED * self.ended}"
+        """Return the id of the room that shows a finished game.
+
+        It changes when the tournament ends, as a second server may still hold the first as
+        withheld.
+        """
+        return f"{self.hosting.id}-{game.match.id}{RELEASED_SUFFIX * self.ended}"
 
     def running_games(self) -> list[Json]:
         running = self.runner.running if self.runner else {}
@@ -70,8 +77,8 @@ class HostedTournament:
             for room, match in running.items()
         ]
 
-    def expected(self) -> list[str]:
-        """The remote entrants that have yet to call."""
+    def waiting_for(self) -> list[str]:
+        """Return the remote entrants that have yet to call."""
         remote_entrants = self.runner.remote_entrants if self.runner and not self.ended else None
         return (
             list(filter(remote_entrants.is_expected, remote_entrants.names))
@@ -79,19 +86,18 @@ class HostedTournament:
             else []
         )
 
-    def _work_out(self, status: str) -> Json:
-        from arena.tournament.results.summary import (
-            results,  # Loads scipy, which a server seldom needs.
-        )
+    def _compute_results(self, status: str) -> Json:
+        # Loads scipy, which a server seldom needs.
+        from arena.tournament.results.summary import summarize
 
         began = time.thread_time()
-        found = results(self.folder, status, self.hosting.reason)
+        found = summarize(self.folder, status, self.hosting.reason)
         self._fresh_until = time.monotonic() + min(60, REST_FACTOR * (time.thread_time() - began))
         return found
 
 
 def game_json(game: Outcome) -> Json:
-    """With no seed, which would give away the dice of the deal's other games."""
+    """Describe a finished game, but not its seed: that would give away the dice of its deal."""
     return {
         "id": game.match.id,
         **game.match.model_dump(exclude={"players"}),

@@ -21,12 +21,17 @@ from arena.players.roster import Roster
 from arena.records.reading import read_record
 from arena.rooms.registry import Rooms
 from arena.rooms.room import Room
-from arena.tournament.config.browser_request import requested, setup_for
+from arena.tournament.config.browser_request import read_request, server_setup
 from arena.tournament.formats.schedule import games_planned
-from arena.tournament.hosting.hosted import HOSTING, RELEASED, HostedTournament, HostingInfo
+from arena.tournament.hosting.hosted import (
+    HOSTING_FILE,
+    RELEASED_SUFFIX,
+    HostedTournament,
+    HostingInfo,
+)
 from arena.tournament.plan import Setup
-from arena.tournament.running.runner import RunContext, Runner
-from arena.tournament.running.workers import Processes
+from arena.tournament.running.runner import RunContext, TournamentRunner
+from arena.tournament.running.workers import ProcessWorkers
 from arena.tournament.storage.folder import Folder, is_locked, open_folder
 
 log = logging.getLogger(__name__)
@@ -38,9 +43,11 @@ _ID = re.compile(r"[0-9a-f]{32}")
 
 
 class TournamentManager:
+    """Starts, stops, resumes and deletes a server's tournaments, within its limits."""
+
     def __init__(self, rooms: Rooms, roster: Roster, root: Path) -> None:
         self._rooms, self._roster, self._root = rooms, roster, root
-        self._workers = Processes(1, humble=True)
+        self._workers = ProcessWorkers(1, low_priority=True)
         self._live: dict[str, HostedTournament] = {}
         self._idle: dict[str, HostedTournament] = {}
         self._tasks: dict[str, asyncio.Task[None]] = {}
@@ -49,7 +56,7 @@ class TournamentManager:
 
     @asynccontextmanager
     async def open(self) -> AsyncIterator["TournamentManager"]:
-        """Play on whatever was running when the server last stopped."""
+        """Resume whatever was running when the server last stopped, and halt all on leaving."""
         for hosting in self._stored():
             if hosting.status == "running":
                 try:
@@ -64,15 +71,16 @@ class TournamentManager:
                     await self._halt(key)
 
     async def start(self, caller: Caller, body: Json) -> HostedTournament:
-        setup = requested(body, self._roster, caller.username)
+        """Start the tournament that a request's body asks for."""
+        setup = read_request(body, self._roster, caller.username)
         async with self._starting:
-            if len(await self.of(caller)) >= MOST_KEPT_AN_ACCOUNT:
+            if len(await self.list_for(caller)) >= MOST_KEPT_AN_ACCOUNT:
                 raise not_allowed(f"You have {MOST_KEPT_AN_ACCOUNT} tournaments. Delete one first.")
-            self._make_way(caller)
+            self._check_capacity(caller)
             return self._launch(_hosting(new_token(), caller, setup), setup)
 
     @contextmanager
-    def showing(self, runner: Runner) -> Iterator[HostedTournament]:
+    def show_run(self, runner: TournamentRunner) -> Iterator[HostedTournament]:
         """Serve a tournament that the command line runs."""
         hosting = _hosting(runner.context.id, Caller(runner.context.host), runner.setup)
         self._live[hosting.id] = HostedTournament(
@@ -83,14 +91,14 @@ class TournamentManager:
         finally:
             del self._live[hosting.id]
 
-    def conclude(self, hosted: HostedTournament, status: str, reason: str) -> None:
+    def record_end(self, hosted: HostedTournament, status: str, reason: str) -> None:
         """Note how a run came out. Once it has ended, its games hold nothing back."""
         hosted.hosting.status, hosted.hosting.reason = status, reason
         if hosted.ended:
             self._rooms.release(f"{hosted.hosting.id}-")
 
-    async def of(self, caller: Caller) -> list[HostingInfo]:
-        """Newest first."""
+    async def list_for(self, caller: Caller) -> list[HostingInfo]:
+        """Return the caller's tournaments, newest first."""
         found = {each.id: each for each in await anyio.to_thread.run_sync(self._stored)}
         for key, hosted in self._live.items():
             found[key] = hosted.hosting.model_copy(update={"games": len(hosted.folder.outcomes)})
@@ -98,10 +106,11 @@ class TournamentManager:
         return sorted(own, key=lambda hosting: -hosting.created)
 
     async def get(self, key: str) -> HostedTournament:
+        """Return a live or stored tournament by its id, or raise ActionError."""
         if key in self._live:
             return self._live[key]
         path = self._root / key
-        if not _ID.fullmatch(key) or (hosting := _read(path / HOSTING)) is None:
+        if not _ID.fullmatch(key) or (hosting := _read(path / HOSTING_FILE)) is None:
             raise ActionError("not_found", "There is no such tournament. Check the link.")
         hosted = self._idle.pop(key, None)
         # If it is running and not here, a second server on this machine is adding games.
@@ -113,6 +122,7 @@ class TournamentManager:
         return hosted
 
     async def hosted_by(self, caller: Caller, key: str) -> HostedTournament:
+        """Return a tournament, or raise ActionError unless the caller is its host."""
         hosted = await self.get(key)
         if hosted.hosting.host != caller.account:
             raise ActionError("forbidden", "Only the tournament's host can do that.")
@@ -131,7 +141,7 @@ class TournamentManager:
         async with self._starting:
             hosted = await self._controlled(caller, key)
             if key not in self._live and not hosted.ended:
-                self._make_way(caller)
+                self._check_capacity(caller)
                 self._resume(hosted.hosting)
 
     async def delete(self, caller: Caller, key: str) -> None:
@@ -146,7 +156,7 @@ class TournamentManager:
             raise not_allowed("This tournament runs from the command line. Ctrl-C there stops it.")
         return hosted
 
-    def _make_way(self, caller: Caller) -> None:
+    def _check_capacity(self, caller: Caller) -> None:
         if any(self._live[key].hosting.host == caller.account for key in self._tasks):
             raise not_allowed("One of your tournaments is running. Let it end, or stop it.")
         if len(self._tasks) >= MOST_RUNNING:
@@ -154,7 +164,7 @@ class TournamentManager:
 
     def _resume(self, hosting: HostingInfo) -> None:
         plan = Folder.read(self._root / hosting.id).plan
-        self._launch(hosting, setup_for(plan, self._roster, hosting.username))
+        self._launch(hosting, server_setup(plan, self._roster, hosting.username))
 
     def _launch(self, hosting: HostingInfo, setup: Setup) -> HostedTournament:
         with ExitStack() as stack:
@@ -163,7 +173,7 @@ class TournamentManager:
                 self._workers, self._rooms, 1, hosting.id, hosting.host, watched=True, compress=True
             )
             hosting.status, hosting.reason = "running", ""
-            runner = Runner(setup, folder, context)
+            runner = TournamentRunner(setup, folder, context)
             hosted = HostedTournament(hosting, folder, runner)
             self._save(hosted)
             self._live[hosting.id] = hosted
@@ -172,7 +182,9 @@ class TournamentManager:
             self._tasks[hosting.id] = asyncio.create_task(playing)
         return hosted
 
-    async def _play(self, hosted: HostedTournament, runner: Runner, lock: ExitStack) -> None:
+    async def _play(
+        self, hosted: HostedTournament, runner: TournamentRunner, lock: ExitStack
+    ) -> None:
         hosting = hosted.hosting
         try:
             with lock, hosted.stopping:
@@ -185,7 +197,7 @@ class TournamentManager:
                 except Exception:
                     log.exception("The tournament %r broke off.", hosting.name)
                     reason = "It broke off. The server's log says why."
-                self.conclude(hosted, "set_aside" if reason else "ended", reason)
+                self.record_end(hosted, "set_aside" if reason else "ended", reason)
                 with suppress(ArenaError):  # a full disk: it then resumes at the next start
                     self._save(hosted)
         finally:
@@ -198,10 +210,12 @@ class TournamentManager:
 
     def _save(self, hosted: HostedTournament) -> None:
         hosted.hosting.games = len(hosted.folder.outcomes)
-        replace_json(hosted.folder.path / HOSTING, hosted.hosting.model_dump())
+        replace_json(hosted.folder.path / HOSTING_FILE, hosted.hosting.model_dump())
 
     def _stored(self) -> list[HostingInfo]:
-        return [hosting for path in self._root.glob(f"*/{HOSTING}") if (hosting := _read(path))]
+        return [
+            hosting for path in self._root.glob(f"*/{HOSTING_FILE}") if (hosting := _read(path))
+        ]
 
     async def _finished_game(self, room_id: str) -> Room | None:
         key, _, game = room_id.partition("-")
@@ -209,8 +223,12 @@ class TournamentManager:
             hosted = await self.get(key)
         except ActionError:
             return None
-        outcome = hosted.folder.outcomes.get(game.removesuffix(RELEASED))
-        if not outcome or not outcome.record or (game.endswith(RELEASED) and not hosted.ended):
+        outcome = hosted.folder.outcomes.get(game.removesuffix(RELEASED_SUFFIX))
+        if (
+            not outcome
+            or not outcome.record
+            or (game.endswith(RELEASED_SUFFIX) and not hosted.ended)
+        ):
             return None
         record = await anyio.to_thread.run_sync(read_record, hosted.folder.path / outcome.record)
         return self._rooms.show_record(record, room_id=room_id, withheld=not hosted.ended)
@@ -237,7 +255,7 @@ def _read(path: Path) -> HostingInfo | None:
         return None
 
 
-def _export(runner: Runner) -> None:
+def _export(runner: TournamentRunner) -> None:
     from arena.tournament.results.exports import export  # Loads scipy, which a server seldom needs.
 
     export(runner.folder, runner.public_reason)

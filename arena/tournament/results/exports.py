@@ -1,4 +1,4 @@
-"""The files that a host reads and shares: results.json, games.csv and report.html."""
+"""Writes the files that a host reads and shares: results.json, games.csv and report.html."""
 
 import csv
 import io
@@ -8,7 +8,7 @@ from arena.engine.model.definition import Json
 from arena.files.durable import replace_file, replace_json
 from arena.tournament.outcomes import Outcome, in_order
 from arena.tournament.results.report import report_html
-from arena.tournament.results.summary import results
+from arena.tournament.results.summary import summarize
 from arena.tournament.storage.folder import Folder
 
 GAME_COLUMNS = ("game", "stage", "deal", "rotation", "seed", "rounds", "ending", "winner", "record")
@@ -19,7 +19,7 @@ FORMULA_STARTS = tuple("=+-@\t\r\uff1d\uff0b\uff0d\uff20")
 def export(folder: Folder, reason: str = "") -> Json:
     """Write the three files for the games finished so far, and return the results."""
     status = "ended" if folder.is_complete else "set_aside" if reason else "stopped"
-    summary = results(folder, status, reason)
+    summary = summarize(folder, status, reason)
     replace_json(folder.path / "results.json", summary)
     replace_file(folder.path / "games.csv", games_csv(folder.outcomes.values()))
     replace_file(
@@ -29,6 +29,7 @@ def export(folder: Folder, reason: str = "") -> Json:
 
 
 def games_csv(outcomes: Iterable[Outcome]) -> bytes:
+    """Return games.csv: one row a game, safe to open in a spreadsheet."""
     games = in_order(outcomes)
     seats = max((len(game.finishes) for game in games), default=0)
     header = [*GAME_COLUMNS, *(f"p{n}_{c}" for n in range(1, seats + 1) for c in SEAT_COLUMNS)]
@@ -49,14 +50,14 @@ def _cells(game: Outcome) -> list[object]:
     cells: list[object] = [match.id, match.stage, match.deal, match.rotation, game.seed]
     cells += [game.rounds, game.ending, " & ".join(game.winners), game.record]
     for finish in game.finishes:
-        tally = finish.tally
-        cost = None if tally.cost_usd is None else round(tally.cost_usd, 6)
+        usage = finish.tally
+        cost = None if usage.cost_usd is None else round(usage.cost_usd, 6)
         cells += [finish.name, finish.rank, finish.net_worth, finish.luck]
-        cells += [sum(tally.faults.values()), sum(tally.tokens.values()), cost]
+        cells += [sum(usage.faults.values()), sum(usage.tokens.values()), cost]
     return cells
 
 
 def _as_text(cell: str) -> str:
-    """A spreadsheet would run a name such as =SUM(A1) as a formula."""
+    """Escape a cell such as =SUM(A1), which a spreadsheet would run as a formula."""
     parts = cell.split(";")
     return ";".join(f"'{p}" if p.lstrip().startswith(FORMULA_STARTS) else p for p in parts)

@@ -1,4 +1,4 @@
-"""report.html: one file with its charts inside, which needs no script and fetches nothing."""
+"""Renders report.html: one file with its charts inside, which runs and fetches nothing."""
 
 from collections.abc import Iterable
 from itertools import accumulate
@@ -40,7 +40,7 @@ def report_html(results: Json, outcomes: Iterable[Outcome]) -> str:
         close_calls=wording.close_calls(results),
         share_ticks=_share_ticks(max(e["win_share_interval"][1] for e in entrants)),
         rating_ticks=_rating_ticks([x for e in entrants for x in e["rating_interval"]]),
-        race=_race([entrant["name"] for entrant in entrants[:LINES_DRAWN]], outcomes),
+        race=_share_history([entrant["name"] for entrant in entrants[:LINES_DRAWN]], outcomes),
         grid=[entrant["name"] for entrant in entrants[:GRID_ENTRANTS]],
     )
 
@@ -56,8 +56,8 @@ def _rating_ticks(ratings: list[float]) -> list[int]:
     return list(range(floor(low / step) * step, ceil(high / step) * step + 1, step))
 
 
-def _race(names: list[str], outcomes: Iterable[Outcome]) -> Json | None:
-    """Each win share as the deals came in, on a chart whose sides run from 0 to 1."""
+def _share_history(names: list[str], outcomes: Iterable[Outcome]) -> Json | None:
+    """Chart each win share as the deals came in, on sides that run from 0 to 1."""
     shares = shares_by_deal(whole_deals(outcomes))
     running = {
         name: [clamp(total / n) for n, total in enumerate(accumulate(shares[name].values()), 1)]
@@ -73,11 +73,11 @@ def _race(names: list[str], outcomes: Iterable[Outcome]) -> Json | None:
             drawn = [*range(0, len(line) - 1, ceil(deals / POINTS_A_LINE)), len(line) - 1]
             points = [(i / (deals - 1), 1 - line[i] / ticks[-1]) for i in drawn]
             lines.append({"name": name, "colour": colour, "points": points, "label": points[-1][1]})
-    _part_labels(sorted(lines, key=lambda line: line["label"]))
+    _spread_labels(sorted(lines, key=lambda line: line["label"]))
     return {"deals": deals, "ticks": ticks, "lines": lines}
 
 
-def _part_labels(lines: list[Json]) -> None:
+def _spread_labels(lines: list[Json]) -> None:
     """Push labels apart, downwards and then back up from the foot of the chart."""
     limit = 0.0
     for line in lines:

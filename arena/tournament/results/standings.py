@@ -17,7 +17,10 @@ RATING_CONFIDENCE = 0.999
 
 
 class Standings:
-    """Counts take in every finished game. Estimates take in whole deals only."""
+    """The entrants' order and figures.
+
+    Counts take in every finished game. Estimates take in whole deals only.
+    """
 
     def __init__(self, plan: Plan, outcomes: Mapping[str, Outcome]) -> None:
         self._plan, self._outcomes = plan, outcomes
@@ -41,9 +44,10 @@ class Standings:
             for table in stage.tables
             for place, name in enumerate(placings(stage, table, outcomes))
         }
-        self.order = sorted(plan.names, key=self._merit)
+        self.order = sorted(plan.names, key=self._sort_key)
 
     def row(self, name: str) -> Json:
+        """Return one entrant's figures, as results.json has them."""
         finishes = [game.of(name) for game in self._games[name]]
         shares = list(self._shares[name].values())
         wins = sum(finish.win for finish in finishes)
@@ -69,7 +73,7 @@ class Standings:
         }
 
     def head_to_head(self) -> Json:
-        """How often each finished above each other. A tie is half."""
+        """Return how often each entrant finished above each other. A tie is half."""
         table: Json = {}
         for name in self.order:
             met: Counter[str] = Counter()
@@ -91,6 +95,7 @@ class Standings:
         return table
 
     def bracket(self) -> list[Json]:
+        """Return each stage's tables and who went on from them, if the format has a bracket."""
         return [
             {"stage": stage.number, "tables": [self._table(stage, t) for t in stage.tables]}
             for stage in self._stages
@@ -108,7 +113,7 @@ class Standings:
             "too_close_to_call": played and not cut.is_clear,
         }
 
-    def _merit(self, name: str) -> tuple[float, ...]:
+    def _sort_key(self, name: str) -> tuple[float, ...]:
         stage, place = self._reached[name]
         rating = round(self._ratings.rating(self._index[name]), 3)
         return -stage, place, -round(clamp(self._share(name, stage)), 9), -rating

@@ -16,17 +16,20 @@ RESULTS_FORMAT = 1
 GAMES_NAMED = 20
 
 
-def results(folder: Folder, status: str, reason: str = "") -> Json:
-    """Holds no time and no path, so the same games always give the same bytes."""
+def summarize(folder: Folder, status: str, reason: str = "") -> Json:
+    """Return the results so far.
+
+    They hold no time and no path, so the same games always give the same bytes.
+    """
     plan, outcomes = folder.plan, dict(folder.outcomes)
     games = in_order(outcomes.values())
     standings = Standings(plan, outcomes)
     entrants = {entrant.name: entrant for entrant in plan.entrants}
-    tallies = folder.tallies(outcomes)
+    usages = folder.usage_by_entrant(outcomes)
     rows: list[Json] = [
         {"name": name, "player": entrants[name].player, "kind": entrants[name].kind}
         | standings.row(name)
-        | usage(entrants[name], tallies[name])
+        | usage_totals(entrants[name], usages[name])
         for name in standings.order
     ]
     paid = [row["cost_usd"] for row in rows if row["kind"] != "remote"]
@@ -55,20 +58,21 @@ def results(folder: Folder, status: str, reason: str = "") -> Json:
     }
 
 
-def usage(entrant: Entrant, tallies: list[SeatUsage]) -> Json:
+def usage_totals(entrant: Entrant, usages: list[SeatUsage]) -> Json:
+    """Add up an entrant's faults, tokens and cost over its games."""
     faults: Counter[str] = Counter()
     tokens: Counter[str] = Counter()
-    for tally in tallies:
-        faults.update(dict(tally.faults))
-        tokens.update(dict(tally.tokens))
+    for usage in usages:
+        faults.update(dict(usage.faults))
+        tokens.update(dict(usage.tokens))
     unpriced = entrant.kind == "remote" or (entrant.is_llm and entrant.price is None)
     return {
         "faults": faults.total(),
         "faults_by_kind": dict(sorted(faults.items())),
-        "last_fault": next((t.last_error for t in reversed(tallies) if t.last_error), None),
+        "last_fault": next((t.last_error for t in reversed(usages) if t.last_error), None),
         "tokens": tokens.total(),
         "tokens_by_kind": dict(sorted(tokens.items())),
-        "cost_usd": None if unpriced else _total([tally.cost_usd for tally in tallies]),
+        "cost_usd": None if unpriced else _total([usage.cost_usd for usage in usages]),
     }
 
 

@@ -9,10 +9,12 @@ def percent(share: float) -> str:
 
 
 def faults(entrant: Json) -> str:
+    """Word an entrant's faults by kind, as in "2 illegal, 1 late"."""
     return ", ".join(f"{count:,} {kind}" for kind, count in entrant["faults_by_kind"].items())
 
 
 def headline(results: Json) -> str:
+    """Say in a sentence who leads or has won."""
     first, second = results["entrants"][:2]
     if not first["deals"]:
         return "No deal is finished yet."
@@ -25,6 +27,7 @@ def headline(results: Json) -> str:
 
 
 def close_calls(results: Json) -> list[str]:
+    """Return a sentence for each pair of neighbours that are too close to call."""
     lines = []
     for entrant in results["entrants"]:
         if close := entrant["too_close_to_call"]:

@@ -1,4 +1,4 @@
-"""The tournament's purse, which remembers its spending from run to run."""
+"""A tournament's spending cap, which remembers its spending from run to run."""
 
 from math import fsum
 
@@ -7,7 +7,7 @@ from arena.players.spending_cap import MemorySpendingCap
 
 
 class Budget:
-    """A call's worst case is written down before it is made, and put right afterwards.
+    """A SpendingCap that writes down each call's worst case before it, and its cost after it.
 
     So a call that a crash cut short stays charged at its worst, and no resumed run can overspend.
     """

@@ -12,13 +12,14 @@ LOPSIDED_RATIO = 10
 NOTABLE_PART = 0.1
 
 
-class Transfers:
-    """Follows one game. What a corporation gives or gets counts as its chairman's."""
+class TransferTracker:
+    """Collects one game's lopsided transfers. A corporation's count as its chairman's."""
 
     def __init__(self) -> None:
         self._gifts: dict[tuple[str, str], list[float]] = defaultdict(list)
 
     def see(self, game: Game, event: Json) -> None:
+        """Note an event, if it is a gift or a lopsided trade."""
         if event["type"] == "sent":
             self._add(game, event["seat"], event["to"], event["amount"], 0.0)
         elif event["type"] == "traded":
@@ -26,6 +27,7 @@ class Transfers:
             self._add(game, event["to"], event["from"], event["got_value"], event["gave_value"])
 
     def notable(self, game: Game, names: dict[str, str]) -> list[Transfer]:
+        """Return the totals that are large enough to report. `names` has the entrants by seat."""
         least = NOTABLE_PART * game.options["starting_cash"]
         return [
             Transfer(

@@ -13,7 +13,7 @@ from arena.players.usage import SeatUsage
 from arena.rooms.api.seat_tools import SeatTools
 from arena.rooms.registry import Rooms
 from arena.rooms.room import Room
-from arena.tournament.running.scoring import GameJob, Scored, score
+from arena.tournament.running.scoring import GameJob, ScoredGame, score
 
 
 class GameSetAside(ArenaError):
@@ -28,25 +28,25 @@ class GameSetAside(ArenaError):
 async def play_table(
     room: Room,
     job: GameJob,
-    tallies: Mapping[str, SeatUsage],
+    usages: Mapping[str, SeatUsage],
     spending_cap: SpendingCap | None = None,
-    tally_changed: Callable[[str], None] = lambda name: None,
+    usage_changed: Callable[[str], None] = lambda name: None,
 ) -> None:
-    """Play the seats that the job has makers for, to the end. Raises GameSetAside."""
+    """Play the seats that the job has factories for, to the end, or raise GameSetAside."""
     troubles: list[GameSetAside] = []
 
     async def play_seat(seat: str, name: str) -> None:
         context = SeatContext(
             SeatTools.local(room, seat),
             seed=seat_seed(job.seed, seat),
-            tally=tallies[name],
+            tally=usages[name],
             spending_cap=spending_cap,
             off_the_clock=partial(room.off_the_clock, seat),
-            tally_changed=partial(tally_changed, name),
+            tally_changed=partial(usage_changed, name),
             decision_seconds=job.decision_seconds or None,
         )
         try:
-            await job.makers[name]().play(context)
+            await job.factories[name]().play(context)
         except SetAsideError as error:
             troubles.append(GameSetAside(f"{name}: {error}", name))
             seats.cancel_scope.cancel()
@@ -54,7 +54,7 @@ async def play_table(
     try:
         async with anyio.create_task_group() as seats:
             for number, name in enumerate(job.match.players, 1):
-                if name in job.makers:
+                if name in job.factories:
                     seats.start_soon(play_seat, f"p{number}", name)
             await room.ended()
     except ExceptionGroup as errors:
@@ -66,15 +66,15 @@ async def play_table(
         raise troubles[0]
 
 
-def play_in_worker(job: GameJob) -> Scored:
-    """A whole game among bots, in a worker."""
+def play_in_worker(job: GameJob) -> ScoredGame:
+    """Play and score a whole game among bots. This is what a worker is handed."""
     return asyncio.run(_play_in_worker(job))
 
 
-async def _play_in_worker(job: GameJob) -> Scored:
+async def _play_in_worker(job: GameJob) -> ScoredGame:
     players = list(job.match.players)
-    tallies = {name: SeatUsage() for name in players}
+    usages = {name: SeatUsage() for name in players}
     async with Rooms() as rooms:
         room = rooms.open_table(job.definition, players=players, seed=job.seed, options=job.options)
-        await play_table(room, job, tallies)
-        return score(job, room.moves, tallies)
+        await play_table(room, job, usages)
+        return score(job, room.moves, usages)

@@ -1,4 +1,4 @@
-"""Where a remote entrant, invited once, gets the agent key of each of its games."""
+"""Hands a remote entrant, invited once, the agent key of each of its games."""
 
 import json
 from collections.abc import Callable
@@ -21,6 +21,8 @@ REVOKED = "The host revoked this entrant's key."
 
 @dataclass(frozen=True, slots=True)
 class RemoteSeat:
+    """The seat that a remote entrant has in a game under way."""
+
     room: Room
     seat: str
     agent_key: str
@@ -31,7 +33,10 @@ class RemoteSeat:
 
 
 class RemoteEntrants:
-    """Keys are kept only as hashes, and still work when the tournament is resumed."""
+    """A tournament's remote entrants: their keys, who has called, and where each is seated.
+
+    Keys are kept only as hashes, and still work when the tournament is resumed.
+    """
 
     def __init__(self, folder: Path, names: list[str]) -> None:
         self.names = names
@@ -50,23 +55,27 @@ class RemoteEntrants:
         return self._digests.get(name, "") is None
 
     def is_expected(self, name: str) -> bool:
-        """No clock runs for an entrant that has yet to make its first call."""
+        """Return whether the entrant has yet to make its first call. Until then no clock runs."""
         return name in self.names and name not in self._arrived and not self.is_revoked(name)
 
     def invite(self, name: str) -> str:
-        """A new key, in place of any earlier one."""
+        """Return a new key for the entrant, in place of any earlier one."""
         key = new_token(ENTRANT_PREFIX)
         self._store(name, digest(key))
         self._arrived.discard(name)
         return key
 
     async def revoke(self, name: str) -> None:
+        """End the entrant's key, and have its seat take default moves."""
         self._store(name, None)
         if seat := self.seats.get(name):
             await seat.room.abandon(seat.seat, REVOKED)
 
     async def join(self, key: str, player_name: object = None) -> Json | None:
-        """What join_game answers, or None if the key is not one of this desk's."""
+        """Return what join_game answers to an entrant key, or None if it is not one of these.
+
+        The answer is held back for a while if there is no game for the entrant yet.
+        """
         hashed = digest(key)
         name = next((name for name, known in self._digests.items() if known == hashed), None)
         if name is None:

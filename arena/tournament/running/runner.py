@@ -16,7 +16,7 @@ from arena.rooms.registry import Rooms
 from arena.rooms.room import Room
 from arena.tournament.formats.schedule import seed_of, stages
 from arena.tournament.outcomes import Match
-from arena.tournament.plan import Setup, digest_of
+from arena.tournament.plan import Setup, game_digest
 from arena.tournament.running.budget import Budget
 from arena.tournament.running.one_game import GameSetAside, play_in_worker, play_table
 from arena.tournament.running.remote_entrants import REVOKED, RemoteEntrants, RemoteSeat, until
@@ -24,13 +24,15 @@ from arena.tournament.running.scoring import GameJob, score
 from arena.tournament.running.workers import Workers
 from arena.tournament.storage.folder import Folder
 
-SHOW_PACE = 1.0
+SHOWCASE_PACE = 1.0
 HURRIED_PACE = 0.01  # not 0, so that a server's other rooms still get their turn
 ILLEGAL = ("not_your_turn", "not_allowed", "insufficient_funds")
 
 
 @dataclass(frozen=True, slots=True)
 class RunContext:
+    """Where and how a tournament's games are played, which is no part of its plan."""
+
     workers: Workers
     rooms: Rooms
     tables: int  # how many games at once in this process
@@ -40,11 +42,13 @@ class RunContext:
     compress: bool = False  # keep every record, and keep it small
 
 
-class Runner:
+class TournamentRunner:
+    """Plays a tournament's games, several at once, and adds each to its folder."""
+
     def __init__(self, setup: Setup, folder: Folder, context: RunContext) -> None:
         self.setup, self.folder, self.context = setup, folder, context
         self.plan = folder.plan
-        self.remote_entrants = RemoteEntrants(folder.path, self.plan.named("remote"))
+        self.remote_entrants = RemoteEntrants(folder.path, self.plan.names_of("remote"))
         cap = self.plan.budget_usd
         self._budget = None if cap is None else Budget(folder.ledger, cap, folder.spent_usd)
         self.running: dict[str, Match] = {}  # in this process, by room
@@ -52,7 +56,7 @@ class Runner:
         self.on_game: Callable[[], None] = lambda: None
         self._entrants = {entrant.name: entrant for entrant in self.plan.entrants}
         self._options, self._room_options = setup.game_options, setup.room_options
-        self._digest = digest_of(setup.definition)
+        self._digest = game_digest(setup.definition)
         self._unable: set[str] = set()
 
     @property
@@ -71,6 +75,7 @@ class Runner:
         return "A game broke off." if self.troubles else ""
 
     async def play_all(self) -> None:
+        """Play every stage, as far as its games can be played."""
         for stage in stages(self.plan, self.folder.outcomes):
             self.remote_entrants.has_games = partial(stage.needs, outcomes=self.folder.outcomes)
             await self.play(stage.matches)
@@ -78,26 +83,26 @@ class Runner:
     async def play(
         self, matches: Iterable[Match], enough: Callable[[], bool] = lambda: False
     ) -> None:
-        """Play those not yet played, in about their order, and start none once it is `enough`."""
+        """Play the matches not yet played, in about their order. Start none once `enough()`."""
         pending = [match for match in matches if match.id not in self.folder.outcomes]
-        here = deque(match for match in pending if self._stays_here(match))
-        apart = deque(match for match in pending if not self._stays_here(match))
+        local = deque(match for match in pending if self._is_local(match))
+        for_workers = deque(match for match in pending if not self._is_local(match))
         try:
             async with anyio.create_task_group() as lanes:
-                if self.context.watched and apart:
-                    lanes.start_soon(self._show_lane, apart)
-                for _ in range(min(len(here), self.context.tables)):
-                    lanes.start_soon(self._lane_here, here, enough)
-                for _ in range(min(len(apart), self.context.workers.slots)):
-                    lanes.start_soon(self._lane_apart, apart, enough)
+                if self.context.watched and for_workers:
+                    lanes.start_soon(self._showcase_lane, for_workers)
+                for _ in range(min(len(local), self.context.tables)):
+                    lanes.start_soon(self._local_lane, local, enough)
+                for _ in range(min(len(for_workers), self.context.workers.slots)):
+                    lanes.start_soon(self._worker_lane, for_workers, enough)
         except ExceptionGroup as errors:
             raise first_error(errors) from None
 
-    def _stays_here(self, match: Match) -> bool:
+    def _is_local(self, match: Match) -> bool:
         paced = self.context.watched and self._room_options["pace"] > 0
         return paced or any(self._entrants[name].kind != "bot" for name in match.players)
 
-    async def _lane_apart(self, pending: deque[Match], enough: Callable[[], bool]) -> None:
+    async def _worker_lane(self, pending: deque[Match], enough: Callable[[], bool]) -> None:
         while pending and not enough():
             try:
                 work = partial(play_in_worker, self._job(pending.popleft()))
@@ -106,7 +111,7 @@ class Runner:
             except GameSetAside as trouble:
                 self._set_aside(trouble)
 
-    async def _lane_here(self, pending: deque[Match], enough: Callable[[], bool]) -> None:
+    async def _local_lane(self, pending: deque[Match], enough: Callable[[], bool]) -> None:
         while pending and not enough():
             match = next(filter(self._can_start, pending), None)
             if match is None:
@@ -114,9 +119,9 @@ class Runner:
                 continue
             pending.remove(match)
             if self._unable.isdisjoint(match.players):
-                await self._play_here(match, self._room_options["pace"] * self.context.watched)
+                await self._play_locally(match, self._room_options["pace"] * self.context.watched)
 
-    async def _show_lane(self, pending: deque[Match]) -> None:
+    async def _showcase_lane(self, pending: deque[Match]) -> None:
         """Give watchers one game at a time that they can follow, without holding up the end."""
 
         async def hurry_at_last() -> None:
@@ -130,7 +135,7 @@ class Runner:
             match = pending.popleft()
             async with anyio.create_task_group() as hurry:
                 hurry.start_soon(hurry_at_last)
-                await self._play_here(match, SHOW_PACE)
+                await self._play_locally(match, SHOWCASE_PACE)
                 hurry.cancel_scope.cancel()
 
     def _can_start(self, match: Match) -> bool:
@@ -141,11 +146,11 @@ class Runner:
         )
         return free or not self._unable.isdisjoint(match.players)
 
-    async def _play_here(self, match: Match, pace: float) -> None:
+    async def _play_locally(self, match: Match, pace: float) -> None:
         job = self._job(match)
-        kept = self.folder.half_played(match.id)
+        unfinished = self.folder.unfinished_game(match.id)
         for name in match.players:
-            kept.tallies.setdefault(name, SeatUsage())
+            unfinished.usages.setdefault(name, SeatUsage())
         remotes = {
             f"p{n}": name
             for n, name in enumerate(match.players, 1)
@@ -160,10 +165,10 @@ class Runner:
             seed=job.seed,
             options=self._options | self._room_options | clock,
             name=job.title,
-            moves=kept.moves,
+            moves=unfinished.moves,
             keys=keys,
             withheld=True,
-            on_step=lambda move, _events: kept.add_move(move),
+            on_step=lambda move, _events: unfinished.add_move(move),
             host=self.context.host,
             room_id=f"{self.context.id}-{match.id}",
         )
@@ -176,13 +181,13 @@ class Runner:
                 for seat, name in remotes.items():
                     if self.remote_entrants.is_revoked(name):
                         await room.abandon(seat, REVOKED)
-                await play_table(room, job, kept.tallies, self._budget, kept.add_tally)
+                await play_table(room, job, unfinished.usages, self._budget, unfinished.save_usage)
             finally:
                 for seat, name in remotes.items():
                     del self.remote_entrants.seats[name]
-                    _count_faults(room, seat, kept.tallies[name])
-                    kept.add_tally(name)
-            work = partial(score, replace(job, makers={}), list(room.moves), kept.tallies)
+                    _count_faults(room, seat, unfinished.usages[name])
+                    unfinished.save_usage(name)
+            work = partial(score, replace(job, factories={}), list(room.moves), unfinished.usages)
             self.folder.add(*await self.context.workers.run(work))
             self.on_game()
         except GameSetAside as trouble:
@@ -198,7 +203,7 @@ class Runner:
             self._unable.add(trouble.entrant)
 
     def _job(self, match: Match) -> GameJob:
-        plan, makers = self.plan, self.setup.makers
+        plan, factories = self.plan, self.setup.factories
         entrants = [self._entrants[name] for name in match.players]
         # Reference bots would play the same game again from its seed.
         needed = any(entrant.kind != "bot" or entrant.file for entrant in entrants)
@@ -211,22 +216,22 @@ class Runner:
             game_digest=self._digest,
             options=self._options,
             decision_seconds=self._room_options["decision_seconds"],
-            makers={name: makers[name] for name in match.players if name in makers},
+            factories={name: factories[name] for name in match.players if name in factories},
             luck=plan.adjusts_for_luck,
             record=needed or wanted,
             compress=self.context.compress,
         )
 
 
-def _count_faults(room: Room, seat: str, tally: SeatUsage) -> None:
-    """Nobody here runs a remote seat, so its faults are what the room saw."""
+def _count_faults(room: Room, seat: str, usage: SeatUsage) -> None:
+    """Set a remote seat's faults from what the room saw, since nobody here runs that seat."""
     refused = room.refusals[seat]
     counts = {
-        "malformed": tally.faults.get("malformed", 0) + sum(refused[code] for code in MALFORMED),
-        "illegal": tally.faults.get("illegal", 0) + sum(refused[code] for code in ILLEGAL),
+        "malformed": usage.faults.get("malformed", 0) + sum(refused[code] for code in MALFORMED),
+        "illegal": usage.faults.get("illegal", 0) + sum(refused[code] for code in ILLEGAL),
         "late": room.late[seat],
     }
-    tally.faults = {kind: count for kind, count in counts.items() if count}
-    tally.cost_usd = None
+    usage.faults = {kind: count for kind, count in counts.items() if count}
+    usage.cost_usd = None
     if codes := [code for code in (*MALFORMED, *ILLEGAL) if refused[code]]:
-        tally.last_error = f"take_action was refused with {', '.join(codes)}."
+        usage.last_error = f"take_action was refused with {', '.join(codes)}."

@@ -14,10 +14,10 @@ from arena.players.usage import SeatUsage
 from arena.records.steps import Move
 from arena.records.writing import record_of
 from arena.tournament.outcomes import Match, Outcome, SeatResult
-from arena.tournament.plan import PlayerFactory, digest_of
-from arena.tournament.running.lopsided_transfers import Transfers
+from arena.tournament.plan import PlayerFactory, game_digest
+from arena.tournament.running.lopsided_transfers import TransferTracker
 
-Scored = tuple[Outcome, bytes | None]  # with the record, if one is kept
+ScoredGame = tuple[Outcome, bytes | None]  # with the record, if one is kept
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,7 +31,7 @@ class GameJob:
     game_digest: str
     options: Json
     decision_seconds: float
-    makers: Mapping[str, PlayerFactory]
+    factories: Mapping[str, PlayerFactory]
     luck: bool
     record: bool
     compress: bool
@@ -44,23 +44,24 @@ class GameJob:
 @lru_cache(maxsize=16)
 def _definition(source: str, digest: str) -> Definition:
     definition = load_game(source)
-    if digest_of(definition) != digest:
+    if game_digest(definition) != digest:
         raise ArenaError(f"The game {source} is not the one that this tournament began with.")
     return definition
 
 
-def score(job: GameJob, moves: Sequence[Move], tallies: Mapping[str, SeatUsage]) -> Scored:
+def score(job: GameJob, moves: Sequence[Move], usages: Mapping[str, SeatUsage]) -> ScoredGame:
+    """Replay a finished game's moves, and return its outcome and, if one is kept, its record."""
     players = list(job.match.players)
     game = Game(job.definition, players=players, seed=job.seed, options=job.options)
     names = dict(zip(game.seats, players, strict=True))
-    transfers = Transfers()
-    fell: dict[str, int] = {}
+    transfers = TransferTracker()
+    bankrupt_in: dict[str, int] = {}
     actions = {seat: Counter[str]() for seat in names}
     for move in moves:
         for event in game.apply(move.seat, move.type, move.payload):
             transfers.see(game, event)
             if event["type"] == "bankrupt":
-                fell[event["seat"]] = game.round
+                bankrupt_in[event["seat"]] = game.round
         if move.by == "player":
             actions[move.seat][move.type] += 1
     standings = {standing["id"]: standing for standing in game.standings()}
@@ -74,9 +75,9 @@ def score(job: GameJob, moves: Sequence[Move], tallies: Mapping[str, SeatUsage])
             net_worth=standings[seat]["net_worth"],
             win=1 / len(winners) if seat in winners else 0.0,
             luck=luck.get(seat),
-            bankrupt_in_round=fell.get(seat),
+            bankrupt_in_round=bankrupt_in.get(seat),
             actions=dict(actions[seat]),
-            tally=replace(tallies[name], memory=""),
+            tally=replace(usages[name], memory=""),
         )
         for seat, name in names.items()
     ]

@@ -26,6 +26,8 @@ TRIES = 2
 
 
 class Workers(Protocol):
+    """Somewhere to run work outside this process."""
+
     @property
     def slots(self) -> int:
         """How much work to hand over at once."""
@@ -33,19 +35,24 @@ class Workers(Protocol):
     async def run(self, work: Callable[[], T]) -> T: ...
 
 
-class Processes:
+class ProcessWorkers:
     """Worker processes on this machine. They end when this one does, however it ends."""
 
-    def __init__(self, jobs: int, *, humble: bool = False) -> None:
+    def __init__(self, jobs: int, *, low_priority: bool = False) -> None:
         self.slots = jobs
         self._limiter = anyio.CapacityLimiter(jobs)
-        self._humble = humble
+        self._low_priority = low_priority
 
     async def run(self, work: Callable[[], T]) -> T:
         for _ in range(TRIES):
             try:
                 return await anyio.to_process.run_sync(
-                    _work, work, os.getpid(), self._humble, cancellable=True, limiter=self._limiter
+                    _work,
+                    work,
+                    os.getpid(),
+                    self._low_priority,
+                    cancellable=True,
+                    limiter=self._limiter,
                 )
             except anyio.BrokenWorkerProcess:
                 continue
@@ -54,13 +61,13 @@ class Processes:
         )
 
 
-def _work(work: Callable[[], T], parent: int, humble: bool) -> T:
-    _settle_in(parent, humble)
+def _work(work: Callable[[], T], parent: int, low_priority: bool) -> T:
+    _prepare_process(parent, low_priority)
     return work()
 
 
 @cache
-def _settle_in(parent: int, humble: bool) -> None:
+def _prepare_process(parent: int, low_priority: bool) -> None:
     def follow_parent() -> None:
         while os.getppid() == parent:
             time.sleep(0.5)
@@ -68,14 +75,14 @@ def _settle_in(parent: int, humble: bool) -> None:
 
     if sys.platform != "win32":
         threading.Thread(target=follow_parent, daemon=True).start()
-        if humble:
+        if low_priority:
             os.nice(19)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to act on.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
-class Cluster:
-    """A Dask scheduler, which itself plays a game again elsewhere if its worker dies."""
+class ClusterWorkers:
+    """The workers of a Dask scheduler, which plays a game again elsewhere if its worker dies."""
 
     def __init__(self, client: "Client", slots: int) -> None:
         self.slots = slots
@@ -100,22 +107,25 @@ class Cluster:
 async def open_workers(
     jobs: int | None, cluster: str | None, notice: Callable[[str], None]
 ) -> AsyncIterator[Workers]:
-    """`jobs` games at once: by default one a core, or enough to keep a cluster busy."""
+    """Open local processes, or connect to the cluster at that address.
+
+    They play `jobs` games at once: by default one a core, or enough to keep a cluster busy.
+    """
     if cluster is None:
-        yield Processes(jobs or os.cpu_count() or 1)
+        yield ProcessWorkers(jobs or os.cpu_count() or 1)
         return
-    client = await _connected(cluster)
+    client = await _connect(cluster)
     try:
         threads = sum((await client.nthreads()).values())  # type: ignore[no-untyped-call]
         if not threads:
             notice(f"The cluster has no workers yet. Start some with: dask worker {cluster}")
-        yield Cluster(client, jobs or max(2 * threads, 8))
+        yield ClusterWorkers(client, jobs or max(2 * threads, 8))
     finally:
         with anyio.move_on_after(CONNECT_SECONDS, shield=True):
             await client.close()  # type: ignore[no-untyped-call]
 
 
-async def _connected(address: str) -> "Client":
+async def _connect(address: str) -> "Client":
     try:
         from distributed import Client
     except ImportError:

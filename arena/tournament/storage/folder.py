@@ -20,15 +20,17 @@ from arena.players.usage import SeatUsage
 from arena.records.steps import Move
 from arena.tournament.formats.schedule import games_planned
 from arena.tournament.outcomes import Outcome, in_order
-from arena.tournament.plan import Plan, Setup, digest_of
+from arena.tournament.plan import Plan, Setup, game_digest
 from arena.tournament.storage.plan_changes import differences
 
 FOLDER_FORMAT = 1
-HEADER = "tournament.json"
-_TALLIES = TypeAdapter(dict[str, SeatUsage])
+HEADER_FILE = "tournament.json"
+_USAGES = TypeAdapter(dict[str, SeatUsage])
 
 
-class Header(BaseModel):
+class FolderHeader(BaseModel):
+    """What tournament.json holds: the plan, and what must not change before it is resumed."""
+
     format: int = FOLDER_FORMAT
     plan: Plan
     salt: str
@@ -39,29 +41,31 @@ class Header(BaseModel):
 
 
 @dataclass(slots=True)
-class Unfinished:
+class UnfinishedGame:
     """A game with a paid or remote seat, written down as it goes so that no move is repeated."""
 
     journal: JsonLinesFile
     moves: list[Move] = field(default_factory=list)
-    tallies: dict[str, SeatUsage] = field(default_factory=dict)  # by entrant
+    usages: dict[str, SeatUsage] = field(default_factory=dict)  # by entrant
 
     def __post_init__(self) -> None:
         for entry in self.journal.read():
             if "move" in entry:
                 self.moves.append(Move(*entry["move"]))
             else:
-                self.tallies |= _TALLIES.validate_python(entry["tallies"])
+                self.usages |= _USAGES.validate_python(entry["tallies"])
 
     def add_move(self, move: Move) -> None:
         self.journal.add({"move": list(move)})
 
-    def add_tally(self, name: str) -> None:
-        self.journal.add({"tallies": {name: self.tallies[name]}})
+    def save_usage(self, name: str) -> None:
+        self.journal.add({"tallies": {name: self.usages[name]}})
 
 
 class Folder:
-    def __init__(self, path: Path, header: Header) -> None:
+    """The contents of a tournament's folder, kept in step with its files."""
+
+    def __init__(self, path: Path, header: FolderHeader) -> None:
         self.path = path
         self.header = header
         self.ledger = JsonLinesFile(path / "spending.jsonl")
@@ -70,18 +74,19 @@ class Folder:
         self.outcomes = {outcome.match.id: outcome for outcome in played}
         journals = sorted(path.glob("unfinished/*.jsonl"))
         self.unfinished = {
-            file.stem: Unfinished(JsonLinesFile(file))
+            file.stem: UnfinishedGame(JsonLinesFile(file))
             for file in journals
             if file.stem not in self.outcomes
         }
 
     @classmethod
     def read(cls, path: Path) -> "Folder":
+        """Read a folder without locking it, or raise ArenaError."""
         try:
-            header = json.loads((path / HEADER).read_bytes())
+            header = json.loads((path / HEADER_FILE).read_bytes())
             if header["format"] > FOLDER_FORMAT:
                 raise ArenaError(f"{path} is from a newer Mortgage Arena. Upgrade to open it.")
-            return cls(path, Header.model_validate(header))
+            return cls(path, FolderHeader.model_validate(header))
         except (OSError, ValueError, KeyError, TypeError) as error:
             raise ArenaError(
                 f"{path} is not a tournament that can be read ({type(error).__name__}). "
@@ -98,30 +103,39 @@ class Folder:
 
     @property
     def spent_usd(self) -> float:
-        """As far as prices are known."""
-        return fsum(tally.cost_usd or 0 for each in self.tallies().values() for tally in each)
+        """What all the games have cost, as far as prices are known."""
+        return fsum(
+            usage.cost_usd or 0 for each in self.usage_by_entrant().values() for usage in each
+        )
 
-    def tallies(self, games: Mapping[str, Outcome] | None = None) -> dict[str, list[SeatUsage]]:
-        """By entrant, with those of half-played games, whose money is spent all the same."""
+    def usage_by_entrant(
+        self, games: Mapping[str, Outcome] | None = None
+    ) -> dict[str, list[SeatUsage]]:
+        """Return each entrant's usage in each game.
+
+        Half-played games are included, since their money is spent all the same.
+        """
         games = self.outcomes if games is None else games
-        tallies: dict[str, list[SeatUsage]] = defaultdict(list)
+        usages: dict[str, list[SeatUsage]] = defaultdict(list)
         for game in in_order(games.values()):
             for finish in game.finishes:
-                tallies[finish.name].append(finish.tally)
+                usages[finish.name].append(finish.tally)
         for game_id, unfinished in list(self.unfinished.items()):
             if game_id not in games:
-                for name, tally in list(unfinished.tallies.items()):
-                    tallies[name].append(tally)
-        return tallies
+                for name, usage in list(unfinished.usages.items()):
+                    usages[name].append(usage)
+        return usages
 
-    def half_played(self, game: str) -> Unfinished:
+    def unfinished_game(self, game: str) -> UnfinishedGame:
+        """Return what is stored of a game that is not finished, beginning it if need be."""
         if game not in self.unfinished:
-            self.unfinished[game] = Unfinished(
+            self.unfinished[game] = UnfinishedGame(
                 JsonLinesFile(self.path / "unfinished" / f"{game}.jsonl")
             )
         return self.unfinished[game]
 
     def add(self, outcome: Outcome, record: bytes | None) -> None:
+        """Store a finished game and its record, and drop its half-played journal."""
         game = outcome.match.id
         if record is not None:
             outcome.record = f"records/{game}.jsonl" + ".gz" * record.startswith(b"\x1f\x8b")
@@ -132,6 +146,7 @@ class Folder:
             unfinished.journal.path.unlink(missing_ok=True)
 
     def record(self, outcome: Outcome) -> bytes:
+        """Return a game's record as uncompressed JSON Lines."""
         assert outcome.record is not None
         data = (self.path / outcome.record).read_bytes()
         return gzip.decompress(data) if outcome.record.endswith(".gz") else data
@@ -139,23 +154,24 @@ class Folder:
 
 @contextmanager
 def open_folder(path: Path, setup: Setup, extend: bool = False) -> Iterator[Folder]:
-    """Begin a folder or resume it, and keep other runs out. `extend` lets a league add deals."""
+    """Begin a folder or resume it, and keep other runs out. `extend` lets it add deals."""
     lock = _lock(path)
-    with explaining_write_errors(path / HEADER):
+    with explaining_write_errors(path / HEADER_FILE):
         try:
             lock.acquire()
         except Timeout:
             raise ArenaError(f"Another run is playing in {path}. Let it end, or stop it.") from None
     try:
-        begun = (path / HEADER).exists()
-        folder = _resumed(path, setup, extend) if begun else _begun(path, setup)
-        replace_json(path / HEADER, folder.header.model_dump(exclude_none=True))
+        begun = (path / HEADER_FILE).exists()
+        folder = _resume(path, setup, extend) if begun else _begin(path, setup)
+        replace_json(path / HEADER_FILE, folder.header.model_dump(exclude_none=True))
         yield folder
     finally:
         lock.release()
 
 
 def is_locked(path: Path) -> bool:
+    """Return whether a run is playing in the folder."""
     try:
         with _lock(path):
             return False
@@ -167,23 +183,24 @@ def _lock(path: Path) -> FileLock:
     return FileLock(path / ".lock", blocking=False, thread_local=False)
 
 
-def _begun(path: Path, setup: Setup) -> Folder:
+def _begin(path: Path, setup: Setup) -> Folder:
     for name in ("results.json", "games.csv", "report.html", "played.jsonl"):
         if (path / name).exists():
             raise ArenaError(f"{path} has a {name} of something else. Choose another --out.")
-    header = Header(
+    header = FolderHeader(
         plan=setup.plan,
         # A remote agent could guess a small seed, and so foresee the dice.
-        salt=secrets.token_hex(16) if setup.plan.named("remote") else "",
+        salt=secrets.token_hex(16) if setup.plan.names_of("remote") else "",
         game_name=setup.definition.name,
-        game_digest=digest_of(setup.definition),
+        game_digest=game_digest(setup.definition),
         rules_version=RULES_VERSION,
         files=dict(setup.files),
     )
     return Folder(path, header)
 
 
-def _resumed(path: Path, setup: Setup, extend: bool) -> Folder:
+def _resume(path: Path, setup: Setup, extend: bool) -> Folder:
+    """Read a folder that has been begun. Raise ArenaError if it holds another tournament."""
     folder = Folder.read(path)
     old = folder.header
     can_extend = old.plan.format == "league" and setup.plan.deals > old.plan.deals
@@ -199,7 +216,7 @@ def _resumed(path: Path, setup: Setup, extend: bool) -> Folder:
     ]
     # An upgrade may mend a shipped game. That is no reason to refuse finished results.
     if not changes and (not folder.is_complete or Path(setup.game_source).is_absolute()):
-        if old.game_digest != digest_of(setup.definition):
+        if old.game_digest != game_digest(setup.definition):
             changes.append(f"the game {old.plan.game} has been edited")
         if old.rules_version != RULES_VERSION and not folder.is_complete:
             changes.append(f"the rules were version {old.rules_version} and are {RULES_VERSION}")

@@ -11,6 +11,7 @@ FREE_TO_CHANGE = frozenset({"budget_usd", "pace", "api_key_env", "timeout_second
 
 
 def differences(old: Plan, new: Plan) -> Iterator[str]:
+    """Yield a phrase for each change that could alter a result."""
     yield from _changed(old.model_dump(exclude={"entrants"}), new.model_dump(exclude={"entrants"}))
     before = {entrant.name: entrant.model_dump() for entrant in old.entrants}
     after = {entrant.name: entrant.model_dump() for entrant in new.entrants}

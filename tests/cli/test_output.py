@@ -1,3 +1,5 @@
+"""Standings and rungs, as the terminal shows them."""
+
 from arena.cli.output.gauntlet import rung_line
 from arena.cli.output.standings import print_standings
 
