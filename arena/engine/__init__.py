@@ -12,6 +12,7 @@ from arena.engine.base.jail import send_to_jail
 from arena.engine.base.movement import advance, jump, land, route_of, route_to, settle_deed, walk
 from arena.engine.base.rent import rent_by_count, rent_of, rent_owed, street_rent
 from arena.engine.errors import ActionError, not_allowed
+from arena.engine.ledger.assets import move_asset
 from arena.engine.ledger.claims import owed_by
 from arena.engine.ledger.deals import Deal
 from arena.engine.ledger.items import give_item, move_item
@@ -25,6 +26,7 @@ from arena.engine.model.pending import Decision
 from arena.engine.payloads import MONEY, PLAYER, TEXT, TILE, TILES
 from arena.engine.registry.actions import Action, ActionKind, Effect
 from arena.engine.registry.fields import COUNT, FLAG, Field, count, one_of, optional
+from arena.engine.registry.kinds import AssetKind
 from arena.engine.registry.rules import Rules
 from arena.engine.table import Table
 
@@ -44,6 +46,7 @@ __all__ = [
     "Action",
     "ActionError",
     "ActionKind",
+    "AssetKind",
     "Deal",
     "Decision",
     "Dice",
@@ -69,6 +72,7 @@ __all__ = [
     "go_bankrupt",
     "jump",
     "land",
+    "move_asset",
     "move_item",
     "need_cash",
     "net_worth",

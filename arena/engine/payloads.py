@@ -5,7 +5,7 @@ from typing import Any, Final
 from arena.engine.errors import ActionError, bad_payload, did_you_mean, quoted
 from arena.engine.model.definition import Json, Tile
 from arena.engine.model.money import dollars
-from arena.engine.model.parties import BANK, POOL, Party, Player
+from arena.engine.model.parties import BANK, POOL, Party, PartyKind, Player
 from arena.engine.registry.fields import (
     DROPPED,
     Field,
@@ -128,16 +128,18 @@ def _traders(table: Table) -> list[Party]:
 def _read_party(table: Table, value: Any) -> Party:
     if isinstance(value, str) and value in table.state.seats:
         return table.state.seats[value]
-    return _party_among(_traders(table), value, "player or corporation")
+    nouns = " or ".join(["player", *[kind.noun for kind in table.rules.party_kinds]])
+    return _party_among(_traders(table), value, nouns)
 
 
 def _read_player(table: Table, value: Any) -> Party:
     return _party_among(list(table.state.players), value, "player")
 
 
-def read_corp(table: Table, value: Any) -> Party:
-    corps = [party for party in _traders(table) if not isinstance(party, Player)]
-    return _party_among(corps, value, "corporation")
+def read_party_of_kind(table: Table, value: Any, kind: PartyKind) -> Party:
+    """Find the party of this kind that an id means."""
+    parties = [party for party in table.state.parties.values() if party.kind is kind]
+    return _party_among(parties, value, kind.noun)
 
 
 def id_of(thing: Any) -> str:
@@ -155,5 +157,3 @@ TILES: Final = Field("tiles", _read_some_tiles, ids_of)
 LEVELS: Final = Field("levels", _read_levels, lambda levels: {t.id: n for t, n in levels.items()})
 PLAYER: Final = Field("player", _read_player, id_of)
 PARTY: Final = Field("party", _read_party, id_of)
-CORP: Final = Field("corp", read_corp, id_of)
-FOR_CORP: Final = Field("corp", read_corp, id_of, required=False, only_with="corporations")

@@ -24,7 +24,7 @@ _BY_DEFAULT: Final = {
 def requests(table: Table) -> list[Decision]:
     """Return the answers that offers and votes are waiting for, oldest first."""
     state = table.state
-    owed = [Decision(state.parties[o.to].chairman, "offer", o.id, o.by) for o in state.offers]
+    owed = [Decision(state.parties[o.to].controller, "offer", o.id, o.by) for o in state.offers]
     for more in table.rules.hooks["requests"]:
         owed += more(table)
     return sorted(owed, key=_age) if len(owed) > 1 else owed

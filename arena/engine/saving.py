@@ -7,7 +7,7 @@ from arena.engine.base.game_end import standings
 from arena.engine.base.rent import rent_of
 from arena.engine.errors import SetupError
 from arena.engine.ledger.claims import owed_by
-from arena.engine.ledger.net_worth import net_worth
+from arena.engine.ledger.net_worth import asset_worth, assets_in_play, net_worth
 from arena.engine.model.chance import Chance, SealedChance
 from arena.engine.model.definition import Json
 from arena.engine.model.money import DOLLAR, cents, dollars
@@ -63,7 +63,7 @@ def save_public(table: Table) -> Json:
         "ending": None if state.ending is None else state.ending.reason,
         "standings": [] if state.ending is None else standings(table),
     }
-    for section in reversed(state.sections.values()):  # so that loans can add to corporations
+    for section in reversed(state.sections.values()):  # the order of release 1's records
         section.save(table, public)
     return public
 
@@ -118,7 +118,9 @@ def _save_player(table: Table, player: Player) -> Json:
         "items": dollars(items),
         "claims": dollars(owed_by(table, player)),
     }
-    return {
+    for kind in table.rules.once(assets_in_play):
+        worth[kind.name] = dollars(asset_worth(table, kind, player))
+    saved = {
         "id": player.id,
         "name": player.name,
         "cash": dollars(player.cash),
@@ -131,8 +133,11 @@ def _save_player(table: Table, player: Player) -> Json:
         "fell": player.fell,
         "turns": player.turns,
         "items": dict(sorted(player.items.items())),
-        "shares": dict(sorted(player.shares.items())),
     }
+    for name in table.rules.assets:
+        saved[name] = dict(sorted(player.holdings[name].items()))
+    table.fire("party_saved", player, saved)
+    return saved
 
 
 def _save_offer(table: Table, offer: Offer) -> Json:
@@ -141,7 +146,7 @@ def _save_offer(table: Table, offer: Offer) -> Json:
         "from": offer.giver,
         "to": offer.to,
         "by": offer.by,
-        "answerer": table.party(offer.to).chairman,
+        "answerer": table.party(offer.to).controller,
         "give": offer.give.to_json(),
         "get": offer.get.to_json(),
         "into": offer.into or None,
@@ -250,7 +255,8 @@ def _load_player(table: Table, player: Player, saved: Json) -> None:
     player.fell = saved["fell"]
     player.turns = saved["turns"]
     player.items = dict(saved["items"])
-    player.shares = dict(saved["shares"])
+    for name in table.rules.assets:
+        player.holdings[name] = dict(saved.get(name, {}))  # a game may be older than the asset
 
 
 def _load_offer(table: Table, saved: Json) -> Offer:

@@ -16,10 +16,11 @@ from arena.engine.base import (
     table_talk,
     tile_types,
 )
-from arena.engine.base.trades import actions, send_money
+from arena.engine.base.trades import actions as trades
+from arena.engine.base.trades import send_money
 from arena.engine.base.turns import choices, rolling, standing_orders, turn_order
 from arena.engine.errors import ActionError, SetupError, did_you_mean, quoted
-from arena.engine.finance import corporations, forced_sales, loans
+from arena.engine.finance import corporations, forced_sales, loans, mortgages, selling_buildings
 from arena.engine.flow import play_on
 from arena.engine.ledger.cash import move_cash
 from arena.engine.model.chance import Chance
@@ -36,6 +37,7 @@ _KEPT_RULES: Final = 64  # a server meets any number of option sets
 
 # In the order that legal actions are listed and the rules are told.
 _MODULES: Final = (
+    corporations.declare,
     tile_types.register,
     rolling.register,
     movement.register,
@@ -47,9 +49,11 @@ _MODULES: Final = (
     turn_order.register,
     building.register,
     bankruptcy.register,
+    mortgages.register,
+    selling_buildings.register,
     forced_sales.register,
     loans.register,
-    actions.register,
+    trades.register,
     send_money.register,
     corporations.register,
     game_end.register,
@@ -112,10 +116,14 @@ def empty_table(rules: Rules, names: list[str], chance: Chance) -> Table:
     """Return a table with its seats, before any cash is dealt or any turn has begun."""
     start = rules.board.start.index
     parties: list[Party] = [Player(i, f"p{i + 1}", name, start) for i, name in enumerate(names)]
-    state = State([*parties, Party(BANK), Party(POOL)], Deeds.unowned(rules.board), Turn("p1", 0))
+    parties += [Party(BANK), Party(POOL)]
+    state = State(parties, Deeds.unowned(rules.board), Turn("p1", 0))
     state.modules = copy_json(rules.module_states)
     state.sections = {name: empty() for name, empty in rules.sections.items()}
-    return Table(rules, state, Secrets(), chance)
+    table = Table(rules, state, Secrets(), chance)
+    for party in parties:
+        table.add_party(party)
+    return table
 
 
 def new_table(rules: Rules, names: list[str], chance: Chance) -> Table:

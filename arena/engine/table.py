@@ -1,22 +1,20 @@
 """A game in progress, as every rule is handed it."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from arena.engine.model.chance import Chance, SealedChance
 from arena.engine.model.definition import Json, Tile
 from arena.engine.model.parties import BANK, Party, Player
 from arena.engine.model.pending import Choice
 from arena.engine.model.state import Secrets, State
-
-if TYPE_CHECKING:
-    from arena.engine.registry.rules import Rules
+from arena.engine.registry.rules import Rules
 
 
 class Table:
     """Holds a game's rules, position, secrets and chance, and the events of the current action."""
 
-    def __init__(self, rules: "Rules", state: State, secrets: Secrets, chance: Chance) -> None:
+    def __init__(self, rules: Rules, state: State, secrets: Secrets, chance: Chance) -> None:
         self.rules = rules
         self.board = rules.board
         self.options = rules.values
@@ -37,6 +35,11 @@ class Table:
     def party(self, id: str) -> Party:
         return self.state.parties[id]
 
+    def add_party(self, party: Party) -> None:
+        """Bring a party into the game, holding none of each kind of asset."""
+        party.holdings = {kind: {} for kind in self.rules.assets}
+        self.state.parties[party.id] = party
+
     def solvent(self) -> list[Player]:
         """Return the players who are not bankrupt, in seat order."""
         return [player for player in self.state.players if not player.out]
@@ -47,7 +50,7 @@ class Table:
 
     def run_by(self, player: Player) -> list[Party]:
         """Return the player, then the other parties that they decide for."""
-        return [party for party in self.state.parties.values() if party.chairman == player.id]
+        return [party for party in self.state.parties.values() if party.controller == player.id]
 
     def tile_of(self, player: Player) -> Tile:
         return self.board.tiles[player.at]

@@ -28,9 +28,10 @@ def _money(table: Table) -> None:
     for party in parties:
         must(type(party.cash) is int, "cash is whole cents")
         must(party.cash >= 0 or party is table.bank, "nobody's cash is below zero")
-        must(min((*party.items.values(), *party.shares.values(), 1)) > 0, "holdings are positive")
+        counts = [n for held in (party.items, *party.holdings.values()) for n in held.values()]
+        must(min(counts, default=1) > 0, "holdings are positive")
         if party.out:
-            held = party.cash or party.items or party.shares or table.deeds.held_by(party.id)
+            held = party.cash or counts or table.deeds.held_by(party.id)
             must(not held, "those who are out hold nothing")
     for claim in table.state.claims:
         debtor, creditor = table.party(claim.debtor), table.party(claim.creditor)

@@ -2,12 +2,12 @@
 
 import inspect
 
-from arena.engine.registry.hooks import HOOKS
 from arena.engine.registry.rules import Rules
 from arena.engine.setup import register_modules
 from arena.loader.catalog import shipped_games
 from arena.loader.loading import load_game
 from arena.loader.look.themes import colour_names
+from arena.testing import scenario
 from tests.docs.generated import assert_current
 
 PAGE = "docs/authoring.md"
@@ -24,6 +24,7 @@ EXTENSION_POINTS = (
     "option",
     "switch",
     "item",
+    "asset",
     "module_state",
     "event",
     "explain",
@@ -75,7 +76,8 @@ def test_extension_points():
 
 
 def test_hooks():
-    rows = [(f"`{name}`", meaning) for name, meaning in HOOKS.items()]
+    hooks = scenario().table.rules.hook_meanings
+    rows = [(f"`{name}`", meaning) for name, meaning in hooks.items()]
     assert_current(PAGE, "hooks", table(["Hook", "Arguments and meaning"], rows))
 
 

@@ -3,6 +3,7 @@
 from arena.engine.base.auctions import continue_auction
 from arena.engine.base.game_end import end_game
 from arena.engine.base.trades.offers import close_offers_of
+from arena.engine.ledger.assets import move_asset
 from arena.engine.ledger.cash import move_cash
 from arena.engine.ledger.claims import drop_claims, owed_by, shortfall
 from arena.engine.ledger.items import move_item
@@ -51,7 +52,13 @@ def go_bankrupt(table: Table, player: Player, cause: str) -> None:
     player.fell = len(state.players) - len(table.solvent())
     player.in_jail = False
     state.choices = [choice for choice in state.choices if choice.seat != player.id]
+    if isinstance(heir, Player):
+        for kind, counts in player.holdings.items():
+            for name, count in list(counts.items()):
+                move_asset(table, player, heir, kind, name, count)
     table.fire("bankrupt", player, heir)
+    for counts in player.holdings.values():
+        counts.clear()  # what no player has inherited and no module has taken
     if len(table.solvent()) == 1:
         end_game(table, "last_standing")
     elif heir is table.bank and table.options["auctions"] == "required":
@@ -86,7 +93,7 @@ def warnings(table: Table, player: Player) -> list[str]:
             whose = "your" if party is player else f"{party.id}'s"
             found.append(f"ending {turn} forces sales to raise {whose} {usd(short)} shortfall")
             continue
-        fate = "bankrupts you" if party is player else f"makes {party.id} insolvent"
+        fate = "bankrupts you" if party is player else f"makes {party.id} {party.kind.out}"
         warning = f"ending {turn} {fate}: raise {usd(short)} first by {ways_to_raise(table)}"
         found.append("; ".join([warning, *table.fire("advice", party)]))
     return found
@@ -144,12 +151,14 @@ def register(rules: Rules) -> None:
         "What you cannot pay stays as a claim (`owes`), and any cash you get goes to it. ENDING "
         "YOUR TURN WITH A CLAIM OPEN IS BANKRUPTCY, so read `warnings` and raise the money first.",
     )
+    others = "".join([f", or a {kind.noun} they {kind.verb}," for kind in rules.party_kinds])
+    estate = ", ".join(["deeds (bare)", *rules.assets])
     rules.explain(
         "bankruptcy",
         "Cash never goes below zero. Claims are paid oldest first, and circles of them cancel. "
         "With one open you may end the turn but not take the extra roll after doubles; one picked "
         "up on another's turn does not stop your first roll. A debtor cannot give things away: a "
-        "trade by them, or a corporation they chair, must bring in net cash of half the book value "
-        "of what goes out. A bankrupt's deeds (bare), shares and items go to the holder of the "
-        "largest claim for rent, or else to the bank. Bankruptcy is final.",
+        f"trade by them{others} must bring in net cash of half the book value of what goes out. "
+        f"A bankrupt's {estate} and items go to the holder of the largest claim for rent, or else "
+        "to the bank. Bankruptcy is final.",
     )

@@ -8,7 +8,7 @@ from arena.engine.ledger.permissions import acting_for, each_actor, need_deeds
 from arena.engine.model.definition import Json, Rung, Tile
 from arena.engine.model.money import dollars, usd
 from arena.engine.model.parties import Party, Player
-from arena.engine.payloads import FOR_CORP, LEVELS
+from arena.engine.payloads import LEVELS
 from arena.engine.registry.actions import ActionKind, Effect
 from arena.engine.registry.rules import Rules
 from arena.engine.table import Table
@@ -98,10 +98,8 @@ def open_sites(table: Table, owner: str) -> list[Tile]:
     return known[owner]
 
 
-def _build(
-    table: Table, player: Player, properties: dict[Tile, int], corp: Party | None = None
-) -> Effect:
-    builder = acting_for(player, corp)
+def _build(table: Table, player: Player, properties: dict[Tile, int], **acting: Party) -> Effect:
+    builder = acting_for(player, *acting.values())
     need_deeds(table, builder, properties)
     site = BuildingPlan(table)
     wanted = dict(properties)
@@ -159,7 +157,9 @@ def register(rules: Rules) -> None:
             "build",
             "Add levels: properties maps each tile to how many. All or nothing.",
             _build,
-            {"properties": LEVELS, "corp": FOR_CORP},
+            {
+                "properties": LEVELS,
+            },
             _single_buildings,
             shown=2,
         )

@@ -9,7 +9,6 @@ from arena.engine.ledger.permissions import acting_for, each_actor
 from arena.engine.model.definition import Json, Tile
 from arena.engine.model.money import dollars
 from arena.engine.model.parties import Party, Player
-from arena.engine.payloads import FOR_CORP
 from arena.engine.registry.actions import ActionKind, Effect
 from arena.engine.registry.rules import Rules
 from arena.engine.table import Table
@@ -41,9 +40,9 @@ def deed_for_sale(table: Table) -> Tile:
     return tile
 
 
-def _buy_property(table: Table, player: Player, corp: Party | None = None) -> Effect:
+def _buy_property(table: Table, player: Player, **acting: Party) -> Effect:
     tile = deed_for_sale(table)
-    buyer = acting_for(player, corp)
+    buyer = acting_for(player, *acting.values())
     need_cash(table, buyer, tile.price, tile.id)
 
     def buy() -> None:
@@ -81,8 +80,7 @@ def register(rules: Rules) -> None:
             "buy_property",
             "Buy the unowned deed you have just landed on.",
             _buy_property,
-            {"corp": FOR_CORP},
-            _buyers,
+            examples=_buyers,
             role="advance",
             shown=1,
         ),

@@ -63,8 +63,9 @@ def register(rules: Rules) -> None:
     limit = rules.option("round_limit", "count", 0, "The last round; 0 for none", high=10_000)
     rules.event("game_ended", _wording)
     when = f"After round {limit}, or if" if limit else "If"
+    held = " and ".join([*rules.assets, "items"])
     rules.explain(
         "brief",
         f"The last solvent player wins. {when} the host ends the game, the highest net worth wins: "
-        "cash + deeds and buildings at cost + shares and items at value - debts.",
+        f"cash + deeds and buildings at cost + {held} at value - debts.",
     )

@@ -1,12 +1,7 @@
 """The mortgages and sales that raise a debtor's shortfall when their turn ends."""
 
-from arena.engine.finance.mortgages import (
-    MORTGAGE_ACTIONS,
-    charge_interest_on_trade,
-    mortgage_deeds,
-    mortgageable,
-)
-from arena.engine.finance.selling_buildings import SELL_BUILDINGS, plan_sale, refund, sellable
+from arena.engine.finance.mortgages import mortgage_deeds, mortgageable
+from arena.engine.finance.selling_buildings import plan_sale, refund, sellable
 from arena.engine.ledger.claims import shortfall
 from arena.engine.model.deeds import mortgage_value
 from arena.engine.model.definition import Json, Tile
@@ -57,19 +52,12 @@ def next_forced_sale(table: Table, party: Party, acting: Json) -> Action | None:
 
 
 def register(rules: Rules) -> None:
-    mortgages = rules.switch("mortgages", "Deeds can be mortgaged", MORTGAGE_ACTIONS)
-    selling = rules.switch(
-        "sell_buildings", "Buildings can be sold back to the bank", [SELL_BUILDINGS]
-    )
-    if not mortgages and not selling:
+    """Register what mortgages and selling buildings share, once both have declared themselves."""
+    if not rules.values["mortgages"] and not rules.values["sell_buildings"]:
         rules.explain("brief", "Deeds cannot be mortgaged, nor buildings sold.")
         return
     rules.on("short_of_cash", force_sales)
     rules.on("way_to_raise", next_forced_sale)
-    rules.on("trade_planned", charge_interest_on_trade)
-    rules.event("mortgaged", "{party:party} mortgaged {tiles:tiles} for {amount:money}")
-    rules.event("unmortgaged", "{party:party} unmortgaged {tiles:tiles} for {amount:money}")
-    rules.event("sold_buildings", "{party:party} sold from {levels:levels} for {amount:money}")
     rules.explain(
         "brief",
         "If you are short, end_turn first raises what it can by forced sales, cheapest first.",

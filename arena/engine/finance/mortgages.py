@@ -11,8 +11,9 @@ from arena.engine.model.definition import Json, Tile
 from arena.engine.model.money import dollars, percent_of
 from arena.engine.model.parties import Party, Player
 from arena.engine.model.pending import Offer
-from arena.engine.payloads import FOR_CORP, TILES, ids_of
+from arena.engine.payloads import TILES, ids_of
 from arena.engine.registry.actions import ActionKind, Effect
+from arena.engine.registry.rules import Rules
 from arena.engine.table import Table
 
 _INTEREST = 10  # percent of the mortgage
@@ -36,9 +37,9 @@ def mortgage_deeds(table: Table, party: Party, tiles: list[Tile]) -> None:
 
 
 def _plan_mortgage(
-    table: Table, player: Player, properties: tuple[Tile, ...], corp: Party | None = None
+    table: Table, player: Player, properties: tuple[Tile, ...], **acting: Party
 ) -> Effect:
-    party = acting_for(player, corp)
+    party = acting_for(player, *acting.values())
     need_deeds(table, party, properties)
     for tile in properties:
         if table.deeds.mortgaged[tile.index]:
@@ -50,9 +51,9 @@ def _plan_mortgage(
 
 
 def _plan_unmortgage(
-    table: Table, player: Player, properties: tuple[Tile, ...], corp: Party | None = None
+    table: Table, player: Player, properties: tuple[Tile, ...], **acting: Party
 ) -> Effect:
-    party = acting_for(player, corp)
+    party = acting_for(player, *acting.values())
     need_deeds(table, party, properties)
     for tile in properties:
         if not table.deeds.mortgaged[tile.index]:
@@ -76,7 +77,7 @@ def mortgageable(table: Table, party: Party) -> list[Tile]:
     return [t for t in held if not deeds.mortgaged[t.index] and not deeds.built_in_group(t)]
 
 
-def charge_interest_on_trade(table: Table, offer: Offer, deal: Deal) -> None:
+def _charge_interest_on_trade(table: Table, offer: Offer, deal: Deal) -> None:
     for _, taker, tile in deal.deeds:
         if table.deeds.mortgaged[tile.index]:
             deal.cash.append((taker, table.bank, _interest(tile), "mortgage_interest"))
@@ -95,8 +96,10 @@ def _redemptions(table: Table, player: Player) -> Iterator[Json]:
                 yield {"properties": [tile.id], **acting}
 
 
-_DEEDS = {"properties": TILES, "corp": FOR_CORP}
-MORTGAGE_ACTIONS = (
+_DEEDS = {
+    "properties": TILES,
+}
+_ACTIONS = (
     ActionKind(
         "mortgage",
         "Take half of each deed's price.",
@@ -107,3 +110,11 @@ MORTGAGE_ACTIONS = (
     ),
     ActionKind("unmortgage", "Repay it plus 10%.", _plan_unmortgage, _DEEDS, _redemptions),
 )
+
+
+def register(rules: Rules) -> None:
+    rules.unlogged_payments("mortgage")
+    if rules.switch("mortgages", "Deeds can be mortgaged", _ACTIONS):
+        rules.on("trade_planned", _charge_interest_on_trade)
+        rules.event("mortgaged", "{party:party} mortgaged {tiles:tiles} for {amount:money}")
+        rules.event("unmortgaged", "{party:party} unmortgaged {tiles:tiles} for {amount:money}")

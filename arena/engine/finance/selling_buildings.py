@@ -9,8 +9,9 @@ from arena.engine.ledger.permissions import acting_for, each_actor, need_deeds
 from arena.engine.model.definition import Json, Tile
 from arena.engine.model.money import percent_of
 from arena.engine.model.parties import Party, Player
-from arena.engine.payloads import FOR_CORP, LEVELS
+from arena.engine.payloads import LEVELS
 from arena.engine.registry.actions import ActionKind, Effect
+from arena.engine.registry.rules import Rules
 from arena.engine.table import Table
 
 
@@ -66,9 +67,9 @@ def _lower_to_what_the_bank_has(site: BuildingPlan, tiles: list[Tile]) -> None:
 
 
 def _sell_buildings(
-    table: Table, player: Player, properties: dict[Tile, int], corp: Party | None = None
+    table: Table, player: Player, properties: dict[Tile, int], **acting: Party
 ) -> Effect:
-    party = acting_for(player, corp)
+    party = acting_for(player, *acting.values())
     need_deeds(table, party, properties)
     return plan_sale(table, party, properties)
 
@@ -88,11 +89,18 @@ def _single_sales(table: Table, player: Player) -> Iterator[Json]:
             yield {"properties": {tile.id: 1}, **acting}
 
 
-SELL_BUILDINGS = ActionKind(
+_SELL = ActionKind(
     "sell_buildings",
     "Sell levels back to the bank, usually at half cost: properties maps each tile to how many.",
     _sell_buildings,
-    {"properties": LEVELS, "corp": FOR_CORP},
+    {
+        "properties": LEVELS,
+    },
     _single_sales,
     raises_cash=True,
 )
+
+
+def register(rules: Rules) -> None:
+    if rules.switch("sell_buildings", "Buildings can be sold back to the bank", [_SELL]):
+        rules.event("sold_buildings", "{party:party} sold from {levels:levels} for {amount:money}")

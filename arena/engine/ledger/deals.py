@@ -1,5 +1,8 @@
-"""Things that change hands as a whole or not at all, and what anyone is worth before and after."""
+"""A deal: things that change hands as a whole or not at all."""
 
+from collections import defaultdict
+
+from arena.engine.ledger.assets import move_asset
 from arena.engine.ledger.cash import move_cash
 from arena.engine.ledger.claims import settle_claims
 from arena.engine.ledger.items import move_item
@@ -8,9 +11,11 @@ from arena.engine.model.definition import Tile
 from arena.engine.model.parties import Party, add_count
 from arena.engine.table import Table
 
+AssetMove = tuple[Party | None, Party, str, int]  # giver (None if newly made), taker, name, count
+
 
 class Deal:
-    """A plan, so that rules can weigh its result without copying the game."""
+    """A list of what would change hands, so that rules can weigh it without copying the game."""
 
     def __init__(self, what: str, rounding: int = 0) -> None:
         self.what = what  # how a refusal names it
@@ -18,29 +23,29 @@ class Deal:
         self.cash: list[tuple[Party, Party, int, str]] = []  # payer, payee, amount, reason
         self.deeds: list[tuple[Party, Party, Tile]] = []
         self.items: list[tuple[Party, Party, str, int]] = []
-        self.shares: list[tuple[Party | None, Party, str, int]] = []  # from None: newly issued
+        self.assets: dict[str, list[AssetMove]] = defaultdict(list)  # by kind
 
     def touches(self, party: Party) -> bool:
-        """Whether it moves anything of the party's, or of a corporation it holds shares in."""
-        ids = {party.id, *party.shares}
+        """Return whether it moves anything of the party's, or of a party that it has a stake in."""
+        ids = {party.id, *[name for counts in party.holdings.values() for name in counts]}
         for moves in (self.cash, self.deeds, self.items):
             for move in moves:
                 if move[0].id in ids or move[1].id in ids:
                     return True
-        return bool(self.shares)
+        return any(self.assets.values())
 
     def cash_change(self, party: Party) -> int:
         return sum([_sign(party, payer, payee) * amount for payer, payee, amount, _ in self.cash])
 
-    def share_change(self, party: Party, ticker: str) -> int:
-        moves = [move for move in self.shares if move[2] == ticker]
-        return sum([_sign(party, giver, taker) * count for giver, taker, _, count in moves])
-
-    def issued(self, ticker: str) -> int:
-        return sum([n for giver, _, name, n in self.shares if giver is None and name == ticker])
+    def asset_changes(self, party: Party, kind: str) -> dict[str, int]:
+        """Return how the party's counts of one kind of asset would change, by name."""
+        changes: dict[str, int] = {}
+        for giver, taker, name, count in self.assets.get(kind, ()):
+            add_count(changes, name, _sign(party, giver, taker) * count)
+        return changes
 
     def worth_change(self, table: Table, party: Party) -> int:
-        """In cash, deeds and items. Shares are valued by the module that issues them."""
+        """Return what the party would gain in cash, deeds and items. Assets are valued apart."""
         change = self.cash_change(party)
         for giver, taker, tile in self.deeds:
             change += _sign(party, giver, taker) * table.deeds.book_value(tile)
@@ -49,23 +54,40 @@ class Deal:
         return change
 
     def check(self, table: Table) -> None:
+        """Refuse the deal if a payer lacks the cash, or if any module objects."""
         for payer, _, _, _ in self.cash:
             need_cash(table, payer, -self.cash_change(payer), self.what)
         table.fire("deal_checked", self)
 
     def carry_out(self, table: Table) -> None:
+        """Move everything, then pay whatever claims the cash can meet."""
         for payer, payee, amount, reason in self.cash:
             move_cash(table, payer, payee, amount, reason)
         for _, taker, tile in self.deeds:
             table.deeds.hand_over(tile, taker.id)
         for giver, taker, item, count in self.items:
             move_item(table, giver, taker, item, count)
-        for holder, taker, ticker, count in self.shares:
-            if holder is not None:
-                add_count(holder.shares, ticker, -count)
-            add_count(taker.shares, ticker, count)
+        for kind, moves in self.assets.items():
+            for holder, taker, name, count in moves:
+                move_asset(table, holder or table.bank, taker, kind, name, count)
         settle_claims(table)
         table.fire("deal_made", self)
+
+    # Public names for finance and for a game's rules.py. The base game uses none of them.
+
+    @property
+    def shares(self) -> list[AssetMove]:
+        return self.assets["shares"]
+
+    @shares.setter
+    def shares(self, moves: list[AssetMove]) -> None:
+        self.assets["shares"] = moves
+
+    def share_change(self, party: Party, ticker: str) -> int:
+        return self.asset_changes(party, "shares").get(ticker, 0)
+
+    def issued(self, ticker: str) -> int:
+        return sum([n for giver, _, name, n in self.shares if giver is None and name == ticker])
 
 
 def _sign(party: Party, giver: Party | None, taker: Party) -> int:

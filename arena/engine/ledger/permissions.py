@@ -1,4 +1,4 @@
-"""Items, and who may act with which deeds."""
+"""Checks of who may act: for which party, with which deeds, and not while in debt."""
 
 from collections.abc import Iterable, Iterator
 
@@ -12,32 +12,32 @@ from arena.engine.table import Table
 
 
 def need_in_play(party: Party) -> None:
+    """Refuse an action that involves a party that is out of the game."""
     if party.out:
-        fate = "bankrupt" if isinstance(party, Player) else "insolvent"
-        raise not_allowed(f"{party.id} is {fate} and takes no more part. Pick another.")
+        raise not_allowed(f"{party.id} is {party.kind.out} and takes no more part. Pick another.")
 
 
-def acting_for(player: Player, corp: Party | None) -> Party:
-    """The player, or the corporation that their payload names, which they must chair."""
-    if corp is None:
+def acting_for(player: Player, party: Party | None = None) -> Party:
+    """Return the party that a payload names, which the player must decide for, or the player.
+
+    A plan that takes `**acting` lets a module add such a field, and passes its values here.
+    """
+    if party is None:
         return player
-    need_in_play(corp)
-    if corp.chairman != player.id:
-        chair = f"which is {corp.chairman}" if corp.chairman else "and its chair is empty"
-        raise not_allowed(
-            f"Only the chairman of {corp.id} can do that, {chair}. "
-            "More than half of its shares, held or voting for you, take the chair."
-        )
-    return corp
+    need_in_play(party)
+    if party.controller != player.id:
+        raise party.kind.refuse_outsider(party)
+    return party
 
 
 def each_actor(table: Table, player: Player) -> Iterator[tuple[Party, Json]]:
-    """Everyone a player may act for, with the part of a payload that says so."""
+    """Yield each party that a player may act for, with the part of a payload that says so."""
     for party in table.run_by(player):
-        yield party, {} if party is player else {"corp": party.id}
+        yield party, {} if party is player else {party.kind.field: party.id}
 
 
 def need_deeds(table: Table, party: Party, tiles: Iterable[Tile]) -> None:
+    """Refuse unless the party owns all these deeds."""
     for tile in tiles:
         owner = table.deeds.owner[tile.index]
         if owner != party.id:
@@ -46,6 +46,7 @@ def need_deeds(table: Table, party: Party, tiles: Iterable[Tile]) -> None:
 
 
 def need_no_claim(table: Table, player: Player, what: str) -> None:
+    """Refuse a player who has a claim open. `what` names the action."""
     owed = owed_by(table, player)
     if owed:
         raise not_allowed(

@@ -1,24 +1,49 @@
-"""Whoever can hold money: the bank, the pool, a player or a corporation."""
+"""Whoever can hold money: the bank, the pool, a player, or a party that a module adds."""
 
-from typing import Final
+from collections.abc import Callable
+from typing import Final, NamedTuple
+
+from arena.engine.errors import ActionError, not_allowed
 
 BANK: Final = "bank"
 POOL: Final = "pool"
 
 
-class Party:
-    __slots__ = ("cash", "chairman", "id", "items", "out", "shares")
+class PartyKind(NamedTuple):
+    """A kind of party that a seat can decide for, and how payloads and messages speak of it."""
 
-    def __init__(self, id: str, chairman: str = "") -> None:
+    noun: str  # "club"
+    field: str  # the payload field by which a seat acts for one
+    id_noun: str  # what its id is called
+    leader: str  # what the seat that decides for it is called: "captain"
+    verb: str  # what that seat does: "lead"
+    out: str  # what it is once it has left the game: "disbanded"
+    refuse_outsider: Callable[["Party"], ActionError]  # for any other seat that acts for it
+
+
+def _refuse_outsider(party: "Party") -> ActionError:
+    return not_allowed("You cannot act for another player.")
+
+
+PLAYER_KIND: Final = PartyKind("player", "", "seat", "player", "play", "bankrupt", _refuse_outsider)
+
+
+class Party:
+    """An owner of cash, deeds, items and assets."""
+
+    __slots__ = ("cash", "controller", "holdings", "id", "items", "kind", "out")
+
+    def __init__(self, id: str, chairman: str = "", kind: PartyKind = PLAYER_KIND) -> None:
         self.id = id
-        self.chairman = chairman  # the seat that decides for it; a player's is their own
+        self.kind = kind
+        self.controller = chairman  # the seat that decides for it; a player's is their own
         self.cash = 0  # only the bank's goes below zero, so all cash adds up to nothing
-        self.out = False  # bankrupt or insolvent
+        self.out = False
         self.items: dict[str, int] = {}
-        self.shares: dict[str, int] = {}  # a corporation's own are its treasury shares
+        self.holdings: dict[str, dict[str, int]] = {}  # by kind of asset, then by name
 
     def copy(self) -> "Party":
-        twin = Party(self.id, self.chairman)
+        twin = Party(self.id, self.controller, self.kind)
         self._fill(twin)
         return twin
 
@@ -26,7 +51,27 @@ class Party:
         twin.cash = self.cash
         twin.out = self.out
         twin.items = self.items.copy()
-        twin.shares = self.shares.copy()
+        for kind, counts in self.holdings.items():
+            twin.holdings[kind] = counts.copy()
+
+    # Public names for finance and for a game's rules.py. The base game uses neither.
+
+    @property
+    def chairman(self) -> str:
+        return self.controller
+
+    @chairman.setter
+    def chairman(self, seat: str) -> None:
+        self.controller = seat
+
+    @property
+    def shares(self) -> dict[str, int]:
+        """By ticker. A corporation's own are its treasury shares."""
+        return self.holdings.setdefault("shares", {})
+
+    @shares.setter
+    def shares(self, counts: dict[str, int]) -> None:
+        self.holdings["shares"] = counts
 
 
 class Player(Party):

@@ -70,37 +70,46 @@ class Orders(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Bundle:
-    """One side of a trade."""
+    """One side of a trade. Amounts are cents."""
 
     cash: int = 0
     properties: tuple[Tile, ...] = ()
-    shares: dict[str, int] = field(default_factory=dict)
+    assets: dict[str, dict[str, int]] = field(default_factory=dict)  # by kind and name
     items: dict[str, int] = field(default_factory=dict)
-    new_shares_worth: int = 0
+    extras: dict[str, int] = field(default_factory=dict)  # by the name of a TradeExtra
 
     def is_empty(self) -> bool:
-        goods = self.properties or self.shares or self.items
-        return not (goods or self.cash or self.new_shares_worth)
+        return not (self.cash or self.properties or self.assets or self.items or self.extras)
 
     def to_json(self) -> Json:
-        parts = {
-            "cash": dollars(self.cash),
-            "properties": [tile.id for tile in self.properties],
-            "shares": dict(sorted(self.shares.items())),
-            "items": dict(sorted(self.items.items())),
-            "new_shares_worth": dollars(self.new_shares_worth),
-        }
+        parts: Json = {"cash": dollars(self.cash), "properties": [t.id for t in self.properties]}
+        for kind, counts in (*sorted(self.assets.items()), ("items", self.items)):
+            parts[kind] = dict(sorted(counts.items()))
+        for name, amount in sorted(self.extras.items()):
+            parts[name] = dollars(amount)
         return {name: part for name, part in parts.items() if part}
 
     @staticmethod
     def from_json(board: BoardMap, data: Json) -> "Bundle":
+        """Read what `to_json` wrote. It needs no registry, as a remote view may lack a module."""
+        added = {k: v for k, v in data.items() if k not in ("cash", "properties", "items")}
         return Bundle(
             cents(data.get("cash", 0)),
             tuple(board.by_id[tile] for tile in data.get("properties", ())),
-            dict(data.get("shares", {})),
+            {kind: dict(part) for kind, part in added.items() if isinstance(part, dict)},
             dict(data.get("items", {})),
-            cents(data.get("new_shares_worth", 0)),
+            {name: cents(part) for name, part in added.items() if not isinstance(part, dict)},
         )
+
+    # Public names for finance and for a game's rules.py. The base game uses neither.
+
+    @property
+    def shares(self) -> dict[str, int]:
+        return self.assets.get("shares", {})
+
+    @property
+    def new_shares_worth(self) -> int:
+        return self.extras.get("new_shares_worth", 0)
 
 
 class Offer(NamedTuple):
@@ -108,7 +117,7 @@ class Offer(NamedTuple):
 
     id: str
     by: str  # the seat that made it
-    giver: str  # that seat, or a corporation it chairs
+    giver: str  # that seat, or a party that it decides for
     to: str
     give: Bundle
     get: Bundle

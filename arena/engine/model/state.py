@@ -1,6 +1,6 @@
 """A position. All of State is public; what is not is in Secrets and Chance."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from arena.engine.model.chance import Faces
 from arena.engine.model.deeds import Deeds
@@ -8,8 +8,8 @@ from arena.engine.model.definition import Json, Tile
 from arena.engine.model.parties import Party, Player
 from arena.engine.model.pending import Auction, Choice, Claim, Ending, KeptCard, Offer, Orders, Task
 
-if TYPE_CHECKING:
-    from arena.engine.table import Table
+# A Table holds the state and the rules, so they pass one on without importing its class.
+AnyTable = Any
 
 
 def copy_json(value: Any) -> Any:
@@ -27,10 +27,10 @@ class Section:
     def copy(self) -> "Section":
         raise NotImplementedError
 
-    def save(self, table: "Table", public: Json) -> None:
+    def save(self, table: AnyTable, public: Json) -> None:
         raise NotImplementedError
 
-    def load(self, table: "Table", public: Json) -> None:
+    def load(self, table: AnyTable, public: Json) -> None:
         raise NotImplementedError
 
 

@@ -6,13 +6,13 @@ from typing import Any, Final, Literal
 
 from arena.engine.model.definition import Json
 from arena.engine.model.parties import Player
+from arena.engine.model.state import AnyTable
 from arena.engine.registry.fields import Field
-from arena.engine.table import Table
 
 HOST: Final = "host"  # the seat under which the host's and the clock's actions are recorded
 
 Effect = Callable[[], None]
-Examples = Callable[[Table, Player], Iterable[Json]]
+Examples = Callable[[AnyTable, Player], Iterable[Json]]
 
 
 @dataclass(frozen=True, slots=True)

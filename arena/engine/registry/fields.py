@@ -12,7 +12,7 @@ from typing import Any, Final
 
 from arena.engine.errors import bad_payload, quoted
 from arena.engine.model.money import DOLLAR, MAX_CENTS, usd
-from arena.engine.table import Table
+from arena.engine.model.state import AnyTable
 
 MAX_COUNT: Final = 10**12
 _NUMBER: Final = re.compile(r"-?\$?-?(\d{1,3}(,\d{3}){1,6}|\d{1,20})?(\.\d{1,20})?", re.ASCII)
@@ -29,7 +29,7 @@ class Field:
     """How one field of a payload is read, and written back to JSON."""
 
     kind: str  # picks the control on a generated form
-    read: Callable[[Table, Any], Any]
+    read: Callable[[AnyTable, Any], Any]
     write: Callable[[Any], Any] = _same  # back to JSON, for records
     required: bool = True
     choices: tuple[Any, ...] = ()

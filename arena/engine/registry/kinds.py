@@ -1,4 +1,4 @@
-"""The kinds of tile, card effect, roll and item that a game registers."""
+"""The kinds of tile, card effect, roll, item and asset that a game registers."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -6,12 +6,12 @@ from typing import Any
 
 from arena.engine.model.chance import Dice, Faces
 from arena.engine.model.definition import Json, Tile
-from arena.engine.model.parties import Player
+from arena.engine.model.parties import Party, Player
+from arena.engine.model.state import AnyTable
 from arena.engine.registry.fields import Field
-from arena.engine.table import Table
 
-TileRule = Callable[[Table, Player, Tile], None]
-RentRule = Callable[[Table, Tile, int], int]
+TileRule = Callable[[AnyTable, Player, Tile], None]
+RentRule = Callable[[AnyTable, Tile, int], int]
 Step = Callable[..., None]
 Wording = str | Callable[[Json], str]
 
@@ -38,9 +38,9 @@ class CardEffect:
 class RollRule:
     name: str
     dice: Dice
-    means: Callable[[Table, Player, Faces], None]
+    means: Callable[[AnyTable, Player, Faces], None]
     is_double: Callable[[Faces], bool]
-    applies: Callable[[Table, Player], bool] | None
+    applies: Callable[[AnyTable, Player], bool] | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,3 +48,34 @@ class Item:
     name: str
     description: str
     value: int  # cents
+
+
+@dataclass(frozen=True, slots=True)
+class AssetKind:
+    """Something that parties hold by name and count, and whose value may change in play.
+
+    Once registered it is saved, shown, traded, counted in net worth and inherited.
+    """
+
+    name: str  # its key in an offer and in a player's state, such as "bonds"
+    names: Field  # reads the name of one, such as one_of("red", "blue")
+    value: Callable[[AnyTable, str, int], int]  # (table, name, count) -> cents
+    # (table, party, deal) -> cents, in place of the sum of the values, where a deal changes them
+    worth: Callable[..., int] | None = None
+    players_only: bool = True  # otherwise the module saves what its own parties hold
+    only_with: str = ""  # part of net worth only while this option is on
+    example: str = '{"NAME":1}'
+    hint: str = 'Map names to counts, as in {"NAME": 1}.'
+
+
+@dataclass(frozen=True, slots=True)
+class TradeExtra:
+    """A sum in an offer that stands for something not yet held, such as a new issue.
+
+    It counts at face value. Its module adds it to the deal, on the hook `trade_planned`.
+    """
+
+    name: str  # its key in an offer
+    label: str  # follows the sum in the log
+    open_to: Callable[[Party], bool]  # who may offer it
+    refusal: str  # for anybody else

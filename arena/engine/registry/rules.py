@@ -1,19 +1,21 @@
 """The registry that `register(rules)` fills. One is built for each game and set of options."""
 
 from collections.abc import Callable, Sequence
-from typing import Any, TypeVar
+from dataclasses import replace
+from typing import Any, Final, TypeVar
 
 from arena.engine.errors import SetupError, did_you_mean
 from arena.engine.model.board import BoardMap
 from arena.engine.model.chance import Dice, Faces
 from arena.engine.model.definition import Definition, Json, Tile
 from arena.engine.model.money import cents
-from arena.engine.model.parties import Player
-from arena.engine.model.state import Section
+from arena.engine.model.parties import PartyKind, Player
+from arena.engine.model.state import AnyTable, Section
 from arena.engine.registry.actions import ActionKind
 from arena.engine.registry.fields import Field
 from arena.engine.registry.hooks import HOOKS
 from arena.engine.registry.kinds import (
+    AssetKind,
     CardEffect,
     Item,
     RentRule,
@@ -21,12 +23,17 @@ from arena.engine.registry.kinds import (
     Step,
     TileRule,
     TileType,
+    TradeExtra,
     Wording,
 )
 from arena.engine.registry.options import Option, OptionKind
-from arena.engine.table import Table
 
 T = TypeVar("T")
+# An asset's name becomes a key beside these, in offers and in a player's public state.
+_TAKEN_NAMES: Final = (
+    *("cash", "properties", "items", "deeds", "claims", "id", "name", "net_worth", "worth", "at"),
+    *("in_jail", "jail_rolls", "bankrupt", "fell", "turns"),
+)
 
 
 def _first_two_match(faces: Faces) -> bool:
@@ -50,18 +57,23 @@ class Rules:
         self.card_effects: dict[str, CardEffect] = {}
         self.roll_rules: list[RollRule] = []
         self.items: dict[str, Item] = {}
+        self.assets: dict[str, AssetKind] = {}
+        self.trade_extras: dict[str, TradeExtra] = {}
+        self.party_kinds: list[PartyKind] = []
         self.events: dict[str, Wording] = {}
         self.topics: dict[str, str] = {}
         self.steps: dict[str, Step] = {}
         self.phases: dict[str, list[str]] = {"start": [], "roll": [], "end": []}
         self.hooks: dict[str, list[Callable[..., Any]]] = {name: [] for name in HOOKS}
-        self.win_conditions: dict[str, Callable[[Table], dict[str, int] | None]] = {}
-        self.next_player: Callable[[Table], tuple[Player, bool]] | None = None
-        self.next_tile: Callable[[Table, Tile, int], Tile] | None = None
+        self.hook_meanings = dict(HOOKS)
+        self.win_conditions: dict[str, Callable[[AnyTable], dict[str, int] | None]] = {}
+        self.next_player: Callable[[AnyTable], tuple[Player, bool]] | None = None
+        self.next_tile: Callable[[AnyTable, Tile, int], Tile] | None = None
         self.module_states: Json = {}
         self.sections: dict[str, Callable[[], Section]] = {}
         self.stock: dict[str, int] = {}  # of each building that is limited
         self.pooled: set[str] = set()
+        self.unlogged: set[str] = set()  # reasons for payments
         self.memo: dict[object, Any] = {}  # the results of `once`
 
     def once(self, work: Callable[["Rules"], T]) -> T:
@@ -111,6 +123,14 @@ class Rules:
         for kind in kinds:
             self.actions[kind.type] = kind
 
+    def add_field(self, type: str, name: str, field: Field, before: str = "") -> None:
+        """Add a payload field to an action whose plan takes it, unless that is switched off."""
+        if type not in self.switched_off:
+            fields = list(self.actions[type].fields.items())
+            place = list(self.actions[type].fields).index(before) if before else len(fields)
+            fields.insert(place, (name, field))
+            self.action(replace(self.actions[type], fields=dict(fields)))
+
     def tile_type(
         self,
         name: str,
@@ -146,9 +166,9 @@ class Rules:
         self,
         name: str,
         dice: Dice,
-        means: Callable[[Table, Player, Faces], None],
+        means: Callable[[AnyTable, Player, Faces], None],
         is_double: Callable[[Faces], bool] = _first_two_match,
-        applies: Callable[[Table, Player], bool] | None = None,
+        applies: Callable[[AnyTable, Player], bool] | None = None,
     ) -> None:
         """Add dice, and what a roll of them means.
 
@@ -186,7 +206,7 @@ class Rules:
         known = self.phases if stage else [n for names in self.phases.values() for n in names]
         raise SetupError(f"The phase {name} has no place. {did_you_mean(stage or other, known)}")
 
-    def turn_order(self, next_player: Callable[[Table], tuple[Player, bool]]) -> None:
+    def turn_order(self, next_player: Callable[[AnyTable], tuple[Player, bool]]) -> None:
         """Replace the order of turns.
 
         `next_player(table)` gives the next solvent player, and whether a new round begins with
@@ -194,11 +214,11 @@ class Rules:
         """
         self.next_player = next_player
 
-    def movement(self, next_tile: Callable[[Table, Tile, int], Tile]) -> None:
+    def movement(self, next_tile: Callable[[AnyTable, Tile, int], Tile]) -> None:
         """Replace the path. `next_tile(table, tile, roll)` gives the tile that a step enters."""
         self.next_tile = next_tile
 
-    def win_condition(self, name: str, scores: Callable[[Table], dict[str, int] | None]) -> None:
+    def win_condition(self, name: str, scores: Callable[[AnyTable], dict[str, int] | None]) -> None:
         """Add a way to end the game.
 
         `scores(table)` gives None while play goes on, then each solvent seat's score. The highest
@@ -209,6 +229,20 @@ class Rules:
     def item(self, name: str, description: str, value: int = 0) -> None:
         """Add something that players hold and trade. Its value, in cents, counts in net worth."""
         self.items[name] = Item(name, description, value)
+
+    def asset(self, kind: AssetKind) -> None:
+        """Add a kind of asset: something held by name and count, whose value may change."""
+        if kind.name in _TAKEN_NAMES or not kind.name.isidentifier():
+            raise SetupError(f"An asset cannot be called {kind.name}. Use another plain word.")
+        self.assets[kind.name] = kind
+
+    def trade_extra(self, extra: TradeExtra) -> None:
+        """Add a sum that a side of a trade may hold."""
+        self.trade_extras[extra.name] = extra
+
+    def party_kind(self, kind: PartyKind) -> None:
+        """Add a kind of party that seats decide for. Its module makes and saves the parties."""
+        self.party_kinds.append(kind)
 
     def module_state(self, name: str, initial: Any) -> None:
         """Add public JSON that is copied and saved with the game. `table.data(name)` gives it."""
@@ -234,8 +268,17 @@ class Rules:
         """Send payments to the bank for these reasons (tax, fine, card) to the pool instead."""
         self.pooled.update(reasons)
 
+    def unlogged_payments(self, *reasons: str) -> None:
+        """Give no log line to payments for these reasons, since another event tells of them."""
+        self.unlogged.update(reasons)
+
+    def hook(self, name: str, meaning: str) -> None:
+        """Declare a hook that this module fires, for others to listen for."""
+        self.hooks.setdefault(name, [])
+        self.hook_meanings[name] = meaning
+
     def on(self, hook: str, listener: Callable[..., Any]) -> None:
         """Call the listener whenever the hook fires."""
         if hook not in self.hooks:
-            raise SetupError(f"There is no hook {hook}. {did_you_mean(hook, HOOKS)}")
+            raise SetupError(f"There is no hook {hook}. {did_you_mean(hook, self.hooks)}")
         self.hooks[hook].append(listener)

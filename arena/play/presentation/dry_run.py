@@ -14,15 +14,14 @@ from arena.play.presentation.log import lines_for
 
 def _change(before: Table, after: Table, party: Party) -> Json:
     was = before.state.parties.get(party.id) or Party(party.id)
-    shares = {
-        ticker: party.shares.get(ticker, 0) - was.shares.get(ticker, 0)
-        for ticker in sorted({*was.shares, *party.shares})
-    }
-    change = {
+    change: Json = {
         "cash": dollars(party.cash - was.cash),
         "net_worth": dollars(net_worth(after, party) - net_worth(before, was)),
-        "shares": {ticker: count for ticker, count in shares.items() if count},
     }
+    for kind in after.rules.assets:
+        old, new = was.holdings.get(kind, {}), party.holdings[kind]
+        moved = {name: new.get(name, 0) - old.get(name, 0) for name in sorted({*old, *new})}
+        change[kind] = {name: count for name, count in moved.items() if count}
     return {name: amount for name, amount in change.items() if amount}
 
 

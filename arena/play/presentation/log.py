@@ -9,6 +9,7 @@ from typing import Any
 from arena.engine.model.definition import Json
 from arena.engine.model.money import cents, usd
 from arena.engine.model.parties import BANK, POOL
+from arena.engine.model.pending import Bundle
 from arena.engine.table import Table
 from arena.engine.text import plural
 
@@ -91,13 +92,14 @@ class EventFormatter(Formatter):
         return plural(count, self.as_words(rung.name))
 
     def as_bundle(self, bundle: Json) -> str:
-        parts = [self.as_tile(id) for id in bundle.get("properties", ())]
-        parts += [f"{n:,} {ticker} shares" for ticker, n in bundle.get("shares", {}).items()]
-        parts += [f"{n} {self.as_words(item)}" for item, n in bundle.get("items", {}).items()]
-        if "new_shares_worth" in bundle:
-            parts.append(f"{self.as_money(bundle['new_shares_worth'])} in new shares")
-        if "cash" in bundle:
-            parts.append(self.as_money(bundle["cash"]))
+        side, extras = Bundle.from_json(self.table.board, bundle), self.table.rules.trade_extras
+        parts = [self.as_tile(tile.id) for tile in side.properties]
+        for kind, counts in side.assets.items():
+            parts += [f"{count:,} {name} {self.as_words(kind)}" for name, count in counts.items()]
+        parts += [f"{count} {self.as_words(item)}" for item, count in side.items.items()]
+        parts += [f"{usd(amount)} {extras[name].label}" for name, amount in side.extras.items()]
+        if side.cash:
+            parts.append(usd(side.cash))
         return " + ".join(parts) or "nothing"
 
 

@@ -82,13 +82,15 @@ def _holdings(public: Json, owner: str, deeds: bool) -> Json:
     )
 
 
-def _player(public: Json, player: Json, deeds: bool) -> Json:
+def _player(table: Table, public: Json, player: Json, deeds: bool) -> Json:
     shown = {name: player[name] for name in ("id", "name", "cash", "net_worth")}
     if player["bankrupt"]:
         return shown | {"bankrupt": True}
     shown["at"] = player["at"]
     return (
-        shown | _pick(player, "in_jail", "shares", "items") | _holdings(public, player["id"], deeds)
+        shown
+        | _pick(player, "in_jail", *table.rules.assets, "items")
+        | _holdings(public, player["id"], deeds)
     )
 
 
@@ -145,11 +147,13 @@ def seat_state(
         "round_limit": public["round_limit"],
         "turn": live and public["turn"]["seat"],
         "woken_for": shown["status"] == "your_turn" and woken_for(table, player),
-        "you": _player(public, me, wide)
+        "you": _player(table, public, me, wide)
         | {name: me[name] for name in ["can_borrow"] if name in me},
     }
     if wide:
-        rivals = [_player(public, other, True) for other in public["players"] if other is not me]
+        rivals = [
+            _player(table, public, other, True) for other in public["players"] if other is not me
+        ]
         corps = [_corporation(public, corp, seat) for corp in public.get("corporations", ())]
         corps = [corp for corp in corps if not _is_shell(corp) or corp["ticker"] in me["shares"]]
         parts |= {"rivals": rivals, "corporations": corps, "pool": public["pool"]}

@@ -9,7 +9,8 @@ from arena.engine.base.building import open_sites, stock_left
 from arena.engine.base.rent import USUAL_ROLL, rent_of
 from arena.engine.errors import SetupError
 from arena.engine.finance.corporations.charters import charters
-from arena.engine.finance.loans.book import can_borrow, loan_book
+from arena.engine.finance.loans.book import loan_book
+from arena.engine.finance.loans.credit_limit import can_borrow
 from arena.engine.ledger.claims import owed_by, shortfall
 from arena.engine.ledger.net_worth import net_worth
 from arena.engine.model.chance import Chance, SealedChance
@@ -185,7 +186,7 @@ class View:
 
     def chairman_of(self, party: str) -> str:
         """The seat that decides for a seat or a ticker; "" for an empty chair."""
-        return self._state.parties[party].chairman
+        return self._state.parties[party].controller
 
     def item_value(self, item: str) -> float:
         return dollars(self.rules.items[item].value)

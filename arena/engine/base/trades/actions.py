@@ -7,10 +7,10 @@ from arena.engine.base.trades.terms import BUNDLE, book_value, deal_of, tied_by_
 from arena.engine.errors import bad_payload, not_allowed
 from arena.engine.ledger.permissions import acting_for, each_actor
 from arena.engine.model.definition import Json
-from arena.engine.model.money import dollars
+from arena.engine.model.money import DOLLAR, dollars
 from arena.engine.model.parties import Party, Player
 from arena.engine.model.pending import Bundle, Offer
-from arena.engine.payloads import FOR_CORP, PARTY, TEXT
+from arena.engine.payloads import PARTY, TEXT
 from arena.engine.registry.actions import ActionKind, Effect
 from arena.engine.registry.fields import optional
 from arena.engine.registry.rules import Rules
@@ -25,17 +25,17 @@ def propose_trade(
     to: Party,
     give: Bundle = _NOTHING,
     get: Bundle = _NOTHING,
-    corp: Party | None = None,
     into: Party | None = None,
     counters: str = "",
     message: str = "",
+    **acting: Party,
 ) -> Effect:
     state = table.state
     if give.is_empty() and get.is_empty():
         raise bad_payload("A trade needs something in give or get: cash, properties, and so on.")
     if message and not table.options["table_talk"]:
         raise not_allowed("Table talk is off in this game. Leave message out.")
-    giver = acting_for(player, corp)
+    giver = acting_for(player, *acting.values())
     countered = _addressed_to(table, player, counters) if counters else None
     home = "" if into is None else into.id
     id = f"T{state.serial + 1}"
@@ -60,7 +60,7 @@ def _event_fields(offer: Offer) -> Json:
 
 def _addressed_to(table: Table, player: Player, id: str) -> Offer:
     offer = offers.find_offer(table, id)
-    answerer = table.party(offer.to).chairman
+    answerer = table.party(offer.to).controller
     if answerer != player.id:
         raise not_allowed(f"{id} is for {answerer} to answer. You can only withdraw your own.")
     return offer
@@ -90,7 +90,7 @@ def _decline_trade(table: Table, player: Player, offer: str) -> Effect:
 def _open_offers(table: Table, player: Player) -> Iterator[Json]:
     """Those that the seat must answer, then its own."""
     open_now = table.state.offers
-    yield from ({"offer": o.id} for o in open_now if table.party(o.to).chairman == player.id)
+    yield from ({"offer": o.id} for o in open_now if table.party(o.to).controller == player.id)
     yield from ({"offer": o.id} for o in open_now if o.by == player.id)
 
 
@@ -104,12 +104,14 @@ def _lots(table: Table, party: Party) -> Iterator[tuple[Json, int]]:
     for tile in table.deeds.held_by(party.id):
         if not tied_by_buildings(table, tile):
             yield {"properties": [tile.id]}, table.deeds.book_value(tile)
-    for ticker in sorted(party.shares):
-        yield {"shares": {ticker: 1}}, sum(table.fire("share_value", ticker, 1))
+    for kind in table.rules.assets.values():
+        for name in sorted(party.holdings[kind.name]):
+            yield {kind.name: {name: 1}}, kind.value(table, name, 1)
     for item in sorted(party.items):
         yield {"items": {item: 1}}, table.rules.items[item].value
-    if not isinstance(party, Player):
-        yield {"new_shares_worth": 1}, 100
+    for extra in table.rules.trade_extras.values():
+        if extra.open_to(party):
+            yield {extra.name: 1}, DOLLAR
 
 
 def _simple_trades(table: Table, player: Player) -> Iterator[Json]:
@@ -118,7 +120,7 @@ def _simple_trades(table: Table, player: Player) -> Iterator[Json]:
     others = [
         party
         for party in table.state.parties.values()
-        if party.chairman and party.chairman != player.id and not party.out
+        if party.controller and party.controller != player.id and not party.out
     ]
     for party, acting in each_actor(table, player):
         for other in others:
@@ -143,6 +145,7 @@ def _exchange(event: Json) -> str:
 def register(rules: Rules) -> None:
     most = rules.option("offers_per_turn", "count", 5, "Offers a player may make a turn", high=50)
     answer = {"offer": offers.OFFER}
+    assets = "".join([f'"{kind.name}":{kind.example},' for kind in rules.assets.values()])
     rules.action(
         ActionKind(
             "accept_trade",
@@ -166,15 +169,14 @@ def register(rules: Rules) -> None:
         ),
         ActionKind(
             "propose_trade",
-            'Offer give for get, each like {"cash":100,"properties":["TILE"],"shares":{"TICKER":'
-            '500},"items":{"jail_card":1}}. counters declines an offer for this one.',
+            'Offer give for get, each like {"cash":100,"properties":["TILE"],'
+            + assets
+            + '"items":{"jail_card":1}}. counters declines an offer for this one.',
             propose_trade,
             {
                 "to": PARTY,
                 "give": BUNDLE,
                 "get": BUNDLE,
-                "corp": FOR_CORP,
-                "into": FOR_CORP,
                 "counters": optional(offers.OFFER),
                 "message": optional(TEXT),
             },

@@ -1,5 +1,6 @@
 """What an offer may hold, and the deal that accepting it would be."""
 
+from functools import partial
 from typing import Any
 
 from arena.engine.errors import ActionError, bad_payload, not_allowed
@@ -10,9 +11,10 @@ from arena.engine.model.definition import Tile
 from arena.engine.model.money import half_up, usd
 from arena.engine.model.parties import Party, Player
 from arena.engine.model.pending import Bundle, Offer
-from arena.engine.payloads import read_corp, read_object, read_tiles
+from arena.engine.payloads import read_object, read_tiles
 from arena.engine.registry.fields import (
     Field,
+    optional,
     parse_if_json,
     read_cents,
     read_choice,
@@ -21,14 +23,17 @@ from arena.engine.registry.fields import (
     read_word,
     snake_case,
 )
+from arena.engine.registry.kinds import AssetKind
+from arena.engine.registry.rules import Rules
 from arena.engine.table import Table
 
 
-def _read_shares(table: Table, value: Any) -> dict[str, int]:
+def _read_assets(kind: AssetKind, table: Table, value: Any) -> dict[str, int]:
     value = parse_if_json(value)
     if not isinstance(value, dict):
-        raise bad_payload('Map tickers to counts, as in {"ABC": 100}.')
-    return _added([(read_corp(table, name).id, read_count(n)) for name, n in value.items()])
+        raise bad_payload(kind.hint)
+    read, write = kind.names.read, kind.names.write
+    return _added([(str(write(read(table, name))), read_count(n)) for name, n in value.items()])
 
 
 def _read_items(table: Table, value: Any) -> dict[str, int]:
@@ -44,48 +49,68 @@ def _added(pairs: list[tuple[str, int]]) -> dict[str, int]:
     return {name: count for name, count in sorted(pairs) if count}
 
 
-_CASH = Field("money", lambda table, value: read_cents(value), required=False)
-_PARTS = {
-    "cash": _CASH,
-    "properties": Field("tiles", read_tiles, required=False),
-    "shares": Field("shares", _read_shares, required=False),
-    "items": Field("items", _read_items, required=False),
-    "new_shares_worth": _CASH,
-}
+def _parts_of_a_side(rules: Rules) -> dict[str, Field]:
+    money = Field("money", lambda table, value: read_cents(value))
+    parts = {"cash": money, "properties": Field("tiles", read_tiles)}
+    for kind in rules.assets.values():
+        parts[kind.name] = Field(kind.name, partial(_read_assets, kind))
+    parts |= {"items": Field("items", _read_items), **dict.fromkeys(rules.trade_extras, money)}
+    return {name: optional(part) for name, part in parts.items()}
 
 
 def _read_bundle(table: Table, value: Any) -> Bundle:
-    return Bundle(**read_object(table, _PARTS, value))
+    rules = table.rules
+    parts = read_object(table, rules.once(_parts_of_a_side), value)
+    return Bundle(
+        parts.get("cash", 0),
+        parts.get("properties", ()),
+        {name: part for name, part in parts.items() if part and name in rules.assets},
+        parts.get("items", {}),
+        {name: part for name, part in parts.items() if part and name in rules.trade_extras},
+    )
 
 
 BUNDLE = Field("bundle", _read_bundle, lambda bundle: bundle.to_json(), required=False)
 
 
 def book_value(table: Table, bundle: Bundle) -> int:
-    value = bundle.cash + bundle.new_shares_worth
+    """Return what one side of a trade is worth on paper."""
+    value = bundle.cash + sum(bundle.extras.values())
     value += sum([table.deeds.book_value(tile) for tile in bundle.properties])
     value += sum([table.rules.items[item].value * n for item, n in bundle.items.items()])
-    for ticker, count in bundle.shares.items():
-        value += sum(table.fire("share_value", ticker, count))
+    for kind, counts in bundle.assets.items():
+        if kind in table.rules.assets:  # a remote view may lack the module
+            value += sum([table.rules.assets[kind].value(table, *held) for held in counts.items()])
     return value
 
 
 def tied_by_buildings(table: Table, tile: Tile) -> bool:
-    """A building that needs only its own deed, such as a depot, goes along with it."""
+    """Return whether buildings in its group keep a deed from being traded.
+
+    A building that needs only its own deed, such as a depot, goes along with it.
+    """
     ladder = table.board.ladder[tile.index]
     return any(rung.needs != "deed" for rung in ladder) and table.deeds.built_in_group(tile)
 
 
 def deal_of(table: Table, offer: Offer) -> Deal:
-    """Checked when an offer is made, and again when it is accepted."""
+    """Return the deal that accepting an offer would be, or refuse it.
+
+    An offer is checked when it is made, and again when it is accepted.
+    """
     giver, taker = table.party(offer.giver), table.party(offer.to)
     need_in_play(taker)
-    if not taker.chairman or taker.chairman == offer.by:
-        why = "you decide for both sides" if taker.chairman else f"{taker.id} has no chairman"
+    if not taker.controller or taker.controller == offer.by:
+        why = (
+            "you decide for both sides"
+            if taker.controller
+            else f"{taker.id} has no {taker.kind.leader}"
+        )
         raise not_allowed(f"Two different people must decide a trade, and {why}. Ask another.")
     home = table.party(offer.into) if offer.into else taker
-    if offer.into and (home.chairman != offer.to or not offer.give.properties):
-        raise not_allowed(f"into takes deeds you give, for a corporation that {offer.to} chairs.")
+    if offer.into and (home.controller != offer.to or not offer.give.properties):
+        noun, verb = home.kind.noun, home.kind.verb
+        raise not_allowed(f"into takes deeds you give, for a {noun} that {offer.to} {verb}s.")
     deal = Deal("This trade")
     _add_side(table, deal, offer.give, giver, taker, home)
     _add_side(table, deal, offer.get, taker, giver, giver)
@@ -115,16 +140,24 @@ def _add_side(
                 "Leave it out."
             )
         deal.deeds.append((giver, home, tile))
-    for ticker, count in sorted(bundle.shares.items()):
-        _need_count(giver, giver.shares.get(ticker, 0), count, f"{ticker} shares")
-        deal.shares.append((giver, taker, ticker, count))
+    for kind, counts in bundle.assets.items():
+        for name, count in sorted(counts.items()):
+            _need_count(giver, giver.holdings[kind].get(name, 0), count, f"{name} {kind}")
+            if table.rules.assets[kind].players_only:
+                _need_player(taker, kind, name)
+            deal.assets[kind].append((giver, taker, name, count))
     for item, count in sorted(bundle.items.items()):
         _need_count(giver, giver.items.get(item, 0), count, item)
-        if not isinstance(taker, Player):
-            raise not_allowed(f"A corporation holds no items. Leave {item} out.")
+        _need_player(taker, "items", item)
         deal.items.append((giver, taker, item, count))
-    if bundle.new_shares_worth and isinstance(giver, Player):
-        raise not_allowed("new_shares_worth belongs on a corporation's side. Use shares instead.")
+    for name in bundle.extras:
+        if not table.rules.trade_extras[name].open_to(giver):
+            raise not_allowed(table.rules.trade_extras[name].refusal)
+
+
+def _need_player(taker: Party, kind: str, name: str) -> None:
+    if not isinstance(taker, Player):
+        raise not_allowed(f"A {taker.kind.noun} holds no {kind}. Leave {name} out.")
 
 
 def _need_count(party: Party, held: int, count: int, what: str) -> None:
@@ -132,23 +165,12 @@ def _need_count(party: Party, held: int, count: int, what: str) -> None:
         raise not_allowed(f"{party.id} holds {held:,} of {what}, not {count:,}. Name fewer.")
 
 
-def _need_value_for_debtors_shares(table: Table, party: Party, goes: Bundle, comes: Bundle) -> None:
-    """Or a debtor could pass the chair to a friend, who would then empty the corporation."""
-    for claim in table.state.claims:
-        if party.id in table.party(claim.debtor).shares:
-            least = half_up(book_value(table, goes), 2)
-            if book_value(table, comes) < least:
-                raise not_allowed(
-                    f"{claim.debtor} is in debt and holds shares of {party.id}, so it must get at "
-                    f"least half the book value it gives up: {usd(least)}. Give it more."
-                )
-
-
 def _need_fair_price(table: Table, party: Party, goes: Bundle, comes: Bundle) -> None:
-    debtor = table.party(party.chairman)
+    """Refuse a trade by which a debtor gives their creditors' money away."""
+    debtor = table.party(party.controller)
     owed = owed_by(table, debtor)
     if not owed:
-        _need_value_for_debtors_shares(table, party, goes, comes)
+        table.fire("trade_priced", party, goes, comes)
         return
     goods = book_value(table, goes) - goes.cash
     least = half_up(goods, 2)

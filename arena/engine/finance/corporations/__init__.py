@@ -6,11 +6,13 @@ from arena.engine.finance.corporations import (
     dividends,
     insolvency,
     ipo,
+    party,
     rent_policy,
+    shares,
     trading,
     treasury_shares,
 )
-from arena.engine.finance.corporations.charters import Charters, register_valuation
+from arena.engine.finance.corporations.charters import Charters
 from arena.engine.registry.rules import Rules
 
 # In the order that their actions are listed.
@@ -25,14 +27,30 @@ _ACTIONS = (
 )
 
 
+def declare(rules: Rules) -> None:
+    """Register the party and the asset, before the base game words its rules around them."""
+    rules.party_kind(party.CORPORATION)
+    rules.asset(shares.SHARES)
+    rules.trade_extra(shares.NEW_SHARES)
+
+
 def register(rules: Rules) -> None:
+    # Payloads, hooks and the state keep one shape whether the option is on or off.
+    party.add_corp_fields(rules)
+    contributions.extend_send_money(rules)
+    rules.unlogged_payments("shares")
+    rules.hook("share_value", "(table, ticker, count) -> cents")
+    rules.hook(
+        "payment_planned",
+        "(table, deal, payer, payee, issue_shares): add to send_money's deal, or refuse it",
+    )
     if not rules.switch(
         "corporations", "Players can float corporations and trade shares", _ACTIONS
     ):
         return
     rules.section("corporations", Charters)
-    register_valuation(rules)
     for part in (
+        shares.register,
         ipo.register,
         contributions.register,
         dividends.register,

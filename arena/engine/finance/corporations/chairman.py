@@ -10,12 +10,13 @@ from arena.engine.finance.corporations.charters import (
     live_corporations,
     total_shares,
 )
+from arena.engine.finance.corporations.party import CORP
 from arena.engine.finance.corporations.rent_policy import pass_unanimous_votes
 from arena.engine.ledger.deals import Deal
 from arena.engine.ledger.permissions import need_in_play
 from arena.engine.model.definition import Json
 from arena.engine.model.parties import Party, Player, add_count
-from arena.engine.payloads import CORP, PLAYER
+from arena.engine.payloads import PLAYER
 from arena.engine.registry.actions import ActionKind, Effect
 from arena.engine.registry.rules import Rules
 from arena.engine.table import Table

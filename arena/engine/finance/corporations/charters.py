@@ -1,16 +1,13 @@
-"""What the game knows of each corporation, and what its shares are worth."""
+"""What the game keeps of each corporation: its charter, its shareholders and its open votes."""
 
 from typing import Final, NamedTuple
 
-from arena.engine.errors import not_allowed
-from arena.engine.ledger.deals import Deal
+from arena.engine.finance.corporations.party import CORPORATION
 from arena.engine.ledger.net_worth import net_worth
 from arena.engine.model.definition import Json
-from arena.engine.model.money import DOLLAR, cents, dollars, half_up, usd
+from arena.engine.model.money import DOLLAR, cents, dollars
 from arena.engine.model.parties import Party, Player
 from arena.engine.model.state import Section
-from arena.engine.registry.fields import MAX_COUNT
-from arena.engine.registry.rules import Rules
 from arena.engine.table import Table
 
 REINVEST: Final = "reinvest"
@@ -56,15 +53,13 @@ class Charters(Section):
             vote._asdict() | {"agreed": list(vote.agreed), "waiting_for": yet_to_vote(table, vote)}
             for vote in self.votes
         ]
-        for player, shown in zip(table.state.players, public["players"], strict=True):
-            shown["worth"]["shares"] = dollars(_holdings(table, player, None))
 
     def load(self, table: Table, public: Json) -> None:
         for saved in public["corporations"]:
-            corp = Party(saved["ticker"], saved["chairman"] or "")
+            corp = Party(saved["ticker"], saved["chairman"] or "", CORPORATION)
+            table.add_party(corp)
             corp.cash, corp.out = cents(saved["cash"]), saved["insolvent"]
             corp.shares = {corp.id: saved["treasury_shares"]} if saved["treasury_shares"] else {}
-            table.state.parties[corp.id] = corp
             backing = tuple(sorted(saved["backing"].items()))
             lock = (saved["locked_turns"], saved["locked_on"])
             self.of[corp.id] = Charter(
@@ -78,7 +73,7 @@ class Charters(Section):
 
 def _save(table: Table, corp: Party, charter: Charter) -> Json:
     nav, total = net_worth(table, corp), total_shares(table, corp)
-    return {
+    saved = {
         "ticker": corp.id,
         "chairman": corp.chairman or None,
         "cash": dollars(corp.cash),
@@ -90,6 +85,8 @@ def _save(table: Table, corp: Party, charter: Charter) -> Json:
         **charter._asdict(),
         "backing": dict(charter.backing),
     }
+    table.fire("party_saved", corp, saved)
+    return saved
 
 
 def charters(table: Table) -> Charters:
@@ -121,65 +118,3 @@ def total_shares(table: Table, corp: Party) -> int:
 
 def yet_to_vote(table: Table, vote: Vote) -> list[str]:
     return [p.id for p in holders(table, table.party(vote.corp)) if p.id not in vote.agreed]
-
-
-def priced_nav(table: Table, corp: Party) -> int:
-    """Return the NAV at which shares are priced, or refuse if it is not above zero."""
-    nav = net_worth(table, corp)
-    if nav <= 0:
-        raise not_allowed(
-            f"No shares of {corp.id} can be priced while its NAV is {usd(nav)}. "
-            "A gift (issue_shares false) can lift it above zero."
-        )
-    return nav
-
-
-def issue_shares_worth(table: Table, deal: Deal, corp: Party, holder: Party, worth: int) -> None:
-    """Add new shares to a deal, at the value per share before it, rounded down."""
-    nav, total = priced_nav(table, corp), total_shares(table, corp)
-    count = worth * total // nav
-    if not count:
-        least = usd(-(-nav // total))
-        raise not_allowed(f"{usd(worth)} buys no whole share of {corp.id}. One takes {least}.")
-    if total + count > MAX_COUNT:
-        raise not_allowed(
-            f"That would give {corp.id} over {MAX_COUNT:,} shares. Put in less, or make it a gift."
-        )
-    deal.shares.append((None, holder, corp.id, count))
-
-
-def _share_value(table: Table, ticker: str, count: int) -> int:
-    corp = table.party(ticker)
-    total = total_shares(table, corp)
-    return half_up(count * max(0, net_worth(table, corp)), total) if total else 0
-
-
-def _holdings(table: Table, party: Party, deal: Deal | None) -> int:
-    if not isinstance(party, Player) or (deal is None and not party.shares):
-        return 0
-    if deal is None:
-        return sum([_share_value(table, ticker, count) for ticker, count in party.shares.items()])
-    value = 0
-    for corp in live_corporations(table):
-        count = party.shares.get(corp.id, 0) + deal.share_change(party, corp.id)
-        if count:
-            total = total_shares(table, corp) + deal.issued(corp.id)
-            value += half_up(count * max(0, net_worth(table, corp, deal)), total)
-    return value
-
-
-def _collateral(table: Table, party: Party) -> int:
-    """Value a player's shares as collateral. Cash is left out, or a loan could back another."""
-    value = 0
-    if isinstance(party, Player):
-        for ticker, count in party.shares.items():
-            corp = table.party(ticker)
-            equity = max(0, net_worth(table, corp) - corp.cash)
-            value += half_up(count * equity, total_shares(table, corp))
-    return value
-
-
-def register_valuation(rules: Rules) -> None:
-    rules.on("worth", _holdings)
-    rules.on("collateral", _collateral)
-    rules.on("share_value", _share_value)

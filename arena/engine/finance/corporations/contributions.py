@@ -1,14 +1,18 @@
 """A chairman puts more deeds or cash into a corporation, for new shares or as a gift."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
-from arena.engine.finance.corporations.charters import issue_shares_worth
+from arena.engine.base.trades import send_money
 from arena.engine.finance.corporations.ipo import movable_lots, need_movable
+from arena.engine.finance.corporations.party import CORP
+from arena.engine.finance.corporations.shares import issue_shares_worth
 from arena.engine.ledger.deals import Deal
 from arena.engine.ledger.permissions import acting_for
 from arena.engine.model.definition import Json, Tile
+from arena.engine.model.money import dollars
 from arena.engine.model.parties import Party, Player
-from arena.engine.payloads import CORP, TILES, ids_of
+from arena.engine.payloads import TILES, ids_of
 from arena.engine.registry.actions import ActionKind, Effect
 from arena.engine.registry.fields import FLAG, optional
 from arena.engine.registry.rules import Rules
@@ -42,6 +46,37 @@ def _add_to_corporation(
 def _shares_for_cash(table: Table, deal: Deal, payer: Player, payee: Party, issue: bool) -> None:
     if issue and payee.chairman == payer.id:
         issue_shares_worth(table, deal, payee, payer, deal.cash_change(payee))
+
+
+def _send_money(
+    table: Table, player: Player, to: Party, amount: int, issue_shares: bool = True
+) -> Effect:
+    deal = send_money.payment(table, player, to, amount)
+    table.fire("payment_planned", deal, player, to, issue_shares)
+    sent = send_money.sent_fields(player, to, amount) | {"shares": deal.issued(to.id)}
+    return send_money.plan_payment(table, deal, sent)
+
+
+def _payments(table: Table, player: Player) -> Iterator[Json]:
+    for cent in send_money.small_payments(table, player):
+        yield cent
+        if table.party(cent["to"]).chairman == player.id:
+            yield cent | {"issue_shares": False}
+            yield cent | {"amount": dollars(player.cash)}
+
+
+def _sent_wording(event: Json) -> str:
+    return send_money.SENT_WORDING + (" for {shares:,} new shares" if event["shares"] else "")
+
+
+def extend_send_money(rules: Rules) -> None:
+    """Let `send_money` pay a treasury for new shares."""
+    about = "Pay a player or a treasury."
+    base = rules.actions["send_money"]
+    rules.action(replace(base, description=about, plan=_send_money, examples=_payments))
+    issue_shares = replace(optional(FLAG), only_with="corporations")
+    rules.add_field("send_money", "issue_shares", issue_shares)
+    rules.event("sent", _sent_wording)
 
 
 def _contributions(table: Table, player: Player) -> Iterator[Json]:

@@ -4,12 +4,13 @@ from collections.abc import Iterator
 
 from arena.engine.errors import ActionError
 from arena.engine.finance.corporations.charters import shareholdings
+from arena.engine.finance.corporations.party import CORP
 from arena.engine.ledger.deals import Deal
 from arena.engine.ledger.permissions import acting_for
 from arena.engine.model.definition import Json
 from arena.engine.model.money import MAX_CENTS, dollars, split, usd
 from arena.engine.model.parties import Party, Player
-from arena.engine.payloads import CORP, MONEY
+from arena.engine.payloads import MONEY
 from arena.engine.registry.actions import ActionKind, Effect
 from arena.engine.registry.rules import Rules
 from arena.engine.table import Table

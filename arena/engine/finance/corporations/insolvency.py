@@ -5,15 +5,16 @@ from arena.engine.base.trades.offers import close_offer
 from arena.engine.finance.corporations.chairman import review_chairs, set_backing
 from arena.engine.finance.corporations.charters import Charter, charters, live_corporations
 from arena.engine.finance.corporations.rent_policy import close_votes_on
-from arena.engine.model.parties import Party, Player, add_count
+from arena.engine.ledger.assets import move_asset
+from arena.engine.model.parties import Party, Player
 from arena.engine.registry.rules import Rules
 from arena.engine.table import Table
 
 
-def _bequeath_shares(table: Table, player: Player, heir: Party) -> None:
-    for ticker, count in player.shares.items():
-        add_count((heir if isinstance(heir, Player) else table.party(ticker)).shares, ticker, count)
-    player.shares = {}
+def _after_bankruptcy(table: Table, player: Player, heir: Party) -> None:
+    """Return the shares that no player inherited to their treasuries, and review the chairs."""
+    for ticker, count in list(player.shares.items()):
+        move_asset(table, player, table.party(ticker), "shares", ticker, count)
     for corp in live_corporations(table):
         backing = charters(table).of[corp.id].backing
         set_backing(table, corp, dict([pair for pair in backing if player.id not in pair]))
@@ -37,7 +38,7 @@ def _dissolve(table: Table, corp: Party) -> None:
 
 
 def register(rules: Rules) -> None:
-    rules.on("bankrupt", _bequeath_shares)
+    rules.on("bankrupt", _after_bankruptcy)
     rules.on("defaulted", _dissolve)
     rules.event(
         "insolvent", "{corp} is insolvent: its deeds go to the bank and its shares are void"

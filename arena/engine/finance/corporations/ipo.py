@@ -6,6 +6,7 @@ from typing import Any, Final
 
 from arena.engine.errors import bad_payload, not_allowed, quoted
 from arena.engine.finance.corporations.charters import Charter, charters
+from arena.engine.finance.corporations.party import CORPORATION
 from arena.engine.ledger.permissions import need_deeds, need_no_claim
 from arena.engine.model.definition import Json, Tile
 from arena.engine.model.parties import Party, Player
@@ -57,7 +58,7 @@ def _create_ipo(table: Table, player: Player, ticker: str, properties: tuple[Til
     need_movable(table, player, properties)
 
     def found() -> None:
-        table.state.parties[ticker] = Party(ticker, player.id)
+        table.add_party(Party(ticker, player.id, CORPORATION))
         charters(table).of[ticker] = Charter(player.id)
         player.shares[ticker] = FIRST_SHARES
         for tile in properties:

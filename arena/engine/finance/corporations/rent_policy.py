@@ -14,12 +14,12 @@ from arena.engine.finance.corporations.charters import (
     shareholdings,
     yet_to_vote,
 )
+from arena.engine.finance.corporations.party import CORP
 from arena.engine.ledger.net_worth import net_worth
 from arena.engine.ledger.permissions import acting_for, need_in_play
 from arena.engine.model.definition import Json
 from arena.engine.model.parties import Party, Player
 from arena.engine.model.pending import Decision
-from arena.engine.payloads import CORP
 from arena.engine.registry.actions import Action, ActionKind, Effect
 from arena.engine.registry.fields import FLAG, one_of
 from arena.engine.registry.rules import Rules

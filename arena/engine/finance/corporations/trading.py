@@ -4,19 +4,18 @@ from collections.abc import Iterator
 
 from arena.engine.base.trades.actions import propose_trade, small_amounts
 from arena.engine.base.trades.offers import has_offers_left
-from arena.engine.base.trades.terms import tied_by_buildings
+from arena.engine.base.trades.terms import book_value, tied_by_buildings
 from arena.engine.errors import not_allowed
-from arena.engine.finance.corporations.charters import (
-    issue_shares_worth,
-    live_corporations,
-)
+from arena.engine.finance.corporations.charters import live_corporations
 from arena.engine.finance.corporations.ipo import need_unmortgaged
+from arena.engine.finance.corporations.party import CORP
+from arena.engine.finance.corporations.shares import NEW_SHARES, issue_shares_worth
 from arena.engine.ledger.deals import Deal
 from arena.engine.model.definition import Json, Tile
-from arena.engine.model.money import dollars
+from arena.engine.model.money import dollars, half_up, usd
 from arena.engine.model.parties import Party, Player
 from arena.engine.model.pending import Bundle, Offer
-from arena.engine.payloads import CORP, MONEY, TILES
+from arena.engine.payloads import MONEY, TILES
 from arena.engine.registry.actions import ActionKind, Effect
 from arena.engine.registry.fields import one_of, optional
 from arena.engine.registry.rules import Rules
@@ -37,6 +36,21 @@ def _corporate_terms(table: Table, offer: Offer, deal: Deal) -> None:
             need_unmortgaged(table, tile)
 
 
+def _need_value_for_debtors_shares(table: Table, party: Party, goes: Bundle, comes: Bundle) -> None:
+    """Refuse to let a corporation in which a debtor holds shares give its assets away.
+
+    Otherwise the debtor could pass the chair to a friend, who would then empty it.
+    """
+    for claim in table.state.claims:
+        if party.id in table.party(claim.debtor).shares:
+            least = half_up(book_value(table, goes), 2)
+            if book_value(table, comes) < least:
+                raise not_allowed(
+                    f"{claim.debtor} is in debt and holds shares of {party.id}, so it must get at "
+                    f"least half the book value it gives up: {usd(least)}. Give it more."
+                )
+
+
 def _offer_property(
     table: Table,
     player: Player,
@@ -48,7 +62,7 @@ def _offer_property(
     if corp.chairman == player.id:
         raise not_allowed(f"You chair {corp.id}, so there is nobody to ask: add_to_corporation.")
     asked = price or sum([table.deeds.book_value(tile) for tile in properties])
-    get = Bundle(cash=asked) if pay_with == "cash" else Bundle(new_shares_worth=asked)
+    get = Bundle(cash=asked) if pay_with == "cash" else Bundle(extras={NEW_SHARES.name: asked})
     return propose_trade(table, player, corp, Bundle(properties=properties), get)
 
 
@@ -87,4 +101,5 @@ ACTIONS = (
 
 
 def register(rules: Rules) -> None:
+    rules.on("trade_priced", _need_value_for_debtors_shares)
     rules.on("trade_planned", _corporate_terms)

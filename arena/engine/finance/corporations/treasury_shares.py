@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 
 from arena.engine.errors import not_allowed
-from arena.engine.finance.corporations.charters import live_corporations, priced_nav, total_shares
+from arena.engine.finance.corporations.charters import live_corporations, total_shares
+from arena.engine.finance.corporations.party import CORP
+from arena.engine.finance.corporations.shares import priced_nav
 from arena.engine.ledger.deals import Deal
 from arena.engine.ledger.permissions import need_in_play
 from arena.engine.model.definition import Json
 from arena.engine.model.money import dollars
 from arena.engine.model.parties import Party, Player
-from arena.engine.payloads import CORP
 from arena.engine.registry.actions import ActionKind, Effect
 from arena.engine.registry.fields import COUNT
 from arena.engine.registry.rules import Rules

@@ -2,6 +2,7 @@
 
 from arena.engine.finance.loans import actions, interest_and_default
 from arena.engine.finance.loans.book import LoanBook
+from arena.engine.finance.loans.credit_limit import show_credit
 from arena.engine.registry.rules import Rules
 
 
@@ -13,9 +14,13 @@ def register(rules: Rules) -> None:
     limit = rules.option(
         "loan_limit", "percent", 90, "Percent of book value that can be borrowed", high=100
     )
+    rules.hook("collateral", "(table, party) -> cents to add to what it may borrow against")
+    rules.hook("defaulted", "(table, party): a corporation could not repay a loan")
+    rules.unlogged_payments("loan")
     if not on:
         return
     rules.section("loans", LoanBook)
+    rules.on("party_saved", show_credit)
     interest_and_default.register(rules)
     actions.register(rules)
     terms = ", ".join(f"{term} turns at {rates[term]}%" for term in sorted(rates, key=int))

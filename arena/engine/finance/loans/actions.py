@@ -4,21 +4,15 @@ from collections.abc import Iterator
 from typing import Any
 
 from arena.engine.errors import bad_payload, did_you_mean, not_allowed, quoted
-from arena.engine.finance.loans.book import (
-    MAX_LOANS,
-    Loan,
-    can_borrow,
-    collateral,
-    credit_limit,
-    loan_book,
-)
+from arena.engine.finance.loans.book import MAX_LOANS, Loan, loan_book
+from arena.engine.finance.loans.credit_limit import can_borrow, collateral, credit_limit
 from arena.engine.ledger.claims import shortfall
 from arena.engine.ledger.payments import need_cash, pay
 from arena.engine.ledger.permissions import acting_for, each_actor
 from arena.engine.model.definition import Json
 from arena.engine.model.money import MAX_CENTS, dollars, usd
 from arena.engine.model.parties import Party, Player
-from arena.engine.payloads import FOR_CORP, MONEY, id_of, ids_of
+from arena.engine.payloads import MONEY, id_of, ids_of
 from arena.engine.registry.actions import Action, ActionKind, Effect
 from arena.engine.registry.fields import FLAG, Field, one_of, optional, read_list, read_word
 from arena.engine.registry.rules import Rules
@@ -47,7 +41,7 @@ def _read_loans(table: Table, value: Any) -> list[Loan]:
 
 def _borrower_of(table: Table, player: Player, loan: Loan) -> Party:
     borrower = table.party(loan.borrower)
-    if borrower.chairman != player.id:
+    if borrower.controller != player.id:
         raise not_allowed(
             f"{loan.id} is {borrower.id}'s. Name a loan of yours or of a corporation you chair."
         )
@@ -94,9 +88,9 @@ def _take_loan(
     amount: int,
     term: int,
     autopay: bool = True,
-    corp: Party | None = None,
+    **acting: Party,
 ) -> Effect:
-    party = acting_for(player, corp)
+    party = acting_for(player, *acting.values())
     if len(loan_book(table).of(party)) >= MAX_LOANS:
         raise not_allowed(f"A borrower may have {MAX_LOANS} loans. Merge some by refinance.")
     _need_credit(table, party, amount, [])
@@ -166,7 +160,7 @@ def _new_loans(table: Table, player: Player) -> Iterator[Json]:
 
 def _own_loans(table: Table, player: Player) -> list[Loan]:
     loans = loan_book(table).loans
-    return [loan for loan in loans if table.party(loan.borrower).chairman == player.id]
+    return [loan for loan in loans if table.party(loan.borrower).controller == player.id]
 
 
 def _repayments(table: Table, player: Player) -> Iterator[Json]:
@@ -220,7 +214,7 @@ ACTIONS = (
         "take_loan",
         "Borrow cash now. Autopay is on unless you refuse it.",
         _take_loan,
-        {**_NEW_LOAN, "corp": FOR_CORP},
+        _NEW_LOAN,
         _new_loans,
         raises_cash=True,
     ),

@@ -80,11 +80,6 @@ class LoanBook(Section):
     def save(self, table: Table, public: Json) -> None:
         public["loans"] = [loan.to_json() for loan in self.loans]
         public["loans_made"] = self.made
-        for player, shown in zip(table.state.players, public["players"], strict=True):
-            shown["worth"]["loans"] = dollars(self.owed(player))
-            shown["can_borrow"] = dollars(can_borrow(table, player))
-        for shown in public.get("corporations", ()):
-            shown["can_borrow"] = dollars(can_borrow(table, table.party(shown["ticker"])))
 
     def load(self, table: Table, public: Json) -> None:
         self.loans = [Loan.from_json(saved) for saved in public["loans"]]
@@ -95,21 +90,3 @@ def loan_book(table: Table) -> LoanBook:
     book = table.state.sections["loans"]
     assert isinstance(book, LoanBook)
     return book
-
-
-def collateral(table: Table, party: Party) -> int:
-    """Return the value that a party may borrow against."""
-    value: int = table.deeds.book_total(party.id) + sum(table.fire("collateral", party))
-    return value
-
-
-def credit_limit(table: Table, party: Party) -> int:
-    return percent_of(collateral(table, party), table.options["loan_limit"])
-
-
-def can_borrow(table: Table, party: Party) -> int:
-    """Return how much more a party may borrow now."""
-    book = loan_book(table)
-    if len(book.loans) >= MAX_LOANS and len(book.of(party)) >= MAX_LOANS:
-        return 0
-    return max(0, credit_limit(table, party) - book.owed(party))
