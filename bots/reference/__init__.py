@@ -1,4 +1,7 @@
-"""The bots that ship with the arena: a ladder from weakest to strongest, then two pests."""
+"""The bots that ship with the arena: a ladder from weakest to strongest, then two pests.
+
+The first line of each bot's class docstring is its blurb in the lobby.
+"""
 
 from arena.play.bot import Bot
 from bots.reference.banker import Banker

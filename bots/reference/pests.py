@@ -1,4 +1,4 @@
-"""Sparring partners that play as the hoarder does, and make a nuisance of themselves."""
+"""The `lowballer` and `staller` bots: hoarders that make a nuisance of themselves."""
 
 from random import Random
 from typing import Final
@@ -16,7 +16,7 @@ class Lowballer(Hoarder):
     """A hoarder who floods the table with bad offers."""
 
     def choose(self, view: View, step: str) -> Action:
-        if step == "end" and view.offers_left > 0 and view.actions_used < common_moves.BUSY:
+        if step == "end" and view.offers_left > 0 and view.actions_used < common_moves.MOST_ACTIONS:
             rng = Random(f"{self.seed}/{view.version}")
             for _ in range(TRIES):
                 offer = Action("propose_trade", _bad_offer(view, rng))
@@ -26,7 +26,10 @@ class Lowballer(Hoarder):
 
 
 def _bad_offer(view: View, rng: Random) -> Json:
-    """Too little cash for a deed, too much for one of its own, or a cheap deed for a dear one."""
+    """Return a random bad offer's payload.
+
+    It is too little cash for a deed, too much for one of its own, or a cheap deed for a dear one.
+    """
     rival = rng.choice(view.rivals)
     own, theirs = view.deeds(view.seat), view.deeds(rival.id)
     trick = rng.choice(("underpay", "underpay", "overcharge", "swap"))
@@ -56,7 +59,7 @@ class Staller(Hoarder):
         auction = view.auction
         if action.type == "place_bid" and auction is not None:
             return (
-                common_moves.allowed(view, Action("place_bid", {"amount": auction.min_bid}))
+                common_moves.if_allowed(view, Action("place_bid", {"amount": auction.min_bid}))
                 or action
             )
         if action.type != "end_turn" or step != "end":

@@ -1,4 +1,4 @@
-"""The top rung: a banker who tries its deals on copies and asks the win model how it stands."""
+"""The `planner` bot, the ladder's top rung: a banker who judges deals by the win model."""
 
 from arena import Action, View
 from bots.reference.banker import Banker
@@ -15,9 +15,11 @@ class Planner(Banker):
     def trader(self, view: View) -> Trader:
         return SearchingTrader(view) if view.can_play_ahead else super().trader(view)
 
-    def trade(self, view: View, estate: Holdings) -> Action | None:
+    def trade(self, view: View, holdings: Holdings) -> Action | None:
         return (
-            SearchingTrader(view).propose() if view.can_play_ahead else super().trade(view, estate)
+            SearchingTrader(view).propose()
+            if view.can_play_ahead
+            else super().trade(view, holdings)
         )
 
     def bid(self, view: View) -> Action:

@@ -1,4 +1,4 @@
-"""The bottom rung, and the fuzzer."""
+"""The `random` bot, the ladder's bottom rung. It is also the fuzzer."""
 
 from random import Random
 

@@ -13,19 +13,25 @@ ROLL_OVER_AT: Final = 2  # turns left
 
 
 def cheapest_term(view: View) -> tuple[int, float]:
-    """The term and its rate a turn; the longest of equally cheap ones."""
+    """Return the cheapest loan term and its rate a turn; the longest of equally cheap ones."""
     rates = view.options["loan_rates"]
     term = min(rates, key=lambda term: (rates[term], -int(term)))
     return int(term), rates[term] / 100
 
 
 def building_power(view: View, party: str, funds: float) -> float:
-    """Taking a loan leaves it as it was, so a plan survives the borrowing for it."""
+    """Return what a party could spend on buildings, with `funds` and its credit.
+
+    Taking a loan leaves this as it was, so a plan survives the borrowing for it.
+    """
     return LEVERAGE * (funds + view.can_borrow(party)) if view.options["loans"] else funds
 
 
 def borrow(view: View, owner: str, amount: float, why: str) -> Action | None:
-    """Tops up the loan that it has. Autopay is off: it repays when cash has no better use."""
+    """Return a move that takes a loan or tops up the one that `owner` has, or None if it cannot.
+
+    Autopay is off: it repays when cash has no better use. `why` ends the note for watchers.
+    """
     amount = min(ceil(amount), view.can_borrow(owner))
     if amount <= 0:
         return None
@@ -33,64 +39,74 @@ def borrow(view: View, owner: str, amount: float, why: str) -> Action | None:
     note = f"Borrowing at {rate:.1%} a turn {why}.".replace(".0%", "%")
     loans = view.loans_of(owner)
     if not loans:
-        payload = common_moves.acting(
+        payload = common_moves.payload_for(
             view, owner, {"amount": amount, "term": term, "autopay": False}
         )
-        return common_moves.allowed(view, Action("take_loan", payload, note))
+        return common_moves.if_allowed(view, Action("take_loan", payload, note))
     total = round(amount + sum([loan.balance for loan in loans]), 2)
     return _refinance(view, [loan.id for loan in loans], total, note)
 
 
 def _refinance(view: View, loans: list[str], amount: float, note: str) -> Action | None:
     payload = {"loans": loans, "amount": amount, "term": cheapest_term(view)[0], "autopay": False}
-    return common_moves.allowed(view, Action("refinance", payload, note))
+    return common_moves.if_allowed(view, Action("refinance", payload, note))
 
 
-def build_on_credit(view: View, estate: Holdings) -> Action | None:
-    """Each building adds to what can be borrowed, so it uses up little of the reserve."""
-    steps = estate.to_build(view.levels) if estate.steps else []
-    owner = estate.owner
+def build_on_credit(view: View, holdings: Holdings) -> Action | None:
+    """Return a move that builds what earns well above the interest, or borrows to do so.
+
+    Each building adds to what can be borrowed, so it uses up little of the reserve.
+    """
+    steps = holdings.remaining_steps(view.levels) if holdings.steps else []
+    owner = holdings.owner
     if not steps or not view.buildable(owner):
         return None
     rolls = ROLLS_A_TURN * len(view.rival_seats)
     hurdle = HURDLE * cheapest_term(view)[1]
-    wishes = [step.place for step in steps if step.payoff * rolls > hurdle]
-    if not wishes or not time_left(view, estate.survey):
+    places = [step.place for step in steps if step.payoff * rolls > hurdle]
+    if not places or not time_left(view, holdings.board):
         return None
     cash = view.cash_of(owner)
     funds = cash + view.can_borrow(owner)
-    reserve = estate.reserve(view) if owner == view.seat else funds / 4
+    reserve = holdings.reserve(view) if owner == view.seat else funds / 4
     used_up = max(0.01, 1 - view.options["loan_limit"] / 100)
-    built, cost = view.fit_buildings(wishes, min(funds, (funds - reserve) / used_up))
+    built, cost = view.fit_buildings(places, min(funds, (funds - reserve) / used_up))
     if not built:
         return None
     if cost <= cash:
-        return Action("build", common_moves.acting(view, owner, {"properties": built}))
-    group = estate.survey.group_at[view.plots[next(iter(built))].place]
+        return Action("build", common_moves.payload_for(view, owner, {"properties": built}))
+    group = holdings.board.group_at[view.plots[next(iter(built))].place]
     return borrow(view, owner, cost - cash, f"to build on {group.name}")
 
 
 def cover_shortfall(view: View) -> Action | None:
+    """Return a move that borrows what the seat is short of, if its credit covers all of it."""
     short = view.shortfall()
     if not short or short > view.can_borrow():
         return None
     return borrow(view, view.seat, short, "to pay what I owe")
 
 
-def pay_down(view: View, estate: Holdings) -> Action | None:
-    """A loan taken in this turn stays until the offer that it may be for has been made."""
+def pay_down(view: View, holdings: Holdings) -> Action | None:
+    """Return a move that repays a loan from spare cash, or None.
+
+    A loan taken in this turn stays until the offer that it may be for has been made.
+    """
     loans = view.loans_of(view.seat)
     if not loans:
         return None
-    unasked = view.offers_left == estate.survey.offers_per_turn
+    unasked = view.offers_left == holdings.board.offers_per_turn
     if unasked and loans[-1].turns_left == cheapest_term(view)[0]:
         return None
-    keep = max(estate.survey.pocket, estate.reserve(view) - view.can_borrow())
+    keep = max(holdings.board.least_reserve, holdings.reserve(view) - view.can_borrow())
     return common_moves.repay(view, view.seat, view.cash - keep)
 
 
 def roll_over(view: View, owner: str) -> Action | None:
-    """Over its limit it can renew only what was first lent, and pays the rest from cash."""
+    """Return a move that refinances loans which are about to fall due, or None.
+
+    Over its limit it can renew only what was first lent, and pays the rest from cash.
+    """
     loans = view.loans_of(owner)
     if not loans or min([loan.turns_left for loan in loans]) > ROLL_OVER_AT:
         return None

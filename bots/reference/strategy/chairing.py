@@ -6,23 +6,29 @@ from bots.reference.valuation.holdings import holdings_of
 
 
 def pay_dividend(view: View, ticker: str, amount: float, note: str) -> Action | None:
+    """Return a move that pays a dividend, if the seat holds shares and the rules allow it."""
     if amount < 1 or ticker not in view.me.shares:
         return None
-    return common_moves.allowed(
+    return common_moves.if_allowed(
         view, Action("pay_dividend", {"corp": ticker, "amount": int(amount)}, note)
     )
 
 
 def run_corporation(view: View, ticker: str) -> Action | None:
-    """Its treasury builds, then repays, then goes to the holders."""
+    """Return the next move for a corporation that the seat chairs, or None.
+
+    Its treasury builds, then repays, then goes to the holders.
+    """
     if view.shortfall(ticker):
         move = view.default_action()
         return None if move == common_moves.END_TURN else move
     cash = view.cash_of(ticker)
-    estate = holdings_of(view, ticker)
-    if cash < estate.survey.pocket:
+    holdings = holdings_of(view, ticker)
+    if cash < holdings.board.least_reserve:
         return None
-    built, _ = view.fit_buildings([step.place for step in estate.to_build(view.levels)], cash)
+    built, _ = view.fit_buildings(
+        [step.place for step in holdings.remaining_steps(view.levels)], cash
+    )
     if built:
         return Action("build", {"properties": built, "corp": ticker})
     if view.loans_of(ticker):

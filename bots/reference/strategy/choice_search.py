@@ -3,7 +3,7 @@
 from typing import Final
 
 from arena import Action, Game, View
-from bots.reference.valuation.exchanges import Side, spite_of
+from bots.reference.valuation.exchanges import TradeSide, rival_weight_of
 from bots.reference.valuation.holdings import holdings_of
 
 WORTH_A_MOVE: Final = 0.4  # of an average deed: what a game's own action must gain
@@ -11,45 +11,50 @@ MOST_TRIED: Final = 200
 
 
 def best_choice(view: View) -> Action:
+    """Answer an open choice with the option that scores best on a copy."""
     choice = view.choice
     if choice is None or len(choice.options) == 1 or not view.can_play_ahead:
         return view.default_action()
     return Action("choose", {"option": _best_option(view)[1]})
 
 
-def own_move(view: View) -> Action | None:
-    """One of the game's own actions, if it is plainly better than going without."""
+def best_game_action(view: View) -> Action | None:
+    """Return one of the game's own actions, if it is plainly better than going without."""
     if view.actions_used or not view.can_play_ahead:
         return None
-    best, least = None, _standing(view) + WORTH_A_MOVE * holdings_of(view, view.seat).survey.unit
+    best, least = (
+        None,
+        _score(view) + WORTH_A_MOVE * holdings_of(view, view.seat).board.average_price,
+    )
     for type in view.own_actions:
         for action in view.legal_actions(type)[:3]:
-            after = _after(view, action).view(view.seat)
-            score = _best_option(after)[0] if after.step == "choice" else _standing(after)
+            next_view = _copy_after(view, action).view(view.seat)
+            score = _best_option(next_view)[0] if next_view.step == "choice" else _score(next_view)
             if score > least:
                 best, least = action, score
     return best
 
 
 def _best_option(view: View) -> tuple[float, str]:
+    """Return the score and the name of the open choice's best option."""
     choice = view.choice
     assert choice is not None
     best = (float("-inf"), choice.default)
     for option in list(dict.fromkeys([choice.default, *choice.options]))[:MOST_TRIED]:
-        score = _standing(_after(view, Action("choose", {"option": option})).view(view.seat))
+        score = _score(_copy_after(view, Action("choose", {"option": option})).view(view.seat))
         if score > best[0]:
             best = (score, option)
     return best
 
 
-def _after(view: View, action: Action) -> Game:
+def _copy_after(view: View, action: Action) -> Game:
     game = view.playable(view.version)
     game.apply(view.seat, action.type, action.payload)
     return game
 
 
-def _standing(view: View) -> float:
-    """Its lead in net worth, with what the deed on sale to it would add."""
+def _score(view: View) -> float:
+    """Return the seat's lead in net worth, with what the deed on sale to it would add."""
     rivals = view.rival_seats
     lead = view.net_worth() - sum([view.net_worth(seat) for seat in rivals]) / max(1, len(rivals))
     deed = view.for_sale
@@ -59,16 +64,23 @@ def _standing(view: View) -> float:
 
 
 def deed_value(view: View, tile: str) -> float:
-    """An unowned deed's price, what it would earn, and what a rival would be kept from."""
-    plot = view.plots[tile]
-    estate = holdings_of(view, view.seat)
-    group = estate.survey.group_at[plot.place]
-    holders = [estate.owners[place] for place in group.places]
+    """Return what an unowned deed is worth to the seat.
+
+    That is its price, what it would earn, and what a rival would be kept from.
+    """
+    deed = view.plots[tile]
+    holdings = holdings_of(view, view.seat)
+    group = holdings.board.group_at[deed.place]
+    holders = [holdings.owners[place] for place in group.places]
     rival = max(
         holders, key=lambda owner: holders.count(owner) if owner != view.seat and owner else 0
     )
-    value = plot.price + Side(view, view.seat, [plot], [], view.cash).edge(-plot.price)
+    value = deed.price + TradeSide(view, view.seat, [deed], [], view.cash).gain_beyond_book(
+        -deed.price
+    )
     if rival and rival != view.seat and holders.count(rival) + 1 >= min(group.needs, group.size):
-        denied = Side(view, rival, [plot], [], view.cash_of(rival)).edge(-plot.price)
-        value += spite_of(view) * denied / 2
+        denied = TradeSide(view, rival, [deed], [], view.cash_of(rival)).gain_beyond_book(
+            -deed.price
+        )
+        value += rival_weight_of(view) * denied / 2
     return value

@@ -15,60 +15,62 @@ PASS: Final = Action("pass_auction")
 PAY_FINE: Final = Action("pay_jail_fine")
 USE_CARD: Final = Action("use_jail_card")
 
-BUSY: Final = 40  # actions in a turn, after which a bot only moves on
+MOST_ACTIONS: Final = 40  # actions in a turn, after which a bot only moves on
 
 
 def move_on(view: View) -> Action:
-    """Go on with the turn, leaving any deed that is for sale."""
+    """Return the move that goes on with the turn, leaving any deed that is for sale."""
     if view.for_sale is not None or (view.options["loans"] and view.shortfall()):
         return view.default_action()
     return ROLL if view.roll_due else END_TURN
 
 
-def acting(view: View, owner: str, payload: Json) -> Json:
-    """A payload for the seat itself, or for a corporation that it chairs."""
+def payload_for(view: View, owner: str, payload: Json) -> Json:
+    """Return a payload that acts for `owner`: the seat itself, or a corporation that it chairs."""
     return payload if owner == view.seat else {**payload, "corp": owner}
 
 
-def allowed(view: View, action: Action) -> Action | None:
+def if_allowed(view: View, action: Action) -> Action | None:
     return action if view.allows(action) else None
 
 
 def bid_up_to(auction: values.AuctionInfo, limit: float) -> Action:
+    """Return a bid with `limit` as its ceiling, or a pass if that is too low."""
     ceiling = int(limit)
     return Action("place_bid", {"up_to": ceiling}) if ceiling >= auction.min_bid else PASS
 
 
 def leave_jail(view: View) -> Action:
+    """Use a card, or else pay the fine, or else roll for doubles."""
     if "jail_card" in view.me.items:
         return USE_CARD
     return PAY_FINE if view.cash >= view.options["jail_fine"] else ROLL
 
 
 def mortgage(spare: list[DeedTerms], amount: float) -> Action:
-    """The first of these deeds that raise an amount."""
+    """Return a move that mortgages deeds, in the order given, until they raise `amount`."""
     chosen = []
-    for plot in spare:
-        chosen.append(plot.id)
-        amount -= plot.mortgage
+    for deed in spare:
+        chosen.append(deed.id)
+        amount -= deed.mortgage
         if amount <= 0:
             break
     return Action("mortgage", {"properties": chosen})
 
 
-def redeem(plots: list[DeedTerms], budget: float) -> Action | None:
-    """The first of these deeds that a budget frees."""
+def unmortgage(deeds: list[DeedTerms], budget: float) -> Action | None:
+    """Return a move that frees deeds, in the order given, while `budget` lasts; None for none."""
     chosen = []
-    for plot in plots:
-        budget -= plot.redemption
+    for deed in deeds:
+        budget -= deed.redemption
         if budget < 0:
             break
-        chosen.append(plot.id)
+        chosen.append(deed.id)
     return Action("unmortgage", {"properties": chosen}) if chosen else None
 
 
 def repay(view: View, owner: str, spare: float) -> Action | None:
-    """Spend cash on the dearest loan."""
+    """Return a move that spends `spare` on the dearest loan, or None if it is too little."""
     loans = view.loans_of(owner)
     if not loans:
         return None
@@ -85,13 +87,17 @@ def offer_to_answer(view: View) -> values.OfferInfo:
 
 
 def accept(view: View, offer: values.OfferInfo) -> Action | None:
-    return allowed(view, Action("accept_trade", {"offer": offer.id}))
+    """Return the move that accepts an offer, or None if it would be refused."""
+    return if_allowed(view, Action("accept_trade", {"offer": offer.id}))
 
 
 def decline(offer: values.OfferInfo) -> Action:
     return Action("decline_trade", {"offer": offer.id})
 
 
-def checked(view: View, action: Action) -> Action:
-    """A game's own rules may refuse what the standard ones allow."""
+def or_default(view: View, action: Action) -> Action:
+    """Return the action if it is allowed, and otherwise the default.
+
+    A game's own rules may refuse what the standard ones allow.
+    """
     return action if view.allows(action) else view.default_action()

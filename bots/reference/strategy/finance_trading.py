@@ -7,7 +7,7 @@ from bots.reference.strategy.trading import Trader
 
 
 class CreditTrader(Trader):
-    """Counts credit as funds, its rivals' too, and pays for shares by what they earn."""
+    """A trader that counts credit as funds, its rivals' too, and pays for what shares earn."""
 
     def funds(self, party: str) -> float:
         return borrowing.building_power(self.view, party, super().funds(party))
@@ -24,8 +24,8 @@ class CreditTrader(Trader):
 
     def worth_of_shares(self, corp: values.CorporationInfo, count: float) -> float:
         return max(
-            super().worth_of_shares(corp, count), share_dealing.bid_for(self.view, corp, count)
+            super().worth_of_shares(corp, count), share_dealing.bid_price(self.view, corp, count)
         )
 
     def cost_of_shares(self, corp: values.CorporationInfo, count: int) -> float:
-        return share_dealing.ask_for(self.view, corp, count)
+        return share_dealing.ask_price(self.view, corp, count)

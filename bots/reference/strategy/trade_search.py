@@ -9,84 +9,96 @@ from arena.play.game import Game
 from arena.play.view.deed_terms import DeedTerms
 from bots.reference.strategy import common_moves
 from bots.reference.strategy.finance_trading import CreditTrader
-from bots.reference.strategy.trading import MARGIN, terms
-from bots.reference.strategy.win_model_search import after, chances, played
-from bots.reference.valuation.exchanges import Side, spite_of
+from bots.reference.strategy.trading import MARGIN, offer_payload
+from bots.reference.strategy.win_model_search import copy_after, try_action, win_chances
+from bots.reference.valuation.exchanges import TradeSide, rival_weight_of
 from bots.reference.valuation.groups import Group
 from bots.reference.valuation.holdings import holdings_of
 
 LEAST_GAIN: Final = 0.01  # in its chance of winning; a smaller one may be the model's error
 OFFERS_A_TURN: Final = 2
 LAST_LOAN: Final = 10  # actions into a turn, after which it borrows for no offer
-MOST_PRICED: Final = 60
-MOST_SOUNDED: Final = 4
+MOST_PRICED: Final = 60  # exchanges
+MOST_TRIED_ON_RIVAL: Final = 4  # of the best plans
 
 Lot = list[DeedTerms]  # all that one seat holds of a group
 
 
 class Exchange(NamedTuple):
-    promise: float  # higher the nearer it brings groups together
+    """Deeds to give to a rival and to get from it, before any price is set."""
+
+    priority: float  # higher the nearer it brings groups together
     rival: str
     given: Lot
     got: Lot
 
 
 class TradePlan(NamedTuple):
-    line: list[Action]  # a loan if it needs one, and the offer
+    """An exchange at a price, with the moves that offer it and the position that it leads to."""
+
+    actions: list[Action]  # a loan if it needs one, and the offer
     rival: str
-    done: Game
+    outcome: Game  # a copy on which the rival has accepted
 
 
 class SearchingTrader(CreditTrader):
-    """It expects a rival to ask what a banker would."""
+    """A trader that judges deals by the win model.
+
+    It expects a rival to ask what a banker would.
+    """
 
     def answer(self) -> Action:
-        """A deal must satisfy a banker too, so that a flood of offers cannot find a blind spot."""
+        """Answer as a banker would, but decline whatever lowers its chance of winning.
+
+        A deal must satisfy a banker too, so that a flood of offers cannot find a blind spot.
+        """
         view = self.view
         offer = common_moves.offer_to_answer(view)
         reply, decline = super().answer(), common_moves.decline(offer)
         if reply.type == decline.type or not offer.get:
             return reply
-        done = after(view, reply)
-        if done and reply.type == "propose_trade":
-            done = _accepted(done, view.chairman_of(offer.sender))
-        if done is None:
+        outcome = copy_after(view, reply)
+        if outcome and reply.type == "propose_trade":
+            outcome = _after_accepting(outcome, view.chairman_of(offer.sender))
+        if outcome is None:
             return decline
-        now, then = chances(view, [view.playable(), done])
-        return _noted(reply, now, then) if then >= now else decline
+        now, then = win_chances(view, [view.playable(), outcome])
+        return _with_note(reply, now, then) if then >= now else decline
 
     def propose(self) -> Action | None:
+        """Return the offer that raises its chance most, or the loan that must come first."""
         view = self.view
-        made = self.estate.survey.offers_per_turn - view.offers_left
+        made = self.holdings.board.offers_per_turn - view.offers_left
         if view.offers or view.offers_left < 1 or made >= OFFERS_A_TURN:
             return None
         start = view.playable()
-        purses = {rival: CreditTrader(start.view(rival)).to_spend() for rival in view.rival_seats}
-        exchanges = sorted(self._exchanges(), key=lambda exchange: -exchange.promise)[:MOST_PRICED]
-        plans = [plan for each in exchanges if (plan := self._plan(each, purses[each.rival]))]
+        budgets = {rival: CreditTrader(start.view(rival)).to_spend() for rival in view.rival_seats}
+        exchanges = sorted(self._exchanges(), key=lambda exchange: -exchange.priority)[:MOST_PRICED]
+        plans = [plan for each in exchanges if (plan := self._plan(each, budgets[each.rival]))]
         if not plans:
             return None
-        now, *then = chances(view, [start, *[plan.done for plan in plans]])
+        now, *then = win_chances(view, [start, *[plan.outcome for plan in plans]])
         ranked = sorted(zip(then, plans, strict=True), key=lambda pair: -pair[0])
-        for chance, plan in ranked[:MOST_SOUNDED]:
-            if chance <= now + LEAST_GAIN or not self._would_take(plan):
+        for chance, plan in ranked[:MOST_TRIED_ON_RIVAL]:
+            if chance <= now + LEAST_GAIN or not self._rival_would_accept(plan):
                 continue
-            if len(plan.line) == 1:
-                return _noted(plan.line[0], now, chance)
+            if len(plan.actions) == 1:
+                return _with_note(plan.actions[0], now, chance)
             # With the cash in hand it may think better of the offer, repay, and want it again.
             if view.actions_used < LAST_LOAN:
-                return plan.line[0]
+                return plan.actions[0]
         return None
 
     def _lots(self, seat: str) -> dict[Group, Lot]:
-        estate, levels = holdings_of(self.view, seat), self.view.levels
+        """Return a seat's deeds by group, leaving out groups that it has built on."""
+        holdings, levels = holdings_of(self.view, seat), self.view.levels
         lots: dict[Group, Lot] = {}
-        for plot in estate.plots:
-            lots.setdefault(estate.survey.group_at[plot.place], []).append(plot)
+        for deed in holdings.deeds:
+            lots.setdefault(holdings.board.group_at[deed.place], []).append(deed)
         return {group: lot for group, lot in lots.items() if not any(levels[p.place] for p in lot)}
 
     def _exchanges(self) -> Iterator[Exchange]:
-        """Purchases, swaps and sales. It parts only with what the rival collects."""
+        """Yield purchases, swaps and sales. It parts only with what the rival collects."""
         mine = self._lots(self.view.seat)
         for rival in self.view.rival_seats:
             theirs = self._lots(rival)
@@ -96,42 +108,45 @@ class SearchingTrader(CreditTrader):
             for group in spared:
                 yield Exchange(fill[group], rival, mine[group], [])
             for group in wanted:
-                promise = 2 * fill[group] ** 2
-                yield Exchange(promise + 1, rival, [], theirs[group])
+                priority = 2 * fill[group] ** 2
+                yield Exchange(priority + 1, rival, [], theirs[group])
                 for other in spared:
                     if other is not group:
-                        yield Exchange(promise + fill[other], rival, mine[other], theirs[group])
+                        yield Exchange(priority + fill[other], rival, mine[other], theirs[group])
 
-    def _plan(self, exchange: Exchange, purse: float) -> TradePlan | None:
-        """The exchange at the rival's price. `purse` is the most that the rival would pay."""
+    def _plan(self, exchange: Exchange, budget: float) -> TradePlan | None:
+        """Price an exchange at what the rival would ask. The rival pays at most `budget`."""
         view, (_, rival, given, got) = self.view, exchange
-        mine = Side(view, view.seat, got, given, self.funds(view.seat))
-        theirs = Side(view, rival, given, got, self.funds(rival))
-        theirs.book -= 1.5 * MARGIN * self.unit
+        mine = TradeSide(view, view.seat, got, given, self.funds(view.seat))
+        theirs = TradeSide(view, rival, given, got, self.funds(rival))
+        theirs.book -= 1.5 * MARGIN * self.average_price
         most = view.cash + view.can_borrow() - mine.fees
-        least = theirs.fees - purse if given else 0.0
-        spite = spite_of(view)
-        if least > most or theirs.gain(mine, most, spite) < 0:
+        least = theirs.fees - budget if given else 0.0
+        rival_weight = rival_weight_of(view)
+        if least > most or theirs.gain(mine, most, rival_weight) < 0:
             return None
-        price = ceil(theirs.least_price(mine, least, most, spite))
+        price = ceil(theirs.least_price(mine, least, most, rival_weight))
         loan = self.before_paying(price + mine.fees, "to make an offer")
-        line = [*filter(None, [loan]), Action("propose_trade", terms(rival, given, got, price))]
-        offered = after(view, *line)
-        done = None if offered is None else _accepted(offered, rival)
-        return None if done is None else TradePlan(line, rival, done)
+        actions = [
+            *filter(None, [loan]),
+            Action("propose_trade", offer_payload(rival, given, got, price)),
+        ]
+        offered = copy_after(view, *actions)
+        outcome = None if offered is None else _after_accepting(offered, rival)
+        return None if outcome is None else TradePlan(actions, rival, outcome)
 
-    def _would_take(self, plan: TradePlan) -> bool:
-        game = after(self.view, *plan.line)
+    def _rival_would_accept(self, plan: TradePlan) -> bool:
+        game = copy_after(self.view, *plan.actions)
         return (
             game is not None and CreditTrader(game.view(plan.rival)).answer().type == "accept_trade"
         )
 
 
-def _accepted(game: Game, seat: str) -> Game | None:
+def _after_accepting(game: Game, seat: str) -> Game | None:
     accept = Action("accept_trade", {"offer": game.open_offers()[-1]})
-    return game if played(game, seat, accept) else None
+    return game if try_action(game, seat, accept) else None
 
 
-def _noted(action: Action, now: float, then: float) -> Action:
+def _with_note(action: Action, now: float, then: float) -> Action:
     note = f"This should take my chances from {now:.0%} to {then:.0%}."
     return Action(action.type, action.payload, note)

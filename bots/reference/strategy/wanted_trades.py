@@ -7,85 +7,93 @@ from arena.play.view.deed_terms import DeedTerms
 from bots.reference.valuation.groups import Group
 from bots.reference.valuation.holdings import Holdings
 
-PATIENCE: Final = 0.6  # rounds for each tile, before it buys towards a group that it cannot finish
-RELIEF: Final = 0.1  # of the prize
-HOPELESS: Final = 0.15  # of the prize, over the mortgages: no less cash buys a group's deeds
+DEADLOCK_ROUNDS: Final = 0.6  # for each tile, before it buys into a group that it cannot finish
+DEADLOCK_BONUS: Final = 0.1  # of the building profit
+LEAST_PREMIUM: Final = 0.15  # of the building profit, over the mortgages: no less buys the deeds
 
 
-class Want:
+class WantedTrade:
     """A rival's deeds of one group, for cash and perhaps deeds that finish a group of theirs."""
 
     def __init__(self, group: Group, rival: str, owners: list[str], given: list[DeedTerms]) -> None:
         self.group = group
         self.rival = rival
-        self.wanted = [plot for plot in group.plots if owners[plot.place] == rival]
+        self.wanted = [deed for deed in group.deeds if owners[deed.place] == rival]
         self.given = given
-        self.relief = 0.0  # what ending a deadlock is worth
-        self.least = 0.0  # the cash without which it is not worth thinking about
+        self.deadlock_bonus = 0.0  # what ending a deadlock is worth
+        self.least_cash = 0.0  # the cash without which it is not worth thinking about
         if not given:
-            self.least = HOPELESS * group.prize + sum([plot.mortgage for plot in self.wanted])
+            self.least_cash = LEAST_PREMIUM * group.building_profit + sum(
+                [deed.mortgage for deed in self.wanted]
+            )
 
 
-def next_want(view: View, estate: Holdings, turn: int, purse: float) -> Want | None:
-    """Each that it can afford, in its turn."""
+def next_wanted_trade(
+    view: View, holdings: Holdings, turn: int, budget: float
+) -> WantedTrade | None:
+    """Return a trade that `budget` could pay for, or None. `turn` takes each in rotation."""
     memo = view.memo
-    wants: list[Want] | None = memo.get("wants")
-    if wants is None:
-        wants = memo["wants"] = _finishing(view, estate)
-    if not (wants or estate.groups) and view.round >= PATIENCE * len(estate.owners):
-        wants = _adding(view, estate)
-    if not wants:
+    trades: list[WantedTrade] | None = memo.get("wants")
+    if trades is None:
+        trades = memo["wants"] = _trades_that_finish_groups(view, holdings)
+    if not (trades or holdings.groups) and view.round >= DEADLOCK_ROUNDS * len(holdings.owners):
+        trades = _trades_towards_groups(view, holdings)
+    if not trades:
         return None
-    affordable = [want for want in wants if want.least <= purse]
+    affordable = [trade for trade in trades if trade.least_cash <= budget]
     return affordable[turn % len(affordable)] if affordable else None
 
 
-def _finishing(view: View, estate: Holdings) -> list[Want]:
-    owners = estate.owners
+def _trades_that_finish_groups(view: View, holdings: Holdings) -> list[WantedTrade]:
+    """Return the purchases and swaps that would let it build on a group."""
+    owners = holdings.owners
     shared: list[tuple[Group, str]] = []
-    for group, held in estate.counts.items():
-        if held < group.size and group.needs <= group.size and _is_in_play(estate, group):
-            for rival, theirs in _rivals_in(view, estate, group).items():
+    for group, held in holdings.counts.items():
+        if held < group.size and group.needs <= group.size and _is_in_play(holdings, group):
+            for rival, theirs in _rivals_in(view, holdings, group).items():
                 if held + theirs >= group.needs and not theirs >= group.needs > 1:
                     shared.append((group, rival))
-    wants: list[Want] = []
+    trades: list[WantedTrade] = []
     for group, rival in shared:
         for other, holder in shared:
-            if holder == rival and other is not group and other not in estate.groups:
-                given = [plot for plot in other.plots if owners[plot.place] == estate.owner]
-                wants.append(Want(group, rival, owners, given))
-        wants.append(Want(group, rival, owners, []))
-    return wants
+            if holder == rival and other is not group and other not in holdings.groups:
+                given = [deed for deed in other.deeds if owners[deed.place] == holdings.owner]
+                trades.append(WantedTrade(group, rival, owners, given))
+        trades.append(WantedTrade(group, rival, owners, []))
+    return trades
 
 
-def _adding(view: View, estate: Holdings) -> list[Want]:
-    """For a bot with no group in sight: a step towards one that is split three ways."""
-    wants = [
-        Want(group, rival, estate.owners, [])
-        for group, held in estate.counts.items()
-        if group.prize
-        for rival, theirs in _rivals_in(view, estate, group).items()
+def _trades_towards_groups(view: View, holdings: Holdings) -> list[WantedTrade]:
+    """Return the purchases that bring nearer a group that is split three ways.
+
+    They are for a bot with no group in sight.
+    """
+    trades = [
+        WantedTrade(group, rival, holdings.owners, [])
+        for group, held in holdings.counts.items()
+        if group.building_profit
+        for rival, theirs in _rivals_in(view, holdings, group).items()
         if theirs <= held
     ]
-    for want in wants:
-        want.relief = RELIEF * want.group.prize
-    return wants
+    for trade in trades:
+        trade.deadlock_bonus = DEADLOCK_BONUS * trade.group.building_profit
+    return trades
 
 
-def _is_in_play(estate: Holdings, group: Group) -> bool:
-    """Whether enough of it has been sold for anyone to build."""
+def _is_in_play(holdings: Holdings, group: Group) -> bool:
+    """Return whether enough of a group has been sold for anyone to build."""
     sold = 0
     for place in group.places:
-        if estate.owners[place]:
+        if holdings.owners[place]:
             sold += 1
     return sold >= group.needs
 
 
-def _rivals_in(view: View, estate: Holdings, group: Group) -> dict[str, int]:
-    """How many of a group each other player holds."""
+def _rivals_in(view: View, holdings: Holdings, group: Group) -> dict[str, int]:
+    """Return how many deeds of a group each other player holds."""
     counts: dict[str, int] = {}
     for place in group.places:
-        owner = estate.owners[place]
-        if owner and owner != estate.owner and view.chairman_of(owner) == owner:
+        owner = holdings.owners[place]
+        if owner and owner != holdings.owner and view.chairman_of(owner) == owner:
             counts[owner] = counts.get(owner, 0) + 1
     return counts

@@ -7,84 +7,111 @@ from arena.play.view.deed_terms import DeedTerms
 from bots.reference.valuation.groups import Group
 from bots.reference.valuation.holdings import Holdings, holdings_of, time_left
 
-SPITE: Final = 0.5  # how much of a rival's gain is one's own loss
-DUEL_SPITE: Final = 0.8  # with one rival left. At 1 nobody would ever trade
-PENNILESS: Final = 0.3  # of a group's prize, to an owner with nothing to build with
-PRESSING: Final = 1.5  # buildings that repay this many times over come before a new group's
-HAGGLING_STEPS: Final = 12
+RIVAL_WEIGHT: Final = 0.5  # how much of a rival's gain is one's own loss
+DUEL_RIVAL_WEIGHT: Final = 0.8  # with one rival left. At 1 nobody would ever trade
+PART_WITHOUT_FUNDS: Final = 0.3  # of a group's building profit, to an owner with no money
+URGENT_RETURN: Final = 1.5  # buildings that repay this many times over come before a new group's
+MOST_SEARCH_STEPS: Final = 12
 CLOSE_ENOUGH: Final = 4.0  # dollars
 
 
-class Side:
-    """One party's part in an exchange. `funds` is what it could build with."""
+class TradeSide:
+    """What one party gains by an exchange of deeds, for any cash that goes with it.
+
+    `funds` is what the party could build with.
+    """
 
     def __init__(
-        self, view: View, party: str, comes: list[DeedTerms], goes: list[DeedTerms], funds: float
+        self,
+        view: View,
+        party: str,
+        incoming: list[DeedTerms],
+        outgoing: list[DeedTerms],
+        funds: float,
     ) -> None:
-        estate = holdings_of(view, party)
-        survey = estate.survey
-        self.book = 0.0
-        self.rents = 0.0
-        self.won = 0.0  # the prizes of groups, were it rich
-        self.lost = 0.0
-        self.outlay = survey.unit
+        holdings = holdings_of(view, party)
+        board = holdings.board
+        self.book = 0.0  # the change in book value
+        self.rents = 0.0  # the change in bare rents to come
+        self.profit_won = 0.0  # building profit, if it could afford all the buildings
+        self.profit_lost = 0.0
+        self.building_cost = board.average_price
         self.funds = funds
         self.fees = 0.0  # for taking over mortgages
         mortgaged = view.mortgaged
         changes: dict[Group, int] = {}
-        for plot in comes:
-            group = survey.group_at[plot.place]
+        for deed in incoming:
+            group = board.group_at[deed.place]
             changes[group] = changes.get(group, 0) + 1
-            self.book += view.book_value(plot.id)
-            if mortgaged[plot.place]:
-                self.fees += plot.redemption - plot.mortgage
-                self.funds -= plot.redemption
+            self.book += view.book_value(deed.id)
+            if mortgaged[deed.place]:
+                self.fees += deed.redemption - deed.mortgage
+                self.funds -= deed.redemption
         self.book -= 2 * self.fees  # they are paid again on redeeming
-        for plot in goes:
-            group = survey.group_at[plot.place]
+        for deed in outgoing:
+            group = board.group_at[deed.place]
             changes[group] = changes.get(group, 0) - 1
-            self.book -= view.book_value(plot.id)
-        left = time_left(view, survey)
+            self.book -= view.book_value(deed.id)
+        left = time_left(view, board)
         for group, change in changes.items():
-            held = _held(view, estate, group)
-            self.rents += left * (group.bare[held + change] - group.bare[held])
-            prize = left * group.prize * (group.share[held + change] - group.share[held])
-            if prize > 0:
-                self.won += prize
-                self.outlay = max(self.outlay, group.outlay)
+            held = _count_held(view, holdings, group)
+            self.rents += left * (group.bare_rents[held + change] - group.bare_rents[held])
+            building_profit = (
+                left
+                * group.building_profit
+                * (group.profit_share[held + change] - group.profit_share[held])
+            )
+            if building_profit > 0:
+                self.profit_won += building_profit
+                self.building_cost = max(self.building_cost, group.building_cost)
             else:
-                self.lost -= prize
-        if self.won and estate.steps:
-            for step in estate.to_build(view.levels):
-                if step.payoff * survey.ahead > PRESSING:
+                self.profit_lost -= building_profit
+        if self.profit_won and holdings.steps:
+            for step in holdings.remaining_steps(view.levels):
+                if step.payoff * board.rolls_ahead > URGENT_RETURN:
                     self.funds -= step.cost
-        self.lost *= self._means(0.0)
+        self.profit_lost *= self._usable_part(0.0)
 
-    def _means(self, cash: float) -> float:
-        ready = (self.funds + cash) / self.outlay
-        if ready >= 1:
+    def _usable_part(self, cash: float) -> float:
+        """Return the part of a group's building profit that it can count on, given more cash."""
+        affordable = (self.funds + cash) / self.building_cost
+        if affordable >= 1:
             return 1.0
-        return PENNILESS + (1 - PENNILESS) * ready if ready > 0 else PENNILESS
+        return (
+            PART_WITHOUT_FUNDS + (1 - PART_WITHOUT_FUNDS) * affordable
+            if affordable > 0
+            else PART_WITHOUT_FUNDS
+        )
 
-    def edge(self, cash: float) -> float:
-        """What it gains beyond book value, if it receives this much too."""
-        return self.rents + self.won * self._means(cash) - self.lost
+    def gain_beyond_book(self, cash: float) -> float:
+        """Return what it gains in future rents, if it also receives `cash`."""
+        return self.rents + self.profit_won * self._usable_part(cash) - self.profit_lost
 
-    def gain(self, other: "Side", cash: float, spite: float) -> float:
-        """All told, if `other` pays it this much; `cash` may be negative."""
-        return self.book + cash + self.edge(cash) - spite * max(0.0, other.edge(-cash))
+    def gain(self, other: "TradeSide", cash: float, rival_weight: float) -> float:
+        """Return its whole gain, less a part of the rival's, if `other` pays it `cash`.
 
-    def least_price(self, other: "Side", low: float, high: float, spite: float) -> float:
-        """The payment to it, between two bounds, from which the exchange is worth its while."""
-        above, below = self.gain(other, high, spite), self.gain(other, low, spite)
+        `cash` may be negative.
+        """
+        return (
+            self.book
+            + cash
+            + self.gain_beyond_book(cash)
+            - rival_weight * max(0.0, other.gain_beyond_book(-cash))
+        )
+
+    def least_price(
+        self, other: "TradeSide", low: float, high: float, rival_weight: float
+    ) -> float:
+        """Return about the least payment, from `low` to `high`, at which it does not lose."""
+        above, below = self.gain(other, high, rival_weight), self.gain(other, low, rival_weight)
         if below >= 0:
             return low
         # The gain is straight but for a few bends, so each chord lands near its zero.
-        for _ in range(HAGGLING_STEPS):
+        for _ in range(MOST_SEARCH_STEPS):
             if above < CLOSE_ENOUGH:
                 break
             middle = low + (high - low) * (CLOSE_ENOUGH / 2 - below) / (above - below)
-            gain = self.gain(other, middle, spite)
+            gain = self.gain(other, middle, rival_weight)
             if gain >= 0:
                 high, above = middle, gain
             else:
@@ -92,14 +119,18 @@ class Side:
         return high
 
 
-def spite_of(view: View) -> float:
-    return SPITE if len(view.rival_seats) > 1 else DUEL_SPITE
+def rival_weight_of(view: View) -> float:
+    """Return how much of a rival's gain a bot counts as its own loss."""
+    return RIVAL_WEIGHT if len(view.rival_seats) > 1 else DUEL_RIVAL_WEIGHT
 
 
-def _held(view: View, estate: Holdings, group: Group) -> int:
-    """A rival can bring their own deeds and their corporations' together, so those count as one."""
-    chairman = view.chairman_of(estate.owner)
-    if chairman == view.seat or not estate.survey.corporations:
-        return estate.counts.get(group, 0)
-    owners = [estate.owners[place] for place in group.places]
+def _count_held(view: View, holdings: Holdings, group: Group) -> int:
+    """Return how many deeds of a group an owner holds.
+
+    A rival can bring their own deeds and their corporations' together, so those count as one.
+    """
+    chairman = view.chairman_of(holdings.owner)
+    if chairman == view.seat or not holdings.board.corporations:
+        return holdings.counts.get(group, 0)
+    owners = [holdings.owners[place] for place in group.places]
     return len([owner for owner in owners if owner and view.chairman_of(owner) == chairman])

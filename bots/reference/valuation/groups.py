@@ -10,16 +10,16 @@ from arena.play.view.deed_terms import DeedTerms
 # Values look this many rival rolls ahead for each tile of the board: a bigger one is slower.
 ROLLS_AHEAD_PER_TILE: Final = 0.8
 LEAST_RETURN: Final = 1.4  # where rents are low: until buildings earn this times their cost
-BARE_WEIGHT: Final = 0.8
+BARE_WEIGHT: Final = 0.8  # of the rent of deeds with no buildings
 BUILDING_WEIGHT: Final = 0.8  # buildings keep some worth, so not all of their cost is lost
-ONE_SHORT: Final = 0.2  # of a group's prize, for holding all but one of the deeds that it needs
-FOOTHOLD: Final = 0.05
-POCKET: Final = 0.25  # of an average deed: the least reserve
+ONE_SHORT: Final = 0.2  # of a group's building profit, for holding all but one deed that it needs
+FOOTHOLD: Final = 0.05  # the same, for holding fewer
+LEAST_RESERVE: Final = 0.25  # of an average deed: the least reserve
 
 
 @dataclass(frozen=True, slots=True)
-class Step:
-    """One building."""
+class BuildingStep:
+    """One building on one deed, with its cost and what it earns."""
 
     place: int
     level: int  # before it
@@ -28,29 +28,45 @@ class Step:
 
 
 class Group:
+    """A group of deeds, with what its bare rents and its buildings are worth.
+
+    `steps` are its buildings in the best order. `building_cost` is the cost of those that pay, and
+    `building_profit` what they would earn beyond that. `needs` is the number of deeds that building
+    takes.
+    """
+
     def __init__(
-        self, plots: list[DeedTerms], odds: list[float], ahead: float, steps: list[Step]
+        self,
+        deeds: list[DeedTerms],
+        odds: list[float],
+        rolls_ahead: float,
+        steps: list[BuildingStep],
     ) -> None:
-        self.plots = plots
-        self.name = plots[0].group.replace("_", " ")
-        self.places = [plot.place for plot in plots]
-        self.size = len(plots)
-        self.needs = min([plot.needs for plot in plots if plot.needs], default=self.size + 1)
+        self.deeds = deeds
+        self.name = deeds[0].group.replace("_", " ")
+        self.places = [deed.place for deed in deeds]
+        self.size = len(deeds)
+        self.needs = min([deed.needs for deed in deeds if deed.needs], default=self.size + 1)
         self.steps = steps
-        # By the number held: what their bare rents are worth, and how much of the prize is in hand.
-        self.bare = [0.0]
-        self.share = [0.0]
+        # By the number held: what their bare rents are worth, and what part of the building
+        # profit counts as won.
+        self.bare_rents = [0.0]
+        self.profit_share = [0.0]
         for held in range(1, self.size + 1):
-            income = sum([odds[plot.place] * plot.rents_by_count[held - 1] for plot in plots])
-            self.bare.append(BARE_WEIGHT * ahead * income * held / self.size)
-            near = ONE_SHORT if held + 1 == self.needs and held > 1 else FOOTHOLD
-            self.share.append(held / self.size if held >= self.needs else near)
-        paying = [step for step in self.steps if step.payoff * ahead > BUILDING_WEIGHT]
-        self.outlay = sum([step.cost for step in paying], 0.0)  # on the buildings that pay
-        self.prize = sum([s.cost * (s.payoff * ahead - BUILDING_WEIGHT) for s in paying], 0.0)
+            income = sum([odds[deed.place] * deed.rents_by_count[held - 1] for deed in deeds])
+            self.bare_rents.append(BARE_WEIGHT * rolls_ahead * income * held / self.size)
+            partial_share = ONE_SHORT if held + 1 == self.needs and held > 1 else FOOTHOLD
+            self.profit_share.append(held / self.size if held >= self.needs else partial_share)
+        profitable = [step for step in self.steps if step.payoff * rolls_ahead > BUILDING_WEIGHT]
+        self.building_cost = sum([step.cost for step in profitable], 0.0)
+        self.building_profit = sum(
+            [s.cost * (s.payoff * rolls_ahead - BUILDING_WEIGHT) for s in profitable], 0.0
+        )
 
 
 class BoardValues:
+    """All that the bots work out from a board and its options, whatever the position."""
+
     def __init__(self, view: View) -> None:
         odds = landing_odds(view.rules)
         options = view.options
@@ -58,22 +74,22 @@ class BoardValues:
         self.odds = odds.visits
         self.after_roll = odds.after_roll
         self.deeds = list(view.plots.values())
-        self.sites = [plot for plot in self.deeds if plot.building_costs]
+        self.buildable_deeds = [deed for deed in self.deeds if deed.building_costs]
         groups = [[view.plots[id] for id in ids] for ids in view.groups.values()]
-        orders = [_building_order(plots, self.odds, options["even_building"]) for plots in groups]
+        orders = [_building_order(deeds, self.odds, options["even_building"]) for deeds in groups]
         payoffs = [steps[0].payoff for steps in orders if steps and steps[0].payoff > 0]
-        self.ahead = ROLLS_AHEAD_PER_TILE * tiles
+        self.rolls_ahead = ROLLS_AHEAD_PER_TILE * tiles
         if payoffs:
-            self.ahead = max(self.ahead, LEAST_RETURN * len(payoffs) / sum(payoffs))
+            self.rolls_ahead = max(self.rolls_ahead, LEAST_RETURN * len(payoffs) / sum(payoffs))
         self.groups = [
-            Group(plots, self.odds, self.ahead, steps)
-            for plots, steps in zip(groups, orders, strict=True)
+            Group(deeds, self.odds, self.rolls_ahead, steps)
+            for deeds, steps in zip(groups, orders, strict=True)
         ]
         self.group_at = {place: group for group in self.groups for place in group.places}
-        # The price of an average deed. Sums of money are measured in it, to suit any economy.
-        self.unit = sum([plot.price for plot in self.deeds]) / max(1, len(self.deeds))
-        self.pocket = POCKET * self.unit
-        self.latest: dict[str, Any] = {}  # each seat's last Estate, to save working it out again
+        # Sums of money are measured in average deeds, to suit any economy.
+        self.average_price = sum([deed.price for deed in self.deeds]) / max(1, len(self.deeds))
+        self.least_reserve = LEAST_RESERVE * self.average_price
+        self.latest: dict[str, Any] = {}  # each seat's last Holdings
         self.mortgages: bool = options["mortgages"]
         self.loans: bool = options["loans"]
         self.selling: bool = options["sell_buildings"]
@@ -83,44 +99,53 @@ class BoardValues:
         self.offers_per_turn: int = options["offers_per_turn"]
 
 
-def survey_of(view: View) -> BoardValues:
-    survey: BoardValues | None = view.rules.memo.get("survey")
-    if survey is None:
-        survey = view.rules.memo["survey"] = BoardValues(view)
-    return survey
+def board_values_of(view: View) -> BoardValues:
+    """Return the BoardValues of a view's game, which are worked out once."""
+    board: BoardValues | None = view.rules.memo.get("survey")
+    if board is None:
+        board = view.rules.memo["survey"] = BoardValues(view)
+    return board
 
 
-def best_first(steps: list[Step]) -> list[Step]:
+def by_payoff(steps: list[BuildingStep]) -> list[BuildingStep]:
+    """Return the steps sorted with the best payoff first."""
     return sorted(steps, key=lambda step: -step.payoff)
 
 
-def _building_order(plots: list[DeedTerms], odds: list[float], evenly: bool) -> list[Step]:
-    towers = [_tower(plot, odds[plot.place]) for plot in plots]
+def _building_order(deeds: list[DeedTerms], odds: list[float], evenly: bool) -> list[BuildingStep]:
+    """Return a group's buildings in the best order that the rules allow."""
+    by_deed = [_steps_on(deed, odds[deed.place]) for deed in deeds]
     if not evenly:
-        return best_first([step for tower in towers for step in _pooled(tower)])
-    steps = best_first([step for tower in towers for step in tower])
-    return _pooled(sorted(steps, key=lambda step: step.level))
+        return by_payoff([step for deed_steps in by_deed for step in _pool_payoffs(deed_steps)])
+    steps = by_payoff([step for deed_steps in by_deed for step in deed_steps])
+    return _pool_payoffs(sorted(steps, key=lambda step: step.level))
 
 
-def _tower(plot: DeedTerms, odds: float) -> list[Step]:
-    rents = plot.rents_by_level
+def _steps_on(deed: DeedTerms, odds: float) -> list[BuildingStep]:
+    """Return one deed's buildings, from the first to the last."""
+    rents = deed.rents_by_level
     return [
-        Step(plot.place, level, cost, odds * (rents[level + 1] - rents[level]) / max(cost, 0.01))
-        for level, cost in enumerate(plot.building_costs)
+        BuildingStep(
+            deed.place, level, cost, odds * (rents[level + 1] - rents[level]) / max(cost, 0.01)
+        )
+        for level, cost in enumerate(deed.building_costs)
     ]
 
 
-def _pooled(steps: list[Step]) -> list[Step]:
-    """A poor building that leads to a better one shares its payoff, so that payoffs only fall."""
-    runs: list[list[Step]] = []
+def _pool_payoffs(steps: list[BuildingStep]) -> list[BuildingStep]:
+    """Return the steps with payoffs that only fall.
+
+    A poor building that leads to a better one shares its payoff.
+    """
+    runs: list[list[BuildingStep]] = []
     for step in steps:
         runs.append([step])
-        while len(runs) > 1 and _payoff(runs[-1]) >= _payoff(runs[-2]):
+        while len(runs) > 1 and _mean_payoff(runs[-1]) >= _mean_payoff(runs[-2]):
             later = runs.pop()
             runs[-1] += later
-    return [Step(s.place, s.level, s.cost, _payoff(run)) for run in runs for s in run]
+    return [BuildingStep(s.place, s.level, s.cost, _mean_payoff(run)) for run in runs for s in run]
 
 
-def _payoff(run: list[Step]) -> float:
+def _mean_payoff(run: list[BuildingStep]) -> float:
     cost = sum([max(step.cost, 0.01) for step in run])
     return sum([step.payoff * max(step.cost, 0.01) for step in run]) / cost

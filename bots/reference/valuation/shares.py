@@ -10,18 +10,22 @@ CONTROL_TURNS: Final = 30.0  # of rent, lost with the chair
 
 
 def rent_a_round(view: View, ticker: str) -> float:
-    """What the corporation can expect from every player but one, for as long as time is left."""
-    estate = holdings_of(view, ticker)
-    a_roll = sum([estate.survey.odds[plot.place] * view.rent(plot.id) for plot in estate.plots])
-    return a_roll * ROLLS_A_TURN * len(view.rival_seats) * time_left(view, estate.survey)
+    """Return the rent that a corporation can expect in a round from every player but one.
+
+    It fades as the round limit nears.
+    """
+    holdings = holdings_of(view, ticker)
+    a_roll = sum([holdings.board.odds[deed.place] * view.rent(deed.id) for deed in holdings.deeds])
+    return a_roll * ROLLS_A_TURN * len(view.rival_seats) * time_left(view, holdings.board)
 
 
 def share_price(view: View, corp: values.CorporationInfo, turns: float) -> float:
-    """One share: its part of the NAV and of this many turns of rent."""
+    """Return the worth of one share: its part of the NAV and of `turns` turns of rent."""
     return max(0.0, corp.nav + turns * rent_a_round(view, corp.ticker)) / corp.total_shares
 
 
 def cost_of_selling(view: View, corp: values.CorporationInfo, count: int, turns: float) -> float:
+    """Return what the seat loses by parting with `count` shares, the chair included."""
     held = view.me.shares.get(corp.ticker, 0)
     if corp.chairman == view.seat and (held - count) * 2 <= corp.total_shares:
         return held * share_price(view, corp, CONTROL_TURNS)
@@ -29,7 +33,7 @@ def cost_of_selling(view: View, corp: values.CorporationInfo, count: int, turns:
 
 
 def cost_of_issuing(view: View, corp: values.CorporationInfo, count: float) -> float:
-    """To its chairman, of a corporation parting with new or treasury shares."""
+    """Return what a chairman loses if the corporation parts with new or treasury shares."""
     outside = corp.total_shares - corp.treasury_shares + count
     if view.me.shares.get(corp.ticker, 0) * 2 <= outside:
         count = max(count, corp.total_shares)
