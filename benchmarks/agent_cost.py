@@ -29,8 +29,11 @@ STYLES: Final = {
 
 
 @dataclass
-class Bill:
-    """Every call counts, joining and reading the rules too. It is also a Meter with no limits."""
+class AgentCost:
+    """An agent's calls and reply bytes, joining and reading the rules included.
+
+    It also serves as a meter of calls that sets no limits.
+    """
 
     calls: int = 0
     bytes: int = 0
@@ -45,27 +48,30 @@ class Bill:
         raise AssertionError("the benchmark's own key was refused")
 
 
-async def play_one(bill: Bill, seed: int, style: dict[str, bool], rival: str | None) -> None:
-    """The agent takes every seat, or with `rival` one seat, which moves on with the seed."""
+async def play_one(cost: AgentCost, seed: int, style: dict[str, bool], rival: str | None) -> None:
+    """Play one game and add it to `cost`.
+
+    The agent takes every seat, or with `rival` one seat, which moves on with the seed.
+    """
     game = load_game("mortgage")
     keys = {seat: new_agent_key() for seat in ([SEATS[seed % 4]] if rival else SEATS)}
 
     async def agent(key: str) -> None:
         async def text_of(tool: str, **arguments: object) -> str:
-            text = (await call_tool(rooms, game, bill, tool, {"agent_key": key, **arguments})).text
-            bill.bytes += len(text.encode())
+            text = (await call_tool(rooms, game, cost, tool, {"agent_key": key, **arguments})).text
+            cost.bytes += len(text.encode())
             return text
 
         async def call(tool: str, **arguments: object) -> Json:
             text = await text_of(tool, **arguments)
             reply: Json = json.loads(text)
-            bill.largest = max(bill.largest, len(text.encode()))
+            cost.largest = max(cost.largest, len(text.encode()))
             for name, value in reply.get("state", {}).items():
-                bill.by_field[name] += len(name) + 4 + len(json.dumps(value, separators=(",", ":")))
+                cost.by_field[name] += len(name) + 4 + len(json.dumps(value, separators=(",", ":")))
             await asyncio.sleep(0)  # as over a network, the other seats may call meanwhile
             return reply
 
-        bill.by_field["get_rules"] += len((await text_of("get_rules")).encode())
+        cost.by_field["get_rules"] += len((await text_of("get_rules")).encode())
         await play(call, **style)
 
     async with Rooms() as rooms, asyncio.TaskGroup() as players:
@@ -77,14 +83,15 @@ async def play_one(bill: Bill, seed: int, style: dict[str, bool], rival: str | N
             elif rival:
                 context = SeatContext(SeatTools.local(room, seat), seat_seed(str(seed), seat))
                 players.create_task(make_player(rival).play(context))
-    bill.turns += sum(move.type == "end_turn" and move.seat in keys for move in room.moves)
+    cost.turns += sum(move.type == "end_turn" and move.seat in keys for move in room.moves)
 
 
-def measure(style: dict[str, bool], rival: str | None = None, games: int = GAMES) -> Bill:
-    bill = Bill()
+def measure(style: dict[str, bool], rival: str | None = None, games: int = GAMES) -> AgentCost:
+    """Return what games cost an agent that plays in one of the STYLES."""
+    cost = AgentCost()
     for seed in range(games):
-        asyncio.run(play_one(bill, seed, style, rival))
-    return bill
+        asyncio.run(play_one(cost, seed, style, rival))
+    return cost
 
 
 def main() -> None:
@@ -92,14 +99,14 @@ def main() -> None:
     print("|---|---|---|---|---|---|")
     for rival in (None, "banker"):
         for name, style in STYLES.items():
-            bill = measure(style, rival)
+            cost = measure(style, rival)
             parts = [
-                f"{part} {size / bill.bytes:.0%}" for part, size in bill.by_field.most_common(4)
+                f"{part} {size / cost.bytes:.0%}" for part, size in cost.by_field.most_common(4)
             ]
             print(
                 f"| {f'three `{rival}`s' if rival else 'three like itself'} | {name} "
-                f"| {bill.calls / bill.turns:.2f} | {bill.bytes / bill.turns:,.0f} "
-                f"| {bill.largest:,} | {', '.join(parts)} |"
+                f"| {cost.calls / cost.turns:.2f} | {cost.bytes / cost.turns:,.0f} "
+                f"| {cost.largest:,} | {', '.join(parts)} |"
             )
     print(f"\nTools and instructions: {len(json.dumps(TOOLS)) + len(INSTRUCTIONS):,} bytes")
 

@@ -17,7 +17,7 @@ _load = cache(load_game)
 
 
 def dealt(seed: int, modules: dict[str, bool]) -> Game:
-    """A game that starts in mid-play, short of cash, so that debts and deals come at once."""
+    """Return a random game in mid-play, short of cash, so that debts and deals come at once."""
     rng = Random(seed)
     definition = _load("mortgage")
     seats = [f"p{n + 1}" for n in range(rng.choice((2, 3, 3, 4, 4, 6)))]

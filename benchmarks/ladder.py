@@ -17,7 +17,9 @@ LEAST_DECIDED = 0.95
 MOST_LOST = 0.03  # of its share against hoarders, which the pests are at heart
 
 
-class Bench:
+class LadderRun:
+    """Plays and prints the tables, and collects the targets that are missed."""
+
     def __init__(self, games: int, seed: str, jobs: int) -> None:
         self.games, self.seed, self.jobs = games, seed, jobs
         self.missed: list[str] = []
@@ -25,14 +27,15 @@ class Bench:
     def play(
         self, bot: str, others: str, games: int, game: str = "mortgage", **options: int
     ) -> Json:
+        """Return the simulator's report for one `bot` against three `others`."""
         batch = Batch(game, (bot, *[others] * (SEATS - 1)), games, self.seed, options)
         report = simulate(batch, self.jobs).to_json(SEATS)
         if report["games"] < games:
             raise typer.Abort
-        self.need(not report["first_fault"], str(report["first_fault"]))
+        self.require(not report["first_fault"], str(report["first_fault"]))
         return report
 
-    def need(self, met: bool, what: str) -> None:
+    def require(self, met: bool, what: str) -> None:
         if not met:
             self.missed.append(what)
 
@@ -41,7 +44,7 @@ class Bench:
         for bot, below, target in rungs:
             report = self.play(bot, below, games)
             _row(f"`{bot}`", f"`{below}`", f"{games:,}", _share(report), f"{target:.0%}")
-            self.need(report["wins"][0] >= target * games, f"{bot} against {below}")
+            self.require(report["wins"][0] >= target * games, f"{bot} against {below}")
 
     def pests(self, bots: list[str], games: int) -> None:
         _heading("One", "Games", *[f"Against three `{name}`s" for name in ("hoarder", *PESTS)])
@@ -49,7 +52,7 @@ class Bench:
             calm, *pestered = [self.play(bot, others, games) for others in ("hoarder", *PESTS)]
             _row(f"`{bot}`", f"{games:,}", *[_share(report) for report in (calm, *pestered)])
             least = min(report["wins"][0] for report in pestered)
-            self.need(least >= calm["wins"][0] - MOST_LOST * games, f"{bot} against the pests")
+            self.require(least >= calm["wins"][0] - MOST_LOST * games, f"{bot} against the pests")
 
     def tables(self) -> None:
         business = {
@@ -75,8 +78,8 @@ class Bench:
             shares = [f"{share:.1%}" for share in (decided, *seen.values())]
             table = f"`{bot}`s, `{game}`, {limit} rounds"
             _row(table, f"{self.games:,}", str(report["rounds"]["median"]), *shares)
-            self.need(game != "classic" or decided >= LEAST_DECIDED, "games ended by bankruptcy")
-            self.need(all(seen[name] > 0.5 for name in wanted), f"business among {bot}s")
+            self.require(game != "classic" or decided >= LEAST_DECIDED, "games ended by bankruptcy")
+            self.require(all(seen[name] > 0.5 for name in wanted), f"business among {bot}s")
 
 
 def _share(report: Json) -> str:
@@ -108,19 +111,19 @@ def main(
         raise typer.BadParameter(
             f"The parts are {', '.join(PARTS)}; the bots {', '.join(REFERENCE)}."
         )
-    bench = Bench(games, seed, jobs)
+    run = LadderRun(games, seed, jobs)
     for part in parts or PARTS:
         if part == "rungs":
-            bench.rungs(RUNGS, games)
+            run.rungs(RUNGS, games)
         elif part == "planner":
-            bench.rungs([TOP_RUNG], planner_games)
+            run.rungs([TOP_RUNG], planner_games)
         elif part == "pests":
-            bench.pests(pestered.split(","), pest_games)
+            run.pests(pestered.split(","), pest_games)
         else:
-            bench.tables()
-    for what in bench.missed:
+            run.tables()
+    for what in run.missed:
         print(f"Missed: {what}")
-    raise typer.Exit(1 if bench.missed else 0)
+    raise typer.Exit(1 if run.missed else 0)
 
 
 if __name__ == "__main__":

@@ -18,11 +18,11 @@ from benchmarks.win_model.self_play import new_game, play
 
 PAIRS = ("banker,landlord", "planner,banker")
 RESAMPLES = 2_000
-Table = NDArray[np.float64]  # deal, rotation
+DealResults = NDArray[np.float64]  # deal, rotation
 
 
 def play_deal(definition: Definition, bots: list[str], seed: str) -> list[tuple[float, float]]:
-    """The first bot's result and luck in each rotation of the seats."""
+    """Return the first bot's result and luck in each rotation of the seats."""
     options = unattended_options(definition)
     found = []
     for place in range(len(bots)):
@@ -35,20 +35,23 @@ def play_deal(definition: Definition, bots: list[str], seed: str) -> list[tuple[
     return found
 
 
-def savings(wins: Table, luck: Table) -> list[float]:
-    """For duplicates, luck adjustment and both, beside games that rotate seats on fresh seeds."""
+def savings(wins: DealResults, luck: DealResults) -> list[float]:
+    """Return how many times fewer games it takes with duplicates, luck adjustment and both.
 
-    def fresh(values: Table) -> float:
+    The baseline is games that rotate seats on fresh seeds.
+    """
+
+    def fresh(values: DealResults) -> float:
         return float(values.var(axis=0, ddof=1).mean())
 
-    def duplicated(values: Table) -> float:
+    def duplicated(values: DealResults) -> float:
         return float(values.mean(axis=1).var(ddof=1) * values.shape[1])
 
     variances = (duplicated(wins), fresh(wins - luck), duplicated(wins - luck))
     return [fresh(wins) / max(variance, 1e-9) for variance in variances]
 
 
-def report(wins: Table, luck: Table) -> list[str]:
+def report(wins: DealResults, luck: DealResults) -> list[str]:
     deals, rotations = wins.shape
     lines = []
     for name, values in (("Raw", wins), ("Adjusted", wins - luck)):
@@ -71,17 +74,17 @@ def main() -> None:
     parser.add_argument("--seats", type=int, default=4)
     parser.add_argument("--game", default="mortgage")
     parser.add_argument("--seed", default="luck")
-    asked = parser.parse_args()
-    definition = load_game(asked.game)
-    for pair in asked.pairs:
+    args = parser.parse_args()
+    definition = load_game(args.game)
+    for pair in args.pairs:
         one, others = pair.split(",")
-        bots = [one] + [others] * (asked.seats - 1)
+        bots = [one] + [others] * (args.seats - 1)
         started = time.process_time()
-        deals = track(range(asked.deals), pair, console=Console(stderr=True))
-        played = np.array([play_deal(definition, bots, f"{asked.seed}/{pair}/{n}") for n in deals])
-        games = asked.deals * asked.seats
+        deals = track(range(args.deals), pair, console=Console(stderr=True))
+        played = np.array([play_deal(definition, bots, f"{args.seed}/{pair}/{n}") for n in deals])
+        games = args.deals * args.seats
         seconds = (time.process_time() - started) / games
-        print(f"One {one} against {asked.seats - 1} {others}: {games} games, {seconds:.2f} s each")
+        print(f"One {one} against {args.seats - 1} {others}: {games} games, {seconds:.2f} s each")
         print(*report(played[..., 0], played[..., 1]), sep="\n", end="\n\n", flush=True)
 
 

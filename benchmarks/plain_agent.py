@@ -21,7 +21,7 @@ ORDERS = {"type": "set_orders", "payload": {"auto_roll": True, "auto_end_turn": 
 
 
 def move(state: Json) -> Json | None:
-    """take_action's type and payload, or None if the seat owes nothing."""
+    """Return take_action's type and payload, or None if the seat owes nothing."""
     if state["status"] in OVER + IDLE:
         return None
     legal = {action["type"]: action.get("examples") for action in state["legal_actions"]}
@@ -32,7 +32,10 @@ def move(state: Json) -> Json | None:
 async def play(
     call: Callable[..., Awaitable[Json]], wait: bool = False, orders: bool = False
 ) -> tuple[Json, int]:
-    """`call(tool, **arguments)` gives a reply. Returns the last state and the moves made."""
+    """Play a seat to the end, and return the last state and the number of moves made.
+
+    `call(tool, **arguments)` gives a tool's reply.
+    """
     state, moves = (await call("join_game"))["state"], 0
     while state["status"] not in OVER:
         action = move(state)

@@ -18,18 +18,21 @@ REPEATS = 5
 
 
 def speed(games: int) -> None:
-    """The two games take turns, so that a change in the machine's load falls on both."""
-    dealers = {
+    """Print the rolls a CPU-second of `classic` and `mortgage`.
+
+    The two games take turns, so that a change in the machine's load falls on both.
+    """
+    players = {
         game: BatchPlayer(Batch(game, BOTS, games, SEED)) for game in ("classic", "mortgage")
     }
-    rates: dict[str, list[float]] = {game: [] for game in dealers}
-    for dealer in dealers.values():
-        dealer.play(0, Totals())  # works out the board, once a process
+    rates: dict[str, list[float]] = {game: [] for game in players}
+    for player in players.values():
+        player.play(0, Totals())  # works out the board, once a process
     for repeat in range(REPEATS):
-        for game, dealer in dealers.items():
+        for game, player in players.items():
             totals = Totals()
             for number in range(repeat, games, REPEATS):
-                dealer.play(number, totals)
+                player.play(number, totals)
             rates[game].append(totals.counts["rolls"] / totals.cpu_seconds)
     for game, found in rates.items():
         spread = f"{min(found):,.0f} to {max(found):,.0f}"
@@ -65,7 +68,7 @@ def main(
     games: Annotated[int, typer.Option(min=REPEATS)] = 1000,
     memory_games: Annotated[int, typer.Option(min=100)] = 10_000,
 ) -> None:
-    """All of a game's cost is counted: dealing it, the bots, the engine and the totals."""
+    """Print the figures. All of a game's cost counts: setting up, bots, engine and totals."""
     if not {*(parts or ())} <= {*PARTS}:
         raise typer.BadParameter(f"The parts are {', '.join(PARTS)}.")
     print("plain Python" if str(landlord.__file__).endswith(".py") else "compiled with mypyc")

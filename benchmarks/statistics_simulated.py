@@ -8,49 +8,56 @@ import numpy as np
 from arena.analysis.intervals import gap, mean_interval
 from arena.analysis.ratings import AVERAGE, rate
 from arena.analysis.sequential import SequentialTest
-from benchmarks.made_up_deals import EQUAL_ENTRANTS, World
+from benchmarks.synthetic_deals import EQUAL_ENTRANTS, SyntheticTable
 
 DEALS = (5, 10, 25, 100)
 MOST_DEALS = 100
 UNEQUAL = {
-    "an outsider (0.2%), duplicates": World((-2, 0, 0.5, 1), dice=0.6),
-    "an outsider (0.2%), duplicates and luck": World((-2, 0, 0.5, 1), dice=0.6, luck_known=0.6),
+    "an outsider (0.2%), duplicates": SyntheticTable((-2, 0, 0.5, 1), dice=0.6),
+    "an outsider (0.2%), duplicates and luck": SyntheticTable(
+        (-2, 0, 0.5, 1), dice=0.6, luck_known=0.6
+    ),
 }
 
 
-def tournaments(world: World, deals: int, count: int) -> list[list[list[float]]]:
-    """Win shares by tournament, entrant and deal."""
-    shares = world.shares(np.random.default_rng(deals), deals * count)
+def tournaments(table: SyntheticTable, deals: int, count: int) -> list[list[list[float]]]:
+    """Return win shares by tournament, entrant and deal."""
+    shares = table.shares(np.random.default_rng(deals), deals * count)
     found: list[list[list[float]]] = shares.reshape(count, deals, -1).transpose(0, 2, 1).tolist()
     return found
 
 
-def share_coverage(world: World, deals: int, count: int) -> float:
-    truth, seats = world.true_shares()[0], len(world.skills)
+def share_coverage(table: SyntheticTable, deals: int, count: int) -> float:
+    """Return how often the interval of a win share holds the truth."""
+    truth, seats = table.true_shares()[0], len(table.skills)
     intervals = (
-        mean_interval(each[0], seats, world.adjusted) for each in tournaments(world, deals, count)
+        mean_interval(each[0], seats, table.adjusted) for each in tournaments(table, deals, count)
     )
     return fmean(low <= truth <= high for low, high in intervals)
 
 
-def false_calls(world: World, deals: int, count: int) -> float:
-    """How often two equal entrants are told apart, whichever of them is ahead."""
+def false_calls(table: SyntheticTable, deals: int, count: int) -> float:
+    """Return how often two equal entrants are told apart, whichever of them is ahead."""
     gaps = (
-        gap(dict(enumerate(each[0])), dict(enumerate(each[1])), len(world.skills), world.adjusted)
-        for each in tournaments(world, deals, count)
+        gap(dict(enumerate(each[0])), dict(enumerate(each[1])), len(table.skills), table.adjusted)
+        for each in tournaments(table, deals, count)
     )
     return fmean(abs(found.size) > found.margin for found in gaps)
 
 
-def rating_coverage(world: World, deals: int, count: int) -> float:
-    chance, seats = np.random.default_rng(deals), len(world.skills)
-    fits = (rate(seats, world.rankings(chance, deals)) for _ in range(count))
+def rating_coverage(table: SyntheticTable, deals: int, count: int) -> float:
+    """Return how often the interval of a rating among equals holds the truth."""
+    chance, seats = np.random.default_rng(deals), len(table.skills)
+    fits = (rate(seats, table.rankings(chance, deals)) for _ in range(count))
     intervals = (fit.interval(entrant) for fit in fits for entrant in range(seats))
     return fmean(low <= AVERAGE <= high for low, high in intervals)
 
 
-def rungs(share: float, related: float, count: int) -> tuple[Counter[str], float]:
-    """Verdicts, and mean games. `related` is the chance that a deal's four games all end alike."""
+def gauntlet_verdicts(share: float, related: float, count: int) -> tuple[Counter[str], float]:
+    """Return the sequential test's verdicts on `count` runs, and their mean number of games.
+
+    `related` is the chance that a deal's four games all end alike.
+    """
     chance, shape = np.random.default_rng(0), (count, MOST_DEALS)
     alike, apart = chance.random(shape) < share, chance.binomial(4, share, shape) / 4
     verdicts: Counter[str] = Counter()
@@ -63,20 +70,20 @@ def rungs(share: float, related: float, count: int) -> tuple[Counter[str], float
 
 
 def main() -> None:
-    plain = {name: world for name, world in EQUAL_ENTRANTS.items() if not world.adjusted}
-    for title, measure, worlds, count in (
+    plain = {name: table for name, table in EQUAL_ENTRANTS.items() if not table.adjusted}
+    for title, measure, tables, count in (
         ("Win share intervals that hold the truth", share_coverage, EQUAL_ENTRANTS | UNEQUAL, 4000),
         ("Equal entrants told apart", false_calls, EQUAL_ENTRANTS, 4000),
         ("Rating intervals that hold the truth", rating_coverage, plain, 250),
     ):
         counts = DEALS[:-1] if measure is rating_coverage else DEALS
         print(f"\n| {title} | {' | '.join(f'{deals} deals' for deals in counts)} |")
-        for name, world in worlds.items():
-            print(f"| {name} | {' | '.join(f'{measure(world, d, count):.1%}' for d in counts)} |")
+        for name, table in tables.items():
+            print(f"| {name} | {' | '.join(f'{measure(table, d, count):.1%}' for d in counts)} |")
     print("\n| True win share | A deal's games | Passed | Failed | Undecided | Mean games |")
     for share in (0.05, 0.25, 0.3, 0.35, 0.45, 0.6, 0.9):
         for related in (0.0, 1.0) if share in (0.25, 0.35) else (0.0,):
-            verdicts, games = rungs(share, related, 4000)
+            verdicts, games = gauntlet_verdicts(share, related, 4000)
             rates = [f"{verdicts[v] / 4000:.1%}" for v in ("passed", "failed", "undecided")]
             kind = "all alike" if related else "unrelated"
             print(f"| {share:.0%} | {kind} | {' | '.join(rates)} | {games:.0f} |")

@@ -1,1 +1,1 @@
-"""Reference bots, LLM seats and the loop that plays a seat."""
+"""Everything that plays a seat: reference bots, LLM seats, the simulator and the MCP client."""

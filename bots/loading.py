@@ -1,4 +1,4 @@
-"""Turns a PLAYER, as the command line and tournament files write it, into a Player."""
+"""Turns a PLAYER, as the command line and tournament files write it, into a SeatPlayer."""
 
 import hashlib
 import importlib.util
@@ -20,7 +20,10 @@ FORMS = "path/to/file.py:Class, openai:MODEL or anthropic:MODEL"
 
 
 def make_player(spec: PlayerSpec | str) -> SeatPlayer:
-    """Raises ArenaError for an unknown bot, a broken file or a missing key. Uses no network."""
+    """Return the player that a spec names, without using the network.
+
+    Raise ArenaError for an unknown bot, a broken file or a missing key.
+    """
     if isinstance(spec, str):
         spec = PlayerSpec.model_construct(player=spec.strip())
     if spec.is_llm:
@@ -32,7 +35,7 @@ def make_player(spec: PlayerSpec | str) -> SeatPlayer:
 
 
 async def check_player(spec: PlayerSpec | str) -> None:
-    """As make_player, and for an LLM seat ask its provider about the key and the model."""
+    """Raise ArenaError as make_player does, or if an LLM seat's provider refuses key or model."""
     player = make_player(spec)
     if not isinstance(player, BotPlayer):
         from bots.llm.player import LlmPlayer
@@ -42,7 +45,7 @@ async def check_player(spec: PlayerSpec | str) -> None:
 
 
 def bot_class(player: str) -> type[Bot]:
-    """A reference bot by its name, or the class that path/to/file.py:Class names."""
+    """Return a reference bot by its name, or the class that path/to/file.py:Class names."""
     if player.lower() in REFERENCE:
         return REFERENCE[player.lower()]
     path, colon, name = player.rpartition(":")
@@ -54,6 +57,7 @@ def bot_class(player: str) -> type[Bot]:
 
 
 def _advice(player: str) -> str:
+    """Return a sentence that helps with a name which is no bot's."""
     provider, colon, model = player.partition(":")
     if provider in PROVIDERS:
         return "Only bots can play here." if colon else f"Name the model: {provider}:MODEL."
@@ -66,6 +70,7 @@ def _advice(player: str) -> str:
 
 
 def _class_in(path: Path, name: str | None) -> type[Bot]:
+    """Return a Bot class from a user's file, or raise ArenaError saying what is wrong with it."""
     module = _module_at(path)
     bots = {
         key: value
@@ -91,6 +96,7 @@ def _class_in(path: Path, name: str | None) -> type[Bot]:
 
 
 def _module_at(given: Path) -> ModuleType:
+    """Import a user's file, once."""
     path = given.expanduser().resolve()
     if not path.is_file():
         beside = [found.name for found in path.parent.glob("*.py")]

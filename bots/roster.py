@@ -21,6 +21,8 @@ EVERYONE = "*"
 
 
 class OfferedSeat(PlayerSpec):
+    """One LLM seat of the ARENA_SEATS file."""
+
     name: Annotated[str, Field(min_length=1, max_length=40)] | None = None
     blurb: Annotated[str, Field(max_length=200)] | None = None
 
@@ -30,6 +32,8 @@ class OfferedSeat(PlayerSpec):
 
 
 class SeatsFile(BaseModel):
+    """The contents of the ARENA_SEATS file."""
+
     model_config = ConfigDict(extra="forbid")
 
     accounts: list[str]
@@ -38,6 +42,8 @@ class SeatsFile(BaseModel):
 
 
 class ServerRoster:
+    """The players that hosts may add to rooms, by name."""
+
     def __init__(self, file: SeatsFile | None = None) -> None:
         self.room_cap_usd = file.room_cap_usd if file else None
         self._accounts = {name.casefold() for name in file.accounts} if file else set()
@@ -46,6 +52,7 @@ class ServerRoster:
         self._players |= {name: make_player(seat) for name, seat in self._seats.items()}
 
     def offered(self, username: str | None) -> list[OfferedPlayer]:
+        """Return the players that an account may seat. A guest, None, gets only the bots."""
         offers = [
             OfferedPlayer(name, (inspect.getdoc(kind) or "").partition("\n")[0])
             for name, kind in REFERENCE.items()
@@ -73,6 +80,10 @@ class ServerRoster:
 
 
 def load_roster(path: Path | str | None = None) -> ServerRoster:
+    """Return the roster, with the seats of the file at `path` if there is one.
+
+    Raise ArenaError for the file's first mistake.
+    """
     if not path:
         return ServerRoster()
     place = FileLine(Path(path).expanduser(), 1, [])

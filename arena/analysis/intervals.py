@@ -20,19 +20,19 @@ FEW_WINS = 3
 
 
 def quantile(freedom: float, confidence: float = CONFIDENCE) -> float:
-    """How many standard errors a two-sided interval reaches, by Student's t."""
+    """Return how many standard errors a two-sided interval reaches, by Student's t."""
     from scipy.special import stdtrit  # Slow to import, and `wilson` does without it.
 
     return float(stdtrit(max(freedom, 1.0), (1 + confidence) / 2))
 
 
 def guess_weight(deals: int) -> float:
-    """How many deals' worth of trust goes to the spread that unrelated games would have."""
+    """Return how many deals' worth of trust goes to the spread that unrelated games would have."""
     return min(1.0, FEW_DEALS / deals)
 
 
 def wilson(wins: float, games: int) -> Interval:
-    """Wilson's interval for a share of independent games."""
+    """Return Wilson's interval for a share of independent games."""
     if not games:
         return 0.0, 1.0
     reach = NormalDist().inv_cdf((1 + CONFIDENCE) / 2) ** 2 / games
@@ -42,7 +42,7 @@ def wilson(wins: float, games: int) -> Interval:
 def mean_interval(
     deals: Sequence[float], games_a_deal: float = 1.0, adjusted: bool = False
 ) -> Interval:
-    """The interval for a win share, given its value in each deal.
+    """Return the interval for a win share, given its value in each deal.
 
     It is Wilson's interval with the variance that the deals show, so it narrows as duplicates and
     luck adjustment remove noise, and is never empty. An adjusted value may lie outside 0 to 1.
@@ -68,6 +68,7 @@ def mean_interval(
 
 
 def clamp(share: float) -> float:
+    """Return the nearest value from 0 to 1."""
     return min(1.0, max(0.0, share))
 
 
@@ -129,7 +130,7 @@ def _variance(deals: Sequence[float], guess: float) -> float:
 
 
 def _score_interval(share: float, moving: float, fixed: float) -> Interval:
-    """All p with (share - p)^2 <= moving * p * (1 - p) + fixed."""
+    """Return the range of all p with (share - p)^2 <= moving * p * (1 - p) + fixed."""
     middle = (share + moving / 2) / (1 + moving)
     half = math.sqrt(middle**2 - (share**2 - fixed) / (1 + moving))
     return clamp(min(share, middle - half)), clamp(max(share, middle + half))

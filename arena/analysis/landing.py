@@ -22,12 +22,15 @@ _DAMPING: Final = 0.95  # or dice that always give the same number would never s
 _SETTLED: Final = 1e-12
 _DIGITS: Final = 10
 
-Spread = dict[int, float]  # a place on the board, to its probability
+Distribution = dict[int, float]  # a place on the board, to its probability
 
 
 @dataclass(frozen=True, slots=True)
 class LandingOdds:
-    """Lists are by place in `definition.tiles`. One place more, the last, is "in jail"."""
+    """Where rolls end on one board.
+
+    Lists are by place in `definition.tiles`. One place more, the last, is "in jail".
+    """
 
     ends: list[float]  # the share of all rolls that end there; it sums to 1
     visits: list[float]  # the share that settle that tile: either half of a junction counts
@@ -35,15 +38,20 @@ class LandingOdds:
 
 
 def landing_odds(rules: Rules, stay_in_jail: bool = False) -> LandingOdds:
-    """For `view.rules`. By default a jailed player pays at once; otherwise they try for doubles."""
+    """Return the odds for `view.rules`. They are worked out once.
+
+    By default a jailed player pays at once; with `stay_in_jail` they try for doubles.
+    """
     key = ("landing odds", stay_in_jail)
     if key not in rules.memo:
-        rules.memo[key] = _Chain(rules, stay_in_jail).solve()
+        rules.memo[key] = _MarkovChain(rules, stay_in_jail).solve()
     odds: LandingOdds = rules.memo[key]
     return odds
 
 
-class _Chain:
+class _MarkovChain:
+    """The moves of one token, found by playing each roll and card on a sample table."""
+
     def __init__(self, rules: Rules, stay_in_jail: bool) -> None:
         self.table = sample_table(rules)
         self.table.state.choices.clear()
@@ -55,8 +63,9 @@ class _Chain:
         self.landings = [self._landing(tile) for tile in self.board.tiles]
         self.throws = self._throws(in_jail=False)
 
-    def _landing(self, tile: Tile) -> Spread:
-        spread: Spread = {}
+    def _landing(self, tile: Tile) -> Distribution:
+        """Return where a token that lands on a tile ends up, over every card that it may draw."""
+        ends: Distribution = {}
         branch: BranchChance | None = BranchChance([])
         for _ in range(_MOST_BRANCHES):
             if branch is None:
@@ -69,13 +78,13 @@ class _Chain:
             except ActionError:  # a card whose effect is in Python that is not installed here
                 player.at = tile.index
             end = self.jailed if player.in_jail else player.at
-            spread[end] = spread.get(end, 0) + branch.probability
+            ends[end] = ends.get(end, 0) + branch.probability
             branch = branch.sibling()
-        total = sum(spread.values())
-        return {end: chance / total for end, chance in spread.items()}
+        total = sum(ends.values())
+        return {end: chance / total for end, chance in ends.items()}
 
     def _throws(self, in_jail: bool) -> dict[tuple[int, bool], float]:
-        """How far a roll goes and whether it is a double, to its probability."""
+        """Return the probability of each (distance, is a double) that a roll can give."""
         table = self.table.public_copy()
         player = table.state.players[0]
         player.in_jail = in_jail
@@ -87,56 +96,63 @@ class _Chain:
             throws[throw] = throws.get(throw, 0) + weight / len(rule.dice.throws)
         return throws
 
-    def _after(self, start: Tile, distance: int) -> Spread:
+    def _after(self, start: Tile, distance: int) -> Distribution:
         if not distance:
             return {start.index: 1.0}
         return self.landings[route_of(self.table, start, distance)[-1].index]
 
-    def _roll(self, start: Tile, throws: dict[tuple[int, bool], float]) -> tuple[Spread, Spread]:
-        """Where the plain rolls end, and where the doubles do."""
-        spreads: tuple[Spread, Spread] = ({}, {})
+    def _roll(
+        self, start: Tile, throws: dict[tuple[int, bool], float]
+    ) -> tuple[Distribution, Distribution]:
+        """Return where the plain rolls from a tile end, and where the doubles do."""
+        pair: tuple[Distribution, Distribution] = ({}, {})
         for (distance, double), chance in throws.items():
-            spread = spreads[1] if double else spreads[0]
+            ends = pair[1] if double else pair[0]
             for end, share in self._after(start, distance).items():
-                spread[end] = spread.get(end, 0) + chance * share
-        return spreads
+                ends[end] = ends.get(end, 0) + chance * share
+        return pair
 
     def solve(self) -> LandingOdds:
         cell = self.board.jail or self.board.start
         rolls = [self._roll(tile, self.throws) for tile in self.board.tiles]
         rolls.append(self._roll(cell, self._throws(True)) if self.tries else rolls[cell.index])
-        ends = self._long_run(self._steps(rolls))
+        ends = self._long_run(self._transitions(rolls))
         visits = [sum([ends[half.index] for half in halves]) for halves in self.board.halves]
         places = range(self.jailed + 1)
         after = [[one.get(to, 0) + other.get(to, 0) for to in places] for one, other in rolls]
         return LandingOdds(ends, [*visits, ends[-1]], after)
 
-    def _steps(self, rolls: list[tuple[Spread, Spread]]) -> list[tuple[int, int, float]]:
-        """A state is a place, and the doubles thrown in this turn or the failed rolls in jail."""
+    def _transitions(
+        self, rolls: list[tuple[Distribution, Distribution]]
+    ) -> list[tuple[int, int, float]]:
+        """Return each (from, to, probability) between states.
+
+        A state is a place, and the doubles thrown in this turn or the failed rolls in jail.
+        """
         size, jailed = self.jailed + 1, self.jailed
-        steps = []
+        transitions = []
         for place, (plain, doubles) in enumerate(rolls):
             trying = place == jailed and self.tries > 0
             for count in range(self.tries if trying else self.doubles):
                 state = count * size + place
                 if trying and count + 1 < self.tries:
-                    steps.append((state, state + size, sum(plain.values())))
+                    transitions.append((state, state + size, sum(plain.values())))
                 else:
-                    steps += [(state, end, chance) for end, chance in plain.items()]
+                    transitions += [(state, end, chance) for end, chance in plain.items()]
                 for end, chance in doubles.items():
                     if not trying and count + 1 == self.doubles:
                         end = jailed if self.board.jail else place
                     elif not trying and end != jailed:
                         end += (count + 1) * size
-                    steps.append((state, end, chance))
-        return steps
+                    transitions.append((state, end, chance))
+        return transitions
 
-    def _long_run(self, steps: list[tuple[int, int, float]]) -> list[float]:
+    def _long_run(self, transitions: list[tuple[int, int, float]]) -> list[float]:
         """Gauss-Seidel in board order: a sweep is a lap, so it is done before numpy has loaded."""
         size = self.jailed + 1
         into: dict[int, list[tuple[int, float]]] = {}
         onward: dict[int, list[int]] = {}
-        for start, end, chance in steps:
+        for start, end, chance in transitions:
             into.setdefault(end, []).append((start, chance))
             onward.setdefault(start, []).append(end)
         share = [0.0] * (size * max(self.doubles, self.tries))

@@ -14,25 +14,28 @@ Verdict = Literal["passed", "failed"]
 
 ERROR_RATE = 0.05
 # Each gambler splits the stake among these parts of the largest bet that cannot go below zero.
-BOLDNESS = (0.2, 0.5, 0.9)
+BET_SIZES = (0.2, 0.5, 0.9)
 
 
 @dataclass(slots=True)
 class SequentialTest:
-    """Passes a win share of `par` or less, or fails one of `clear` or more, at most 5% of times."""
+    """Decides, one deal at a time, whether a win share is above `par` or below `clear`.
+
+    It passes a share of `par` or less, or fails one of `clear` or more, at most 5% of times.
+    """
 
     par: float = 0.25
     clear: float = 0.35
     verdict: Verdict | None = None
-    _above: list[float] = field(default_factory=lambda: [1.0] * len(BOLDNESS))
-    _below: list[float] = field(default_factory=lambda: [1.0] * len(BOLDNESS))
+    _above: list[float] = field(default_factory=lambda: [1.0] * len(BET_SIZES))
+    _below: list[float] = field(default_factory=lambda: [1.0] * len(BET_SIZES))
 
     def add(self, share: float) -> Verdict | None:
         """Take one deal's win share, from 0 to 1. The first verdict is final."""
         if self.verdict is None:
-            for index, bold in enumerate(BOLDNESS):
-                self._above[index] *= 1 + bold * (share - self.par) / self.par
-                self._below[index] *= 1 + bold * (self.clear - share) / (1 - self.clear)
+            for index, size in enumerate(BET_SIZES):
+                self._above[index] *= 1 + size * (share - self.par) / self.par
+                self._below[index] *= 1 + size * (self.clear - share) / (1 - self.clear)
             if fmean(self._above) >= 1 / ERROR_RATE:
                 self.verdict = "passed"
             elif fmean(self._below) >= 1 / ERROR_RATE:

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from arena.analysis.win_model.board_tables import board_tables_of
 from arena.analysis.win_model.features import features
-from arena.analysis.win_model.network import Network, fitted
+from arena.analysis.win_model.network import Network, load_network
 from arena.analysis.win_model.positions import Positions
 from arena.analysis.win_model.unpayable_debts import after_unpayable_debts
 from arena.engine.model.pending import Ending
@@ -18,30 +18,34 @@ _BATCH = 512  # positions; more would fall out of the processor's cache
 
 
 def win_probabilities(game: Game) -> dict[str, float]:
-    """They add up to 1. An ended game gives its result, a shared first place splitting the win."""
+    """Return each seat's chance of winning. They add up to 1.
+
+    An ended game gives its result, a shared first place splitting the win.
+    """
     return dict(zip(game.seats, chances_in([game.table])[0].tolist(), strict=True))
 
 
 def chances_in(tables: Iterable[Table], network: Network | None = None) -> NDArray[np.float64]:
-    """By position and seat, for positions of one game. Far cheaper than asking one at a time.
+    """Return the chances of winning by position and seat, for positions of one game.
 
-    Each is read as it arrives, so the same table may come again after it has moved on.
+    It is far cheaper than asking one at a time. Each table is read as it arrives, so the same one
+    may come again after it has moved on.
     """
-    network = network or fitted()
+    network = network or load_network()
     rows: list[list[float]] = []
     waiting: list[int] = []
     batch: Positions | None = None
 
-    def judge(positions: Positions) -> None:
-        chances = network.chances(features(positions.board_tables, positions.read())[1])
-        for row, judged in zip(waiting, chances.tolist(), strict=True):
-            rows[row] = judged
+    def evaluate(positions: Positions) -> None:
+        chances = network.chances(features(positions.board_tables, positions.to_arrays())[1])
+        for row, values in zip(waiting, chances.tolist(), strict=True):
+            rows[row] = values
         waiting.clear()
 
     for table in map(after_unpayable_debts, tables):
         ending = table.state.ending
         if ending is not None:
-            rows.append(result(ending, table.state.seats))
+            rows.append(win_shares(ending, table.state.seats))
             continue
         if batch is None:
             batch = Positions(board_tables_of(table.rules))
@@ -49,15 +53,16 @@ def chances_in(tables: Iterable[Table], network: Network | None = None) -> NDArr
         waiting.append(len(rows))
         rows.append([])
         if len(batch) == _BATCH:
-            judge(batch)
+            evaluate(batch)
             batch = None
     if batch is not None:
-        judge(batch)
+        evaluate(batch)
     exact = np.array(rows, dtype=np.float64, ndmin=2)
     exact /= exact.sum(axis=1, keepdims=True)
     return exact
 
 
-def result(ending: Ending, seats: Iterable[str]) -> list[float]:
+def win_shares(ending: Ending, seats: Iterable[str]) -> list[float]:
+    """Return each seat's part of the win in an ended game."""
     won = [ending.ranks[seat] == 1 for seat in seats]
     return [first / sum(won) for first in won]

@@ -6,7 +6,7 @@ from arena import Action, Game, View
 from arena.engine.model.definition import Json
 
 
-def shake(game: Game, rng: Random) -> None:
+def play_random_deal(game: Game, rng: Random) -> None:
     """Have the seat whose turn has just begun trade or borrow at random, if it can."""
     view = game.view(game.to_act()[0])
     if view.decision != "turn":
@@ -17,8 +17,8 @@ def shake(game: Game, rng: Random) -> None:
         return
     rival = rng.choice(view.rivals)
     give, get = _deeds(view, view.seat, rival.id, rng), _deeds(view, rival.id, view.seat, rng)
-    payer, purse = rng.choice(((give, view.cash), (get, rival.cash)))
-    payer["cash"] = int(purse * rng.random())
+    payer, cash = rng.choice(((give, view.cash), (get, rival.cash)))
+    payer["cash"] = int(cash * rng.random())
     if _try(game, view, Action("propose_trade", {"to": rival.id, "give": give, "get": get})):
         offer = {"offer": game.open_offers()[-1]}
         if not _try(game, game.view(rival.id), Action("accept_trade", offer)):
@@ -26,7 +26,7 @@ def shake(game: Game, rng: Random) -> None:
 
 
 def _deeds(view: View, giver: str, taker: str, rng: Random) -> Json:
-    """All that the giver has of one group, more likely one that the taker collects."""
+    """Return all that the giver has of one group, more likely one that the taker collects."""
     held = [deed for deed in view.deeds(giver) if not deed.level]
     if not held or rng.random() < 0.25:
         return {}

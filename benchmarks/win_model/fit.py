@@ -5,7 +5,7 @@ import time
 from pathlib import Path
 
 from arena.analysis.win_model.network import WEIGHTS
-from benchmarks.win_model.learning import learn, lessons_of
+from benchmarks.win_model.learning import learn, training_sets_of
 from benchmarks.win_model.self_play import samples
 
 
@@ -16,14 +16,16 @@ def main() -> None:
     parser.add_argument("--cache", type=Path, help="a folder of your own that keeps played games")
     parser.add_argument("--out", type=Path, default=WEIGHTS)
     parser.add_argument("--no-planner", action="store_true", help="it needs weights that fit")
-    asked = parser.parse_args()
-    lessons = lessons_of(samples("fit", asked.games, True, asked.cache, not asked.no_planner))
-    print(f"{sum(len(lesson.features) for lesson in lessons):,} positions")
-    for epoch, network in enumerate(learn(lessons, asked.epochs), 1):
-        print(f"Pass {epoch} of {asked.epochs}, {time.process_time():.0f} CPU-seconds in")
-        if epoch == asked.epochs:
-            network.save(asked.out, lessons[0].names)
-    print(f"Wrote {asked.out}")
+    args = parser.parse_args()
+    training_sets = training_sets_of(
+        samples("fit", args.games, True, args.cache, not args.no_planner)
+    )
+    print(f"{sum(len(training_set.features) for training_set in training_sets):,} positions")
+    for epoch, network in enumerate(learn(training_sets, args.epochs), 1):
+        print(f"Pass {epoch} of {args.epochs}, {time.process_time():.0f} CPU-seconds in")
+        if epoch == args.epochs:
+            network.save(args.out, training_sets[0].names)
+    print(f"Wrote {args.out}")
 
 
 if __name__ == "__main__":

@@ -14,15 +14,15 @@ from rich.progress import track
 from arena import Action, Game, load_game
 from arena.analysis.luck import Move
 from arena.analysis.win_model.board_tables import BoardTables, Floats, board_tables_of
-from arena.analysis.win_model.positions import Positions, Reading
+from arena.analysis.win_model.positions import PositionArrays, Positions
 from arena.analysis.win_model.unpayable_debts import after_unpayable_debts
-from arena.analysis.winning import result
+from arena.analysis.winning import win_shares
 from arena.engine.ledger.net_worth import net_worth
 from arena.engine.model.definition import Definition, Json
 from arena.engine.setup import build_rules
 from arena.play.bot import seat_seed
 from arena.play.options import unattended_options
-from benchmarks.win_model.exploration import shake
+from benchmarks.win_model.exploration import play_random_deal
 from bots.reference import REFERENCE
 
 BLOCK = 20  # games that share a board and options
@@ -34,19 +34,19 @@ BOTS = {"random": 1, "lowballer": 1, "hoarder": 6, "landlord": 16, "banker": 17}
 WITH_PLANNER, PLANNER_EVERY = {"hoarder": 1, "landlord": 5, "banker": 9, "planner": 5}, 6
 _SWITCHES = ("loans", "corporations", "mortgages", "sell_buildings", "free_parking_jackpot")
 _AFTER_ROLLS, _AFTER_OTHERS = 0.4, 0.08  # the part of positions that are kept
-_SHAKEN, _SHAKES_A_TURN = 0.5, 0.03
+_GAMES_EXPLORED, _RANDOM_DEALS_A_TURN = 0.5, 0.03
 
 definition_of = cache(load_game)
 
 
-class Sample(NamedTuple):
+class SampledGame(NamedTuple):
     """Positions from one game, in order."""
 
     game: str
     options: Json
-    reading: Reading
+    arrays: PositionArrays
     worths: Floats  # position, seat
-    breaks: list[int]  # positions after which play was shaken up, so what follows is no guide
+    interruptions: list[int]  # positions followed by a random deal, so what follows is no guide
     result: list[float]
 
     @property
@@ -59,31 +59,34 @@ def new_game(definition: Definition, bots: Sequence[str], seed: str, options: Js
 
 
 def play(game: Game, bots: Sequence[str]) -> Iterator[Move]:
-    """Each move, once it has been applied."""
-    minds = {
+    """Play a game to its end among the named bots, and yield each move once it is applied."""
+    players = {
         seat: REFERENCE[bot](seat_seed(game.seed, seat))
         for seat, bot in zip(game.seats, bots, strict=True)
     }
     while not game.over:
         seat = game.to_act()[0]
-        action = minds[seat].decide(game.view(seat))
+        action = players[seat].decide(game.view(seat))
         assert isinstance(action, Action)
         game.apply(seat, action.type, action.payload)
         yield seat, action.type, action.payload
 
 
 def samples(
-    seed: str, games: int, shaken: bool, cache: Path | None = None, planner: bool = True
-) -> list[Sample]:
-    """Blocks already in the folder `cache` are not played again."""
-    found: list[Sample] = []
+    seed: str, games: int, explore: bool, cache: Path | None = None, planner: bool = True
+) -> list[SampledGame]:
+    """Play and sample games. With `explore`, half of them also get random trades and loans.
+
+    Blocks already in the folder `cache` are not played again.
+    """
+    found: list[SampledGame] = []
     blocks = [block for block in range(-(-games // BLOCK)) if planner or not _has_planner(block)]
     for block in track(blocks, f"Playing {seed}", console=Console(stderr=True)):
         path = cache and cache / f"{seed}-{block}.pickle"
         if path and path.exists():
             found += pickle.loads(path.read_bytes())
             continue
-        played = list(_block(seed, block, shaken))
+        played = list(_block(seed, block, explore))
         if path:
             path.parent.mkdir(parents=True, exist_ok=True)
             path.with_suffix(".part").write_bytes(pickle.dumps(played))
@@ -96,7 +99,7 @@ def _has_planner(block: int) -> bool:
     return block % PLANNER_EVERY == PLANNER_EVERY - 1
 
 
-def _block(seed: str, block: int, shaken: bool) -> Iterator[Sample]:
+def _block(seed: str, block: int, explore: bool) -> Iterator[SampledGame]:
     seed = f"{seed}/{block}"
     rng = Random(seed)
     (name,) = rng.choices(list(GAMES), list(GAMES.values()))
@@ -115,17 +118,17 @@ def _block(seed: str, block: int, shaken: bool) -> Iterator[Sample]:
         if _has_planner(block):
             bots = rng.choices(list(WITH_PLANNER), list(WITH_PLANNER.values()), k=size)
         game = new_game(definition_of(name), bots, f"{seed}/{number}", options)
-        shakes = _SHAKES_A_TURN if shaken and rng.random() < _SHAKEN else 0
-        yield Sample(name, options, *_sample(game, bots, rng, shakes))
+        deal_rate = _RANDOM_DEALS_A_TURN if explore and rng.random() < _GAMES_EXPLORED else 0
+        yield SampledGame(name, options, *_sample(game, bots, rng, deal_rate))
 
 
 def _sample(
-    game: Game, bots: Sequence[str], rng: Random, shakes: float
-) -> tuple[Reading, Floats, list[int], list[float]]:
+    game: Game, bots: Sequence[str], rng: Random, deal_rate: float
+) -> tuple[PositionArrays, Floats, list[int], list[float]]:
     table = game.table
     positions = Positions(board_tables_of(table.rules))
     worths: list[list[int]] = []
-    breaks: list[int] = []
+    interruptions: list[int] = []
 
     def keep() -> None:
         seen = after_unpayable_debts(table)
@@ -137,13 +140,13 @@ def _sample(
     for _, type, _ in play(game, bots):
         if game.over:
             break
-        if type == "end_turn" and rng.random() < shakes * min(1, 30 / game.round):
+        if type == "end_turn" and rng.random() < deal_rate * min(1, 30 / game.round):
             keep()
-            breaks.append(len(positions) - 1)
-            shake(game, rng)
+            interruptions.append(len(positions) - 1)
+            play_random_deal(game, rng)
             keep()
         elif rng.random() < (_AFTER_ROLLS if type == "roll_dice" else _AFTER_OTHERS):
             keep()
     assert table.state.ending is not None
-    won = result(table.state.ending, game.seats)
-    return positions.read(), np.array(worths, dtype=np.float32), breaks, won
+    won = win_shares(table.state.ending, game.seats)
+    return positions.to_arrays(), np.array(worths, dtype=np.float32), interruptions, won

@@ -34,6 +34,8 @@ REQUEST_REFUSED = (400, 413, 422)
 
 @dataclass(slots=True)
 class OpenDecision:
+    """The progress of the decision that the model is being asked for."""
+
     state: Json  # the latest that the model has seen
     deadline: float  # when the room's clock runs out, if it is not stopped
     seconds: float  # what is left for the model's own thinking
@@ -42,69 +44,75 @@ class OpenDecision:
 
 
 class LlmDecider:
+    """Makes a seat's moves by asking a model, in a conversation that lasts one turn."""
+
     detail = "standard"
 
     def __init__(self, seat: SeatClient, provider: Provider) -> None:
         self._seat = seat
         self._provider = provider
         self._caller = PaidCaller(provider, seat.context)
-        self._tally = seat.context.tally
+        self._usage = seat.context.tally
         self._system = ""
         self._history: list[Json] = []  # only ever added to, or dropped whole
         self._turn: object = None
-        self._thought_this_turn = 0.0
+        self._seconds_this_turn = 0.0
         self._shown: Json | None = None
 
     async def move(self, state: Json) -> Json:
         if not self._system:
-            return await self._sit_down()
+            return await self._set_up()
         seconds = self._seat.seconds_allowed(state)
         seconds = float("inf") if seconds is None else seconds
         deadline = anyio.current_time() + seconds
-        self._show(state)
+        self._show_state(state)
         if self._seat.context.tools.in_process:  # the room's clock stops while the model thinks
-            seconds = max(0, min(seconds, TURN_ALLOWANCE * seconds - self._thought_this_turn))
+            seconds = max(0, min(seconds, TURN_ALLOWANCE * seconds - self._seconds_this_turn))
         decision = OpenDecision(state, deadline, seconds)
         for _ in range(REPLIES_A_DECISION):
             reply = await self._ask(decision) if decision.seconds > 0 else None
             if reply is None or decision.seconds < 0:
-                self._seat.count("late", f"The model took more than its {seconds:.3g} seconds.")
+                self._seat.count_fault(
+                    "late", f"The model took more than its {seconds:.3g} seconds."
+                )
                 break
-            await self._follow(reply, decision)
+            await self._run_calls(reply, decision)
             if decision.settled:
                 return decision.state
             if decision.mistakes > RETRIES:
                 break
         else:
-            self._seat.count("malformed", f"No move in {REPLIES_A_DECISION} replies.")
+            self._seat.count_fault("malformed", f"No move in {REPLIES_A_DECISION} replies.")
         self._history = []
         return await self._seat.play_default(decision.state["state_version"], self.detail)
 
-    async def _sit_down(self) -> Json:
+    async def _set_up(self) -> Json:
+        """Build the system prompt and set standing orders, and return the state after that."""
         first, *more = [await self._seat.rules(topic) for topic in (None, *PREFIX_TOPICS)]
         rules = [first, *(page for page in more if page not in first)]
-        if not self._tally.calls:  # a resumed model keeps the orders that it chose
+        if not self._usage.calls:  # a resumed model keeps the orders that it chose
             try:
                 await self._seat.act("set_orders", prompt.STANDING_ORDERS)
             except ActionError as refusal:
                 if refusal.code not in OVERTAKEN:
                     raise
-                return await self._seat.look(self.detail)
+                return await self._seat.get_state(self.detail)
         self._system = prompt.system_prompt(rules, self._provider.spec.prompt)
-        return await self._seat.look(self.detail)
+        return await self._seat.get_state(self.detail)
 
-    def _show(self, state: Json) -> None:
+    def _show_state(self, state: Json) -> None:
+        """Add a state to the conversation, starting afresh on a new turn or when it is long."""
         turn = state.get("round"), state.get("turn")
         if turn != self._turn:
-            self._turn, self._history, self._thought_this_turn = turn, [], 0.0
+            self._turn, self._history, self._seconds_this_turn = turn, [], 0.0
         elif len(json.dumps(self._history)) > CONTEXT_CHARACTERS:
             self._history = []
         if not self._history:
-            self._tell(prompt.opening(self._tally.memory, state))
+            self._add_user_message(prompt.state_message(self._usage.memory, state))
         elif state is not self._shown:
-            self._tell(prompt.opening("", state))
+            self._add_user_message(prompt.state_message("", state))
 
-    def _tell(self, text: str) -> None:
+    def _add_user_message(self, text: str) -> None:
         self._history.append({"role": "user", "content": text})
 
     async def _ask(self, decision: OpenDecision) -> ModelReply:
@@ -119,18 +127,21 @@ class LlmDecider:
                 raise SetAsideError(f"The provider of {player} refused a call: {error}") from None
             # The turn may have outgrown a small model's context.
             self._history = []
-            self._show(decision.state)
+            self._show_state(decision.state)
             return await self._ask(decision)
         decision.seconds -= seconds
-        self._thought_this_turn += seconds
+        self._seconds_this_turn += seconds
         return reply
 
-    async def _follow(self, reply: ModelReply, decision: OpenDecision) -> None:
+    async def _run_calls(self, reply: ModelReply, decision: OpenDecision) -> None:
+        """Run a reply's tool calls in order, and add their results to the conversation."""
         self._history += reply.history
         if not reply.calls:
             why = "Your reply ran out of tokens." if reply.cut_short else "You called no tool."
             self._mistake(decision, "malformed", why)
-            self._tell(f"{why} Call take_action with one of: {', '.join(_legal(decision.state))}.")
+            self._add_user_message(
+                f"{why} Call take_action with one of: {', '.join(_legal(decision.state))}."
+            )
             return
         results: list[ToolResult] = []
         stop = ""
@@ -142,7 +153,7 @@ class LlmDecider:
             results.append(await self._result(call, decision))
             if results[-1].is_error:
                 stop = "an earlier call was refused."
-            elif _moment(decision.state) != _moment(before):
+            elif _turn_status(decision.state) != _turn_status(before):
                 stop = "the game has moved on."
             elif len(results) == CALLS_A_REPLY:
                 stop = f"at most {CALLS_A_REPLY} calls are run from one reply."
@@ -161,7 +172,7 @@ class LlmDecider:
                 raise
             if arguments.get("dry_run") or call.name != "take_action":
                 return _refused(call, refusal, decision.state)  # asking is no fault
-            now = await self._seat.look(self.detail)
+            now = await self._seat.get_state(self.detail)
             moved = now["state_version"] != decision.state["state_version"]
             if moved or now["status"] not in OWED:
                 decision.state, decision.settled = now, True
@@ -175,7 +186,7 @@ class LlmDecider:
         if tool == "take_action":
             return prompt.as_text(await self._act(arguments, decision))
         # The seat has joined and is needed now, so joining or waiting is only another look.
-        state = await self._seat.look(arguments.get("detail", self.detail))
+        state = await self._seat.get_state(arguments.get("detail", self.detail))
         return prompt.as_text(state if tool == "get_game_state" else {"state": state})
 
     async def _act(self, arguments: Json, decision: OpenDecision) -> Json:
@@ -195,19 +206,21 @@ class LlmDecider:
         )
         if note:
             round = decision.state.get("round", 0)
-            self._tally.memory = prompt.remembering(self._tally.memory, round, note)
+            self._usage.memory = prompt.with_note(self._usage.memory, round, note)
             self._seat.context.tally_changed()
         state = state_in(reply)
-        decision.settled |= kind not in NOT_DECISIONS or _moment(state) != _moment(decision.state)
+        decision.settled |= kind not in NOT_DECISIONS or _turn_status(state) != _turn_status(
+            decision.state
+        )
         decision.state = self._shown = state
         return reply
 
     def _mistake(self, decision: OpenDecision, fault: Fault, why: str) -> None:
-        self._seat.count(fault, why)
+        self._seat.count_fault(fault, why)
         decision.mistakes += 1
 
 
-def _moment(state: Json) -> object:
+def _turn_status(state: Json) -> object:
     return state["status"], state.get("round"), state.get("turn")
 
 

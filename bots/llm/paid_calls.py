@@ -19,6 +19,7 @@ HIDDEN_PROMPT_TOKENS = 1000  # what a provider adds to explain tools to its mode
 
 
 def patience_seconds() -> float:
+    """Return how long a failing provider is retried. Raise ArenaError for a bad setting."""
     given = os.environ.get(PATIENCE_VARIABLE) or str(PATIENCE_SECONDS)
     try:
         seconds = float(given)
@@ -34,23 +35,28 @@ def provider_backoff(patience: float) -> Backoff:
 
 
 def worst_case(request: Json, output_tokens: int, price: Price) -> float:
-    """No tokenizer makes more than a token a byte, and none of them may be cached."""
+    """Return the most that a request can cost, in dollars.
+
+    No tokenizer makes more than a token a byte, and none of them may be cached.
+    """
     input_tokens = len(json.dumps(request)) + HIDDEN_PROMPT_TOKENS
     dearest = max(map(price.of, ("input", "cached_input", "cache_write")))
     return input_tokens * dearest + output_tokens * price.of("output")
 
 
 class PaidCaller:
+    """Calls a seat's model, keeping to its spending cap and recording its usage."""
+
     def __init__(self, provider: Provider, context: SeatContext) -> None:
         self._provider = provider
         self._context = context
         self._price = provider.spec.price
 
     async def ask(self, request: Json) -> tuple[ModelReply, float]:
-        """The reply, and the seconds that the call which brought it took.
+        """Return the model's reply, and the seconds that the call which brought it took.
 
-        Raises ProviderError if the request itself is refused, and SetAsideError if the provider
-        stays down or the purse is empty.
+        Raise ProviderError if the request itself is refused, and SetAsideError if the provider
+        stays down or the spending cap is reached.
         """
         patience = patience_seconds()
         backoff = provider_backoff(patience)
@@ -60,7 +66,7 @@ class PaidCaller:
                     body, seconds = await self._paid_call(request)
                     return self._provider.reply(body), seconds
                 except ProviderError as error:
-                    if not error.passing:
+                    if not error.is_transient:
                         raise
                     if not await backoff.pause(at_least=error.retry_after):
                         raise SetAsideError(
@@ -78,34 +84,35 @@ class PaidCaller:
                 )
             await spending_cap.reserve(held)
         # A call that is cancelled or lost on the way may still be charged for.
-        billed, usage = True, None
+        billed, tokens = True, None
         began = anyio.current_time()
         try:
             body = await self._provider.send(request)
-            usage = self._provider.usage(body)
-            billed = usage is not None or not body.get("error")
+            tokens = self._provider.usage(body)
+            billed = tokens is not None or not body.get("error")
             return body, anyio.current_time() - began
         except ProviderError as error:
             billed = error.billed
             raise
         finally:
-            spent = self._account(usage, held) if billed else 0.0
+            spent = self._record_usage(tokens, held) if billed else 0.0
             if spending_cap is not None:
                 with anyio.CancelScope(shield=True):
                     await spending_cap.settle(held, spent)
             if billed:
                 self._context.tally_changed()
 
-    def _account(self, usage: dict[str, int] | None, worst: float) -> float:
-        tally, price = self._context.tally, self._price
-        tally.calls += 1
-        tally.unmetered_calls += usage is None
-        for kind, count in (usage or {}).items():
-            tally.tokens[kind] = tally.tokens.get(kind, 0) + count
+    def _record_usage(self, tokens: dict[str, int] | None, worst: float) -> float:
+        """Add a call to the seat's usage and return its cost: `worst` if tokens are unknown."""
+        usage, price = self._context.tally, self._price
+        usage.calls += 1
+        usage.unmetered_calls += tokens is None
+        for kind, count in (tokens or {}).items():
+            usage.tokens[kind] = usage.tokens.get(kind, 0) + count
         if price is None:
-            tally.cost_usd = None
+            usage.cost_usd = None
             return 0.0
-        spent = worst if usage is None else sum(n * price.of(kind) for kind, n in usage.items())
-        if tally.cost_usd is not None:
-            tally.cost_usd += spent
+        spent = worst if tokens is None else sum(n * price.of(kind) for kind, n in tokens.items())
+        if usage.cost_usd is not None:
+            usage.cost_usd += spent
         return spent

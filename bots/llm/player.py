@@ -32,13 +32,15 @@ KEY_REFUSED = (401, 403)
 
 
 class LlmPlayer:
+    """The SeatPlayer for a model. Making one checks its settings, without using the network."""
+
     def __init__(self, spec: PlayerSpec) -> None:
         self.spec = spec
-        self._company, _, self._model = spec.player.partition(":")
-        self._variable = spec.api_key_env or f"{self._company.upper()}_API_KEY"
+        self._vendor, _, self._model = spec.player.partition(":")
+        self._variable = spec.api_key_env or f"{self._vendor.upper()}_API_KEY"
         if not self._model.strip():
-            raise ArenaError(f"Name the model: {self._company}:MODEL.")
-        efforts = EFFORTS[self._company]
+            raise ArenaError(f"Name the model: {self._vendor}:MODEL.")
+        efforts = EFFORTS[self._vendor]
         if isinstance(spec.reasoning, str) and spec.reasoning not in efforts:
             advice = did_you_mean(spec.reasoning, efforts)
             raise ArenaError(f"{spec.player} has no reasoning {quoted(spec.reasoning)}. {advice}")
@@ -65,15 +67,15 @@ class LlmPlayer:
                     if error.status is None or error.status == 401:
                         raise
                 if not listed:  # a server that lists nothing can only be tried
-                    await _retried(partial(_greet, provider))
+                    await _retried(partial(_send_tiny_request, provider))
                 elif not any(_same_model(self._model, name) for name in listed):
                     await _retried(provider.look_up_model)  # it may be an alias
             except ProviderError as error:
-                raise ArenaError(self._explained(error, listed)) from None
+                raise ArenaError(self._explain(error, listed)) from None
 
-    def _explained(self, error: ProviderError, listed: list[str]) -> str:
+    def _explain(self, error: ProviderError, listed: list[str]) -> str:
         player = self.spec.player
-        if listed and not error.passing:
+        if listed and not error.is_transient:
             advice = did_you_mean(self._model, listed)
             return f"The provider of {player} has no model {quoted(self._model)}. {advice}"
         if error.status in KEY_REFUSED and self._key() == NO_KEY:
@@ -107,23 +109,26 @@ class LlmPlayer:
             await provider.close()
 
     def _connect(self) -> Provider:
-        if self._company == "anthropic":
-            from bots.llm.providers.anthropic_api import Messages
+        if self._vendor == "anthropic":
+            from bots.llm.providers.anthropic_api import AnthropicMessages
 
-            return Messages(self.spec, self._key())
-        from bots.llm.providers.openai_apis import ChatCompletions, Responses
+            return AnthropicMessages(self.spec, self._key())
+        from bots.llm.providers.openai_apis import OpenAiChat, OpenAiResponses
 
         api = self.spec.api or ("chat" if self.spec.base_url else "responses")
-        return (ChatCompletions if api == "chat" else Responses)(self.spec, self._key())
+        return (OpenAiChat if api == "chat" else OpenAiResponses)(self.spec, self._key())
 
 
 def _same_model(model: str, listed: str) -> bool:
-    """Ollama adds :latest to a name, Gemini models/, and OpenRouter takes :variants."""
+    """Return whether a listed name means this model.
+
+    Ollama adds :latest to a name, Gemini models/, and OpenRouter takes :variants.
+    """
     plain = listed.removeprefix("models/").removesuffix(":latest")
     return model in (listed, plain) or ("/" in model and model.partition(":")[0] == listed)
 
 
-async def _greet(provider: Provider) -> None:
+async def _send_tiny_request(provider: Provider) -> None:
     if not isinstance(provider.spec.reasoning, int):
         provider.output_tokens = 16
     hello = [{"role": "user", "content": "Say ok."}]
@@ -136,5 +141,5 @@ async def _retried(call: Callable[[], Awaitable[T]]) -> T:
         try:
             return await call()
         except ProviderError as error:
-            if not error.passing or error.status == 501 or not await backoff.pause():
+            if not error.is_transient or error.status == 501 or not await backoff.pause():
                 raise

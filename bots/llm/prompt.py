@@ -25,21 +25,26 @@ HARNESS = (
 
 
 def system_prompt(rules: list[str], extra: str | None) -> str:
-    """Holds nothing about the seat or the moment, so every turn of a game shares one cache."""
+    """Return the system prompt.
+
+    It holds nothing about the seat or the position, so every turn of a game shares one cache.
+    """
     return "\n\n".join([INSTRUCTIONS, HARNESS, *rules, *([extra] if extra else [])])
 
 
 def as_text(reply: Json) -> str:
+    """Return compact JSON."""
     return json.dumps(reply, separators=(",", ":"), ensure_ascii=False)
 
 
-def opening(memory: str, state: Json) -> str:
+def state_message(memory: str, state: Json) -> str:
+    """Return the message that asks for a decision, with the model's notes if there are any."""
     notes = f"Your notes, oldest first:\n{memory}\n\n" if memory else ""
     return f"{notes}You are needed. The state:\n{as_text(state)}"
 
 
-def remembering(memory: str, round: int, note: str) -> str:
-    """The memory with a note added, and as many of the oldest dropped as it takes to fit."""
+def with_note(memory: str, round: int, note: str) -> str:
+    """Return the memory with a note added, and as many of the oldest dropped as it takes to fit."""
     line = f"Round {round}: {clean_text(note)[:NOTE_CHARACTERS]}"
     lines = [*(old for old in memory.splitlines() if old != line), line]
     while len("\n".join(lines)) > MEMORY_CHARACTERS:

@@ -25,7 +25,7 @@ def _silent(line: str) -> None:
 
 
 def mcp_address(url: str) -> str:
-    """The MCP address of a server, from that address or the server's own."""
+    """Return a server's MCP address, given that address or the server's own."""
     text = url.strip()
     try:
         parts = urlsplit(text if "://" in text else f"http://{text}")
@@ -39,7 +39,7 @@ def mcp_address(url: str) -> str:
 
 
 class Connection:
-    """One server. A call that cannot get through is refused as `busy`, and can be made again."""
+    """An open MCP client for one server."""
 
     def __init__(self, client: Client, address: str, report: Report) -> None:
         self._client = client
@@ -48,6 +48,10 @@ class Connection:
         self._lost = False
 
     async def call(self, tool: str, **arguments: object) -> str:
+        """Return a tool's reply as text, or raise its refusal as ActionError.
+
+        A call that cannot get through is refused as `busy`, and can be made again.
+        """
         given = {name: value for name, value in arguments.items() if value is not None}
         try:
             result = await self._client.call_tool(tool, given)
@@ -71,6 +75,7 @@ class Connection:
 
 @asynccontextmanager
 async def connected(url: str, report: Report = _silent) -> AsyncIterator[Connection]:
+    """Open a Connection, or raise ArenaError if no arena answers within a few seconds."""
     address = mcp_address(url)
     backoff = Backoff(first=0.2, longest=1.0, patience=FIRST_CONTACT_SECONDS)
     mistake: ArenaError | None = None
@@ -100,7 +105,7 @@ async def connected(url: str, report: Report = _silent) -> AsyncIterator[Connect
 
 
 class HttpTools:
-    """The Tools of one key."""
+    """The five tools over a Connection, bound to one agent key."""
 
     in_process = False
 

@@ -24,6 +24,8 @@ async def play_by_key(
     spending_cap: SpendingCap | None,
     report: Report,
 ) -> None:
+    """Play the seat of an agent key, or every game of a tournament entrant's key."""
+
     async def play(tools: HttpTools) -> None:
         report(
             _outcome(
@@ -52,6 +54,7 @@ async def play_by_key(
 
 
 async def _games(connection: Connection, entrant: HttpTools) -> AsyncIterator[HttpTools]:
+    """Yield the tools of each game that the tournament gives an entrant."""
     last = None
     while (answer := await retry_transient(entrant.join_game)).get("status") != "done":
         # A bankrupt seat's key stays the current one until its game ends.

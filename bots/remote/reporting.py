@@ -14,32 +14,32 @@ Report = Callable[[str], None]
 
 
 async def play_reporting(player: SeatPlayer, context: SeatContext, report: Report) -> Json:
-    """Tells each fault as it happens and the accounts at the end. Returns the last state."""
-    tally = context.tally
-    told = sum(tally.faults.values())
+    """Play a seat and return its last state. Report each fault at once, and usage at the end."""
+    usage = context.tally
+    reported = sum(usage.faults.values())
 
-    def tell_fault() -> None:
-        nonlocal told
-        if sum(tally.faults.values()) > told:
-            told += 1
-            report(f"Fault {told}: {tally.last_error}")
+    def report_fault() -> None:
+        nonlocal reported
+        if sum(usage.faults.values()) > reported:
+            reported += 1
+            report(f"Fault {reported}: {usage.last_error}")
 
     try:
-        await player.play(replace(context, tally_changed=tell_fault))
+        await player.play(replace(context, tally_changed=report_fault))
     finally:
-        for line in _accounts(tally):
+        for line in _usage_lines(usage):
             report(line)
     return await retry_transient(partial(context.tools.get_game_state, "standard"))
 
 
-def _accounts(tally: SeatUsage) -> list[str]:
+def _usage_lines(usage: SeatUsage) -> list[str]:
     def counts(by_kind: dict[str, int]) -> str:
         return ", ".join(f"{n:,} {kind.replace('_', ' ')}" for kind, n in by_kind.items() if n)
 
-    lines = [f"Faults: {counts(tally.faults)}."] if tally.faults else []
-    if tally.calls:
-        unmetered = f", {tally.unmetered_calls} with no usage figures" * bool(tally.unmetered_calls)
-        tokens = counts(tally.tokens) or "unknown"
-        cost = cost_text(tally.cost_usd)
-        lines.append(f"Model calls: {tally.calls}{unmetered}. Tokens: {tokens}. Cost: {cost}.")
+    lines = [f"Faults: {counts(usage.faults)}."] if usage.faults else []
+    if usage.calls:
+        unmetered = f", {usage.unmetered_calls} with no usage figures" * bool(usage.unmetered_calls)
+        tokens = counts(usage.tokens) or "unknown"
+        cost = cost_text(usage.cost_usd)
+        lines.append(f"Model calls: {usage.calls}{unmetered}. Tokens: {tokens}. Cost: {cost}.")
     return lines

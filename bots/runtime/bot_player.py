@@ -1,4 +1,4 @@
-"""Seats a Bot: reference or a user's own."""
+"""Plays a seat with a Bot, reference or a user's own, and survives whatever the bot does."""
 
 import inspect
 import time
@@ -31,6 +31,8 @@ STALE_TRIES = 2
 
 @dataclass(frozen=True, slots=True)
 class BotPlayer:
+    """The SeatPlayer for a Bot class. Each game gets a new instance of the class."""
+
     kind: type[Bot]
     trusted: bool = False  # known never to hang, so quick decisions need no thread
 
@@ -40,16 +42,20 @@ class BotPlayer:
         try:
             await play_seat(seat, decider)
         finally:
-            decider.rest()
+            decider.stop_thread()
 
 
 class ForfeitError(Exception):
+    """The bot has lost this decision by a fault, so the default is played."""
+
     def __init__(self, fault: Fault, why: str) -> None:
         self.fault = fault
         self.why = why
 
 
 class BotDecider:
+    """Asks one bot for its moves, in a thread unless it is trusted and has proved quick."""
+
     def __init__(self, seat: SeatClient, player: BotPlayer) -> None:
         self.detail = seat.view_detail
         self._seat = seat
@@ -64,10 +70,10 @@ class BotDecider:
         try:
             return await self._play(await self._decide(state), state["state_version"])
         except ForfeitError as forfeit:
-            self._seat.count(forfeit.fault, forfeit.why)
+            self._seat.count_fault(forfeit.fault, forfeit.why)
         return await self._seat.play_default(state["state_version"], self.detail)
 
-    def rest(self) -> None:
+    def stop_thread(self) -> None:
         if self._thread is not None:
             self._thread.stop()
             self._thread = None
@@ -84,7 +90,7 @@ class BotDecider:
                 detail=self.detail,
             )
         except ActionError as refusal:
-            state = await self._seat.look(self.detail)
+            state = await self._seat.get_state(self.detail)
             if refusal.code in OVERTAKEN or state["state_version"] != version:
                 self._stale = self._stale + 1 if self._stale < STALE_TRIES else 0
                 return state
@@ -98,13 +104,15 @@ class BotDecider:
         try:
             # A bot's first decision is its slowest: it works out the board.
             if self._quick and self._bots:
-                return self._decide_here(view)
-            return _checked(await self._decide_apart(view, self._seat.seconds_allowed(state)))
+                return self._decide_on_loop(view)
+            return _require_action(
+                await self._decide_in_thread(view, self._seat.seconds_allowed(state))
+            )
         except CrashError as crash:
-            raise ForfeitError("crashed", _described(crash.__cause__ or crash)) from None
+            raise ForfeitError("crashed", _describe_crash(crash.__cause__ or crash)) from None
 
-    def _decide_here(self, view: View) -> Action:
-        self.rest()
+    def _decide_on_loop(self, view: View) -> Action:
+        self.stop_thread()
         began = time.thread_time()
         try:
             action = self._bots[0].decide(view)
@@ -114,16 +122,16 @@ class BotDecider:
         assert isinstance(action, Action), "a trusted bot is not async"
         return action
 
-    async def _decide_apart(self, view: View, seconds: float | None) -> object:
+    async def _decide_in_thread(self, view: View, seconds: float | None) -> object:
         if self._hangs >= HANGS_ALLOWED:
             raise ForfeitError("late", f"decide ran out of time {HANGS_ALLOWED} times in a row.")
         seconds = UNCLOCKED_SECONDS if seconds is None else seconds
         self._thread = self._thread or BotThread()
         try:
-            answer = await self._thread.think(partial(self._ask, self._bots, view), seconds)
+            answer = await self._thread.call(partial(self._ask, self._bots, view), seconds)
         except TimeoutError:
-            self.rest()
-            self._bots = []  # the old one was stopped halfway through a thought
+            self.stop_thread()
+            self._bots = []  # the old one was stopped halfway through a decision
             self._hangs += 1
             raise ForfeitError("late", f"decide took more than {seconds:g} seconds.") from None
         self._hangs = 0
@@ -136,13 +144,13 @@ class BotDecider:
 
 
 def new_bot(kind: type[Bot], seed: int) -> Bot:
-    """A bot with its seed, which its constructor gets too if it takes one."""
+    """Return a new bot with its seed, which its constructor gets too if it takes one."""
     bot = kind(seed=seed) if "seed" in inspect.signature(kind).parameters else kind()
     bot.seed = seed
     return bot
 
 
-def _checked(answer: object) -> Action:
+def _require_action(answer: object) -> Action:
     if not isinstance(answer, Action) or not isinstance(answer.type, str):
         name = "None" if answer is None else f"a {type(answer).__name__}"
         raise ForfeitError("malformed", f'decide returned {name}, not an Action("type", payload).')
@@ -153,8 +161,8 @@ def _checked(answer: object) -> Action:
     return answer
 
 
-def _described(error: BaseException) -> str:
-    """The exception, and the last line outside the arena and Python itself that it came through."""
+def _describe_crash(error: BaseException) -> str:
+    """Describe an exception, with the last line of the bot's own code that it came through."""
     ours = [Path(arena.__file__).parent, Path(__file__).parent, Path(traceback.__file__).parent]
     frames = traceback.extract_tb(error.__traceback__)
     theirs = [f for f in frames if not any(Path(f.filename).is_relative_to(p) for p in ours)]

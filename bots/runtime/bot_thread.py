@@ -11,7 +11,7 @@ from queue import SimpleQueue
 
 import anyio
 
-Thought = Callable[[], object]
+Job = Callable[[], object]
 
 
 class CrashError(Exception):
@@ -23,26 +23,29 @@ class _Interrupt(BaseException):
 
 
 class BotThread:
-    """Runs thoughts one at a time. An async one gets this thread's own event loop."""
+    """Runs jobs one at a time in a thread. An async one gets this thread's own event loop."""
 
     def __init__(self) -> None:
-        self._thoughts: SimpleQueue[tuple[Thought, Future[object]] | None] = SimpleQueue()
+        self._jobs: SimpleQueue[tuple[Job, Future[object]] | None] = SimpleQueue()
         self._lock = threading.Lock()
         self._busy = False
         self._task: asyncio.Future[object] | None = None
         self._thread = threading.Thread(target=self._run, name="bot", daemon=True)
         self._thread.start()
 
-    async def think(self, thought: Thought, seconds: float) -> object:
-        """Raises CrashError, or TimeoutError, after which this thinker can only be stopped."""
+    async def call(self, job: Job, seconds: float) -> object:
+        """Return what a job returns.
+
+        Raise CrashError if it raises, or TimeoutError, after which this thread can only be stopped.
+        """
         answer: Future[object] = Future()
-        self._thoughts.put((thought, answer))
+        self._jobs.put((job, answer))
         with anyio.fail_after(seconds):
             return await asyncio.wrap_future(answer)
 
     def stop(self) -> None:
         """End the thread. Code stuck in C, such as a long sleep, ends when it comes back."""
-        self._thoughts.put(None)
+        self._jobs.put(None)
         with self._lock:
             if not self._busy:
                 return
@@ -59,12 +62,12 @@ class BotThread:
         runner = asyncio.Runner()
         with suppress(_Interrupt):
             try:
-                while (item := self._thoughts.get()) is not None:
+                while (item := self._jobs.get()) is not None:
                     self._answer(runner, *item)
             finally:
                 runner.close()
 
-    def _answer(self, runner: asyncio.Runner, thought: Thought, answer: Future[object]) -> None:
+    def _answer(self, runner: asyncio.Runner, job: Job, answer: Future[object]) -> None:
         with self._lock:
             if not answer.set_running_or_notify_cancel():
                 return
@@ -72,7 +75,7 @@ class BotThread:
         crash: BaseException | None = None
         result = None
         try:
-            result = thought()
+            result = job()
             if inspect.isawaitable(result):
                 result = runner.run(self._awaited(result))
         except BaseException as error:  # even sys.exit() costs a bot only its decision

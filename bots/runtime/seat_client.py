@@ -18,7 +18,7 @@ T = TypeVar("T")
 Fault = Literal["malformed", "illegal", "late", "crashed"]
 # Refusals which mean that the table changed while the seat was thinking.
 OVERTAKEN = frozenset({"stale_version", "paused", "game_over", "not_started"})
-PASSING = frozenset({"busy", "rate_limited"})
+TRANSIENT = frozenset({"busy", "rate_limited"})
 SERVER_PATIENCE_SECONDS = 900.0
 LARGEST_MOVE_BYTES = 16_000
 DEEPEST_MOVE = 16
@@ -31,7 +31,7 @@ async def retry_transient(call: Callable[[], Awaitable[T]]) -> T:
         try:
             return await call()
         except ActionError as refusal:
-            if refusal.code not in PASSING:
+            if refusal.code not in TRANSIENT:
                 raise
             if not await backoff.pause():
                 minutes = SERVER_PATIENCE_SECONDS / 60
@@ -39,11 +39,12 @@ async def retry_transient(call: Callable[[], Awaitable[T]]) -> T:
 
 
 def fault_of(refusal: ActionError) -> Fault:
+    """Return the kind of fault that a refusal counts as."""
     return "malformed" if refusal.code in MALFORMED else "illegal"
 
 
 def check_sendable(move: object) -> None:
-    """Refuse what could not cross a network, so that it fails the same way in process."""
+    """Raise ActionError unless a move could cross a network, so that it fails alike in process."""
     try:
         size = len(json.dumps(move, allow_nan=False, ensure_ascii=False).encode())
     except (TypeError, ValueError, RecursionError) as error:
@@ -61,7 +62,7 @@ def _depth(value: object) -> int:
 
 
 class SeatClient:
-    """A sitting's tools, with passing troubles ridden out and faults counted."""
+    """One seat's tools, with transient refusals retried and faults counted."""
 
     def __init__(self, context: SeatContext) -> None:
         self.context = context
@@ -72,7 +73,7 @@ class SeatClient:
     async def join(self) -> Json:
         return await retry_transient(self._tools.join_game)
 
-    async def look(self, detail: str | None) -> Json:
+    async def get_state(self, detail: str | None) -> Json:
         return await retry_transient(partial(self._tools.get_game_state, detail))
 
     async def wait(self, detail: str | None) -> Json:
@@ -82,12 +83,12 @@ class SeatClient:
         return await retry_transient(partial(self._tools.get_rules, topic))
 
     async def act(self, type: str, payload: object = None, **how: Any) -> Json:
-        """take_action. Over a network an answer can be lost, so each try carries one action_id."""
+        """Call take_action. Over a network an answer can be lost, so all tries share an id."""
         how["action_id"] = None if self._tools.in_process else secrets.token_hex(8)
         return await retry_transient(partial(self._tools.take_action, type, payload, **how))
 
     async def view(self, state: Json) -> View:
-        """The View of a state that was asked for with `view_detail`."""
+        """Return the View of a state that was asked for with `view_detail`."""
         if self._tools.in_process:
             view: View = state["view"]
             return view
@@ -101,19 +102,22 @@ class SeatClient:
         return read_definition([first, *[await self.rules(f"definition:{n}") for n in later]])
 
     def seconds_allowed(self, state: Json) -> float | None:
-        """The time for the decision in `state`, or None if no clock runs."""
+        """Return the time for the decision in `state`, or None if no clock runs."""
         limits = (state.get("seconds_left"), self.context.decision_seconds or None)
         return min((limit for limit in limits if limit is not None), default=None)
 
-    def count(self, fault: Fault, why: str) -> None:
-        tally = self.context.tally
-        tally.faults[fault] = tally.faults.get(fault, 0) + 1
-        tally.last_error = clean_text(why[:500])
+    def count_fault(self, fault: Fault, why: str) -> None:
+        usage = self.context.tally
+        usage.faults[fault] = usage.faults.get(fault, 0) + 1
+        usage.last_error = clean_text(why[:500])
         self.context.tally_changed()
 
     async def play_default(self, version: int, detail: str | None) -> Json:
-        """Give up the decision that was owed at `version`, unless the table has moved on."""
-        state = await self.look(self.view_detail)
+        """Play the default for the decision owed at `version`, and return the next state.
+
+        Play nothing if the table has moved on.
+        """
+        state = await self.get_state(self.view_detail)
         if state["state_version"] == version and (view := await self.view(state)).decision:
             action = view.default_action()
             try:
@@ -124,7 +128,7 @@ class SeatClient:
             except ActionError as refusal:
                 if refusal.code not in OVERTAKEN:
                     raise
-        return await self.look(detail)
+        return await self.get_state(detail)
 
 
 def state_in(reply: Json) -> Json:

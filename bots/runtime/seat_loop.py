@@ -1,4 +1,4 @@
-"""The one loop that plays a seat through the five tools, whoever does the thinking."""
+"""The one loop that plays a seat through the five tools, for a bot or a model."""
 
 from typing import Protocol
 
@@ -14,7 +14,7 @@ IDLE_SECONDS = 0.1
 
 
 class Decider(Protocol):
-    """What decides for a seat."""
+    """Makes a seat's moves. `detail` is the level of state that it needs."""
 
     detail: str
 
@@ -25,7 +25,7 @@ class Decider(Protocol):
 async def play_seat(seat: SeatClient, decider: Decider) -> None:
     """Join, then move whenever a decision is owed, until the game is over for this seat."""
     await seat.join()
-    state = await seat.look(decider.detail)
+    state = await seat.get_state(decider.detail)
     while state["status"] not in FINISHED:
         before = state["status"], state.get("state_version")
         began = anyio.current_time()

@@ -30,7 +30,10 @@ YOUNG_OBJECTS = 50_000
 
 @dataclass(frozen=True, slots=True)
 class Batch:
-    """Game n has the seed "SEED/n", and seats the bots n places further round the table."""
+    """A run of games to simulate.
+
+    Game n has the seed "SEED/n", and seats the bots n places further round the table.
+    """
 
     game: str
     bots: tuple[str, ...]
@@ -41,28 +44,29 @@ class Batch:
 
 
 class BatchPlayer:
-    """A batch made ready in one process. Making one finds every mistake in the batch."""
+    """Plays a batch's games in one process. Making one raises any mistake in the batch."""
 
     def __init__(self, batch: Batch) -> None:
         self.batch = batch
         self.definition = load_game(batch.game)
         self.kinds = [bot_class(name) for name in batch.bots]
         self.options = unattended_options(self.definition, batch.options)
-        self.deal(0)
+        self.new_game(0)
 
-    def deal(self, number: int) -> tuple[Game, list[int]]:
-        """The game, and each seat's place in the batch's bots."""
+    def new_game(self, number: int) -> tuple[Game, list[int]]:
+        """Return game `number`, and each seat's place in the batch's bots."""
         size = len(self.kinds)
         order = [(seat - number) % size for seat in range(size)]
         names = [f"Bot {place + 1}" for place in order]
         return Game(self.definition, names, f"{self.batch.seed}/{number}", self.options), order
 
     def play(self, number: int, totals: Totals) -> None:
+        """Play game `number` and add it to `totals`."""
         began = time.process_time()
-        game, order = self.deal(number)
+        game, order = self.new_game(number)
         game.keeps_log = False
         try:
-            played = play_out(
+            result = play_out(
                 game, [self.kinds[i] for i in order], _check if self.batch.check else None
             )
         except AssertionError as broken:
@@ -71,14 +75,14 @@ class BatchPlayer:
         ending = game.table.state.ending
         assert ending is not None
         seats = [i for i, seat in enumerate(game.seats) if ending.ranks[seat] == 1]
-        totals.counts.update(played.counts)
-        totals.games_with.update([name for name in IN_GAMES if name in played.counts])
+        totals.counts.update(result.counts)
+        totals.games_with.update([name for name in IN_GAMES if name in result.counts])
         totals.lengths[game.round] += 1
         totals.endings[ending.reason] += 1
         for seat in seats:
             totals.wins[order[seat], seat] += WIN_PARTS // len(seats)
-        if played.first_fault and totals.first_fault is None:
-            totals.first_fault = (number, f"In game {number}, {played.first_fault}")
+        if result.first_fault and totals.first_fault is None:
+            totals.first_fault = (number, f"In game {number}, {result.first_fault}")
         totals.cpu_seconds += time.process_time() - began
 
 
@@ -89,23 +93,29 @@ def _check(game: Game, seat: str, action: Action) -> None:
 def simulate(
     batch: Batch, jobs: int = 1, progress: Callable[[int], object] = lambda games: None
 ) -> Totals:
-    """Ctrl-C ends it early, with the games that had finished."""
-    dealer = BatchPlayer(batch)
+    """Play a batch in `jobs` processes, and call `progress` with the number of games finished.
+
+    Ctrl-C ends it early, with the games that had finished.
+    """
+    player = BatchPlayer(batch)
     totals = Totals()
     jobs = min(jobs, batch.games)
-    with suppress(KeyboardInterrupt), _seldom_collecting():
+    with suppress(KeyboardInterrupt), _rare_garbage_collection():
         if jobs > 1:
-            _share_out(batch, jobs, totals, progress)
+            _play_in_workers(batch, jobs, totals, progress)
             return totals
         for number in range(batch.games):
-            dealer.play(number, totals)
+            player.play(number, totals)
             progress(number + 1)
     return totals
 
 
 @contextmanager
-def _seldom_collecting() -> Iterator[None]:
-    """A game's events are freed when it ends; the collector need not search them meanwhile."""
+def _rare_garbage_collection() -> Iterator[None]:
+    """Run the garbage collector seldom.
+
+    A game's events are freed when it ends; the collector need not search them meanwhile.
+    """
     usual = gc.get_threshold()
     gc.freeze()
     gc.set_threshold(YOUNG_OBJECTS)
@@ -116,7 +126,9 @@ def _seldom_collecting() -> Iterator[None]:
         gc.set_threshold(*usual)
 
 
-def _share_out(batch: Batch, jobs: int, totals: Totals, progress: Callable[[int], object]) -> None:
+def _play_in_workers(
+    batch: Batch, jobs: int, totals: Totals, progress: Callable[[int], object]
+) -> None:
     context = multiprocessing.get_context()
     dealt = context.Value("q", 0)
     pipes: list[Connection] = []
@@ -167,10 +179,10 @@ def _work(batch: Batch, dealt: "Synchronized[Any]", pipe: Connection) -> None:
     totals = Totals()
     try:
         signal.signal(signal.SIGTERM, signal.default_int_handler)
-        dealer = BatchPlayer(batch)
+        player = BatchPlayer(batch)
         reported = time.monotonic()
         for number in _numbers(dealt, batch.games):
-            dealer.play(number, totals)
+            player.play(number, totals)
             if time.monotonic() - reported > REPORT_SECONDS:
                 finished, totals, reported = totals, Totals(), time.monotonic()
                 pipe.send(finished)
@@ -200,5 +212,5 @@ def _numbers(dealt: "Synchronized[Any]", games: int) -> Iterator[int]:
 
 
 def cores() -> int:
-    """Those that this process may use."""
+    """Return the number of cores that this process may use."""
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

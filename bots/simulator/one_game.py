@@ -1,4 +1,4 @@
-"""One game, played exactly as the loop of the tools plays it."""
+"""Plays one game among bots, with the same moves as they would make through the tools."""
 
 import inspect
 from collections import Counter
@@ -18,7 +18,9 @@ Watcher = Callable[[Game, str, Action], None]
 
 
 @dataclass(slots=True)
-class Played:
+class GameCounts:
+    """The events and faults of one game."""
+
     counts: Counter[str] = field(default_factory=Counter)
     first_fault: str = ""
 
@@ -27,7 +29,7 @@ class Played:
         self.first_fault = self.first_fault or what
 
 
-def play_out(game: Game, kinds: Sequence[type[Bot]], watch: Watcher | None = None) -> Played:
+def play_out(game: Game, kinds: Sequence[type[Bot]], watch: Watcher | None = None) -> GameCounts:
     """Seat the bots in order and play to the end. `watch` is called after every action.
 
     A bot that raises or is refused forfeits that decision to the default.
@@ -36,8 +38,8 @@ def play_out(game: Game, kinds: Sequence[type[Bot]], watch: Watcher | None = Non
         seat: (new_bot(kind, seat_seed(game.seed, seat)).decide, game.view(seat))
         for seat, kind in zip(game.seats, kinds, strict=True)
     }
-    played = Played()
-    counts = played.counts
+    result = GameCounts()
+    counts = result.counts
     to_act, apply = game.to_act, game.apply
     rolls = 0
     while waiting := to_act():
@@ -48,12 +50,12 @@ def play_out(game: Game, kinds: Sequence[type[Bot]], watch: Watcher | None = Non
             answer = decide(view)
             action = answer if isinstance(answer, Action) else _awaited(answer)
         except (Exception, SystemExit) as error:
-            played.fault("crashes", f"{seat}'s decide raised {error!r}")
+            result.fault("crashes", f"{seat}'s decide raised {error!r}")
             action = view.default_action()
         try:
             events = apply(seat, action.type, action.payload)
         except ActionError as refusal:
-            played.fault("refused_actions", f"{seat}'s {action.type} was refused: {refusal}")
+            result.fault("refused_actions", f"{seat}'s {action.type} was refused: {refusal}")
             action = view.default_action()
             events = apply(seat, action.type, action.payload)
         if action.type == "roll_dice":
@@ -66,7 +68,7 @@ def play_out(game: Game, kinds: Sequence[type[Bot]], watch: Watcher | None = Non
         if watch is not None:
             watch(game, seat, action)
     counts["rolls"], counts["actions"] = rolls, game.version
-    return played
+    return result
 
 
 def _has_shares(*bundles: dict[str, object]) -> bool:

@@ -24,6 +24,8 @@ WIN_PARTS = 840  # a first place shared by up to 8 splits into whole parts, whic
 
 @dataclass(slots=True)
 class Totals:
+    """Sums over games. Only `cpu_seconds` can depend on the order in which they are added."""
+
     counts: Counter[str] = field(default_factory=Counter)
     games_with: Counter[str] = field(default_factory=Counter)
     endings: Counter[str] = field(default_factory=Counter)
@@ -46,6 +48,8 @@ class Totals:
         self.cpu_seconds += more.cpu_seconds
 
     def to_json(self, seats: int) -> Json:
+        """Return the report of `arena simulate --json`."""
+
         def won(by: int) -> list[float]:
             shares = [sum(n for who, n in self.wins.items() if who[by] == i) for i in range(seats)]
             return [round(n / WIN_PARTS, 4) if n % WIN_PARTS else n // WIN_PARTS for n in shares]

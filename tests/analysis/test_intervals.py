@@ -1,9 +1,11 @@
+"""Intervals and gaps hold the truth as often as they say."""
+
 import pytest
 from scipy.stats import binomtest
 
 from arena.analysis.intervals import Gap, gap, mean_interval, wilson
-from benchmarks.made_up_deals import EQUAL_ENTRANTS
 from benchmarks.statistics_simulated import UNEQUAL, false_calls, share_coverage
+from benchmarks.synthetic_deals import EQUAL_ENTRANTS
 
 FOUR_SEATS = [name for name in EQUAL_ENTRANTS if name.startswith("4")]
 
@@ -15,21 +17,21 @@ def test_wilson_agrees_with_scipy(wins, games):
     )
 
 
-@pytest.mark.parametrize("world", FOUR_SEATS)
+@pytest.mark.parametrize("table", FOUR_SEATS)
 @pytest.mark.parametrize("deals", [10, 25, 50])
-def test_among_equals_the_interval_holds_the_truth_93_to_97_percent_of_the_time(world, deals):
-    assert 0.93 <= share_coverage(EQUAL_ENTRANTS[world], deals, 2000) <= 0.97
+def test_among_equals_the_interval_holds_the_truth_93_to_97_percent_of_the_time(table, deals):
+    assert 0.93 <= share_coverage(EQUAL_ENTRANTS[table], deals, 2000) <= 0.97
 
 
-@pytest.mark.parametrize("world", EQUAL_ENTRANTS)
-def test_five_deals_are_enough_for_93_percent(world):
-    assert share_coverage(EQUAL_ENTRANTS[world], 5, 1000) >= 0.93
+@pytest.mark.parametrize("table", EQUAL_ENTRANTS)
+def test_five_deals_are_enough_for_93_percent(table):
+    assert share_coverage(EQUAL_ENTRANTS[table], 5, 1000) >= 0.93
 
 
-@pytest.mark.parametrize("world", FOUR_SEATS)
+@pytest.mark.parametrize("table", FOUR_SEATS)
 @pytest.mark.parametrize("deals", [5, 25])
-def test_equals_are_seldom_told_apart(world, deals):
-    assert false_calls(EQUAL_ENTRANTS[world], deals, 1000) <= 0.07
+def test_equals_are_seldom_told_apart(table, deals):
+    assert false_calls(EQUAL_ENTRANTS[table], deals, 1000) <= 0.07
 
 
 @pytest.mark.parametrize("share", [0.0, 0.25, 1.0, -0.05, 1.1])

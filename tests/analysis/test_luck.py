@@ -1,3 +1,5 @@
+"""Luck averages zero, and taking it out of results removes noise."""
+
 from itertools import product
 from random import Random
 
@@ -7,7 +9,7 @@ import pytest
 from arena import Game, load_game
 from arena.analysis import luck
 from arena.analysis.luck import luck_along, luck_of
-from arena.analysis.win_model.network import fitted
+from arena.analysis.win_model.network import load_network
 from arena.engine.base.cards import cards_left
 from arena.engine.model.chance import Chance
 from arena.testing import random_action, scenario
@@ -19,7 +21,7 @@ ROLL = ("p1", "roll_dice", None)
 BUILT = {"p2": {"st-james-place": 5, "tennessee-ave": 5, "new-york-ave": 5}, "p1": ["boardwalk"]}
 
 
-class Counted(Chance):
+class ChosenChance(Chance):
     """The real chance, with each stream's next number chosen, so a test can try them all."""
 
     def __init__(self, numbers):
@@ -31,23 +33,23 @@ class Counted(Chance):
         return self.numbers.get(stream, 0)
 
     def copy(self):
-        twin = Counted(self.numbers)
+        twin = ChosenChance(self.numbers)
         twin.counts = dict(self.counts)
         return twin
 
 
 def luck_given(game, action, network=None, **numbers):
     twin = game.copy()
-    twin.table.chance = Counted(numbers)
+    twin.table.chance = ChosenChance(numbers)
     return list(luck_along(twin, [action], network).values())
 
 
 def nonsense():
-    network = untrained(len(fitted().see), np.random.default_rng(1))
+    network = untrained(len(load_network().see), np.random.default_rng(1))
     return network._replace(score=network.score * 20)
 
 
-@pytest.mark.parametrize("model", [fitted, nonsense])
+@pytest.mark.parametrize("model", [load_network, nonsense])
 def test_luck_averages_zero_over_every_roll_and_card_whatever_the_model(model):
     owns = BUILT | {"p1": {"park-place": 5, "boardwalk": 5}}
     game = scenario(players=3, owns=owns, at={"p1": "virginia-ave"}, cash={"p1": 300})

@@ -1,11 +1,13 @@
+"""Ratings find known strengths, with sound intervals."""
+
 import math
 
 import numpy as np
 import pytest
 
 from arena.analysis.ratings import rate
-from benchmarks.made_up_deals import EQUAL_ENTRANTS
 from benchmarks.statistics_simulated import rating_coverage
+from benchmarks.synthetic_deals import EQUAL_ENTRANTS
 
 
 def test_winning_three_in_four_is_191_elo_points():
@@ -16,8 +18,8 @@ def test_winning_three_in_four_is_191_elo_points():
 
 def test_true_strengths_are_found_from_finishing_orders():
     truth = np.array([1700, 1550, 1450, 1300])
-    showings = truth * math.log(10) / 400 + np.random.default_rng(1).gumbel(size=(600, 4))
-    ranks = (-showings).argsort().argsort() + 1
+    performances = truth * math.log(10) / 400 + np.random.default_rng(1).gumbel(size=(600, 4))
+    ranks = (-performances).argsort().argsort() + 1
     ratings = rate(4, [[dict(enumerate(game))] for game in ranks.tolist()])
     assert ratings.values == pytest.approx(truth, abs=25)
 

@@ -1,18 +1,20 @@
+"""The gauntlet's sequential test keeps its error rates."""
+
 import pytest
 
 from arena.analysis.sequential import SequentialTest
-from benchmarks.statistics_simulated import rungs
+from benchmarks.statistics_simulated import gauntlet_verdicts
 
 
 @pytest.mark.parametrize("related", [0.0, 0.5, 1.0])
 def test_the_stated_error_rates_hold_however_a_deals_games_are_related(related):
-    assert rungs(0.25, related, 500)[0]["passed"] <= 0.05 * 500
-    assert rungs(0.35, related, 500)[0]["failed"] <= 0.05 * 500
+    assert gauntlet_verdicts(0.25, related, 500)[0]["passed"] <= 0.05 * 500
+    assert gauntlet_verdicts(0.35, related, 500)[0]["failed"] <= 0.05 * 500
 
 
 def test_a_clear_case_is_decided_rightly_and_soon():
-    strong, strong_games = rungs(0.6, 0.0, 200)
-    weak, weak_games = rungs(0.05, 0.0, 200)
+    strong, strong_games = gauntlet_verdicts(0.6, 0.0, 200)
+    weak, weak_games = gauntlet_verdicts(0.05, 0.0, 200)
     assert (strong["passed"], weak["failed"]) == (200, 200)
     assert max(strong_games, weak_games) < 50
 

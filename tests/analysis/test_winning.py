@@ -1,3 +1,5 @@
+"""What the shipped win model says of positions."""
+
 from random import Random
 
 import numpy as np
@@ -26,7 +28,7 @@ def first_seat(**position):
 def named_features(game):
     positions = Positions(board_tables_of(game.table.rules))
     positions.add(game.table)
-    names, values = features(positions.board_tables, positions.read())
+    names, values = features(positions.board_tables, positions.to_arrays())
     return dict(zip(names, np.sinh(values[0].T), strict=True))
 
 

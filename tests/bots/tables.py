@@ -75,11 +75,11 @@ async def play_out(room, player, context):
 
 
 async def played(player, rounds=1, options=None, **more):
-    """The tally and p1's moves, after a whole short game."""
+    """The usage and p1's moves, after a whole short game."""
     async with table(rounds, **(options or {})) as room:
-        tally = await play_out(room, player, context_at(room, **more))
+        usage = await play_out(room, player, context_at(room, **more))
         assert room.game.over
-        return tally, [move for move in room.moves if move.seat == "p1"]
+        return usage, [move for move in room.moves if move.seat == "p1"]
 
 
 def types(moves):

@@ -49,10 +49,10 @@ async def _later(self, view):
     ],
 )
 async def test_a_fault_is_counted_and_the_default_played(decide, fault, said):
-    tally, moves = await played(bot(decide))
+    usage, moves = await played(bot(decide))
     assert types(moves) == ["roll_dice", "end_turn"]
-    assert tally.faults == {fault: 2}
-    assert said in tally.last_error
+    assert usage.faults == {fault: 2}
+    assert said in usage.last_error
 
 
 async def test_a_bot_that_cannot_be_made_forfeits():
@@ -60,8 +60,8 @@ async def test_a_bot_that_cannot_be_made_forfeits():
         def __init__(self):
             raise OSError("no weights")
 
-    tally, _ = await played(BotPlayer(Broken))
-    assert tally.faults == {"crashed": 2} and "no weights" in tally.last_error
+    usage, _ = await played(BotPlayer(Broken))
+    assert usage.faults == {"crashed": 2} and "no weights" in usage.last_error
 
 
 def _spins(self, view):
@@ -88,8 +88,8 @@ async def test_a_hung_bot_is_stopped_and_after_three_times_not_asked(decide):
         asked.append(self)
         return decide(self, view)
 
-    tally, moves = await played(bot(counted), rounds=4, decision_seconds=0.1)
-    assert tally.faults == {"late": len(moves)}
+    usage, moves = await played(bot(counted), rounds=4, decision_seconds=0.1)
+    assert usage.faults == {"late": len(moves)}
     assert len(asked) <= 3 < len(moves)
     await threads_have_ended()
 
@@ -101,10 +101,10 @@ async def test_a_bot_that_hung_once_plays_on():
     async with table() as room:
         context = context_at(room, decision_seconds=0.1)
         context.tally_changed = lambda: setattr(context, "decision_seconds", None)
-        tally = await play_out(room, bot(decide), context)
+        usage = await play_out(room, bot(decide), context)
     own = [move for move in room.moves if move.seat == "p1"]
     assert types(own) == ["roll_dice", "buy_property", "end_turn"]
-    assert tally.faults == {"late": 1, "illegal": 1}
+    assert usage.faults == {"late": 1, "illegal": 1}
 
 
 async def test_the_event_loop_runs_while_a_bot_blocks():
@@ -116,8 +116,8 @@ async def test_the_event_loop_runs_while_a_bot_blocks():
         assert ran.wait(PATIENCE)
         return view.default_action()
 
-    tally, _ = await played(bot(decide))
-    assert tally.faults == {}
+    usage, _ = await played(bot(decide))
+    assert usage.faults == {}
     await threads_have_ended()
 
 
@@ -159,8 +159,8 @@ async def test_a_slow_bot_at_a_lively_table_still_moves_and_is_not_blamed():
             asyncio.run_coroutine_threadsafe(orders, loop).result()
             return view.default_action()
 
-        tally = await play_out(room, bot(decide), context_at(room))
-    assert room.game.over and tally.faults == {}
+        usage = await play_out(room, bot(decide), context_at(room))
+    assert room.game.over and usage.faults == {}
 
 
 class Refusing:
@@ -187,5 +187,5 @@ async def test_a_busy_server_is_waited_for_but_not_for_ever(monkeypatch):
             await play_out(room, BotPlayer(Passive), context)
 
         context.tools.codes = ["busy", "rate_limited"]
-        tally = await play_out(room, BotPlayer(Passive), context)
-    assert room.game.over and tally.faults == {}
+        usage = await play_out(room, BotPlayer(Passive), context)
+    assert room.game.over and usage.faults == {}

@@ -1,3 +1,5 @@
+"""Naming a bot: a reference one, or a class in a user's file."""
+
 import subprocess
 import sys
 

@@ -26,7 +26,10 @@ _MODEST_BUDGET = 5.0
 
 
 class BoardTables:
-    """Arrays by deed, in board order. Those by place have a last row for being in jail."""
+    """A board's odds, rents and building plans as arrays by deed, in board order.
+
+    Arrays by place have a last row for being in jail.
+    """
 
     def __init__(self, rules: Rules) -> None:
         board = rules.board
@@ -79,7 +82,7 @@ class BoardTables:
         self.needed = np.array([plot.needs for plot in plots], dtype=int)
 
     def _plan_building(self) -> None:
-        """The cost of each plan and the income that it adds, by deed, present level and plan."""
+        """Set the cost of each plan and the income that it adds, by deed, level and plan."""
         income = self.odds[:, None] * self.rent[:, -1]
         gain = income[:, None, :] - income[:, :, None]
         cost = self.book[:, None, :] - self.book[:, :, None]
@@ -107,7 +110,7 @@ def board_tables_of(rules: Rules) -> BoardTables:
 
 
 def affordable(gain: Floats, cost: Floats, budget: Floats | float) -> Floats:
-    """The income that a budget buys, given ever larger building plans along the last axis."""
+    """Return the income that a budget buys, given ever larger plans along the last axis."""
     step_gain, step_cost = np.diff(gain, prepend=0), np.diff(cost, prepend=0)
     left = np.asarray(budget)[..., None] - (cost - step_cost)
     return _floats((step_gain * np.clip(left / (step_cost + 1e-6), 0, 1)).sum(axis=-1))
@@ -122,7 +125,7 @@ def _padded(values: ArrayLike, length: int) -> Floats:
 
 
 def _salaries(rules: Rules) -> NDArray[np.float64]:
-    """What the next roll of two dice earns by passing tiles, from each place."""
+    """Return what the next roll of two dice earns by passing tiles, from each place."""
     board = rules.board
     table = sample_table(rules)
     pays = {tile: tile.amount for tile in board.tiles if rules.tile_types[tile.kind].on_pass}

@@ -3,25 +3,28 @@
 import numpy as np
 
 from arena.analysis.win_model.board_tables import BoardTables, Floats
-from arena.analysis.win_model.positions import Reading
+from arena.analysis.win_model.positions import PositionArrays
 
 
 class DeedFeatures:
-    """Arrays by estate and seat, then by deed or plan. Income is what one roll of a rival pays."""
+    """Each seat's rents and building plans, by layout and seat, then by deed or plan.
 
-    def __init__(self, board_tables: BoardTables, reading: Reading) -> None:
-        owner, chair, level, mortgaged = reading.deeds.transpose(1, 0, 2)
+    Income is what one roll of a rival pays.
+    """
+
+    def __init__(self, board_tables: BoardTables, arrays: PositionArrays) -> None:
+        owner, chair, level, mortgaged = arrays.deeds.transpose(1, 0, 2)
         deed = np.arange(len(board_tables.deeds))
-        self.parts = parts = np.ascontiguousarray(reading.parts.transpose(0, 2, 1))
-        runs = (chair[:, None, :] == np.arange(parts.shape[1])[:, None]).astype(np.float32)
+        self.parts = parts = np.ascontiguousarray(arrays.parts.transpose(0, 2, 1))
+        controls = (chair[:, None, :] == np.arange(parts.shape[1])[:, None]).astype(np.float32)
         unowned = (owner < 0).astype(np.float32)
 
         held = ((owner[:, :, None] == owner[:, None, :]) & board_tables.same_group).sum(axis=2)
         listed = board_tables.rent[deed, held, level] * (1 - unowned)
         rent = np.where(mortgaged, 0, listed)
-        pledged = np.where(mortgaged, board_tables.book[:, 0] / 2, 0)
-        self.book = _total(parts, board_tables.book[deed, level] - pledged)
-        self.pledged = _total(parts, pledged)
+        mortgage_debt = np.where(mortgaged, board_tables.book[:, 0] / 2, 0)
+        self.book = _total(parts, board_tables.book[deed, level] - mortgage_debt)
+        self.mortgage_debt = _total(parts, mortgage_debt)
         self.buildings = _total(parts, board_tables.book[deed, level] - board_tables.book[:, 0])
         self.earns = parts * rent[:, None, :]
         self.pays = rent[:, None, :] - self.earns
@@ -33,13 +36,14 @@ class DeedFeatures:
         self.worst_rent = self.pays.max(axis=2, initial=0)
         self.unsold = unowned.sum(axis=1) / max(1, len(deed))
 
-        in_group = runs @ board_tables.members.T
-        open_sites = parts * (in_group @ board_tables.members >= board_tables.needed) * runs
+        in_group = controls @ board_tables.members.T
+        open_sites = parts * (in_group @ board_tables.members >= board_tables.needed) * controls
         self.plan_gain = open_sites @ board_tables.plan_gain[deed, level]
         self.plan_cost = open_sites @ board_tables.plan_cost[deed, level]
         self._weigh_groups(board_tables, in_group, unowned)
 
     def _weigh_groups(self, board_tables: BoardTables, held: Floats, unowned: Floats) -> None:
+        """Set the earning power of the groups that each seat holds, could finish or blocks."""
         free = unowned[:, None, :] @ board_tables.members.T
         missing = board_tables.sizes - held
         some, unblocked = held > 0, missing == free

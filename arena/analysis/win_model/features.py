@@ -1,22 +1,25 @@
-"""What the network sees of each seat. No feature names a tile, a group or a game."""
+"""The network's inputs for each seat. No feature names a tile, a group or a game."""
 
 import numpy as np
 
 from arena.analysis.win_model import positions as column
 from arena.analysis.win_model.board_tables import BoardTables, Floats, affordable
 from arena.analysis.win_model.deed_features import DeedFeatures
-from arena.analysis.win_model.positions import Reading
+from arena.analysis.win_model.positions import PositionArrays
 
 HORIZON = 150  # rounds; a later limit, or none, makes no more difference
 _ROLLS_A_TURN = 1.17
 _TRADE_AND_BUILD = 8  # about what it takes to buy a group's last deed and build on it
-Named = dict[str, Floats | float]
+FeatureDict = dict[str, Floats | float]
 
 
-def features(board_tables: BoardTables, reading: Reading) -> tuple[list[str], Floats]:
-    """Their names, and their values by position, seat and feature. The first is being solvent."""
-    seats = _Seats(board_tables, reading)
-    named: Named = {"solvent": seats.solvent}
+def features(board_tables: BoardTables, arrays: PositionArrays) -> tuple[list[str], Floats]:
+    """Return the features' names, and their values by position, seat and feature.
+
+    The first is being solvent.
+    """
+    seats = _SeatFeatures(board_tables, arrays)
+    named: FeatureDict = {"solvent": seats.solvent}
     for part in (seats.money, seats.flows, seats.ahead, seats.groups, seats.time):
         named |= part()
     named |= seats.habits() | seats.rules()
@@ -27,21 +30,24 @@ def features(board_tables: BoardTables, reading: Reading) -> tuple[list[str], Fl
     return list(named), np.ascontiguousarray(np.arcsinh(values).transpose(1, 2, 0))
 
 
-class _Seats:
-    """Arrays by position and seat, in units of the average deed."""
+class _SeatFeatures:
+    """Works out the features, a family at a time.
 
-    def __init__(self, board_tables: BoardTables, reading: Reading) -> None:
-        self.board_tables, self.estates = board_tables, DeedFeatures(board_tables, reading)
-        options, estates = board_tables.options, self.estates
-        self.counts = np.ascontiguousarray(reading.seats.transpose(2, 0, 1))
+    Arrays are by position and seat, and money is in units of the average deed.
+    """
+
+    def __init__(self, board_tables: BoardTables, arrays: PositionArrays) -> None:
+        self.board_tables, self.deeds = board_tables, DeedFeatures(board_tables, arrays)
+        options, deeds = board_tables.options, self.deeds
+        self.counts = np.ascontiguousarray(arrays.seats.transpose(2, 0, 1))
         self.amounts = amounts = self.counts / board_tables.unit
-        self.turns = turns = reading.turns.T[:, :, None]
+        self.turns = turns = arrays.turns.T[:, :, None]
         self.round, self.mover, self.roll_due = turns[[column.ROUND, column.MOVER, column.ROLL_DUE]]
-        self.at = at = reading.turns[:, column.ESTATE]
+        self.layout = layout = arrays.turns[:, column.LAYOUT]
         self.solvent = self.counts[column.SOLVENT]
         self.rivals = np.maximum(1, self.solvent.sum(axis=1, keepdims=True) - 1)
 
-        self.book = book = estates.book[at]
+        self.book = book = deeds.book[layout]
         self.cash = amounts[column.CASH] - amounts[column.OWES] - amounts[column.PURCHASE]
         self.debt = amounts[column.LOANS] + amounts[column.CORP_LOANS]
         funds = self.cash + amounts[column.CORP_CASH]
@@ -49,52 +55,55 @@ class _Seats:
         self.credit = np.zeros_like(book)
         if options["loans"]:
             self.credit = np.maximum(0, book * options["loan_limit"] / 100 - self.debt)
-        buildings = estates.buildings[at]
-        pledge = (book - buildings - estates.pledged[at]) / 2 * options["mortgages"]
-        self.budget = funds + self.credit + pledge
+        buildings = deeds.buildings[layout]
+        mortgageable = (book - buildings - deeds.mortgage_debt[layout]) / 2 * options["mortgages"]
+        self.budget = funds + self.credit + mortgageable
         self.liquid = self.budget + buildings / 2 * options["sell_buildings"]
         self.funds = funds
 
-        self.income, self.outgo = estates.income[at], estates.outgo[at]
-        gain, cost = estates.plan_gain[at], estates.plan_cost[at]
+        self.income, self.outgo = deeds.income[layout], deeds.outgo[layout]
+        gain, cost = deeds.plan_gain[layout], deeds.plan_cost[layout]
         self.gain_soon = affordable(gain, cost, self.budget)
         self.gain_now = affordable(gain, cost, funds)
-        self.gain_ever, self.cost_ever = gain[..., -1] + estates.idle_income[at], cost[..., -1]
-        self.spread = np.sqrt(estates.outgo_square[at] + self.rivals * estates.income_square[at])
+        self.gain_ever, self.cost_ever = gain[..., -1] + deeds.idle_income[layout], cost[..., -1]
+        self.spread = np.sqrt(
+            deeds.outgo_square[layout] + self.rivals * deeds.income_square[layout]
+        )
 
     def of_rivals(self, values: Floats) -> Floats:
+        """Return the sum over each seat's solvent rivals."""
         own = values * self.solvent
         total: Floats = own.sum(axis=1, keepdims=True) - own
         return total
 
     def share(self, values: Floats, floor: float) -> Floats:
-        """Beside an equal share, as a logarithm."""
+        """Return the logarithm of each seat's share, over an equal share."""
         own = np.maximum(values, 0) + floor
         share: Floats = np.log(own * (self.rivals + 1) / (own + self.of_rivals(own)))
         return share
 
     def lead(self, values: Floats) -> Floats:
-        """Over the best rival."""
+        """Return each seat's lead over its best rival."""
         ranked = np.sort(np.where(self.solvent > 0, values, -1e6), axis=1)
         best, second = ranked[:, -1:], ranked[:, -2:-1]
         return values - np.where(values >= best, second, best)
 
     def net_flow(self, gain: Floats | float) -> Floats:
-        """A round's change in worth, if every seat added this much income."""
+        """Return a round's change in worth, if every seat added this much income."""
         added = gain + np.zeros_like(self.income)
         rents = (self.income + added) * self.rivals - self.outgo - self.of_rivals(added)
         interest = self.amounts[column.INTEREST] + self.amounts[column.CORP_LOANS] / 20
         flow: Floats = _ROLLS_A_TURN * (rents + self.board_tables.wage) - interest
         return flow
 
-    def money(self) -> Named:
+    def money(self) -> FeatureDict:
         amounts = self.amounts
         in_debt = amounts[column.OWES] > 0
         doomed = in_debt & (self.liquid < 0)
         place = np.arange(self.solvent.shape[1])
         # creditor[p, i, j]: seat j owes rent to seat i.
         creditor = self.counts[column.RENT_OWED_TO][:, None, :] == place[:, None] + 1
-        power = self.estates.groups["whole"][self.at, :, 1]
+        power = self.deeds.groups["whole"][self.layout, :, 1]
         return {
             "cash": self.cash,
             "funds": self.funds,
@@ -104,7 +113,7 @@ class _Seats:
             "worth": self.worth / 4,
             "worth_share": self.share(self.worth, 0.5),
             "book": self.book / 4,
-            "pledged": self.estates.pledged[self.at],
+            "pledged": self.deeds.mortgage_debt[self.layout],
             "debt": self.debt,
             "corporate_debt": amounts[column.CORP_LOANS],
             "payment": amounts[column.PAYMENT] + amounts[column.INTEREST],
@@ -118,7 +127,7 @@ class _Seats:
             "inherits_power": (creditor * (doomed * power)[:, None, :]).sum(axis=2) * 5,
         }
 
-    def flows(self) -> Named:
+    def flows(self) -> FeatureDict:
         soon = self.net_flow(self.gain_soon)
         return {
             "income": self.income * 10,
@@ -134,19 +143,20 @@ class _Seats:
             "net_flow_ever": self.net_flow(self.gain_ever) * 4,
             "cost_ever": self.cost_ever / 4,
             "spread": self.spread,
-            "cushion": self.liquid / (self.estates.worst_rent[self.at] + 0.5),
+            "cushion": self.liquid / (self.deeds.worst_rent[self.layout] + 0.5),
             "drift": soon * np.maximum(self.liquid, 0) / (self.spread**2 + 0.5),
         }
 
-    def ahead(self) -> Named:
-        board_tables, estates, at = self.board_tables, self.estates, self.at
+    def ahead(self) -> FeatureDict:
+        """Return the features of the tiles within the next few rolls."""
+        board_tables, deeds, layout = self.board_tables, self.deeds, self.layout
         place = self.counts[column.PLACE].astype(int)
         solvent = self.solvent[:, :, None]
         lands, later = (
             board_tables.next_roll[place] * solvent,
             board_tables.later_rolls[place] * solvent,
         )
-        pays, earns = estates.pays[at], estates.earns[at]
+        pays, earns = deeds.pays[layout], deeds.earns[layout]
         strain = np.minimum(pays / (np.maximum(self.liquid, 0)[:, :, None] + 0.25), 1) ** 2
         threat = lands * strain
 
@@ -164,33 +174,33 @@ class _Seats:
             "danger_next": _dot(lands, strain) * 5,
             "danger_later": _dot(later, strain) * 10,
             "danger": strain @ board_tables.odds * 10,
-            "threat_next": from_rivals(threat, estates.parts[at]) * 5,
-            "buys_ahead": _dot(lands + later, estates.for_sale[at][:, None, :]) * 2,
-            "prizes_ahead": _dot(lands + later, estates.prizes[at]) * 20,
+            "threat_next": from_rivals(threat, deeds.parts[layout]) * 5,
+            "buys_ahead": _dot(lands + later, deeds.for_sale[layout][:, None, :]) * 2,
+            "prizes_ahead": _dot(lands + later, deeds.prizes[layout]) * 20,
         }
 
-    def groups(self) -> Named:
-        estates, at = self.estates, self.at
-        named: Named = {
-            f"{kind}_{budget}": power[at, :, which] * 5
-            for kind, power in estates.groups.items()
+    def groups(self) -> FeatureDict:
+        deeds, layout = self.deeds, self.layout
+        named: FeatureDict = {
+            f"{kind}_{budget}": power[layout, :, which] * 5
+            for kind, power in deeds.groups.items()
             for which, budget in enumerate(("built", "modest"))
         }
-        wants = estates.wants[at]
+        wants = deeds.wants[layout]
         means = np.clip((self.budget - self.cost_ever / 2) / _TRADE_AND_BUILD, 0, 1)
         can_use = wants * means[:, :, None]
         return named | {
-            "best_group": estates.best_group[at] * 5,
-            "best_trade": estates.best_trade[at] * 5,
-            "swap": estates.swap[at] * 5,
+            "best_group": deeds.best_group[layout] * 5,
+            "best_trade": deeds.best_trade[layout] * 5,
+            "swap": deeds.swap[layout] * 5,
             "could_buy": can_use.max(axis=2) * 5,
             "could_sell": can_use.max(axis=1) * 5,
             "could_swap_for": (can_use * (wants.transpose(0, 2, 1) > 0)).max(axis=2) * 5,
             "group_left_to_build": (self.gain_ever - self.gain_soon) * 10,
-            "unsold": estates.unsold[at, None] * 2,
+            "unsold": deeds.unsold[layout, None] * 2,
         }
 
-    def time(self) -> Named:
+    def time(self) -> FeatureDict:
         limit = self.board_tables.options["round_limit"]
         rounds = np.minimum(limit - self.round, HORIZON) if limit else HORIZON + 0 * self.round
         place = np.arange(self.solvent.shape[1])
@@ -216,8 +226,8 @@ class _Seats:
             "lead_at_end": self.lead(final) / swing,
         }
 
-    def habits(self) -> Named:
-        """How this table has played so far, which says whether groups will ever change hands."""
+    def habits(self) -> FeatureDict:
+        """Return how this table has played so far, which says whether groups will change hands."""
         turns = self.round * self.solvent.shape[1]
         return {
             "rounds_played": self.round / 15,
@@ -225,7 +235,7 @@ class _Seats:
             "loans_a_turn": np.minimum(self.turns[column.LOANS_MADE] / turns, 1) * 10,
         }
 
-    def rules(self) -> Named:
+    def rules(self) -> FeatureDict:
         options = self.board_tables.options
         return {
             "wage": self.board_tables.wage * 5,

@@ -18,29 +18,32 @@ LOANS, INTEREST, PAYMENT, DUE_SOON, CORP_CASH, CORP_LOANS = range(9, 15)
 _NO_BUSINESS = (0,) * 9
 _WIDTH = 15
 # The columns of a turn.
-ROUND, MOVER, ROLL_DUE, OFFERS_MADE, LOANS_MADE, ESTATE = range(6)
+ROUND, MOVER, ROLL_DUE, OFFERS_MADE, LOANS_MADE, LAYOUT = range(6)
 _SOON = 2  # turns
 
 Stakes = tuple[tuple[str, int, tuple[float, ...]], ...]  # ticker, the chair's place, seats' parts
 
 
-class Reading(NamedTuple):
-    """Amounts are cents. Many positions share one estate: who holds what, and what stands on it."""
+class PositionArrays(NamedTuple):
+    """Positions of one game as arrays. Amounts are cents.
+
+    Many positions share one layout: who holds which deed, and what stands on it.
+    """
 
     seats: Floats  # position, seat, column
     turns: NDArray[np.int32]  # position, column
-    deeds: NDArray[np.int16]  # estate, (owner, controlling seat, level, mortgaged), deed; -1: none
-    parts: Floats  # estate, deed, seat: its part of the deed
+    deeds: NDArray[np.int16]  # layout, (owner, controlling seat, level, mortgaged), deed; -1: none
+    parts: Floats  # layout, deed, seat: its part of the deed
 
 
 class Positions:
-    """Only what is public is read, and never the dice."""
+    """Collects positions of one game. It reads only what is public, and never the dice."""
 
     def __init__(self, board_tables: BoardTables) -> None:
         self.board_tables = board_tables
         self._seats: list[float] = []
         self._turns: list[tuple[int, ...]] = []
-        self._estates: dict[Hashable, int] = {}
+        self._layouts: dict[Hashable, int] = {}
         self._deeds: list[list[list[int]]] = []
         self._parts: list[Floats] = []
 
@@ -48,7 +51,7 @@ class Positions:
         return len(self._turns)
 
     def add(self, table: Table) -> None:
-        """A deed that is for sale counts as bought by whoever has landed on it."""
+        """Read a table's position. A deed for sale counts as bought by whoever landed on it."""
         state, seats = table.state, self._seats
         first = len(seats)
         for player in state.players:
@@ -68,16 +71,16 @@ class Positions:
         stakes = self._add_finance(table, first)
         # The cache is replaced whenever a deed changes, and shared by copies until then.
         key = (table.deeds.cache, turn.for_sale and (turn.for_sale.index, mover), stakes)
-        estate = self._estates.get(key)
-        if estate is None:
-            estate = self._estates[key] = self._add_estate(table, stakes)
+        layout = self._layouts.get(key)
+        if layout is None:
+            layout = self._layouts[key] = self._add_layout(table, stakes)
         loans = loan_book(table).made if table.options["loans"] else 0
-        self._turns.append((state.round, mover, turn.roll_due, state.serial, loans, estate))
+        self._turns.append((state.round, mover, turn.roll_due, state.serial, loans, layout))
 
-    def read(self) -> Reading:
+    def to_arrays(self) -> PositionArrays:
         seats = np.array(self._seats, dtype=np.float32).reshape(len(self), -1, _WIDTH)
         turns, deeds = np.array(self._turns, dtype=np.int32), np.array(self._deeds, dtype=np.int16)
-        return Reading(seats, turns, deeds, np.array(self._parts))
+        return PositionArrays(seats, turns, deeds, np.array(self._parts))
 
     def _add_claims(self, table: Table, first: int) -> None:
         state = table.state
@@ -116,7 +119,7 @@ class Positions:
             stakes.append((corp.id, chair, parts))
         return tuple(stakes)
 
-    def _add_estate(self, table: Table, stakes: Stakes) -> int:
+    def _add_layout(self, table: Table, stakes: Stakes) -> int:
         state, deeds, tiles = table.state, table.deeds, self.board_tables.deeds
         size = len(state.players)
         codes = {party: code for code, party in enumerate([*state.seats, *[s[0] for s in stakes]])}

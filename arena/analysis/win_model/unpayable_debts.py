@@ -1,4 +1,4 @@
-"""A debt that cannot be paid is as good as a bankruptcy, so the model is shown that instead."""
+"""Plays out a debt that cannot be paid, so that the model is shown the bankruptcy instead."""
 
 from arena.engine import referee
 from arena.engine.ledger.claims import owed_by
@@ -7,7 +7,7 @@ from arena.engine.table import Table
 
 
 def after_unpayable_debts(table: Table) -> Table:
-    """A copy in which the mover is out, if its defaults would ruin it. Otherwise the same table."""
+    """Return a copy in which the mover is out, if its defaults would ruin it; else `table`."""
     state = table.state
     seat = state.turn.seat
     if state.ending is not None or not (state.claims and owed_by(table, state.seats[seat])):

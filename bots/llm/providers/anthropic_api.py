@@ -12,7 +12,9 @@ from bots.llm.providers.provider import ModelReply, Provider, ToolCall, ToolResu
 CACHED = {"cache_control": {"type": "ephemeral"}}
 
 
-class Messages(Provider):
+class AnthropicMessages(Provider):
+    """Anthropic's Messages API."""
+
     library = anthropic
     client: anthropic.AsyncAnthropic
 

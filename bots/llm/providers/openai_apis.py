@@ -13,6 +13,8 @@ from bots.llm.providers.provider import ModelReply, Provider, ToolCall, ToolResu
 
 
 class _OpenAi(Provider):
+    """The client that both of OpenAI's APIs use."""
+
     library = openai
     client: openai.AsyncOpenAI
 
@@ -34,15 +36,18 @@ def _function(tool: Json) -> Json:
 
 
 def _tokens(total_input: int, details: Json | None, output: int) -> dict[str, int]:
-    """OpenAI's input count includes the cache's."""
+    """Return the tokens by kind. OpenAI's input count includes the cache's."""
     cached = (details or {}).get("cached_tokens") or 0
     written = (details or {}).get("cache_write_tokens") or 0
     fresh = max(0, total_input - cached - written)
     return {"input": fresh, "cached_input": cached, "cache_write": written, "output": output}
 
 
-def _echoed(arguments: object) -> str:
-    """Compatible servers refuse a history that holds the broken JSON their own model wrote."""
+def _valid_arguments(arguments: object) -> str:
+    """Return a call's arguments as JSON text for the history, or an empty object if broken.
+
+    Compatible servers refuse a history that holds the broken JSON their own model wrote.
+    """
     try:
         parsed = json.loads(arguments) if isinstance(arguments, str) else arguments
     except (ValueError, RecursionError):
@@ -52,7 +57,9 @@ def _echoed(arguments: object) -> str:
     return arguments if isinstance(arguments, str) else json.dumps(parsed)
 
 
-class Responses(_OpenAi):
+class OpenAiResponses(_OpenAi):
+    """OpenAI's Responses API."""
+
     def request(self, system: str, tools: list[Json], history: list[Json]) -> Json:
         request = {
             "model": self.model,
@@ -75,7 +82,7 @@ class Responses(_OpenAi):
         for item in body["output"]:
             if item["type"] == "function_call":
                 calls.append(ToolCall(item["call_id"], str(item["name"]), item.get("arguments")))
-                item = item | {"arguments": _echoed(item.get("arguments"))}
+                item = item | {"arguments": _valid_arguments(item.get("arguments"))}
             history.append(item)
         # A reasoning item with nothing after it, from a reply that was cut short, is refused.
         while history and history[-1]["type"] == "reasoning":
@@ -93,7 +100,9 @@ class Responses(_OpenAi):
         ]
 
 
-class ChatCompletions(_OpenAi):
+class OpenAiChat(_OpenAi):
+    """The Chat Completions API, which compatible servers speak too."""
+
     def request(self, system: str, tools: list[Json], history: list[Json]) -> Json:
         # OpenAI's reasoning models refuse the old name; most other servers ignore the new one.
         is_openai = self.client.base_url.host.endswith((".openai.com", ".azure.com"))
@@ -122,7 +131,7 @@ class ChatCompletions(_OpenAi):
             function = made["function"]
             call_id = made.get("id") or f"call{number:05}"
             calls.append(ToolCall(call_id, str(function["name"]), function.get("arguments")))
-            echo = function | {"arguments": _echoed(function.get("arguments"))}
+            echo = function | {"arguments": _valid_arguments(function.get("arguments"))}
             echoes.append(made | {"id": call_id, "type": "function", "function": echo})
         if echoes:
             message["tool_calls"] = echoes

@@ -18,11 +18,13 @@ from arena.players.spec import PlayerSpec
 OUTPUT_TOKENS = 4096
 REASONING_OUTPUT_TOKENS = 16_000
 TIMEOUT_SECONDS = 180.0
-PASSING_STATUSES = (408, 409, 429)
+TRANSIENT_STATUSES = (408, 409, 429)
 
 
 @dataclass(frozen=True, slots=True)
 class ToolCall:
+    """A model's request to run one tool."""
+
     id: str
     name: str
     arguments: object  # an object, or JSON text that may be broken
@@ -30,6 +32,8 @@ class ToolCall:
 
 @dataclass(frozen=True, slots=True)
 class ToolResult:
+    """The answer to a ToolCall."""
+
     call: ToolCall
     text: str
     is_error: bool = False
@@ -37,6 +41,8 @@ class ToolResult:
 
 @dataclass(frozen=True, slots=True)
 class ModelReply:
+    """One reply of a model, whatever the wire format."""
+
     history: list[Json]  # what goes back to the provider, as it came
     calls: list[ToolCall]
     cut_short: bool = False
@@ -44,21 +50,23 @@ class ModelReply:
 
 @dataclass(slots=True)
 class ProviderError(Exception):
+    """A call to a provider failed. `status` is None if no HTTP error came back."""
+
     why: str
     status: int | None = None
     billed: bool = False  # the provider may have done the work all the same
     retry_after: float = 0.0
 
     @property
-    def passing(self) -> bool:
-        return self.status is None or self.status >= 500 or self.status in PASSING_STATUSES
+    def is_transient(self) -> bool:
+        return self.status is None or self.status >= 500 or self.status in TRANSIENT_STATUSES
 
     def __str__(self) -> str:
         return self.why.rstrip(".") + "."
 
 
 class Provider(ABC):
-    """One model behind one client."""
+    """One model behind one client. A subclass speaks one wire format."""
 
     library: ModuleType
     client: Any
@@ -72,35 +80,41 @@ class Provider(ABC):
 
     @abstractmethod
     def request(self, system: str, tools: list[Json], history: list[Json]) -> Json:
-        """The body of a call. All before `history` is the same every time, so it is cached."""
+        """Return the body of a call. All before `history` never changes, so it is cached."""
 
     @abstractmethod
     def _create(self, request: Json) -> Awaitable[Any]:
-        """The library's call, for a raw response."""
+        """Start the library's call, asking for the raw response."""
 
     @abstractmethod
-    def _reply(self, body: Json) -> ModelReply: ...
+    def _reply(self, body: Json) -> ModelReply:
+        """Read a body. A missing or mistyped field may raise as it will."""
 
     @abstractmethod
-    def _usage(self, usage: Json) -> dict[str, int]: ...
+    def _usage(self, usage: Json) -> dict[str, int]:
+        """Return the tokens by kind: input, cached_input, cache_write and output."""
 
     @abstractmethod
     def results(self, results: list[ToolResult]) -> list[Json]:
-        """The answers to a reply's calls, as history."""
+        """Return the answers to a reply's calls, as history."""
 
     async def send(self, request: Json) -> Json:
+        """Make a call and return its JSON body, or raise ProviderError."""
         return await self._body(self._create(request))
 
     def reply(self, body: Json) -> ModelReply:
+        """Return the reply in a body, or raise ProviderError if it holds none."""
         try:
             if not body.get("error"):
                 return self._reply(body)
         except (LookupError, TypeError, AttributeError):
             pass
-        raise ProviderError(f"its answer holds no reply: {self._short(body.get('error') or body)}")
+        raise ProviderError(
+            f"its answer holds no reply: {self._excerpt(body.get('error') or body)}"
+        )
 
     def usage(self, body: Json) -> dict[str, int] | None:
-        """Tokens by kind, each counted once, or None if the provider did not say."""
+        """Return the tokens by kind, each counted once, or None if the provider did not say."""
         try:
             tokens = self._usage(body["usage"])
         except (LookupError, TypeError, AttributeError):
@@ -115,6 +129,7 @@ class Provider(ABC):
         return [str(entry["id"]) for entry in entries if isinstance(entry, dict) and "id" in entry]
 
     async def look_up_model(self) -> None:
+        """Raise ProviderError unless the provider knows the model."""
         await self._body(self.client.models.with_raw_response.retrieve(self.model))
 
     async def close(self) -> None:
@@ -131,7 +146,7 @@ class Provider(ABC):
             raise ProviderError(f"no answer in {self.timeout:g} seconds", billed=True) from None
         except self.library.APIStatusError as error:
             raise ProviderError(
-                f"HTTP {error.status_code}, {self._short(error.body or error.message)}",
+                f"HTTP {error.status_code}, {self._excerpt(error.body or error.message)}",
                 status=error.status_code,
                 retry_after=_retry_after(error.response),
             ) from None
@@ -145,12 +160,12 @@ class Provider(ABC):
             body = None
         if not isinstance(body, dict):
             raise ProviderError(
-                f"its answer is not JSON: {self._short(response.text)}", billed=True
+                f"its answer is not JSON: {self._excerpt(response.text)}", billed=True
             )
         return body
 
-    def _short(self, said: object) -> str:
-        """The provider's own words, fit to show to a room's watchers."""
+    def _excerpt(self, said: object) -> str:
+        """Return the provider's own words, cut short and with no key, fit to show to watchers."""
         while isinstance(said, dict) and (inner := said.get("error") or said.get("message")):
             said = inner
         text = str(said)[:2000]
@@ -159,6 +174,7 @@ class Provider(ABC):
 
 
 def output_tokens(spec: PlayerSpec) -> int:
+    """Return the most tokens that a reply may take, reasoning included."""
     if spec.max_output_tokens:
         return spec.max_output_tokens
     if isinstance(spec.reasoning, int):

@@ -23,9 +23,8 @@ class WantedTrade:
         self.deadlock_bonus = 0.0  # what ending a deadlock is worth
         self.least_cash = 0.0  # the cash without which it is not worth thinking about
         if not given:
-            self.least_cash = LEAST_PREMIUM * group.building_profit + sum(
-                [deed.mortgage for deed in self.wanted]
-            )
+            mortgages = sum([deed.mortgage for deed in self.wanted])
+            self.least_cash = LEAST_PREMIUM * group.building_profit + mortgages
 
 
 def next_wanted_trade(

@@ -56,16 +56,13 @@ class TradeSide:
         for group, change in changes.items():
             held = _count_held(view, holdings, group)
             self.rents += left * (group.bare_rents[held + change] - group.bare_rents[held])
-            building_profit = (
-                left
-                * group.building_profit
-                * (group.profit_share[held + change] - group.profit_share[held])
-            )
-            if building_profit > 0:
-                self.profit_won += building_profit
+            share = group.profit_share[held + change] - group.profit_share[held]
+            profit = left * group.building_profit * share
+            if profit > 0:
+                self.profit_won += profit
                 self.building_cost = max(self.building_cost, group.building_cost)
             else:
-                self.profit_lost -= building_profit
+                self.profit_lost -= profit
         if self.profit_won and holdings.steps:
             for step in holdings.remaining_steps(view.levels):
                 if step.payoff * board.rolls_ahead > URGENT_RETURN:
@@ -77,11 +74,9 @@ class TradeSide:
         affordable = (self.funds + cash) / self.building_cost
         if affordable >= 1:
             return 1.0
-        return (
-            PART_WITHOUT_FUNDS + (1 - PART_WITHOUT_FUNDS) * affordable
-            if affordable > 0
-            else PART_WITHOUT_FUNDS
-        )
+        if affordable <= 0:
+            return PART_WITHOUT_FUNDS
+        return PART_WITHOUT_FUNDS + (1 - PART_WITHOUT_FUNDS) * affordable
 
     def gain_beyond_book(self, cash: float) -> float:
         """Return what it gains in future rents, if it also receives `cash`."""
@@ -92,12 +87,8 @@ class TradeSide:
 
         `cash` may be negative.
         """
-        return (
-            self.book
-            + cash
-            + self.gain_beyond_book(cash)
-            - rival_weight * max(0.0, other.gain_beyond_book(-cash))
-        )
+        own = self.book + cash + self.gain_beyond_book(cash)
+        return own - rival_weight * max(0.0, other.gain_beyond_book(-cash))
 
     def least_price(
         self, other: "TradeSide", low: float, high: float, rival_weight: float

@@ -14,7 +14,7 @@ BARE_WEIGHT: Final = 0.8  # of the rent of deeds with no buildings
 BUILDING_WEIGHT: Final = 0.8  # buildings keep some worth, so not all of their cost is lost
 ONE_SHORT: Final = 0.2  # of a group's building profit, for holding all but one deed that it needs
 FOOTHOLD: Final = 0.05  # the same, for holding fewer
-LEAST_RESERVE: Final = 0.25  # of an average deed: the least reserve
+LEAST_RESERVE: Final = 0.25  # of an average deed
 
 
 @dataclass(frozen=True, slots=True)

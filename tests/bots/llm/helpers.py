@@ -1,3 +1,5 @@
+"""An LLM seat on the fake provider, with the prices and moves that the tests expect."""
+
 from arena.players.spec import PlayerSpec
 from bots.loading import make_player
 

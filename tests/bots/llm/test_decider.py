@@ -7,7 +7,7 @@ import pytest
 from arena.players.usage import SeatUsage
 from arena.tools.catalog import INSTRUCTIONS, TOOLS
 from bots.llm.paid_calls import PaidCaller
-from bots.llm.prompt import MEMORY_CHARACTERS, remembering
+from bots.llm.prompt import MEMORY_CHARACTERS, with_note
 from tests.bots.fake_provider import APIS, Answer, act
 from tests.bots.llm.helpers import BUYS, DEFAULTS, llm
 from tests.bots.tables import played, types
@@ -18,9 +18,9 @@ every_api = pytest.mark.parametrize("api", APIS)
 
 @every_api
 async def test_a_game_on_one_stable_prefix_with_a_fresh_context_each_turn(provider, api):
-    tally, moves = await played(llm(provider, api, prompt="Be bold."), rounds=8)
+    usage, moves = await played(llm(provider, api, prompt="Be bold."), rounds=8)
 
-    assert tally.faults == {}
+    assert usage.faults == {}
     assert types(moves)[:4] == BUYS
     assert {move.by for move in moves if move.type == "roll_dice"} >= {"orders"}
     first = provider.requests[0]
@@ -42,20 +42,20 @@ async def test_a_game_on_one_stable_prefix_with_a_fresh_context_each_turn(provid
 
 async def test_a_note_is_the_memory_of_the_next_turn_and_of_a_resumed_game(provider):
     provider.script = [Answer([act("buy_property", note="Going for\nthe reds.")])]
-    tally, moves = await played(
+    usage, moves = await played(
         llm(provider), rounds=4, tally=SeatUsage(memory="Round 0: Trust Bob.")
     )
 
     assert "Trust Bob." in provider.requests[0].told[0]
     assert "Round 1: Going for the reds." in provider.requests[-1].told[0]
-    assert tally.memory == "Round 0: Trust Bob.\nRound 1: Going for the reds."
+    assert usage.memory == "Round 0: Trust Bob.\nRound 1: Going for the reds."
     assert "the reds" in moves[2].note
 
 
 def test_memory_keeps_the_latest_notes_that_fit():
     memory = ""
     for round in range(1, 30):
-        memory = remembering(memory, round, "x" * 900)
+        memory = with_note(memory, round, "x" * 900)
     assert len(memory) <= MEMORY_CHARACTERS
     assert [line[:8] for line in memory.splitlines()] == ["Round 28", "Round 29"]
 
@@ -79,9 +79,9 @@ async def test_a_resumed_model_keeps_its_own_orders(provider):
 )
 async def test_a_bad_move_is_answered_and_may_be_corrected(provider, api, bad, fault, told):
     provider.script = [bad, bad]
-    tally, moves = await played(llm(provider, api))
+    usage, moves = await played(llm(provider, api))
 
-    assert tally.faults == {fault: 2}
+    assert usage.faults == {fault: 2}
     assert types(moves) == BUYS
     assert told in provider.requests[1].told[-1]
     assert [len(request.told) for request in provider.requests[:3]] == [1, 2, 3]
@@ -102,16 +102,16 @@ async def test_a_bad_move_is_answered_and_may_be_corrected(provider, api, bad, f
 )
 async def test_strange_arguments_cost_only_a_fault(provider, arguments):
     provider.script = [Answer([("take_action", arguments)])]
-    tally, moves = await played(llm(provider))
-    assert (tally.faults, types(moves)) == ({"malformed": 1}, BUYS)
+    usage, moves = await played(llm(provider))
+    assert (usage.faults, types(moves)) == ({"malformed": 1}, BUYS)
 
 
 @every_api
 async def test_the_third_bad_move_plays_the_default(provider, api):
     provider.script = [Answer(text="Well."), Answer([act("pay_jail_fine")]), Answer(text="So.")]
-    tally, moves = await played(llm(provider, api))
+    usage, moves = await played(llm(provider, api))
 
-    assert tally.faults == {"malformed": 2, "illegal": 1}
+    assert usage.faults == {"malformed": 2, "illegal": 1}
     assert types(moves) == DEFAULTS
     assert len(provider.requests) == 3
 
@@ -120,26 +120,26 @@ async def test_the_third_bad_move_plays_the_default(provider, api):
 async def test_several_calls_run_in_order_and_stop_at_a_refusal(provider, api):
     calls = [act("say", {"text": "Hello"}), act("pay_jail_fine"), act("resign")]
     provider.script = [Answer(calls)]
-    tally, moves = await played(llm(provider, api))
+    usage, moves = await played(llm(provider, api))
 
-    assert tally.faults == {"illegal": 1}
+    assert usage.faults == {"illegal": 1}
     assert types(moves) == [*BUYS[:2], "say", *BUYS[2:]]
     assert provider.requests[1].told[-1] == "Not run: an earlier call was refused."
 
 
 async def test_calls_meant_for_this_turn_do_not_land_on_the_next(provider):
     provider.script = [Answer([act("end_turn"), act("resign")])]
-    tally, moves = await played(llm(provider), rounds=4)
-    assert tally.faults == {} and "resign" not in types(moves)
+    usage, moves = await played(llm(provider), rounds=4)
+    assert usage.faults == {} and "resign" not in types(moves)
 
 
 @every_api
 async def test_thinking_goes_back_unchanged_after_an_unchanged_history(provider, api):
     look = ("get_game_state", {"detail": "brief"})
     provider.script = [Answer([look], thinking="One."), Answer([look], "So.", thinking="Two.")]
-    tally, moves = await played(llm(provider, api, reasoning="low"))
+    usage, moves = await played(llm(provider, api, reasoning="low"))
 
-    assert (tally.faults, types(moves)) == ({}, BUYS)
+    assert (usage.faults, types(moves)) == ({}, BUYS)
     _, second, third = provider.requests[:3]
     assert third.history[: len(second.history)] == second.history
     assert all(thought in json.dumps(third.history) for thought in ("One.", "Two."))
@@ -151,9 +151,9 @@ async def test_every_tool_answers_and_asking_is_no_fault(provider):
         Answer([("get_rules", {"topic": "loans"}), act("buy_property", dry_run=True)]),
         Answer([act("pay_jail_fine", dry_run=True)]),
     ]
-    tally, moves = await played(llm(provider))
+    usage, moves = await played(llm(provider))
 
-    assert (tally.faults, types(moves)) == ({}, BUYS)
+    assert (usage.faults, types(moves)) == ({}, BUYS)
     _, joined, waited, rules, preview, refusal = provider.requests[3].told
     assert json.loads(joined)["state"]["status"] == "your_turn" and waited == joined
     assert "interest" in rules and "cash" in preview and "error" in json.loads(refusal)
@@ -161,14 +161,14 @@ async def test_every_tool_answers_and_asking_is_no_fault(provider):
 
 async def test_a_model_that_only_looks_gets_the_default(provider):
     provider.script = [Answer([("get_game_state", {})]) for _ in range(20)]
-    tally, moves = await played(llm(provider))
-    assert (tally.faults, types(moves), tally.calls) == ({"malformed": 1}, DEFAULTS, 8)
+    usage, moves = await played(llm(provider))
+    assert (usage.faults, types(moves), usage.calls) == ({"malformed": 1}, DEFAULTS, 8)
 
 
 async def test_a_slow_answer_is_late_and_not_played(provider):
     provider.script = [Answer(delay=0.3)]
-    tally, moves = await played(llm(provider), decision_seconds=0.1)
-    assert (tally.faults, types(moves)) == ({"late": 1}, DEFAULTS)
+    usage, moves = await played(llm(provider), decision_seconds=0.1)
+    assert (usage.faults, types(moves)) == ({"late": 1}, DEFAULTS)
 
 
 async def test_a_turn_allows_five_times_a_decision(provider, monkeypatch):
@@ -179,8 +179,8 @@ async def test_a_turn_allows_five_times_a_decision(provider, monkeypatch):
 
     monkeypatch.setattr(PaidCaller, "ask", takes_nine_seconds)
     provider.script = [Answer([act("send_money", {"to": "p2", "amount": 1})]) for _ in range(9)]
-    tally, moves = await played(llm(provider), decision_seconds=10)
-    assert (tally.faults, types(moves).count("send_money")) == ({"late": 1}, 5)
+    usage, moves = await played(llm(provider), decision_seconds=10)
+    assert (usage.faults, types(moves).count("send_money")) == ({"late": 1}, 5)
 
 
 @pytest.mark.parametrize(

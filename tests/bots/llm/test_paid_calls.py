@@ -30,9 +30,9 @@ async def test_passing_failures_are_retried_and_cost_no_fault(provider, api, mon
         Answer(raw=rb'{"content": [{"type": "text", "text": "\ud800"}]}'),
         Answer(raw=b"{", headers={"content-length": "50", "connection": "close"}),
     ]
-    tally, moves = await played(llm(provider, api))
+    usage, moves = await played(llm(provider, api))
 
-    assert (tally.faults, types(moves)) == ({}, BUYS)
+    assert (usage.faults, types(moves)) == ({}, BUYS)
     assert all(request.body == provider.requests[0].body for request in provider.requests[:10])
 
 
@@ -44,10 +44,10 @@ async def test_retry_after_is_kept_to_and_stops_the_rooms_clock(provider, monkey
         began = clock.now
         skipping = SimpleNamespace(current_time=anyio.current_time, sleep=clock.passes)
         monkeypatch.setattr("bots.runtime.backoff.anyio", skipping)
-        tally = await play_out(room, llm(provider), context_at(room))
+        usage = await play_out(room, llm(provider), context_at(room))
 
     assert clock.now - began == 31
-    assert (tally.faults, types(move for move in room.moves if move.seat == "p1")) == ({}, BUYS)
+    assert (usage.faults, types(move for move in room.moves if move.seat == "p1")) == ({}, BUYS)
     assert "clock" not in {move.by for move in room.moves}
 
 
@@ -56,13 +56,13 @@ async def test_a_call_that_times_out_is_retried_and_costed_at_its_worst(provider
     monkeypatch.setenv("ARENA_LLM_PATIENCE", "60")  # on a busy machine the retry may time out too
     provider.script = [Answer(delay=30)]
     spending_cap = MemorySpendingCap(10)
-    tally, moves = await played(
+    usage, moves = await played(
         llm(provider, api, timeout_seconds=1, price=PRICE), spending_cap=spending_cap
     )
 
-    assert (tally.faults, types(moves)) == ({}, BUYS)
-    assert tally.unmetered_calls >= 1
-    assert spending_cap.spent_usd == tally.cost_usd > 4096 * 15e-6
+    assert (usage.faults, types(moves)) == ({}, BUYS)
+    assert usage.unmetered_calls >= 1
+    assert spending_cap.spent_usd == usage.cost_usd > 4096 * 15e-6
 
 
 @every_api
@@ -93,15 +93,15 @@ async def test_a_refused_call_sets_aside_at_once_without_the_key(provider, api, 
 
 async def test_a_turn_that_outgrows_the_context_starts_afresh(provider):
     provider.script = [Answer([("get_rules", {})]), Answer(status=400, error="Too long.")]
-    tally, moves = await played(llm(provider))
-    assert (tally.faults, types(moves)) == ({}, BUYS)
+    usage, moves = await played(llm(provider))
+    assert (usage.faults, types(moves)) == ({}, BUYS)
     assert [len(request.told) for request in provider.requests[:3]] == [1, 2, 1]
 
 
 async def test_a_server_that_refuses_its_own_models_call_is_no_outage(provider):
     provider.script = [Answer(status=400, error="Failed to call a function. Adjust your prompt.")]
-    tally, moves = await played(llm(provider))
-    assert (tally.faults, types(moves)) == ({"malformed": 1}, BUYS)
+    usage, moves = await played(llm(provider))
+    assert (usage.faults, types(moves)) == ({"malformed": 1}, BUYS)
 
 
 @every_api
@@ -109,33 +109,33 @@ async def test_tokens_are_counted_once_each_and_priced(provider, api):
     provider.script = [Answer([act("say", {"text": "Hi"})]), Answer([act("end_turn")])]
     spending_cap, saved = MemorySpendingCap(10), []
     player = llm(provider, api, price=PRICE)
-    tally, _ = await played(
+    usage, _ = await played(
         player,
         spending_cap=spending_cap,
         tally_changed=lambda: saved.append(spending_cap.spent_usd),
     )
 
-    assert tally.tokens == {"input": 200, "cached_input": 1800, "cache_write": 100, "output": 40}
-    assert tally.cost_usd == pytest.approx(2 * CALL_COST)
+    assert usage.tokens == {"input": 200, "cached_input": 1800, "cache_write": 100, "output": 40}
+    assert usage.cost_usd == pytest.approx(2 * CALL_COST)
     assert saved == pytest.approx([CALL_COST, 2 * CALL_COST])
     assert spending_cap.held_usd == 0
 
 
 async def test_cost_is_unknown_without_a_price(provider):
-    tally, _ = await played(llm(provider))
-    assert tally.cost_usd is None and tally.tokens["output"] > 0
+    usage, _ = await played(llm(provider))
+    assert usage.cost_usd is None and usage.tokens["output"] > 0
 
 
 @every_api
 async def test_missing_usage_invents_no_tokens_and_costs_the_worst_case(provider, api):
     provider.script = [Answer([act("end_turn")], usage=False)]
-    tally, _ = await played(llm(provider, api, price=PRICE, max_output_tokens=1000))
+    usage, _ = await played(llm(provider, api, price=PRICE, max_output_tokens=1000))
 
-    assert (tally.tokens, tally.calls, tally.unmetered_calls) == ({}, 1, 1)
-    assert tally.cost_usd > len(provider.requests[0].system) * 3.75e-6 + 1000 * 15e-6
+    assert (usage.tokens, usage.calls, usage.unmetered_calls) == ({}, 1, 1)
+    assert usage.cost_usd > len(provider.requests[0].system) * 3.75e-6 + 1000 * 15e-6
 
 
-async def test_no_call_is_made_that_the_purse_could_not_cover(provider):
+async def test_no_call_is_made_that_the_cap_could_not_cover(provider):
     with pytest.raises(SetAsideError, match=r"cap of \$0.05"):
         await played(llm(provider, price=PRICE), spending_cap=MemorySpendingCap(0.05))
     assert provider.requests == []

@@ -9,8 +9,11 @@ Floats = NDArray[np.float64]
 
 
 @dataclass(frozen=True)
-class World:
-    """A player's showing is its skill, plus its seat's dice, plus noise. The best showing wins."""
+class SyntheticTable:
+    """Entrants of known skill, whose games are drawn and not played.
+
+    A performance is skill, plus the seat's dice, plus noise. The best performance wins.
+    """
 
     skills: tuple[float, ...]
     dice: float  # How much of the chance is the dice, which all games of a deal share.
@@ -20,8 +23,8 @@ class World:
     def adjusted(self) -> bool:
         return self.luck_known > 0
 
-    def showings(self, chance: np.random.Generator, deals: int) -> tuple[Floats, Floats]:
-        """The part that luck adjustment sees and the whole, by deal, game and entrant."""
+    def performances(self, chance: np.random.Generator, deals: int) -> tuple[Floats, Floats]:
+        """Return the part that luck adjustment sees and the whole, by deal, game and entrant."""
         seats = len(self.skills)
         seat_of = (np.arange(seats)[:, None] + np.arange(seats)) % seats
 
@@ -34,15 +37,16 @@ class World:
         return seen, np.array(self.skills) + seen + (1 - self.luck_known) ** 0.5 * draw()
 
     def shares(self, chance: np.random.Generator, deals: int) -> Floats:
-        """Each entrant's win share by deal, less a luck whose mean is zero."""
-        seen, whole = self.showings(chance, deals)
+        """Return each entrant's win share by deal, less a luck whose mean is zero."""
+        seen, whole = self.performances(chance, deals)
         wins = (whole == whole.max(axis=2, keepdims=True)).astype(float)
         odds = np.exp(1.3 * seen / (1 - self.luck_known) ** 0.5)
         luck = odds / odds.sum(axis=2, keepdims=True) - 1 / len(self.skills)
         return np.asarray((wins - luck).mean(axis=1))
 
     def rankings(self, chance: np.random.Generator, deals: int) -> list[list[dict[int, int]]]:
-        ranks = (-self.showings(chance, deals)[1]).argsort(axis=2).argsort(axis=2) + 1
+        """Return each entrant's rank, by deal and game."""
+        ranks = (-self.performances(chance, deals)[1]).argsort(axis=2).argsort(axis=2) + 1
         return [[dict(enumerate(game)) for game in deal] for deal in ranks.tolist()]
 
     def true_shares(self) -> Floats:
@@ -52,10 +56,10 @@ class World:
 
 
 EQUAL_ENTRANTS = {
-    "4 seats, unrelated games": World((0, 0, 0, 0), dice=0.0),
-    "4 seats, duplicates": World((0, 0, 0, 0), dice=0.7),
-    "4 seats, duplicates and luck": World((0, 0, 0, 0), dice=0.7, luck_known=0.7),
-    "2 seats, unrelated games": World((0, 0), dice=0.0),
-    "2 seats, duplicates and luck": World((0, 0), dice=0.7, luck_known=0.7),
-    "8 seats, duplicates": World((0,) * 8, dice=0.7),
+    "4 seats, unrelated games": SyntheticTable((0, 0, 0, 0), dice=0.0),
+    "4 seats, duplicates": SyntheticTable((0, 0, 0, 0), dice=0.7),
+    "4 seats, duplicates and luck": SyntheticTable((0, 0, 0, 0), dice=0.7, luck_known=0.7),
+    "2 seats, unrelated games": SyntheticTable((0, 0), dice=0.0),
+    "2 seats, duplicates and luck": SyntheticTable((0, 0), dice=0.7, luck_known=0.7),
+    "8 seats, duplicates": SyntheticTable((0,) * 8, dice=0.7),
 }
