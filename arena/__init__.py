@@ -4,8 +4,8 @@ from arena.engine.errors import ActionError, ArenaError, SetupError
 from arena.engine.registry.actions import Action
 from arena.loader.loading import load_game
 from arena.play.bot import Bot
-from arena.play.game import Game
-from arena.play.view.base_view import Board, View
+from arena.play.game import Game, View
+from arena.play.view.remote import Board
 
 __all__ = [
     "Action",

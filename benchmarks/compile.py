@@ -14,9 +14,7 @@ ROOT = Path(__file__).parents[1]
 HOT = (
     "arena/engine/**/*.py",
     "arena/play/game.py",
-    "arena/play/view/deed_terms.py",
-    "arena/play/view/values.py",
-    "arena/play/view/base_view.py",
+    "arena/play/view/*.py",
     "bots/reference/**/*.py",
     "bots/simulator/one_game.py",
 )

@@ -4,7 +4,7 @@ from collections.abc import Awaitable
 from hashlib import blake2b
 
 from arena.engine.registry.actions import Action
-from arena.play.view.base_view import View
+from arena.play.game import View
 
 
 class Bot:

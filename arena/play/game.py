@@ -1,4 +1,4 @@
-"""A game is its definition, its options, a seed and a list of actions."""
+"""`Game`, and the `View` of it that a bot is given. Each makes the other, so they share a file."""
 
 import secrets as entropy
 from collections import deque
@@ -20,12 +20,14 @@ from arena.engine.registry.rules import Rules
 from arena.engine.saving import load_table, save_public, save_secrets
 from arena.engine.setup import build_rules, new_table
 from arena.engine.table import Table
-from arena.play.presentation import dry_run, seat_state
+from arena.play.presentation import seat_state
+from arena.play.presentation.dry_run import dry_run
 from arena.play.presentation.log import KEPT_STEPS, EventFormatter, Log, recent
 from arena.play.presentation.reference import definition_from_json, reference_of
-from arena.play.view.base_view import View
+from arena.play.view.base_view import BaseView
+from arena.play.view.remote import Board
 
-__all__ = ["RULES_VERSION", "Game", "definition_from_json", "seed_hash"]
+__all__ = ["RULES_VERSION", "Game", "View", "definition_from_json", "seed_hash"]
 
 RULES_VERSION: Final = 1  # goes up when the same seed and actions would give another game
 SNAPSHOT_FORMAT: Final = 1
@@ -45,6 +47,22 @@ def playable_rules(definition: Definition, options: Mapping[str, Any] | None) ->
             "Name its folder in ARENA_GAMES, or load it with load_game first."
         )
     return rules
+
+
+class View(BaseView):
+    """One seat's live, read-only view of the public state, in dollars and tile ids."""
+
+    @staticmethod
+    def from_state(board: Board, state: Json) -> "View":
+        """Make a view on another machine, from a state at full detail."""
+        table = load_table(board.rules, state["public"], None)
+        return View(table, state["you"]["id"], None if board.rules.installed else state)
+
+    def playable(self, seed: int | str = 0) -> "Game":
+        """Return a copy of the game to look ahead on, with fresh dice and decks."""
+        if not self.can_play_ahead:
+            playable_rules(self.definition, {})
+        return Game.at(self._table.public_copy(Chance(f"look ahead {seed}")))
 
 
 class Game:
@@ -180,7 +198,7 @@ class Game:
 
     def dry_run(self, seat: str, type: str, payload: object = None) -> Json:
         """Return what an action would change, without playing it."""
-        return dry_run.dry_run(self.table, self._player(seat).id, type, payload)
+        return dry_run(self.table, self._player(seat).id, type, payload)
 
     def state(
         self,

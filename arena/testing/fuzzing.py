@@ -5,8 +5,7 @@ from typing import Any
 
 from arena.engine.model.definition import Json
 from arena.engine.registry.actions import Action
-from arena.play.game import Game
-from arena.play.view.base_view import View
+from arena.play.game import Game, View
 from arena.testing.invariants import check_invariants
 
 _MOVING_ON = ("roll_dice", "end_turn", "buy_property")

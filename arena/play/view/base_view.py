@@ -1,52 +1,37 @@
 """What a bot sees: the public state, in dollars and tile ids, and nothing secret."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from arena.engine import referee
 from arena.engine.base.bankruptcy import shortfall_after_sales
 from arena.engine.base.building import open_sites, stock_left
-from arena.engine.base.rent import USUAL_ROLL, rent_of
-from arena.engine.errors import SetupError
+from arena.engine.base.rent import USUAL_ROLL
 from arena.engine.finance.corporations.charters import charters
 from arena.engine.finance.loans.book import loan_book
 from arena.engine.finance.loans.credit_limit import can_borrow
 from arena.engine.ledger.claims import owed_by, shortfall
 from arena.engine.ledger.net_worth import net_worth
-from arena.engine.model.chance import Chance, SealedChance
+from arena.engine.model.chance import SealedChance
 from arena.engine.model.definition import Definition, Json
-from arena.engine.model.money import cents, dollars
+from arena.engine.model.money import dollars
 from arena.engine.model.state import Secrets
 from arena.engine.registry.actions import Action
-from arena.engine.registry.rules import Rules
-from arena.engine.saving import load_table, save_public
-from arena.engine.setup import build_rules
 from arena.engine.table import Table
-from arena.play.presentation import dry_run, seat_state
-from arena.play.presentation.reference import definition_from_json, fields_of
+from arena.play.presentation import seat_state
+from arena.play.presentation.dry_run import dry_run
+from arena.play.presentation.reference import fields_of
 from arena.play.view import values
 from arena.play.view.deed_terms import DeedTerms, deed_terms_of, fitted_buildings, own_actions_of
-
-if TYPE_CHECKING:
-    from arena.play.game import Game
-
-
-class Board:
-    """A game's fixed part on another machine. Build it once, and a View from each full state."""
-
-    def __init__(self, rules: Rules) -> None:
-        self.rules = rules
-
-    @staticmethod
-    def from_reference(reference: Json) -> "Board":
-        rules = build_rules(definition_from_json(reference), {})
-        for name, item in reference["items"].items():
-            rules.item(name, item["description"], cents(item["value"]))
-        return Board(rules)
+from arena.play.view.local import LocalReferee
+from arena.play.view.remote import RemoteReferee
 
 
-class View:
+class BaseView:
+    """Every question that a bot can ask. `arena.View` adds the two methods that need `Game`."""
+
     def __init__(self, table: Table, seat: str, told: Json | None = None) -> None:
+        """`told` is a server's state at full detail, for a game whose rules are not installed."""
         self.seat = seat
         self._table = Table(table.rules, table.state, Secrets(), SealedChance())
         self._player = table.state.seats[seat]
@@ -55,13 +40,11 @@ class View:
         self.has_own_rules = any(p.name != "speed_die" for p in table.rules.definition.plugins)
         self._memo: dict[Any, Any] = {}
         self._memo_owners: list[str] = []
-        self._told = told  # the server's state, where the game's own rules are not installed
-
-    @staticmethod
-    def from_state(board: Board, state: Json) -> "View":
-        """From a state at full detail."""
-        table = load_table(board.rules, state["public"], None)
-        return View(table, state["you"]["id"], None if board.rules.installed else state)
+        self._referee = (
+            LocalReferee(self._table, seat)
+            if told is None
+            else RemoteReferee(self._table, seat, told)
+        )
 
     @property
     def definition(self) -> Definition:
@@ -85,7 +68,7 @@ class View:
 
     @property
     def decision(self) -> str | None:
-        """What is owed: "choice", "auction", "offer", "vote", "turn", or None."""
+        """The kind of decision owed: "choice", "auction", "offer", "vote", "turn", or None."""
         decision = referee.decision_of(self._table, self.seat)
         return None if decision is None else decision.kind
 
@@ -130,7 +113,7 @@ class View:
 
     @property
     def owners(self) -> list[str]:
-        """By place on the board, like the next two; "" where there is none."""
+        """Each tile's owner, by place on the board like the next two; "" where there is none."""
         return self._state.deeds.owner[:]
 
     @property
@@ -159,7 +142,7 @@ class View:
 
     @property
     def actions_used(self) -> int:
-        """Of the seat's allowance in this turn."""
+        """How many actions of its allowance the seat has used in this turn."""
         return self._state.turn.actions.get(self.seat, 0)
 
     @property
@@ -177,7 +160,7 @@ class View:
         return len(self._state.offers)
 
     def debt_of(self, party: str) -> float:
-        """The balance of its loans."""
+        """Return the balance of a party's loans."""
         table = self._table
         return dollars(loan_book(table).owed(table.party(party))) if table.options["loans"] else 0
 
@@ -185,7 +168,7 @@ class View:
         return dollars(self._state.parties[party].cash)
 
     def chairman_of(self, party: str) -> str:
-        """The seat that decides for a seat or a ticker; "" for an empty chair."""
+        """Return the seat that decides for a seat or a ticker; "" for an empty chair."""
         return self._state.parties[party].controller
 
     def item_value(self, item: str) -> float:
@@ -195,10 +178,10 @@ class View:
         return values.loans(self._table, party)
 
     def fit_buildings(self, wishes: list[int], budget: float) -> tuple[dict[str, int], float]:
-        """The properties of one legal `build`, and its cost.
+        """Return the properties of one legal `build`, and its cost.
 
-        Each wish is a place to raise by one level. Those that the rules refuse are passed over,
-        and the list is cut where the budget ends. Give it one owner's deeds.
+        Each wish is a place to raise by one level. Those that the rules refuse are passed over, and
+        the list is cut where the budget ends. Give it one owner's deeds.
         """
         return fitted_buildings(self._table, wishes, budget)
 
@@ -251,7 +234,7 @@ class View:
 
     @property
     def corporations(self) -> list[values.CorporationInfo]:
-        """The solvent ones."""
+        """The solvent corporations."""
         return values.corporations(self._table)
 
     @property
@@ -272,22 +255,20 @@ class View:
         return values.deed(self._table, self._table.board.by_id[tile])
 
     def deeds(self, owner: str | None = None) -> list[values.DeedInfo]:
-        """Every deed on the board, or those of one seat or ticker."""
+        """Return every deed on the board, or those of one seat or ticker."""
         table = self._table
         tiles = table.board.deeds if owner is None else table.deeds.held_by(owner)
         return [values.deed(table, tile) for tile in tiles]
 
     def rent(self, tile: str, roll: int = USUAL_ROLL) -> float:
-        """What landing there costs now."""
-        if self._told is not None and roll == USUAL_ROLL:
-            return float(self._told["public"]["deeds"].get(tile, {"rent": 0})["rent"])
-        return dollars(rent_of(self._table, self._table.board.by_id[tile], roll))
+        """Return what landing on a tile costs now."""
+        return self._referee.rent(tile, roll)
 
     def book_value(self, tile: str) -> float:
         return dollars(self._table.deeds.book_value(self._table.board.by_id[tile]))
 
     def buildable(self, owner: str | None = None) -> list[str]:
-        """The tiles that could take one more building now, cash aside."""
+        """Return the tiles that could take one more building now, cash aside."""
         return [tile.id for tile in open_sites(self._table, owner or self.seat)]
 
     def net_worth(self, party: str | None = None) -> float:
@@ -299,89 +280,52 @@ class View:
         return dollars(can_borrow(table, borrower)) if table.options["loans"] else 0
 
     def shortfall(self, party: str | None = None) -> float:
-        """What must be raised before the turn ends, for claims and loans falling due."""
+        """Return what must be raised before the turn ends, for claims and loans falling due."""
         return dollars(shortfall(self._table, self._table.party(party or self.seat)))
 
     def shortfall_after_sales(self) -> float:
-        """What the forced sales at the end of the turn would leave unpaid."""
+        """Return what the forced sales at the end of the turn would leave unpaid."""
         return dollars(shortfall_after_sales(self._table, self._player))
 
     def legal_types(self) -> list[str]:
-        if self._told is not None:
-            return [action["type"] for action in self._told.get("legal_actions", ())]
-        return referee.legal_types(self._table, self._player)
+        """Return the types of action that can succeed now."""
+        return self._referee.legal_types()
 
     def legal_actions(self, type: str | None = None) -> list[Action]:
-        """Ready actions: at least one of each legal type, or many of the type named."""
-        kinds = self._table.rules.actions
-        if self._told is None and type is not None:
-            found = (
-                referee.examples(self._table, self._player, kinds[type]) if type in kinds else ()
-            )
-            return [Action(type, payload or None) for payload in found]
-        if self._told is None:
-            listed = seat_state.legal_actions(self._table, self._player, full=True)
-        else:
-            listed = self._told.get("legal_actions", [])
-        return [
-            Action(action["type"], payload or None)
-            for action in listed
-            if type in (None, action["type"])
-            for payload in action.get("examples", [None])
-        ]
+        """Return ready actions: at least one of each legal type, or many of the type named."""
+        return self._referee.legal_actions(type)
 
     @property
     def action_types(self) -> list[str]:
         """What a seat could ever be offered in this game, legal now or not."""
-        if self._told is not None:
-            return self.legal_types()
-        return [k.type for k in self.rules.actions.values() if k.listed and k.when != "host"]
+        return self._referee.action_types()
 
     def example(self, type: str) -> Action | None:
-        """One ready action of a type, or None if it is not legal now."""
-        if self._told is not None or type not in self.rules.actions:
-            return next(iter(self.legal_actions(type)), None)
-        payload = next(referee.examples(self._table, self._player, self.rules.actions[type]), None)
-        return None if payload is None else Action(type, payload or None)
+        """Return one ready action of a type, or None if it is not legal now."""
+        return self._referee.example(type)
 
     def fields_of(self, type: str) -> list[Json]:
-        """An action's payload fields, each with its name, kind and whether it is required."""
+        """Return an action's payload fields, each with its name, kind and whether it is needed."""
         rules = self._table.rules
         return fields_of(rules, rules.actions[type]) if type in rules.actions else []
 
     def allows(self, action: Action) -> bool:
-        """Whether it would be accepted now."""
-        if self._told is not None:
-            ready = self.legal_actions(action.type)
-            if not ready or Action(action.type, action.payload or None) in ready:
-                return bool(ready)
-        return referee.allows(self._table, self.seat, action.type, action.payload)
+        """Return whether the action would be accepted now."""
+        return self._referee.allows(action)
 
     def default_action(self) -> Action:
-        """What the clock would play for the decision that is owed."""
-        if self._told is not None and "default_action" in self._told:
-            return Action(**self._told["default_action"])
-        action = referee.default_action(self._table, self._player)
-        if action is None:
-            raise SetupError(f"{self.seat} owes no decision now, so it has no default.")
-        return action
+        """Return what the clock would play for the decision that is owed."""
+        return self._referee.default_action()
 
     def dry_run(self, action: Action) -> Json:
-        return dry_run.dry_run(self._table, self.seat, action.type, action.payload)
+        """Return what the action would change, without playing it."""
+        return dry_run(self._table, self.seat, action.type, action.payload)
 
     def public(self) -> Json:
-        """All of the public state, as `detail="full"` gives it."""
-        return save_public(self._table) if self._told is None else dict(self._told["public"])
+        """Return all of the public state, as `detail="full"` gives it."""
+        return self._referee.public()
 
     @property
     def can_play_ahead(self) -> bool:
         """False only where the game has Python of its own that is not installed here."""
-        return self._told is None
-
-    def playable(self, seed: int | str = 0) -> "Game":
-        """A copy to look ahead on, with fresh dice and decks."""
-        from arena.play.game import Game, playable_rules  # Game hands out Views
-
-        if not self.can_play_ahead:
-            playable_rules(self.definition, {})
-        return Game.at(self._table.public_copy(Chance(f"look ahead {seed}")))
+        return not isinstance(self._referee, RemoteReferee)
