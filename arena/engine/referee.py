@@ -164,11 +164,8 @@ def allows(table: Table, seat: str, type: str, payload: Any = None) -> bool:
 
 def examples(table: Table, player: Player, kind: ActionKind) -> Iterator[Json]:
     """Yield payloads with which an action succeeds now: none exactly when it is not legal."""
-    if table.state.ending is None and kind.when != "host" and not _why_closed(table, player, kind):
-        yield from _working(table, player, kind)
-
-
-def _working(table: Table, player: Player, kind: ActionKind) -> Iterator[Json]:
+    if table.state.ending is not None or kind.when == "host" or _why_closed(table, player, kind):
+        return
     for payload in [{}] if kind.examples is None else kind.examples(table, player):
         try:
             kind.plan(table, player, **read_object(table, kind.fields, payload))
@@ -179,14 +176,9 @@ def _working(table: Table, player: Player, kind: ActionKind) -> Iterator[Json]:
 
 def legal(table: Table, player: Player) -> Iterator[tuple[ActionKind, Json, Iterator[Json]]]:
     """Yield each listed action that is legal, with its first example and the rest."""
-    if table.state.ending is not None:
-        return
-    in_turn = table.state.turn.seat == player.id
     for kind in table.rules.actions.values():
-        if not kind.listed or kind.when == "host" or (kind.when == "turn" and not in_turn):
-            continue
-        if not _why_closed(table, player, kind):
-            found = _working(table, player, kind)
+        if kind.listed:
+            found = examples(table, player, kind)
             first = next(found, None)
             if first is not None:
                 yield kind, first, found
