@@ -2,7 +2,6 @@
 
 from collections import deque
 from collections.abc import Iterable
-from functools import lru_cache
 from string import Formatter
 from typing import Any
 
@@ -20,17 +19,6 @@ MOST_TALK = 8
 Log = deque[tuple[int, list[Json]]]  # the latest steps: version and events
 
 
-@lru_cache(maxsize=1024)
-def _plain_pieces(wording: str) -> list[tuple[str, str, str]] | None:
-    """Text, field and type, parsed once. None if it needs more, as "{tiles[0]!r}" does."""
-    pieces = []
-    for text, field, spec, conversion in Formatter().parse(wording):
-        if field is not None and (not field.isidentifier() or conversion or "{" in (spec or "")):
-            return None
-        pieces.append((text, field or "", spec or ""))
-    return pieces
-
-
 class EventFormatter(Formatter):
     """Fills an event's wording. With a reader, nothing that a player typed gets in."""
 
@@ -40,13 +28,7 @@ class EventFormatter(Formatter):
 
     def line(self, event: Json) -> str:
         wording = self.table.rules.events.get(event["type"], "")
-        wording = wording if isinstance(wording, str) else wording(event)
-        pieces = _plain_pieces(wording)
-        if pieces is None:
-            return self.vformat(wording, (), event)
-        return "".join(
-            [text + self.format_field(event[f], spec) if f else text for text, f, spec in pieces]
-        )
+        return self.vformat(wording if isinstance(wording, str) else wording(event), (), event)
 
     def format_field(self, value: Any, format_spec: str) -> Any:
         show = getattr(self, f"as_{format_spec}", None)
