@@ -172,7 +172,7 @@ def test_a_pinch_on_a_phone_brings_out_the_names(draw):
 def test_a_switch_of_theme_keeps_the_games_own_colours(draw):
     page = draw(scenario("pocket"))
     for theme, floor in (("night", "rgb(16, 36, 29)"), ("day", "rgb(213, 227, 204)")):
-        page.evaluate("async (t) => (await import('/static/board/themes.js')).applyTheme(t)", theme)
+        page.evaluate("async (t) => (await import('/static/lib/themes.js')).applyTheme(t)", theme)
         expect(page.locator(".board-floor")).to_have_css("fill", floor)
 
 

@@ -21,7 +21,7 @@ console.log(JSON.stringify(given.texts.map(table.inWords)));
 """
 
 MONOGRAMS = f"""
-import {{ monogram }} from "{(STATIC / "board/parties.js").as_uri()}";
+import {{ monogram }} from "{(STATIC / "board/party-icons.js").as_uri()}";
 console.log(JSON.stringify(given.parties.map((id) => monogram(id, given.state))));
 """
 

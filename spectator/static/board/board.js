@@ -1,12 +1,12 @@
 // The board of any game, drawn from its reference and kept up with its public state.
 
 import { button, h, svg } from "../lib/dom.js";
+import { wearLook } from "../lib/themes.js";
+import { Motion } from "./animation.js";
+import { dividers, floor, junctions, patterns } from "./background.js";
 import { Decorations } from "./decorations.js";
-import { loadFont } from "./lettering.js";
-import { Motion } from "./motion.js";
-import { dividers, floor, junctions, patterns } from "./scenery.js";
-import { clamp } from "./shapes.js";
-import { wearLook } from "./themes.js";
+import { clamp } from "./geometry.js";
+import { loadFont } from "./text-fitting.js";
 import { TileView } from "./tile.js";
 import { Tokens } from "./tokens.js";
 import { Zoom } from "./zoom.js";

@@ -3,10 +3,10 @@
 import { svg } from "../lib/dom.js";
 import { money } from "../lib/format.js";
 import { CARDS, PLAIN_BUILDING } from "./decorations.js";
-import { Frame } from "./frame.js";
-import { line, paragraph, symbolOf } from "./lettering.js";
-import { groupColour, monogram, partyColour, partyMark, partyName } from "./parties.js";
-import { clamp, picture, scaled } from "./shapes.js";
+import { clamp, picture, scaled } from "./geometry.js";
+import { groupColour, monogram, partyColour, partyMark, partyName } from "./party-icons.js";
+import { line, paragraph, symbolOf } from "./text-fitting.js";
+import { Frame } from "./tile-frame.js";
 
 const PAD = 5;
 

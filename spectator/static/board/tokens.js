@@ -1,7 +1,7 @@
 // The players' tokens: where they stand, and how they get there.
 
 import { svg } from "../lib/dom.js";
-import { partyMark } from "./parties.js";
+import { partyMark } from "./party-icons.js";
 
 const BARS = "M-12-11H12M-12 11H12M-10.5-11V11M10.5-11V11M-6-11V11M6-11V11";
 const translate = ([x, y]) => `translate(${x}px, ${y}px)`;

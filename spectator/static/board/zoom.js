@@ -1,6 +1,6 @@
 // Zoom and pan by buttons, keys, wheel, drag and pinch.
 
-import { clamp } from "./shapes.js";
+import { clamp } from "./geometry.js";
 
 const STEP = 1.6;
 const DRAG_PX = 6;

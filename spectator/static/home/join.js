@@ -2,10 +2,10 @@
 
 import { post, Refusal, sleep } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { cardsField, textField } from "../lib/fields.js";
-import { formSheet, RequestForm } from "../lib/form.js";
 import { explain } from "../lib/notice.js";
-import { openSheet } from "../lib/sheet.js";
+import { openSheet } from "../widgets/dialog.js";
+import { cardsField, textField } from "../widgets/fields.js";
+import { formSheet, RequestForm } from "../widgets/request-form.js";
 
 const POLL_MS = 1500;
 const REFUSED = "The request was turned down, or nobody approved it in time. You can ask again.";

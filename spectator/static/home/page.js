@@ -2,14 +2,14 @@
 
 import { get, post } from "../lib/api.js";
 import { button, byId, h, render } from "../lib/dom.js";
-import { textField } from "../lib/fields.js";
-import { RequestForm } from "../lib/form.js";
 import { label } from "../lib/format.js";
 import { attempt } from "../lib/notice.js";
-import { start } from "../lib/shell.js";
+import { start } from "../lib/startup.js";
 import { STATUSES } from "../table/wording.js";
-import { newRoom, newTournament } from "./create.js";
+import { textField } from "../widgets/fields.js";
+import { RequestForm } from "../widgets/request-form.js";
 import { joinPanel } from "./join.js";
+import { newRoom, newTournament } from "./new-room.js";
 
 let me = null;
 let tournaments = [];

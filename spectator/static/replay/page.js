@@ -1,13 +1,13 @@
 // The replay: the same table, with play, step, speed, a slider and a link to any move.
 
 import { get, sleep } from "../lib/api.js";
-import { copyField } from "../lib/copy.js";
 import { button, byId, h, render, svg } from "../lib/dom.js";
 import { count } from "../lib/format.js";
-import { openSheet } from "../lib/sheet.js";
-import { setTitle, start } from "../lib/shell.js";
+import { setTitle, start } from "../lib/startup.js";
 import { Table } from "../table/model.js";
 import { TableView } from "../table/view.js";
+import { copyField } from "../widgets/copy-field.js";
+import { openSheet } from "../widgets/dialog.js";
 import { Timeline } from "./timeline.js";
 
 const SPEEDS = [0.5, 1, 2, 4, 16];

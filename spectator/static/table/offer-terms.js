@@ -1,6 +1,6 @@
 import { h } from "../lib/dom.js";
 import { count, label, money } from "../lib/format.js";
-import { deedName, partyOrYou } from "./marks.js";
+import { deedName, partyOrYou } from "./labels.js";
 
 function side(table, party, bundle) {
   const lines = [

@@ -2,15 +2,15 @@
 
 import { createBoard } from "../board/board.js";
 import { byId, h, render } from "../lib/dom.js";
-import { tabButtons } from "../lib/fields.js";
-import { refreshSheet } from "../lib/sheet.js";
-import { CHARTS, Chart } from "./charts.js";
-import { showTile } from "./details.js";
-import { Feed } from "./feed.js";
-import { floor } from "./floor.js";
-import { corporationsPanel, playersPanel } from "./players.js";
-import { latest, stage } from "./stage.js";
-import { tape } from "./tape.js";
+import { refreshSheet } from "../widgets/dialog.js";
+import { tabButtons } from "../widgets/fields.js";
+import { showTile } from "./detail-dialogs.js";
+import { latest, stage } from "./panels/board-centre.js";
+import { CHARTS, Chart } from "./panels/charts.js";
+import { Feed } from "./panels/feed.js";
+import { floor } from "./panels/open-business.js";
+import { corporationsPanel, playersPanel } from "./panels/standings.js";
+import { tape } from "./panels/ticker.js";
 
 // A phone shows one of these at a time.
 const PANELS = { players: "Standings", feed: "Log and talk", charts: "Charts" };

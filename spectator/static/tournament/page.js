@@ -4,9 +4,9 @@ import { get, post, remove, sleep } from "../lib/api.js";
 import { button, byId, h, render } from "../lib/dom.js";
 import { cost, count, label, list, plural } from "../lib/format.js";
 import { attempt } from "../lib/notice.js";
-import { confirmSheet } from "../lib/sheet.js";
-import { persist, setTitle, start } from "../lib/shell.js";
-import { remoteEntrants } from "./remote.js";
+import { persist, setTitle, start } from "../lib/startup.js";
+import { confirmSheet } from "../widgets/dialog.js";
+import { remoteEntrants } from "./remote-entrants.js";
 import { bracket, headToHead, lopsidedTransfers, panel, stageName, standings } from "./results.js";
 
 const POLL_MS = 2000;

@@ -1,0 +1,71 @@
+// Which form an action gets, and where it stands in the list of moves.
+
+import { CORPORATION_FORMS } from "./corporations.js";
+import { generatedForm } from "./generated.js";
+import { LOAN_FORMS } from "./loans.js";
+import { PROPERTY_FORMS } from "./property.js";
+import { SEAT_FORMS } from "./standing-orders.js";
+import { TRADE_FORMS } from "./trade.js";
+
+const FORMS = {
+  ...PROPERTY_FORMS,
+  ...LOAN_FORMS,
+  ...CORPORATION_FORMS,
+  ...TRADE_FORMS,
+  ...SEAT_FORMS,
+};
+
+/** The list of moves by heading: each type with its name and what it is good for. */
+export const MENU = {
+  Property: {
+    build: ["Build", "Raise your rents"],
+    sell_buildings: ["Sell buildings", "Turn them back into cash"],
+    mortgage: ["Mortgage", "Cash now, but no rent"],
+    unmortgage: ["Lift mortgages", "Earn rent again"],
+  },
+  Deals: {
+    propose_trade: ["Trade", "Swap deeds, cash, shares and items"],
+    send_money: ["Send money", "To a player or a treasury"],
+  },
+  Loans: {
+    take_loan: ["Borrow", "Against your deeds and shares"],
+    repay_loan: ["Repay", "All or part of a loan"],
+    refinance: ["Refinance", "Replace loans with a new one"],
+    set_autopay: ["Autopay", "Instalments on or off"],
+  },
+  Corporations: {
+    create_ipo: ["Float (IPO)", "Turn deeds into a corporation"],
+    add_to_corporation: ["Add deeds", "To a corporation you chair"],
+    pay_dividend: ["Pay a dividend", "From treasury to holders"],
+    set_rent_policy: ["Set rent policy", "Reinvest or pay out"],
+    propose_rent_policy: ["Propose rent policy", "Put it to the holders"],
+    vote_chairman: ["Back a chairman", "Vote with your shares"],
+    buy_shares: ["Buy shares", "From a treasury"],
+    offer_property: ["Offer deeds", "For shares or treasury cash"],
+  },
+  Seat: {
+    set_orders: ["Standing orders", "Roll and end turns for me"],
+    resign: ["Resign", "Leave the game"],
+  },
+};
+
+/** Played from the next-move panel and the talk box, so not in the list of moves. */
+const PROMPTED = [
+  "roll_dice",
+  "end_turn",
+  "buy_property",
+  "start_auction",
+  "pay_jail_fine",
+  "use_jail_card",
+  "place_bid",
+  "pass_auction",
+  "accept_trade",
+  "decline_trade",
+  "vote",
+  "choose",
+  "say",
+];
+
+export const isGamesOwn = (type) => !(type in FORMS || PROMPTED.includes(type));
+
+export const formFor = (table, type) => FORMS[type] ?? generatedForm(table.action(type));

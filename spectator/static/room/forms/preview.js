@@ -1,0 +1,44 @@
+// What a dry run says an action would do.
+
+import { h } from "../../lib/dom.js";
+import { count } from "../../lib/format.js";
+import { change, partyOrYou } from "../../table/labels.js";
+import { ledger } from "../../widgets/data-table.js";
+import { problemLine } from "../../widgets/fields.js";
+
+function changeRow(table, [party, { cash, net_worth, shares }]) {
+  const moved = Object.entries(shares ?? {}).map(([ticker, by]) =>
+    h("small.hint", change(by, count), ` ${ticker} shares`),
+  );
+  return [[partyOrYou(table, party), moved], change(cash ?? 0), change(net_worth ?? 0)];
+}
+
+function effects(table, result) {
+  const changes = Object.entries(result.changes ?? {}).map((entry) => changeRow(table, entry));
+  const head = [result.if_accepted ? "If accepted" : "Preview", "Cash", "Net worth"];
+  return [
+    result.warnings?.map((warning) => h("p.warning", table.inWords(warning))),
+    changes.length === 0 && h("p.eyebrow", "Preview"),
+    ledger(head, changes),
+    changes.length === 0 && !result.log && h("p.muted", "No money moves."),
+    result.log?.map((line) => h("p.muted.retold", table.inWords(line))),
+    result.secret_ceilings_ignored && h("p.muted", "A rival's secret ceiling may still beat it."),
+    result.depends_on_chance && h("p.muted", "What follows depends on the dice or the cards."),
+  ];
+}
+
+export function preview(table, { result, problem }) {
+  const blank = [
+    h("p.eyebrow", "Preview"),
+    !problem && h("p.muted", "Appears as you fill this in."),
+  ];
+  return h(
+    ".preview-space",
+    h(
+      ".preview",
+      { "aria-live": "polite", tabindex: result && 0 },
+      result ? effects(table, result) : blank,
+    ),
+    problemLine(problem),
+  );
+}

@@ -1,0 +1,47 @@
+// Controls that several action forms share.
+
+import { h } from "../../lib/dom.js";
+import { money } from "../../lib/format.js";
+import { deedName } from "../../table/labels.js";
+import { checkField, group, selectField } from "../../widgets/fields.js";
+
+/** Who acts: the player, or a corporation they chair. Not shown to someone who chairs none. */
+export function actorField(form, title = "Acting for") {
+  const corps = form.seat.chaired();
+  if (corps.length === 0) return null;
+  const options = [
+    { value: "", text: `Myself (${money(form.seat.player.cash)})` },
+    ...corps.map(corpOption),
+  ];
+  // The server's first example is for a corporation only if the player cannot do it themselves.
+  const value = form.preset.corp ?? form.seat.examples(form.type)[0]?.corp;
+  return selectField("corp", title, options, { value });
+}
+
+export const actor = (form) => form.get("corp") || form.seat.id;
+
+const corpOption = (corp) => ({
+  value: corp.ticker,
+  text: `${corp.ticker} (${money(corp.cash)} in treasury)`,
+});
+
+export const corpField = (form, corps) =>
+  selectField("corp", "Corporation", corps.map(corpOption), { value: form.preset.corp });
+
+export const partyOptions = (table, ids) => ids.map((id) => ({ value: id, text: table.name(id) }));
+
+export const nothing = (text) => h("p.muted", text);
+
+/** A checkbox for each tile, with its book value. */
+export function deedsField(form, name, title, tiles, chosen = form.preset[name] ?? []) {
+  const { table } = form;
+  const boxes = tiles.map((tile) => {
+    const value = table.state.deeds[tile.id]?.book_value ?? tile.price;
+    const text = [deedName(table, tile), value && h("span.figure", money(value))];
+    return checkField(name, text, { value: tile.id, checked: chosen.includes(tile.id) });
+  });
+  return group(`${title}, at book value`, boxes.length ? h(".rows", boxes) : nothing("No deeds."));
+}
+
+/** The payload, once the list or amount that it is about has been given. */
+export const once = (given, payload) => (given && Object.keys(given).length > 0 ? payload : null);

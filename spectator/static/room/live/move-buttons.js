@@ -1,0 +1,67 @@
+// The buttons by which a seated player moves, and the list of every move that is open.
+
+import { button, h } from "../../lib/dom.js";
+import { label } from "../../lib/format.js";
+import { closeSheet, openSheet } from "../../widgets/dialog.js";
+import { isGamesOwn, MENU } from "../forms/catalog.js";
+
+const SHORTCUTS = ["build", "propose_trade", "take_loan", "mortgage"];
+const MENU_NAMES = Object.assign({}, ...Object.values(MENU));
+
+function menu(seat) {
+  const own = seat.legalTypes().filter(isGamesOwn);
+  const entries = own.map((type) => [type, [label(type), seat.table.action(type).description]]);
+  const entry = ([type, [name, use]]) =>
+    button([h("strong", name), h("small.hint", use)], () => seat.open(type), ".entry", {
+      key: type,
+    });
+  const sections = Object.entries({ "This game": Object.fromEntries(entries), ...MENU });
+  return sections.map(([heading, moves]) => {
+    const open = Object.entries(moves).filter(([type]) => seat.may(type));
+    if (open.length === 0) return null;
+    return h(
+      "section",
+      { key: heading },
+      h("h3.field-title", heading),
+      h(".menu", open.map(entry)),
+    );
+  });
+}
+
+export const showMoves = (seat) => openSheet("Your moves", () => menu(seat), { wide: true });
+
+/** The buttons keep their places while the seat waits, so the focus has somewhere to stay. */
+export function moveButtons(seat, prompt) {
+  const moves = prompt?.moves.filter(Boolean) ?? [];
+  const [[text, run] = ["Waiting…"], ...others] = moves;
+  const idle = !run || !seat.ready;
+  // The second click of a double click would land on the move that follows.
+  const guarded = (action) => (event) => idle || event.detail > 1 || action();
+  const shortcuts = [...seat.legalTypes().filter(isGamesOwn), ...SHORTCUTS.filter(seat.may)];
+  const shortcut = (type) =>
+    button(MENU_NAMES[type]?.[0] ?? label(type), () => seat.open(type), ".small", { key: type });
+  return [
+    h(
+      ".buttons.moves",
+      { key: "moves" },
+      button(text, guarded(run), ".primary", { id: "next-move", "aria-disabled": String(idle) }),
+      others.map(([name, action]) => button(name, guarded(action), "", { key: name })),
+    ),
+    h(
+      ".buttons.shortcuts",
+      { key: "shortcuts" },
+      shortcuts.slice(0, 3).map(shortcut),
+      button("All moves", () => showMoves(seat), ".small", { key: "all" }),
+    ),
+  ];
+}
+
+/** Answers a choice among tiles from the tile's own sheet. */
+export function chooseTileButton(seat, id) {
+  const option = seat.may("choose") && seat.table.state.choice?.options.find((o) => o.id === id);
+  const choose = () => {
+    closeSheet();
+    seat.play("choose", { option: id });
+  };
+  return option && button(`Choose ${option.label}`, choose, ".primary");
+}

@@ -1,0 +1,108 @@
+// The viewer's own seat: what the server says it may do, and doing it.
+
+import { get, post, sleep } from "../../lib/api.js";
+import { attempt, explain } from "../../lib/notice.js";
+import { persist } from "../../lib/startup.js";
+import { openActionForm } from "../forms/action-form.js";
+import { formFor } from "../forms/catalog.js";
+
+// Always open to a solvent player, so the server does not list them.
+const UNLISTED = ["set_orders", "resign"];
+
+// Moves that cost money at one press, so their dry run is shown beside the button.
+const PAID_BY_BUTTON = ["buy_property", "pay_jail_fine"];
+
+const IDLE_PAUSE_MS = 200; // keeps a seat at a fast table within its rate limit
+
+const freshId = () => crypto.getRandomValues(new Uint32Array(3)).join("-");
+
+export class Seat {
+  /** The seat's full state, as an agent would get it. */
+  state = null;
+  /** The dry run of the move in PAID_BY_BUTTON that is open, if one is. */
+  foreseen = null;
+  #busy = false;
+  #asking = false;
+  #status = null;
+  #statusSeen = null;
+
+  constructor(table, api, onChange) {
+    Object.assign(this, { table, api, onChange, id: table.you });
+  }
+
+  get player() {
+    return this.table.player(this.id);
+  }
+
+  /** Whether the moves on show belong to the position on show. */
+  get current() {
+    return this.state?.state_version === this.table.state.version;
+  }
+
+  get ready() {
+    return this.current && !this.#busy;
+  }
+
+  legalTypes() {
+    const listed = (this.state?.legal_actions ?? []).map(({ type }) => type);
+    return this.player.bankrupt || this.table.state.ending ? [] : [...listed, ...UNLISTED];
+  }
+
+  may = (type) => this.legalTypes().includes(type);
+  examples = (type) => this.state.legal_actions?.find((a) => a.type === type)?.examples ?? [];
+  chaired = () => this.table.chairedBy(this.id);
+  othersCorps = () => this.table.corps().filter((c) => c.chairman && c.chairman !== this.id);
+  loans = () => [this.id, ...this.chaired().map((c) => c.ticker)].flatMap(this.table.loansOf);
+
+  /** Asks for the seat's state if the table, or the room's status, has moved on from it. */
+  async catchUp(status) {
+    this.#status = status;
+    if (this.#asking || this.player.bankrupt) return;
+    this.#asking = true;
+    await attempt(async () => {
+      while (this.#behind()) {
+        if (this.state && !this.table.state.to_act.includes(this.id)) await sleep(IDLE_PAUSE_MS);
+        const asOf = this.#status;
+        await this.#adopt(await persist(() => get(`${this.api}/state`)));
+        this.#statusSeen = asOf;
+      }
+    });
+    this.#asking = false;
+    this.onChange();
+  }
+
+  #behind = () =>
+    this.#statusSeen !== this.#status || this.state.state_version < this.table.state.version;
+
+  async #adopt(state) {
+    const paid = state.legal_actions?.find(({ type }) => PAID_BY_BUTTON.includes(type));
+    // A preview that cannot be had is left out: the move itself will say what is wrong.
+    const answer = paid && (await this.preview(paid.type, {}).catch(explain));
+    if (state.state_version < this.state?.state_version) return;
+    this.state = state;
+    this.foreseen = answer?.dry_run;
+    this.onChange();
+  }
+
+  /** {dry_run} or {refusal}. */
+  preview = (type, payload) => post(`${this.api}/previews`, { type, payload });
+
+  async act(type, payload) {
+    const body = { type, payload, action_id: freshId(), detail: "full" };
+    await this.#adopt((await post(`${this.api}/actions`, body)).state);
+  }
+
+  /** A move from a single button. Ending a turn against a warning asks first. */
+  async play(type, payload = {}) {
+    if (this.#busy) return;
+    if (type === "end_turn" && this.state.warnings) return this.open(type);
+    this.#busy = true;
+    await attempt(() => this.act(type, payload));
+    this.#busy = false;
+    this.onChange();
+  }
+
+  open(type, preset) {
+    openActionForm(this, type, formFor(this.table, type), preset);
+  }
+}

@@ -1,0 +1,62 @@
+// The small marks that name a party, a deed or a change, alike in every panel.
+
+import { groupColour, monogram, partyBadge, partyColour } from "../board/party-icons.js";
+import { groupBy } from "../lib/collections.js";
+import { h } from "../lib/dom.js";
+import { label, money, plural, signed } from "../lib/format.js";
+
+export const colourOf = (table, id) => partyColour(id, table.state);
+
+export const mark = (table, id) =>
+  table.party(id) &&
+  h(
+    "span.mark",
+    { key: id + colourOf(table, id) + monogram(id, table.state) },
+    partyBadge(id, table.state),
+  );
+
+export const partyName = (table, id) =>
+  h("span.party", mark(table, id), h("span.clip", { title: table.name(id) }, table.name(id)));
+
+export const partyOrYou = (table, id) =>
+  id === table.you ? h("span.party", mark(table, id), "You") : partyName(table, id);
+
+export const aiBadge = () => h("span.badge", "AI");
+
+export const change = (amount, show = money) =>
+  h("span", { class: amount > 0 ? "gain" : amount < 0 ? "loss" : "muted" }, [
+    amount ? signed(amount, show) : "–",
+  ]);
+
+export const groupVars = (table, tile) => ({ group: groupColour(table.reference, tile.group) });
+
+/** What stands on a deed at `level`, such as "3 houses" or "Hotel". */
+export function buildingsAt(table, tile, level) {
+  const names = table.levels(tile).slice(0, level);
+  const top = names.at(-1);
+  const repeats = table.levels(tile).filter((name) => name === top).length > 1;
+  const standing = names.filter((name) => name === top).length;
+  return repeats ? plural(standing, label(top).toLowerCase()) : label(top);
+}
+
+export function deedName(table, tile) {
+  const deed = table.state.deeds[tile.id];
+  const note = deed?.mortgaged ? "mortgaged" : deed?.level && buildingsAt(table, tile, deed.level);
+  return h(
+    "span.deed",
+    h("i.swatch", { vars: groupVars(table, tile) }),
+    h("span", tile.name, note ? h("small.muted", ` ${note}`) : null),
+  );
+}
+
+/** A party's deeds as a strip of colours, a group to a cluster. */
+export function deedStrip(table, id) {
+  const chip = (tile) => {
+    const { level, mortgaged } = table.state.deeds[tile.id];
+    const state = mortgaged ? "mortgaged" : level > 0 && "built";
+    return h("i.chip", { class: state, title: tile.name, vars: groupVars(table, tile) });
+  };
+  const groups = groupBy(table.tilesOf(id), (tile) => tile.group ?? tile.kind);
+  const clusters = [...groups.values()].map((tiles) => h("span", tiles.map(chip)));
+  return h("span.strip", { "aria-hidden": "true" }, clusters);
+}

@@ -1,0 +1,149 @@
+// The leaderboard: who is ahead, and why.
+
+import { h } from "../../lib/dom.js";
+import { money, percent, plural, roundMoney } from "../../lib/format.js";
+import { showCorporation, showPlayer } from "../detail-dialogs.js";
+import { aiBadge, colourOf, deedStrip, mark } from "../labels.js";
+
+const ASSETS = ["deeds", "shares", "items", "cash"];
+
+const CLEAR_EDGE = 0.1; // in win probability
+
+const debtOf = ({ worth }) => (worth.loans ?? 0) + (worth.claims ?? 0);
+const assetsOf = ({ worth }) => ASSETS.reduce((sum, part) => sum + (worth[part] ?? 0), 0);
+
+function whyAhead(table, [leader, second]) {
+  const gap = leader.net_worth - second.net_worth;
+  if (second.bankrupt) return [h("strong", leader.name), " is the last one standing."];
+  if (gap < 1) return "Level at the top. Net worth is cash, deeds and shares, less debt.";
+  const edge = (part) => (leader.worth[part] ?? 0) - (second.worth[part] ?? 0);
+  const edges = [
+    ["more in property", edge("deeds")],
+    ["more in shares", edge("shares")],
+    ["more in items", edge("items")],
+    ["more cash", edge("cash")],
+    ["less debt", debtOf(second) - debtOf(leader)],
+  ];
+  const [reason, amount] = edges.reduce((best, each) => (each[1] > best[1] ? each : best));
+  const verb = table.state.ending ? "finished" : "is";
+  return [
+    h("strong", leader.name),
+    ` ${verb} ${roundMoney(gap)} ahead, with ${roundMoney(amount)} ${reason}.`,
+  ];
+}
+
+/** Said only when the odds disagree with the leaderboard, which is when a watcher wonders. */
+function favourite(table, ranked) {
+  const win = table.pointsSoFar().at(-1)?.win ?? {};
+  const best = ranked.reduce((one, other) => (win[other.id] > win[one.id] ? other : one));
+  if (table.state.ending || !(win[best.id] - win[ranked[0].id] > CLEAR_EDGE)) return null;
+  const owners = [best.id, ...table.chairedBy(best.id).map(({ ticker }) => ticker)];
+  const rents = owners.flatMap(table.tilesOf).map(({ id }) => table.state.deeds[id].rent);
+  const why = rents.length > 0 ? `, with rents up to ${money(Math.max(...rents))}` : "";
+  return [" ", h("strong", best.name), ` is likelier to win${why}.`];
+}
+
+function worthBar(player, scale) {
+  const width = (amount) => `${(100 * amount) / scale}%`;
+  const parts = ASSETS.map((part) =>
+    h(`i.${part}`, { vars: { size: width(player.worth[part] ?? 0) } }),
+  );
+  const debt = width(Math.min(debtOf(player), assetsOf(player)));
+  return h("span.worth", { "aria-hidden": "true" }, parts, h("i.debt", { vars: { size: debt } }));
+}
+
+function holdings(table, player) {
+  return [
+    h("span.figure", roundMoney(player.cash), h("span.muted.word", " cash")),
+    debtOf(player) > 0 &&
+      h("span.figure.loss", roundMoney(debtOf(player)), h("span.word", " debt")),
+    h("span.unseen", plural(table.tilesOf(player.id).length, "deed")),
+    deedStrip(table, player.id),
+  ];
+}
+
+function playerRow(table, player, scale, highlight) {
+  const { id } = player;
+  const over = table.state.ending;
+  const win = table.pointsSoFar().at(-1)?.win[id];
+  const away = table.seats.some((seat) => seat.id === id && (seat.away || seat.revoked));
+  const row = h(
+    "button.standing",
+    {
+      type: "button",
+      class: player.bankrupt ? "out" : !over && table.state.turn.seat === id && "up",
+      vars: { party: colourOf(table, id) },
+      onclick: () => showPlayer(table, id),
+      ...highlight(id),
+    },
+    h("span.rank.figure", player.rank),
+    mark(table, id),
+    h(
+      "span.who",
+      h("strong.clip", { title: player.name }, player.name),
+      table.isAi(id) && aiBadge(),
+      id === table.you && h("span.badge.you", "You"),
+      player.in_jail && !player.bankrupt && h("span.badge.loss", "Jail"),
+      away && !player.bankrupt && h("span.badge", "Away"),
+    ),
+    player.bankrupt
+      ? h("span.badge", "Bankrupt")
+      : [
+          h("span.net.figure", roundMoney(player.net_worth)),
+          h("span.holdings", holdings(table, player)),
+          !over && win !== undefined && h("span.odds.figure", percent(win), h("span.word", " win")),
+          worthBar(player, scale),
+        ],
+  );
+  return h("li", { key: id }, row);
+}
+
+const legend = (parts) =>
+  h(
+    "p.legend",
+    { "aria-hidden": "true" },
+    parts.map((part) => h("span", h(`i.${part}`), part)),
+  );
+
+/** `highlight(party)` gives the handlers that light up a party's deeds on the board. */
+export function playersPanel(table, highlight) {
+  const ranked = table.ranked();
+  const scale = Math.max(1, ...ranked.map(assetsOf));
+  const used = ASSETS.filter((part) => ranked.some((player) => player.worth[part] > 0));
+  return [
+    h(
+      ".spread.panel-head",
+      h("h2.eyebrow", table.state.ending ? "Final standings" : "Standings"),
+      h("span.eyebrow", "Net worth"),
+    ),
+    h("p.lead", whyAhead(table, ranked), favourite(table, ranked)),
+    h(
+      "ol.standings",
+      ranked.map((player) => playerRow(table, player, scale, highlight)),
+    ),
+    legend(ranked.some(debtOf) ? [...used, "debt"] : used),
+  ];
+}
+
+export function corporationsPanel(table, highlight) {
+  const row = (corp) =>
+    h(
+      "button.standing.corp",
+      {
+        type: "button",
+        onclick: () => showCorporation(table, corp.ticker),
+        ...highlight(corp.ticker),
+      },
+      mark(table, corp.ticker),
+      h(
+        "span.who",
+        h("strong.figure", corp.ticker),
+        h("small.clip.muted", corp.chairman ? table.name(corp.chairman) : "No chairman"),
+        deedStrip(table, corp.ticker),
+      ),
+      h("span.net.figure", roundMoney(corp.nav)),
+    );
+  const rows = table.corps().map((corp) => h("li", { key: corp.ticker }, row(corp)));
+  const head = [h("h2.eyebrow", "Corporations"), h("span.eyebrow", "Net assets")];
+  return rows.length > 0 && [h(".spread.panel-head", head), h("ul.standings", rows)];
+}

@@ -1,0 +1,67 @@
+// A game's and a room's options as form fields, made from the server's specifications.
+
+import { h } from "../lib/dom.js";
+import { label } from "../lib/format.js";
+import { checkField, group, moneyField, selectField, textField } from "./fields.js";
+
+const MOST_SOUGHT = ["starting_cash", "round_limit", "loan_rates", "decision_seconds"];
+const UNITS = { percent: " (%)", seconds: " (seconds)" };
+
+function title({ name, kind }) {
+  return label(name.replace(/_seconds$/, "_clock")) + (UNITS[kind] ?? "");
+}
+
+function field(spec, value) {
+  const { name, kind, description: hint } = spec;
+  const number = { value, hint, required: true, inputmode: "decimal" };
+  switch (kind) {
+    case "flag":
+      return checkField(name, title(spec), { checked: value, hint });
+    case "choice": {
+      const choices = spec.choices.map((choice) => ({ value: choice, text: label(choice) }));
+      return selectField(name, title(spec), choices, { value, hint });
+    }
+    case "rates": {
+      const rates = Object.entries(value).map(([turns, rate]) =>
+        textField(`${name}:${turns}`, `${turns} turns, %`, { ...number, value: rate, hint: null }),
+      );
+      return group(title(spec), h(".picks", rates), h("small.hint", hint));
+    }
+    case "money":
+      return moneyField(name, title(spec), number);
+    default:
+      return textField(name, title(spec), number);
+  }
+}
+
+/** `values` overrides the specifications' defaults. */
+export function optionFields(specs, values = {}) {
+  const draw = (spec) => field(spec, values[spec.name] ?? spec.default);
+  const flags = specs.filter((spec) => spec.kind === "flag");
+  const rest = specs.filter((spec) => spec.kind !== "flag");
+  const sought = rest.filter((spec) => MOST_SOUGHT.includes(spec.name));
+  const others = rest.filter((spec) => !sought.includes(spec));
+  return [sought, flags, others].map((some) => some.length > 0 && h(".pair", some.map(draw)));
+}
+
+// Whatever is not plainly a number goes as it was typed, for the server to read or refuse.
+const numeric = (text) => (text.trim() && Number.isFinite(Number(text)) ? Number(text) : text);
+
+function read({ name, kind }, data, before) {
+  if (kind === "flag") return data.has(name);
+  if (kind === "choice") return data.get(name);
+  if (kind !== "rates") return numeric(data.get(name));
+  const rate = (turns) => [turns, numeric(data.get(`${name}:${turns}`))];
+  return Object.fromEntries(Object.keys(before).map(rate));
+}
+
+/** The options that the form has changed. */
+export function changedOptions(specs, data, values = {}) {
+  const changed = {};
+  for (const spec of specs) {
+    const before = values[spec.name] ?? spec.default;
+    const after = read(spec, data, before);
+    if (JSON.stringify(after) !== JSON.stringify(before)) changed[spec.name] = after;
+  }
+  return changed;
+}
