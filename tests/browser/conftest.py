@@ -33,7 +33,7 @@ def browser():
 
 @pytest.fixture
 def console_errors():
-    """What the pages logged. A test that provokes an error checks it here and clears it."""
+    """The errors that the pages logged. A test that provokes one checks and clears it."""
     return []
 
 

@@ -1,7 +1,7 @@
 """Rooms that start from a chosen position, and a game with an action and a choice of its own."""
 
 from arena.testing import scenario
-from tests.browser.pages import open_as
+from tests.browser.visitor import open_as
 
 WAGERS = """
 from arena.engine import COUNT, FLAG, MONEY, PLAYER, TEXT, TILE, ActionKind, one_of, optional
@@ -30,7 +30,7 @@ def register(rules):
 
 
 def write_wagers_game(folder):
-    """Every module switched on, so that one game has a use for every form."""
+    """Write a game folder with every module switched on, so that it uses every form."""
     folder.mkdir()
     (folder / "rules.py").write_text(WAGERS)
     (folder / "game.toml").write_text(
@@ -41,7 +41,7 @@ def write_wagers_game(folder):
 
 
 def start_from(monkeypatch, **position):
-    """The next room to start does so from this position, in place of GO."""
+    """Make rooms start from this position, in place of GO."""
 
     def begin(definition, names, seed, options):
         return scenario(definition, players=names, seed=seed, options=options, **position)
@@ -50,7 +50,7 @@ def start_from(monkeypatch, **position):
 
 
 def seat_two(server, open_page, names=("Ada", "Bob"), size=(1280, 800), **room):
-    """Ada's page in a started game, and Bob, who plays by HTTP."""
+    """Start a game of two. Return Ada's page, and a function that plays for Bob by HTTP."""
     host, ada, bob = server.host(), server.visitor(), server.visitor()
     made = host.room(just_watch=True, **room)
     for visitor, name in zip((ada, bob), names, strict=True):

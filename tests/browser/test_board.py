@@ -16,9 +16,9 @@ from tests.loader.folders import BOARD, write_game
 
 DRAW = """async ([reference, state]) => {
   window.board?.destroy();
-  const sheet = document.createElement("link");
-  Object.assign(sheet, { rel: "stylesheet", href: "/static/board/board.css" });
-  await new Promise((onload) => Object.assign(document.head.appendChild(sheet), { onload }));
+  const styles = document.createElement("link");
+  Object.assign(styles, { rel: "stylesheet", href: "/static/board/board.css" });
+  await new Promise((onload) => Object.assign(document.head.appendChild(styles), { onload }));
   const { createBoard } = await import("/static/board/board.js");
   const holder = document.createElement("div");
   document.body.replaceChildren(holder);
@@ -30,8 +30,8 @@ DRAW = """async ([reference, state]) => {
 
 # The tiles with writing that reaches outside them.
 SPILLS = """() => [...document.querySelectorAll(".board-tile")].filter((tile) => {
-  const ground = tile.querySelector(".board-ground");
-  return [...tile.querySelectorAll(".board-near text, .board-owner")].some((text) => {
+  const ground = tile.querySelector(".board-tile-background");
+  return [...tile.querySelectorAll(".board-detailed text, .board-owner")].some((text) => {
     const { x, y, width, height } = text.getBBox();
     const toTile = ground.getScreenCTM().inverse().multiply(text.getScreenCTM());
     const [top, bottom] = [y + height * 0.2, y + height * 0.8];
@@ -58,7 +58,7 @@ def tile(page, tile_id):
 
 
 def view_box(page):
-    box = page.locator(".board-stage > svg").get_attribute("viewBox")
+    box = page.locator(".board-viewport > svg").get_attribute("viewBox")
     return [float(part) for part in box.split()]
 
 
@@ -68,13 +68,13 @@ def test_every_game_is_drawn_with_its_writing_inside_its_tiles(draw):
         tiles = load_game(game_id).tiles
         owns = {"p1": [each.id for each in tiles[::2] if each.price]}
         page = draw(scenario(game_id, players=8, owns=owns), page)
-        names = page.locator(".board-near .board-name").all_text_contents()
+        names = page.locator(".board-detailed .board-name").all_text_contents()
         assert [name.strip() for name in names] == [each.name for each in tiles]
         assert page.evaluate(SPILLS) == [], game_id
         assert page.locator(".board-token").count() == 8
 
 
-def test_owners_buildings_and_mortgages_are_told_in_more_than_colour(draw):
+def test_owners_buildings_and_mortgages_are_shown_in_more_than_colour(draw):
     game = scenario(
         "classic",
         players=["<b>Ada</b>", "Bob"],
@@ -159,7 +159,7 @@ def test_the_keyboard_and_the_mouse_walk_zoom_and_pan(draw):
 
 def test_a_pinch_on_a_phone_brings_out_the_names(draw):
     page = draw(scenario("ultimate"), size=(390, 844), has_touch=True, is_mobile=True)
-    name = tile(page, "wall-street").locator(".board-near .board-name")
+    name = tile(page, "wall-street").locator(".board-detailed .board-name")
     expect(name).to_be_hidden()
     touch = page.context.new_cdp_session(page)
     for kind, spread in [("Start", 20), ("Move", 40), ("Move", 80), ("End", 0)]:
@@ -171,16 +171,16 @@ def test_a_pinch_on_a_phone_brings_out_the_names(draw):
 
 def test_a_switch_of_theme_keeps_the_games_own_colours(draw):
     page = draw(scenario("pocket"))
-    for theme, floor in (("night", "rgb(16, 36, 29)"), ("day", "rgb(213, 227, 204)")):
+    for theme, fill in (("night", "rgb(16, 36, 29)"), ("day", "rgb(213, 227, 204)")):
         page.evaluate("async (t) => (await import('/static/lib/themes.js')).applyTheme(t)", theme)
-        expect(page.locator(".board-floor")).to_have_css("fill", floor)
+        expect(page.locator(".board-background")).to_have_css("fill", fill)
 
 
 def test_a_kind_with_no_decoration_gets_a_plain_tile(draw, tmp_path):
     rules = "def register(rules):\n    rules.tile_type('geyser', 'Steam.')"
     write_game(tmp_path, {"rules.py": rules}, board=BOARD.replace("tax", "geyser"))
     page = draw(scenario(tmp_path))
-    expect(tile(page, "toll").locator(".board-near")).to_have_text("Toll")
+    expect(tile(page, "toll").locator(".board-detailed")).to_have_text("Toll")
 
 
 def test_stock_bots_play_the_worked_example_over_mcp_on_the_page(

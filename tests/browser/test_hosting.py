@@ -1,4 +1,4 @@
-"""A host's evening, by clicks alone."""
+"""Hosting a room from the pages: the lobby, invites, options, rejoining and a restart."""
 
 import json
 import re
@@ -7,23 +7,23 @@ from anyio.from_thread import start_blocking_portal
 from mcp import Client
 from playwright.sync_api import expect
 
-from tests.browser.pages import (
+from tests.browser.visitor import (
     PHONE,
     add_bot,
     assert_accessible,
     click,
     create_room,
+    dialog,
     fill,
     join,
     open_as,
-    sheet,
     sign_up,
     submit,
 )
 
 
 def call_tool(server, tool, **arguments):
-    """Through the official MCP client, on a loop of its own since Playwright has this thread's."""
+    """Call a tool by the official MCP client, on its own loop: Playwright has this thread's."""
 
     async def call():
         async with Client(server.mcp_url) as client:
@@ -35,10 +35,10 @@ def call_tool(server, tool, **arguments):
 
 def invite(page, name):
     click(page, "Invite an agent")
-    sheet(page).get_by_label("Agent's name").fill(name)
-    click(sheet(page), "Create invite")
-    key = sheet(page).get_by_role("textbox", name="Agent key").input_value()
-    assert key in sheet(page).get_by_role("textbox", name="Invite", exact=True).input_value()
+    dialog(page).get_by_label("Agent's name").fill(name)
+    click(dialog(page), "Create invite")
+    key = dialog(page).get_by_role("textbox", name="Agent key").input_value()
+    assert key in dialog(page).get_by_role("textbox", name="Invite", exact=True).input_value()
     submit(page, "Done")
     return key
 
@@ -51,7 +51,7 @@ def test_a_host_seats_agents_runs_the_game_and_opens_the_replay(server, open_pag
     for key in keys:
         assert call_tool(server, "join_game", agent_key=key, player_name="Stranger")["joined"]
     click(page, "Rename Stranger")
-    sheet(page).get_by_label("Agent's name").fill("Gemma")
+    dialog(page).get_by_label("Agent's name").fill("Gemma")
     submit(page, "Rename")
     add_bot(page, "hoarder")
     expect(page.locator(".seat strong")).to_have_text(["Claude", "Gemma", "hoarder"])
@@ -60,10 +60,10 @@ def test_a_host_seats_agents_runs_the_game_and_opens_the_replay(server, open_pag
     assert_accessible(page)
 
     click(page, "Start the game")
-    expect(page.locator("#dock")).to_contain_text(re.compile(r"Claude\s*to play\s*0:\d\d"))
+    expect(page.locator("#control-panel")).to_contain_text(re.compile(r"Claude\s*to play\s*0:\d\d"))
     roll = {"agent_key": keys[0], "type": "roll_dice", "note": "Fortune favours the first."}
     click(page, "Pause")
-    expect(page.locator("#dock")).to_contain_text("paused")
+    expect(page.locator("#control-panel")).to_contain_text("paused")
     assert call_tool(server, "take_action", **roll)["error"] == "paused"
     click(page, "Resume")
     click(page, "Flat out")
@@ -77,7 +77,7 @@ def test_a_host_seats_agents_runs_the_game_and_opens_the_replay(server, open_pag
     expect(page.get_by_role("heading", name="Final standings")).to_be_visible()
     standings = server.visitor().get("/api" + page.url.removeprefix(server.url))["state"]
     names = [row["name"] for row in standings["standings"]]
-    expect(page.locator("#players .who strong")).to_have_text(names)
+    expect(page.locator("#players .standing-name strong")).to_have_text(names)
 
     page.get_by_role("link", name="Watch the replay").click()
     expect(page.locator("#move")).to_have_text("Move 0 of 2")
@@ -103,15 +103,17 @@ def test_a_guest_who_lost_their_browser_gets_the_seat_back(server, open_page, co
     guest = open_page(server.url, PHONE)
     for answer in ("Refuse", "Approve"):
         join(guest, code, "grace")
-        click(sheet(guest), "Ask for this seat")
-        expect(host.locator(".request")).to_contain_text(guest.locator(".big-code").inner_text())
+        click(dialog(guest), "Ask for this seat")
+        expect(host.locator(".rejoin-request")).to_contain_text(
+            guest.locator(".big-code").inner_text()
+        )
         click(host, answer)
         if answer == "Refuse":
-            expect(sheet(guest)).to_contain_text("turned down")
+            expect(dialog(guest)).to_contain_text("turned down")
             click(guest, "Close")
     click(guest, "Roll")
     expect(host.locator("#feed")).to_contain_text(re.compile("Grace.*Rolled"))
-    expect(host.locator(".request")).to_have_count(0)
+    expect(host.locator(".rejoin-request")).to_have_count(0)
 
     # The browser logs the refusals that led to the question about the seat.
     assert [error for error in console_errors if "409" not in error] == []
@@ -136,7 +138,7 @@ def test_the_page_catches_up_after_a_restart(server_process, open_page, console_
     assert agent.tool("take_action", agent_key=key, type="say", payload={"text": "Anyone?"})["ok"]
     page.unroute("**/events*")
 
-    expect(page.locator("#feed .said .words")).to_have_text(["Anyone?"])
+    expect(page.locator("#feed .said .remark-text")).to_have_text(["Anyone?"])
     expect(page.locator("#offline")).to_be_empty()
     expect(page.get_by_label("Table talk")).to_have_value("half a thought")
     click(page, "Roll")
@@ -153,17 +155,17 @@ def test_options_are_set_in_the_waiting_room_and_a_refusal_loses_nothing(
     room = host.room()
     page = open_as(open_page, server, host, f"/rooms/{room['id']}", size=PHONE)
     click(page, "Change options")
-    fill(sheet(page), Starting_cash="$2,000", **{"5 turns, %": "99"})
-    click(sheet(page), "Save")
-    expect(sheet(page).get_by_role("alert")).to_contain_text("25")
+    fill(dialog(page), Starting_cash="$2,000", **{"5 turns, %": "99"})
+    click(dialog(page), "Save")
+    expect(dialog(page).get_by_role("alert")).to_contain_text("25")
     assert_accessible(page)
-    fill(sheet(page), **{"5 turns, %": "2.5"})
+    fill(dialog(page), **{"5 turns, %": "2.5"})
     submit(page, "Save")
     expect(page.locator(".options")).to_contain_text("2.5% for 5")
     click(page, "Read the rules")
-    expect(sheet(page)).to_contain_text("$2,000")
-    expect(sheet(page).locator("summary")).to_contain_text(["Loans", "Corporations"])
-    expect(sheet(page)).not_to_contain_text("payload")
+    expect(dialog(page)).to_contain_text("$2,000")
+    expect(dialog(page).locator("summary")).to_contain_text(["Loans", "Corporations"])
+    expect(dialog(page)).not_to_contain_text("payload")
     options = host.get(f"/api/rooms/{room['id']}")["options"]
     assert (options["starting_cash"], options["loan_rates"]["10"]) == (2000, 5)
     assert ["400" in error for error in console_errors] == [True]

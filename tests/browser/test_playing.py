@@ -1,28 +1,28 @@
-"""People at the table."""
+"""Playing from the pages: every action's form, the keyboard, refusals and warnings."""
 
 from playwright.sync_api import expect
 
 from arena.loader.loading import load_game
 from arena.play.game import Game
-from tests.browser import pages
-from tests.browser.pages import PHONE, assert_accessible, click, fill, sheet
+from tests.browser import visitor
 from tests.browser.positions import seat_two, start_from, write_wagers_game
+from tests.browser.visitor import PHONE, assert_accessible, click, dialog, fill
 
 
 class Person:
     """Plays by clicks, and reads the preview of every form before sending it."""
 
     def __init__(self, page):
-        self.page, self.form, self.dock = page, sheet(page), page.locator("#dock")
+        self.page, self.form, self.panel = page, dialog(page), page.locator("#control-panel")
 
     def press(self, name):
-        expect(self.dock.get_by_role("button", name=name, exact=True)).to_be_visible()
+        expect(self.panel.get_by_role("button", name=name, exact=True)).to_be_visible()
         expect(self.page.locator("#next-move")).to_have_attribute("aria-disabled", "false")
-        click(self.dock, name)
+        click(self.panel, name)
 
     def open(self, move):
-        click(self.dock, "All moves")
-        self.form.locator(".entry", has=self.page.get_by_text(move, exact=True)).click()
+        click(self.panel, "All moves")
+        self.form.locator(".menu-entry", has=self.page.get_by_text(move, exact=True)).click()
         return self
 
     def fill(self, **fields):
@@ -49,7 +49,7 @@ class Person:
 
     def send(self, verb, previewed):
         expect(self.form.locator(".preview")).to_contain_text(previewed)
-        pages.submit(self.page, verb)
+        visitor.submit(self.page, verb)
 
 
 def manage_property(ada):
@@ -121,10 +121,10 @@ def test_two_people_and_a_bot_use_every_form(start_server, open_page, monkeypatc
         dice=[(1, 3), (2, 3), (4, 6), (3, 4), (1, 2)],
     )
     ada, bob = Person(open_page(server.url)), Person(open_page(server.url, PHONE))
-    pages.sign_up(ada.page, "Ada")
-    pages.join(bob.page, pages.create_room(ada.page, "Everything", game="Wagers"), "Bob")
+    visitor.sign_up(ada.page, "Ada")
+    visitor.join(bob.page, visitor.create_room(ada.page, "Everything", game="Wagers"), "Bob")
     expect(ada.page.locator(".seat")).to_have_count(2)
-    pages.add_bot(ada.page, "hoarder")
+    visitor.add_bot(ada.page, "hoarder")
     click(ada.page, "Start the game")
 
     manage_property(ada)
@@ -140,7 +140,7 @@ def test_two_people_and_a_bot_use_every_form(start_server, open_page, monkeypatc
     click(bob.page, "Say")
     ada.press("End turn")
 
-    expect(bob.dock).to_contain_text("The fine leaves you")
+    expect(bob.panel).to_contain_text("The fine leaves you")
     bob.press("Pay $50 fine")
     bob.press("Roll")
     bob.press("Auction it")
@@ -160,13 +160,13 @@ def test_two_people_and_a_bot_use_every_form(start_server, open_page, monkeypatc
     expect(ada.open("Standing orders").form.get_by_label("Roll for me")).to_be_checked()
     ada.tap("Cancel")
     bob.press("Roll")  # onto a hotel
-    expect(bob.dock).to_contain_text("bankrupts you")
+    expect(bob.panel).to_contain_text("bankrupts you")
     bob.press("End turn")
     assert_accessible(bob.page)
     bob.send("End my turn anyway", "This bankrupts you")
-    expect(bob.dock).to_contain_text("You are bankrupt")
+    expect(bob.panel).to_contain_text("You are bankrupt")
     ada.open("Resign").send("Resign", "This bankrupts you")
-    expect(bob.dock).to_contain_text("hoarder wins")
+    expect(bob.panel).to_contain_text("hoarder wins")
 
     api = "/api" + ada.page.url.removeprefix(server.url)
     steps = server.visitor().get(f"{api}/steps")["steps"]
@@ -189,7 +189,7 @@ def test_a_turn_is_played_by_keyboard(server, open_page, monkeypatch):
         expect(move).to_be_enabled()
         expect(move).to_be_focused()
         page.keyboard.press("Enter")
-    expect(page.locator("#dock")).to_contain_text("Bob")
+    expect(page.locator("#control-panel")).to_contain_text("Bob")
     expect(page.locator("#feed")).to_contain_text("Bought Baltic Ave for $60")
     expect(page).to_have_title("Friday · Mortgage Arena")
 
@@ -208,9 +208,9 @@ def test_an_update_keeps_what_was_typed_and_the_focus(server, open_page, monkeyp
     expect(cash).to_have_value("450")
     assert_accessible(page)
     ada.send("Send the offer", "Boardwalk")
-    expect(page.locator("#floor")).to_contain_text("$450")
+    expect(page.locator("#open-business")).to_contain_text("$450")
     click(page, "Withdraw")
-    expect(page.locator("#floor")).to_be_hidden()
+    expect(page.locator("#open-business")).to_be_hidden()
 
 
 def test_a_trade_puts_deeds_into_the_other_sides_corporation(server, open_page, monkeypatch):
@@ -219,7 +219,7 @@ def test_a_trade_puts_deeds_into_the_other_sides_corporation(server, open_page, 
     ada = Person(page)
     ada.press("Roll")
     ada.press("End turn")
-    expect(ada.dock).to_contain_text("Bob")
+    expect(ada.panel).to_contain_text("Bob")
     bob_does("create_ipo", ticker="BOB", properties=["boardwalk"])
     ada.open("Trade").choose(The_deeds_I_give_go_to="BOB").tick("Baltic Ave")
     fill(ada.side("You get"), Cash=60)
@@ -262,11 +262,11 @@ def test_a_purchase_that_would_end_in_bankruptcy_is_warned_of(server, open_page,
     for _ in range(4):
         ada.press("Roll")
         ada.press("End turn")
-        expect(ada.dock).to_contain_text("Bob")
+        expect(ada.panel).to_contain_text("Bob")
         bob_does("roll_dice")
         bob_does("end_turn")
     ada.press("Roll")
-    expect(ada.dock).to_contain_text("Buying leaves you $300. Then ending this turn bankrupts you")
+    expect(ada.panel).to_contain_text("Buying leaves you $300. Then ending this turn bankrupts you")
 
 
 def test_a_choice_among_tiles_is_made_from_a_list_or_on_the_board(server, open_page, monkeypatch):
@@ -274,12 +274,12 @@ def test_a_choice_among_tiles_is_made_from_a_list_or_on_the_board(server, open_p
     for on_the_board in (True, False):
         page, _ = seat_two(server, open_page, game="ultimate")
         ada = Person(page).open("Use voucher")
-        pages.submit(page, "Use voucher")
-        expect(ada.dock).to_contain_text("You can also tap a tile")
+        visitor.submit(page, "Use voucher")
+        expect(ada.panel).to_contain_text("You can also tap a tile")
         if on_the_board:
             page.locator("[data-tile=baltic-ave]").click()
             ada.form.get_by_role("button", name="Choose").click()
         else:
             ada.press("Choose…")
             ada.choose(Option="baltic-ave").send("Choose", "Baltic Ave")
-        expect(ada.dock).to_contain_text("Baltic Ave is for sale")
+        expect(ada.panel).to_contain_text("Baltic Ave is for sale")

@@ -6,14 +6,14 @@ import subprocess
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.pages import PHONE, assert_accessible, click, fill, open_as, sheet, submit
+from tests.browser.visitor import PHONE, assert_accessible, click, dialog, fill, open_as, submit
 from tests.servers import ARENA, until
 from tests.tournament.helpers import write_file
 
 
 @pytest.fixture
 def printed_by_remote_cup(tmp_path):
-    """What the command printed. Only it can seat remote entrants: here Ada and Bob."""
+    """The output of `arena tournament`, which alone can seat remote entrants: Ada and Bob."""
     file = write_file(tmp_path, [{"player": "remote", "name": name} for name in ("Ada", "Bob")])
     command = [*ARENA, "tournament", file, "--watch", "--no-browser", "--port", "0", "--jobs", "1"]
     log = tmp_path / "log"
@@ -35,7 +35,7 @@ def test_a_host_stops_resumes_and_deletes_a_tournament(server, open_page):
         expect(page.locator("#bar-title .badge")).to_have_text(status.title())
         assert host.get(f"/api{path}")["status"] == status
     click(page, "Delete")
-    click(sheet(page), "Delete")
+    click(dialog(page), "Delete")
     expect(page.get_by_role("button", name="New tournament")).to_be_visible()
     assert host.get("/api/tournaments")["tournaments"] == []
 
@@ -44,15 +44,15 @@ def test_a_host_runs_a_tournament_and_opens_one_of_its_games(server, open_page):
     page = open_as(open_page, server, server.host(), "/", size=PHONE)
     click(page, "New tournament")
     for bot in ("random", "hoarder"):
-        click(sheet(page), f"More on {bot}")
-    sheet(page).get_by_text("Options").click()
-    fill(sheet(page), Name="Cup", Deals=2, Round_limit=5)
-    click(sheet(page), "Start tournament")
+        click(dialog(page), f"More on {bot}")
+    dialog(page).get_by_text("Options").click()
+    fill(dialog(page), Name="Cup", Deals=2, Round_limit=5)
+    click(dialog(page), "Start tournament")
     expect(page.get_by_text("4 of 4 games")).to_be_visible()
     expect(page.get_by_role("link", name="Report")).to_be_visible()
     results = server.visitor().get("/api" + page.url.removeprefix(server.url))
     expect(page.locator(".entrants strong")).to_have_text([e["name"] for e in results["entrants"]])
-    expect(page.locator(".duels td")).to_have_count(4)
+    expect(page.locator(".head-to-head td")).to_have_count(4)
     assert_accessible(page)
     page.get_by_role("link", name="Replay").first.click()
     click(page, "Last move")
@@ -85,11 +85,11 @@ def test_a_host_replaces_and_revokes_a_remote_entrants_key(printed_by_remote_cup
     page = open_page(re.search(r"http\S+/host/\S+", printed_by_remote_cup)[0], PHONE)
     page.goto(re.search(r"watch at (\S+/tournaments/\w+)", printed_by_remote_cup)[1])
     click(page, "New key for Ada")
-    click(sheet(page), "Replace the key")
-    key = sheet(page).get_by_role("textbox", name="Entrant key").input_value()
+    click(dialog(page), "Replace the key")
+    key = dialog(page).get_by_role("textbox", name="Entrant key").input_value()
     assert key not in printed_by_remote_cup
-    assert key in sheet(page).get_by_role("textbox", name="Invite").input_value()
-    sheet(page).get_by_role("textbox", name="Entrant key").press("Enter")  # must not lose it
+    assert key in dialog(page).get_by_role("textbox", name="Invite").input_value()
+    dialog(page).get_by_role("textbox", name="Entrant key").press("Enter")  # must not lose it
     assert_accessible(page)
     submit(page, "Done")
     click(page, "Revoke Bob")

@@ -5,8 +5,8 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.pages import PHONE, assert_accessible, click, open_as, sheet
 from tests.browser.positions import seat_two, start_from
+from tests.browser.visitor import PHONE, assert_accessible, click, dialog, open_as
 
 MARKUP = "<img src=x onerror=alert(1)><b>"
 
@@ -37,17 +37,17 @@ def test_a_game_of_bots_is_watched_to_its_end_and_replayed(server, open_page):
     solvent = {player["id"] for player in state["players"] if not player["bankrupt"]}
     worths = [row["net_worth"] for row in state["standings"] if row["id"] in solvent]
     expected = [re.compile(re.escape(dollars(worth))) for worth in worths]
-    expect(page.locator("#players .net")).to_have_text(expected)
+    expect(page.locator("#players .net-worth")).to_have_text(expected)
     expect(page.locator(".chart")).to_have_count(2)
     expect(page.locator(".chart polyline")).to_have_count(8)
     page.locator("[data-tile=boardwalk]").click()
-    expect(sheet(page).get_by_role("row", name="Hotel")).to_contain_text("$2,000")
+    expect(dialog(page).get_by_role("row", name="Hotel")).to_contain_text("$2,000")
 
     page.goto(f"{page.url}/replay?move=20")
     expect(page.locator("#move")).to_have_text(f"Move 20 of {state['version']}")
     at_twenty = page.locator("#players").inner_text()
     page.get_by_role("slider").press("End")
-    expect(page.locator("#players .net")).to_have_text(expected)
+    expect(page.locator("#players .net-worth")).to_have_text(expected)
     click(page, "First move")
     for _ in range(20):
         page.keyboard.press("ArrowRight")
@@ -60,10 +60,10 @@ def test_names_and_messages_that_look_like_markup_show_as_text(server, open_page
     page, bob_does = seat_two(server, open_page, names=("Ada", MARKUP), name=MARKUP)
     bob_does("say", text=MARKUP)
     bob_does("propose_trade", to="p1", give={"cash": 5}, get={}, message=MARKUP)
-    for place in ("h1", "#players", "#tape", "#feed .words", "#floor .said"):
+    for place in ("h1", "#players", "#ticker", "#feed .remark-text", "#open-business .said"):
         expect(page.locator(place)).to_contain_text(MARKUP)
     page.locator("[data-tile=boardwalk]").click()
-    expect(sheet(page)).to_contain_text(MARKUP)
+    expect(dialog(page)).to_contain_text(MARKUP)
     expect(page.locator("img[src=x]")).to_have_count(0)
 
 
@@ -74,10 +74,10 @@ def test_the_host_cancels_a_stuck_auction_and_offer(server, open_page, monkeypat
     offer = {"to": "p2", "give": {"cash": 5}, "get": {}}
     for type, payload in [("roll_dice", {}), ("propose_trade", offer), ("start_auction", {})]:
         assert host.tool("take_action", agent_key=key, type=type, payload=payload)["ok"]
-    expect(page.locator("#floor")).to_contain_text(re.compile(r"Auction\s*[12]:\d\d left"))
+    expect(page.locator("#open-business")).to_contain_text(re.compile(r"Auction\s*[12]:\d\d left"))
     click(page, "Cancel auction")
     click(page, "Cancel offer")
-    expect(page.locator("#floor")).to_be_hidden()
+    expect(page.locator("#open-business")).to_be_hidden()
 
 
 @pytest.mark.parametrize(("scheme", "size"), [("dark", PHONE), ("light", (1280, 800))])
@@ -93,7 +93,7 @@ def test_home_and_a_full_table_are_accessible_and_fit(server, open_page, scheme,
     page.get_by_role("slider").fill("100")
     expect(page.locator("#move")).to_contain_text("Move 100")
     assert_accessible(page)
-    for panel in page.locator("#panels button:visible").all()[1:]:
+    for panel in page.locator("#panel-tabs button:visible").all()[1:]:
         panel.click()
         assert_accessible(page)
 
@@ -120,7 +120,7 @@ def test_the_dice_outlast_a_turn_of_much_business(server, open_page, monkeypatch
     expect(page.locator(".die")).to_have_count(2)
     for amount in range(1, 15):
         bob_does("send_money", to="p1", amount=amount)
-    expect(page.locator(".stage")).to_contain_text("$14")
+    expect(page.locator(".centre-content")).to_contain_text("$14")
     expect(page.locator(".die")).to_have_count(2)
 
 

@@ -88,15 +88,15 @@ def test_retold_sentences_read_well_and_names_are_left_alone():
 
 
 @pytest.mark.parametrize(
-    "marks",
+    "monograms",
     [
         {"Ada": "A", "Banker": "B", "Banker 2": "B2", "banker 3": "B3", "Bob": "BO", "🎩": "🎩"},
         {"Claude Opus": "CO", "Claude Sonnet": "CS", "GPT-4": "G4", "GPT-5": "G5"},
         {"Claude": "C1", "Claude 2": "C2", "Codex": "C3", "Codex 2": "C4"},
     ],
 )
-def test_seats_with_one_initial_get_marks_that_differ(marks):
-    players = [{"id": f"p{at}", "name": name} for at, name in enumerate(marks, 1)]
+def test_seats_with_one_initial_get_monograms_that_differ(monograms):
+    players = [{"id": f"p{at}", "name": name} for at, name in enumerate(monograms, 1)]
     state = {"players": players, "corporations": [{"ticker": "BLUE"}, {"ticker": "BROWN"}]}
     parties = [*(player["id"] for player in players), "BLUE", "BROWN"]
-    assert run_node(MONOGRAMS, state=state, parties=parties) == [*marks.values(), "BL", "BR"]
+    assert run_node(MONOGRAMS, state=state, parties=parties) == [*monograms.values(), "BL", "BR"]

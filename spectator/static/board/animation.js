@@ -1,4 +1,4 @@
-// Acts out a step's events on the board.
+// Animates a step's events on the board: moving tokens, flashing tiles and floating payments.
 
 import { svg } from "../lib/dom.js";
 import { money } from "../lib/format.js";
@@ -9,7 +9,7 @@ const JUMP_MS = 450;
 const DICE_MS = 280;
 const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
-export class Motion {
+export class EventAnimator {
   element = svg("g", { class: "board-effects", "aria-hidden": "true" });
   #run = 0;
   #current;
@@ -18,24 +18,26 @@ export class Motion {
     Object.assign(this, { tokens, views, textSize });
   }
 
+  /** Cancels the animation in progress, and the events still to be played. */
   stop() {
     this.#run += 1;
     this.#current?.cancel();
   }
 
+  /** Animates the events in order, and resolves when they are done or stopped. */
   async play(events, speed) {
     this.stop();
     const run = this.#run;
     for (const event of events) {
       const pace = reducedMotion.matches || document.hidden || !(speed > 0) ? 0 : 1 / speed;
-      this.#current = this.#act(event, pace);
+      this.#current = this.#animate(event, pace);
       if (this.#current) await ended(this.#current);
       if (run !== this.#run) return;
     }
   }
 
-  /** Returns the animation that the next event must wait for, if there is one. */
-  #act(event, pace) {
+  /** Starts one event's animation. Returns it if the next event must wait for it. */
+  #animate(event, pace) {
     if (event.type === "moved" || event.type === "jailed") {
       const route = event.route ?? [];
       const duration = Math.min(LONGEST_WALK_MS, route.length * STEP_MS) || JUMP_MS;
@@ -46,8 +48,8 @@ export class Motion {
     if (event.type === "bought") this.#flash(event.tile, pace);
     if (event.type === "built") for (const id of Object.keys(event.levels)) this.#flash(id, pace);
     if (event.type === "paid") {
-      this.#float(event.payer, `−${money(event.amount)}`, "is-loss", pace);
-      this.#float(event.payee, `+${money(event.amount)}`, "is-gain", pace);
+      this.#floatAmount(event.payer, `−${money(event.amount)}`, "is-loss", pace);
+      this.#floatAmount(event.payee, `+${money(event.amount)}`, "is-gain", pace);
     }
     return undefined;
   }
@@ -55,10 +57,10 @@ export class Motion {
   #flash(tileId, pace) {
     const view = this.views.get(tileId);
     const flash = svg("g", { transform: view.frame.transform }, view.outline("board-flash"));
-    this.#briefly(flash, { opacity: [0.7, 0] }, 800 * pace);
+    this.#showEffect(flash, { opacity: [0.7, 0] }, 800 * pace);
   }
 
-  #float(party, text, className, pace) {
+  #floatAmount(party, text, className, pace) {
     const point = this.tokens.pointOf(party);
     if (!point) return;
     const size = this.textSize * 1.5;
@@ -66,16 +68,16 @@ export class Motion {
     const [x, y] = [point[0], point[1] + size * (earlier - 0.6)];
     const attributes = { x, y, "font-size": size, class: className, "data-party": party };
     const rise = { translate: ["0 0", `0 ${-size}px`], opacity: [1, 1, 1, 0] };
-    this.#briefly(svg("text", attributes, text), rise, 1300 * pace);
+    this.#showEffect(svg("text", attributes, text), rise, 1300 * pace);
   }
 
-  #briefly(element, keyframes, duration) {
+  #showEffect(element, keyframes, duration) {
     this.element.append(element);
     ended(element.animate(keyframes, duration)).then(() => element.remove());
   }
 }
 
-/** By the clock as well, since a tab that is hidden meanwhile draws no more frames. */
+/** Resolves when an animation ends or its time is up, since a hidden tab draws no frames. */
 function ended(animation) {
   return new Promise((resolve) => {
     animation.finished.then(resolve, resolve);

@@ -1,19 +1,24 @@
-// What lies around the tiles: the floor, the paths between tiles that are apart, and junctions.
+// Draws what lies around the tiles: the background, paths between tiles, dividers and junctions.
 
 import { svg } from "../lib/dom.js";
 import { scaled } from "./geometry.js";
 
 const CROSSING = "M8 19V5M4.5 8.5L8 5L11.5 8.5M16 5V19M12.5 15.5L16 19L19.5 15.5";
 
-let boards = 0;
+let boardCount = 0;
 
-/** The fills of one board, whose ids must be the only ones on the page. */
+/** Creates one board's hatch and grid fills, with ids that no other board on the page has. */
 export function patterns() {
-  boards += 1;
+  boardCount += 1;
   const pattern = (name, size, d) =>
     svg(
       "pattern",
-      { id: `board-${name}-${boards}`, width: size, height: size, patternUnits: "userSpaceOnUse" },
+      {
+        id: `board-${name}-${boardCount}`,
+        width: size,
+        height: size,
+        patternUnits: "userSpaceOnUse",
+      },
       svg("path", { d, class: `board-${name}` }),
     );
   const hatch = pattern("hatch", 14, "M-1 1L1-1M0 14L14 0M13 15L15 13");
@@ -25,12 +30,13 @@ export function patterns() {
   };
 }
 
-export function floor(look, grid) {
+/** Draws everything under the tiles: the surface, the centre picture and the paths. */
+export function background(look, grid) {
   const [x, y, width, height] = look.view;
   const area = { x, y, width, height, rx: look.layout.startsWith("ring") ? "50%" : 14 };
   const group = svg("g", { "aria-hidden": "true" });
   group.append(
-    svg("rect", { ...area, class: "board-floor" }),
+    svg("rect", { ...area, class: "board-background" }),
     svg("rect", { ...area, fill: grid }),
   );
   if (look.art?.centre) {
@@ -42,7 +48,7 @@ export function floor(look, grid) {
   return group;
 }
 
-/** Heavy lines between tracks that touch, so that each reads as one. */
+/** Draws heavy lines between tracks that touch, so that each reads as one. */
 export function dividers(look) {
   const rectangles = (look.dividers ?? []).map(([x, y, width, height]) =>
     svg("rect", { x: x - width / 2, y: y - height / 2, width, height }),
@@ -62,7 +68,7 @@ function link([x1, y1, x2, y2]) {
   );
 }
 
-/** A sign between the two halves of each junction, joined to both if they are apart. */
+/** Draws a sign between the two halves of each junction, joined to both if they are apart. */
 export function junctions(pairs, views) {
   const [under, over] = [svg("g"), svg("g", { "aria-hidden": "true" })];
   for (const pair of pairs) {

@@ -1,9 +1,9 @@
-// The board of any game, drawn from its reference and kept up with its public state.
+// Draws the SVG board of any game from its reference, and keeps it in step with the public state.
 
 import { button, h, svg } from "../lib/dom.js";
-import { wearLook } from "../lib/themes.js";
-import { Motion } from "./animation.js";
-import { dividers, floor, junctions, patterns } from "./background.js";
+import { applyGameLook } from "../lib/themes.js";
+import { EventAnimator } from "./animation.js";
+import { background, dividers, junctions, patterns } from "./background.js";
 import { Decorations } from "./decorations.js";
 import { clamp } from "./geometry.js";
 import { loadFont } from "./text-fitting.js";
@@ -11,36 +11,42 @@ import { TileView } from "./tile.js";
 import { Tokens } from "./tokens.js";
 import { Zoom } from "./zoom.js";
 
-const LEAST_READABLE_PX = 9; // below this, names give way to symbols
+const LEAST_READABLE_PX = 9; // below this, names give way to abbreviations
 const ARROWS = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 };
 
+/**
+ * Draws a board inside `element`. `onTile(id)` is called when a tile is pressed. The result has
+ * `show(state)`, `play(events, {speed})` to animate a step, `highlight(tileIds)`, `destroy()`,
+ * `centre` (an element over the board's middle) and `ready` (resolves once fonts and decorations
+ * have loaded).
+ */
 export function createBoard(element, reference, { onTile = () => {} } = {}) {
   const { look } = reference;
   const [, , width, height] = look.view;
-  const suited = Object.values(look.frames).map(([, , wide, deep]) =>
+  const fittingSizes = Object.values(look.frames).map(([, , wide, deep]) =>
     Math.min(wide * 0.19, deep * 0.15),
   );
-  const textSize = clamp(Math.min(...suited), 22, 31);
+  const textSize = clamp(Math.min(...fittingSizes), 22, 31);
   const fills = patterns();
   const shared = { reference, textSize, hatch: fills.hatch, decorations: new Decorations() };
   const views = new Map(reference.tiles.map((tile) => [tile.id, new TileView(tile, shared)]));
   const tokens = new Tokens(views, textSize * 2.4);
-  const motion = new Motion(tokens, views, textSize);
+  const animator = new EventAnimator(tokens, views, textSize);
   const crossings = junctions(reference.junctions, views);
   const tiles = svg("g", {}, ...[...views.values()].map((view) => view.element));
-  const marks = svg("g", { class: "board-marks" });
+  const highlights = svg("g", { class: "board-highlights" });
   const label = `${reference.name} board. Arrow keys move between tiles; plus and minus zoom.`;
   const drawing = svg("svg", { role: "group", "aria-label": label }, fills.defs);
-  drawing.append(floor(look, fills.grid), crossings.under, tiles, dividers(look));
-  drawing.append(crossings.over, marks, tokens.element, motion.element);
+  drawing.append(background(look, fills.grid), crossings.under, tiles, dividers(look));
+  drawing.append(crossings.over, highlights, tokens.element, animator.element);
 
   const centre = h(".board-centre");
-  const stage = h(".board-stage", drawing, centre);
-  const zoom = new Zoom(stage, look.view, reframe, () => tokens.pointOf(state?.turn?.seat));
-  const resizing = new ResizeObserver(() => reframe(zoom.box));
+  const viewport = h(".board-viewport", drawing, centre);
+  const zoom = new Zoom(viewport, look.view, setViewBox, () => tokens.pointOf(state?.turn?.seat));
+  const resizing = new ResizeObserver(() => setViewBox(zoom.box));
   let state;
 
-  function reframe(box) {
+  function setViewBox(box) {
     const [left, top, across, down] = box;
     const [x, y, wide, high] = look.centre;
     drawing.setAttribute("viewBox", box.join(" "));
@@ -48,8 +54,11 @@ export function createBoard(element, reference, { onTile = () => {} } = {}) {
     centre.style.top = `${((y - high / 2 - top) / down) * 100}%`;
     centre.style.width = `${(wide / across) * 100}%`;
     centre.style.height = `${(high / down) * 100}%`;
-    stage.classList.toggle("is-zoomed", zoom.level > 1);
-    stage.classList.toggle("is-far", (stage.clientWidth / across) * textSize < LEAST_READABLE_PX);
+    viewport.classList.toggle("is-zoomed", zoom.level > 1);
+    viewport.classList.toggle(
+      "is-small",
+      (viewport.clientWidth / across) * textSize < LEAST_READABLE_PX,
+    );
   }
 
   function paint() {
@@ -61,23 +70,23 @@ export function createBoard(element, reference, { onTile = () => {} } = {}) {
 
   function highlight(ids) {
     const outlined = ids.map((id) => views.get(id)).filter(Boolean);
-    marks.replaceChildren(
+    highlights.replaceChildren(
       ...outlined.map((view) => svg("g", { transform: view.frame.transform }, view.outline(""))),
     );
   }
 
-  wearLook(look);
+  applyGameLook(look);
   const ready = Promise.all([loadFont(), loadDecorations(look, shared.decorations)]).then(paint);
   paint();
-  listen(tiles, views, zoom, onTile);
+  handleTileInput(tiles, views, zoom, onTile);
   element.classList.add("board");
   element.style.setProperty("--board-ratio", width / height);
   const buttons = zoom.commands.map(({ sign, label, run }) =>
     button(sign, run, "", { title: label, "aria-label": label }),
   );
-  element.replaceChildren(stage, h(".board-zoom", buttons));
-  reframe(zoom.box);
-  resizing.observe(stage);
+  element.replaceChildren(viewport, h(".board-zoom", buttons));
+  setViewBox(zoom.box);
+  resizing.observe(viewport);
 
   return {
     centre,
@@ -85,21 +94,21 @@ export function createBoard(element, reference, { onTile = () => {} } = {}) {
     highlight,
     show(next) {
       state = next;
-      motion.stop();
+      animator.stop();
       tokens.show(state);
       for (const view of views.values()) view.show(state);
     },
-    play: (events, { speed = 1 } = {}) => motion.play(events, speed),
+    play: (events, { speed = 1 } = {}) => animator.play(events, speed),
     destroy() {
-      motion.stop();
+      animator.stop();
       resizing.disconnect();
-      wearLook({});
+      applyGameLook({});
       element.replaceChildren();
     },
   };
 }
 
-/** A game whose folder has gone, or whose script is broken, is drawn with plain tiles. */
+/** Runs the game's decorations.js files. If one is gone or broken, its tiles stay plain. */
 async function loadDecorations(look, decorations) {
   for (const url of look.decorations ?? []) {
     try {
@@ -110,8 +119,8 @@ async function loadDecorations(look, decorations) {
   }
 }
 
-/** The board is one stop for the Tab key; the arrow keys walk its tiles. */
-function listen(tiles, views, zoom, onTile) {
+/** Handles clicks and keys on tiles. The board is one Tab stop; arrow keys walk its tiles. */
+function handleTileInput(tiles, views, zoom, onTile) {
   const order = [...views.values()];
   const viewOf = (event) => views.get(event.target.closest("[data-tile]").dataset.tile);
   let stop = order[0];

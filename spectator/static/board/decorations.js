@@ -1,5 +1,7 @@
-// What each kind of tile and building looks like. A game's decorations.js makes the same calls.
+// The icons of the standard tiles and buildings, and the registry to which a game's decorations.js
+// adds its own. That interface is public: see docs/authoring.md.
 
+/** Holds how to paint each kind of tile and building, starting with the standard ones. */
 export class Decorations {
   tiles = new Map();
   buildings = new Map();
@@ -8,12 +10,12 @@ export class Decorations {
     register(this);
   }
 
-  /** `paint(face, tile)` runs for each tile of that kind. */
+  /** Registers `paint(face, tile)` to run for each tile of a kind. */
   tile(kind, paint) {
     this.tiles.set(kind, paint);
   }
 
-  /** A filled outline within 24 by 24. */
+  /** Registers a building's shape: an SVG path to fill, within 24 by 24. */
   building(name, path) {
     this.buildings.set(name, path);
   }

@@ -1,4 +1,4 @@
-// Small helpers for drawing.
+// Scaling, rotating and clamping, for drawing the board.
 
 import { svg } from "../lib/dom.js";
 
@@ -8,11 +8,13 @@ export function scaled(x, y, size, ...children) {
   return svg("g", { transform }, ...children);
 }
 
+/** Draws an image as 24 by 24 artwork. */
 export function picture(href) {
   return svg("image", { href, width: 24, height: 24 });
 }
 
-export function turned(x, y, degrees) {
+/** Returns the point (x, y) rotated about the origin. */
+export function rotated(x, y, degrees) {
   const [sin, cos] = [Math.sin((degrees * Math.PI) / 180), Math.cos((degrees * Math.PI) / 180)];
   return [x * cos - y * sin, x * sin + y * cos];
 }

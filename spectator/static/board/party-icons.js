@@ -1,4 +1,4 @@
-// How players, corporations and colour groups are told apart, on the board and beside it.
+// The colour, shape and monogram that identify a party: a player or a corporation.
 
 import { svg } from "../lib/dom.js";
 
@@ -15,19 +15,7 @@ const SHAPES = [
 ];
 const CORPORATION = "M0-12L12-6V-4H10V8H12V11H-12V8H-10V-4H-12V-6Z";
 
-const GROUPS = {
-  brown: "#96603d",
-  light_blue: "#9fd8f5",
-  pink: "#e0559f",
-  orange: "#f58f29",
-  red: "#e23b3b",
-  yellow: "#f5d738",
-  green: "#25a05a",
-  dark_blue: "#2f5fd8",
-  railroad: "var(--tile-line)",
-  utility: "var(--tile-line)",
-};
-
+/** Returns a player's seat number, or that of a corporation's chairman, or else 0. */
 function seatNumber(party, state) {
   const seat = state?.corporations?.find((each) => each.ticker === party)?.chairman ?? party;
   return Number(/^p(\d)$/.exec(seat)?.[1] ?? 0);
@@ -37,7 +25,7 @@ export function partyName(party, state) {
   return state?.players?.find((player) => player.id === party)?.name ?? party;
 }
 
-/** A corporation wears its chairman's colour, or grey while the chair is empty. */
+/** Returns a party's CSS colour. A corporation has its chairman's, or grey if it has none. */
 export function partyColour(party, state) {
   const number = seatNumber(party, state);
   return number ? `var(--player-${number})` : "var(--text-muted)";
@@ -45,14 +33,14 @@ export function partyColour(party, state) {
 
 const lettersOf = (name) => name.toUpperCase().match(/[\p{L}\p{N}]/gu) ?? [...name];
 
-/** The initial, and after it the first letter or digit that no namesake has in that place. */
+/** Returns the initial, and the first letter or digit that no namesake has in that place. */
 function shortName(letters, namesakes) {
   const differs = (other) => letters.findIndex((letter, at) => letter !== other[at]);
   const places = namesakes.map(differs);
   return letters[0] + (places.includes(-1) ? "" : (letters[Math.max(...places)] ?? ""));
 }
 
-/** What a party's mark reads: "B" for Banker, and "B2" for Banker 2 at the same table. */
+/** Returns the text in a party's icon: "B" for Banker, and "B2" for Banker 2 at the same table. */
 export function monogram(party, state) {
   const peers = seatNumber(party)
     ? (state?.players ?? []).map(({ id }) => id)
@@ -61,39 +49,36 @@ export function monogram(party, state) {
   const [initial] = spelt(party);
   const alike = peers.filter((id) => spelt(id)[0] === initial);
   if (alike.length < 2 || !alike.includes(party)) return initial;
-  const marks = alike.map((id) =>
+  const monograms = alike.map((id) =>
     shortName(spelt(id), alike.filter((other) => other !== id).map(spelt)),
   );
   const place = alike.indexOf(party);
-  return new Set(marks).size === marks.length ? marks[place] : `${initial}${place + 1}`;
+  return new Set(monograms).size === monograms.length ? monograms[place] : `${initial}${place + 1}`;
 }
 
-/** A party's shape and monogram, 24 wide about the origin. */
-export function partyMark(party, state) {
+/** Draws a party's shape and monogram as an SVG group, 24 wide about the origin. */
+export function partyShape(party, state) {
   const d = SHAPES[seatNumber(party) - 1] ?? CORPORATION;
   const text = monogram(party, state);
   const size = [...text].length > 1 ? 12 : 13;
   // Two letters are narrowed to fit the smallest shape, the diamond.
   const narrowed = size < 13 && { textLength: 14.5, lengthAdjust: "spacingAndGlyphs" };
-  const ink = { fill: "var(--on-player)", "font-size": size, "font-weight": 600, ...narrowed };
+  const textStyle = {
+    fill: "var(--on-player)",
+    "font-size": size,
+    "font-weight": 600,
+    ...narrowed,
+  };
   return svg(
     "g",
-    { class: "board-mark" },
+    { class: "board-party-icon" },
     svg("path", { d, fill: partyColour(party, state) }),
-    svg("text", { y: size * 0.35, "text-anchor": "middle", ...ink }, text),
+    svg("text", { y: size * 0.35, "text-anchor": "middle", ...textStyle }, text),
   );
 }
 
-export function partyBadge(party, state) {
+/** Draws the same as an <svg> of its own, sized to sit in a line of text. */
+export function partySvg(party, state) {
   const size = { viewBox: "-13 -13 26 26", width: "1.5em", height: "1.5em" };
-  return svg("svg", { ...size, "aria-hidden": "true" }, partyMark(party, state));
-}
-
-/** The game's own colour for a group, the usual one for that name, or one spread over the wheel. */
-export function groupColour(reference, group) {
-  for (const colours of [reference.look?.colours ?? {}, GROUPS]) {
-    if (Object.hasOwn(colours, group)) return colours[group];
-  }
-  const groups = [...new Set(reference.tiles.map((tile) => tile.group))];
-  return `hsl(${Math.round(groups.indexOf(group) * 137.5) % 360} 62% 55%)`;
+  return svg("svg", { ...size, "aria-hidden": "true" }, partyShape(party, state));
 }

@@ -1,37 +1,38 @@
-// Fits writing into the room that a tile has.
+// Measures, wraps and shrinks SVG text so that it fits on a tile.
 
 import { svg } from "../lib/dom.js";
 
 const LEADING = 1.08;
-const ruler = document.createElement("canvas").getContext("2d");
+const canvas = document.createElement("canvas").getContext("2d");
 
-/** Call again once it resolves: writing is measured in the stand-in font until then. */
+/** Loads the board's font. Redraw once it resolves: until then a stand-in font is measured. */
 export function loadFont() {
   const page = getComputedStyle(document.documentElement);
   const font = `600 100px ${page.getPropertyValue("--font-narrow") || "sans-serif"}`;
   const measureWithIt = () => {
-    ruler.font = font;
+    canvas.font = font;
   };
   measureWithIt();
   return document.fonts.load(font).then(measureWithIt, measureWithIt);
 }
 
-function ems(text) {
-  return ruler.measureText(text).width / 100;
+function widthInEms(text) {
+  return canvas.measureText(text).width / 100;
 }
 
-/** One centred line, no larger than `size` and no wider than `width`. */
-export function line(text, { x = 0, y = 0, width, size, className }) {
-  const fitted = Math.min(size, width / ems(String(text)));
+/** Draws one centred line, no larger than `size` and no wider than `width`. */
+export function fittedLine(text, { x = 0, y = 0, width, size, className }) {
+  const fitted = Math.min(size, width / widthInEms(String(text)));
   return svg("text", { x, y: y + 0.35 * fitted, "font-size": fitted, class: className }, text);
 }
 
-/** The largest wrapping of `text` that fits the box, and the height that it takes. */
-export function paragraph(text, { top, width, height, size, className }) {
+/** Wraps `text` at the largest size that fits the box. Returns the element and its height. */
+export function fittedParagraph(text, { top, width, height, size, className }) {
   const words = text.split(" ");
   let lines = wrap(words, width / size);
   const fits = () =>
-    lines.length * size * LEADING <= height && lines.every((each) => ems(each) * size <= width);
+    lines.length * size * LEADING <= height &&
+    lines.every((each) => widthInEms(each) * size <= width);
   while (!fits() && size > 2) {
     size *= 0.96;
     lines = wrap(words, width / size);
@@ -47,15 +48,15 @@ function wrap(words, room) {
   const lines = [];
   for (const word of words) {
     const longer = `${lines.at(-1)} ${word}`;
-    if (lines.length && ems(longer) <= room) lines[lines.length - 1] = longer;
+    if (lines.length && widthInEms(longer) <= room) lines[lines.length - 1] = longer;
     else lines.push(word);
   }
   return lines;
 }
 
-/** A name as a stock symbol, for when the board is too small for the whole of it. */
-export function symbolOf(name) {
+/** Shortens a name to four capitals, for a board too small to show the whole of it. */
+export function abbreviate(name) {
   const words = name.split(" ");
-  const telling = words.find((word) => word.length > 2 && !/^(the|\w+\.)$/i.test(word));
-  return [...(telling ?? words[0])].slice(0, 4).join("").toUpperCase();
+  const distinctive = words.find((word) => word.length > 2 && !/^(the|\w+\.)$/i.test(word));
+  return [...(distinctive ?? words[0])].slice(0, 4).join("").toUpperCase();
 }

@@ -1,10 +1,11 @@
-// A tile's own frame: the origin at its centre, and its top towards the middle of the board.
+// A tile's own coordinate system: origin at its centre, top towards the middle of the board.
 
-import { turned } from "./geometry.js";
+import { rotated } from "./geometry.js";
 
 const WIDE = 1.35; // a tile this much wider than deep keeps its writing along the track
 
-export class Frame {
+/** Places a tile on the board. `radius` is given only for a tile that lies on a ring. */
+export class TileFrame {
   constructor([x, y, width, height, angle, radius]) {
     Object.assign(this, { x, y, width, height, angle, radius });
     this.transform = `translate(${x} ${y}) rotate(${angle})`;
@@ -12,7 +13,7 @@ export class Frame {
     this.bottom = height / 2;
   }
 
-  /** The outline of the part between two heights, bent if the tile lies on a ring. */
+  /** Returns the SVG path of the part between two heights, bent if the tile lies on a ring. */
   slice(from, to) {
     const { width, radius } = this;
     if (!radius) return `M${-width / 2} ${from}H${width / 2}V${to}H${-width / 2}Z`;
@@ -20,33 +21,33 @@ export class Frame {
     const half = Math.min(179.9, (width / radius) * (90 / Math.PI));
     const large = Number(half > 90);
     const at = (r, degrees) => {
-      const [x, y] = turned(0, r, degrees);
+      const [x, y] = rotated(0, r, degrees);
       return `${x} ${y - radius}`;
     };
     const inside = `M${at(near, half)}A${near} ${near} 0 ${large} 0 ${at(near, -half)}`;
     return `${inside}L${at(far, -half)}A${far} ${far} 0 ${large} 1 ${at(far, half)}Z`;
   }
 
-  /** How much straight writing fits across the tile at a height. */
+  /** Returns how much straight text fits across the tile at a height. */
   widthAt(y) {
     if (!this.radius) return this.width;
     return Math.min(this.height * 1.3, (this.width * (this.radius + y)) / this.radius);
   }
 
-  /** The turn, in steps of `step` degrees, that brings writing nearest to upright. */
-  righting(step) {
+  /** Returns the rotation, in steps of `step` degrees, that brings text nearest to upright. */
+  uprightTurn(step) {
     return -Math.round(this.angle / step) * step;
   }
 
-  /** The box between two heights, turned so that writing in it is never upside down. */
+  /** Returns the box between two heights, rotated so that text in it is never upside down. */
   upright(from, to) {
     const middle = (from + to) / 2;
     const [across, down] = [this.widthAt((from + middle) / 2), to - from];
-    const turn = this.righting(this.radius && this.width > WIDE * this.height ? 180 : 90);
+    const turn = this.uprightTurn(this.radius && this.width > WIDE * this.height ? 180 : 90);
     const [width, height] = turn % 180 ? [down, across] : [across, down];
     const onBoard = (x, y) => {
-      const [u, v] = turned(x, y, turn);
-      const [dx, dy] = turned(u, v + middle, this.angle);
+      const [u, v] = rotated(x, y, turn);
+      const [dx, dy] = rotated(u, v + middle, this.angle);
       return [this.x + dx, this.y + dy];
     };
     return { width, height, transform: `translate(0 ${middle}) rotate(${turn})`, onBoard };

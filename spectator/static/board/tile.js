@@ -1,15 +1,17 @@
-// One tile: a colour band for buildings, a face for its name, and a strip for its price or owner.
+// Draws one tile: a colour band for buildings, a face for its name, a strip for price or owner.
 
 import { svg } from "../lib/dom.js";
 import { money } from "../lib/format.js";
 import { CARDS, PLAIN_BUILDING } from "./decorations.js";
 import { clamp, picture, scaled } from "./geometry.js";
-import { groupColour, monogram, partyColour, partyMark, partyName } from "./party-icons.js";
-import { line, paragraph, symbolOf } from "./text-fitting.js";
-import { Frame } from "./tile-frame.js";
+import { groupColour } from "./group-colours.js";
+import { monogram, partyColour, partyName, partyShape } from "./party-icons.js";
+import { abbreviate, fittedLine, fittedParagraph } from "./text-fitting.js";
+import { TileFrame } from "./tile-frame.js";
 
 const PAD = 5;
 
+/** One tile's SVG. `paint` draws what is fixed, and `show` what depends on the state. */
 export class TileView {
   #deed = svg("g");
   #title = svg("title");
@@ -17,7 +19,7 @@ export class TileView {
 
   /** `board` holds what all tiles share: reference, decorations, hatch and textSize. */
   constructor(tile, board) {
-    const frame = new Frame(board.reference.look.frames[tile.id]);
+    const frame = new TileFrame(board.reference.look.frames[tile.id]);
     Object.assign(this, { tile, board, frame });
     this.band = tile.price ? board.textSize * 1.1 + 4 : 0;
     this.strip = tile.price ? board.textSize * 1.1 + 8 : 0;
@@ -31,6 +33,7 @@ export class TileView {
     });
   }
 
+  /** Draws the tile's shape as a path with that class. */
   outline(className) {
     const { frame } = this;
     return svg("path", { class: className, d: frame.slice(frame.top, frame.bottom) });
@@ -39,14 +42,15 @@ export class TileView {
   paint() {
     const { tile, frame, board } = this;
     const { drawn, icon, caption } = this.#decorate();
-    this.element.replaceChildren(this.#title, this.outline("board-ground"), drawn);
+    this.element.replaceChildren(this.#title, this.outline("board-tile-background"), drawn);
     if (tile.price) {
       const fill = groupColour(board.reference, tile.group ?? tile.kind);
       this.element.append(svg("path", { d: frame.slice(frame.top, frame.top + this.band), fill }));
     }
-    this.element.append(this.#deed, this.#writing(icon, caption), this.outline("board-edge"));
+    this.element.append(this.#deed, this.#nameAndIcon(icon, caption), this.outline("board-edge"));
   }
 
+  /** Runs the decoration for the tile's kind, and returns its icon, caption and drawing. */
   #decorate() {
     const { tile, frame } = this;
     const { reference, decorations } = this.board;
@@ -79,42 +83,43 @@ export class TileView {
     return Object.hasOwn(art, name) ? picture(art[name]) : undefined;
   }
 
-  #writing(icon, caption) {
+  /** Draws the face twice, in detail and simplified. CSS shows the one that is readable. */
+  #nameAndIcon(icon, caption) {
     const { tile, face } = this;
     const size =
       this.board.textSize * (tile.price || face.width < 150 || face.height < 150 ? 1 : 1.2);
     const width = face.width - 2 * PAD;
     const top = -face.height / 2 + clamp(face.height * 0.1 - 7, 3, 12);
     const box = { top, width, size, height: face.height * 0.46 };
-    const name = paragraph(tile.name, { ...box, className: "board-name" });
-    const near = svg("g", { class: "board-near" }, name.element);
-    const far = svg("g", { class: "board-far" });
+    const name = fittedParagraph(tile.name, { ...box, className: "board-name" });
+    const detailed = svg("g", { class: "board-detailed" }, name.element);
+    const simplified = svg("g", { class: "board-simplified" });
     let bottom = face.height / 2 - PAD;
     if (caption) {
       const y = bottom - size * 0.5;
-      near.append(
-        line(caption, { y, width: width - 4, size: size * 0.8, className: "board-caption" }),
+      detailed.append(
+        fittedLine(caption, { y, width: width - 4, size: size * 0.8, className: "board-caption" }),
       );
       bottom -= size;
     }
     if (icon) {
       const room = bottom - top - name.height;
-      near.append(scaled(0, bottom - room / 2, Math.min(room - 4, width * 0.55), icon));
-      far.append(scaled(0, 0, Math.min(face.width, face.height) * 0.7, icon.cloneNode()));
+      detailed.append(scaled(0, bottom - room / 2, Math.min(room - 4, width * 0.55), icon));
+      simplified.append(scaled(0, 0, Math.min(face.width, face.height) * 0.7, icon.cloneNode()));
     } else {
       const place = { y: top + size * 0.8, width, size: size * 1.6, className: "board-name" };
-      far.append(line(symbolOf(tile.name), place));
+      simplified.append(fittedLine(abbreviate(tile.name), place));
     }
-    return svg("g", { transform: face.transform }, near, far);
+    return svg("g", { transform: face.transform }, detailed, simplified);
   }
 
-  /** Redraws only what has changed, unless `afresh`. */
-  show(state, afresh = false) {
+  /** Shows the tile's owner, buildings and price. Skips an unchanged tile, unless `force`. */
+  show(state, force = false) {
     const deed = state?.deeds?.[this.tile.id];
     const label = this.#label(deed, state);
-    const mark = deed ? partyColour(deed.owner, state) + monogram(deed.owner, state) : "";
-    const shown = label + mark;
-    if (shown === this.#shown && !afresh) return;
+    const icon = deed ? partyColour(deed.owner, state) + monogram(deed.owner, state) : "";
+    const shown = label + icon;
+    if (shown === this.#shown && !force) return;
     this.#shown = shown;
     this.#title.textContent = label;
     this.element.classList.toggle("is-mortgaged", Boolean(deed?.mortgaged));
@@ -126,16 +131,16 @@ export class TileView {
       className: "board-caption",
     };
     if (deed) this.#deed.replaceChildren(...this.#owner(deed, state), ...this.#buildings(deed));
-    else this.#deed.replaceChildren(this.#inStrip(line(money(this.tile.price), price)));
+    else this.#deed.replaceChildren(this.#inStrip(fittedLine(money(this.tile.price), price)));
   }
 
   #inStrip(...children) {
     const { frame } = this;
-    const transform = `translate(0 ${frame.bottom - this.strip / 2}) rotate(${frame.righting(180)})`;
+    const transform = `translate(0 ${frame.bottom - this.strip / 2}) rotate(${frame.uprightTurn(180)})`;
     return svg("g", { transform }, ...children);
   }
 
-  /** A tag, and not a full strip, so that an owner's colour is never taken for a group's. */
+  /** Draws the owner's tag: not a full strip, so that its colour is never taken for a group's. */
   #owner({ owner, rent, mortgaged }, state) {
     const { frame, board } = this;
     const fill = partyColour(owner, state);
@@ -143,17 +148,21 @@ export class TileView {
     const [width, height] = [Math.min(frame.width - 8, board.textSize * 4.6), this.strip - 6];
     const tag = { x: -width / 2, y: -height / 2, width, height, rx: height / 3, fill };
     const transform = `translate(${(height - width) / 2 + 1} 0) scale(${height / 29})`;
-    const mark = svg("g", { transform, vars: { owner: fill } }, partyMark(owner, state));
+    const icon = svg("g", { transform, vars: { owner: fill } }, partyShape(owner, state));
     const isPlayer = state.players.some((player) => player.id === owner);
     const text = mortgaged ? "MTG" : isPlayer ? money(rent ?? 0) : owner;
     const place = { x: height / 2 - 2, width: width - height - 6, size: height * 0.78 };
     return [
       svg("path", mortgaged ? { d, fill: board.hatch } : { d, fill, opacity: 0.13 }),
-      this.#inStrip(svg("rect", tag), mark, line(text, { ...place, className: "board-owner" })),
+      this.#inStrip(
+        svg("rect", tag),
+        icon,
+        fittedLine(text, { ...place, className: "board-owner" }),
+      ),
     ];
   }
 
-  /** The pieces that stand at a level: those of its kind, since the lower kinds go back. */
+  /** Returns the kind and number of buildings at a level. Lower kinds have gone back to stock. */
   #pieces(level) {
     const names = (this.board.reference.levels[this.tile.id] ?? []).slice(0, level);
     return { name: names.at(-1), count: names.filter((name) => name === names.at(-1)).length };
@@ -168,7 +177,7 @@ export class TileView {
     const d = board.decorations.buildings.get(name) ?? PLAIN_BUILDING;
     return Array.from({ length: count }, (_, i) => {
       const x = (i - (count - 1) / 2) * size;
-      const transform = `translate(${x} ${y}) rotate(${frame.righting(90)})`;
+      const transform = `translate(${x} ${y}) rotate(${frame.uprightTurn(90)})`;
       const piece = this.#art(name) ?? svg("path", { d, class: lowest ? "is-lowest" : "" });
       return svg("g", { class: "board-building", transform }, scaled(0, 0, size, piece));
     });

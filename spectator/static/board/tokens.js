@@ -1,11 +1,12 @@
-// The players' tokens: where they stand, and how they get there.
+// Draws the players' tokens, and moves them from tile to tile.
 
 import { svg } from "../lib/dom.js";
-import { partyMark } from "./party-icons.js";
+import { partyShape } from "./party-icons.js";
 
 const BARS = "M-12-11H12M-12 11H12M-10.5-11V11M10.5-11V11M-6-11V11M6-11V11";
 const translate = ([x, y]) => `translate(${x}px, ${y}px)`;
 
+/** The layer of the board that holds a token for each solvent player. */
 export class Tokens {
   element = svg("g", { class: "board-tokens", "aria-hidden": "true" });
   #tokens = new Map();
@@ -21,7 +22,7 @@ export class Tokens {
     this.#tokens.clear();
     this.element.replaceChildren();
     for (const player of state.players.filter((each) => !each.bankrupt)) {
-      const body = svg("g", {}, partyMark(player.id, state));
+      const body = svg("g", {}, partyShape(player.id, state));
       if (player.in_jail) body.append(svg("path", { d: BARS, class: "board-bars" }));
       if (player.id === state.turn?.seat && !state.ending) {
         body.prepend(svg("circle", { r: 14.5, class: "board-halo" }));
@@ -33,7 +34,7 @@ export class Tokens {
     this.#arrange();
   }
 
-  /** Tokens share the lower part of a tile's face, and leave its name clear. */
+  /** Places the tokens on the lower part of each tile's face, which leaves its name clear. */
   #arrange() {
     const tokens = [...this.#tokens.values()];
     for (const token of tokens) {
@@ -54,6 +55,7 @@ export class Tokens {
     }
   }
 
+  /** Returns the [x, y] of a seat's token on the board, if it has one. */
   pointOf(seat) {
     return this.#tokens.get(seat)?.point;
   }

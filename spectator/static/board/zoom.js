@@ -1,31 +1,32 @@
-// Zoom and pan by buttons, keys, wheel, drag and pinch.
+// Zooms and pans the board by buttons, keys, wheel, drag and pinch.
 
 import { clamp } from "./geometry.js";
 
 const STEP = 1.6;
 const DRAG_PX = 6;
-const CLOSEST = 330; // the least width in view, about three tiles
+const NARROWEST_VIEW = 330; // the least width in view, about three tiles
 
+/** Keeps `box`, the part of the board in view, as [left, top, width, height]. */
 export class Zoom {
   level = 1;
   #pointers = new Map();
   #dragged = false;
 
-  /** `onChange` is given the part in view; `subject` gives the point most worth a closer look. */
-  constructor(stage, whole, onChange, subject) {
-    Object.assign(this, { stage, whole, onChange, subject, box: whole });
-    stage.addEventListener("wheel", (event) => this.#wheel(event), { passive: false });
-    stage.addEventListener("pointerdown", (event) => this.#press(event));
-    stage.addEventListener("pointermove", (event) => this.#drag(event));
+  /** `onChange` is given each new box. `focusPoint()` returns the point to zoom in on. */
+  constructor(viewport, whole, onChange, focusPoint) {
+    Object.assign(this, { viewport, whole, onChange, focusPoint, box: whole });
+    viewport.addEventListener("wheel", (event) => this.#wheel(event), { passive: false });
+    viewport.addEventListener("pointerdown", (event) => this.#press(event));
+    viewport.addEventListener("pointermove", (event) => this.#drag(event));
     for (const type of ["pointerup", "pointercancel", "pointerleave"]) {
-      stage.addEventListener(type, (event) => this.#pointers.delete(event.pointerId));
+      viewport.addEventListener(type, (event) => this.#pointers.delete(event.pointerId));
     }
-    stage.addEventListener("click", (event) => this.#swallowDrag(event), { capture: true });
+    viewport.addEventListener("click", (event) => this.#swallowDrag(event), { capture: true });
   }
 
   commands = [
     { sign: "−", keys: "-_", label: "Zoom out", run: () => this.#zoom(1 / STEP) },
-    { sign: "+", keys: "+=", label: "Zoom in", run: () => this.#closeIn() },
+    { sign: "+", keys: "+=", label: "Zoom in", run: () => this.#zoomIn() },
     { sign: "Fit", keys: "0", label: "Fit the whole board", run: () => this.#zoom(0) },
   ];
 
@@ -39,19 +40,19 @@ export class Zoom {
     );
   }
 
-  /** Towards the subject while it is in view, since the middle of a board is empty. */
-  #closeIn() {
+  /** Zooms towards the focus point while it is in view, since the middle of a board is empty. */
+  #zoomIn() {
     const [left, top, across, down] = this.box;
-    const [x, y] = this.subject() ?? [];
+    const [x, y] = this.focusPoint() ?? [];
     const point = [(x - left) / across, (y - top) / down];
     this.#zoom(STEP, point.every((part) => part >= 0 && part <= 1) ? point : undefined);
   }
 
-  /** Keeps still the point that is this far across and down the stage. */
+  /** Zooms by `factor`, keeping still the point this far across and down the viewport. */
   #zoom(factor, [u, v] = [0.5, 0.5]) {
     const [left, top, across, down] = this.box;
     const [, , width, height] = this.whole;
-    this.level = clamp(this.level * factor, 1, Math.max(1, width / CLOSEST));
+    this.level = clamp(this.level * factor, 1, Math.max(1, width / NARROWEST_VIEW));
     this.#place(left + u * (across - width / this.level), top + v * (down - height / this.level));
   }
 
@@ -63,16 +64,16 @@ export class Zoom {
     this.onChange(this.box);
   }
 
-  #within(event) {
-    const { left, top, width, height } = this.stage.getBoundingClientRect();
+  #pointerPosition(event) {
+    const { left, top, width, height } = this.viewport.getBoundingClientRect();
     return [(event.clientX - left) / width, (event.clientY - top) / height];
   }
 
-  /** A plain wheel scrolls the page until the board has been zoomed. */
+  /** Zooms by the wheel. A plain wheel scrolls the page until the board has been zoomed. */
   #wheel(event) {
     if (!event.ctrlKey && !event.metaKey && this.level === 1) return;
     event.preventDefault();
-    this.#zoom(Math.exp(-clamp(event.deltaY, -40, 40) / 120), this.#within(event));
+    this.#zoom(Math.exp(-clamp(event.deltaY, -40, 40) / 120), this.#pointerPosition(event));
   }
 
   #press(event) {
@@ -88,17 +89,17 @@ export class Zoom {
     if (!this.#dragged && distance(before, event) < DRAG_PX) return;
     this.#dragged = true;
     this.#pointers.set(event.pointerId, event);
-    const [[u0, v0], [u1, v1]] = [this.#within(before), this.#within(event)];
+    const [[u0, v0], [u1, v1]] = [this.#pointerPosition(before), this.#pointerPosition(event)];
     if (other) {
       const spread = distance(event, other) / Math.max(1, distance(before, other));
-      this.#zoom(spread, this.#within(other));
+      this.#zoom(spread, this.#pointerPosition(other));
     } else {
       const [left, top, across, down] = this.box;
       this.#place(left - (u1 - u0) * across, top - (v1 - v0) * down);
     }
   }
 
-  /** The end of a drag is not a tap on the tile under it. */
+  /** Stops the end of a drag from counting as a tap on the tile under it. */
   #swallowDrag(event) {
     if (this.#dragged && event.detail) event.stopPropagation();
     this.#dragged = false;

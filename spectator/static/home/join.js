@@ -1,11 +1,11 @@
-// Joining by code, and asking for a lost seat back.
+// The panel for joining a room by its code, and the dialogs for getting a lost seat back.
 
-import { post, Refusal, sleep } from "../lib/api.js";
+import { post, RequestError, sleep } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { explain } from "../lib/notice.js";
-import { openSheet } from "../widgets/dialog.js";
+import { errorMessage } from "../lib/notice.js";
+import { openDialog } from "../widgets/dialog.js";
 import { cardsField, textField } from "../widgets/fields.js";
-import { formSheet, RequestForm } from "../widgets/request-form.js";
+import { formDialog, RequestForm } from "../widgets/request-form.js";
 
 const POLL_MS = 1500;
 const REFUSED = "The request was turned down, or nobody approved it in time. You can ask again.";
@@ -27,9 +27,9 @@ async function join(data) {
 
 async function chooseSeat(code, name) {
   const { room_name, status, seats } = await post("/api/rejoin/seats", { code });
-  if (status === "ended") throw new Refusal("That game is over.");
+  if (status === "ended") throw new RequestError("That game is over.");
   if (seats.length === 0) {
-    throw new Refusal("That game has started. If you had a seat, sign in to get it back.");
+    throw new RequestError("That game has started. If you had a seat, sign in to get it back.");
   }
   const value = seats.find((seat) => seat.name.toLowerCase() === name.trim().toLowerCase())?.id;
   const options = seats.map((seat) => ({ value: seat.id, text: seat.name }));
@@ -37,14 +37,14 @@ async function chooseSeat(code, name) {
     h("p", h("strong", room_name), " has already started. If you had a seat, ask for it back."),
     cardsField("seat", "Your seat", options, { value }),
   ];
-  formSheet("Get your seat back", fields, "Ask for this seat", async (data) => {
+  formDialog("Get your seat back", fields, "Ask for this seat", async (data) => {
     const asked = await post("/api/rejoin", { code, seat: data.get("seat") });
     return () => awaitApproval(code, asked);
   });
 }
 
 async function awaitApproval(code, { check, ticket }) {
-  openSheet("Waiting for approval", () => [
+  openDialog("Waiting for approval", () => [
     h("p", "Ask the host to approve this request. It shows on their screen as:"),
     h("p.big-code", check),
     h("p.muted", "Keep this page open. It takes you to the table once they agree."),
@@ -53,11 +53,11 @@ async function awaitApproval(code, { check, ticket }) {
   while (answer.status === "pending") {
     await sleep(POLL_MS);
     answer = await post("/api/rejoin/claim", { code, ticket }).catch((error) =>
-      error.passing ? answer : { problem: explain(error) },
+      error.transient ? answer : { problem: errorMessage(error) },
     );
   }
   if (answer.status === "approved") enter(answer.room);
-  else openSheet("No seat", () => h("p", answer.problem ?? REFUSED));
+  else openDialog("No seat", () => h("p", answer.problem ?? REFUSED));
 }
 
 export function joinPanel(user, redraw) {
@@ -67,7 +67,7 @@ export function joinPanel(user, redraw) {
     textField("code", "Room code", {
       required: true,
       value: linkedCode,
-      class: "ticker-input",
+      class: "code-input",
       autocapitalize: "characters",
       spellcheck: "false",
     }),

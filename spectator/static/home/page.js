@@ -1,15 +1,16 @@
-// The home page: join a room, sign in, host, and find your way back.
+// The home page: joining a room, signing in, hosting, and the lists of your rooms and tournaments.
 
 import { get, post } from "../lib/api.js";
 import { button, byId, h, render } from "../lib/dom.js";
 import { label } from "../lib/format.js";
 import { attempt } from "../lib/notice.js";
-import { start } from "../lib/startup.js";
+import { startPage } from "../lib/startup.js";
 import { STATUSES } from "../table/wording.js";
 import { textField } from "../widgets/fields.js";
 import { RequestForm } from "../widgets/request-form.js";
 import { joinPanel } from "./join.js";
-import { newRoom, newTournament } from "./new-room.js";
+import { newRoom } from "./new-room.js";
+import { newTournament } from "./new-tournament.js";
 
 let me = null;
 let tournaments = [];
@@ -91,15 +92,18 @@ function draw() {
   const { user } = me;
   render(
     byId("bar-tools"),
-    user && [h("span.clip", user.username), button("Sign out", () => attempt(signOut), ".small")],
+    user && [
+      h("span.truncate", user.username),
+      button("Sign out", () => attempt(signOut), ".small"),
+    ],
   );
   render(byId("join"), joinPanel(user, draw));
   render(byId("hosting"), user ? hostPanel() : signInPanel());
   render(
-    byId("yours"),
+    byId("own-lists"),
     listPanel("Your rooms", me.rooms.map(roomEntry)),
     listPanel("Your tournaments", tournaments.map(tournamentEntry)),
   );
 }
 
-start(load);
+startPage(load);

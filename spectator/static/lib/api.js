@@ -1,7 +1,8 @@
-// The server's JSON routes. The browser's cookie says who is asking.
+// Requests to the server's JSON routes. The browser's cookie says who is asking.
 
-export class Refusal extends Error {
-  name = "Refusal";
+/** A request that failed. `status` is 0 with no connection; `code` is the server's `error`. */
+export class RequestError extends Error {
+  name = "RequestError";
 
   constructor(message, status, code) {
     super(message);
@@ -9,7 +10,7 @@ export class Refusal extends Error {
   }
 
   /** Whether the same request may work later. */
-  get passing() {
+  get transient() {
     return this.status === 0 || this.status === 429 || this.status >= 500;
   }
 }
@@ -25,13 +26,13 @@ async function request(method, path, body) {
     response = await fetch(path, { method, ...json });
     text = await response.text();
   } catch {
-    throw new Refusal("The server cannot be reached. Try again in a moment.", 0);
+    throw new RequestError("The server cannot be reached. Try again in a moment.", 0);
   }
   const isJson = response.headers.get("Content-Type")?.startsWith("application/json");
   const answer = isJson && text ? JSON.parse(text) : text;
   if (response.ok) return answer;
   const message = answer.message ?? `The server answered ${response.status}.`;
-  throw new Refusal(message, response.status, answer.error);
+  throw new RequestError(message, response.status, answer.error);
 }
 
 export const get = (path) => request("GET", path);

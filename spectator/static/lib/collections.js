@@ -1,3 +1,5 @@
+// Helpers for lists and objects.
+
 /** Map.groupBy, for phones that do not have it yet. */
 export function groupBy(items, keyOf) {
   const groups = new Map();
@@ -12,6 +14,6 @@ export function groupBy(items, keyOf) {
 const isBlank = (value) =>
   value == null || value === "" || (typeof value === "object" && Object.keys(value).length === 0);
 
-/** The object without its blank fields, which is how the server wants them left out. */
-export const filled = (object) =>
+/** Returns the object without its blank fields, which the server wants left out. */
+export const withoutBlanks = (object) =>
   Object.fromEntries(Object.entries(object).filter(([, value]) => !isBlank(value)));

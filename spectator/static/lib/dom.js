@@ -1,4 +1,5 @@
-// Building and updating the page. Text only ever becomes text nodes, so nothing typed is markup.
+// Builds elements and updates the page in place. Text only ever becomes text nodes, so nothing
+// typed is markup.
 
 import { groupBy } from "./collections.js";
 
@@ -37,13 +38,18 @@ function build(create, selector, args) {
   return fill(create(tag || "div"), { ...props, class: className }, args);
 }
 
-/** h("button.primary", {onclick}, "Roll"). The tag defaults to div and the props are optional. */
+/**
+ * Builds an HTML element: h("button.primary", {onclick}, "Roll"). The tag defaults to div. The
+ * optional props are attributes, `on…` handlers, `vars` (CSS variables) and `key` (see `render`).
+ * Children may be nested in arrays, and false, null and "" are skipped.
+ */
 export const h = (selector, ...args) => build((tag) => document.createElement(tag), selector, args);
 
+/** Builds an SVG element, as `h` does an HTML one. */
 export const svg = (selector, ...args) =>
   build((tag) => document.createElementNS(SVG, tag), selector, args);
 
-/** button("Cancel", close), or with classes: button("Roll", roll, ".primary"). */
+/** Builds a button: button("Cancel", close), or with classes, button("Roll", roll, ".primary"). */
 export const button = (text, onclick, classes = "", props = {}) =>
   h(`button${classes}`, { type: "button", onclick, ...props }, text);
 
@@ -53,7 +59,7 @@ const identity = (node) =>
   `${node.nodeName} ${node.dataset?.key ?? node.getAttribute?.("name") ?? ""}`;
 
 // What the visitor or the browser changes, and an update must leave alone.
-const THEIRS = new Set(["style", "open"]);
+const PRESERVED_ATTRIBUTES = new Set(["style", "open"]);
 
 function update(old, fresh) {
   if (old.nodeType === Node.TEXT_NODE) {
@@ -61,10 +67,11 @@ function update(old, fresh) {
     return;
   }
   for (const name of old.getAttributeNames()) {
-    if (!THEIRS.has(name) && !fresh.hasAttribute(name)) old.removeAttribute(name);
+    if (!PRESERVED_ATTRIBUTES.has(name) && !fresh.hasAttribute(name)) old.removeAttribute(name);
   }
   for (const { name, value } of fresh.attributes) {
-    if (!THEIRS.has(name) && old.getAttribute(name) !== value) old.setAttribute(name, value);
+    if (!PRESERVED_ATTRIBUTES.has(name) && old.getAttribute(name) !== value)
+      old.setAttribute(name, value);
   }
   for (const name of Object.keys(old.vars ?? {})) {
     if (!(name in (fresh.vars ?? {}))) old.style.removeProperty(`--${name}`);

@@ -1,4 +1,4 @@
-// Numbers and names as people read them.
+// Formats numbers, money, times and names for people to read.
 
 const dollars = (options) =>
   new Intl.NumberFormat("en-US", { style: "currency", currency: "USD", ...options });
@@ -15,7 +15,7 @@ export const money = (amount) => minus((Number.isInteger(amount) ? WHOLE : CENTS
 export const roundMoney = (amount) => money(Math.round(amount) || 0);
 export const shortMoney = (amount) => minus(SHORT.format(amount));
 export const sharePrice = (amount) => FINE.format(amount);
-/** Real dollars spent on models, which may be under a cent. */
+/** Formats real dollars spent on models, which may be under a cent. */
 export const cost = (amount) =>
   amount == null ? "unknown" : (amount < 0.1 ? FINE : CENTS).format(amount);
 export const count = (number) => minus(number.toLocaleString("en-US"));
@@ -23,11 +23,12 @@ export const percent = (fraction) => `${Math.round(fraction * 100)}%`;
 export const signed = (number, show = money) => (number > 0 ? "+" : "") + show(number);
 export const plural = (number, noun) => `${count(number)} ${noun}${number === 1 ? "" : "s"}`;
 export const list = (names) => LIST.format(names);
-export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+export const capitalize = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
-/** "pay_jail_fine" as "Pay jail fine". */
-export const label = (name) => capital(name.replaceAll(/[_-]/g, " "));
+/** Turns an id into a label: "pay_jail_fine" into "Pay jail fine". */
+export const label = (name) => capitalize(name.replaceAll(/[_-]/g, " "));
 
+/** Formats seconds as "m:ss" or "h:mm:ss". */
 export function duration(seconds) {
   const whole = Math.max(0, Math.floor(seconds));
   const two = (number) => String(number).padStart(2, "0");

@@ -1,4 +1,4 @@
-// Messages that belong to no form.
+// Tells the visitor of failed requests and a lost connection, outside any form.
 
 import { byId, h } from "./dom.js";
 
@@ -6,32 +6,34 @@ const TOAST_MS = 6000;
 
 let inWords = (message) => message;
 
-/** A table sets this, since only it knows the names behind the ids in a refusal. */
-export function wordRefusals(wording) {
+/** Sets how refusals are reworded. Only a table knows the names behind the ids in them. */
+export function setRefusalWording(wording) {
   inWords = wording;
 }
 
+/** Shows a message at the top of the page for a few seconds. `kind` is "" or "bad". */
 export function toast(message, kind = "") {
   const line = h("p.toast", { class: kind }, message);
   byId("toasts").replaceChildren(line);
   setTimeout(() => line.remove(), TOAST_MS);
 }
 
-/** Runs a request from a button, and shows its refusal if there is one. */
+/** Runs a request, and shows a toast if it fails. */
 export async function attempt(request) {
   try {
     return await request();
   } catch (error) {
-    toast(explain(error), "bad");
+    toast(errorMessage(error), "bad");
   }
 }
 
-/** The sentence for a failed request. Anything else is a bug, and is thrown on. */
-export function explain(error) {
-  if (error.name !== "Refusal") throw error;
+/** Returns the sentence for a failed request. Any other error is a bug, and is thrown on. */
+export function errorMessage(error) {
+  if (error.name !== "RequestError") throw error;
   return inWords(error.message);
 }
 
+/** Shows or hides the banner that says the connection is lost. */
 export function showConnection(online) {
   byId("offline").textContent = online ? "" : "Connection lost. Reconnecting…";
 }

@@ -1,8 +1,8 @@
-// What every page does: the theme switch, the title, and a start that survives a bad connection.
+// Starts every page: wires the theme switch, sets the title, and loads despite a bad connection.
 
 import { sleep } from "./api.js";
 import { byId, h, render } from "./dom.js";
-import { explain, showConnection } from "./notice.js";
+import { errorMessage, showConnection } from "./notice.js";
 import { applyTheme, currentTheme, themeNames } from "./themes.js";
 
 const RETRY_MS = 2000;
@@ -17,26 +17,27 @@ export function setTitle(...parts) {
 }
 
 /** Repeats `load` until the server answers it, saying meanwhile that the connection is lost. */
-export async function persist(load) {
+export async function retryUntilAnswered(load) {
   for (;;) {
     try {
       const answer = await load();
       showConnection(true);
       return answer;
     } catch (error) {
-      if (!error.passing) throw error;
+      if (!error.transient) throw error;
       showConnection(false);
       await sleep(RETRY_MS);
     }
   }
 }
 
-export async function start(load) {
+/** Runs a page's first load. If the server refuses it, shows the reason in place of the page. */
+export async function startPage(load) {
   try {
-    await persist(load);
+    await retryUntilAnswered(load);
   } catch (error) {
     const home = h("p", h("a.button.primary", { href: "/" }, "Go to the home page"));
-    const reason = h("p.lede", explain(error));
-    render(byId("main"), h(".page.dead-end.stack", h("h1", "Nothing to see here"), reason, home));
+    const reason = h("p.lede", errorMessage(error));
+    render(byId("main"), h(".page.error-page.stack", h("h1", "Nothing to see here"), reason, home));
   }
 }

@@ -1,14 +1,15 @@
-// Switches between the themes of /themes.css and lays a game's own colours over them.
+// Switches between the themes of /themes.css, and lays a game's own colours over them.
 
 const KEY = "arena-theme";
 const root = document.documentElement;
 const variable = (name) => getComputedStyle(root).getPropertyValue(name).trim();
 
-let chosen = remembered();
+let chosen = storedTheme();
 let look = {};
 let overlaid = [];
 
-function remembered(name) {
+/** Stores the theme `name` if one is given, and returns the stored one. */
+function storedTheme(name) {
   try {
     if (name) localStorage.setItem(KEY, name);
     return localStorage.getItem(KEY);
@@ -36,12 +37,12 @@ export function currentTheme() {
 }
 
 export function applyTheme(name) {
-  chosen = remembered(name);
+  chosen = storedTheme(name);
   refresh();
 }
 
-/** A game's own theme counts only until the viewer picks one. */
-export function wearLook(gameLook) {
+/** Applies a game's colours, and its theme too unless the viewer has picked one. */
+export function applyGameLook(gameLook) {
   look = gameLook;
   refresh();
 }

@@ -1,17 +1,17 @@
-// The replay: the same table, with play, step, speed, a slider and a link to any move.
+// The replay page: the table, with play, step, speed, a slider and a link to any move.
 
 import { get, sleep } from "../lib/api.js";
 import { button, byId, h, render, svg } from "../lib/dom.js";
 import { count } from "../lib/format.js";
-import { setTitle, start } from "../lib/startup.js";
+import { setTitle, startPage } from "../lib/startup.js";
 import { Table } from "../table/model.js";
 import { TableView } from "../table/view.js";
 import { copyField } from "../widgets/copy-field.js";
-import { openSheet } from "../widgets/dialog.js";
+import { openDialog } from "../widgets/dialog.js";
 import { Timeline } from "./timeline.js";
 
 const SPEEDS = [0.5, 1, 2, 4, 16];
-const BEAT_MS = 550;
+const PAUSE_BETWEEN_MOVES_MS = 550;
 const ADDRESS_PAUSE_MS = 300; // browsers refuse to change the address many times a second
 const ICONS = {
   "First move": "M4 4h2v12H4zM16 4v12l-9-6z",
@@ -29,6 +29,7 @@ function iconButton(name, run, classes) {
   return button(icon, run, classes, { "aria-label": name, title: name });
 }
 
+/** Moves the table through a game's stored steps, and draws the playback controls. */
 class Replay {
   #move = 0;
   #speed = 1;
@@ -39,7 +40,7 @@ class Replay {
     this.timeline = new Timeline(initial, steps);
     this.last = steps.length;
     this.table = Object.assign(new Table(reference, seats), { state: initial, points });
-    this.view = new TableView(this.table, { dock: () => this.#dock() });
+    this.view = new TableView(this.table, { controlPanel: () => this.#playbackControls() });
   }
 
   /** Stops playing and shows the position after `move` steps. */
@@ -51,7 +52,7 @@ class Replay {
   #show(move) {
     this.#move = move;
     this.table.state = this.timeline.stateAt(move);
-    this.table.remember(this.timeline.steps.slice(0, move));
+    this.table.setSteps(this.timeline.steps.slice(0, move));
     this.view.show();
     if (byId("slider")) byId("slider").value = move;
     clearTimeout(this.#addressTimer);
@@ -63,6 +64,7 @@ class Replay {
     return new URL(`?move=${this.#move}`, location).href;
   }
 
+  /** Starts playing, or pauses. */
   async toggle() {
     if (this.#run) return this.seek(this.#move);
     if (this.#move === this.last) this.seek(0);
@@ -72,7 +74,7 @@ class Replay {
       await this.view.animate(this.timeline.steps[this.#move], this.#speed);
       if (this.#run !== run) return;
       this.#show(this.#move + 1);
-      await sleep(BEAT_MS / this.#speed);
+      await sleep(PAUSE_BETWEEN_MOVES_MS / this.#speed);
       if (this.#run !== run) return;
     }
     this.seek(this.last);
@@ -80,11 +82,11 @@ class Replay {
 
   onKey(event) {
     const by = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-    const taken = event.target.closest("input, select, dialog, #board, #tape");
+    const taken = event.target.closest("input, select, dialog, #board, #ticker");
     if (by && !taken && !event.altKey) this.seek(this.#move + by);
   }
 
-  #dock() {
+  #playbackControls() {
     const move = this.#move;
     const speeds = SPEEDS.map((value) =>
       h("option", { value, selected: value === this.#speed }, `${value}×`),
@@ -92,7 +94,7 @@ class Replay {
     const onchange = (event) => {
       this.#speed = Number(event.target.value);
     };
-    const share = () => openSheet(`Move ${count(move)}`, () => copyField("Link", this.link));
+    const share = () => openDialog(`Move ${count(move)}`, () => copyField("Link", this.link));
     return [
       h(
         ".spread",
@@ -108,7 +110,7 @@ class Replay {
         oninput: (event) => this.seek(Number(event.target.value)),
       }),
       h(
-        ".transport",
+        ".playback",
         iconButton("First move", () => this.seek(0)),
         iconButton("Previous move", () => this.seek(this.#move - 1)),
         iconButton(this.#run ? "Pause" : "Play", () => this.toggle(), ".primary"),
@@ -120,11 +122,11 @@ class Replay {
   }
 }
 
-start(async () => {
+startPage(async () => {
   const game = await get(`/api${location.pathname}`);
   const name = game.name || game.reference.name;
   setTitle("Replay", name);
-  render(byId("bar-title"), h("h1.clip", name), h("span.badge", "Replay"));
+  render(byId("bar-title"), h("h1.truncate", name), h("span.badge", "Replay"));
   const room = location.pathname.replace(/\/replay$/, "");
   render(byId("bar-tools"), h("a.button.small", { href: room }, "Table"));
   const replay = new Replay(game);

@@ -1,9 +1,10 @@
-// Any position of a finished game, from its stored steps.
+// Rebuilds any position of a game from its stored steps.
 
 import { applyChanges } from "../table/model.js";
 
 const KEYFRAME_EVERY = 200; // steps; bounds the work of a jump
 
+/** Holds a game's steps, and a copy of the state at intervals so that a jump is quick. */
 export class Timeline {
   #keyframes = [];
 
@@ -16,7 +17,7 @@ export class Timeline {
     }
   }
 
-  /** The public state after `move` steps. */
+  /** Returns a fresh copy of the public state after `move` steps. */
   stateAt(move) {
     const frame = Math.floor(move / KEYFRAME_EVERY);
     const state = structuredClone(this.#keyframes[frame]);

@@ -1,4 +1,4 @@
-// A room's event stream, which comes back by itself and misses nothing.
+// Listens to a room's server-sent events.
 
 import { showConnection } from "../lib/notice.js";
 
@@ -6,7 +6,8 @@ const RETRY_MS = [300, 1000, 2000, 3000];
 // A phone that changes network leaves the stream open but dead, and pings cannot be seen from here.
 const SILENCE_MS = 45_000;
 
-export class Stream {
+/** An event stream that reconnects by itself, from the last step seen, and so misses nothing. */
+export class RoomEventStream {
   #source = null;
   #timer = 0;
   #failures = 0;

@@ -1,12 +1,12 @@
-// A room's page: the waiting room, and then the table, from one stream.
+// A room's page: the lobby until the game starts, then the live table, both fed by one stream.
 
 import { get, post } from "../lib/api.js";
 import { button, byId, h, render } from "../lib/dom.js";
 import { attempt } from "../lib/notice.js";
-import { start } from "../lib/startup.js";
+import { startPage } from "../lib/startup.js";
 import { STATUSES } from "../table/wording.js";
-import { closeSheet } from "../widgets/dialog.js";
-import { Stream } from "./event-stream.js";
+import { closeDialog } from "../widgets/dialog.js";
+import { RoomEventStream } from "./event-stream.js";
 import { LiveTable } from "./live/live-table.js";
 import { Lobby } from "./lobby/lobby.js";
 
@@ -18,10 +18,10 @@ let live = null;
 function rejoinRequest({ id, name, check }) {
   const answer = (approve) => () => attempt(() => post(`${api}/rejoins/${id}`, { approve }));
   return h(
-    ".panel.request",
+    ".panel.rejoin-request",
     { key: id },
     h("p", "Someone asks for the seat of ", h("strong", name), "."),
-    h("p.muted", "Approve only if their screen shows ", h("b.figure", check), "."),
+    h("p.muted", "Approve only if their screen shows ", h("b.numeric", check), "."),
     h(".buttons", button("Approve", answer(true), ".primary"), button("Refuse", answer(false))),
   );
 }
@@ -29,11 +29,11 @@ function rejoinRequest({ id, name, check }) {
 function onRoom(room) {
   render(
     byId("bar-title"),
-    h("h1.clip", room.name),
-    h("span.muted.roomy.clip", room.game_name),
+    h("h1.truncate", room.name),
+    h("span.muted.wide-only.truncate", room.game_name),
     h("span.badge", { class: room.status }, STATUSES[room.status]),
   );
-  render(byId("requests"), room.rejoins?.map(rejoinRequest));
+  render(byId("rejoin-requests"), room.rejoins?.map(rejoinRequest));
   if (live) live.update(room);
   else if (room.status === "waiting") lobby.update(room);
 }
@@ -42,18 +42,18 @@ function onSnapshot(room) {
   // The stream starts afresh only if the server no longer has the steps that this page has.
   if (live) return location.reload();
   if (room.state) {
-    closeSheet();
+    closeDialog();
     render(byId("page"));
     live = new LiveTable(api, room);
-    start(() => live.open());
+    startPage(() => live.open());
   }
   onRoom(room);
 }
 
-start(async () => {
+startPage(async () => {
   lobby = new Lobby(api, await get(api));
   const handlers = { snapshot: onSnapshot, room: onRoom, step: (step) => live.step(step) };
-  const stream = new Stream(`${api}/events`, handlers);
+  const stream = new RoomEventStream(`${api}/events`, handlers);
   stream.open();
   // A browser allows few streams to one server, so a watcher's hidden tab gives up its own.
   document.addEventListener("visibilitychange", () => {

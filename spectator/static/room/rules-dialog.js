@@ -1,9 +1,9 @@
-// The room's own rules, which the server writes for agents, set out for a person.
+// The dialog that shows the rules of the room's game.
 
 import { get } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { label } from "../lib/format.js";
-import { openSheet } from "../widgets/dialog.js";
+import { openDialog } from "../widgets/dialog.js";
 
 const FOR_PROGRAMS = ["options", "definition"];
 
@@ -28,5 +28,5 @@ export async function showRules(api) {
   const texts = await Promise.all(topics.map((topic) => get(`${api}/rules?topic=${topic}`)));
   const section = (topic, at) =>
     h("details", h("summary", label(topic)), h(".stack", paragraphs(texts[at].text.split("\n"))));
-  openSheet("Rules", () => [paragraphs(brief), h(".rows", topics.map(section))], { wide: true });
+  openDialog("Rules", () => [paragraphs(brief), h(".rows", topics.map(section))], { wide: true });
 }

@@ -1,10 +1,10 @@
-// The sheets behind a player, a corporation and a tile.
+// The dialogs with the details of a player, a corporation and a tile.
 
 import { h } from "../lib/dom.js";
 import { count, label, money, percent, plural, sharePrice } from "../lib/format.js";
-import { ledger } from "../widgets/data-table.js";
-import { openSheet } from "../widgets/dialog.js";
-import { buildingsAt, deedName, groupVars, partyName } from "./labels.js";
+import { dataTable } from "../widgets/data-table.js";
+import { openDialog } from "../widgets/dialog.js";
+import { buildingsAt, deedLabel, groupVars, partyLabel } from "./labels.js";
 import { POLICIES } from "./wording.js";
 
 const facts = (pairs) =>
@@ -13,30 +13,30 @@ const facts = (pairs) =>
     pairs.filter(Boolean).map(([name, value]) => h("div", h("dt.eyebrow", name), h("dd", value))),
   );
 
-const figure = (amount) => h("span.figure", money(amount));
+const moneyText = (amount) => h("span.numeric", money(amount));
 
-function deedsLedger(table, id) {
+function deedsTable(table, id) {
   const rows = table.tilesOf(id).map((tile) => {
     const deed = table.state.deeds[tile.id];
-    return [deedName(table, tile), money(deed.rent), money(deed.book_value)];
+    return [deedLabel(table, tile), money(deed.rent), money(deed.book_value)];
   });
-  return ledger(["Deeds", "Rent", "Value"], rows);
+  return dataTable(["Deeds", "Rent", "Value"], rows);
 }
 
-function loansLedger(table, id) {
+function loansTable(table, id) {
   const rows = table.loansOf(id).map((loan) => {
     const left = `${plural(loan.turns_left, "turn")} left, autopay ${loan.autopay ? "on" : "off"}`;
     const name = [`${loan.id} at ${loan.rate}%`, h("small.hint", left)];
     return [name, money(loan.next_payment ?? 0), money(loan.balance)];
   });
-  return ledger(["Loans", "Next due", "Balance"], rows);
+  return dataTable(["Loans", "Next due", "Balance"], rows);
 }
 
-function playerSheet(table, id) {
+function playerDetails(table, id) {
   const player = table.player(id);
   if (player.bankrupt) return h("p.muted", "Bankrupt, and out of the game.");
   const shares = Object.entries(player.shares ?? {}).map(([ticker, held]) => [
-    partyName(table, ticker),
+    partyLabel(table, ticker),
     count(held),
     percent(held / table.corp(ticker).total_shares),
   ]);
@@ -44,53 +44,53 @@ function playerSheet(table, id) {
     [label(item), h("small.hint", table.reference.items[item]?.description)],
     count(held),
   ]);
-  const claims = table.claimsOn(id).map((c) => [partyName(table, c.creditor), money(c.amount)]);
+  const claims = table.claimsOn(id).map((c) => [partyLabel(table, c.creditor), money(c.amount)]);
   const parts = Object.entries(player.worth).filter(([part, value]) => value || part === "cash");
   return [
     facts([
-      ["Net worth", figure(player.net_worth)],
-      ...parts.map(([part, value]) => [label(part), figure(value)]),
-      player.can_borrow > 0 && ["Can borrow", figure(player.can_borrow)],
+      ["Net worth", moneyText(player.net_worth)],
+      ...parts.map(([part, value]) => [label(part), moneyText(value)]),
+      player.can_borrow > 0 && ["Can borrow", moneyText(player.can_borrow)],
       ["At", player.in_jail ? "In jail" : table.tile(player.at).name],
     ]),
-    ledger(["Owes", "Amount"], claims),
-    deedsLedger(table, id),
-    ledger(["Shares", "Held", "Stake"], shares),
-    loansLedger(table, id),
-    ledger(["Items", "Held"], items),
+    dataTable(["Owes", "Amount"], claims),
+    deedsTable(table, id),
+    dataTable(["Shares", "Held", "Stake"], shares),
+    loansTable(table, id),
+    dataTable(["Items", "Held"], items),
   ];
 }
 
-function corporationSheet(table, ticker) {
+function corporationDetails(table, ticker) {
   const corp = table.corp(ticker);
   if (!corp || corp.insolvent) return h("p.muted", "Insolvent, and wound up.");
   const stake = (name, held) => held > 0 && [name, count(held), percent(held / corp.total_shares)];
   const holder = ({ id, shares }) => {
     const backs = corp.backing?.[id];
     const vote = backs && h("small.hint", `Backs ${table.name(backs)}`);
-    return stake([partyName(table, id), vote], shares?.[ticker]);
+    return stake([partyLabel(table, id), vote], shares?.[ticker]);
   };
   const policy = POLICIES[corp.rent_policy];
   const lock = corp.locked_turns > 0 ? ` Locked for ${plural(corp.locked_turns, "turn")}.` : "";
   return [
     facts([
-      ["Net assets", figure(corp.nav)],
-      ["Treasury", figure(corp.cash)],
-      ["Per share", h("span.figure", sharePrice(corp.value_per_share))],
-      ["Chairman", corp.chairman ? partyName(table, corp.chairman) : "Nobody"],
+      ["Net assets", moneyText(corp.nav)],
+      ["Treasury", moneyText(corp.cash)],
+      ["Per share", h("span.numeric", sharePrice(corp.value_per_share))],
+      ["Chairman", corp.chairman ? partyLabel(table, corp.chairman) : "Nobody"],
     ]),
     h("p", h("strong", `${policy.text}. `), policy.detail, lock),
-    ledger(
+    dataTable(
       ["Holders", "Shares", "Stake"],
       [...table.state.players.map(holder), stake("The treasury", corp.treasury_shares)],
     ),
-    deedsLedger(table, ticker),
-    loansLedger(table, ticker),
+    deedsTable(table, ticker),
+    loansTable(table, ticker),
   ];
 }
 
 // Where a tile takes a building for every rent, the rents go by building; otherwise by deeds held.
-function rentLedger(table, tile, deed) {
+function rentTable(table, tile, deed) {
   const rents = tile.rents ?? [];
   const byBuilding = rents.length > 1 && table.levels(tile).length >= rents.length - 1;
   const name = (at) => {
@@ -99,33 +99,33 @@ function rentLedger(table, tile, deed) {
   };
   const shown = byBuilding ? rents.slice(0, table.levels(tile).length + 1) : rents;
   const rows = shown.map((rent, at) => [name(at), money(rent)]);
-  return ledger(["With", "Listed rent"], rows, byBuilding ? deed?.level : undefined);
+  return dataTable(["With", "Listed rent"], rows, byBuilding ? deed?.level : undefined);
 }
 
-function tileSheet(table, tile) {
+function tileDetails(table, tile) {
   const deed = table.state.deeds[tile.id];
   const here = table.solvent().filter((player) => player.at === tile.id);
   return [
-    tile.group && h("p.band", { vars: groupVars(table, tile) }),
+    tile.group && h("p.group-band", { vars: groupVars(table, tile) }),
     h("p.muted", table.reference.tile_types[tile.kind] ?? "Draw a card."),
     facts([
-      tile.price && ["Price", figure(tile.price)],
-      tile.building_cost && ["To build", figure(tile.building_cost)],
-      tile.amounts && ["Amount", h("span.figure", tile.amounts.map(money).join(" / "))],
-      deed && ["Rent now", deed.mortgaged ? "Mortgaged" : figure(deed.rent)],
+      tile.price && ["Price", moneyText(tile.price)],
+      tile.building_cost && ["To build", moneyText(tile.building_cost)],
+      tile.amounts && ["Amount", h("span.numeric", tile.amounts.map(money).join(" / "))],
+      deed && ["Rent now", deed.mortgaged ? "Mortgaged" : moneyText(deed.rent)],
       deed?.level > 0 && ["Built", buildingsAt(table, tile, deed.level)],
-      tile.price && ["Owner", deed ? partyName(table, deed.owner) : "For sale"],
+      tile.price && ["Owner", deed ? partyLabel(table, deed.owner) : "For sale"],
     ]),
-    rentLedger(table, tile, deed),
+    rentTable(table, tile, deed),
     here.length > 0 && h("p.muted", `Here now: ${here.map(({ name }) => name).join(", ")}`),
   ];
 }
 
-export const showPlayer = (table, id) => openSheet(table.name(id), () => playerSheet(table, id));
+export const showPlayer = (table, id) => openDialog(table.name(id), () => playerDetails(table, id));
 
 export const showCorporation = (table, ticker) =>
-  openSheet(ticker, () => corporationSheet(table, ticker));
+  openDialog(ticker, () => corporationDetails(table, ticker));
 
-/** `extras(id)` adds what a seated player can do about the tile. */
+/** Opens a tile's dialog. `extras(id)` adds what a seated player can do about the tile. */
 export const showTile = (table, id, extras) =>
-  openSheet(table.tile(id).name, () => [tileSheet(table, table.tile(id)), extras?.(id)]);
+  openDialog(table.tile(id).name, () => [tileDetails(table, table.tile(id)), extras?.(id)]);

@@ -1,36 +1,45 @@
-// The small marks that name a party, a deed or a change, alike in every panel.
+// The small labels for a party, a deed or an amount, which look alike in every panel.
 
-import { groupColour, monogram, partyBadge, partyColour } from "../board/party-icons.js";
+import { groupColour } from "../board/group-colours.js";
+import { monogram, partyColour, partySvg } from "../board/party-icons.js";
 import { groupBy } from "../lib/collections.js";
 import { h } from "../lib/dom.js";
 import { label, money, plural, signed } from "../lib/format.js";
 
 export const colourOf = (table, id) => partyColour(id, table.state);
 
-export const mark = (table, id) =>
+export const partyIcon = (table, id) =>
   table.party(id) &&
   h(
-    "span.mark",
+    "span.party-icon",
     { key: id + colourOf(table, id) + monogram(id, table.state) },
-    partyBadge(id, table.state),
+    partySvg(id, table.state),
   );
 
-export const partyName = (table, id) =>
-  h("span.party", mark(table, id), h("span.clip", { title: table.name(id) }, table.name(id)));
+/** Draws a party's icon and name. */
+export const partyLabel = (table, id) =>
+  h(
+    "span.party",
+    partyIcon(table, id),
+    h("span.truncate", { title: table.name(id) }, table.name(id)),
+  );
 
+/** Draws the same, but with "You" for the viewer. */
 export const partyOrYou = (table, id) =>
-  id === table.you ? h("span.party", mark(table, id), "You") : partyName(table, id);
+  id === table.you ? h("span.party", partyIcon(table, id), "You") : partyLabel(table, id);
 
 export const aiBadge = () => h("span.badge", "AI");
 
-export const change = (amount, show = money) =>
+/** Draws a gain or a loss with its sign and colour. */
+export const signedAmount = (amount, show = money) =>
   h("span", { class: amount > 0 ? "gain" : amount < 0 ? "loss" : "muted" }, [
     amount ? signed(amount, show) : "–",
   ]);
 
+/** Returns the `vars` that give an element the colour of a tile's group. */
 export const groupVars = (table, tile) => ({ group: groupColour(table.reference, tile.group) });
 
-/** What stands on a deed at `level`, such as "3 houses" or "Hotel". */
+/** Returns what stands on a deed at `level`, such as "3 houses" or "Hotel". */
 export function buildingsAt(table, tile, level) {
   const names = table.levels(tile).slice(0, level);
   const top = names.at(-1);
@@ -39,7 +48,8 @@ export function buildingsAt(table, tile, level) {
   return repeats ? plural(standing, label(top).toLowerCase()) : label(top);
 }
 
-export function deedName(table, tile) {
+/** Draws a deed's colour and name, with its buildings or mortgage. */
+export function deedLabel(table, tile) {
   const deed = table.state.deeds[tile.id];
   const note = deed?.mortgaged ? "mortgaged" : deed?.level && buildingsAt(table, tile, deed.level);
   return h(
@@ -49,7 +59,7 @@ export function deedName(table, tile) {
   );
 }
 
-/** A party's deeds as a strip of colours, a group to a cluster. */
+/** Draws a party's deeds as a strip of colours, a group to a cluster. */
 export function deedStrip(table, id) {
   const chip = (tile) => {
     const { level, mortgaged } = table.state.deeds[tile.id];
@@ -58,5 +68,5 @@ export function deedStrip(table, id) {
   };
   const groups = groupBy(table.tilesOf(id), (tile) => tile.group ?? tile.kind);
   const clusters = [...groups.values()].map((tiles) => h("span", tiles.map(chip)));
-  return h("span.strip", { "aria-hidden": "true" }, clusters);
+  return h("span.deed-strip", { "aria-hidden": "true" }, clusters);
 }

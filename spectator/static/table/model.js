@@ -1,4 +1,4 @@
-// What a page knows about a game: look-ups in what the server sent, and no rules.
+// The data behind the table, which is the screen that the live page and the replay share.
 
 import { retell } from "./retell.js";
 
@@ -16,6 +16,7 @@ export function applyChanges(state, changes) {
   }
 }
 
+/** Holds a game's reference, public state and latest steps, with look-ups. It knows no rules. */
 export class Table {
   #tiles;
   /** The public state. */
@@ -34,12 +35,14 @@ export class Table {
     this.#tiles = new Map(reference.tiles.map((tile) => [tile.id, tile]));
   }
 
+  /** Applies the next step to the state, and keeps it. */
   advance(step) {
     applyChanges(this.state, step.changes);
-    this.remember([...this.steps, step]);
+    this.setSteps([...this.steps, step]);
   }
 
-  remember(steps) {
+  /** Replaces the kept steps with those that lead up to the state. */
+  setSteps(steps) {
     this.steps = steps.slice(-KEPT_STEPS);
   }
 
@@ -58,10 +61,10 @@ export class Table {
   tilesOf = (id) => this.reference.tiles.filter((tile) => this.state.deeds[tile.id]?.owner === id);
   isAi = (id) => this.seats.some((seat) => seat.id === id && seat.ai);
 
-  /** A sentence written for an agent, as a person should read it. */
+  /** Rewords a sentence written for an agent as a person should read it. */
   inWords = (text) => retell(this, text);
 
-  /** The players, best first: by the final standings once there are any. */
+  /** Returns the players, best first: by the final standings once there are any. */
   ranked() {
     const { standings, players } = this.state;
     if (standings?.length) return standings.map(({ id, rank }) => ({ ...this.player(id), rank }));
@@ -70,7 +73,11 @@ export class Table {
       .map((player, place) => ({ ...player, rank: place + 1 }));
   }
 
-  /** The start of each round so far, then the state on show with the latest odds known. */
+  winners = () => this.ranked().filter(({ rank }) => rank === 1);
+
+  /**
+   * Returns the charts' points: each round's start, then the state on show with the latest odds.
+   */
   pointsSoFar() {
     const { version, round, players } = this.state;
     const known = this.points.filter((point) => point.version <= version);

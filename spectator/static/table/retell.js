@@ -1,6 +1,6 @@
 // The server words its refusals, warnings and previews for agents. This retells them for a person.
 
-import { capital } from "../lib/format.js";
+import { capitalize } from "../lib/format.js";
 
 // Each action as an order, and those that raise money as they read after "by".
 const ACTIONS = {
@@ -41,12 +41,12 @@ const PHRASES = [
   [/ (See legal_actions|wait_for_turn returns [^.]*|The state holds the standings)\./, ""],
   [/Under strict_order /, ""],
   [/ \((issue_shares false|up_to)\)/, ""],
-  [/^(\w+: )+/, (names) => names.replaceAll(/\w+/g, (name) => FIELDS[name] ?? capital(name))],
+  [/^(\w+: )+/, (names) => names.replaceAll(/\w+/g, (name) => FIELDS[name] ?? capitalize(name))],
   [
     /\bby (\w+(?: or \w+)*)(?=[.,;]|$)/g,
     (_all, ways) => `by ${EITHER.format(ways.split(" or ").map(means))}`,
   ],
-  [/\b(?:Send|Finish with) (\w+_\w+)/g, (_all, name) => capital(order(name))],
+  [/\b(?:Send|Finish with) (\w+_\w+)/g, (_all, name) => capitalize(order(name))],
   [/\bSend (?=one such|a positive|some words)/, "Type "],
   [/\b[a-zA-Z]+(_[a-z]+)+\b/g, order],
 ];
@@ -61,5 +61,5 @@ export function retell(table, text) {
     const isTile = tile && (tile.price || id.includes("-") || plain.endsWith("moved to ", at));
     return table.player(id)?.name ?? (isTile ? tile.name : id);
   };
-  return capital(plain.replaceAll(/\b[a-z][a-z\d-]*/g, named));
+  return capitalize(plain.replaceAll(/\b[a-z][a-z\d-]*/g, named));
 }

@@ -1,29 +1,30 @@
-// The table as the live page and the replay both show it.
+// Draws the table, which is the screen that the live page and the replay share.
 
 import { createBoard } from "../board/board.js";
 import { byId, h, render } from "../lib/dom.js";
-import { refreshSheet } from "../widgets/dialog.js";
+import { refreshDialog } from "../widgets/dialog.js";
 import { tabButtons } from "../widgets/fields.js";
 import { showTile } from "./detail-dialogs.js";
-import { latest, stage } from "./panels/board-centre.js";
+import { boardCentre, latestLine } from "./panels/board-centre.js";
 import { CHARTS, Chart } from "./panels/charts.js";
 import { Feed } from "./panels/feed.js";
-import { floor } from "./panels/open-business.js";
-import { corporationsPanel, playersPanel } from "./panels/standings.js";
-import { tape } from "./panels/ticker.js";
+import { openBusiness } from "./panels/open-business.js";
+import { corporationsPanel, standingsPanel } from "./panels/standings.js";
+import { ticker } from "./panels/ticker.js";
 
 // A phone shows one of these at a time.
 const PANELS = { players: "Standings", feed: "Log and talk", charts: "Charts" };
 
-const CRAMPED_PX = 208; // below this, stage.css leaves the news out of the board's middle
+const CRAMPED_PX = 208; // below this, board-centre.css hides the log lines in the centre
 
+/** Draws a Table's board and panels into templates/_table.html. */
 export class TableView {
-  #stage = h(".stage");
+  #centre = h(".centre-content");
   #playing = null;
   #frame = 0;
   #cramped = false;
 
-  /** `page` has dock(), and may have talkBox(), tileButtons(id), and `floor` for floor(). */
+  /** `page` has controlPanel(), and may have talkBox(), tileButtons(id) and businessControls. */
   constructor(table, page) {
     Object.assign(this, { table, page });
     this.charts = Object.keys(CHARTS).map((field) => new Chart(table, field, this.draw));
@@ -31,11 +32,14 @@ export class TableView {
     byId("table").hidden = false;
     const onTile = (id) => showTile(table, id, page.tileButtons);
     this.board = createBoard(byId("board"), table.reference, { onTile });
-    this.board.centre.append(this.#stage);
-    // On a phone the dock floats over the page, which leaves as much room at its foot.
+    this.board.centre.append(this.#centre);
+    // On a phone the control panel floats over the page, which leaves room for it at its foot.
     new ResizeObserver(() => {
-      byId("table").style.setProperty("--dock-height", `${byId("dock").offsetHeight}px`);
-    }).observe(byId("dock"));
+      byId("table").style.setProperty(
+        "--control-panel-height",
+        `${byId("control-panel").offsetHeight}px`,
+      );
+    }).observe(byId("control-panel"));
     new ResizeObserver(([{ contentRect }]) => {
       this.#cramped = contentRect.height < CRAMPED_PX;
       this.draw();
@@ -65,11 +69,15 @@ export class TableView {
     });
   };
 
-  /** The dock and the floor alone, which is all that a clock or the viewer's seat can change. */
+  /** Draws only what a clock or the viewer's seat can change: the controls and open business. */
   drawControls() {
     const { table, page } = this;
-    render(byId("dock"), page.dock());
-    render(byId("floor"), this.#cramped && latest(table), floor(table, page.floor));
+    render(byId("control-panel"), page.controlPanel());
+    render(
+      byId("open-business"),
+      this.#cramped && latestLine(table),
+      openBusiness(table, page.businessControls),
+    );
   }
 
   #highlight = (party) => {
@@ -85,14 +93,14 @@ export class TableView {
 
   #paint() {
     const { table, page } = this;
-    render(byId("tape"), tape(table));
-    render(byId("players"), playersPanel(table, this.#highlight));
+    render(byId("ticker"), ticker(table));
+    render(byId("players"), standingsPanel(table, this.#highlight));
     render(byId("corporations"), corporationsPanel(table, this.#highlight));
     for (const chart of this.charts) render(byId(chart.field), chart.view());
-    render(this.#stage, stage(table, this.#playing));
+    render(this.#centre, boardCentre(table, this.#playing));
     this.drawControls();
-    render(byId("panels"), tabButtons(PANELS, byId("table").dataset.panel, this.#choosePanel));
+    render(byId("panel-tabs"), tabButtons(PANELS, byId("table").dataset.panel, this.#choosePanel));
     render(byId("feed"), this.feed.view(page.talkBox?.()));
-    refreshSheet();
+    refreshDialog();
   }
 }

@@ -1,4 +1,6 @@
-// Sentences about the game that more than one panel uses.
+// Words and sentences about the game that more than one panel uses.
+
+import { list } from "../lib/format.js";
 
 export const POLICIES = {
   reinvest: { text: "Reinvest", detail: "Rent goes into the treasury." },
@@ -14,3 +16,11 @@ const ENDINGS = {
 export const endingText = (reason) => ENDINGS[reason] ?? "The game's own goal was reached.";
 
 export const STATUSES = { waiting: "Waiting", playing: "Live", paused: "Paused", ended: "Ended" };
+
+export function winnerText(table) {
+  const names = table.winners().map(({ name }) => name);
+  return names.length > 1 ? `${list(names)} share the win` : `${names[0]} wins`;
+}
+
+export const voteText = (table, vote) =>
+  `${table.name(vote.by)} proposes a new rent policy for ${vote.corp}. ${POLICIES[vote.policy].detail}`;

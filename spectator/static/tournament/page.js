@@ -1,11 +1,11 @@
-// A tournament, live: it asks again every few seconds while games are being played.
+// A tournament's page, which polls the server every few seconds until the tournament ends.
 
 import { get, post, remove, sleep } from "../lib/api.js";
 import { button, byId, h, render } from "../lib/dom.js";
 import { cost, count, label, list, plural } from "../lib/format.js";
 import { attempt } from "../lib/notice.js";
-import { persist, setTitle, start } from "../lib/startup.js";
-import { confirmSheet } from "../widgets/dialog.js";
+import { retryUntilAnswered, setTitle, startPage } from "../lib/startup.js";
+import { confirmDialog } from "../widgets/dialog.js";
 import { remoteEntrants } from "./remote-entrants.js";
 import { bracket, headToHead, lopsidedTransfers, panel, stageName, standings } from "./results.js";
 
@@ -29,7 +29,7 @@ const command = (name) => () => attempt(() => post(`${api}/${name}`).then(load))
 function hostTools({ status, name }) {
   const erase = () => attempt(() => remove(api).then(() => location.assign("/")));
   const ask = () =>
-    confirmSheet(`Delete ${name}?`, "Its games and results go too.", "Delete", erase);
+    confirmDialog(`Delete ${name}?`, "Its games and results go too.", "Delete", erase);
   return [
     status === "running" && button("Stop", command("stop"), ".small"),
     ["stopped", "set_aside"].includes(status) && button("Resume", command("resume"), ".small"),
@@ -106,7 +106,7 @@ function finishedGames({ total, games }, { stages }) {
 function draw(tournament, finished) {
   const { status } = tournament;
   setTitle(tournament.name);
-  render(byId("bar-title"), h("span.clip", "Tournament"), h("span.badge", label(status)));
+  render(byId("bar-title"), h("span.truncate", "Tournament"), h("span.badge", label(status)));
   render(byId("bar-tools"), tournament.can_control && hostTools(tournament));
   const page = [
     heading(tournament),
@@ -121,6 +121,6 @@ function draw(tournament, finished) {
   render(byId("page"), h(".stack.tournament", page));
 }
 
-start(async () => {
-  while ((await persist(load)).status !== "ended") await sleep(POLL_MS);
+startPage(async () => {
+  while ((await retryUntilAnswered(load)).status !== "ended") await sleep(POLL_MS);
 });

@@ -1,9 +1,9 @@
-// The host's hold on the keys of remote entrants.
+// The panel in which the host replaces or revokes the keys of remote entrants.
 
 import { post, remove } from "../lib/api.js";
 import { button, h } from "../lib/dom.js";
 import { attempt, toast } from "../lib/notice.js";
-import { confirmSheet } from "../widgets/dialog.js";
+import { confirmDialog } from "../widgets/dialog.js";
 import { showInvite } from "../widgets/invite-dialog.js";
 import { panel } from "./results.js";
 
@@ -19,11 +19,11 @@ function entrantRow(api, name) {
   };
   const askToReplace = () => {
     const text = "The old key stops working at once. Their next game waits for the new one.";
-    confirmSheet(`Replace the key of ${name}?`, text, "Replace the key", () => attempt(replace));
+    confirmDialog(`Replace the key of ${name}?`, text, "Replace the key", () => attempt(replace));
   };
   const askToRevoke = () => {
     const text = "Their key stops working at once, and they play only defaults from then on.";
-    confirmSheet(`Revoke ${name}?`, text, "Revoke", () => attempt(revoke));
+    confirmDialog(`Revoke ${name}?`, text, "Revoke", () => attempt(revoke));
   };
   return h(
     "li.row",

@@ -1,4 +1,4 @@
-// A tournament's standings, head-to-head table, bracket and lopsided transfers.
+// The panels of a tournament's results: standings, head to head, bracket and lopsided transfers.
 
 import { h } from "../lib/dom.js";
 import { cost, count, percent, plural, roundMoney } from "../lib/format.js";
@@ -10,13 +10,13 @@ const scroller = (name, table) =>
   h(".scroller", { tabindex: 0, role: "group", "aria-label": name }, table);
 
 const withInterval = (show, value, [low, high]) =>
-  h("td.figure", show(value), h("small.hint", `${show(low)} to ${show(high)}`));
+  h("td.numeric", show(value), h("small.hint", `${show(low)} to ${show(high)}`));
 
 function closeCall({ too_close_to_call: close }) {
   const more = close?.more_deals
     ? `: about ${plural(close.more_deals, "more deal")} would tell`
     : "";
-  return close && h("small.hint.close", `Too close to call with the next${more}.`);
+  return close && h("small.hint.too-close", `Too close to call with the next${more}.`);
 }
 
 export function standings({ entrants, stages, luck_adjusted }) {
@@ -31,7 +31,7 @@ export function standings({ entrants, stages, luck_adjusted }) {
     return h(
       "tr",
       { key: entrant.name },
-      h("td.figure.rank", at + 1),
+      h("td.numeric.rank", at + 1),
       h(
         "th",
         { scope: "row" },
@@ -40,34 +40,35 @@ export function standings({ entrants, stages, luck_adjusted }) {
         paid && h("small.hint.spent", `Cost ${cost(entrant.cost_usd)}`, used && ` · ${used}`),
         entrant.deals > 0 && closeCall(entrant),
       ),
-      h("td.range-cell.detail", entrant.deals > 0 && h("span.range", { vars: range })),
+      h("td.range-cell.optional-column", entrant.deals > 0 && h("span.range", { vars: range })),
       entrant.deals > 0
         ? [
             withInterval(percent, entrant.win_share, entrant.win_share_interval),
             withInterval(Math.round, entrant.rating, entrant.rating_interval),
           ]
-        : [h("td.figure", "–"), h("td.figure", "–")],
-      h("td.figure.detail", count(entrant.games)),
-      h("td.figure.detail", { title: faults.join(", ") }, count(entrant.faults)),
-      paid && h("td.figure.detail", cost(entrant.cost_usd), used && h("small.hint", used)),
+        : [h("td.numeric", "–"), h("td.numeric", "–")],
+      h("td.numeric.optional-column", count(entrant.games)),
+      h("td.numeric.optional-column", { title: faults.join(", ") }, count(entrant.faults)),
+      paid &&
+        h("td.numeric.optional-column", cost(entrant.cost_usd), used && h("small.hint", used)),
     );
   };
   const head = h(
     "tr",
-    h("th", h("span.unseen", "Rank")),
+    h("th", h("span.visually-hidden", "Rank")),
     h("th", "Entrant"),
-    h("th.detail", `Win share, 0 to ${percent(top)}`),
-    h("th.figure", "Wins"),
-    h("th.figure", "Rating"),
-    h("th.figure.detail", "Games"),
-    h("th.figure.detail", "Faults"),
-    paid && h("th.figure.detail", "Cost"),
+    h("th.optional-column", `Win share, 0 to ${percent(top)}`),
+    h("th.numeric", "Wins"),
+    h("th.numeric", "Rating"),
+    h("th.numeric.optional-column", "Games"),
+    h("th.numeric.optional-column", "Faults"),
+    paid && h("th.numeric.optional-column", "Cost"),
   );
   return panel(
     "Standings",
     scroller(
       "Standings",
-      h("table.ledger.entrants", h("thead", head), h("tbody", entrants.map(row))),
+      h("table.data-table.entrants", h("thead", head), h("tbody", entrants.map(row))),
     ),
     h(
       "small.hint",
@@ -80,27 +81,32 @@ export function standings({ entrants, stages, luck_adjusted }) {
 
 export function headToHead({ entrants, head_to_head, games }) {
   if (games === 0) return null;
-  const cell = (duel) => {
-    if (!duel?.games) return h("td.figure.muted", "–");
+  const cell = (record) => {
+    if (!record?.games) return h("td.numeric.muted", "–");
     const vars = {
-      tone: duel.share > 0.5 ? "var(--gain)" : "var(--loss)",
-      strength: percent(Math.abs(duel.share - 0.5) * 0.7),
+      tone: record.share > 0.5 ? "var(--gain)" : "var(--loss)",
+      strength: percent(Math.abs(record.share - 0.5) * 0.7),
     };
-    const title = `Ahead in ${duel.ahead} of ${plural(duel.games, "game")}`;
-    return h("td.figure", { vars, title }, percent(duel.share));
+    const title = `Ahead in ${record.ahead} of ${plural(record.games, "game")}`;
+    return h("td.numeric", { vars, title }, percent(record.share));
   };
-  const name = (entrant, at) => h("span.clip", `${at + 1}. ${entrant.name}`);
+  const name = (entrant, at) => h("span.truncate", `${at + 1}. ${entrant.name}`);
   const row = (entrant, at) =>
     h(
       "tr",
       h("th", { scope: "row" }, name(entrant, at)),
       entrants.map((rival) => cell(head_to_head[entrant.name]?.[rival.name])),
     );
-  const columns = entrants.map((rival, at) => h("th.figure", { title: rival.name }, `v ${at + 1}`));
+  const columns = entrants.map((rival, at) =>
+    h("th.numeric", { title: rival.name }, `v ${at + 1}`),
+  );
   const head = h("thead", h("tr", h("th", "Entrant"), columns));
   return panel(
     "Head to head",
-    scroller("Head to head", h("table.ledger.duels", head, h("tbody", entrants.map(row)))),
+    scroller(
+      "Head to head",
+      h("table.data-table.head-to-head", head, h("tbody", entrants.map(row))),
+    ),
     h("small.hint", "How often the entrant finished above each rival at the same table."),
   );
 }
@@ -114,12 +120,12 @@ function bracketTable({ entrants, win_shares, advanced, too_close_to_call }, pri
       "li.row",
       h("span", name),
       advanced.includes(name) && h("span.badge.gain", prize),
-      begun && h("span.figure.share", percent(win_shares[at])),
+      begun && h("span.numeric.share", percent(win_shares[at])),
     );
   return h(
     ".panel",
     h("ol.rows", entrants.map(seat)),
-    too_close_to_call && h("small.hint.close", "The cut was too close to call."),
+    too_close_to_call && h("small.hint.too-close", "The cut was too close to call."),
   );
 }
 
@@ -136,7 +142,7 @@ export function bracket({ stages }) {
     stages.length > 0 &&
     panel(
       "Bracket",
-      h(".pair.bracket", stages.map(column)),
+      h(".columns.bracket", stages.map(column)),
       h("small.hint", "Each table's win shares. Its better half goes on."),
     )
   );
@@ -153,7 +159,7 @@ export function lopsidedTransfers({ lopsided_transfers: transfers }) {
         h("strong", to),
         h("small.hint", plural(times, "transfer")),
       ),
-      h("span.figure", roundMoney(value)),
+      h("span.numeric", roundMoney(value)),
     );
   return (
     transfers.length > 0 &&

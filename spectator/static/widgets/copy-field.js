@@ -1,3 +1,5 @@
+// A read-only field with a Copy button.
+
 import { h } from "../lib/dom.js";
 
 const FEEDBACK_MS = 1500;
@@ -18,7 +20,7 @@ async function copy(event) {
   }, FEEDBACK_MS);
 }
 
-/** Read-only text with a Copy button. */
+/** Builds the field: one line, or a text area if `rows` is given. */
 export function copyField(title, value, { rows } = {}) {
   const props = { readonly: true, "aria-label": title, onfocus: (event) => event.target.select() };
   return h(

@@ -1,45 +1,46 @@
-// The one modal of a page: a dialog on a desk, a sheet from the bottom on a phone.
+// The page's one modal dialog, which on a phone is a sheet at the bottom of the screen.
 
 import { button, byId, h, render } from "../lib/dom.js";
 
 let current = null;
 
-export function closeSheet() {
+export function closeDialog() {
   current = null;
-  byId("sheet").close();
+  byId("dialog").close();
 }
 
-/** Draws the open sheet again, after the game or the room has changed. */
-export function refreshSheet() {
-  if (!current || !byId("sheet").open) return;
-  render(byId("sheet-body"), current.view());
+/** Draws the open dialog again, after the game or the room has changed. */
+export function refreshDialog() {
+  if (!current || !byId("dialog").open) return;
+  render(byId("dialog-body"), current.view());
   current.onRefresh?.();
 }
 
-/** `view()` returns the content, and is called again by every refresh. */
-export function openSheet(title, view, { wide = false, onRefresh } = {}) {
-  const dialog = byId("sheet");
+/** Opens the dialog. `view()` returns the content, and is called again by every refresh. */
+export function openDialog(title, view, { wide = false, onRefresh } = {}) {
+  const dialog = byId("dialog");
   current = { view, onRefresh };
-  byId("sheet-title").textContent = title;
-  byId("sheet-body").replaceChildren();
-  byId("sheet-close").onclick = closeSheet;
+  byId("dialog-title").textContent = title;
+  byId("dialog-body").replaceChildren();
+  byId("dialog-close").onclick = closeDialog;
   dialog.classList.toggle("wide", wide);
   dialog.onpointerdown = (event) => {
     // A stray tap outside must not throw away a half-filled form.
-    if (event.target === dialog && !dialog.querySelector("form")) closeSheet();
+    if (event.target === dialog && !dialog.querySelector("form")) closeDialog();
   };
   if (!dialog.open) dialog.showModal();
-  refreshSheet();
-  byId("sheet-title").focus();
+  refreshDialog();
+  byId("dialog-title").focus();
 }
 
-export function confirmSheet(title, text, verb, action) {
+/** Asks before something that cannot be undone. The button named `verb` runs `action`. */
+export function confirmDialog(title, text, verb, action) {
   const confirm = () => {
-    closeSheet();
+    closeDialog();
     action();
   };
-  openSheet(title, () => [
+  openDialog(title, () => [
     h("p", text),
-    h(".buttons.sheet-foot", button("Cancel", closeSheet), button(verb, confirm, ".danger")),
+    h(".buttons.dialog-foot", button("Cancel", closeDialog), button(verb, confirm, ".danger")),
   ]);
 }

@@ -17,13 +17,13 @@ export const textField = (name, title, { hint, ...props } = {}) =>
 export const countField = (name, title, props) =>
   textField(name, title, { inputmode: "numeric", ...props });
 
-/** Text, not a number: the server reads "$1,200" and explains whatever it cannot. */
+/** Builds a field for dollars. It is text: the server reads "$1,200" and explains any refusal. */
 export function moneyField(name, title, { hint, ...props } = {}) {
   const input = h("input", { name, inputmode: "decimal", autocomplete: "off", ...props });
-  return labelled(name, title, hint, h("span.dollars", input));
+  return labelled(name, title, hint, h("span.money-input", input));
 }
 
-/** `options` are {value, text}. */
+/** Builds a drop-down list. `options` are {value, text}. */
 export function selectField(name, title, options, { hint, value, ...props } = {}) {
   const items = options.map((option) =>
     h("option", { key: option.value, value: option.value, selected: option.value === value }, [
@@ -42,23 +42,26 @@ export function checkField(name, title, { hint, ...props } = {}) {
   );
 }
 
+/** Builds a fieldset with a title. */
 export const group = (title, ...children) =>
   h("fieldset", h("legend.field-title", title), ...children);
 
-/** Radio buttons as cards. `options` are {value, text, detail?}; the first is the default. */
+/**
+ * Builds radio buttons as cards. `options` are {value, text, detail?}; the first is the default.
+ */
 export function cardsField(name, title, options, { value = options[0]?.value } = {}) {
   const cards = options.map((option) =>
     h(
-      "label.pick",
+      "label.radio-card",
       { key: option.value, class: option.detail?.length > SHORT_DETAIL && "long" },
       h("input", { type: "radio", name, value: option.value, checked: option.value === value }),
       h("span", h("strong", option.text), hintOf(option.detail)),
     ),
   );
-  return h("fieldset", { key: name }, h("legend.field-title", title), h(".picks", cards));
+  return h("fieldset", { key: name }, h("legend.field-title", title), h(".radio-cards", cards));
 }
 
-/** A number between 0 and `max`, with buttons big enough for a thumb. */
+/** Builds a field for a number from 0 to `max`, with buttons big enough for a thumb. */
 export function stepper(name, title, max, value = 0) {
   const step = (by) => (event) => {
     const input = event.currentTarget.parentElement.querySelector("input");
@@ -73,10 +76,10 @@ export function stepper(name, title, max, value = 0) {
   );
 }
 
-/** Where a form shows the server's refusal. */
-export const problemLine = (message) => h("p.problem", { role: "alert" }, message);
+/** Builds the line on which a form shows the server's refusal. */
+export const errorLine = (message) => h("p.problem", { role: "alert" }, message);
 
-/** Buttons that switch a view. `names` maps each view to its text. */
+/** Builds buttons that switch a view. `names` maps each view to its text. */
 export const tabButtons = (names, chosen, choose) =>
   Object.entries(names).map(([key, text]) =>
     button(text, () => choose(key), "", { key, "aria-pressed": String(key === chosen) }),

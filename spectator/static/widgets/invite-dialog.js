@@ -1,18 +1,18 @@
-// An invite, whose key the server gives out only once.
+// The dialog that shows an invite and its key, which the server gives out only once.
 
 import { button, h } from "../lib/dom.js";
 import { copyField } from "./copy-field.js";
-import { closeSheet, openSheet } from "./dialog.js";
+import { closeDialog, openDialog } from "./dialog.js";
 
-/** A form, so that a tap outside cannot close the only sight of the key. */
+/** Opens the dialog. It is a form, so that a stray tap outside cannot close it and lose the key. */
 export const showInvite = (title, text, keyName, key) =>
-  openSheet(title, () =>
+  openDialog(title, () =>
     h(
       "form.stack",
       { onsubmit: (event) => event.preventDefault() }, // or Enter would load the page afresh
       h("p", "Paste this into the agent's chat. ", h("strong", "The key is shown only this once.")),
       copyField("Invite", text, { rows: 7 }),
       copyField(keyName, key),
-      h(".buttons.sheet-foot", button("Done", closeSheet, ".primary")),
+      h(".buttons.dialog-foot", button("Done", closeDialog, ".primary")),
     ),
   );

@@ -1,10 +1,10 @@
-// A game's and a room's options as form fields, made from the server's specifications.
+// Builds and reads the form fields for a game's and a room's options, from their specifications.
 
 import { h } from "../lib/dom.js";
 import { label } from "../lib/format.js";
 import { checkField, group, moneyField, selectField, textField } from "./fields.js";
 
-const MOST_SOUGHT = ["starting_cash", "round_limit", "loan_rates", "decision_seconds"];
+const SHOWN_FIRST = ["starting_cash", "round_limit", "loan_rates", "decision_seconds"];
 const UNITS = { percent: " (%)", seconds: " (seconds)" };
 
 function title({ name, kind }) {
@@ -25,7 +25,7 @@ function field(spec, value) {
       const rates = Object.entries(value).map(([turns, rate]) =>
         textField(`${name}:${turns}`, `${turns} turns, %`, { ...number, value: rate, hint: null }),
       );
-      return group(title(spec), h(".picks", rates), h("small.hint", hint));
+      return group(title(spec), h(".radio-cards", rates), h("small.hint", hint));
     }
     case "money":
       return moneyField(name, title(spec), number);
@@ -34,14 +34,14 @@ function field(spec, value) {
   }
 }
 
-/** `values` overrides the specifications' defaults. */
+/** Builds a field for each specification. `values` overrides their defaults. */
 export function optionFields(specs, values = {}) {
   const draw = (spec) => field(spec, values[spec.name] ?? spec.default);
   const flags = specs.filter((spec) => spec.kind === "flag");
   const rest = specs.filter((spec) => spec.kind !== "flag");
-  const sought = rest.filter((spec) => MOST_SOUGHT.includes(spec.name));
-  const others = rest.filter((spec) => !sought.includes(spec));
-  return [sought, flags, others].map((some) => some.length > 0 && h(".pair", some.map(draw)));
+  const first = rest.filter((spec) => SHOWN_FIRST.includes(spec.name));
+  const others = rest.filter((spec) => !first.includes(spec));
+  return [first, flags, others].map((some) => some.length > 0 && h(".columns", some.map(draw)));
 }
 
 // Whatever is not plainly a number goes as it was typed, for the server to read or refuse.
@@ -55,7 +55,7 @@ function read({ name, kind }, data, before) {
   return Object.fromEntries(Object.keys(before).map(rate));
 }
 
-/** The options that the form has changed. */
+/** Returns the options whose value in the FormData differs from the one that was shown. */
 export function changedOptions(specs, data, values = {}) {
   const changed = {};
   for (const spec of specs) {

@@ -1,10 +1,11 @@
-// A form that sends one request, and shows the refusal beside its button with nothing lost.
+// Forms that send one request.
 
 import { button, h } from "../lib/dom.js";
-import { explain } from "../lib/notice.js";
-import { closeSheet, openSheet, refreshSheet } from "./dialog.js";
-import { problemLine } from "./fields.js";
+import { errorMessage } from "../lib/notice.js";
+import { closeDialog, openDialog, refreshDialog } from "./dialog.js";
+import { errorLine } from "./fields.js";
 
+/** A form that shows a refusal beside its button, and keeps what was typed. */
 export class RequestForm {
   #problem = "";
   #sending = false;
@@ -20,7 +21,7 @@ export class RequestForm {
       { onsubmit: (event) => this.#submit(event) },
       fields,
       h(".stack", { key: "foot", class: footClass }, [
-        problemLine(this.#problem),
+        errorLine(this.#problem),
         h(".buttons", buttons),
       ]),
     );
@@ -34,20 +35,23 @@ export class RequestForm {
     try {
       await this.send(new FormData(event.target), event.submitter?.value);
     } catch (error) {
-      this.#problem = explain(error);
+      this.#problem = errorMessage(error);
     }
     this.#sending = false;
     this.redraw();
   }
 }
 
-/** The same in the sheet, which closes when `send` has worked, unless it returns what to open next. */
-export function formSheet(title, fields, verb, send, options) {
+/**
+ * Opens a RequestForm in the dialog. When `send` has worked the dialog closes, unless `send`
+ * returns a function, which is called to open what comes next.
+ */
+export function formDialog(title, fields, verb, send, options) {
   const form = new RequestForm(async (data) => {
     const next = await send(data);
     if (typeof next === "function") next();
-    else closeSheet();
-  }, refreshSheet);
-  const buttons = () => [button("Cancel", closeSheet), h("button.primary", verb)];
-  openSheet(title, () => form.view(fields(), buttons(), "sheet-foot"), options);
+    else closeDialog();
+  }, refreshDialog);
+  const buttons = () => [button("Cancel", closeDialog), h("button.primary", verb)];
+  openDialog(title, () => form.view(fields(), buttons(), "dialog-foot"), options);
 }

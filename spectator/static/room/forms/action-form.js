@@ -1,19 +1,20 @@
 // Runs the form of one action: draws its fields, previews it by dry run and sends it.
 //
-// A form is {title, submit, hint?, wide?, danger?, fields(form), payload(form), others?(form)}.
-// `payload` returns null until there is enough to preview. `title`, `submit` and `hint` may be
-// functions of the form too.
+// A form is specified as {title, submit, hint?, wide?, danger?, fields(form), payload(form),
+// otherButtons?(form)}. `payload` returns null until there is enough to preview. `title`, `submit`
+// and `hint` may be functions of the form too. To give an action its own form, see catalog.js.
 
 import { button, byId, h } from "../../lib/dom.js";
-import { explain } from "../../lib/notice.js";
-import { closeSheet, openSheet, refreshSheet } from "../../widgets/dialog.js";
+import { errorMessage } from "../../lib/notice.js";
+import { closeDialog, openDialog, refreshDialog } from "../../widgets/dialog.js";
 import { preview } from "./preview.js";
 
 const TYPING_PAUSE_MS = 180;
 
+/** An open form. It is the `form` that a specification's functions are given. */
 class ActionForm {
   #data = new FormData();
-  #asked = "";
+  #previewKey = "";
   #timer = 0;
   #sending = false;
   #outcome = {};
@@ -22,7 +23,7 @@ class ActionForm {
     Object.assign(this, { seat, table: seat.table, type, spec, preset });
   }
 
-  /** The current value of a control, or its preset until the control has been drawn. */
+  /** Returns a control's value, or its preset until the control has been drawn. */
   get(name) {
     return (this.#data.get(name) ?? this.preset[name])?.toString().trim() ?? "";
   }
@@ -35,7 +36,7 @@ class ActionForm {
     return this.#data.has(name);
   }
 
-  /** Controls named "prefix:key" as {key: value}, without the blanks and zeros. */
+  /** Returns the controls named "prefix:key" as {key: value}, without the blanks and zeros. */
   counts(prefix) {
     const entries = [...this.#data]
       .filter(([name, value]) => name.startsWith(`${prefix}:`) && Number(value) !== 0)
@@ -49,7 +50,7 @@ class ActionForm {
 
   open() {
     const onRefresh = () => this.#changed();
-    openSheet(this.#text("title"), () => this.#view(), { wide: this.spec.wide, onRefresh });
+    openDialog(this.#text("title"), () => this.#view(), { wide: this.spec.wide, onRefresh });
   }
 
   #view() {
@@ -57,15 +58,15 @@ class ActionForm {
     const hint = this.#text("hint");
     return h(
       "form.stack",
-      { id: "action-form", oninput: refreshSheet, onsubmit: (event) => this.#send(event) },
+      { id: "action-form", oninput: refreshDialog, onsubmit: (event) => this.#send(event) },
       hint && h("p.muted", hint),
       h(".stack", { key: "fields" }, this.spec.fields?.(this)),
       h(
-        ".sheet-foot.stack",
+        ".dialog-foot.stack",
         preview(this.table, this.#outcome),
         h(
           ".buttons",
-          this.spec.others?.(this) ?? button("Cancel", closeSheet),
+          this.spec.otherButtons?.(this) ?? button("Cancel", closeDialog),
           h("button", { key: "submit", class: risky ? "danger" : "primary" }, this.#text("submit")),
         ),
       ),
@@ -76,16 +77,16 @@ class ActionForm {
     const data = new FormData(byId("action-form"));
     const differs = JSON.stringify([...data]) !== JSON.stringify([...this.#data]);
     this.#data = data;
-    if (differs) return refreshSheet(); // some fields depend on others
+    if (differs) return refreshDialog(); // some fields depend on others
     const payload = this.spec.payload(this);
-    const question = JSON.stringify([payload, this.table.state.version]);
-    if (question === this.#asked) return;
-    this.#asked = question;
+    const key = JSON.stringify([payload, this.table.state.version]);
+    if (key === this.#previewKey) return;
+    this.#previewKey = key;
     clearTimeout(this.#timer);
-    this.#timer = setTimeout(() => this.#preview(payload, question), TYPING_PAUSE_MS);
+    this.#timer = setTimeout(() => this.#preview(payload, key), TYPING_PAUSE_MS);
   }
 
-  async #preview(payload, question) {
+  async #preview(payload, key) {
     if (this.#sending) return;
     let outcome = {};
     try {
@@ -93,14 +94,14 @@ class ActionForm {
       const problem = answer.refusal && this.table.inWords(answer.refusal.message);
       outcome = { result: answer.dry_run, problem };
     } catch (error) {
-      outcome = { problem: explain(error) };
+      outcome = { problem: errorMessage(error) };
     }
-    if (question === this.#asked) this.#show(outcome);
+    if (key === this.#previewKey) this.#show(outcome);
   }
 
   #show(outcome) {
     this.#outcome = outcome;
-    refreshSheet();
+    refreshDialog();
   }
 
   async #send(event) {
@@ -112,10 +113,10 @@ class ActionForm {
     clearTimeout(this.#timer);
     try {
       await this.seat.act(this.type, payload);
-      closeSheet();
+      closeDialog();
     } catch (error) {
       this.#sending = false;
-      this.#show({ problem: explain(error) });
+      this.#show({ problem: errorMessage(error) });
     }
   }
 }

@@ -1,10 +1,14 @@
-// Which form an action gets, and where it stands in the list of moves.
+// Says which form each action gets, and where it stands in the All moves dialog.
+//
+// To give an action its own form, add the form to one of the tables that make up FORMS, and list
+// the action in MENU. An action with no form gets a generated one.
 
+import { CONFIRMATION_FORMS } from "./confirmations.js";
 import { CORPORATION_FORMS } from "./corporations.js";
 import { generatedForm } from "./generated.js";
 import { LOAN_FORMS } from "./loans.js";
 import { PROPERTY_FORMS } from "./property.js";
-import { SEAT_FORMS } from "./standing-orders.js";
+import { STANDING_ORDER_FORMS } from "./standing-orders.js";
 import { TRADE_FORMS } from "./trade.js";
 
 const FORMS = {
@@ -12,10 +16,11 @@ const FORMS = {
   ...LOAN_FORMS,
   ...CORPORATION_FORMS,
   ...TRADE_FORMS,
-  ...SEAT_FORMS,
+  ...STANDING_ORDER_FORMS,
+  ...CONFIRMATION_FORMS,
 };
 
-/** The list of moves by heading: each type with its name and what it is good for. */
+/** The All moves dialog by heading: each action with its name and what it is good for. */
 export const MENU = {
   Property: {
     build: ["Build", "Raise your rents"],
@@ -49,7 +54,7 @@ export const MENU = {
   },
 };
 
-/** Played from the next-move panel and the talk box, so not in the list of moves. */
+/** The actions played from the control panel and the talk box, and so not in MENU. */
 const PROMPTED = [
   "roll_dice",
   "end_turn",
@@ -66,6 +71,8 @@ const PROMPTED = [
   "say",
 ];
 
-export const isGamesOwn = (type) => !(type in FORMS || PROMPTED.includes(type));
+/** Returns whether an action is one that these pages do not know: a game's own. */
+export const isCustomAction = (type) => !(type in FORMS || PROMPTED.includes(type));
 
+/** Returns the specification of an action's form. */
 export const formFor = (table, type) => FORMS[type] ?? generatedForm(table.action(type));

@@ -1,6 +1,6 @@
-// Floating, running and investing in corporations.
+// The forms for floating, running and investing in corporations.
 
-import { filled } from "../../lib/collections.js";
+import { withoutBlanks } from "../../lib/collections.js";
 import { count, sharePrice } from "../../lib/format.js";
 import { POLICIES } from "../../table/wording.js";
 import {
@@ -11,13 +11,13 @@ import {
   selectField,
   textField,
 } from "../../widgets/fields.js";
-import { corpField, deedsField, once, partyOptions } from "./shared-fields.js";
+import { corpField, deedsField, ifGiven, partyOptions } from "./shared-fields.js";
 
 const myDeeds = (form, title) =>
   deedsField(form, "properties", title, form.table.tilesOf(form.seat.id));
 
 const withDeeds = (form, rest) =>
-  once(form.all("properties"), filled({ properties: form.all("properties"), ...rest }));
+  ifGiven(form.all("properties"), withoutBlanks({ properties: form.all("properties"), ...rest }));
 
 const chosenCorp = (form) => form.table.corp(form.get("corp"));
 
@@ -30,13 +30,13 @@ const create_ipo = {
   fields: (form) => [
     textField("ticker", "Ticker", {
       required: true,
-      class: "ticker-input",
+      class: "code-input",
       autocapitalize: "characters",
       hint: "A short name of letters and digits, such as MBS.",
     }),
     myDeeds(form, "Deeds to put in"),
   ],
-  payload: (form) => once(form.get("ticker"), withDeeds(form, { ticker: form.get("ticker") })),
+  payload: (form) => ifGiven(form.get("ticker"), withDeeds(form, { ticker: form.get("ticker") })),
 };
 
 const add_to_corporation = {
@@ -85,7 +85,7 @@ const buy_shares = {
     return [corpField(form, selling), countField("shares", "Shares", { required: true, hint })];
   },
   payload: (form) =>
-    once(form.get("shares"), { corp: form.get("corp"), shares: form.get("shares") }),
+    ifGiven(form.get("shares"), { corp: form.get("corp"), shares: form.get("shares") }),
 };
 
 const pay_dividend = {
@@ -96,7 +96,7 @@ const pay_dividend = {
     moneyField("amount", "Amount", { required: true, hint: "Split among the holders by shares." }),
   ],
   payload: (form) =>
-    once(form.get("amount"), { corp: form.get("corp"), amount: form.get("amount") }),
+    ifGiven(form.get("amount"), { corp: form.get("corp"), amount: form.get("amount") }),
 };
 
 function policyForm(corpsOf, words) {

@@ -1,9 +1,9 @@
-// A form for any action that has none of its own, made from the action's declaration.
+// Generates the form of any action that has none of its own, from the action's declaration.
 
-import { filled } from "../../lib/collections.js";
+import { withoutBlanks } from "../../lib/collections.js";
 import { h } from "../../lib/dom.js";
 import { label } from "../../lib/format.js";
-import { deedName } from "../../table/labels.js";
+import { deedLabel } from "../../table/labels.js";
 import {
   checkField,
   countField,
@@ -38,6 +38,7 @@ const pickOne = (optionsOf) => ({
 
 const parties = (find) => pickOne((form) => partyOptions(form.table, ids(find(form))));
 
+/** How to draw and read each kind of field. */
 const KINDS = {
   money: input(moneyField),
   count: input(countField),
@@ -73,7 +74,7 @@ const KINDS = {
         h(
           ".row",
           { key: tile.id },
-          deedName(table, tile),
+          deedLabel(table, tile),
           stepper(`${name}:${tile.id}`, tile.name),
         );
       return group(label(name), h(".rows", table.tilesOf(seat.id).map(row)));
@@ -96,7 +97,7 @@ export function generatedForm({ type, description, fields }) {
     fields: (form) => fields.map((field) => kindOf(field).draw(form, field)),
     payload(form) {
       const values = fields.map((field) => [field.name, kindOf(field).read(form, field)]);
-      const payload = filled(Object.fromEntries(values));
+      const payload = withoutBlanks(Object.fromEntries(values));
       return fields.every(({ name, required }) => !required || name in payload) ? payload : null;
     },
   };

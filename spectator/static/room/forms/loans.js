@@ -1,10 +1,10 @@
-// Borrowing, repaying and refinancing.
+// The forms for borrowing, repaying, refinancing and autopay.
 
-import { filled, groupBy } from "../../lib/collections.js";
+import { groupBy, withoutBlanks } from "../../lib/collections.js";
 import { h } from "../../lib/dom.js";
 import { money, plural } from "../../lib/format.js";
 import { cardsField, checkField, group, moneyField, selectField } from "../../widgets/fields.js";
-import { actor, actorField, nothing, once } from "./shared-fields.js";
+import { actor, actorField, emptyNote, ifGiven } from "./shared-fields.js";
 
 const AUTOPAY = "Pays an instalment at the end of each turn. Without it, all falls due at the end.";
 
@@ -42,7 +42,7 @@ function loanField(form) {
     text: `${loan.id} · ${borrowerName(form, loan.borrower)}`,
     detail: `${summary(loan)}, autopay ${loan.autopay ? "on" : "off"}`,
   }));
-  if (options.length === 0) return nothing("You have no loans.");
+  if (options.length === 0) return emptyNote("You have no loans.");
   return cardsField("loan", "Loan", options, { value: form.preset.loan });
 }
 
@@ -56,7 +56,8 @@ const take_loan = {
     moneyField("amount", "Amount", { required: true, hint: limit(form, actor(form)) }),
     termFields(form),
   ],
-  payload: (form) => once(form.get("amount"), filled({ ...terms(form), corp: form.get("corp") })),
+  payload: (form) =>
+    ifGiven(form.get("amount"), withoutBlanks({ ...terms(form), corp: form.get("corp") })),
 };
 
 const repay_loan = {
@@ -67,7 +68,10 @@ const repay_loan = {
     moneyField("amount", "Amount", { hint: "Leave it empty to repay all of it." }),
   ],
   payload: (form) =>
-    once(form.get("loan"), filled({ loan: form.get("loan"), amount: form.get("amount") })),
+    ifGiven(
+      form.get("loan"),
+      withoutBlanks({ loan: form.get("loan"), amount: form.get("amount") }),
+    ),
 };
 
 const set_autopay = {
@@ -87,7 +91,7 @@ const refinance = {
   fields(form) {
     const byBorrower = groupBy(form.seat.loans(), (loan) => loan.borrower);
     const borrowers = [...byBorrower.keys()];
-    if (borrowers.length === 0) return nothing("You have no loans.");
+    if (borrowers.length === 0) return emptyNote("You have no loans.");
     const borrower = byBorrower.has(form.get("borrower")) ? form.get("borrower") : borrowers[0];
     const loans = byBorrower.get(borrower);
     const owed = loans
@@ -108,7 +112,7 @@ const refinance = {
       termFields(form),
     ];
   },
-  payload: (form) => once(form.all("loans"), { loans: form.all("loans"), ...terms(form) }),
+  payload: (form) => ifGiven(form.all("loans"), { loans: form.all("loans"), ...terms(form) }),
 };
 
 export const LOAN_FORMS = { take_loan, repay_loan, refinance, set_autopay };

@@ -1,16 +1,16 @@
-// What a dry run says an action would do.
+// Shows under a form what its action would do.
 
 import { h } from "../../lib/dom.js";
 import { count } from "../../lib/format.js";
-import { change, partyOrYou } from "../../table/labels.js";
-import { ledger } from "../../widgets/data-table.js";
-import { problemLine } from "../../widgets/fields.js";
+import { partyOrYou, signedAmount } from "../../table/labels.js";
+import { dataTable } from "../../widgets/data-table.js";
+import { errorLine } from "../../widgets/fields.js";
 
 function changeRow(table, [party, { cash, net_worth, shares }]) {
   const moved = Object.entries(shares ?? {}).map(([ticker, by]) =>
-    h("small.hint", change(by, count), ` ${ticker} shares`),
+    h("small.hint", signedAmount(by, count), ` ${ticker} shares`),
   );
-  return [[partyOrYou(table, party), moved], change(cash ?? 0), change(net_worth ?? 0)];
+  return [[partyOrYou(table, party), moved], signedAmount(cash ?? 0), signedAmount(net_worth ?? 0)];
 }
 
 function effects(table, result) {
@@ -19,14 +19,15 @@ function effects(table, result) {
   return [
     result.warnings?.map((warning) => h("p.warning", table.inWords(warning))),
     changes.length === 0 && h("p.eyebrow", "Preview"),
-    ledger(head, changes),
+    dataTable(head, changes),
     changes.length === 0 && !result.log && h("p.muted", "No money moves."),
-    result.log?.map((line) => h("p.muted.retold", table.inWords(line))),
+    result.log?.map((line) => h("p.muted.preview-log", table.inWords(line))),
     result.secret_ceilings_ignored && h("p.muted", "A rival's secret ceiling may still beat it."),
     result.depends_on_chance && h("p.muted", "What follows depends on the dice or the cards."),
   ];
 }
 
+/** Draws a dry run's `result`, or the `problem` for which it was refused. */
 export function preview(table, { result, problem }) {
   const blank = [
     h("p.eyebrow", "Preview"),
@@ -39,6 +40,6 @@ export function preview(table, { result, problem }) {
       { "aria-live": "polite", tabindex: result && 0 },
       result ? effects(table, result) : blank,
     ),
-    problemLine(problem),
+    errorLine(problem),
   );
 }

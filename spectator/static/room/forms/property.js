@@ -1,13 +1,13 @@
-// Buying, bidding, building and mortgaging.
+// The forms for buying, bidding, building and mortgaging.
 
-import { filled } from "../../lib/collections.js";
+import { withoutBlanks } from "../../lib/collections.js";
 import { h } from "../../lib/dom.js";
 import { money } from "../../lib/format.js";
-import { deedName } from "../../table/labels.js";
+import { deedLabel } from "../../table/labels.js";
 import { cardsField, group, moneyField, stepper } from "../../widgets/fields.js";
-import { actor, actorField, deedsField, nothing, once } from "./shared-fields.js";
+import { actor, actorField, deedsField, emptyNote, ifGiven } from "./shared-fields.js";
 
-/** The actor's tiles that the server gives as examples of this action. */
+/** Returns the actor's tiles that the server gives as examples of this action. */
 function offered(form) {
   const ids = form.seat.examples(form.type).flatMap(({ properties }) => tileIds(properties));
   return form.table.tilesOf(actor(form)).filter((tile) => ids.includes(tile.id));
@@ -16,7 +16,7 @@ function offered(form) {
 const tileIds = (properties) => (Array.isArray(properties) ? properties : Object.keys(properties));
 
 const withActor = (form, properties) =>
-  once(properties, filled({ properties, corp: form.get("corp") }));
+  ifGiven(properties, withoutBlanks({ properties, corp: form.get("corp") }));
 
 function levelsForm(most, words) {
   return {
@@ -32,13 +32,13 @@ function levelsForm(most, words) {
         return h(
           ".row",
           { key: tile.id },
-          h("span", deedName(table, tile), h("small.hint", `Rent ${money(rent)}${cost}`)),
+          h("span", deedLabel(table, tile), h("small.hint", `Rent ${money(rent)}${cost}`)),
           stepper(`levels:${tile.id}`, tile.name, most(table.levels(tile).length, level)),
         );
       });
       return [
         actorField(form),
-        group("Buildings", rows.length ? h(".rows", rows) : nothing("None for this owner.")),
+        group("Buildings", rows.length ? h(".rows", rows) : emptyNote("None for this owner.")),
       ];
     },
     payload: (form) => withActor(form, form.counts("levels")),
@@ -55,7 +55,7 @@ const buy_property = {
   title: ({ table }) => `Buy ${table.tile(table.state.turn.for_sale).name}`,
   submit: "Buy it",
   fields: (form) => actorField(form, "Buyer"),
-  payload: (form) => filled({ corp: form.get("corp") }),
+  payload: (form) => withoutBlanks({ corp: form.get("corp") }),
 };
 
 const place_bid = {
@@ -63,7 +63,7 @@ const place_bid = {
   submit: "Place the bid",
   fields(form) {
     const { auction } = form.table.state;
-    if (!auction) return nothing("The auction has closed.");
+    if (!auction) return emptyNote("The auction has closed.");
     const high = auction.high_bidder
       ? `The high bid is ${money(auction.high_bid)}.`
       : "No bid yet.";
@@ -78,7 +78,7 @@ const place_bid = {
       }),
     ];
   },
-  payload: (form) => once(form.get("amount"), { [form.get("how")]: form.get("amount") }),
+  payload: (form) => ifGiven(form.get("amount"), { [form.get("how")]: form.get("amount") }),
 };
 
 export const PROPERTY_FORMS = {

@@ -1,11 +1,11 @@
-// Controls that several action forms share.
+// Fields and helpers that several action forms share.
 
 import { h } from "../../lib/dom.js";
 import { money } from "../../lib/format.js";
-import { deedName } from "../../table/labels.js";
+import { deedLabel } from "../../table/labels.js";
 import { checkField, group, selectField } from "../../widgets/fields.js";
 
-/** Who acts: the player, or a corporation they chair. Not shown to someone who chairs none. */
+/** Draws the choice of who acts: the player, or a corporation they chair, if there is one. */
 export function actorField(form, title = "Acting for") {
   const corps = form.seat.chaired();
   if (corps.length === 0) return null;
@@ -18,6 +18,7 @@ export function actorField(form, title = "Acting for") {
   return selectField("corp", title, options, { value });
 }
 
+/** Returns the id of the party chosen in `actorField`. */
 export const actor = (form) => form.get("corp") || form.seat.id;
 
 const corpOption = (corp) => ({
@@ -30,18 +31,22 @@ export const corpField = (form, corps) =>
 
 export const partyOptions = (table, ids) => ids.map((id) => ({ value: id, text: table.name(id) }));
 
-export const nothing = (text) => h("p.muted", text);
+export const emptyNote = (text) => h("p.muted", text);
 
-/** A checkbox for each tile, with its book value. */
+/** Draws a checkbox for each tile, with its book value. */
 export function deedsField(form, name, title, tiles, chosen = form.preset[name] ?? []) {
   const { table } = form;
   const boxes = tiles.map((tile) => {
     const value = table.state.deeds[tile.id]?.book_value ?? tile.price;
-    const text = [deedName(table, tile), value && h("span.figure", money(value))];
+    const text = [deedLabel(table, tile), value && h("span.numeric", money(value))];
     return checkField(name, text, { value: tile.id, checked: chosen.includes(tile.id) });
   });
-  return group(`${title}, at book value`, boxes.length ? h(".rows", boxes) : nothing("No deeds."));
+  return group(
+    `${title}, at book value`,
+    boxes.length ? h(".rows", boxes) : emptyNote("No deeds."),
+  );
 }
 
-/** The payload, once the list or amount that it is about has been given. */
-export const once = (given, payload) => (given && Object.keys(given).length > 0 ? payload : null);
+/** Returns `payload` if the list or amount `given` is not empty, and otherwise null. */
+export const ifGiven = (given, payload) =>
+  given && Object.keys(given).length > 0 ? payload : null;

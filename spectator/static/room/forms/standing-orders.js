@@ -1,7 +1,5 @@
-// Standing orders, and the two ways out of a game.
+// The form for standing orders.
 
-import { button, h } from "../../lib/dom.js";
-import { closeSheet } from "../../widgets/dialog.js";
 import { checkField, countField } from "../../widgets/fields.js";
 
 const set_orders = {
@@ -29,24 +27,4 @@ const set_orders = {
   }),
 };
 
-// Opened only when there is a warning.
-const end_turn = {
-  title: "Before you end your turn",
-  hint: "You can go back and raise money first. What happens next cannot be undone.",
-  fields: ({ seat, table }) =>
-    seat.state.warnings?.map((text) => h("p", h("strong", `${table.inWords(text)}.`))),
-  danger: true,
-  submit: "End my turn anyway",
-  others: () => button("Go back", closeSheet),
-  payload: () => ({}),
-};
-
-const resign = {
-  title: "Resign",
-  hint: "You go bankrupt and leave the game for good.",
-  submit: "Resign",
-  danger: true,
-  payload: () => ({}),
-};
-
-export const SEAT_FORMS = { set_orders, end_turn, resign };
+export const STANDING_ORDER_FORMS = { set_orders };

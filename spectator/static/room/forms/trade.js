@@ -1,10 +1,10 @@
-// The trade builder, answering an offer, and sending money.
+// The forms for proposing a trade, answering an offer and sending money.
 
-import { filled } from "../../lib/collections.js";
+import { withoutBlanks } from "../../lib/collections.js";
 import { button, h } from "../../lib/dom.js";
 import { count, label, money } from "../../lib/format.js";
 import { offerTerms } from "../../table/offer-terms.js";
-import { closeSheet } from "../../widgets/dialog.js";
+import { closeDialog } from "../../widgets/dialog.js";
 import {
   checkField,
   countField,
@@ -12,7 +12,14 @@ import {
   selectField,
   textField,
 } from "../../widgets/fields.js";
-import { actor, actorField, deedsField, nothing, once, partyOptions } from "./shared-fields.js";
+import {
+  actor,
+  actorField,
+  deedsField,
+  emptyNote,
+  ifGiven,
+  partyOptions,
+} from "./shared-fields.js";
 
 const rivals = (form) =>
   form.table
@@ -22,7 +29,7 @@ const rivals = (form) =>
 
 const tickers = (corps) => corps.map((corp) => corp.ticker);
 
-/** What one side can put on the table. `side` is "give" or "get". */
+/** Draws the fields for what one party hands over. `side` is "give" or "get". */
 export function sideFields(form, side, title, id) {
   const party = form.table.party(id);
   if (!party) return null;
@@ -38,7 +45,7 @@ export function sideFields(form, side, title, id) {
         }),
       );
   return h(
-    "fieldset.side.stack",
+    "fieldset.trade-side.stack",
     { key: `${side} ${id}` },
     h("legend", title),
     moneyField(`${side}-cash`, "Cash", { value: start.cash, hint: `Has ${money(party.cash)}.` }),
@@ -50,8 +57,9 @@ export function sideFields(form, side, title, id) {
   );
 }
 
+/** Reads `sideFields` into a bundle for the payload. */
 export const bundle = (form, side) =>
-  filled({
+  withoutBlanks({
     cash: form.get(`${side}-cash`),
     properties: form.all(`${side}-deeds`),
     shares: form.counts(`${side}-shares`),
@@ -79,12 +87,12 @@ const propose_trade = {
     const to = form.get("to");
     return [
       h(
-        ".pair",
+        ".columns",
         selectField("to", "Trade with", partyOptions(table, parties), { value: preset.to }),
         !preset.counters && actorField(form),
       ),
       h(
-        ".pair",
+        ".columns",
         sideFields(form, "give", "You give", actor(form)),
         sideFields(form, "get", "You get", to),
       ),
@@ -93,9 +101,14 @@ const propose_trade = {
     ];
   },
   payload(form) {
-    const sides = filled({ give: bundle(form, "give"), get: bundle(form, "get") });
+    const sides = withoutBlanks({ give: bundle(form, "give"), get: bundle(form, "get") });
     const rest = ["to", "corp", "into", "counters", "message"].map((key) => [key, form.get(key)]);
-    return once(sides, { give: {}, get: {}, ...sides, ...filled(Object.fromEntries(rest)) });
+    return ifGiven(sides, {
+      give: {},
+      get: {},
+      ...sides,
+      ...withoutBlanks(Object.fromEntries(rest)),
+    });
   },
 };
 
@@ -112,14 +125,14 @@ const accept_trade = {
   submit: "Accept",
   fields(form) {
     const offer = openOffer(form);
-    return offer ? offerTerms(form.table, offer) : nothing("This offer has closed.");
+    return offer ? offerTerms(form.table, offer) : emptyNote("This offer has closed.");
   },
-  payload: (form) => once(openOffer(form), { offer: form.preset.offer }),
-  others(form) {
+  payload: (form) => ifGiven(openOffer(form), { offer: form.preset.offer }),
+  otherButtons(form) {
     const offer = openOffer(form);
     if (!offer) return null;
     const decline = () => {
-      closeSheet();
+      closeDialog();
       form.seat.play("decline_trade", { offer: offer.id });
     };
     return [
@@ -146,7 +159,7 @@ const send_money = {
     ];
   },
   payload: (form) =>
-    once(form.get("amount"), {
+    ifGiven(form.get("amount"), {
       to: form.get("to"),
       amount: form.get("amount"),
       ...(ownTreasury(form) && { issue_shares: form.checked("issue_shares") }),

@@ -1,11 +1,10 @@
-// The panel that says what the table is waiting for, and holds the viewer's controls.
+// The panel that says whom the game is waiting for, and holds the viewer's move buttons.
 
 import { button, h } from "../../lib/dom.js";
 import { money } from "../../lib/format.js";
-import { partyName } from "../../table/labels.js";
-import { verdict } from "../../table/panels/board-centre.js";
-import { endingText } from "../../table/wording.js";
-import { problemLine } from "../../widgets/fields.js";
+import { partyLabel } from "../../table/labels.js";
+import { endingText, winnerText } from "../../table/wording.js";
+import { errorLine } from "../../widgets/fields.js";
 import { paceControl } from "./host-controls.js";
 import { moveButtons } from "./move-buttons.js";
 
@@ -19,7 +18,7 @@ const AWAITED = {
 
 const head = (title, ...rest) => h(".spread", { key: "head" }, h("h2.eyebrow", title), ...rest);
 
-function awaited({ table, clocks }) {
+function awaitedSeats({ table, clocks }) {
   const waits = clocks.latest.waiting.filter(
     (wait, at, all) => all.findIndex(({ seat }) => seat === wait.seat) === at,
   );
@@ -27,7 +26,7 @@ function awaited({ table, clocks }) {
     h(
       "li.spread",
       { key: seat },
-      h("p.giver", partyName(table, seat), h("span.muted", AWAITED[kind])),
+      h("p.byline", partyLabel(table, seat), h("span.muted", AWAITED[kind])),
       clocks.of(seat),
     );
   const { choice } = table.state;
@@ -36,8 +35,8 @@ function awaited({ table, clocks }) {
 
 const ended = ({ table, room, api }) => [
   head("Game over"),
-  h("p.verdict", verdict(table)),
-  h("p.muted.roomy", endingText(table.state.ending)),
+  h("p.winner-line", winnerText(table)),
+  h("p.muted.wide-only", endingText(table.state.ending)),
   h(
     ".buttons.moves",
     h("a.button.primary", { href: `/rooms/${room.id}/replay` }, "Watch the replay"),
@@ -54,35 +53,36 @@ function paused(live) {
   ];
 }
 
-function seated(live) {
+function ownControls(live) {
   const { seat, prompt } = live;
-  const cash = h("span.figure", money(seat.player.cash), h("span.muted.word", " cash"));
+  const cash = h("span.numeric", money(seat.player.cash), h("span.muted.unit", " cash"));
   return [
     head(
       prompt ? "Your move" : "Waiting for",
-      h("span.purse", prompt && live.clocks.of(seat.id), cash),
+      h("span.clock-and-cash", prompt && live.clocks.of(seat.id), cash),
     ),
     h("div", { key: "prompt", role: "status" }, prompt && h("p.prompt", prompt.text)),
-    !prompt && awaited(live),
+    !prompt && awaitedSeats(live),
     prompt && seat.state.warnings?.map((warning) => h("p.warning", live.table.inWords(warning))),
     moveButtons(seat, prompt),
   ];
 }
 
-const troubles = ({ room }) =>
+const stoppedSeats = ({ room }) =>
   room.seats
     .filter((seat) => seat.trouble)
-    .map((seat) => problemLine(`${seat.name} has stopped: ${seat.trouble}`));
+    .map((seat) => errorLine(`${seat.name} has stopped: ${seat.trouble}`));
 
-export function dock(live) {
+/** Draws the panel for a LiveTable: game over, paused, a player's view or a watcher's. */
+export function controlPanel(live) {
   const { table, room, seat } = live;
   if (table.state.ending) return ended(live);
   if (room.status === "paused") return paused(live);
-  if (seat?.state && !seat.player.bankrupt) return [seated(live), troubles(live)];
+  if (seat?.state && !seat.player.bankrupt) return [ownControls(live), stoppedSeats(live)];
   return [
     head("Waiting for", seat?.player.bankrupt && h("span.badge.loss", "You are bankrupt")),
-    awaited(live),
-    troubles(live),
+    awaitedSeats(live),
+    stoppedSeats(live),
     room.you.host && paceControl(live),
   ];
 }

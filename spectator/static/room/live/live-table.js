@@ -1,29 +1,31 @@
-// A game in progress: steps in, animation, and the viewer's seat kept in time with it.
+// Runs the page of a game in progress.
 
 import { get, post, remove } from "../../lib/api.js";
-import { button, byId, h, render } from "../../lib/dom.js";
-import { attempt, explain, wordRefusals } from "../../lib/notice.js";
-import { persist, setTitle } from "../../lib/startup.js";
+import { button, byId, render } from "../../lib/dom.js";
+import { attempt, errorMessage, setRefusalWording } from "../../lib/notice.js";
+import { retryUntilAnswered, setTitle } from "../../lib/startup.js";
 import { Table } from "../../table/model.js";
 import { TableView } from "../../table/view.js";
-import { refreshSheet } from "../../widgets/dialog.js";
+import { refreshDialog } from "../../widgets/dialog.js";
 import { Clocks } from "./clocks.js";
-import { dock } from "./control-panel.js";
-import { barTools } from "./host-controls.js";
+import { controlPanel } from "./control-panel.js";
 import { chooseTileButton } from "./move-buttons.js";
 import { promptFor } from "./prompts.js";
 import { Seat } from "./seat.js";
+import { talkBox } from "./talk-box.js";
+import { topBarButtons } from "./top-bar.js";
 
 const RECENT_STEPS = 150;
 const TOO_FAR_BEHIND = 12; // steps; beyond this the board jumps instead of walking
 const HISTORY_PAUSE_MS = 1500;
 
+/** Queues the stream's steps, animates them in turn, and keeps the viewer's seat up to date. */
 export class LiveTable {
   #queue = [];
-  #draining = false;
+  #playingQueue = false;
   #historyTimer = 0;
   clocks = new Clocks();
-  /** What the seat is asked, as of the last moment at which its state matched the table's. */
+  /** What the seat is asked, as of the last time that its state matched the table's. */
   prompt = null;
 
   constructor(api, room) {
@@ -36,18 +38,18 @@ export class LiveTable {
     const { state } = this.room;
     const after = Math.max(0, state.version - RECENT_STEPS);
     const paths = ["reference", `steps?after=${after}&limit=${RECENT_STEPS}`];
-    const [reference, { steps }] = await persist(() =>
+    const [reference, { steps }] = await retryUntilAnswered(() =>
       Promise.all(paths.map((path) => get(`${api}/${path}`))),
     );
     const { seats, you } = this.room;
     this.table = Object.assign(new Table(reference, seats), { state, you: you.seat });
-    this.table.remember(steps.filter(({ version }) => version <= state.version));
-    wordRefusals(this.table.inWords);
+    this.table.setSteps(steps.filter(({ version }) => version <= state.version));
+    setRefusalWording(this.table.inWords);
     this.seat = you.seat && new Seat(this.table, api, () => this.#seatChanged());
     this.view = new TableView(this.table, {
-      dock: () => dock(this),
-      floor: this.#floorTools(),
-      talkBox: () => this.#talkBox(),
+      controlPanel: () => controlPanel(this),
+      businessControls: this.#businessControls(),
+      talkBox: () => talkBox(this),
       tileButtons: (id) => this.seat && chooseTileButton(this.seat, id),
     });
     setInterval(() => this.room.status === "playing" && this.view.drawControls(), 1000);
@@ -55,29 +57,32 @@ export class LiveTable {
     this.#refreshHistory(0);
   }
 
+  /** Takes a new description of the room: its seats, status and clocks. */
   update(room) {
     this.room = room;
     if (!this.view) return;
     this.table.seats = room.seats;
     this.clocks.sync(room.clocks);
     this.clocks.set(room.clocks);
-    render(byId("bar-tools"), barTools(this));
+    render(byId("bar-tools"), topBarButtons(this));
     this.#seatChanged();
     this.view.draw();
-    this.#drain();
+    this.#playQueue();
   }
 
+  /** Queues a step that has arrived. */
   step(step) {
     this.clocks.sync(step.clocks);
     this.#queue.push(step);
-    if (this.view) this.#drain();
+    if (this.view) this.#playQueue();
   }
 
+  /** Sends one of the host's commands: "pause", "resume" or "end". */
   command = (name) => attempt(() => post(`${this.api}/${name}`));
 
-  async #drain() {
-    if (this.#draining) return;
-    this.#draining = true;
+  async #playQueue() {
+    if (this.#playingQueue) return;
+    this.#playingQueue = true;
     while (this.#queue.length > 0) {
       const behind = this.#queue.length;
       const steps = this.#queue.splice(0, behind > TOO_FAR_BEHIND ? behind : 1);
@@ -90,10 +95,11 @@ export class LiveTable {
       this.view.show();
       this.#refreshHistory();
     }
-    this.#draining = false;
+    this.#playingQueue = false;
     this.seat?.catchUp(this.room.status);
   }
 
+  /** Fetches the charts' points, at most once in each `pause`. */
   #refreshHistory(pause = HISTORY_PAUSE_MS) {
     this.#historyTimer ||= setTimeout(async () => {
       this.#historyTimer = 0;
@@ -104,7 +110,7 @@ export class LiveTable {
         this.table.points = points;
         this.view.draw();
       } catch (error) {
-        explain(error); // the stream reports a lost connection, and the next step asks again
+        errorMessage(error); // the stream reports a lost connection, and the next step asks again
       }
     }, pause);
   }
@@ -115,31 +121,11 @@ export class LiveTable {
     const mine = this.prompt && room.status === "playing";
     setTitle(mine && "● Your turn", room.status === "paused" && "Paused", room.name);
     this.view.drawControls();
-    refreshSheet();
+    refreshDialog();
   }
 
-  #talkBox() {
-    const { seat, table } = this;
-    if (!seat || seat.player.bankrupt || table.state.ending || !table.options.table_talk) return;
-    const onsubmit = (event) => {
-      event.preventDefault();
-      const { text } = event.target.elements;
-      const said = text.value;
-      attempt(async () => {
-        await seat.act("say", { text: said });
-        if (text.value === said) text.value = "";
-      });
-    };
-    const props = { name: "text", required: true, autocomplete: "off" };
-    return h(
-      "form.talk",
-      { onsubmit },
-      h("input", { ...props, placeholder: "Say something", "aria-label": "Table talk" }),
-      h("button", "Say"),
-    );
-  }
-
-  #floorTools() {
+  /** Returns the clocks and buttons that `openBusiness` puts on auctions, offers and votes. */
+  #businessControls() {
     const { seat, clocks } = this;
     const small = (text, run) => button(text, run, ".small", { key: text });
     const cancel = (text, path) =>

@@ -1,8 +1,8 @@
-// The one obvious thing for a seated player to do.
+// Works out what to ask a seated player, and which moves to offer as buttons.
 
 import { label, money } from "../../lib/format.js";
-import { motion } from "../../table/panels/open-business.js";
-import { isGamesOwn } from "../forms/catalog.js";
+import { voteText } from "../../table/wording.js";
+import { isCustomAction } from "../forms/catalog.js";
 import { showMoves } from "./move-buttons.js";
 
 const FEW_OPTIONS = 4;
@@ -54,14 +54,15 @@ function offerPrompt(seat) {
 function votePrompt(seat) {
   const vote = seat.table.state.votes.find(({ waiting_for }) => waiting_for.includes(seat.id));
   const cast = (text, approve) => moveOf(seat)(text, "vote", { corp: vote.corp, approve });
-  return { text: motion(seat.table, vote), moves: [cast("Agree", true), cast("Refuse", false)] };
+  return { text: voteText(seat.table, vote), moves: [cast("Agree", true), cast("Refuse", false)] };
 }
 
-/** What the move that costs money would leave, as a sentence to add to the prompt. */
-function outlook({ foreseen, id, player, state, table }, doing) {
-  const change = foreseen?.changes[id]?.cash;
+/** Returns a sentence on the cash that buying or paying the fine would leave, with any warnings. */
+function cashAfterText({ paidMovePreview, id, player, state, table }, doing) {
+  const change = paidMovePreview?.changes[id]?.cash;
   if (!change) return "";
-  const fresh = foreseen.warnings?.filter((warning) => !state.warnings?.includes(warning)) ?? [];
+  const fresh =
+    paidMovePreview.warnings?.filter((warning) => !state.warnings?.includes(warning)) ?? [];
   const dangers = fresh.map((warning) => ` ${table.inWords(`then ${warning}`)}.`);
   return ` ${doing} leaves you ${money(Number((player.cash + change).toFixed(2)))}.${dangers.join("")}`;
 }
@@ -72,12 +73,12 @@ function turnPrompt(seat) {
   const { for_sale, rolls } = table.state.turn;
   const onward = [move(rolls ? "Roll again" : "Roll", "roll_dice"), move("End turn", "end_turn")];
   const usual = seat.state.default_action;
-  if (usual && isGamesOwn(usual.type))
+  if (usual && isCustomAction(usual.type))
     onward.push(move(label(usual.type), usual.type, usual.payload));
   if (for_sale) {
     const tile = table.tile(for_sale);
     const buy = seat.chaired().length ? form : move;
-    const after = outlook(seat, "Buying") || ` You have ${money(player.cash)}.`;
+    const after = cashAfterText(seat, "Buying") || ` You have ${money(player.cash)}.`;
     return {
       text: `${tile.name} is for sale at ${money(tile.price)}.${after}`,
       moves: [
@@ -90,7 +91,7 @@ function turnPrompt(seat) {
   if (seat.may("roll_dice")) {
     return {
       text: player.in_jail
-        ? `You are in jail. Doubles would free you.${outlook(seat, "The fine")}`
+        ? `You are in jail. Doubles would free you.${cashAfterText(seat, "The fine")}`
         : "Your roll.",
       moves: [
         ...onward,
@@ -114,7 +115,7 @@ const PROMPTS = {
   your_turn: turnPrompt,
 };
 
-/** What the seat is asked now, or null. The seat's state must match the table's. */
+/** Returns what the seat is asked now, or null. The seat's state must match the table's. */
 export function promptFor(seat) {
   // Its own open offer makes a seat "waiting", yet it may still play on.
   const mayPlayOn = ["roll_dice", "end_turn", "start_auction"].some(seat.may);

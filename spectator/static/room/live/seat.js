@@ -1,8 +1,8 @@
-// The viewer's own seat: what the server says it may do, and doing it.
+// The viewer's own seat in a game in progress.
 
 import { get, post, sleep } from "../../lib/api.js";
-import { attempt, explain } from "../../lib/notice.js";
-import { persist } from "../../lib/startup.js";
+import { attempt, errorMessage } from "../../lib/notice.js";
+import { retryUntilAnswered } from "../../lib/startup.js";
 import { openActionForm } from "../forms/action-form.js";
 import { formFor } from "../forms/catalog.js";
 
@@ -16,11 +16,12 @@ const IDLE_PAUSE_MS = 200; // keeps a seat at a fast table within its rate limit
 
 const freshId = () => crypto.getRandomValues(new Uint32Array(3)).join("-");
 
+/** Fetches the seat's state, tells which moves are legal, and previews and sends them. */
 export class Seat {
   /** The seat's full state, as an agent would get it. */
   state = null;
   /** The dry run of the move in PAID_BY_BUTTON that is open, if one is. */
-  foreseen = null;
+  paidMovePreview = null;
   #busy = false;
   #asking = false;
   #status = null;
@@ -34,11 +35,12 @@ export class Seat {
     return this.table.player(this.id);
   }
 
-  /** Whether the moves on show belong to the position on show. */
+  /** Whether the seat's state is for the position on show. */
   get current() {
     return this.state?.state_version === this.table.state.version;
   }
 
+  /** Whether a move may be sent now. */
   get ready() {
     return this.current && !this.#busy;
   }
@@ -54,7 +56,7 @@ export class Seat {
   othersCorps = () => this.table.corps().filter((c) => c.chairman && c.chairman !== this.id);
   loans = () => [this.id, ...this.chaired().map((c) => c.ticker)].flatMap(this.table.loansOf);
 
-  /** Asks for the seat's state if the table, or the room's status, has moved on from it. */
+  /** Fetches the seat's state if the table, or the room's status, has moved on from it. */
   async catchUp(status) {
     this.#status = status;
     if (this.#asking || this.player.bankrupt) return;
@@ -63,7 +65,7 @@ export class Seat {
       while (this.#behind()) {
         if (this.state && !this.table.state.to_act.includes(this.id)) await sleep(IDLE_PAUSE_MS);
         const asOf = this.#status;
-        await this.#adopt(await persist(() => get(`${this.api}/state`)));
+        await this.#adopt(await retryUntilAnswered(() => get(`${this.api}/state`)));
         this.#statusSeen = asOf;
       }
     });
@@ -77,22 +79,23 @@ export class Seat {
   async #adopt(state) {
     const paid = state.legal_actions?.find(({ type }) => PAID_BY_BUTTON.includes(type));
     // A preview that cannot be had is left out: the move itself will say what is wrong.
-    const answer = paid && (await this.preview(paid.type, {}).catch(explain));
+    const answer = paid && (await this.preview(paid.type, {}).catch(errorMessage));
     if (state.state_version < this.state?.state_version) return;
     this.state = state;
-    this.foreseen = answer?.dry_run;
+    this.paidMovePreview = answer?.dry_run;
     this.onChange();
   }
 
-  /** {dry_run} or {refusal}. */
+  /** Dry-runs an action. Resolves to {dry_run} or {refusal}. */
   preview = (type, payload) => post(`${this.api}/previews`, { type, payload });
 
+  /** Sends an action. Throws a RequestError if it is refused. */
   async act(type, payload) {
     const body = { type, payload, action_id: freshId(), detail: "full" };
     await this.#adopt((await post(`${this.api}/actions`, body)).state);
   }
 
-  /** A move from a single button. Ending a turn against a warning asks first. */
+  /** Sends a move from a single button. Ending a turn against a warning asks first. */
   async play(type, payload = {}) {
     if (this.#busy) return;
     if (type === "end_turn" && this.state.warnings) return this.open(type);
@@ -102,6 +105,7 @@ export class Seat {
     this.onChange();
   }
 
+  /** Opens an action's form. `preset` has starting values for its fields. */
   open(type, preset) {
     openActionForm(this, type, formFor(this.table, type), preset);
   }

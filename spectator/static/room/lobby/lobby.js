@@ -1,4 +1,4 @@
-// The waiting room.
+// The lobby, or waiting room: the code and links, the options, the seats and the Start button.
 
 import { get, patch, post, remove } from "../../lib/api.js";
 import { button, byId, h, render } from "../../lib/dom.js";
@@ -8,20 +8,23 @@ import { setTitle } from "../../lib/startup.js";
 import { aiBadge } from "../../table/labels.js";
 import { copyField } from "../../widgets/copy-field.js";
 import { cardsField, textField } from "../../widgets/fields.js";
-import { formSheet } from "../../widgets/request-form.js";
-import { editOptions, optionSummary } from "../options-dialog.js";
+import { formDialog } from "../../widgets/request-form.js";
+import { editOptions } from "../options-dialog.js";
 import { showRules } from "../rules-dialog.js";
-import { connectGuide, inviteAgent } from "./invite-agent.js";
+import { connectGuide } from "./connect-guide.js";
+import { inviteAgent } from "./invite-agent.js";
+import { optionSummary } from "./option-summary.js";
 
 const FEWEST_PLAYERS = 2;
 const USUAL_BOT = "landlord";
 
-function describe({ kind, bot, host, connected }) {
+function seatDescription({ kind, bot, host, connected }) {
   if (kind === "bot") return `Bot: ${bot}`;
   const role = kind === "agent" ? "Agent" : host ? "Host" : "Person";
   return `${role}, ${connected ? "connected" : "not connected"}`;
 }
 
+/** Draws the lobby afresh at each `update`. */
 export class Lobby {
   /** `links` is the room as its route answers it; the stream leaves the addresses out. */
   constructor(api, links) {
@@ -67,7 +70,7 @@ export class Lobby {
     const taken = room.seats.length + room.reserved;
     const full = taken >= room.max_players;
     return [
-      h(".spread", h("h2", "Seats"), h("span.figure.muted", `${taken} / ${room.max_players}`)),
+      h(".spread", h("h2", "Seats"), h("span.numeric.muted", `${taken} / ${room.max_players}`)),
       h(
         "ol.rows",
         room.seats.map((seat, at) => this.#seatRow(seat, at)),
@@ -77,7 +80,7 @@ export class Lobby {
       room.you.host
         ? [
             h(
-              ".buttons.adders",
+              ".buttons.add-buttons",
               button("Invite an agent", () => inviteAgent(api), "", { disabled: full }),
               button("Add a bot", () => attempt(() => this.#addBot()), "", { disabled: full }),
             ),
@@ -98,17 +101,19 @@ export class Lobby {
     ];
   }
 
-  #tool(verb, name, run) {
+  #rowButton(verb, name, run) {
     return button(verb, () => attempt(run), ".small", { "aria-label": `${verb} ${name}` });
   }
 
-  #inviteTools(invite, name) {
+  #inviteButtons(invite, name) {
     const path = `${this.api}/invites/${invite}`;
     const fields = () => textField("name", "Agent's name", { required: true, value: name });
     const rename = (data) => patch(path, { name: data.get("name") });
     return [
-      this.#tool("Rename", name ?? "invite", () => formSheet("Rename", fields, "Rename", rename)),
-      this.#tool("Revoke", name ?? "invite", () => remove(path)),
+      this.#rowButton("Rename", name ?? "invite", () =>
+        formDialog("Rename", fields, "Rename", rename),
+      ),
+      this.#rowButton("Revoke", name ?? "invite", () => remove(path)),
     ];
   }
 
@@ -117,12 +122,16 @@ export class Lobby {
     const unseat = () => remove(`${this.api}/seats/${seat.id}`);
     const tools = () =>
       seat.invite
-        ? this.#inviteTools(seat.invite, seat.name)
-        : this.#tool("Remove", seat.name, unseat);
+        ? this.#inviteButtons(seat.invite, seat.name)
+        : this.#rowButton("Remove", seat.name, unseat);
     return h(
       "li.row.seat",
       { key: seat.invite ?? seat.name },
-      h("span.mark.place.figure", { vars: { party: `var(--player-${at + 1})` } }, at + 1),
+      h(
+        "span.party-icon.seat-number.numeric",
+        { vars: { party: `var(--player-${at + 1})` } },
+        at + 1,
+      ),
       h(
         ".grow",
         h(
@@ -131,7 +140,7 @@ export class Lobby {
           seat.ai && aiBadge(),
           seat.id === you.seat && h("span.badge.you", "You"),
         ),
-        h("small.hint", { class: seat.connected && "connected" }, describe(seat)),
+        h("small.hint", { class: seat.connected && "connected" }, seatDescription(seat)),
       ),
       you.host && !seat.host && tools(),
     );
@@ -141,13 +150,13 @@ export class Lobby {
     return h(
       "li.row.seat",
       { key: id },
-      h("span.mark.place.vacant"),
+      h("span.party-icon.seat-number.vacant"),
       h(
         ".grow",
         h("p.party", h("strong", name ?? "Invited agent"), aiBadge()),
         h("small.hint", "Not joined yet"),
       ),
-      this.#inviteTools(id, name),
+      this.#inviteButtons(id, name),
     );
   }
 
@@ -160,6 +169,6 @@ export class Lobby {
     ];
     const add = (data) =>
       post(`${this.api}/bots`, { bot: data.get("bot"), name: data.get("name").trim() || null });
-    formSheet("Add a bot", fields, "Add bot", add, { wide: true });
+    formDialog("Add a bot", fields, "Add bot", add, { wide: true });
   }
 }

@@ -1,15 +1,15 @@
 // The middle of the board: whose turn it is, the dice, the card, and what just happened.
 
 import { h, svg } from "../../lib/dom.js";
-import { label, list, money } from "../../lib/format.js";
-import { mark } from "../labels.js";
-import { endingText } from "../wording.js";
-import { briefly, isVoice, linesOf, voice } from "./feed.js";
+import { label, money } from "../../lib/format.js";
+import { partyIcon } from "../labels.js";
+import { isRemark, logLinesOf, remarkView, withoutSubject } from "../log-lines.js";
+import { endingText, winnerText } from "../wording.js";
 
 const RECENT_STEPS = 12;
-const CARD_STAYS = 2; // rolls
-const SHOWN = ["rolled", "drew"]; // as dice and a card, so they need no line
-const PASSING = ["moved", "for_sale"]; // old news once anything has followed
+const CARD_STAYS_ROLLS = 2;
+const SHOWN_AS_PICTURES = ["rolled", "drew"]; // as dice and a card, so they need no line
+const SHOWN_ONLY_WHILE_LAST = ["moved", "for_sale"]; // old news once anything has followed
 
 // Pips on a grid of three by three, numbered in reading order.
 const PIPS = { 1: "4", 2: "26", 3: "246", 4: "0268", 5: "02468", 6: "023568" };
@@ -26,71 +26,69 @@ function die(face) {
   );
 }
 
-const winners = (table) => table.ranked().filter(({ rank }) => rank === 1);
-
-export function verdict(table) {
-  const names = winners(table).map(({ name }) => name);
-  return names.length > 1 ? `${list(names)} share the win` : `${names[0]} wins`;
-}
-
-const finale = (table) => [
+const gameOver = (table) => [
   h("p.eyebrow", "Closing bell"),
   h(
-    "p.crown",
-    winners(table).map(({ id }) => mark(table, id)),
+    "p.winners",
+    table.winners().map(({ id }) => partyIcon(table, id)),
   ),
-  h("p.headline", verdict(table)),
-  h("p.takings.figure", money(winners(table)[0].net_worth)),
+  h("p.headline", winnerText(table)),
+  h("p.winner-worth.numeric", money(table.winners()[0].net_worth)),
   h("p.news.muted", endingText(table.state.ending)),
 ];
 
-/** The last line of the log, for a phone whose board has no room for it in the middle. */
-export function latest(table) {
-  const lines = table.steps.slice(-RECENT_STEPS).flatMap(linesOf);
-  const line = lines.findLast((each) => each.kind !== "turn" && !isVoice(each));
-  return line && h("p.latest.clip", line.text);
+/** Draws the last line of the log, for a phone whose board has no room for it in the middle. */
+export function latestLine(table) {
+  const lines = table.steps.slice(-RECENT_STEPS).flatMap(logLinesOf);
+  const line = lines.findLast((each) => each.kind !== "turn" && !isRemark(each));
+  return line && h("p.latest-line.truncate", line.text);
 }
 
-const eventsOf = (steps, type) =>
+const eventsOfType = (steps, type) =>
   steps.flatMap(({ version, events }) =>
     events.filter((event) => event.type === type).map((event) => ({ ...event, version })),
   );
 
-/** The last lines worth reading. They outlast their turn, since bots leave no time to read. */
-function news(table, steps, count) {
-  const all = steps.flatMap(linesOf).filter((line) => !isVoice(line));
+/** Draws the last lines worth reading. They outlast their turn, as bots leave no time to read. */
+function recentLines(table, steps, count) {
+  const all = steps.flatMap(logLinesOf).filter((line) => !isRemark(line));
   const thisTurn = all.slice(all.findLastIndex(({ kind }) => kind === "turn") + 1);
-  const told = all.filter(({ kind, type }) => kind !== "turn" && !SHOWN.includes(type));
-  const kept = told.filter(({ type }, at) => !PASSING.includes(type) || at === told.length - 1);
-  const up = table.name(table.state.turn.seat);
-  const text = (line) => (thisTurn.includes(line) ? briefly(line.text, up) : line.text);
+  const written = all.filter(
+    ({ kind, type }) => kind !== "turn" && !SHOWN_AS_PICTURES.includes(type),
+  );
+  const kept = written.filter(
+    ({ type }, at) => !SHOWN_ONLY_WHILE_LAST.includes(type) || at === written.length - 1,
+  );
+  const playerName = table.name(table.state.turn.seat);
+  const text = (line) =>
+    thisTurn.includes(line) ? withoutSubject(line.text, playerName) : line.text;
   return kept.slice(-count).map((line) => h("p", { key: line.key }, text(line)));
 }
 
 function drawnCard(table, steps) {
-  const since = eventsOf(steps, "rolled").at(-CARD_STAYS)?.version ?? 0;
-  const card = eventsOf(steps, "drew").findLast(({ version }) => version >= since);
+  const since = eventsOfType(steps, "rolled").at(-CARD_STAYS_ROLLS)?.version ?? 0;
+  const card = eventsOfType(steps, "drew").findLast(({ version }) => version >= since);
   if (!card) return null;
-  const title = h("p.eyebrow.clip", `${label(card.deck)} · ${table.name(card.seat)}`);
+  const title = h("p.eyebrow.truncate", `${label(card.deck)} · ${table.name(card.seat)}`);
   const { text } = table.reference.decks[card.deck].find(({ id }) => id === card.card);
-  return h(".drawn", { key: `card ${card.version}` }, title, h("p", text));
+  return h(".drawn-card", { key: `card ${card.version}` }, title, h("p", text));
 }
 
-/** `playing` is the step being animated, which the state does not hold yet. */
-export function stage(table, playing) {
-  if (table.state.ending) return finale(table);
+/** Draws the centre. `playing` is the step being animated, which the state does not hold yet. */
+export function boardCentre(table, playing) {
+  if (table.state.ending) return gameOver(table);
   const steps = table.steps.slice(-RECENT_STEPS);
   // From every step, since a turn of much business would outlast its own dice.
-  const roll = eventsOf(playing ? [...table.steps, playing] : table.steps, "rolled").at(-1);
+  const roll = eventsOfType(playing ? [...table.steps, playing] : table.steps, "rolled").at(-1);
   const card = drawnCard(table, steps);
-  const spoken = !card && steps.flatMap(linesOf).findLast(isVoice);
+  const remark = !card && steps.flatMap(logLinesOf).findLast(isRemark);
   const { seat } = table.state.turn;
-  const up = seat === table.you ? "Your turn" : table.name(seat);
+  const playerName = seat === table.you ? "Your turn" : table.name(seat);
   const dice = { key: `roll ${roll?.version}`, class: roll?.seat !== seat && "stale" };
   return [
-    h("p.headline.party", mark(table, seat), h("span.clip", up)),
+    h("p.headline.party", partyIcon(table, seat), h("span.truncate", playerName)),
     h(".dice", dice, roll?.dice.map(die)),
-    h(".news", card, news(table, steps, card ? 1 : 3)),
-    h(".aside", spoken && voice(table, spoken)),
+    h(".news", card, recentLines(table, steps, card ? 1 : 3)),
+    h(".last-remark", remark && remarkView(table, remark)),
   ];
 }

@@ -1,8 +1,9 @@
-// Net worth and win probability by round. Lines stretch with the panel; labels are laid over them.
+// The charts of net worth and win probability by round. Lines stretch with the panel, and labels
+// are laid over them.
 
 import { h, svg } from "../../lib/dom.js";
 import { percent, roundMoney, shortMoney } from "../../lib/format.js";
-import { colourOf, mark } from "../labels.js";
+import { colourOf, partyIcon } from "../labels.js";
 
 const MOST_POINTS = 200;
 const LABEL_GAP = 0.875; // rem
@@ -13,7 +14,7 @@ export const CHARTS = {
   win: { title: "Win probability", show: percent, tick: percent, least: 0.2 },
 };
 
-/** Round numbers from at most `low` to at least `high`. */
+/** Returns round numbers from at most `low` to at least `high`. */
 function ticksFor(low, high) {
   const rough = (high - low) / 4;
   const power = 10 ** Math.floor(Math.log10(rough));
@@ -22,8 +23,8 @@ function ticksFor(low, high) {
   return Array.from({ length: Math.ceil(high / step) - first + 1 }, (_, at) => (first + at) * step);
 }
 
-/** CSS offsets that keep labels apart at any height. `tops` are percentages, highest first. */
-function spread(tops) {
+/** Returns CSS offsets that keep labels apart. `tops` are percentages, highest first. */
+function labelOffsets(tops) {
   return tops.map((_, at) => {
     const below = tops.slice(0, at + 1).map((top, n) => `${top}% + ${(at - n) * LABEL_GAP}rem`);
     return `min(max(${below.join(", ")}), 100% - ${(tops.length - 1 - at) * LABEL_GAP}rem)`;
@@ -35,6 +36,7 @@ function thinned(points) {
   return points.filter((_, at) => at % stride === 0 || at === points.length - 1);
 }
 
+/** A line chart with a line for each player. Pointing at it shows an earlier round's figures. */
 export class Chart {
   #pointed = null; // how far along the pointer is, from 0 to 1
 
@@ -75,17 +77,17 @@ export class Chart {
       const path = points.map((p, at) => `${x(at).toFixed(2)},${y(value(p, id)).toFixed(2)}`);
       return svg("polyline", {
         key: id,
-        class: table.player(id).bankrupt ? "out" : id === ids[0] && "first",
+        class: table.player(id).bankrupt ? "bankrupt" : id === ids[0] && "leader",
         points: path.join(" "),
         vars: { party: colourOf(table, id) },
       });
     };
     const labelled = ids.filter((id) => this.#pointed !== null || !table.player(id).bankrupt);
-    const tops = spread(labelled.map((id) => y(value(points[read], id))));
+    const tops = labelOffsets(labelled.map((id) => y(value(points[read], id))));
     const labels = labelled.map((id, at) =>
-      h("li.figure", { key: id, vars: { top: tops[at] } }, [
-        mark(table, id),
-        h("span.unseen", table.name(id)),
+      h("li.numeric", { key: id, vars: { top: tops[at] } }, [
+        partyIcon(table, id),
+        h("span.visually-hidden", table.name(id)),
         show(value(points[read], id)),
       ]),
     );
@@ -100,16 +102,16 @@ export class Chart {
         h(
           "div",
           { "aria-hidden": "true" },
-          ticks.map((at) => h("span.tick.figure", { vars: { top: `${y(at)}%` } }, tick(at))),
+          ticks.map((at) => h("span.tick.numeric", { vars: { top: `${y(at)}%` } }, tick(at))),
         ),
         svg(
           "svg",
           { viewBox: "0 0 100 100", preserveAspectRatio: "none", "aria-hidden": "true" },
-          ticks.map((at) => svg("path.rule", { d: `M0 ${y(at)}H100` })),
+          ticks.map((at) => svg("path.gridline", { d: `M0 ${y(at)}H100` })),
           ids.toReversed().map(line),
           this.#pointed !== null && svg("path.cursor", { key: "cursor", d: `M${x(read)} 0V100` }),
         ),
-        h("ol.ends", labels),
+        h("ol.line-labels", labels),
       ),
     );
   }

@@ -1,9 +1,9 @@
-// The leaderboard: who is ahead, and why.
+// The standings: who is ahead and why, and the list of corporations.
 
 import { h } from "../../lib/dom.js";
 import { money, percent, plural, roundMoney } from "../../lib/format.js";
 import { showCorporation, showPlayer } from "../detail-dialogs.js";
-import { aiBadge, colourOf, deedStrip, mark } from "../labels.js";
+import { aiBadge, colourOf, deedStrip, partyIcon } from "../labels.js";
 
 const ASSETS = ["deeds", "shares", "items", "cash"];
 
@@ -32,7 +32,7 @@ function whyAhead(table, [leader, second]) {
   ];
 }
 
-/** Said only when the odds disagree with the leaderboard, which is when a watcher wonders. */
+/** Names the likeliest winner if that is not the leader, which is when a watcher wonders. */
 function favourite(table, ranked) {
   const win = table.pointsSoFar().at(-1)?.win ?? {};
   const best = ranked.reduce((one, other) => (win[other.id] > win[one.id] ? other : one));
@@ -49,15 +49,20 @@ function worthBar(player, scale) {
     h(`i.${part}`, { vars: { size: width(player.worth[part] ?? 0) } }),
   );
   const debt = width(Math.min(debtOf(player), assetsOf(player)));
-  return h("span.worth", { "aria-hidden": "true" }, parts, h("i.debt", { vars: { size: debt } }));
+  return h(
+    "span.worth-bar",
+    { "aria-hidden": "true" },
+    parts,
+    h("i.debt", { vars: { size: debt } }),
+  );
 }
 
 function holdings(table, player) {
   return [
-    h("span.figure", roundMoney(player.cash), h("span.muted.word", " cash")),
+    h("span.numeric", roundMoney(player.cash), h("span.muted.unit", " cash")),
     debtOf(player) > 0 &&
-      h("span.figure.loss", roundMoney(debtOf(player)), h("span.word", " debt")),
-    h("span.unseen", plural(table.tilesOf(player.id).length, "deed")),
+      h("span.numeric.loss", roundMoney(debtOf(player)), h("span.unit", " debt")),
+    h("span.visually-hidden", plural(table.tilesOf(player.id).length, "deed")),
     deedStrip(table, player.id),
   ];
 }
@@ -71,16 +76,16 @@ function playerRow(table, player, scale, highlight) {
     "button.standing",
     {
       type: "button",
-      class: player.bankrupt ? "out" : !over && table.state.turn.seat === id && "up",
+      class: player.bankrupt ? "bankrupt" : !over && table.state.turn.seat === id && "has-turn",
       vars: { party: colourOf(table, id) },
       onclick: () => showPlayer(table, id),
       ...highlight(id),
     },
-    h("span.rank.figure", player.rank),
-    mark(table, id),
+    h("span.rank.numeric", player.rank),
+    partyIcon(table, id),
     h(
-      "span.who",
-      h("strong.clip", { title: player.name }, player.name),
+      "span.standing-name",
+      h("strong.truncate", { title: player.name }, player.name),
       table.isAi(id) && aiBadge(),
       id === table.you && h("span.badge.you", "You"),
       player.in_jail && !player.bankrupt && h("span.badge.loss", "Jail"),
@@ -89,9 +94,11 @@ function playerRow(table, player, scale, highlight) {
     player.bankrupt
       ? h("span.badge", "Bankrupt")
       : [
-          h("span.net.figure", roundMoney(player.net_worth)),
+          h("span.net-worth.numeric", roundMoney(player.net_worth)),
           h("span.holdings", holdings(table, player)),
-          !over && win !== undefined && h("span.odds.figure", percent(win), h("span.word", " win")),
+          !over &&
+            win !== undefined &&
+            h("span.odds.numeric", percent(win), h("span.unit", " win")),
           worthBar(player, scale),
         ],
   );
@@ -105,8 +112,10 @@ const legend = (parts) =>
     parts.map((part) => h("span", h(`i.${part}`), part)),
   );
 
-/** `highlight(party)` gives the handlers that light up a party's deeds on the board. */
-export function playersPanel(table, highlight) {
+/**
+ * Draws the standings. `highlight(party)` returns handlers that light up its deeds on the board.
+ */
+export function standingsPanel(table, highlight) {
   const ranked = table.ranked();
   const scale = Math.max(1, ...ranked.map(assetsOf));
   const used = ASSETS.filter((part) => ranked.some((player) => player.worth[part] > 0));
@@ -116,7 +125,7 @@ export function playersPanel(table, highlight) {
       h("h2.eyebrow", table.state.ending ? "Final standings" : "Standings"),
       h("span.eyebrow", "Net worth"),
     ),
-    h("p.lead", whyAhead(table, ranked), favourite(table, ranked)),
+    h("p.lead-summary", whyAhead(table, ranked), favourite(table, ranked)),
     h(
       "ol.standings",
       ranked.map((player) => playerRow(table, player, scale, highlight)),
@@ -134,14 +143,14 @@ export function corporationsPanel(table, highlight) {
         onclick: () => showCorporation(table, corp.ticker),
         ...highlight(corp.ticker),
       },
-      mark(table, corp.ticker),
+      partyIcon(table, corp.ticker),
       h(
-        "span.who",
-        h("strong.figure", corp.ticker),
-        h("small.clip.muted", corp.chairman ? table.name(corp.chairman) : "No chairman"),
+        "span.standing-name",
+        h("strong.numeric", corp.ticker),
+        h("small.truncate.muted", corp.chairman ? table.name(corp.chairman) : "No chairman"),
         deedStrip(table, corp.ticker),
       ),
-      h("span.net.figure", roundMoney(corp.nav)),
+      h("span.net-worth.numeric", roundMoney(corp.nav)),
     );
   const rows = table.corps().map((corp) => h("li", { key: corp.ticker }, row(corp)));
   const head = [h("h2.eyebrow", "Corporations"), h("span.eyebrow", "Net assets")];

@@ -1,11 +1,11 @@
-// The strip of quotes under the bar: the round, and how each fortune has moved lately.
+// The ticker under the top bar: the round, recent changes in net worth, share prices and stock.
 
 import { h } from "../../lib/dom.js";
 import { count, label, money, roundMoney, sharePrice } from "../../lib/format.js";
-import { mark } from "../labels.js";
+import { partyIcon } from "../labels.js";
 
-const LATELY = 5; // rounds
-const NAMED = 5; // players; with more, their marks must do
+const CHANGE_OVER_ROUNDS = 5;
+const MOST_NAMED_PLAYERS = 5; // with more, their icons must do
 
 const quote = (key, ...parts) => h("span.quote", { key }, ...parts);
 
@@ -14,23 +14,27 @@ function playerQuote(table, player, then) {
   const [arrow, tone] = moved > 0 ? ["▲", "gain"] : moved < 0 ? ["▼", "loss"] : ["", "muted"];
   return quote(
     player.id,
-    mark(table, player.id),
-    h("b.clip", { class: table.solvent().length > NAMED ? "unseen" : "roomy" }, player.name),
-    h("span.figure", { class: tone }, moved ? `${arrow} ${roundMoney(Math.abs(moved))}` : "–"),
+    partyIcon(table, player.id),
+    h(
+      "b.truncate",
+      { class: table.solvent().length > MOST_NAMED_PLAYERS ? "visually-hidden" : "wide-only" },
+      player.name,
+    ),
+    h("span.numeric", { class: tone }, moved ? `${arrow} ${roundMoney(Math.abs(moved))}` : "–"),
   );
 }
 
-export function tape(table) {
+export function ticker(table) {
   const { round, round_limit, pool, stock } = table.state;
   const points = table.pointsSoFar();
-  const then = points.findLast((point) => point.round <= round - LATELY) ?? points[0];
-  const fact = (name, value) => quote(name, h("b", name), h("span.figure", value));
+  const then = points.findLast((point) => point.round <= round - CHANGE_OVER_ROUNDS) ?? points[0];
+  const fact = (name, value) => quote(name, h("b", name), h("span.numeric", value));
   const span = Math.max(1, round - (then?.round ?? round));
   return [
     quote(
       "round",
       h("b", "Round"),
-      h("span.figure", round, round_limit ? ` / ${round_limit}` : ""),
+      h("span.numeric", round, round_limit ? ` / ${round_limit}` : ""),
     ),
     quote("lately", h("b.muted", `${span}-round change`)),
     table.solvent().map((player) => playerQuote(table, player, then)),

@@ -1,4 +1,4 @@
-"""What a visitor does on the pages, in the words that the pages use."""
+"""Helpers that act on a page as a visitor does, finding controls by their visible names."""
 
 from pathlib import Path
 
@@ -14,19 +14,19 @@ def click(scope, name):
     scope.get_by_role("button", name=name, exact=True).click()
 
 
-def sheet(page):
+def dialog(page):
     return page.get_by_role("dialog")
 
 
 def fill(scope, **fields):
-    """By label, with underscores for its spaces."""
+    """Fill text fields by label, with underscores for its spaces."""
     for label, text in fields.items():
         scope.get_by_role("textbox", name=label.replace("_", " "), exact=True).fill(str(text))
 
 
 def submit(page, name):
-    click(sheet(page), name)
-    expect(sheet(page)).to_be_hidden()
+    click(dialog(page), name)
+    expect(dialog(page)).to_be_hidden()
 
 
 def sign_up(page, name):
@@ -37,11 +37,11 @@ def sign_up(page, name):
 
 def create_room(page, name, game=None, just_watch=False):
     click(page, "New room")
-    fill(sheet(page), Room_name=name)
+    fill(dialog(page), Room_name=name)
     if game:
-        sheet(page).get_by_role("combobox", name="Game").select_option(game)
-    sheet(page).get_by_label("Just watch").set_checked(just_watch)
-    click(sheet(page), "Create room")
+        dialog(page).get_by_role("combobox", name="Game").select_option(game)
+    dialog(page).get_by_label("Just watch").set_checked(just_watch)
+    click(dialog(page), "Create room")
     return page.locator("#code").inner_text()
 
 
@@ -52,19 +52,19 @@ def join(page, code, name):
 
 def add_bot(page, bot):
     click(page, "Add a bot")
-    sheet(page).get_by_role("radio", name=bot).first.check()
+    dialog(page).get_by_role("radio", name=bot).first.check()
     submit(page, "Add bot")
 
 
 def open_as(open_page, server, visitor, path, **options):
-    """A page in a browser that has the cookies of a visitor from tests/servers.py."""
+    """Open a page in a browser that has the cookies of a visitor from tests/servers.py."""
     jar = visitor.client.cookies.items()
     cookies = [{"name": name, "value": value, "url": server.url} for name, value in jar]
     return open_page(server.url + path, storage_state={"cookies": cookies}, **options)
 
 
 def assert_accessible(page):
-    """Nothing that axe-core rates serious, and no scrolling sideways."""
+    """Assert that axe-core finds nothing serious, and that nothing scrolls sideways."""
     need(AXE.exists(), "axe-core is not installed: run npm install")
     if not page.evaluate("'axe' in window"):
         page.evaluate(AXE.read_text())
@@ -77,4 +77,4 @@ def assert_accessible(page):
     assert not serious, serious
     too_wide = "(box) => box.scrollWidth - box.clientWidth"
     assert page.locator("html").evaluate(too_wide) == 0
-    assert page.locator("#sheet").evaluate(too_wide) == 0
+    assert page.locator("#dialog").evaluate(too_wide) == 0

@@ -1,0 +1,65 @@
+// The dialog that creates a tournament.
+
+import { get, post } from "../lib/api.js";
+import { h } from "../lib/dom.js";
+import {
+  cardsField,
+  checkField,
+  countField,
+  group,
+  selectField,
+  stepper,
+  textField,
+} from "../widgets/fields.js";
+import { formDialog } from "../widgets/request-form.js";
+import { gamePicker, TABLE_SIZES } from "./game-picker.js";
+
+const FORMATS = [
+  { value: "league", text: "League", detail: "Everyone meets everyone about equally." },
+  { value: "knockout", text: "Knockout", detail: "The better half of each table goes on." },
+];
+
+export async function newTournament() {
+  const [catalog, { bots }] = await Promise.all([get("/api/games"), get("/api/bots")]);
+  const picker = gamePicker(catalog);
+  const entrantRow = ({ name, blurb, is_llm }) =>
+    h(
+      ".row",
+      h("span", h("strong", name), is_llm && " (language model)", h("small.hint", blurb)),
+      stepper(`entrant:${name}`, name),
+    );
+  const fields = () => [
+    h(
+      ".columns",
+      textField("name", "Name", { required: true, value: "Tournament" }),
+      picker.field(),
+    ),
+    group("Entrants", h(".rows", bots.map(entrantRow))),
+    cardsField("format", "Format", FORMATS),
+    h(
+      ".columns",
+      countField("deals", "Deals", {
+        required: true,
+        value: 10,
+        hint: "A deal is one set of dice, played from every seat.",
+      }),
+      selectField("table_size", "Table size", TABLE_SIZES, { value: 4 }),
+    ),
+    checkField("paced", "Slow enough to watch", { hint: "One roll a second." }),
+    picker.options(),
+  ];
+  const create = async (data) => {
+    const copies = ({ name }) => Array(Number(data.get(`entrant:${name}`))).fill(name);
+    const tournament = await post("/api/tournaments", {
+      name: data.get("name"),
+      entrants: bots.flatMap(copies),
+      format: data.get("format"),
+      deals: Number(data.get("deals")),
+      table_size: Number(data.get("table_size")),
+      pace: data.has("paced") ? 1 : 0,
+      ...picker.read(data),
+    });
+    location.assign(`/tournaments/${tournament.id}`);
+  };
+  formDialog("New tournament", fields, "Start tournament", create, { wide: true });
+}

@@ -1,0 +1,26 @@
+// The forms that ask before a move that may end a player's game.
+
+import { button, h } from "../../lib/dom.js";
+import { closeDialog } from "../../widgets/dialog.js";
+
+// Opened only when there is a warning.
+const end_turn = {
+  title: "Before you end your turn",
+  hint: "You can go back and raise money first. What happens next cannot be undone.",
+  fields: ({ seat, table }) =>
+    seat.state.warnings?.map((text) => h("p", h("strong", `${table.inWords(text)}.`))),
+  danger: true,
+  submit: "End my turn anyway",
+  otherButtons: () => button("Go back", closeDialog),
+  payload: () => ({}),
+};
+
+const resign = {
+  title: "Resign",
+  hint: "You go bankrupt and leave the game for good.",
+  submit: "Resign",
+  danger: true,
+  payload: () => ({}),
+};
+
+export const CONFIRMATION_FORMS = { end_turn, resign };
