@@ -11,7 +11,7 @@ from arena.engine.base.game_end import end_game
 from arena.engine.base.jail import send_to_jail
 from arena.engine.base.movement import advance, jump, land, route_of, route_to, settle_deed, walk
 from arena.engine.base.rent import rent_by_count, rent_of, rent_owed, street_rent
-from arena.engine.errors import ActionError, not_allowed
+from arena.engine.errors import ActionError, Wording, not_allowed
 from arena.engine.ledger.assets import move_asset
 from arena.engine.ledger.claims import owed_by
 from arena.engine.ledger.deals import Deal
@@ -20,6 +20,7 @@ from arena.engine.ledger.net_worth import net_worth
 from arena.engine.ledger.payments import charge, fine, need_cash, pay
 from arena.engine.model.chance import D6, TWO_DICE, Dice, Faces
 from arena.engine.model.definition import Json, Tile
+from arena.engine.model.messages import refusal
 from arena.engine.model.money import DOLLAR, cents, dollars, percent_of, usd
 from arena.engine.model.parties import BANK, POOL, Party, Player
 from arena.engine.model.pending import Decision
@@ -59,6 +60,7 @@ __all__ = [
     "Rules",
     "Table",
     "Tile",
+    "Wording",
     "advance",
     "cents",
     "charge",
@@ -83,6 +85,7 @@ __all__ = [
     "owed_by",
     "pay",
     "percent_of",
+    "refusal",
     "rent_by_count",
     "rent_of",
     "rent_owed",

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from difflib import get_close_matches
+from typing import Any, NamedTuple
 
 
 class ArenaError(Exception):
@@ -12,26 +13,63 @@ class SetupError(ArenaError, ValueError):
     """A game cannot be set up or restored as asked: a bad option, player list or snapshot."""
 
 
+class Wording(NamedTuple):
+    """A phrase that differs by its reader, usually because an agent's version names a tool."""
+
+    for_agents: str
+    for_people: str
+    for_authors: str = ""  # of a game's files; "" is the agents'
+
+
+class Message(NamedTuple):
+    """A cause and a suggested fix, kept as data so that each reader gets them in their own words.
+
+    With `facts`, both are format strings like an event's wording. Without, they are plain text.
+    """
+
+    cause: str | Wording
+    fix: str | Wording = ""
+    facts: dict[str, Any] | None = None  # JSON: dollars and ids
+
+
 class ActionError(ArenaError):
     """Raised when an action is refused. Nothing has changed. `code` is a documented error code."""
 
-    def __init__(self, code: str, message: str) -> None:
+    def __init__(
+        self, code: str, message: str, details: Message | None = None, field: tuple[str, ...] = ()
+    ) -> None:
         super().__init__(code, message)
         self.code = code
-        self.message = message
+        self.message = message  # for agents
+        self.details = details or Message(message)
+        self.field = field  # the payload field at fault, outermost first
 
     def __str__(self) -> str:
         return self.message
 
+    def in_field(self, name: str) -> "ActionError":
+        """Return the same refusal, laid to a field of the payload."""
+        return ActionError(self.code, f"{name}: {self.message}", self.details, (name, *self.field))
 
-def not_allowed(message: str) -> ActionError:
-    """Make the refusal of an action that the rules forbid now."""
-    return ActionError("not_allowed", message)
+
+def not_allowed(message: str | Wording, fix: str | Wording = "") -> ActionError:
+    """Make the refusal of an action that the rules forbid now, from plain text."""
+    return plain_refusal("not_allowed", message, fix)
 
 
-def bad_payload(message: str) -> ActionError:
-    """Make the refusal of a payload that cannot be read."""
-    return ActionError("bad_payload", message)
+def bad_payload(message: str | Wording, fix: str | Wording = "") -> ActionError:
+    """Make the refusal of a payload that cannot be read, from plain text."""
+    return plain_refusal("bad_payload", message, fix)
+
+
+def plain_refusal(code: str, cause: str | Wording, fix: str | Wording = "") -> ActionError:
+    """Make a refusal that names no seat or tile, and so needs no facts."""
+    text = f"{for_agents(cause)} {for_agents(fix)}" if fix else for_agents(cause)
+    return ActionError(code, text, Message(cause, fix))
+
+
+def for_agents(phrase: str | Wording) -> str:
+    return phrase.for_agents if isinstance(phrase, Wording) else phrase
 
 
 def quoted(value: object) -> str:

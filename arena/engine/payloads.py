@@ -4,6 +4,7 @@ from typing import Any, Final
 
 from arena.engine.errors import ActionError, bad_payload, did_you_mean, quoted
 from arena.engine.model.definition import Json, Tile
+from arena.engine.model.messages import refusal, send
 from arena.engine.model.money import dollars
 from arena.engine.model.parties import BANK, POOL, Party, PartyKind, Player
 from arena.engine.registry.fields import (
@@ -27,7 +28,7 @@ def read_object(table: Table, fields: dict[str, Field], given: Any) -> Json:
     if not isinstance(given, dict):
         given = {} if given in (None, "", "null") else parse_if_json(given)
         if not isinstance(given, dict):
-            raise bad_payload(f"Send an object such as {{}}, not {quoted(given)}.")
+            raise bad_payload(send(f"an object such as {{}}, not {quoted(given)}."))
     values: Json = {}
     for key, value in given.items():
         name = key if key in fields else snake_case(str(key))
@@ -35,16 +36,21 @@ def read_object(table: Table, fields: dict[str, Field], given: Any) -> Json:
             continue
         if name not in fields:
             hint = did_you_mean(name, fields) if fields else "Send none."
-            raise bad_payload(f"There is no field {quoted(key)}. {hint}")
+            raise bad_payload(f"There is no field {quoted(key)}.", hint)
         if name in values:
-            raise bad_payload(f"{name} is given twice. Send it once.")
+            raise bad_payload(f"{name} is given twice.", send("it once."))
         try:
             values[name] = fields[name].read(table, value)
         except ActionError as error:
-            raise ActionError(error.code, f"{name}: {error.message}") from None
+            raise error.in_field(name) from None
     for name, field in fields.items():
         if field.required and name not in values:
-            raise bad_payload(f"The field {name} ({field.kind}) is missing.")
+            raise refusal(
+                "The field {field:words} ({kind}) is missing.",
+                code="bad_payload",
+                field=name,
+                kind=field.kind,
+            )
     return values
 
 
@@ -57,10 +63,10 @@ def _read_amount(table: Table, value: Any) -> int:
 
 def _read_text(table: Table, value: Any) -> str:
     if not isinstance(value, str):
-        raise bad_payload(f"Send text, not {quoted(value)}.")
+        raise bad_payload(send(f"text, not {quoted(value)}."))
     text = clean_text(value)
     if len(text) > MAX_TEXT:
-        raise bad_payload(f"That is {len(text):,} characters. Cut it to {MAX_TEXT}.")
+        raise bad_payload(f"That is {len(text):,} characters.", f"Cut it to {MAX_TEXT}.")
     return text
 
 
@@ -69,7 +75,7 @@ def read_tile(table: Table, value: Any) -> Tile:
     tile = table.board.find(value if isinstance(value, str) else read_word(value))
     if tile is None:
         raise bad_payload(
-            f"No single tile is {quoted(value)}. {did_you_mean(value, table.board.by_id)}"
+            f"No single tile is {quoted(value)}.", did_you_mean(value, table.board.by_id)
         )
     return tile
 
@@ -82,7 +88,7 @@ def read_tiles(table: Table, value: Any) -> tuple[Tile, ...]:
 
 def _in_order(distinct: list[Tile], named: int) -> list[Tile]:
     if len(distinct) < named:
-        raise bad_payload("A tile is named twice. Name each once.")
+        raise bad_payload("A tile is named twice.", "Name each once.")
     return distinct if named == 1 else sorted(distinct, key=lambda tile: tile.index)
 
 
@@ -114,10 +120,12 @@ def _party_among(parties: list[Party], value: Any, noun: str) -> Party:
     # A seat id always means that seat, whatever a rival has called themselves.
     found = by_id if by_id and isinstance(by_id[0], Player) else by_id + by_name
     if len(found) > 1:
-        raise bad_payload(f"{quoted(value)} could be {' or '.join(p.id for p in found)}. Use one.")
+        raise bad_payload(
+            f"{quoted(value)} could be {' or '.join(p.id for p in found)}.", "Use one."
+        )
     if not found:
         hint = did_you_mean(word, [party.id for party in parties])
-        raise bad_payload(f"There is no {noun} {quoted(value)}. {hint}")
+        raise bad_payload(f"There is no {noun} {quoted(value)}.", hint)
     return found[0]
 
 

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from typing import Any, Final
 
 from arena.engine.base.auctions import bidders
-from arena.engine.errors import ActionError, did_you_mean, not_allowed, quoted
+from arena.engine.errors import ActionError, Message, Wording, did_you_mean, not_allowed, quoted
 from arena.engine.flow import play_on
 from arena.engine.model.definition import Json
+from arena.engine.model.messages import SEE_LEGAL_ACTIONS, WAIT_FOR_TURN, refusal, refusal_for
 from arena.engine.model.parties import Player
 from arena.engine.model.pending import Decision
 from arena.engine.payloads import read_object
@@ -19,6 +20,26 @@ _BY_DEFAULT: Final = {
     "auction": [Action("pass_auction")],
     "turn": [Action("roll_dice"), Action("end_turn"), Action("start_auction")],
 }
+
+_OUT: Final = Message("You are out of the game and cannot act again.")
+_NOT_YOUR_TURN: Final = "It is {seat:party}'s turn."
+_OUT_OF_ORDER: Final = Wording(
+    "Under strict_order {seat:party} acts next.", "{seat:party} acts next."
+)
+_COMES_FIRST: Final[dict[str, str | Wording]] = {
+    "choice": "The open choice comes first: {seats:seats} must choose.",
+    "auction": Wording(
+        "The open auction comes first: {seats:seats} must place_bid or pass_auction.",
+        "The open auction comes first: {seats:seats} must bid or pass.",
+    ),
+}
+_NONE_OPEN: Final = {
+    each: Message(f"No {each} is open.", SEE_LEGAL_ACTIONS) for each in _COMES_FIRST
+}
+_ALLOWANCE_USED: Final = Message(
+    f"You have used your {ACTIONS_PER_TURN} actions of this turn.",
+    "Only answers and the moves that advance the turn are open until the next.",
+)
 
 
 def requests(table: Table) -> list[Decision]:
@@ -82,39 +103,38 @@ def _kind_of(table: Table, seat: str, type: object) -> ActionKind:
         return kind
     if name in rules.switched_off:
         option = rules.switched_off[name]
-        raise not_allowed(f"{name} is not in this game: its option {option} is off.")
+        raise refusal(
+            "{action:words} is not in this game: its option {option:words} is off.",
+            action=name,
+            option=option,
+        )
     known = [k.type for k in rules.actions.values() if (k.when == "host") == (seat == HOST)]
     raise ActionError(
         "unknown_action", f"There is no action {quoted(type)}. {did_you_mean(name, known)}"
     )
 
 
-def _why_closed(table: Table, player: Player, kind: ActionKind) -> tuple[str, str] | None:
+def _why_closed(table: Table, player: Player, kind: ActionKind) -> tuple[str, Message] | None:
     """Return the code and message that refuse this kind of action now, whatever its payload."""
     state = table.state
     turn = state.turn
     when = kind.when
     if player.out or (state.resigning and player.id in state.resigning):
-        return "not_allowed", "You are out of the game and cannot act again."
+        return "not_allowed", _OUT
     if when == "turn" and turn.seat != player.id:
-        return "not_your_turn", f"It is {turn.seat}'s turn. Call wait_for_turn."
+        return "not_your_turn", Message(_NOT_YOUR_TURN, WAIT_FOR_TURN, {"seat": turn.seat})
     pending = "choice" if state.choices else "auction" if state.auction is not None else ""
     if pending:
         if when not in (pending, "always"):
-            answer = "choose" if state.choices else "place_bid or pass_auction"
-            waiting = ", ".join(to_act(table))
-            return "not_allowed", f"The open {pending} comes first: {waiting} must {answer}."
-    elif when in ("auction", "choice"):
-        return "not_allowed", f"No {when} is open. See legal_actions."
+            return "not_allowed", Message(_COMES_FIRST[pending], "", {"seats": to_act(table)})
+    elif when in _NONE_OPEN:
+        return "not_allowed", _NONE_OPEN[when]
     if table.options["strict_order"] and not kind.out_of_order:
         first = to_act(table)[0]
         if first != player.id:
-            return "not_your_turn", f"Under strict_order {first} acts next. Call wait_for_turn."
+            return "not_your_turn", Message(_OUT_OF_ORDER, WAIT_FOR_TURN, {"seat": first})
     if kind.role == "move" and turn.actions.get(player.id, 0) >= ACTIONS_PER_TURN:
-        return "not_allowed", (
-            f"You have used your {ACTIONS_PER_TURN} actions of this turn. "
-            "Only answers and the moves that advance the turn are open until the next."
-        )
+        return "not_allowed", _ALLOWANCE_USED
     return None
 
 
@@ -125,13 +145,15 @@ def plan(table: Table, seat: str, type: object, payload: Any) -> tuple[ActionKin
     """
     state = table.state
     if state.ending is not None:
-        raise ActionError("game_over", "The game has ended. The state holds the standings.")
+        raise refusal(
+            "The game has ended.", Wording("The state holds the standings.", ""), "game_over"
+        )
     kind = _kind_of(table, seat, type)
     player = state.seats.get(seat)
     if player is not None:
-        refusal = _why_closed(table, player, kind)
-        if refusal is not None:
-            raise ActionError(refusal[0], refusal[1])
+        closed = _why_closed(table, player, kind)
+        if closed is not None:
+            raise refusal_for(*closed)
     elif seat != HOST:
         raise not_allowed(f"There is no seat {quoted(seat)}. {did_you_mean(seat, state.seats)}")
     if payload is None and not kind.fields:

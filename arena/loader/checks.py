@@ -6,6 +6,7 @@ from arena.engine.base.rent import rent_by_count, street_rent
 from arena.engine.errors import ActionError, SetupError, did_you_mean, quoted
 from arena.engine.model.chance import Chance
 from arena.engine.model.definition import Card, Definition, Tile
+from arena.engine.model.messages import told_to_authors
 from arena.engine.payloads import read_object
 from arena.engine.registry.rules import Rules
 from arena.engine.setup import empty_table, register_modules
@@ -191,8 +192,8 @@ def _card_problems(card: Card, source: TomlTable, rules: Rules) -> list[tuple[st
         try:
             read_object(table, {key: fields[key]}, {key: value})
         except ActionError as error:
-            cause, _, fix = error.message.replace("Send ", "Write ").partition(". ")
-            problems.append((key, f"{cause.rstrip('.')}.", fix or f"Change its {key}."))
+            cause, fix = told_to_authors(error)
+            problems.append((key, cause, fix or f"Change its {key}."))
     for key, field in fields.items():
         if field.required and key not in source:
             problems.append(

@@ -196,9 +196,11 @@ class Game:
         """Return the types of action that can succeed for the seat now."""
         return referee.legal_types(self.table, self._player(seat))
 
-    def dry_run(self, seat: str, type: str, payload: object = None) -> Json:
+    def dry_run(
+        self, seat: str, type: str, payload: object = None, for_people: bool = False
+    ) -> Json:
         """Return what an action would change, without playing it."""
-        return dry_run(self.table, self._player(seat).id, type, payload)
+        return dry_run(self.table, self._player(seat).id, type, payload, for_people)
 
     def state(
         self,

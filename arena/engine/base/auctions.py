@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from typing import Final
 
-from arena.engine.errors import ActionError, bad_payload, not_allowed
+from arena.engine.errors import Wording, bad_payload, not_allowed
 from arena.engine.ledger.payments import pay
 from arena.engine.model.definition import Json, Tile
-from arena.engine.model.money import DOLLAR, dollars, usd
+from arena.engine.model.messages import refusal
+from arena.engine.model.money import DOLLAR, dollars
 from arena.engine.model.parties import Player
 from arena.engine.model.pending import Auction
 from arena.engine.payloads import MONEY
@@ -96,22 +97,38 @@ def _still_in(table: Table, player: Player) -> Auction:
 
 def _place_bid(table: Table, player: Player, amount: int = 0, up_to: int = 0) -> Effect:
     if bool(amount) == bool(up_to):
-        raise bad_payload("Send either amount (an open bid) or up_to (a secret ceiling).")
+        raise bad_payload(
+            Wording(
+                "Send either amount (an open bid) or up_to (a secret ceiling).", "Type an amount."
+            )
+        )
     auction = _still_in(table, player)
     made = auction.bids.count(player.id)
     if made >= OPEN_BIDS + (1 if up_to else 0):
-        raise not_allowed(f"After {OPEN_BIDS} bids you may only set one ceiling (up_to) or pass.")
+        raise refusal(
+            Wording(
+                "After {bids} bids you may only set one ceiling (up_to) or pass.",
+                "After {bids} bids you may only set one ceiling or pass.",
+            ),
+            bids=OPEN_BIDS,
+        )
     least = auction.high_bid + DOLLAR
     if (amount or up_to) < least:
-        raise not_allowed(
-            f"The high bid is now {usd(auction.high_bid)}, and a bid must beat it by $1. "
-            f"Bid {usd(least)} or more, or pass_auction."
+        raise refusal(
+            "The high bid is now {high_bid:money}, and a bid must beat it by $1.",
+            Wording(
+                "Bid {least:money} or more, or pass_auction.", "Bid {least:money} or more, or pass."
+            ),
+            high_bid=dollars(auction.high_bid),
+            least=dollars(least),
         )
     if max(amount, least) > player.cash:
-        raise ActionError(
+        raise refusal(
+            "A bid of {amount:money} must be covered by cash and you have {cash:money}.",
+            "Bid no more than that, or pass.",
             "insufficient_funds",
-            f"A bid of {usd(max(amount, least))} must be covered by cash and you have "
-            f"{usd(player.cash)}. Bid no more than that, or pass.",
+            amount=dollars(max(amount, least)),
+            cash=dollars(player.cash),
         )
     return lambda: _bid(table, auction, player, amount or min(up_to, player.cash), bool(up_to))
 
@@ -144,7 +161,11 @@ def _least_bids(table: Table, player: Player) -> Iterator[Json]:
 def _pass_auction(table: Table, player: Player) -> Effect:
     auction = _still_in(table, player)
     if auction.high_bidder == player.id:
-        raise not_allowed(f"Your bid of {usd(auction.high_bid)} stands. Wait for the others.")
+        raise refusal(
+            "Your bid of {amount:money} stands.",
+            "Wait for the others.",
+            amount=dollars(auction.high_bid),
+        )
 
     def leave() -> None:
         table.emit("passed", seat=player.id)

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
-from arena.engine.errors import not_allowed
+from arena.engine.errors import Message
 from arena.engine.ledger.payments import need_cash, pay
 from arena.engine.ledger.permissions import acting_for, each_actor, need_deeds
 from arena.engine.model.definition import Json, Rung, Tile
+from arena.engine.model.messages import refusal_for
 from arena.engine.model.money import dollars, usd
 from arena.engine.model.parties import Party, Player
 from arena.engine.payloads import LEVELS
@@ -46,33 +47,51 @@ class BuildingPlan:
                     self.stock[rung.name] += sign * count
         self.level[tile.index] = level
 
-    def obstacle(self, tile: Tile) -> str:
-        """Return why the next building cannot go on a tile, cash aside; "" if it can."""
+    def obstacle(self, tile: Tile) -> Message | None:
+        """Return why the next building cannot go on a tile, cash aside, or None if it can."""
         deeds = self.table.deeds
         ladder = self.table.board.ladder[tile.index]
         level = self.level[tile.index]
         if level >= len(ladder):
-            return f"{tile.id} holds at most {len(ladder)} levels of building. Build elsewhere."
+            return Message(
+                "{tile:tile} holds at most {levels} levels of building.",
+                "Build elsewhere.",
+                {"tile": tile.id, "levels": len(ladder)},
+            )
         rung = ladder[level]
         if not deeds.holds(tile, rung.needs):
             group, own = self.table.board.group[tile.index], deeds.siblings(tile)
-            missing = ", ".join(other.id for other in group if other not in own)
-            return f"A {rung.name} on {tile.id} needs {_NEEDS[rung.needs]}. Get {missing} first."
+            missing = [other.id for other in group if other not in own]
+            return Message(
+                "A {building:words} on {tile:tile} needs " + _NEEDS[rung.needs] + ".",
+                "Get {missing:tiles} first.",
+                {"building": rung.name, "tile": tile.id, "missing": missing},
+            )
         for other in peers(self.table, tile):
             if deeds.mortgaged[other.index]:
-                return f"{other.id} is mortgaged, which blocks its group. Unmortgage it first."
+                return Message(
+                    "{tile:tile} is mortgaged, which blocks its group.",
+                    "Unmortgage it first.",
+                    {"tile": other.id},
+                )
             lower = self.level[other.index]
             if lower < level and (
                 self.table.options["even_building"]
                 or (rung.after_all and lower < ladder.index(rung))
             ):
-                return (
-                    f"Build evenly: {tile.id} would reach level {level + 1} "
-                    f"while {other.id} is at {lower}. Build there first."
+                return Message(
+                    "Build evenly: {tile:tile} would reach level {level} "
+                    "while {other:tile} is at {other_level}.",
+                    "Build there first.",
+                    {"tile": tile.id, "level": level + 1, "other": other.id, "other_level": lower},
                 )
         if self.stock.get(rung.name, 1) < 1:
-            return f"The bank has no {rung.name} left for {tile.id}. Build fewer, or wait."
-        return ""
+            return Message(
+                "The bank has no {building:words} left for {tile:tile}.",
+                "Build fewer, or wait.",
+                {"building": rung.name, "tile": tile.id},
+            )
+        return None
 
     def commit(self, party: Party, tiles: list[Tile], event: str, amount: int) -> None:
         """Put the planned levels on the board, and log it."""
@@ -98,6 +117,16 @@ def open_sites(table: Table, owner: str) -> list[Tile]:
     return known[owner]
 
 
+def _first_open(site: BuildingPlan, tiles: list[Tile]) -> Tile:
+    """Return the first tile that can take a building, or refuse for the last one's reason."""
+    for tile in tiles:
+        obstacle = site.obstacle(tile)
+        if obstacle is None:
+            return tile
+    assert obstacle is not None
+    raise refusal_for("not_allowed", obstacle)
+
+
 def _build(table: Table, player: Player, properties: dict[Tile, int], **acting: Party) -> Effect:
     builder = acting_for(player, *acting.values())
     need_deeds(table, builder, properties)
@@ -109,9 +138,7 @@ def _build(table: Table, player: Player, properties: dict[Tile, int], **acting: 
         order = list(wanted)
         if len(order) > 1:
             order.sort(key=lambda tile: -site.level[tile.index])
-        tile = next((tile for tile in order if not site.obstacle(tile)), None)
-        if tile is None:
-            raise not_allowed(site.obstacle(order[-1]))
+        tile = _first_open(site, order)
         cost += table.board.step_cost(tile, site.level[tile.index])
         site.set(tile, site.level[tile.index] + 1)
         wanted[tile] -= 1

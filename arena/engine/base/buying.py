@@ -3,15 +3,18 @@
 from collections.abc import Iterator
 
 from arena.engine.base.auctions import open_auction
-from arena.engine.errors import not_allowed
+from arena.engine.errors import Wording, not_allowed
 from arena.engine.ledger.payments import need_cash, pay
 from arena.engine.ledger.permissions import acting_for, each_actor
 from arena.engine.model.definition import Json, Tile
+from arena.engine.model.messages import SEE_LEGAL_ACTIONS, refusal
 from arena.engine.model.money import dollars
 from arena.engine.model.parties import Party, Player
 from arena.engine.registry.actions import ActionKind, Effect
 from arena.engine.registry.rules import Rules
 from arena.engine.table import Table
+
+_BUY_OR_AUCTION = Wording("buy_property or start_auction.", "buy it or auction it.")
 
 
 def need_sale_settled(table: Table) -> None:
@@ -20,12 +23,14 @@ def need_sale_settled(table: Table) -> None:
     if turn.for_sale is None:
         return
     if table.options["auctions"] == "required":
-        raise not_allowed(
-            f"{turn.for_sale.id} must be bought or auctioned first: buy_property or start_auction."
+        raise refusal(
+            "{tile:tile} must be bought or auctioned first:", _BUY_OR_AUCTION, tile=turn.for_sale.id
         )
     if turn.after_sale:
-        raise not_allowed(
-            f"Your move goes on once {turn.for_sale.id} is dealt with. See legal_actions."
+        raise refusal(
+            "Your move goes on once {tile:tile} is dealt with.",
+            SEE_LEGAL_ACTIONS,
+            tile=turn.for_sale.id,
         )
 
 
@@ -34,8 +39,11 @@ def deed_for_sale(table: Table) -> Tile:
     tile = table.state.turn.for_sale
     if tile is None:
         raise not_allowed(
-            "Nothing is for sale: only an unowned deed that you have just landed on is. "
-            "Deeds that others own move by propose_trade."
+            "Nothing is for sale: only an unowned deed that you have just landed on is.",
+            Wording(
+                "Deeds that others own move by propose_trade.",
+                "Deeds that others own move by trading.",
+            ),
         )
     return tile
 
@@ -63,7 +71,7 @@ def _buyers(table: Table, player: Player) -> Iterator[Json]:
 def _start_auction(table: Table, player: Player) -> Effect:
     tile = deed_for_sale(table)
     if table.options["auctions"] == "off":
-        raise not_allowed("Auctions are off in this game. Buy the deed or leave it.")
+        raise not_allowed("Auctions are off in this game.", "Buy the deed or leave it.")
     return lambda: open_auction(table, tile)
 
 

@@ -33,7 +33,7 @@ def card_args(table: Table, card: Card) -> Json:
     if card not in known:
         if card.effect not in rules.card_effects:
             hint = did_you_mean(card.effect, rules.card_effects)
-            raise bad_payload(f"There is no effect {quoted(card.effect)}. {hint}")
+            raise bad_payload(f"There is no effect {quoted(card.effect)}.", hint)
         known[card] = read_object(table, rules.card_effects[card.effect].fields, card.args)
     return known[card]
 

@@ -2,9 +2,10 @@
 
 from typing import Final
 
-from arena.engine.errors import not_allowed
+from arena.engine.errors import Wording, not_allowed
 from arena.engine.ledger.items import move_item
 from arena.engine.ledger.payments import fine, need_cash
+from arena.engine.model.messages import SEE_LEGAL_ACTIONS
 from arena.engine.model.money import dollars, usd
 from arena.engine.model.parties import Player
 from arena.engine.registry.actions import ActionKind, Effect
@@ -53,9 +54,12 @@ def roll_in_jail(table: Table, player: Player, double: bool) -> bool:
 
 def _need_jail_before_rolling(table: Table, player: Player) -> None:
     if not player.in_jail:
-        raise not_allowed("You are not in jail. See legal_actions.")
+        raise not_allowed("You are not in jail.", SEE_LEGAL_ACTIONS)
     if not table.state.turn.roll_due:
-        raise not_allowed("You can leave jail only before rolling. Do it next turn; now end_turn.")
+        raise not_allowed(
+            "You can leave jail only before rolling.",
+            Wording("Do it next turn; now end_turn.", "Do it next turn; now end your turn."),
+        )
 
 
 def _pay_jail_fine(table: Table, player: Player) -> Effect:
@@ -67,7 +71,13 @@ def _pay_jail_fine(table: Table, player: Player) -> Effect:
 def _use_jail_card(table: Table, player: Player) -> Effect:
     _need_jail_before_rolling(table, player)
     if JAIL_CARD not in player.items:
-        raise not_allowed("You hold no jail card. Send pay_jail_fine, or roll_dice for doubles.")
+        raise not_allowed(
+            "You hold no jail card.",
+            Wording(
+                "Send pay_jail_fine, or roll_dice for doubles.",
+                "Pay the fine, or roll for doubles.",
+            ),
+        )
 
     def use() -> None:
         move_item(table, player, table.bank, JAIL_CARD)

@@ -3,6 +3,7 @@
 from typing import Final
 
 from arena.engine.errors import bad_payload, not_allowed
+from arena.engine.model.messages import send
 from arena.engine.model.parties import Player
 from arena.engine.payloads import MAX_TEXT, TEXT
 from arena.engine.registry.actions import ActionKind, Effect
@@ -17,9 +18,9 @@ def _say(table: Table, player: Player, text: str) -> Effect:
     if not table.options["table_talk"]:
         raise not_allowed("Table talk is off in this game.")
     if not text:
-        raise bad_payload("text: There is nothing to say. Send some words.")
+        raise bad_payload("There is nothing to say.", send("some words.")).in_field("text")
     if turn.says.count(player.id) >= SAYS_PER_TURN:
-        raise not_allowed(f"You may speak {SAYS_PER_TURN} times a turn. Wait for the next.")
+        raise not_allowed(f"You may speak {SAYS_PER_TURN} times a turn.", "Wait for the next.")
 
     def say() -> None:
         turn.says += (player.id,)

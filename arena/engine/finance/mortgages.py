@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 
-from arena.engine.errors import not_allowed
+from arena.engine.errors import Wording
 from arena.engine.ledger.deals import Deal
 from arena.engine.ledger.payments import need_cash, pay
 from arena.engine.ledger.permissions import acting_for, each_actor, need_deeds
 from arena.engine.model.deeds import mortgage_value
 from arena.engine.model.definition import Json, Tile
+from arena.engine.model.messages import refusal
 from arena.engine.model.money import dollars, percent_of
 from arena.engine.model.parties import Party, Player
 from arena.engine.model.pending import Offer
@@ -43,10 +44,14 @@ def _plan_mortgage(
     need_deeds(table, party, properties)
     for tile in properties:
         if table.deeds.mortgaged[tile.index]:
-            raise not_allowed(f"{tile.id} is already mortgaged. Leave it out.")
+            raise refusal("{tile:tile} is already mortgaged.", "Leave it out.", tile=tile.id)
         if table.deeds.built_in_group(tile):
-            way = "sell_buildings first" if table.options["sell_buildings"] else "pick another"
-            raise not_allowed(f"{tile.id} cannot be mortgaged with buildings in its group: {way}.")
+            sell = Wording("sell_buildings first.", "sell buildings first.")
+            raise refusal(
+                "{tile:tile} cannot be mortgaged with buildings in its group:",
+                sell if table.options["sell_buildings"] else "pick another.",
+                tile=tile.id,
+            )
     return lambda: mortgage_deeds(table, party, list(properties))
 
 
@@ -57,7 +62,7 @@ def _plan_unmortgage(
     need_deeds(table, party, properties)
     for tile in properties:
         if not table.deeds.mortgaged[tile.index]:
-            raise not_allowed(f"{tile.id} is not mortgaged. Leave it out.")
+            raise refusal("{tile:tile} is not mortgaged.", "Leave it out.", tile=tile.id)
     cost = sum([redemption(tile) for tile in properties])
     need_cash(table, party, cost, f"The mortgage plus {_INTEREST}%")
 
@@ -107,6 +112,7 @@ _ACTIONS = (
         _DEEDS,
         _mortgages,
         raises_cash=True,
+        gerund="mortgaging",
     ),
     ActionKind("unmortgage", "Repay it plus 10%.", _plan_unmortgage, _DEEDS, _redemptions),
 )

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from arena.engine.base.building import BuildingPlan, peers
-from arena.engine.errors import not_allowed
 from arena.engine.ledger.payments import pay
 from arena.engine.ledger.permissions import acting_for, each_actor, need_deeds
 from arena.engine.model.definition import Json, Tile
+from arena.engine.model.messages import refusal
 from arena.engine.model.money import percent_of
 from arena.engine.model.parties import Party, Player
 from arena.engine.payloads import LEVELS
@@ -27,7 +27,13 @@ def plan_sale(table: Table, party: Party, counts: dict[Tile, int]) -> Effect:
     built = table.deeds.level
     for tile, count in counts.items():
         if count > built[tile.index]:
-            raise not_allowed(f"{tile.id} has {built[tile.index]} levels, not {count}. Sell fewer.")
+            raise refusal(
+                "{tile:tile} has {levels} levels, not {count}.",
+                "Sell fewer.",
+                tile=tile.id,
+                levels=built[tile.index],
+                count=count,
+            )
         site.set(tile, built[tile.index] - count)
     touched = list(counts)
     if table.options["even_building"]:
@@ -35,9 +41,14 @@ def plan_sale(table: Table, party: Party, counts: dict[Tile, int]) -> Effect:
         for tile in counts:
             highest = max(peers(table, tile), key=lambda peer: site.level[peer.index])
             if site.level[highest.index] > site.level[tile.index] + 1:
-                raise not_allowed(
-                    f"Sell evenly: {tile.id} would drop to level {site.level[tile.index]} while "
-                    f"{highest.id} is at {site.level[highest.index]}. Sell there first."
+                raise refusal(
+                    "Sell evenly: {tile:tile} would drop to level {level} "
+                    "while {other:tile} is at {other_level}.",
+                    "Sell there first.",
+                    tile=tile.id,
+                    level=site.level[tile.index],
+                    other=highest.id,
+                    other_level=site.level[highest.index],
                 )
     _lower_to_what_the_bank_has(site, touched)
     sold = [tile for tile in touched if site.level[tile.index] < built[tile.index]]
@@ -98,6 +109,7 @@ _SELL = ActionKind(
     },
     _single_sales,
     raises_cash=True,
+    gerund="selling buildings",
 )
 
 

@@ -1,10 +1,10 @@
 """Paying, charging and fining. What a payer cannot cover becomes a claim."""
 
-from arena.engine.errors import ActionError
 from arena.engine.ledger.cash import move_cash
 from arena.engine.ledger.claims import settle_claims
 from arena.engine.model.definition import Tile
-from arena.engine.model.money import dollars, split, usd
+from arena.engine.model.messages import refusal
+from arena.engine.model.money import dollars, split
 from arena.engine.model.parties import POOL, Party
 from arena.engine.model.pending import Claim
 from arena.engine.table import Table
@@ -50,16 +50,22 @@ def fine(table: Table, payer: Party, amount: int, reason: str) -> None:
     charge(table, payer, payee, amount, reason)
 
 
-def ways_to_raise(table: Table) -> str:
-    """Name the actions that raise cash in this game."""
-    return " or ".join([kind.type for kind in table.rules.actions.values() if kind.raises_cash])
+def ways_to_raise(table: Table) -> list[str]:
+    """Return the types of action that raise cash in this game."""
+    return [kind.type for kind in table.rules.actions.values() if kind.raises_cash]
 
 
 def need_cash(table: Table, party: Party, amount: int, what: str) -> None:
     """Refuse the action unless the party has this much. `what` names the expense."""
     if amount > party.cash:
-        raise ActionError(
+        raise refusal(
+            "{what:tile} takes {amount:money} and {party:has} {cash:money}.",
+            "Raise {short:money} first by {ways:ways}.",
             "insufficient_funds",
-            f"{what} takes {usd(amount)} and {party.id} has {usd(party.cash)}. "
-            f"Raise {usd(amount - party.cash)} first by {ways_to_raise(table)}.",
+            what=what,
+            amount=dollars(amount),
+            party=party.id,
+            cash=dollars(party.cash),
+            short=dollars(amount - party.cash),
+            ways=ways_to_raise(table),
         )

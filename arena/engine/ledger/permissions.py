@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 
-from arena.engine.errors import not_allowed
 from arena.engine.ledger.claims import owed_by
 from arena.engine.ledger.payments import ways_to_raise
 from arena.engine.model.definition import Json, Tile
-from arena.engine.model.money import usd
+from arena.engine.model.messages import refusal
+from arena.engine.model.money import dollars
 from arena.engine.model.parties import Party, Player
 from arena.engine.table import Table
 
@@ -14,7 +14,12 @@ from arena.engine.table import Table
 def need_in_play(party: Party) -> None:
     """Refuse an action that involves a party that is out of the game."""
     if party.out:
-        raise not_allowed(f"{party.id} is {party.kind.out} and takes no more part. Pick another.")
+        raise refusal(
+            "{party:party} is {out} and takes no more part.",
+            "Pick another.",
+            party=party.id,
+            out=party.kind.out,
+        )
 
 
 def acting_for(player: Player, party: Party | None = None) -> Party:
@@ -41,15 +46,24 @@ def need_deeds(table: Table, party: Party, tiles: Iterable[Tile]) -> None:
     for tile in tiles:
         owner = table.deeds.owner[tile.index]
         if owner != party.id:
-            whose = f"it belongs to {owner}" if owner else "nobody does"
-            raise not_allowed(f"{party.id} does not own {tile.id}: {whose}. Leave it out.")
+            whose = "it belongs to {owner:party}" if owner else "nobody does"
+            raise refusal(
+                "{party:party} does not own {tile:tile}: " + whose + ".",
+                "Leave it out.",
+                party=party.id,
+                tile=tile.id,
+                owner=owner,
+            )
 
 
 def need_no_claim(table: Table, player: Player, what: str) -> None:
     """Refuse a player who has a claim open. `what` names the action."""
     owed = owed_by(table, player)
     if owed:
-        raise not_allowed(
-            f"You cannot {what} while you owe {usd(owed)}. "
-            f"Raise it first by {ways_to_raise(table)}."
+        raise refusal(
+            "You cannot {what} while you owe {owed:money}.",
+            "Raise it first by {ways:ways}.",
+            what=what,
+            owed=dollars(owed),
+            ways=ways_to_raise(table),
         )

@@ -48,3 +48,4 @@ class ActionKind:
     listed: bool = True
     out_of_order: bool = False  # open to every seat under strict_order
     secret: tuple[str, ...] = ()  # fields that nobody else may see
+    gerund: str = ""  # how a person is told to raise cash by it: "borrowing"

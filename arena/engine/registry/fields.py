@@ -11,6 +11,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Final
 
 from arena.engine.errors import bad_payload, quoted
+from arena.engine.model.messages import send
 from arena.engine.model.money import DOLLAR, MAX_CENTS, usd
 from arena.engine.model.state import AnyTable
 
@@ -63,9 +64,9 @@ def read_number(value: Any) -> float:
         if _NUMBER.fullmatch(text) and text[-1:].isdigit() and text.count("-") < 2:
             number = float(text.replace("$", "").replace(",", ""))
     if isinstance(number, bool) or not isinstance(number, int | float):
-        raise bad_payload(f"{quoted(value)} is not a number. Send one such as 200.")
+        raise bad_payload(f"{quoted(value)} is not a number.", send("one such as 200."))
     if number < 0:
-        raise bad_payload(f"{quoted(value)} is negative. Send a positive number.")
+        raise bad_payload(f"{quoted(value)} is negative.", send("a positive number."))
     if number > MAX_COUNT or math.isnan(number):
         raise bad_payload(f"{quoted(value)} is not a finite number up to {MAX_COUNT:,}.")
     return float(number)
@@ -78,7 +79,7 @@ def read_cents(value: Any) -> int:
     if amount > MAX_CENTS:
         raise bad_payload(f"Amounts go up to {usd(MAX_CENTS)}.")
     if abs(exact - amount) > 1e-4:  # forgives binary noise such as 0.1 + 0.2
-        raise bad_payload(f"{quoted(value)} has a third decimal. Round it to the cent.")
+        raise bad_payload(f"{quoted(value)} has a third decimal.", "Round it to the cent.")
     return amount
 
 
@@ -99,7 +100,7 @@ def read_flag(value: Any) -> bool:
 
 def read_word(value: Any) -> str:
     if isinstance(value, bool) or not isinstance(value, str | int):
-        raise bad_payload(f"Send a name or an id, not {quoted(value)}.")
+        raise bad_payload(send(f"a name or an id, not {quoted(value)}."))
     return (value if isinstance(value, str) else quoted(value)).strip().strip("\"'").strip()
 
 

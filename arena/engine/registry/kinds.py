@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
+from arena.engine.errors import Wording
 from arena.engine.model.chance import Dice, Faces
 from arena.engine.model.definition import Json, Tile
 from arena.engine.model.parties import Party, Player
@@ -13,7 +14,7 @@ from arena.engine.registry.fields import Field
 TileRule = Callable[[AnyTable, Player, Tile], None]
 RentRule = Callable[[AnyTable, Tile, int], int]
 Step = Callable[..., None]
-Wording = str | Callable[[Json], str]
+EventWording = str | Callable[[Json], str]
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,4 +79,4 @@ class TradeExtra:
     name: str  # its key in an offer
     label: str  # follows the sum in the log
     open_to: Callable[[Party], bool]  # who may offer it
-    refusal: str  # for anybody else
+    refusal: str | Wording  # for anybody else

@@ -17,6 +17,7 @@ from arena.engine.registry.hooks import HOOKS
 from arena.engine.registry.kinds import (
     AssetKind,
     CardEffect,
+    EventWording,
     Item,
     RentRule,
     RollRule,
@@ -24,7 +25,6 @@ from arena.engine.registry.kinds import (
     TileRule,
     TileType,
     TradeExtra,
-    Wording,
 )
 from arena.engine.registry.options import Option, OptionKind
 
@@ -60,7 +60,7 @@ class Rules:
         self.assets: dict[str, AssetKind] = {}
         self.trade_extras: dict[str, TradeExtra] = {}
         self.party_kinds: list[PartyKind] = []
-        self.events: dict[str, Wording] = {}
+        self.events: dict[str, EventWording] = {}
         self.topics: dict[str, str] = {}
         self.steps: dict[str, Step] = {}
         self.phases: dict[str, list[str]] = {"start": [], "roll": [], "end": []}
@@ -252,7 +252,7 @@ class Rules:
         """Add a typed part of the state, which copies, saves and loads itself."""
         self.sections[name] = empty
 
-    def event(self, type: str, wording: Wording) -> None:
+    def event(self, type: str, wording: EventWording) -> None:
         """Declare a kind of event and its line in the log.
 
         The wording is a format string, or a function from the event to one; "" logs no line. A

@@ -14,11 +14,12 @@ from arena.engine import (
     Rules,
     Table,
     Tile,
+    Wording,
     deed_for_sale,
     jump,
     land,
-    not_allowed,
     owed_by,
+    refusal,
     rent_owed,
     route_of,
     route_to,
@@ -106,9 +107,15 @@ def _tycoon_move(table: Table, player: Player) -> None:
 def _leave_property(table: Table, player: Player) -> Effect:
     tile = deed_for_sale(table)
     if not table.state.turn.after_sale:
-        raise not_allowed(f"No move is waiting on {tile.id}. Just roll again or end the turn.")
+        raise refusal(
+            "No move is waiting on {tile:tile}.", "Just roll again or end the turn.", tile=tile.id
+        )
     if table.options["auctions"] == "required":
-        raise not_allowed(f"{tile.id} must be bought or auctioned: buy_property or start_auction.")
+        raise refusal(
+            "{tile:tile} must be bought or auctioned:",
+            Wording("buy_property or start_auction.", "buy it or auction it."),
+            tile=tile.id,
+        )
 
     def leave() -> None:
         table.state.turn.for_sale = None

@@ -10,6 +10,7 @@ from arena.engine import (
     Rules,
     Table,
     Tile,
+    Wording,
     give_item,
     jump,
     land,
@@ -51,7 +52,7 @@ def _up_to_the_corner(table: Table, player: Player) -> list[Tile]:
 
 def _use_voucher(table: Table, player: Player) -> Effect:
     if VOUCHER not in player.items:
-        raise not_allowed("You hold no voucher. Send roll_dice.")
+        raise not_allowed("You hold no voucher.", Wording("Send roll_dice.", "Roll instead."))
     if table.state.turn.rolls:
         raise not_allowed("A voucher takes the place of your first roll. Use it next turn.")
     if player.in_jail:

@@ -3,12 +3,15 @@
 from arena.engine import referee
 from arena.engine.base.bankruptcy import warnings
 from arena.engine.base.trades.terms import deal_of
+from arena.engine.errors import Message
 from arena.engine.ledger.net_worth import net_worth
 from arena.engine.model.chance import NeedsChanceError
 from arena.engine.model.definition import Json
+from arena.engine.model.messages import told_to_agents
 from arena.engine.model.money import dollars
 from arena.engine.model.parties import BANK, POOL, Party
 from arena.engine.table import Table
+from arena.play.presentation.for_people import PersonFormatter, PreviewFormatter
 from arena.play.presentation.log import lines_for
 
 
@@ -25,14 +28,18 @@ def _change(before: Table, after: Table, party: Party) -> Json:
     return {name: amount for name, amount in change.items() if amount}
 
 
-def dry_run(table: Table, seat: str, type: str, payload: object) -> Json:
-    """Return what an action would change for each party, with its log lines and warnings."""
+def dry_run(table: Table, seat: str, type: str, payload: object, for_people: bool = False) -> Json:
+    """Return what an action would change for each party, with its log lines and warnings.
+
+    With `for_people`, those are also given in a person's words, under that key.
+    """
     trial = table.public_copy()
     try:
         referee.apply(trial, seat, type, payload)
     except NeedsChanceError:
         return {"changes": {}, "depends_on_chance": True}
     report: Json = {"log": lines_for(trial, seat, trial.events)}
+    their_log = PreviewFormatter(trial, seat).log(trial.events) if for_people else []
     if trial.state.offers and trial.state.offers[-1] not in table.state.offers:
         deal_of(trial, trial.state.offers[-1]).carry_out(trial)
         report["if_accepted"] = True
@@ -40,9 +47,13 @@ def dry_run(table: Table, seat: str, type: str, payload: object) -> Json:
         report["secret_ceilings_ignored"] = True
     player = trial.state.seats[seat]
     if player.out or seat in trial.state.resigning:
-        report["warnings"] = ["this bankrupts you"]
-    elif trial.state.ending is None:
-        report["warnings"] = warnings(trial, player)
+        warned = [Message("this bankrupts you")]
+    else:
+        warned = warnings(trial, player) if trial.state.ending is None else []
+    report["warnings"] = list(map(told_to_agents, warned))
+    if for_people:
+        their_warnings = list(map(PersonFormatter(trial, seat).sentence, warned))
+        report["for_people"] = {"log": their_log, "warnings": their_warnings}
     parties = [party for party in trial.state.parties.values() if party.id not in (BANK, POOL)]
     changes = {party.id: change for party in parties if (change := _change(table, trial, party))}
     return {"changes": changes} | {name: part for name, part in report.items() if part}

@@ -7,6 +7,7 @@ from arena.engine import referee
 from arena.engine.base.bankruptcy import warnings
 from arena.engine.base.turns.standing_orders import woken_for
 from arena.engine.model.definition import Json
+from arena.engine.model.messages import told_to_agents
 from arena.engine.model.parties import Player
 from arena.engine.table import Table
 
@@ -140,7 +141,7 @@ def seat_state(
     me = public["players"][player.place]
     wide = detail != "brief"
     live = table.state.ending is None
-    warned = live and not player.out and warnings(table, player)
+    warned = warnings(table, player) if live and not player.out else []
     shown = {"status": status(table, seat), "state_version": public["version"]}
     parts = {
         "round": public["round"],
@@ -162,7 +163,7 @@ def seat_state(
     parts |= {
         "recent_log": log,
         "table_talk": talk,
-        "warnings": warned,
+        "warnings": list(map(told_to_agents, warned)),
         "legal_actions": legal_actions(table, player, detail == "full", bool(warned)),
         "standings": public["standings"],
         "ended_because": public["ending"],

@@ -7,6 +7,7 @@ from arena.engine.base.trades.terms import BUNDLE, book_value, deal_of, tied_by_
 from arena.engine.errors import bad_payload, not_allowed
 from arena.engine.ledger.permissions import acting_for, each_actor
 from arena.engine.model.definition import Json
+from arena.engine.model.messages import refusal
 from arena.engine.model.money import DOLLAR, dollars
 from arena.engine.model.parties import Party, Player
 from arena.engine.model.pending import Bundle, Offer
@@ -34,7 +35,7 @@ def propose_trade(
     if give.is_empty() and get.is_empty():
         raise bad_payload("A trade needs something in give or get: cash, properties, and so on.")
     if message and not table.options["table_talk"]:
-        raise not_allowed("Table talk is off in this game. Leave message out.")
+        raise not_allowed("Table talk is off in this game.", "Leave message out.")
     giver = acting_for(player, *acting.values())
     countered = _addressed_to(table, player, counters) if counters else None
     home = "" if into is None else into.id
@@ -62,7 +63,12 @@ def _addressed_to(table: Table, player: Player, id: str) -> Offer:
     offer = offers.find_offer(table, id)
     answerer = table.party(offer.to).controller
     if answerer != player.id:
-        raise not_allowed(f"{id} is for {answerer} to answer. You can only withdraw your own.")
+        raise refusal(
+            "{offer} is for {seat:party} to answer.",
+            "You can only withdraw your own.",
+            offer=id,
+            seat=answerer,
+        )
     return offer
 
 
@@ -182,6 +188,7 @@ def register(rules: Rules) -> None:
             },
             _simple_trades,
             raises_cash=True,
+            gerund="trading",
             when="any_time",
         ),
     )

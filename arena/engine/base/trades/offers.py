@@ -36,9 +36,9 @@ def need_offer_allowed(table: Table, player: Player, terms: str) -> None:
     """Refuse an offer beyond the turn's allowance, or on terms refused in this turn."""
     if not has_offers_left(table, player):
         allowed = table.options["offers_per_turn"]
-        raise not_allowed(f"You may make {plural(allowed, 'offer')} a turn. Wait for the next.")
+        raise not_allowed(f"You may make {plural(allowed, 'offer')} a turn.", "Wait for the next.")
     if terms in table.state.turn.refused:
-        raise not_allowed("Those terms were refused in this turn. Change them, or wait a turn.")
+        raise not_allowed("Those terms were refused in this turn.", "Change them, or wait a turn.")
 
 
 def count_offer(table: Table, player: Player) -> None:

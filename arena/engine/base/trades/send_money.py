@@ -21,7 +21,7 @@ def payment(table: Table, player: Player, to: Party, amount: int) -> Deal:
     """Return the deal in which a player sends money, for a module to add to."""
     if to is player:
         others = "".join([f" or a {kind.id_noun}" for kind in table.rules.party_kinds])
-        raise not_allowed(f"You cannot send money to yourself. Name another player{others}.")
+        raise not_allowed("You cannot send money to yourself.", f"Name another player{others}.")
     need_in_play(to)
     need_no_claim(table, player, "send money")
     deal = Deal("This payment")

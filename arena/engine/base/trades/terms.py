@@ -3,12 +3,13 @@
 from functools import partial
 from typing import Any
 
-from arena.engine.errors import ActionError, bad_payload, not_allowed
+from arena.engine.errors import bad_payload, not_allowed
 from arena.engine.ledger.claims import owed_by
 from arena.engine.ledger.deals import Deal
 from arena.engine.ledger.permissions import need_deeds, need_in_play
 from arena.engine.model.definition import Tile
-from arena.engine.model.money import half_up, usd
+from arena.engine.model.messages import refusal
+from arena.engine.model.money import dollars, half_up
 from arena.engine.model.parties import Party, Player
 from arena.engine.model.pending import Bundle, Offer
 from arena.engine.payloads import read_object, read_tiles
@@ -45,7 +46,7 @@ def _read_items(table: Table, value: Any) -> dict[str, int]:
 
 def _added(pairs: list[tuple[str, int]]) -> dict[str, int]:
     if len({name for name, _ in pairs}) < len(pairs):
-        raise bad_payload("Something is named twice. Map each name to one count.")
+        raise bad_payload("Something is named twice.", "Map each name to one count.")
     return {name: count for name, count in sorted(pairs) if count}
 
 
@@ -106,11 +107,15 @@ def deal_of(table: Table, offer: Offer) -> Deal:
             if taker.controller
             else f"{taker.id} has no {taker.kind.leader}"
         )
-        raise not_allowed(f"Two different people must decide a trade, and {why}. Ask another.")
+        raise not_allowed(f"Two different people must decide a trade, and {why}.", "Ask another.")
     home = table.party(offer.into) if offer.into else taker
     if offer.into and (home.controller != offer.to or not offer.give.properties):
-        noun, verb = home.kind.noun, home.kind.verb
-        raise not_allowed(f"into takes deeds you give, for a {noun} that {offer.to} {verb}s.")
+        raise refusal(
+            "into takes deeds you give, for a {noun} that {to:party} {verb}s.",
+            noun=home.kind.noun,
+            to=offer.to,
+            verb=home.kind.verb,
+        )
     deal = Deal("This trade")
     _add_side(table, deal, offer.give, giver, taker, home)
     _add_side(table, deal, offer.get, taker, giver, giver)
@@ -126,18 +131,23 @@ def _add_side(
 ) -> None:
     if bundle.cash:
         if bundle.cash > giver.cash:
-            raise ActionError(
+            raise refusal(
+                "This trade takes {amount:money} from {party:party}, who has {cash:money}.",
+                "Name no more than that, or have {party:party} raise the rest first.",
                 "insufficient_funds",
-                f"This trade takes {usd(bundle.cash)} from {giver.id}, who has {usd(giver.cash)}. "
-                f"Name no more than that, or have {giver.id} raise the rest first.",
+                amount=dollars(bundle.cash),
+                party=giver.id,
+                cash=dollars(giver.cash),
             )
         deal.cash.append((giver, taker, bundle.cash, "trade"))
     need_deeds(table, giver, bundle.properties)
     for tile in bundle.properties:
         if tied_by_buildings(table, tile):
-            raise not_allowed(
-                f"{tile.id} cannot be traded while {giver.id} has a building in its group. "
-                "Leave it out."
+            raise refusal(
+                "{tile:tile} cannot be traded while {party:has} a building in its group.",
+                "Leave it out.",
+                tile=tile.id,
+                party=giver.id,
             )
         deal.deeds.append((giver, home, tile))
     for kind, counts in bundle.assets.items():
@@ -157,12 +167,25 @@ def _add_side(
 
 def _need_player(taker: Party, kind: str, name: str) -> None:
     if not isinstance(taker, Player):
-        raise not_allowed(f"A {taker.kind.noun} holds no {kind}. Leave {name} out.")
+        raise refusal(
+            "A {noun} holds no {kind}.",
+            "Leave {name:words} out.",
+            noun=taker.kind.noun,
+            kind=kind,
+            name=name,
+        )
 
 
 def _need_count(party: Party, held: int, count: int, what: str) -> None:
     if count > held:
-        raise not_allowed(f"{party.id} holds {held:,} of {what}, not {count:,}. Name fewer.")
+        raise refusal(
+            "{party:party} holds {held:,} of {what:words}, not {count:,}.",
+            "Name fewer.",
+            party=party.id,
+            held=held,
+            what=what,
+            count=count,
+        )
 
 
 def _need_fair_price(table: Table, party: Party, goes: Bundle, comes: Bundle) -> None:
@@ -175,8 +198,14 @@ def _need_fair_price(table: Table, party: Party, goes: Bundle, comes: Bundle) ->
     goods = book_value(table, goes) - goes.cash
     least = half_up(goods, 2)
     if comes.cash - goes.cash < least:
-        raise not_allowed(
-            f"{debtor.id} owes {usd(owed)}, so {party.id} must net cash of half the book value it "
-            f"gives up: {usd(least)} for {usd(goods)}, not {usd(comes.cash - goes.cash)}. "
-            "Change the cash."
+        raise refusal(
+            "{debtor:party} owes {owed:money}, so {party:party} must net cash of half the "
+            "book value it gives up: {least:money} for {goods:money}, not {net:money}.",
+            "Change the cash.",
+            debtor=debtor.id,
+            party=party.id,
+            owed=dollars(owed),
+            least=dollars(least),
+            goods=dollars(goods),
+            net=dollars(comes.cash - goes.cash),
         )

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from typing import Any
 
-from arena.engine.errors import ActionError, bad_payload, did_you_mean, quoted
+from arena.engine.errors import bad_payload, did_you_mean, quoted
 from arena.engine.model.definition import Json
+from arena.engine.model.messages import WAIT_FOR_TURN, refusal
 from arena.engine.model.parties import Player
 from arena.engine.registry.actions import ActionKind, Effect
 from arena.engine.registry.fields import Field, read_word
@@ -21,7 +22,7 @@ def _read_option(table: Table, value: Any) -> str:
     for id, label in options.items():
         if word.lower() in (id.lower(), label.lower()) or (tile is not None and tile.id == id):
             return id
-    raise bad_payload(f"{quoted(value)} is not on offer. {did_you_mean(word, options)}")
+    raise bad_payload(f"{quoted(value)} is not on offer.", did_you_mean(word, options))
 
 
 def answer_choice(table: Table, option: str) -> None:
@@ -34,7 +35,7 @@ def answer_choice(table: Table, option: str) -> None:
 def _choose(table: Table, player: Player, option: str) -> Effect:
     seat = table.state.choices[0].seat
     if seat != player.id:
-        raise ActionError("not_your_turn", f"That choice is {seat}'s. Call wait_for_turn.")
+        raise refusal("That choice is {seat:party}'s.", WAIT_FOR_TURN, "not_your_turn", seat=seat)
     return lambda: answer_choice(table, option)
 
 

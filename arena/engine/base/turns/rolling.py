@@ -5,11 +5,12 @@ from arena.engine.base.jail import roll_in_jail, send_to_jail
 from arena.engine.base.movement import advance
 from arena.engine.base.turns.standing_orders import note_open_groups
 from arena.engine.base.turns.turn_order import begin_stage
-from arena.engine.errors import not_allowed
+from arena.engine.errors import Wording, not_allowed
 from arena.engine.ledger.claims import owed_by
 from arena.engine.ledger.payments import ways_to_raise
 from arena.engine.model.chance import TWO_DICE, Faces
-from arena.engine.model.money import usd
+from arena.engine.model.messages import refusal
+from arena.engine.model.money import dollars
 from arena.engine.model.parties import Player
 from arena.engine.registry.actions import ActionKind, Effect
 from arena.engine.registry.kinds import RollRule
@@ -20,14 +21,22 @@ from arena.engine.table import Table
 def _roll_dice(table: Table, player: Player) -> Effect:
     turn = table.state.turn
     if not turn.roll_due:
-        raise not_allowed("No roll is due: you have moved this turn. Finish with end_turn.")
+        raise not_allowed(
+            "No roll is due: you have moved this turn.",
+            Wording("Finish with end_turn.", "End your turn."),
+        )
     if turn.rolls:
         need_sale_settled(table)
         owed = owed_by(table, player)
         if owed:
-            raise not_allowed(
-                f"You may not roll again while you owe {usd(owed)}. "
-                f"Raise it by {ways_to_raise(table)}, or end_turn."
+            raise refusal(
+                "You may not roll again while you owe {owed:money}.",
+                Wording(
+                    "Raise it by {ways:ways}, or end_turn.",
+                    "Raise it by {ways:ways}, or end your turn.",
+                ),
+                owed=dollars(owed),
+                ways=ways_to_raise(table),
             )
 
     def roll() -> None:

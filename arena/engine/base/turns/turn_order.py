@@ -3,7 +3,7 @@
 from arena.engine.base.buying import need_sale_settled
 from arena.engine.base.game_end import end_game
 from arena.engine.base.turns.standing_orders import note_open_groups
-from arena.engine.errors import not_allowed
+from arena.engine.errors import Wording, not_allowed
 from arena.engine.ledger.claims import owed_by
 from arena.engine.model.parties import Player
 from arena.engine.model.state import Turn
@@ -54,7 +54,7 @@ def _end_turn(table: Table, player: Player) -> Effect:
     need_sale_settled(table)
     if turn.roll_due and not (turn.rolls and owed_by(table, player)):
         why = "Doubles oblige another roll" if turn.rolls else "You have not rolled this turn"
-        raise not_allowed(f"{why}. Send roll_dice first.")
+        raise not_allowed(f"{why}.", Wording("Send roll_dice first.", "Roll first."))
 
     def end() -> None:
         note_open_groups(table, player)

@@ -57,7 +57,7 @@ def _vote_chairman(table: Table, player: Player, corp: Party, candidate: Party) 
     need_in_play(corp)
     need_in_play(candidate)
     if corp.id not in player.shares:
-        raise not_allowed(f"Only holders of {corp.id} vote for its chair. Get a share first.")
+        raise not_allowed(f"Only holders of {corp.id} vote for its chair.", "Get a share first.")
 
     def vote() -> None:
         set_backing(

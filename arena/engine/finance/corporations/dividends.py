@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
-from arena.engine.errors import ActionError
 from arena.engine.finance.corporations.charters import shareholdings
 from arena.engine.finance.corporations.party import CORP
 from arena.engine.ledger.deals import Deal
 from arena.engine.ledger.permissions import acting_for
 from arena.engine.model.definition import Json
-from arena.engine.model.money import MAX_CENTS, dollars, split, usd
+from arena.engine.model.messages import refusal
+from arena.engine.model.money import MAX_CENTS, dollars, split
 from arena.engine.model.parties import Party, Player
 from arena.engine.payloads import MONEY
 from arena.engine.registry.actions import ActionKind, Effect
@@ -19,10 +19,13 @@ from arena.engine.table import Table
 def _pay_dividend(table: Table, player: Player, corp: Party, amount: int) -> Effect:
     acting_for(player, corp)
     if amount > corp.cash:
-        raise ActionError(
+        raise refusal(
+            "A dividend of {amount:money} is more than the {cash:money} in the treasury of {corp}.",
+            "Pay no more than that.",
             "insufficient_funds",
-            f"A dividend of {usd(amount)} is more than the {usd(corp.cash)} in the treasury of "
-            f"{corp.id}. Pay no more than that.",
+            amount=dollars(amount),
+            cash=dollars(corp.cash),
+            corp=corp.id,
         )
     owners = shareholdings(table, corp)
     parts = split(amount, [count for _, count in owners])

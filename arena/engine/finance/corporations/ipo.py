@@ -9,6 +9,7 @@ from arena.engine.finance.corporations.charters import Charter, charters
 from arena.engine.finance.corporations.party import CORPORATION
 from arena.engine.ledger.permissions import need_deeds, need_no_claim
 from arena.engine.model.definition import Json, Tile
+from arena.engine.model.messages import refusal
 from arena.engine.model.parties import Party, Player
 from arena.engine.payloads import TILES, ids_of
 from arena.engine.registry.actions import ActionKind, Effect
@@ -30,7 +31,11 @@ def _read_ticker(table: Table, value: Any) -> str:
 
 def need_unmortgaged(table: Table, tile: Tile) -> None:
     if table.deeds.mortgaged[tile.index]:
-        raise not_allowed(f"{tile.id} is mortgaged and cannot enter a corporation. Unmortgage it.")
+        raise refusal(
+            "{tile:tile} is mortgaged and cannot enter a corporation.",
+            "Unmortgage it.",
+            tile=tile.id,
+        )
 
 
 def need_movable(table: Table, player: Player, tiles: tuple[Tile, ...]) -> None:
@@ -41,7 +46,7 @@ def need_movable(table: Table, player: Player, tiles: tuple[Tile, ...]) -> None:
         need_unmortgaged(table, tile)
         left = [other.id for other in _moves_with(table, tile) if other not in tiles]
         if left:
-            raise not_allowed(f"A group with buildings goes in whole. Add {', '.join(left)}.")
+            raise refusal("A group with buildings goes in whole.", "Add {tiles:tiles}.", tiles=left)
 
 
 def _moves_with(table: Table, tile: Tile) -> Iterable[Tile]:
@@ -50,10 +55,10 @@ def _moves_with(table: Table, tile: Tile) -> Iterable[Tile]:
 
 def _create_ipo(table: Table, player: Player, ticker: str, properties: tuple[Tile, ...]) -> Effect:
     if _RESERVED.fullmatch(ticker) or ticker in table.state.parties:
-        raise not_allowed(f"The ticker {ticker} is reserved or has been used. Pick another.")
+        raise not_allowed(f"The ticker {ticker} is reserved or has been used.", "Pick another.")
     if len([c for c in charters(table).of.values() if c.founder == player.id]) >= MOST_FLOATED:
         raise not_allowed(
-            f"A player floats {MOST_FLOATED} corporations a game. Add to one instead."
+            f"A player floats {MOST_FLOATED} corporations a game.", "Add to one instead."
         )
     need_movable(table, player, properties)
 

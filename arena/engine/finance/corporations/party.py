@@ -2,7 +2,8 @@
 
 from typing import Any, Final
 
-from arena.engine.errors import ActionError, not_allowed
+from arena.engine.errors import ActionError
+from arena.engine.model.messages import refusal
 from arena.engine.model.parties import Party, PartyKind
 from arena.engine.payloads import id_of, read_party_of_kind
 from arena.engine.registry.fields import Field
@@ -11,10 +12,12 @@ from arena.engine.table import Table
 
 
 def _refuse_outsider(corp: Party) -> ActionError:
-    chair = f"which is {corp.chairman}" if corp.chairman else "and its chair is empty"
-    return not_allowed(
-        f"Only the chairman of {corp.id} can do that, {chair}. "
-        "More than half of its shares, held or voting for you, take the chair."
+    chair = "which is {chairman:party}" if corp.chairman else "and its chair is empty"
+    return refusal(
+        "Only the chairman of {corp} can do that, " + chair + ".",
+        "More than half of its shares, held or voting for you, take the chair.",
+        corp=corp.id,
+        chairman=corp.chairman,
     )
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Final
 
 from arena.engine.base.trades.offers import count_offer, need_offer_allowed
-from arena.engine.errors import not_allowed
+from arena.engine.errors import Wording, not_allowed
 from arena.engine.finance.corporations.charters import (
     PAYOUT,
     REINVEST,
@@ -18,6 +18,7 @@ from arena.engine.finance.corporations.party import CORP
 from arena.engine.ledger.net_worth import net_worth
 from arena.engine.ledger.permissions import acting_for, need_in_play
 from arena.engine.model.definition import Json
+from arena.engine.model.messages import refusal
 from arena.engine.model.parties import Party, Player
 from arena.engine.model.pending import Decision
 from arena.engine.registry.actions import Action, ActionKind, Effect
@@ -59,12 +60,15 @@ def _set_rent_policy(table: Table, player: Player, corp: Party, policy: str) -> 
     acting_for(player, corp)
     _need_change(table, corp, policy)
     locked = charters(table).of[corp.id].locked_turns
-    way_out = "A unanimous vote changes it at any time: propose_rent_policy."
+    way_out = Wording(
+        "A unanimous vote changes it at any time: propose_rent_policy.",
+        "A unanimous vote changes it at any time.",
+    )
     if locked:
         turns = plural(locked, "more turn")
-        raise not_allowed(f"The policy of {corp.id} is locked for {turns} of its chair. {way_out}")
+        raise not_allowed(f"The policy of {corp.id} is locked for {turns} of its chair.", way_out)
     if table.state.turn.rolls:
-        raise not_allowed(f"The chairman sets the policy before rolling. {way_out}")
+        raise not_allowed("The chairman sets the policy before rolling.", way_out)
     return lambda: _adopt(table, corp.id, policy)
 
 
@@ -75,10 +79,10 @@ def _vote_on(table: Table, ticker: str) -> Vote | None:
 def _propose_rent_policy(table: Table, player: Player, corp: Party, policy: str) -> Effect:
     need_in_play(corp)
     if corp.id not in player.shares:
-        raise not_allowed(f"Only a holder of {corp.id} can call a vote. Get a share first.")
+        raise not_allowed(f"Only a holder of {corp.id} can call a vote.", "Get a share first.")
     _need_change(table, corp, policy)
     if _vote_on(table, corp.id) is not None:
-        raise not_allowed(f"A vote on {corp.id} is already open. Wait for it to close.")
+        raise not_allowed(f"A vote on {corp.id} is already open.", "Wait for it to close.")
     need_offer_allowed(table, player, f"{corp.id} {policy}")
 
     def propose() -> None:
@@ -95,10 +99,15 @@ def _propose_rent_policy(table: Table, player: Player, corp: Party, policy: str)
 def _vote(table: Table, player: Player, corp: Party, approve: bool) -> Effect:
     vote = _vote_on(table, corp.id)
     if vote is None:
-        raise not_allowed(f"No vote on {corp.id} is open. A holder calls one: propose_rent_policy.")
+        raise not_allowed(
+            f"No vote on {corp.id} is open.",
+            Wording("A holder calls one: propose_rent_policy.", "A holder can call one."),
+        )
     waiting = yet_to_vote(table, vote)
     if player.id not in waiting:
-        raise not_allowed(f"The vote on {corp.id} waits for {', '.join(waiting)}, not for you.")
+        raise refusal(
+            "The vote on {corp} waits for {seats:seats}, not for you.", corp=corp.id, seats=waiting
+        )
 
     def cast() -> None:
         table.emit("voted", seat=player.id, corp=corp.id, way="for" if approve else "against")

@@ -2,12 +2,13 @@
 
 from typing import Final
 
-from arena.engine.errors import not_allowed
+from arena.engine.errors import Wording, not_allowed
 from arena.engine.finance.corporations.charters import live_corporations, total_shares
 from arena.engine.finance.corporations.party import CORP, CORPORATION
 from arena.engine.ledger.deals import Deal
 from arena.engine.ledger.net_worth import net_worth
-from arena.engine.model.money import half_up, usd
+from arena.engine.model.messages import refusal
+from arena.engine.model.money import dollars, half_up
 from arena.engine.model.parties import Party, Player
 from arena.engine.registry.fields import MAX_COUNT
 from arena.engine.registry.kinds import AssetKind, TradeExtra
@@ -19,9 +20,14 @@ def priced_nav(table: Table, corp: Party) -> int:
     """Return the NAV at which shares are priced, or refuse if it is not above zero."""
     nav = net_worth(table, corp)
     if nav <= 0:
-        raise not_allowed(
-            f"No shares of {corp.id} can be priced while its NAV is {usd(nav)}. "
-            "A gift (issue_shares false) can lift it above zero."
+        raise refusal(
+            "No shares of {corp} can be priced while its NAV is {nav:money}.",
+            Wording(
+                "A gift (issue_shares false) can lift it above zero.",
+                "A gift can lift it above zero.",
+            ),
+            corp=corp.id,
+            nav=dollars(nav),
         )
     return nav
 
@@ -31,11 +37,17 @@ def issue_shares_worth(table: Table, deal: Deal, corp: Party, holder: Party, wor
     nav, total = priced_nav(table, corp), total_shares(table, corp)
     count = worth * total // nav
     if not count:
-        least = usd(-(-nav // total))
-        raise not_allowed(f"{usd(worth)} buys no whole share of {corp.id}. One takes {least}.")
+        raise refusal(
+            "{amount:money} buys no whole share of {corp}.",
+            "One takes {least:money}.",
+            amount=dollars(worth),
+            corp=corp.id,
+            least=dollars(-(-nav // total)),
+        )
     if total + count > MAX_COUNT:
         raise not_allowed(
-            f"That would give {corp.id} over {MAX_COUNT:,} shares. Put in less, or make it a gift."
+            f"That would give {corp.id} over {MAX_COUNT:,} shares.",
+            "Put in less, or make it a gift.",
         )
     deal.shares.append((None, holder, corp.id, count))
 
@@ -90,7 +102,10 @@ NEW_SHARES: Final = TradeExtra(
     "new_shares_worth",
     "in new shares",
     lambda party: party.kind is CORPORATION,
-    "new_shares_worth belongs on a corporation's side. Use shares instead.",
+    Wording(
+        "new_shares_worth belongs on a corporation's side. Use shares instead.",
+        "Only a corporation can offer new shares.",
+    ),
 )
 
 

@@ -5,14 +5,15 @@ from collections.abc import Iterator
 from arena.engine.base.trades.actions import propose_trade, small_amounts
 from arena.engine.base.trades.offers import has_offers_left
 from arena.engine.base.trades.terms import book_value, tied_by_buildings
-from arena.engine.errors import not_allowed
+from arena.engine.errors import Wording, not_allowed
 from arena.engine.finance.corporations.charters import live_corporations
 from arena.engine.finance.corporations.ipo import need_unmortgaged
 from arena.engine.finance.corporations.party import CORP
 from arena.engine.finance.corporations.shares import NEW_SHARES, issue_shares_worth
 from arena.engine.ledger.deals import Deal
 from arena.engine.model.definition import Json, Tile
-from arena.engine.model.money import dollars, half_up, usd
+from arena.engine.model.messages import refusal
+from arena.engine.model.money import dollars, half_up
 from arena.engine.model.parties import Party, Player
 from arena.engine.model.pending import Bundle, Offer
 from arena.engine.payloads import MONEY, TILES
@@ -30,7 +31,9 @@ def _corporate_terms(table: Table, offer: Offer, deal: Deal) -> None:
         issue_shares_worth(table, deal, taker, giver, offer.get.new_shares_worth)
     for _, holder, ticker, _ in deal.shares:
         if not isinstance(holder, Player) and holder.id != ticker:
-            raise not_allowed(f"{holder.id} can hold only its own shares. Leave out {ticker}'s.")
+            raise not_allowed(
+                f"{holder.id} can hold only its own shares.", f"Leave out {ticker}'s."
+            )
     for _, owner, tile in deal.deeds:
         if not isinstance(owner, Player):
             need_unmortgaged(table, tile)
@@ -45,9 +48,13 @@ def _need_value_for_debtors_shares(table: Table, party: Party, goes: Bundle, com
         if party.id in table.party(claim.debtor).shares:
             least = half_up(book_value(table, goes), 2)
             if book_value(table, comes) < least:
-                raise not_allowed(
-                    f"{claim.debtor} is in debt and holds shares of {party.id}, so it must get at "
-                    f"least half the book value it gives up: {usd(least)}. Give it more."
+                raise refusal(
+                    "{debtor:party} is in debt and holds shares of {corp}, so it must get at least "
+                    "half the book value it gives up: {least:money}.",
+                    "Give it more.",
+                    debtor=claim.debtor,
+                    corp=party.id,
+                    least=dollars(least),
                 )
 
 
@@ -60,7 +67,10 @@ def _offer_property(
     pay_with: str = "shares",
 ) -> Effect:
     if corp.chairman == player.id:
-        raise not_allowed(f"You chair {corp.id}, so there is nobody to ask: add_to_corporation.")
+        raise not_allowed(
+            f"You chair {corp.id}, so there is nobody to ask:",
+            Wording("add_to_corporation.", "add the deeds yourself."),
+        )
     asked = price or sum([table.deeds.book_value(tile) for tile in properties])
     get = Bundle(cash=asked) if pay_with == "cash" else Bundle(extras={NEW_SHARES.name: asked})
     return propose_trade(table, player, corp, Bundle(properties=properties), get)

@@ -2,13 +2,14 @@
 
 from collections.abc import Iterator
 
-from arena.engine.errors import not_allowed
+from arena.engine.errors import Wording
 from arena.engine.finance.corporations.charters import live_corporations, total_shares
 from arena.engine.finance.corporations.party import CORP
 from arena.engine.finance.corporations.shares import priced_nav
 from arena.engine.ledger.deals import Deal
 from arena.engine.ledger.permissions import need_in_play
 from arena.engine.model.definition import Json
+from arena.engine.model.messages import refusal
 from arena.engine.model.money import dollars
 from arena.engine.model.parties import Party, Player
 from arena.engine.registry.actions import ActionKind, Effect
@@ -21,9 +22,15 @@ def _buy_shares(table: Table, player: Player, corp: Party, shares: int) -> Effec
     need_in_play(corp)
     on_sale = corp.shares.get(corp.id, 0)
     if shares > on_sale:
-        raise not_allowed(
-            f"The treasury of {corp.id} holds {on_sale:,} shares, not {shares:,}. "
-            "A player's shares move only by propose_trade."
+        raise refusal(
+            "The treasury of {corp} holds {on_sale:,} shares, not {shares:,}.",
+            Wording(
+                "A player's shares move only by propose_trade.",
+                "A player's shares move only by trading.",
+            ),
+            corp=corp.id,
+            on_sale=on_sale,
+            shares=shares,
         )
     cost = -(-shares * priced_nav(table, corp) // total_shares(table, corp))
     deal = Deal("This purchase of shares")

@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from typing import Any
 
-from arena.engine.errors import bad_payload, did_you_mean, not_allowed, quoted
+from arena.engine.errors import Wording, bad_payload, did_you_mean, not_allowed, quoted
 from arena.engine.finance.loans.book import MAX_LOANS, Loan, loan_book
 from arena.engine.finance.loans.credit_limit import can_borrow, collateral, credit_limit
 from arena.engine.ledger.claims import shortfall
 from arena.engine.ledger.payments import need_cash, pay
 from arena.engine.ledger.permissions import acting_for, each_actor
 from arena.engine.model.definition import Json
+from arena.engine.model.messages import refusal
 from arena.engine.model.money import MAX_CENTS, dollars, usd
 from arena.engine.model.parties import Party, Player
 from arena.engine.payloads import MONEY, id_of, ids_of
@@ -27,9 +28,7 @@ def _read_loan(table: Table, value: Any) -> Loan:
     for loan in loans:
         if word in (loan.id, loan.id[1:]):
             return loan
-    raise bad_payload(
-        f"No loan {quoted(value)} is outstanding. {did_you_mean(word, ids_of(loans))}"
-    )
+    raise bad_payload(f"No loan {quoted(value)} is outstanding.", did_you_mean(word, ids_of(loans)))
 
 
 def _read_loans(table: Table, value: Any) -> list[Loan]:
@@ -42,8 +41,11 @@ def _read_loans(table: Table, value: Any) -> list[Loan]:
 def _borrower_of(table: Table, player: Player, loan: Loan) -> Party:
     borrower = table.party(loan.borrower)
     if borrower.controller != player.id:
-        raise not_allowed(
-            f"{loan.id} is {borrower.id}'s. Name a loan of yours or of a corporation you chair."
+        raise refusal(
+            "{loan} is {borrower:party}'s.",
+            "Name a loan of yours or of a corporation you chair.",
+            loan=loan.id,
+            borrower=borrower.id,
         )
     return borrower
 
@@ -61,13 +63,19 @@ def _need_credit(table: Table, party: Party, amount: int, replaced: list[Loan]) 
         who = "You" if isinstance(party, Player) else party.id
         owed = loan_book(table).owed(party) - sum([loan.balance for loan in replaced])
         rolled = (
-            f" Up to {usd(waived)}, the lesser of their balance and what they first lent, "
+            "Up to {waived:money}, the lesser of their balance and what they first lent, "
             "can be refinanced whatever the limit."
         )
-        raise not_allowed(
-            f"{who} can borrow at most {usd(within)}: {table.options['loan_limit']}% of "
-            f"{usd(collateral(table, party))} book value, less {usd(owed)} owed."
-            + (rolled if waived > within else "")
+        raise refusal(
+            "{who} can borrow at most {most:money}: {limit}% of {collateral:money} book value, "
+            "less {owed:money} owed.",
+            rolled if waived > within else "",
+            who=who,
+            most=dollars(within),
+            limit=table.options["loan_limit"],
+            collateral=dollars(collateral(table, party)),
+            owed=dollars(owed),
+            waived=dollars(waived),
         )
 
 
@@ -92,7 +100,10 @@ def _take_loan(
 ) -> Effect:
     party = acting_for(player, *acting.values())
     if len(loan_book(table).of(party)) >= MAX_LOANS:
-        raise not_allowed(f"A borrower may have {MAX_LOANS} loans. Merge some by refinance.")
+        raise not_allowed(
+            f"A borrower may have {MAX_LOANS} loans.",
+            Wording("Merge some by refinance.", "Merge some by refinancing."),
+        )
     _need_credit(table, party, amount, [])
 
     def borrow() -> None:
@@ -131,7 +142,7 @@ def _refinance(
 ) -> Effect:
     party = _borrower_of(table, player, loans[0])
     if any(loan.borrower != party.id for loan in loans):
-        raise not_allowed("Those loans have different borrowers. Refinance one's at a time.")
+        raise not_allowed("Those loans have different borrowers.", "Refinance one's at a time.")
     balance = sum([loan.balance for loan in loans])
     _need_credit(table, party, amount, loans)
     need_cash(table, party, balance - amount, f"Paying {usd(balance)} down to {usd(amount)}")
@@ -217,6 +228,7 @@ ACTIONS = (
         _NEW_LOAN,
         _new_loans,
         raises_cash=True,
+        gerund="borrowing",
     ),
     ActionKind(
         "repay_loan",
@@ -240,6 +252,7 @@ ACTIONS = (
         {"loans": Field("loans", _read_loans, ids_of), **_NEW_LOAN},
         _refinancings,
         raises_cash=True,
+        gerund="refinancing",
     ),
 )
 

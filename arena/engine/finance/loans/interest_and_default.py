@@ -1,14 +1,14 @@
 """Interest, autopay and default, and the rule that no deal makes money out of a debt."""
 
 from arena.engine.base.bankruptcy import go_bankrupt
-from arena.engine.errors import not_allowed
 from arena.engine.finance.loans.book import Loan, loan_book
 from arena.engine.ledger.claims import shortfall
 from arena.engine.ledger.deals import Deal
 from arena.engine.ledger.net_worth import net_worth
 from arena.engine.ledger.payments import pay
 from arena.engine.model.definition import Json
-from arena.engine.model.money import dollars, usd
+from arena.engine.model.messages import refusal
+from arena.engine.model.money import dollars
 from arena.engine.model.parties import Party, Player
 from arena.engine.registry.rules import Rules
 from arena.engine.table import Table
@@ -88,10 +88,16 @@ def _no_free_money(table: Table, deal: Deal) -> None:
         rounding = deal.rounding if isinstance(party, Player) else 0
         if after < 0 and after + rounding < (before := net_worth(table, party)):
             measure = "net worth" if isinstance(party, Player) else "NAV"
-            raise not_allowed(
-                f"No free money: {deal.what.lower()} would take the {measure} of {borrower}, a "
-                f"borrower, from {usd(before)} to {usd(after)}. It may not end both lower and "
-                f"below zero: leave them {usd(min(0, before) - after)} more."
+            raise refusal(
+                "No free money: {what} would take the {measure} of {borrower:party}, a borrower, "
+                "from {before:money} to {after:money}.",
+                "It may not end both lower and below zero: leave them {more:money} more.",
+                what=deal.what.lower(),
+                measure=measure,
+                borrower=borrower,
+                before=dollars(before),
+                after=dollars(after),
+                more=dollars(min(0, before) - after),
             )
 
 

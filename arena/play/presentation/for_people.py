@@ -1,0 +1,77 @@
+"""Words refusals, warnings and previews for a person: with names, and no tool or id."""
+
+from arena.engine.base.bankruptcy import warnings
+from arena.engine.errors import ActionError, Message, Wording
+from arena.engine.model.definition import Json
+from arena.engine.table import Table
+from arena.play.presentation.log import EventFormatter
+
+
+class PersonFormatter(EventFormatter):
+    """Fills a message's facts for the person in one seat."""
+
+    def __init__(self, table: Table, seat: str) -> None:
+        super().__init__(table)
+        self.seat = seat
+
+    def sentence(self, message: Message) -> str:
+        """Return a message's cause and its fix as one line."""
+        return _capital(" ".join(filter(None, self.parts(message))))
+
+    def parts(self, message: Message) -> tuple[str, str]:
+        """Return a message's cause and its fix."""
+        cause, fix = _for_people(message.cause), _for_people(message.fix)
+        if message.facts is None:
+            return cause, fix
+        return self.vformat(cause, (), message.facts), self.vformat(fix, (), message.facts)
+
+    def log(self, events: list[Json]) -> list[str]:
+        """Return the events' lines in the log."""
+        return [_capital(line) for line in map(self.line, events) if line]
+
+    def as_tile(self, id: str) -> str:
+        return super().as_tile(id) if id in self.table.board.by_id else id  # or any other expense
+
+    def as_has(self, party: str) -> str:
+        return "you have" if party == self.seat else f"{self.as_party(party)} has"
+
+    def as_seats(self, ids: list[str]) -> str:
+        return ", ".join(map(self.as_party, ids))
+
+    def as_ways(self, types: list[str]) -> str:
+        *others, last = [self.table.rules.actions[t].gerund or self.as_words(t) for t in types]
+        return f"{', '.join(others)} or {last}" if others else last
+
+
+class PreviewFormatter(PersonFormatter):
+    """Fills the log lines of a preview, in which the person is "you"."""
+
+    def as_party(self, id: str) -> str:
+        return "you" if id == self.seat else super().as_party(id)
+
+
+def refusal_for_people(table: Table | None, seat: str, error: ActionError) -> Json:
+    """Return a refusal as data: the field at fault, the facts, the cause and a suggestion."""
+    details = error.details
+    if table is None:  # before the game starts there is nothing to name
+        cause, fix = _for_people(details.cause), _for_people(details.fix)
+    else:
+        cause, fix = PersonFormatter(table, seat).parts(details)
+    facts = details.facts or {}
+    return {"field": list(error.field), "facts": facts, "cause": _capital(cause), "suggestion": fix}
+
+
+def warnings_for_people(table: Table, seat: str) -> list[str]:
+    """Return the seat's warnings, as its state gives them to agents."""
+    player = table.state.seats[seat]
+    if table.state.ending is not None or player.out:
+        return []
+    return list(map(PersonFormatter(table, seat).sentence, warnings(table, player)))
+
+
+def _for_people(phrase: str | Wording) -> str:
+    return phrase.for_people if isinstance(phrase, Wording) else phrase
+
+
+def _capital(text: str) -> str:
+    return text[:1].upper() + text[1:]
