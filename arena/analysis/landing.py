@@ -42,11 +42,16 @@ def landing_odds(rules: Rules, stay_in_jail: bool = False) -> LandingOdds:
 
     By default a jailed player pays at once; with `stay_in_jail` they try for doubles.
     """
-    key = ("landing odds", stay_in_jail)
-    if key not in rules.memo:
-        rules.memo[key] = _MarkovChain(rules, stay_in_jail).solve()
-    odds: LandingOdds = rules.memo[key]
-    return odds
+    # They take 10 to 15 ms on a board of 40 tiles, half as long as a whole simulated game.
+    return rules.once(_odds_staying_in_jail if stay_in_jail else _odds_paying_at_once)
+
+
+def _odds_paying_at_once(rules: Rules) -> LandingOdds:
+    return _MarkovChain(rules, stay_in_jail=False).solve()
+
+
+def _odds_staying_in_jail(rules: Rules) -> LandingOdds:
+    return _MarkovChain(rules, stay_in_jail=True).solve()
 
 
 class _MarkovChain:

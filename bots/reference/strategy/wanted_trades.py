@@ -5,7 +5,8 @@ from typing import Final
 from arena import View
 from arena.play.view.deed_terms import DeedTerms
 from bots.reference.valuation.groups import Group
-from bots.reference.valuation.holdings import Holdings
+from bots.reference.valuation.holdings import Holdings, holdings_of
+from bots.reference.valuation.memo import cached
 
 DEADLOCK_ROUNDS: Final = 0.6  # for each tile, before it buys into a group that it cannot finish
 DEADLOCK_BONUS: Final = 0.1  # of the building profit
@@ -31,10 +32,8 @@ def next_wanted_trade(
     view: View, holdings: Holdings, turn: int, budget: float
 ) -> WantedTrade | None:
     """Return a trade that `budget` could pay for, or None. `turn` takes each in rotation."""
-    memo = view.memo
-    trades: list[WantedTrade] | None = memo.get("wants")
-    if trades is None:
-        trades = memo["wants"] = _trades_that_finish_groups(view, holdings)
+    # Without the cache a simulated game among landlords runs 1.5% more bytecode.
+    trades = cached(view, _trades_that_finish_groups, holdings.owner)
     if not (trades or holdings.groups) and view.round >= DEADLOCK_ROUNDS * len(holdings.owners):
         trades = _trades_towards_groups(view, holdings)
     if not trades:
@@ -43,8 +42,9 @@ def next_wanted_trade(
     return affordable[turn % len(affordable)] if affordable else None
 
 
-def _trades_that_finish_groups(view: View, holdings: Holdings) -> list[WantedTrade]:
+def _trades_that_finish_groups(view: View, seat: str) -> list[WantedTrade]:
     """Return the purchases and swaps that would let it build on a group."""
+    holdings = holdings_of(view, seat)
     owners = holdings.owners
     shared: list[tuple[Group, str]] = []
     for group, held in holdings.counts.items():

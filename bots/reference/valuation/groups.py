@@ -1,11 +1,12 @@
 """What each group of the board is worth, from its rents and the odds of landing on it."""
 
 from dataclasses import dataclass
-from typing import Any, Final
+from typing import Final
 
 from arena import View
 from arena.analysis.landing import landing_odds
-from arena.play.view.deed_terms import DeedTerms
+from arena.engine.registry.rules import Rules
+from arena.play.view.deed_terms import DeedTerms, deed_terms_of
 
 # Values look this many rival rolls ahead for each tile of the board: a bigger one is slower.
 ROLLS_AHEAD_PER_TILE: Final = 0.8
@@ -67,15 +68,16 @@ class Group:
 class BoardValues:
     """All that the bots work out from a board and its options, whatever the position."""
 
-    def __init__(self, view: View) -> None:
-        odds = landing_odds(view.rules)
-        options = view.options
-        tiles = len(view.definition.tiles)
+    def __init__(self, rules: Rules) -> None:
+        odds = landing_odds(rules)
+        options = rules.settings
+        terms = deed_terms_of(rules)
+        tiles = len(rules.definition.tiles)
         self.odds = odds.visits
         self.after_roll = odds.after_roll
-        self.deeds = list(view.plots.values())
+        self.deeds = list(terms.values())
         self.buildable_deeds = [deed for deed in self.deeds if deed.building_costs]
-        groups = [[view.plots[id] for id in ids] for ids in view.groups.values()]
+        groups = [[terms[tile.id] for tile in group] for group in rules.board.groups.values()]
         orders = [_building_order(deeds, self.odds, options["even_building"]) for deeds in groups]
         payoffs = [steps[0].payoff for steps in orders if steps and steps[0].payoff > 0]
         self.rolls_ahead = ROLLS_AHEAD_PER_TILE * tiles
@@ -89,7 +91,6 @@ class BoardValues:
         # Sums of money are measured in average deeds, to suit any economy.
         self.average_price = sum([deed.price for deed in self.deeds]) / max(1, len(self.deeds))
         self.least_reserve = LEAST_RESERVE * self.average_price
-        self.latest: dict[str, Any] = {}  # each seat's last Holdings
         self.mortgages: bool = options["mortgages"]
         self.loans: bool = options["loans"]
         self.selling: bool = options["sell_buildings"]
@@ -101,10 +102,8 @@ class BoardValues:
 
 def board_values_of(view: View) -> BoardValues:
     """Return the BoardValues of a view's game, which are worked out once."""
-    board: BoardValues | None = view.rules.memo.get("survey")
-    if board is None:
-        board = view.rules.memo["survey"] = BoardValues(view)
-    return board
+    # They take 1 to 2 ms, as long as some 15 turns of a simulated game.
+    return view.rules.once(BoardValues)
 
 
 def by_payoff(steps: list[BuildingStep]) -> list[BuildingStep]:

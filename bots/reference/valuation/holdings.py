@@ -11,6 +11,7 @@ from bots.reference.valuation.groups import (
     board_values_of,
     by_payoff,
 )
+from bots.reference.valuation.memo import cached
 
 ROLLS_A_TURN: Final = 1.2
 # The reserve is this many times the rent expected on the next roll, and on any later one.
@@ -28,18 +29,11 @@ class Holdings:
         self.owner = owner
         self.owners = owners
         self.deeds: list[DeedTerms] = [deed for deed in board.deeds if owners[deed.place] == owner]
-        # Most changes of hands are between others, and leave the rest as it was.
-        last: Holdings | None = board.latest.get(owner)
-        if last is not None and last.deeds != self.deeds:
-            last = None
-        self.counts: dict[Group, int] = {} if last is None else last.counts
-        self.groups: list[Group] = [] if last is None else last.groups  # those it can build on
-        self.steps: list[BuildingStep] = [] if last is None else last.steps
-        self._unbuildable: list[DeedTerms] | None = None if last is None else last._unbuildable
-        if last is None:
-            self._find_groups()
-            if owner == view.seat:
-                board.latest[owner] = self
+        self.counts: dict[Group, int] = {}  # how many deeds of each group it holds
+        self.groups: list[Group] = []  # those it can build on
+        self.steps: list[BuildingStep] = []
+        self._unbuildable: list[DeedTerms] | None = None
+        self._find_groups()
 
     def _find_groups(self) -> None:
         for deed in self.deeds:
@@ -55,7 +49,7 @@ class Holdings:
     @property
     def unbuildable(self) -> list[DeedTerms]:
         """The deeds that it cannot build on."""
-        if self._unbuildable is None:
+        if self._unbuildable is None:  # keeping it saves 4% of a game among landlords
             at = self.board.group_at
             self._unbuildable = [deed for deed in self.deeds if at[deed.place] not in self.groups]
         return self._unbuildable
@@ -119,11 +113,8 @@ class Holdings:
 
 def holdings_of(view: View, owner: str) -> Holdings:
     """Return the Holdings of a seat or a corporation, cached until a deed changes hands."""
-    memo = view.memo
-    holdings: Holdings | None = memo.get(owner)
-    if holdings is None:
-        holdings = memo[owner] = Holdings(view, owner)
-    return holdings
+    # Without the cache a simulated game runs 10% (landlords) to 17% (bankers) more bytecode.
+    return cached(view, Holdings, owner)
 
 
 def time_left(view: View, board: BoardValues) -> float:
