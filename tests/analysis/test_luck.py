@@ -115,14 +115,15 @@ def test_any_game_has_luck_that_adds_up_to_zero_and_repeats(name):
 
 
 def test_adjusted_results_vary_less_than_raw_ones():
+    """Over 600 games the ratio is 0.32 (0.28 to 0.37). Of samples of 64, 1.5% reach a half."""
     definition, bots, options = load_game("mortgage"), ["landlord"] * 2, {"round_limit": 15}
     raw, adjusted = [], []
-    for seed in map(str, range(16)):
+    for seed in map(str, range(64)):
         game = new_game(definition, bots, seed, options)
         found = luck_of(definition, bots, seed, options, list(play(game, bots)))
         raw.append(float(game.standings()[0]["id"] == "p1"))
         adjusted.append(raw[-1] - found["p1"])
-    assert np.var(adjusted) < np.var(raw)
+    assert np.var(adjusted) < np.var(raw) / 2
 
 
 def test_the_benchmark_recovers_known_savings():
