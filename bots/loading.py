@@ -8,7 +8,7 @@ import traceback
 from pathlib import Path
 from types import ModuleType
 
-from arena.engine.errors import ArenaError, did_you_mean, quoted
+from arena.engine.errors import ArenaError, closest, did_you_mean, quoted
 from arena.engine.text import clean_text
 from arena.play.bot import Bot
 from arena.players.protocol import SeatPlayer
@@ -63,10 +63,10 @@ def _advice(player: str) -> str:
         return "Only bots can play here." if colon else f"Name the model: {provider}:MODEL."
     if player == "remote":
         return "A remote agent plays only in a tournament or a gauntlet."
-    guess = did_you_mean(provider, PROVIDERS if colon else [*REFERENCE, "remote"])
-    if not guess.endswith("?"):
+    meant = closest(provider, PROVIDERS if colon else [*REFERENCE, "remote"])
+    if meant is None:
         return f"Choose from {', '.join(REFERENCE)}, {FORMS}."
-    return f"{guess[:-1]}:{model}?" if colon else guess
+    return f"Did you mean {meant}{colon}{model}?"
 
 
 def _class_in(path: Path, name: str | None) -> type[Bot]:
