@@ -3,6 +3,8 @@
 import json
 import math
 import os
+from collections.abc import Awaitable, Callable
+from typing import TypeVar
 
 import anyio
 
@@ -11,7 +13,9 @@ from arena.engine.model.definition import Json
 from arena.players.prices import Price
 from arena.players.protocol import SeatContext, SetAsideError
 from bots.llm.providers.provider import ModelReply, Provider, ProviderError
-from bots.runtime.backoff import Backoff
+from bots.runtime.backoff import retry
+
+T = TypeVar("T")
 
 PATIENCE_VARIABLE = "ARENA_LLM_PATIENCE"
 PATIENCE_SECONDS = 300.0
@@ -30,8 +34,21 @@ def patience_seconds() -> float:
     return seconds
 
 
-def provider_backoff(patience: float) -> Backoff:
-    return Backoff(first=min(1.0, patience / 100), longest=30.0, patience=patience)
+async def retry_provider(
+    call: Callable[[], Awaitable[T]],
+    patience: float,
+    is_transient: Callable[[ProviderError], bool] = lambda error: error.is_transient,
+    retry_after: Callable[[ProviderError], float] = lambda error: error.retry_after,
+) -> T:
+    """Repeat a call to a provider after each transient error, for up to `patience` seconds."""
+    return await retry(
+        call,
+        lambda error: isinstance(error, ProviderError) and is_transient(error),
+        first=min(1.0, patience / 100),
+        longest=30.0,
+        patience=patience,
+        retry_after=retry_after,
+    )
 
 
 def worst_case(request: Json, output_tokens: int, price: Price) -> float:
@@ -59,20 +76,21 @@ class PaidCaller:
         stays down or the spending cap is reached.
         """
         patience = patience_seconds()
-        backoff = provider_backoff(patience)
+
+        async def ask_once() -> tuple[ModelReply, float]:
+            body, seconds = await self._paid_call(request)
+            return self._provider.reply(body), seconds
+
         with self._context.off_the_clock():
-            while True:
-                try:
-                    body, seconds = await self._paid_call(request)
-                    return self._provider.reply(body), seconds
-                except ProviderError as error:
-                    if not error.is_transient:
-                        raise
-                    if not await backoff.pause(at_least=error.retry_after):
-                        raise SetAsideError(
-                            f"The provider of {self._provider.spec.player} is still failing "
-                            f"after {patience:g} seconds of retries: {error}"
-                        ) from None
+            try:
+                return await retry_provider(ask_once, patience)
+            except ProviderError as error:
+                if not error.is_transient:
+                    raise
+                raise SetAsideError(
+                    f"The provider of {self._provider.spec.player} is still failing "
+                    f"after {patience:g} seconds of retries: {error}"
+                ) from None
 
     async def _paid_call(self, request: Json) -> tuple[Json, float]:
         spending_cap, price = self._context.spending_cap, self._price

@@ -14,7 +14,7 @@ from arena.players.protocol import SeatContext
 from arena.players.spec import PlayerSpec
 from bots.llm import prompt
 from bots.llm.decider import LlmDecider
-from bots.llm.paid_calls import patience_seconds, provider_backoff
+from bots.llm.paid_calls import patience_seconds, retry_provider
 from bots.llm.providers.provider import Provider, ProviderError, output_tokens
 from bots.runtime.seat_client import SeatClient
 from bots.runtime.seat_loop import play_seat
@@ -136,10 +136,10 @@ async def _send_tiny_request(provider: Provider) -> None:
 
 
 async def _retried(call: Callable[[], Awaitable[T]]) -> T:
-    backoff = provider_backoff(min(CHECK_SECONDS, patience_seconds()))
-    while True:
-        try:
-            return await call()
-        except ProviderError as error:
-            if not error.is_transient or error.status == 501 or not await backoff.pause():
-                raise
+    """Retry briefly, whatever Retry-After says. A 501 means that there is no such route."""
+    return await retry_provider(
+        call,
+        min(CHECK_SECONDS, patience_seconds()),
+        is_transient=lambda error: error.is_transient and error.status != 501,
+        retry_after=lambda error: 0.0,
+    )

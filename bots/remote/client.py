@@ -3,6 +3,7 @@
 import json
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
+from functools import partial
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -14,7 +15,7 @@ from arena.engine.model.definition import Json
 from arena.players.protocol import SeatContext, SeatPlayer, SpendingCap, first_error
 from arena.tools.catalog import MCP_PATH
 from bots.remote.reporting import Report, play_reporting
-from bots.runtime.backoff import Backoff
+from bots.runtime.backoff import retry
 
 CALL_SECONDS = 120.0  # a wait takes 50, and the room's pace may hold an action before that
 FIRST_CONTACT_SECONDS = 5.0
@@ -77,31 +78,41 @@ class Connection:
 async def connected(url: str, report: Report = _silent) -> AsyncIterator[Connection]:
     """Open a Connection, or raise ArenaError if no arena answers within a few seconds."""
     address = mcp_address(url)
-    backoff = Backoff(first=0.2, longest=1.0, patience=FIRST_CONTACT_SECONDS)
     mistake: ArenaError | None = None
     async with AsyncExitStack() as stack:
-        while True:
-            client = Client(
-                address,
-                read_timeout_seconds=CALL_SECONDS,
-                validate_tool_results=False,
-                keep_open_on_network_error=True,
+        try:
+            client = await retry(
+                partial(_open_client, stack, address),
+                lambda error: isinstance(error, MCPError),
+                first=0.2,
+                longest=1.0,
+                patience=FIRST_CONTACT_SECONDS,
             )
-            try:
-                await stack.enter_async_context(client)
-                break
-            except* MCPError as errors:
-                why = first_error(errors)
-            if not await backoff.pause():
-                raise ArenaError(
-                    f"No arena answers at {address} ({why}). Is the server running there?"
-                )
+        except MCPError as error:
+            raise ArenaError(
+                f"No arena answers at {address} ({error}). Is the server running there?"
+            ) from None
         try:
             yield Connection(client, address, report)
         except ArenaError as error:
             mistake = error  # raised here, it would leave the client's task groups wrapped
     if mistake is not None:
         raise mistake
+
+
+async def _open_client(stack: AsyncExitStack, address: str) -> Client:
+    """Return a client that stays open with `stack`, or raise one MCPError and not a group."""
+    client = Client(
+        address,
+        read_timeout_seconds=CALL_SECONDS,
+        validate_tool_results=False,
+        keep_open_on_network_error=True,
+    )
+    try:
+        return await stack.enter_async_context(client)
+    except* MCPError as errors:
+        why = first_error(errors)
+    raise why
 
 
 class HttpTools:

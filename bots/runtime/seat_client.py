@@ -12,7 +12,7 @@ from arena.engine.model.definition import Json
 from arena.engine.text import clean_text
 from arena.play.presentation.rulebook import read_definition
 from arena.players.protocol import MALFORMED, VIEW_DETAIL, SeatContext, SetAsideError
-from bots.runtime.backoff import Backoff
+from bots.runtime.backoff import retry
 
 T = TypeVar("T")
 Fault = Literal["malformed", "illegal", "late", "crashed"]
@@ -26,16 +26,19 @@ DEEPEST_MOVE = 16
 
 async def retry_transient(call: Callable[[], Awaitable[T]]) -> T:
     """Repeat a tool call while the server is busy, limiting the rate, or away."""
-    backoff = Backoff(first=0.1, longest=3.0, patience=SERVER_PATIENCE_SECONDS)
-    while True:
-        try:
-            return await call()
-        except ActionError as refusal:
-            if refusal.code not in TRANSIENT:
-                raise
-            if not await backoff.pause():
-                minutes = SERVER_PATIENCE_SECONDS / 60
-                raise SetAsideError(f"Gave up after {minutes:.0f} minutes. {refusal}") from None
+    try:
+        return await retry(
+            call, _is_transient, first=0.1, longest=3.0, patience=SERVER_PATIENCE_SECONDS
+        )
+    except ActionError as refusal:
+        if not _is_transient(refusal):
+            raise
+        minutes = SERVER_PATIENCE_SECONDS / 60
+        raise SetAsideError(f"Gave up after {minutes:.0f} minutes. {refusal}") from None
+
+
+def _is_transient(error: BaseException) -> bool:
+    return isinstance(error, ActionError) and error.code in TRANSIENT
 
 
 def fault_of(refusal: ActionError) -> Fault:

@@ -19,7 +19,9 @@ every_api = pytest.mark.parametrize("api", APIS)
 @every_api
 async def test_passing_failures_are_retried_and_cost_no_fault(provider, api, monkeypatch):
     monkeypatch.setattr("bots.llm.paid_calls.PATIENCE_SECONDS", 60)
-    monkeypatch.setattr("bots.runtime.backoff.random.uniform", lambda *_: 0.001)
+    monkeypatch.setattr(
+        "bots.runtime.backoff.anyio", SimpleNamespace(sleep=lambda _: anyio.sleep(0))
+    )
     monkeypatch.delenv("ARENA_LLM_PATIENCE")
     provider.script = [
         Answer(status=429, headers={"retry-after": "soon"}),
@@ -42,7 +44,7 @@ async def test_retry_after_is_kept_to_and_stops_the_rooms_clock(provider, monkey
     async with table(decision_seconds=30) as room:
         clock = Clock(room, monkeypatch)
         began = clock.now
-        skipping = SimpleNamespace(current_time=anyio.current_time, sleep=clock.passes)
+        skipping = SimpleNamespace(sleep=clock.passes)
         monkeypatch.setattr("bots.runtime.backoff.anyio", skipping)
         usage = await play_out(room, llm(provider), context_at(room))
 
