@@ -16,7 +16,7 @@ from arena.players.spec import PROVIDERS, PlayerSpec
 from bots.reference import REFERENCE
 from bots.runtime.bot_player import BotPlayer
 
-FORMS = "path/to/file.py:Class, openai:MODEL or anthropic:MODEL"
+LLM_FORMS = " or ".join(f"{provider}:MODEL" for provider in PROVIDERS)
 
 
 def make_player(spec: PlayerSpec | str) -> SeatPlayer:
@@ -65,7 +65,7 @@ def _advice(player: str) -> str:
         return "A remote agent plays only in a tournament or a gauntlet."
     meant = closest(provider, PROVIDERS if colon else [*REFERENCE, "remote"])
     if meant is None:
-        return f"Choose from {', '.join(REFERENCE)}, {FORMS}."
+        return f"Choose from {', '.join(REFERENCE)}, path/to/file.py:Class, {LLM_FORMS}."
     return f"Did you mean {meant}{colon}{model}?"
 
 

@@ -14,7 +14,7 @@ from arena.players.prices import Dollars
 from arena.players.protocol import SeatPlayer
 from arena.players.roster import OfferedPlayer
 from arena.players.spec import PlayerSpec, explain_mistake, first_mistake
-from bots.loading import check_player, make_player
+from bots.loading import LLM_FORMS, check_player, make_player
 from bots.reference import REFERENCE
 
 EVERYONE = "*"
@@ -107,7 +107,7 @@ def _check_seats(file: SeatsFile, table: TomlTable) -> None:
         at = partial(table.at, "seats", number)
         if not seat.is_llm:
             at("player").report(
-                f"A seat is openai:MODEL or anthropic:MODEL, not {quoted(seat.player)}.",
+                f"A seat is {LLM_FORMS}, not {quoted(seat.player)}.",
                 "The reference bots are always offered.",
             )
             continue

@@ -68,8 +68,8 @@ class ProviderError(Exception):
 class Provider(ABC):
     """One model behind one client. A subclass speaks one wire format."""
 
-    library: ModuleType
-    client: Any
+    library: ModuleType  # with APIError, APIStatusError and APITimeoutError, as openai has
+    client: Any  # the library's async client, with its own retries off
 
     def __init__(self, spec: PlayerSpec, key: str) -> None:
         self.spec = spec

@@ -5,7 +5,7 @@ import socket
 import pytest
 
 from arena.engine.errors import ArenaError
-from arena.players.spec import PlayerSpec
+from arena.players.spec import PROVIDERS, PlayerSpec
 from bots.loading import check_player, make_player
 from tests.bots.fake_provider import APIS, KEY, KEY_VARIABLE, Answer
 from tests.bots.llm.helpers import llm
@@ -75,7 +75,7 @@ def test_settings_that_cannot_work_fail_without_a_call(provider, settings, messa
         llm(provider, "messages", **settings)
 
 
-@pytest.mark.parametrize("company", ["openai", "anthropic"])
+@pytest.mark.parametrize("company", PROVIDERS)
 def test_a_hosted_model_needs_its_usual_variable(company, monkeypatch):
     monkeypatch.delenv(f"{company.upper()}_API_KEY", raising=False)
     with pytest.raises(ArenaError, match=f"variable {company.upper()}_API_KEY"):
@@ -90,7 +90,7 @@ async def test_a_base_url_means_chat_and_on_loopback_takes_the_usual_key(provide
 
 async def test_the_usual_key_is_kept_from_other_servers(provider, monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", KEY)
-    monkeypatch.setattr("bots.llm.player.LOOPBACK", ())
+    monkeypatch.setattr("bots.llm.api_keys.LOOPBACK", ())
     with pytest.raises(ArenaError, match="needs a key: name the variable"):
         await check_player(PlayerSpec(player="openai:fake", base_url=provider.url))
 
