@@ -1,46 +1,29 @@
-"""One decision of a model: ask, run its tool calls, answer its mistakes, or play the default."""
+"""The conversation with a model: ask it for each decision, or play the default if it fails."""
 
 import json
-from dataclasses import dataclass
 
 import anyio
 
-from arena.engine.errors import ActionError, bad_payload
+from arena.engine.errors import ActionError
 from arena.engine.model.definition import Json
-from arena.players.protocol import OWED, SetAsideError
-from arena.rooms.state.clocks import NOT_DECISIONS, TURN_ALLOWANCE
-from arena.tools.arguments import read_arguments
+from arena.players.protocol import SetAsideError
+from arena.rooms.state.clocks import TURN_ALLOWANCE
 from bots.llm import prompt
 from bots.llm.paid_calls import PaidCaller
-from bots.llm.providers.provider import ModelReply, Provider, ProviderError, ToolCall, ToolResult
+from bots.llm.providers.provider import ModelReply, Provider, ProviderError
+from bots.llm.tool_calls import OpenDecision, ToolRunner, legal_types
 from bots.runtime.seat_client import (
     OVERTAKEN,
-    Fault,
     SeatClient,
-    check_sendable,
-    fault_of,
-    state_in,
 )
 
 RETRIES = 2
 REPLIES_A_DECISION = 8
-CALLS_A_REPLY = 8
 CONTEXT_CHARACTERS = 100_000
 PREFIX_TOPICS = ("actions", "board")
 # How compatible servers report a call that their own model wrote badly.
 GARBLED = ("failed to call a function", "tool call validation failed", "tool_use_failed")
 REQUEST_REFUSED = (400, 413, 422)
-
-
-@dataclass(slots=True)
-class OpenDecision:
-    """The progress of the decision that the model is being asked for."""
-
-    state: Json  # the latest that the model has seen
-    deadline: float  # when the room's clock runs out, if it is not stopped
-    seconds: float  # what is left for the model's own thinking
-    mistakes: int = 0
-    settled: bool = False
 
 
 class LlmDecider:
@@ -52,12 +35,12 @@ class LlmDecider:
         self._seat = seat
         self._provider = provider
         self._caller = PaidCaller(provider, seat.context)
+        self._runner = ToolRunner(seat, self.detail)
         self._usage = seat.context.tally
         self._system = ""
         self._history: list[Json] = []  # only ever added to, or dropped whole
         self._turn: object = None
         self._seconds_this_turn = 0.0
-        self._shown: Json | None = None
 
     async def move(self, state: Json) -> Json:
         if not self._system:
@@ -109,7 +92,7 @@ class LlmDecider:
             self._history = []
         if not self._history:
             self._add_user_message(prompt.state_message(self._usage.memory, state))
-        elif state is not self._shown:
+        elif state is not self._runner.last_shown:
             self._add_user_message(prompt.state_message("", state))
 
     def _add_user_message(self, text: str) -> None:
@@ -138,107 +121,9 @@ class LlmDecider:
         self._history += reply.history
         if not reply.calls:
             why = "Your reply ran out of tokens." if reply.cut_short else "You called no tool."
-            self._mistake(decision, "malformed", why)
+            self._runner.count_mistake(decision, "malformed", why)
             self._add_user_message(
-                f"{why} Call take_action with one of: {', '.join(_legal(decision.state))}."
+                f"{why} Call take_action with one of: {', '.join(legal_types(decision.state))}."
             )
             return
-        results: list[ToolResult] = []
-        stop = ""
-        for call in reply.calls:
-            if stop:
-                results.append(ToolResult(call, f"Not run: {stop}", is_error=True))
-                continue
-            before = decision.state
-            results.append(await self._result(call, decision))
-            if results[-1].is_error:
-                stop = "an earlier call was refused."
-            elif _turn_status(decision.state) != _turn_status(before):
-                stop = "the game has moved on."
-            elif len(results) == CALLS_A_REPLY:
-                stop = f"at most {CALLS_A_REPLY} calls are run from one reply."
-        self._history += self._provider.results(results)
-
-    async def _result(self, call: ToolCall, decision: OpenDecision) -> ToolResult:
-        try:
-            arguments = read_arguments(call.name, _parsed(call.arguments), keyed=False)
-        except ActionError as refusal:
-            self._mistake(decision, "malformed", refusal.message)
-            return _refused(call, refusal, decision.state)
-        try:
-            return ToolResult(call, await self._run(call.name, arguments, decision))
-        except ActionError as refusal:
-            if refusal.code == "invalid_key":
-                raise
-            if arguments.get("dry_run") or call.name != "take_action":
-                return _refused(call, refusal, decision.state)  # asking is no fault
-            now = await self._seat.get_state(self.detail)
-            moved = now["state_version"] != decision.state["state_version"]
-            if moved or now["status"] not in OWED:
-                decision.state, decision.settled = now, True
-            else:
-                self._mistake(decision, fault_of(refusal), refusal.message)
-            return _refused(call, refusal, now)
-
-    async def _run(self, tool: str, arguments: Json, decision: OpenDecision) -> str:
-        if tool == "get_rules":
-            return await self._seat.rules(arguments.get("topic"))
-        if tool == "take_action":
-            return prompt.as_text(await self._act(arguments, decision))
-        # The seat has joined and is needed now, so joining or waiting is only another look.
-        state = await self._seat.get_state(arguments.get("detail", self.detail))
-        return prompt.as_text(state if tool == "get_game_state" else {"state": state})
-
-    async def _act(self, arguments: Json, decision: OpenDecision) -> Json:
-        kind, payload, note = arguments["type"], arguments.get("payload"), arguments.get("note")
-        if arguments.get("dry_run"):
-            return await self._seat.act(kind, payload, dry_run=True)
-        # Once a remote room's clock has run out, this move must not land on a later decision.
-        overdue = anyio.current_time() > decision.deadline
-        seen = decision.state["state_version"]
-        reply = await self._seat.act(
-            kind,
-            payload,
-            expected_version=seen if overdue else arguments.get("expected_version"),
-            wait=True,
-            note=note and note[: prompt.NOTE_CHARACTERS],
-            detail=self.detail,
-        )
-        if note:
-            round = decision.state.get("round", 0)
-            self._usage.memory = prompt.with_note(self._usage.memory, round, note)
-            self._seat.context.tally_changed()
-        state = state_in(reply)
-        decision.settled |= kind not in NOT_DECISIONS or _turn_status(state) != _turn_status(
-            decision.state
-        )
-        decision.state = self._shown = state
-        return reply
-
-    def _mistake(self, decision: OpenDecision, fault: Fault, why: str) -> None:
-        self._seat.count_fault(fault, why)
-        decision.mistakes += 1
-
-
-def _turn_status(state: Json) -> object:
-    return state["status"], state.get("round"), state.get("turn")
-
-
-def _legal(state: Json) -> list[str]:
-    return [action["type"] for action in state.get("legal_actions", [])]
-
-
-def _refused(call: ToolCall, refusal: ActionError, state: Json) -> ToolResult:
-    error = {"error": refusal.code, "message": refusal.message, "legal_actions": _legal(state)}
-    return ToolResult(call, prompt.as_text(error), is_error=True)
-
-
-def _parsed(arguments: object) -> object:
-    try:
-        parsed = json.loads(arguments or "{}") if isinstance(arguments, str) else arguments
-    except (ValueError, RecursionError):
-        raise bad_payload('The arguments are not valid JSON, as {"type":"end_turn"} is.') from None
-    check_sendable(parsed)
-    if isinstance(parsed, dict):  # the instructions speak of a key, so a model may invent one
-        return {name: value for name, value in parsed.items() if name != "agent_key"}
-    return parsed
+        self._history += self._provider.results(await self._runner.run(reply.calls, decision))
