@@ -57,7 +57,8 @@ async def _games(connection: Connection, entrant: HttpTools) -> AsyncIterator[Ht
     """Yield the tools of each game that the tournament gives an entrant."""
     last = None
     while (answer := await retry_transient(entrant.join_game)).get("status") != "done":
-        # A bankrupt seat's key stays the current one until its game ends.
+        # The server holds this call until there is a game. But a bankrupt seat's key stays the
+        # current one until its game ends, and no tool waits for that, so it must be polled.
         if answer.get("agent_key", last) == last:
             await anyio.sleep(ASK_AGAIN_SECONDS)
         else:

@@ -10,7 +10,7 @@ from arena.players.protocol import OWED
 from bots.runtime.seat_client import SeatClient, state_in
 
 FINISHED = frozenset({"game_ended", "you_are_bankrupt"})
-IDLE_SECONDS = 0.1
+LEAST_WAIT_SECONDS = 0.1
 
 
 class Decider(Protocol):
@@ -33,9 +33,10 @@ async def play_seat(seat: SeatClient, decider: Decider) -> None:
             state = await decider.move(state)
         else:
             state = state_in(await seat.wait(decider.detail))
-        # A stopping server answers waits at once; never spin on it.
+        # This is no polling: the wait above blocks until the seat is needed. But a server that is
+        # stopping answers every wait at once, and the loop must not spin on it.
         unmoved = before == (state["status"], state.get("state_version"))
         if unmoved and state["status"] not in OWED:
-            await anyio.sleep_until(began + IDLE_SECONDS)
+            await anyio.sleep_until(began + LEAST_WAIT_SECONDS)
         else:
             await checkpoint()
