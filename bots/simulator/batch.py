@@ -1,17 +1,12 @@
 """Many games, on one core or all. The result does not depend on how many."""
 
 import gc
-import multiprocessing
 import os
-import signal
-import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
-from multiprocessing.connection import Connection, wait
-from multiprocessing.sharedctypes import Synchronized
-from typing import Any
+from functools import partial
 
 from arena.engine.errors import ArenaError
 from arena.engine.model.definition import Json
@@ -23,9 +18,7 @@ from arena.testing import check_invariants
 from bots.loading import bot_class
 from bots.simulator.one_game import play_out
 from bots.simulator.totals import IN_GAMES, WIN_PARTS, Totals
-
-REPORT_SECONDS = 0.2
-YOUNG_OBJECTS = 50_000
+from bots.simulator.workers import YOUNG_OBJECTS, play_in_workers
 
 
 @dataclass(frozen=True, slots=True)
@@ -102,7 +95,7 @@ def simulate(
     jobs = min(jobs, batch.games)
     with suppress(KeyboardInterrupt), _rare_garbage_collection():
         if jobs > 1:
-            _play_in_workers(batch, jobs, totals, progress)
+            play_in_workers(partial(BatchPlayer, batch), batch.games, jobs, totals, progress)
             return totals
         for number in range(batch.games):
             player.play(number, totals)
@@ -124,91 +117,6 @@ def _rare_garbage_collection() -> Iterator[None]:
     finally:
         gc.unfreeze()
         gc.set_threshold(*usual)
-
-
-def _play_in_workers(
-    batch: Batch, jobs: int, totals: Totals, progress: Callable[[int], object]
-) -> None:
-    context = multiprocessing.get_context()
-    dealt = context.Value("q", 0)
-    pipes: list[Connection] = []
-    workers = []
-
-    def gather() -> None:
-        while pipes:
-            for pipe in wait(pipes):
-                assert isinstance(pipe, Connection)
-                try:
-                    report = pipe.recv()
-                except EOFError:
-                    pipes.remove(pipe)
-                    continue
-                if isinstance(report, str):
-                    raise ArenaError(report)
-                totals.add(report)
-                progress(totals.games)
-
-    try:
-        for _ in range(jobs):
-            ours, theirs = context.Pipe(duplex=False)
-            worker = context.Process(target=_work, args=(batch, dealt, theirs), daemon=True)
-            worker.start()
-            theirs.close()
-            pipes.append(ours)
-            workers.append(worker)
-        gather()
-    except KeyboardInterrupt:
-        for worker in workers:
-            worker.terminate()  # a worker answers with what it has finished
-        gather()
-        raise
-    finally:
-        for worker in workers:
-            worker.kill()
-            worker.join()
-    if totals.games < batch.games:
-        raise ArenaError(
-            "A worker process died. A bot may be ending it or using up memory: try --jobs 1."
-        )
-
-
-def _work(batch: Batch, dealt: "Synchronized[Any]", pipe: Connection) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to act on
-    gc.set_threshold(YOUNG_OBJECTS)
-    threading.Thread(target=_end_with_parent, daemon=True).start()
-    totals = Totals()
-    try:
-        signal.signal(signal.SIGTERM, signal.default_int_handler)
-        player = BatchPlayer(batch)
-        reported = time.monotonic()
-        for number in _numbers(dealt, batch.games):
-            player.play(number, totals)
-            if time.monotonic() - reported > REPORT_SECONDS:
-                finished, totals, reported = totals, Totals(), time.monotonic()
-                pipe.send(finished)
-        signal.signal(signal.SIGTERM, signal.SIG_IGN)
-    except ArenaError as mistake:
-        pipe.send(str(mistake))
-    except KeyboardInterrupt:
-        pass
-    pipe.send(totals)
-
-
-def _end_with_parent() -> None:
-    parent = multiprocessing.parent_process()
-    assert parent is not None
-    parent.join()
-    os._exit(1)
-
-
-def _numbers(dealt: "Synchronized[Any]", games: int) -> Iterator[int]:
-    while True:
-        with dealt.get_lock():
-            number = dealt.value
-            dealt.value = number + 1
-        if number >= games:
-            return
-        yield number
 
 
 def cores() -> int:

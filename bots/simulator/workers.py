@@ -1,0 +1,150 @@
+"""Shares a batch's games among the processes of a pool.
+
+A task is a short stint, in which a worker takes game numbers from a shared counter. So a slow game
+holds up no other, and quick ones do not each cost a round trip to the parent.
+"""
+
+import gc
+import multiprocessing
+import os
+import signal
+import threading
+import time
+import traceback
+from collections.abc import Callable
+from concurrent import futures
+from contextlib import suppress
+from functools import cached_property
+from multiprocessing.sharedctypes import Synchronized
+from typing import Protocol
+
+from arena.engine.errors import ArenaError
+from bots.simulator.totals import Totals
+
+STINT_SECONDS = 0.2
+YOUNG_OBJECTS = 50_000  # the garbage collector's first threshold while games are played
+WORKER_DIED = "A worker process died. A bot may be ending it or using up memory: try --jobs 1."
+
+
+class NumberedGames(Protocol):
+    """Plays any game of a batch, given its number."""
+
+    def play(self, number: int, totals: Totals) -> None: ...
+
+
+def play_in_workers(
+    prepare: Callable[[], NumberedGames],
+    games: int,
+    jobs: int,
+    totals: Totals,
+    progress: Callable[[int], object],
+) -> None:
+    """Play games 0 to `games - 1` and add them to `totals`. Each worker calls `prepare` once.
+
+    On Ctrl-C, add the games that had finished and raise KeyboardInterrupt.
+    """
+    next_game = multiprocessing.Value("q", 0)
+    others = set(multiprocessing.active_children())
+    pool = futures.ProcessPoolExecutor(
+        jobs, initializer=_start_worker, initargs=(prepare, games, next_game)
+    )
+
+    def workers() -> set[multiprocessing.process.BaseProcess]:
+        return set(multiprocessing.active_children()) - others
+
+    stints: set[futures.Future[Totals]] = set()
+    try:
+        for _ in range(2 * jobs):  # one more for each worker, so that it never waits for the parent
+            stints.add(pool.submit(_play_stint))
+        while stints:
+            stint = futures.wait(stints, return_when=futures.FIRST_COMPLETED).done.pop()
+            stints.remove(stint)
+            finished = _result_of(stint)
+            totals.add(finished)
+            progress(totals.games)
+            if finished.games:
+                stints.add(pool.submit(_play_stint))
+    except futures.BrokenExecutor:
+        raise ArenaError(WORKER_DIED) from None
+    except KeyboardInterrupt:
+        next_game.value = games
+        for worker in workers():
+            worker.terminate()  # it ends its stint, even in a bot that hangs
+        for stint in stints:
+            if stint.exception() is None:
+                totals.add(stint.result())
+        raise
+    finally:
+        for worker in workers():
+            worker.kill()  # or the pool would wait for games whose results nobody wants
+        pool.shutdown()
+    if totals.games < games:
+        raise ArenaError(WORKER_DIED)
+
+
+def _result_of(stint: futures.Future[Totals]) -> Totals:
+    """Return a stint's games. An error that is not the user's mistake counts as a dead worker."""
+    error = stint.exception()
+    if error is None or isinstance(error, ArenaError | futures.BrokenExecutor):
+        return stint.result()
+    traceback.print_exception(error.__cause__ or error)
+    raise ArenaError(WORKER_DIED)
+
+
+class _WorkerState:
+    """What a worker process keeps between its stints."""
+
+    def __init__(
+        self, prepare: Callable[[], NumberedGames], games: int, next_game: "Synchronized[int]"
+    ) -> None:
+        self._prepare = prepare
+        self._games = games
+        self._next_game = next_game
+
+    @cached_property
+    def player(self) -> NumberedGames:
+        return self._prepare()
+
+    def take_game(self) -> int | None:
+        """Return the number of a game that no worker has taken, or None if there is none."""
+        with self._next_game.get_lock():
+            number = self._next_game.value
+            self._next_game.value = number + 1
+        return number if number < self._games else None
+
+
+_worker: _WorkerState  # set in worker processes only
+
+
+def _start_worker(
+    prepare: Callable[[], NumberedGames], games: int, next_game: "Synchronized[int]"
+) -> None:
+    global _worker
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to act on
+    signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    gc.set_threshold(YOUNG_OBJECTS)
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    _worker = _WorkerState(prepare, games, next_game)
+
+
+def _play_stint() -> Totals:
+    """Play games for STINT_SECONDS, or until none is left or SIGTERM comes, and return them."""
+    totals = Totals()
+    ends = time.monotonic() + STINT_SECONDS
+    with suppress(KeyboardInterrupt):
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        try:
+            while (number := _worker.take_game()) is not None:
+                _worker.player.play(number, totals)
+                if time.monotonic() > ends:
+                    break
+        finally:
+            signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    return totals
+
+
+def _end_with_parent() -> None:
+    parent = multiprocessing.parent_process()
+    assert parent is not None
+    parent.join()
+    os._exit(1)
