@@ -1,18 +1,12 @@
 """The pages' own wording, run in Node on what the engine really says."""
 
-import json
 import re
-import shutil
-import subprocess
-from pathlib import Path
 
 import pytest
 
 from arena import ActionError
 from arena.testing import scenario
-from tests.needs import need
-
-STATIC = Path(__file__).parents[2] / "spectator" / "static"
+from tests.browser.node import STATIC, run_node
 
 RETELL = f"""
 import {{ Table }} from "{(STATIC / "table/model.js").as_uri()}";
@@ -34,15 +28,6 @@ PAYLOADS = [
     {"properties": {"baltic-ave": 1}},
     {"to": "p2", "give": {"cash": 99_999}, "get": {"properties": ["baltic-ave"]}},
 ]
-
-
-def run_node(script, **given):
-    need(shutil.which("node"), "Node is not on PATH")
-    source = f"const given = {json.dumps(given)};{script}"
-    command = ["node", "--input-type=module"]
-    done = subprocess.run(command, input=source, capture_output=True, encoding="utf-8", check=False)
-    assert done.returncode == 0, done.stderr
-    return json.loads(done.stdout)
 
 
 def retold(game, texts):

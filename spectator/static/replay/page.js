@@ -46,13 +46,14 @@ class Replay {
   /** Stops playing and shows the position after `move` steps. */
   seek(move) {
     this.#run = null;
-    this.#show(Math.max(0, Math.min(this.last, Math.trunc(move) || 0)));
+    const target = Math.max(0, Math.min(this.last, Math.trunc(move) || 0));
+    this.table.state = this.timeline.stateAt(target);
+    this.table.setSteps(this.timeline.steps.slice(0, target));
+    this.#show(target);
   }
 
   #show(move) {
     this.#move = move;
-    this.table.state = this.timeline.stateAt(move);
-    this.table.setSteps(this.timeline.steps.slice(0, move));
     this.view.show();
     if (byId("slider")) byId("slider").value = move;
     clearTimeout(this.#addressTimer);
@@ -71,8 +72,10 @@ class Replay {
     const run = Symbol();
     this.#run = run;
     while (this.#move < this.last) {
-      await this.view.animate(this.timeline.steps[this.#move], this.#speed);
+      const step = this.timeline.steps[this.#move];
+      await this.view.animate(step, this.#speed);
       if (this.#run !== run) return;
+      this.table.advance(step);
       this.#show(this.#move + 1);
       await sleep(PAUSE_BETWEEN_MOVES_MS / this.#speed);
       if (this.#run !== run) return;

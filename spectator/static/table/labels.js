@@ -1,4 +1,4 @@
-// The small labels for a party, a deed or an amount, which look alike in every panel.
+// The small labels for a party, a deed, an amount or a remark, which look alike in every panel.
 
 import { groupColour } from "../board/group-colours.js";
 import { monogram, partyColour, partySvg } from "../board/party-icons.js";
@@ -69,4 +69,14 @@ export function deedStrip(table, id) {
   const groups = groupBy(table.tilesOf(id), (tile) => tile.group ?? tile.kind);
   const clusters = [...groups.values()].map((tiles) => h("span", tiles.map(chip)));
   return h("span.deed-strip", { "aria-hidden": "true" }, clusters);
+}
+
+/** Draws table talk or an agent's note as a quotation. */
+export function remarkView(table, { key, kind, seat, text }) {
+  return h(
+    "blockquote",
+    { key, class: kind, vars: { party: colourOf(table, seat) } },
+    h("p.byline", partyLabel(table, seat), h("span.muted", kind === "said" ? "says" : "thinks")),
+    h("p.remark-text", text),
+  );
 }

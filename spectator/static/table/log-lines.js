@@ -1,8 +1,6 @@
 // Turns steps into the lines of the log, which the feed and the board's centre both show.
 
-import { h } from "../lib/dom.js";
 import { capitalize } from "../lib/format.js";
-import { colourOf, partyLabel } from "./labels.js";
 
 // Events that change who is winning, set apart from the routine.
 const IMPORTANT_EVENTS = new Set([
@@ -15,11 +13,13 @@ const IMPORTANT_EVENTS = new Set([
   "game_ended",
 ]);
 
-/** Returns a step's lines as {key, kind, seat, text}. A line of kind "turn" opens a new turn. */
+/** Returns a step's lines as {key, version, kind, seat, text}. Kind "turn" opens a new turn. */
 export function logLinesOf(step) {
+  const { version } = step;
   const lines = step.events.flatMap((event, at) => {
     const line = {
-      key: `${step.version}.${at}`,
+      key: `${version}.${at}`,
+      version,
       type: event.type,
       seat: event.seat,
       text: event.text,
@@ -29,7 +29,7 @@ export function logLinesOf(step) {
       return { ...line, kind: "said", text: step.payload?.text ?? event.text };
     return event.text ? { ...line, kind: IMPORTANT_EVENTS.has(event.type) ? "news" : "plain" } : [];
   });
-  const thought = { key: `${step.version}`, kind: "thought", seat: step.seat, text: step.note };
+  const thought = { key: `${version}`, version, kind: "thought", seat: step.seat, text: step.note };
   return step.note ? [thought, ...lines] : lines;
 }
 
@@ -43,13 +43,3 @@ export function withoutSubject(text, name) {
 
 /** Returns whether a line is table talk or an agent's note. */
 export const isRemark = ({ kind }) => kind === "said" || kind === "thought";
-
-/** Draws table talk or an agent's note as a quotation. */
-export function remarkView(table, { key, kind, seat, text }) {
-  return h(
-    "blockquote",
-    { key, class: kind, vars: { party: colourOf(table, seat) } },
-    h("p.byline", partyLabel(table, seat), h("span.muted", kind === "said" ? "says" : "thinks")),
-    h("p.remark-text", text),
-  );
-}

@@ -1,5 +1,6 @@
 // The data behind the table, which is the screen that the live page and the replay share.
 
+import { logLinesOf } from "./log-lines.js";
 import { retell } from "./retell.js";
 
 const KEPT_STEPS = 400;
@@ -16,6 +17,12 @@ export function applyChanges(state, changes) {
   }
 }
 
+/** Returns a step's last "rolled" event, with the step's version, or null if it has none. */
+export function rollOf({ version, events }) {
+  const roll = events.findLast(({ type }) => type === "rolled");
+  return roll ? { ...roll, version } : null;
+}
+
 /** Holds a game's reference, public state and latest steps, with look-ups. It knows no rules. */
 export class Table {
   #tiles;
@@ -23,6 +30,10 @@ export class Table {
   state = null;
   /** The latest steps, oldest first. */
   steps = [];
+  /** The log lines of those steps. */
+  lines = [];
+  /** The latest roll of the dice, as `rollOf` gives it. */
+  lastRoll = null;
   /** Net worth and win probability, one point a round. */
   points = [];
   /** The viewer's own seat id, if they play. */
@@ -38,12 +49,22 @@ export class Table {
   /** Applies the next step to the state, and keeps it. */
   advance(step) {
     applyChanges(this.state, step.changes);
-    this.setSteps([...this.steps, step]);
+    this.#keep(step);
   }
 
   /** Replaces the kept steps with those that lead up to the state. */
   setSteps(steps) {
-    this.steps = steps.slice(-KEPT_STEPS);
+    Object.assign(this, { steps: [], lines: [], lastRoll: null });
+    for (const step of steps.slice(-KEPT_STEPS)) this.#keep(step);
+  }
+
+  #keep(step) {
+    this.steps.push(step);
+    this.lines.push(...logLinesOf(step));
+    this.lastRoll = rollOf(step) ?? this.lastRoll;
+    if (this.steps.length <= KEPT_STEPS) return;
+    const { version } = this.steps.shift();
+    while (this.lines[0]?.version === version) this.lines.shift();
   }
 
   tile = (id) => this.#tiles.get(id);

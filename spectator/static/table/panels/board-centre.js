@@ -2,8 +2,9 @@
 
 import { h, svg } from "../../lib/dom.js";
 import { label, money } from "../../lib/format.js";
-import { partyIcon } from "../labels.js";
-import { isRemark, logLinesOf, remarkView, withoutSubject } from "../log-lines.js";
+import { partyIcon, remarkView } from "../labels.js";
+import { isRemark, logLinesOf, withoutSubject } from "../log-lines.js";
+import { rollOf } from "../model.js";
 import { endingText, winnerText } from "../wording.js";
 
 const RECENT_STEPS = 12;
@@ -78,8 +79,7 @@ function drawnCard(table, steps) {
 export function boardCentre(table, playing) {
   if (table.state.ending) return gameOver(table);
   const steps = table.steps.slice(-RECENT_STEPS);
-  // From every step, since a turn of much business would outlast its own dice.
-  const roll = eventsOfType(playing ? [...table.steps, playing] : table.steps, "rolled").at(-1);
+  const roll = (playing && rollOf(playing)) ?? table.lastRoll;
   const card = drawnCard(table, steps);
   const remark = !card && steps.flatMap(logLinesOf).findLast(isRemark);
   const { seat } = table.state.turn;

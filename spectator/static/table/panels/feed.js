@@ -2,8 +2,8 @@
 
 import { h } from "../../lib/dom.js";
 import { tabButtons } from "../../widgets/fields.js";
-import { partyLabel } from "../labels.js";
-import { isRemark, logLinesOf, remarkView, withoutSubject } from "../log-lines.js";
+import { partyLabel, remarkView } from "../labels.js";
+import { isRemark, withoutSubject } from "../log-lines.js";
 
 const TURNS_SHOWN = 25;
 const FILTERS = { all: "Log", said: "Talk", thought: "Reasoning" };
@@ -14,10 +14,10 @@ const EMPTY = {
     "No notes to show. Agents' notes open to watchers after the game, or when the host says.",
 };
 
-function turnsOf(table, lines) {
+function turnsOf(table) {
   const opening = table.steps[0]?.version === 1 && { seat: table.state.players[0].id, round: 1 };
   const turns = [{ key: "earlier", lines: [], ...opening }];
-  for (const line of lines) {
+  for (const line of table.lines) {
     if (line.kind === "turn") turns.push({ ...line, lines: [] });
     else turns.at(-1).lines.push(line);
   }
@@ -47,12 +47,11 @@ export class Feed {
 
   view(talkBox) {
     const { table } = this;
-    const lines = table.steps.flatMap(logLinesOf);
     const remarkEntry = (line) => h("li.turn", { key: line.key }, remarkView(table, line));
     const entries =
       this.#filter === "all"
-        ? turnsOf(table, lines).map((turn) => turnView(table, turn))
-        : lines.filter(({ kind }) => kind === this.#filter).map(remarkEntry);
+        ? turnsOf(table).map((turn) => turnView(table, turn))
+        : table.lines.filter(({ kind }) => kind === this.#filter).map(remarkEntry);
     const choose = (filter) => {
       this.#filter = filter;
       this.redraw();

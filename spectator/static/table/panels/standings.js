@@ -33,8 +33,7 @@ function whyAhead(table, [leader, second]) {
 }
 
 /** Names the likeliest winner if that is not the leader, which is when a watcher wonders. */
-function favourite(table, ranked) {
-  const win = table.pointsSoFar().at(-1)?.win ?? {};
+function favourite(table, ranked, win) {
   const best = ranked.reduce((one, other) => (win[other.id] > win[one.id] ? other : one));
   if (table.state.ending || !(win[best.id] - win[ranked[0].id] > CLEAR_EDGE)) return null;
   const owners = [best.id, ...table.chairedBy(best.id).map(({ ticker }) => ticker)];
@@ -67,10 +66,9 @@ function holdings(table, player) {
   ];
 }
 
-function playerRow(table, player, scale, highlight) {
+function playerRow(table, player, win, scale, highlight) {
   const { id } = player;
   const over = table.state.ending;
-  const win = table.pointsSoFar().at(-1)?.win[id];
   const away = table.seats.some((seat) => seat.id === id && (seat.away || seat.revoked));
   const row = h(
     "button.standing",
@@ -117,6 +115,7 @@ const legend = (parts) =>
  */
 export function standingsPanel(table, highlight) {
   const ranked = table.ranked();
+  const { win } = table.pointsSoFar().at(-1);
   const scale = Math.max(1, ...ranked.map(assetsOf));
   const used = ASSETS.filter((part) => ranked.some((player) => player.worth[part] > 0));
   return [
@@ -125,10 +124,10 @@ export function standingsPanel(table, highlight) {
       h("h2.eyebrow", table.state.ending ? "Final standings" : "Standings"),
       h("span.eyebrow", "Net worth"),
     ),
-    h("p.lead-summary", whyAhead(table, ranked), favourite(table, ranked)),
+    h("p.lead-summary", whyAhead(table, ranked), favourite(table, ranked, win)),
     h(
       "ol.standings",
-      ranked.map((player) => playerRow(table, player, scale, highlight)),
+      ranked.map((player) => playerRow(table, player, win[player.id], scale, highlight)),
     ),
     legend(ranked.some(debtOf) ? [...used, "debt"] : used),
   ];
