@@ -13,7 +13,18 @@ const IMPORTANT_EVENTS = new Set([
   "game_ended",
 ]);
 
-/** Returns a step's lines as {key, version, kind, seat, text}. Kind "turn" opens a new turn. */
+// The events whose sentence is about a party other than their `party` or `seat`.
+const SUBJECTS = {
+  offered: (event) => event.from,
+  traded: (event) => event.from,
+  owes: (event) => event.debtor,
+  paid: ({ payer, payee }) => (payer === "bank" ? payee : payer),
+};
+
+/** Returns the id of the party that an event's sentence is about, if there is one. */
+const subjectOf = (event) => SUBJECTS[event.type]?.(event) ?? event.party ?? event.seat;
+
+/** Returns a step's lines as {key, version, kind, seat, subject, text}. "turn" is a heading. */
 export function logLinesOf(step) {
   const { version } = step;
   const lines = step.events.flatMap((event, at) => {
@@ -22,6 +33,7 @@ export function logLinesOf(step) {
       version,
       type: event.type,
       seat: event.seat,
+      subject: subjectOf(event),
       text: event.text,
     };
     if (event.type === "turn_started") return { ...line, kind: "turn", round: event.round };
@@ -33,12 +45,12 @@ export function logLinesOf(step) {
   return step.note ? [thought, ...lines] : lines;
 }
 
-/** Returns a line without its subject, for use under a heading that has just named them. */
-export function withoutSubject(text, name) {
-  if (!text.startsWith(`${name} `)) return text;
-  const rest = text.slice(name.length + 1);
-  // "Ada 2 paid Ada" begins with Ada's name too, but what follows her name is a verb.
-  return /^[a-z]{3,}\b/.test(rest) ? capitalize(rest) : text;
+/** Returns a line's text without its subject, if that is the `player` whom a heading has named. */
+export function withoutSubject({ subject, text }, player) {
+  const opening = `${player?.name} `;
+  // A game's own event may have a seat and still be worded from another angle.
+  const named = player && subject === player.id && text.startsWith(opening);
+  return named ? capitalize(text.slice(opening.length)) : text;
 }
 
 /** Returns whether a line is table talk or an agent's note. */

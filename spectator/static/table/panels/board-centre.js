@@ -60,9 +60,8 @@ function recentLines(table, steps, count) {
   const kept = written.filter(
     ({ type }, at) => !SHOWN_ONLY_WHILE_LAST.includes(type) || at === written.length - 1,
   );
-  const playerName = table.name(table.state.turn.seat);
-  const text = (line) =>
-    thisTurn.includes(line) ? withoutSubject(line.text, playerName) : line.text;
+  const player = table.player(table.state.turn.seat);
+  const text = (line) => (thisTurn.includes(line) ? withoutSubject(line, player) : line.text);
   return kept.slice(-count).map((line) => h("p", { key: line.key }, text(line)));
 }
 
@@ -83,10 +82,10 @@ export function boardCentre(table, playing) {
   const card = drawnCard(table, steps);
   const remark = !card && steps.flatMap(logLinesOf).findLast(isRemark);
   const { seat } = table.state.turn;
-  const playerName = seat === table.you ? "Your turn" : table.name(seat);
+  const headline = seat === table.you ? "Your turn" : table.name(seat);
   const dice = { key: `roll ${roll?.version}`, class: roll?.seat !== seat && "stale" };
   return [
-    h("p.headline.party", partyIcon(table, seat), h("span.truncate", playerName)),
+    h("p.headline.party", partyIcon(table, seat), h("span.truncate", headline)),
     h(".dice", dice, roll?.dice.map(die)),
     h(".news", card, recentLines(table, steps, card ? 1 : 3)),
     h(".last-remark", remark && remarkView(table, remark)),

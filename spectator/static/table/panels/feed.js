@@ -28,7 +28,7 @@ function turnView(table, { key, seat, round, lines }) {
   const lineView = (line) =>
     isRemark(line)
       ? remarkView(table, line)
-      : h("p", { key: line.key, class: line.kind }, withoutSubject(line.text, table.name(seat)));
+      : h("p", { key: line.key, class: line.kind }, withoutSubject(line, table.player(seat)));
   return h(
     "li.turn",
     { key },
