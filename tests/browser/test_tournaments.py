@@ -59,6 +59,22 @@ def test_a_host_runs_a_tournament_and_opens_one_of_its_games(server, open_page):
     expect(page.get_by_role("heading", name="Final standings")).to_be_visible()
 
 
+def test_a_tournament_that_ends_as_its_page_loads_lists_all_its_games(server, open_page):
+    host = server.host()
+    cup = {"entrants": ["hoarder", "random"], "deals": 1, "options": {"round_limit": 3}}
+    made = host.post("/api/tournaments", cup)
+    api = f"/api/tournaments/{made['id']}"
+    until(lambda: host.get(api)["status"] == "ended", "the end of the tournament")
+    page = open_page("about:blank")
+    # The games end just before the status is read, so a list asked for until then is empty.
+    ended = []
+    page.on("response", lambda response: response.url.endswith(api) and ended.append(True))
+    empty = {"total": 0, "games": []}
+    page.route("**/games?*", lambda ask: ask.continue_() if ended else ask.fulfill(json=empty))
+    page.goto(made["url"])
+    expect(page.locator(".games li")).to_have_count(2)
+
+
 def test_a_knockout_shows_its_bracket_on_the_page_and_in_the_report(server, open_page, tmp_path):
     host = server.host()
     cup = {"entrants": ["hoarder"] * 5, "format": "knockout", "deals": 1}
