@@ -44,7 +44,7 @@ async def reference(request: Request) -> Response:
 
 async def rules(request: Request) -> Response:
     topic = request.query_params.get("topic") or None
-    return answer({"text": watching.rules(await room_of(request), topic)})
+    return answer(watching.rules(await room_of(request), topic))
 
 
 async def steps(request: Request) -> Response:

@@ -125,7 +125,7 @@ def _pages(rules: Rules) -> dict[str, list[str]]:
 def rules_text(
     definition: Definition, options: Mapping[str, Any] | None = None, topic: str | None = None
 ) -> str:
-    """One page of a topic. Later pages are named "topic:2" and so on."""
+    """Return one page of a topic. Later pages are named "topic:2" and so on."""
     topics = build_rules(definition, dict(options or {})).once(_pages)
     name, _, page = (topic or "brief").strip().lower().partition(":")
     if name not in topics:
@@ -137,6 +137,6 @@ def rules_text(
 
 
 def read_definition(pages: Sequence[str]) -> Json:
-    """The game's reference, from the texts of every page of the topic `definition`."""
+    """Return the game's reference, from the texts of every page of the topic `definition`."""
     reference: Json = json.loads("".join(json.loads(page)["json"] for page in pages))
     return reference

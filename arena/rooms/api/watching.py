@@ -9,6 +9,7 @@ from arena.engine.errors import ActionError
 from arena.engine.model.definition import Json
 from arena.play.game import Game, seed_hash
 from arena.play.presentation.rulebook import rules_text
+from arena.play.presentation.rules_for_people import rules_for_people
 from arena.records.record import Record
 from arena.records.steps import public_part
 from arena.records.writing import result_of
@@ -144,9 +145,11 @@ async def reference(room: Room) -> Json:
     return {**header["definition"], **header["reference"]}
 
 
-def rules(room: Room, topic: str | None = None) -> str:
-    """Return the rules of the room's game as text."""
-    return rules_text(room.definition, room.state.metadata.game_options, topic)
+def rules(room: Room, topic: str | None = None) -> Json:
+    """Return a page of the agents' rules as `text`, and with no topic the rules for people too."""
+    options = room.state.metadata.game_options
+    page = {"text": rules_text(room.definition, options, topic)}
+    return page if topic else page | rules_for_people(room.definition, options)
 
 
 async def _steps(room: Room, after: int, count: int) -> list[Json]:

@@ -2,31 +2,15 @@
 
 import { get } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { label } from "../lib/format.js";
 import { openDialog } from "../widgets/dialog.js";
 
-const FOR_PROGRAMS = ["options", "definition"];
+const asParagraphs = (texts) => texts.map((text) => h("p", text));
 
-const plainly = (line) =>
-  line
-    .replaceAll(/ \(`\w+`\)/g, "")
-    .replaceAll("`", "")
-    .replaceAll("_", " ");
-
-const paragraphs = (lines) =>
-  lines
-    .filter((line) => line && !line.includes("take_action"))
-    .map((line) => h("p", plainly(line)));
+const section = ({ title, paragraphs }) =>
+  h("details", h("summary", title), h(".stack", asParagraphs(paragraphs)));
 
 export async function showRules(api) {
-  const { text } = await get(`${api}/rules`);
-  const brief = text.split("\n\n")[0].split("\n");
-  const listed = /^More topics: (.*)$/m.exec(text)?.[1].split(", ") ?? [];
-  const topics = listed
-    .map((name) => /^\w+/.exec(name)[0])
-    .filter((n) => !FOR_PROGRAMS.includes(n));
-  const texts = await Promise.all(topics.map((topic) => get(`${api}/rules?topic=${topic}`)));
-  const section = (topic, at) =>
-    h("details", h("summary", label(topic)), h(".stack", paragraphs(texts[at].text.split("\n"))));
-  openDialog("Rules", () => [paragraphs(brief), h(".rows", topics.map(section))], { wide: true });
+  const { summary, sections } = await get(`${api}/rules`);
+  const view = () => [asParagraphs(summary), h(".rows", sections.map(section))];
+  openDialog("Rules", view, { wide: true });
 }
