@@ -2,6 +2,8 @@
 
 from arena.engine.errors import ActionError
 
+RETRY_SECONDS = 0.5  # after a StorageError, for the server's own writes
+
 
 class StorageError(ActionError):
     """The database is full or away. Trying again later is right."""

@@ -1,0 +1,107 @@
+"""`BotSeats`, which runs the bots and models that a host has added to a room."""
+
+import asyncio
+import logging
+from contextlib import suppress
+from copy import deepcopy
+from typing import Any
+
+from arena.accounts.tokens import new_token
+from arena.engine.errors import ArenaError
+from arena.engine.model.definition import Json
+from arena.play.bot import seat_seed
+from arena.players.protocol import SeatContext
+from arena.players.spending_cap import MemorySpendingCap
+from arena.players.usage import SeatUsage
+from arena.rooms.api.seat_tools import SeatTools
+from arena.rooms.room import Room
+from arena.rooms.state.metadata import RoomMetadata
+from arena.rooms.state.room_state import spent_usd
+from arena.rooms.state.seats import Seat
+from arena.rooms.state.transaction import RoomTransaction
+from arena.store.errors import RETRY_SECONDS, StorageError
+
+log = logging.getLogger(__name__)
+
+
+class BotSeats:
+    """A task for each of a room's bot seats, and the spending cap that they share."""
+
+    def __init__(self, room: Room) -> None:
+        self._room = room
+        self._tasks: dict[str, asyncio.Task[None]] = {}  # by seat
+        self._seen: RoomMetadata | None = None
+        roster = room.context.roster
+        cap = roster.room_cap_usd if roster else None
+        self._spending_cap = None if cap is None else MemorySpendingCap(cap, spent_usd(room.state))
+
+    def start_missing(self) -> None:
+        """Start a task for each bot seat that has none and is not vacant."""
+        metadata = self._room.state.metadata
+        if metadata is not self._seen:
+            self._seen = metadata
+            for seat in metadata.seats:
+                if seat.kind == "bot" and not seat.is_vacant and seat.id not in self._tasks:
+                    self._tasks[seat.id] = asyncio.create_task(self._play(seat))
+
+    def stop(self) -> None:
+        for task in self._tasks.values():
+            task.cancel()
+
+    async def _play(self, seat: Seat) -> None:
+        """Play the seat to the end, or vacate it if its player fails."""
+        roster, context = self._room.context.roster, self._context_for(seat)
+        try:
+            if roster is None:
+                raise ArenaError("This server runs no bots.")
+            await roster.player(seat.bot or "").play(context)
+            return
+        except ArenaError as error:
+            why = str(error)
+        except Exception:
+            log.exception("The bot %r crashed", seat.bot)
+            why = "The bot crashed. The server's log has the cause."
+        while True:
+            with suppress(StorageError):
+                await self._room.abandon(seat.id, why)
+                break
+            await asyncio.sleep(RETRY_SECONDS)
+        del self._tasks[seat.id]  # resuming the game tries it again
+
+    def _context_for(self, seat: Seat) -> SeatContext:
+        room, usage = self._room, deepcopy(seat.tally) or SeatUsage()
+
+        def usage_changed() -> None:
+            room.context.spawn(_save_usage(room, seat.uid, usage))
+
+        return SeatContext(
+            tools=_RetryingTools.local(room, seat.id),
+            seed=seat_seed(room.state.metadata.seed, seat.id),
+            tally=usage,
+            spending_cap=self._spending_cap,
+            off_the_clock=lambda: room.off_the_clock(seat.id),
+            tally_changed=usage_changed,
+        )
+
+
+async def _save_usage(room: Room, uid: str, usage: SeatUsage) -> None:
+    def work(transaction: RoomTransaction) -> None:
+        if (seat := transaction.metadata.by_uid(uid)) and seat.tally != usage:
+            index = transaction.metadata.seats.index(seat)
+            transaction.edit().seats[index].tally = deepcopy(usage)
+
+    with suppress(StorageError):  # the next save holds all of this
+        await room.change(work)
+
+
+class _RetryingTools(SeatTools):
+    """Tools that retry an action while the database is away, without making it twice."""
+
+    as_runner = True
+
+    async def take_action(self, type: str, payload: object = None, **how: Any) -> Json:
+        how["action_id"] = how.get("action_id") or new_token()
+        while True:
+            with suppress(StorageError):
+                return await super().take_action(type, payload, **how)
+            await asyncio.sleep(RETRY_SECONDS)
