@@ -53,7 +53,7 @@ class Rooms:
         self.context = RoomContext(roster, max_waits, self._keep)
         self._store = store
         self._holder = leases.LeaseHolder(lease_seconds)
-        self._storage = RoomStorage(store, self._holder) if store else None
+        self._storage = RoomStorage(store, self._holder, self.context.spawn) if store else None
         self._idle_seconds = idle_seconds
         # A room stays in memory while anything holds it: a wait, a stream, a runner, or _recent.
         self._rooms = WeakValueDictionary[str, Room]()
@@ -228,7 +228,7 @@ class Rooms:
     async def _up_to_date(self, room: Room) -> Room:
         self._recent[room] = time.monotonic()
         # A notice may still be on its way, and a caller must see what another server has answered.
-        if room.may_be_behind or self._listener:
+        if room.journal.may_be_behind or self._listener:
             await room.refresh()
         return room
 
@@ -286,7 +286,7 @@ class Rooms:
             else:
                 self.context.spawn(self._take_over(room_id))
         for room in list(self._rooms.values()):
-            if room.may_be_behind:
+            if room.journal.may_be_behind:
                 self._heard(room.id, None)
 
     async def _take_over(self, room_id: str) -> None:

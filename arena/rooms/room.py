@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections import Counter, defaultdict
-from collections.abc import Callable, Coroutine, Iterator
+from collections.abc import Awaitable, Callable, Coroutine, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -13,22 +13,16 @@ from arena.engine.registry.actions import HOST
 from arena.play.game import Game
 from arena.players.roster import Roster
 from arena.records.steps import Move
-from arena.rooms.persistence.database import DatabaseJournal
 from arena.rooms.persistence.journal import Journal
-from arena.rooms.persistence.memory import MemoryJournal
-from arena.rooms.state.automatic_moves import play_due_moves
 from arena.rooms.state.clocks import ClockPauses
 from arena.rooms.state.room_state import RoomState
 from arena.rooms.state.transaction import RoomTransaction
-from arena.store.errors import ConflictError, StorageError
 
 if TYPE_CHECKING:
     from arena.rooms.api.charts import Chart
     from arena.rooms.api.waits import SeatWaits
 
 T = TypeVar("T")
-
-MAX_RACES = 25  # lost in a row to other servers, before a caller is told to try again
 
 
 @dataclass(slots=True)
@@ -74,8 +68,6 @@ class Room:
         self.chart: Chart | None = None
         self.failure: Exception | None = None  # raised by on_step, or by the rules under the clock
         self.discarded = False
-        self.may_be_behind = False  # a write failed, and perhaps only its answer was lost
-        self._lock = asyncio.Lock()
 
     @property
     def code(self) -> str | None:
@@ -97,7 +89,6 @@ class Room:
     @property
     def moves(self) -> list[Move]:
         """Every move so far. Only a table has them."""
-        assert isinstance(self.journal, MemoryJournal), "only a table keeps its moves at hand"
         return self.journal.moves
 
     @property
@@ -105,37 +96,27 @@ class Room:
         """How many of each seat's decisions the clock has made. Only for a table."""
         return Counter(move.seat for move in self.moves if move.by == "clock" and move.seat != HOST)
 
-    async def change(
+    def change(
         self,
         work: Callable[[RoomTransaction], T],
         receipt: str | None = None,
         as_runner: bool = False,
-    ) -> T:
-        """Run `work` on a transaction, store that, publish it, and return what `work` returned.
+    ) -> Awaitable[T]:
+        """Run `work` on a transaction, keep that, publish it, and return what `work` returned.
 
         `work` may be run again if another server wrote first. Raises ConflictError if the receipt
         has been used. With `as_runner`, the write needs this process to hold the room's lease.
         """
-        journal = self.journal
-        if isinstance(journal, DatabaseJournal):
-            # A caller that hangs up must not leave the write half known.
-            commit = self.context.spawn(self._commit(journal, work, receipt, as_runner))
-            try:
-                return await asyncio.shield(commit)
-            except asyncio.CancelledError:
-                commit.add_done_callback(lambda done: done.cancelled() or done.exception())
-                raise
-        if receipt is not None and isinstance(journal, MemoryJournal) and journal.has(receipt):
-            raise ConflictError
-        transaction = RoomTransaction(self.state, self.pauses, stored=False)
+        return self.journal.commit(self, work, receipt, as_runner)
+
+    async def refresh(self, revision: int | None = None) -> None:
+        """Take in what other servers have written, unless `revision` is known already."""
+        await self.journal.refresh(self, revision)
+
+    def new_transaction(self, stored: bool) -> RoomTransaction:
+        transaction = RoomTransaction(self.state, self.pauses, stored)
         transaction.on_step = self.on_step and self._call_step_hook
-        result = work(transaction)
-        if transaction.touched:
-            play_due_moves(transaction)
-            if isinstance(journal, MemoryJournal):
-                journal.append(transaction, receipt)
-            self._publish(transaction.next)
-        return result
+        return transaction
 
     def _call_step_hook(self, move: Move, events: list[Json]) -> None:
         try:
@@ -144,55 +125,12 @@ class Room:
         except Exception as error:  # the move stands; whoever awaits the end is told
             self.failure = error
 
-    async def _commit(
-        self,
-        journal: DatabaseJournal,
-        work: Callable[[RoomTransaction], T],
-        receipt: str | None,
-        runner: bool,
-    ) -> T:
-        async with self._lock:
-            if self.may_be_behind:
-                await self._catch_up(journal)
-            for _ in range(MAX_RACES):
-                transaction = RoomTransaction(self.state, self.pauses, stored=True)
-                result = work(transaction)
-                if not transaction.touched:
-                    return result
-                play_due_moves(transaction)
-                try:
-                    await journal.append(transaction, receipt, runner)
-                except ConflictError:
-                    if await self._catch_up(journal):
-                        continue
-                    raise
-                except StorageError:
-                    self.may_be_behind = True
-                    raise
-                self._publish(transaction.next)
-                if transaction.next.leased and not transaction.base.leased:
-                    self.context.lease_taken(self)
-                return result
-        raise StorageError
-
-    async def refresh(self, revision: int | None = None) -> None:
-        """Take in what other servers have written, unless `revision` is known already."""
-        if isinstance(self.journal, DatabaseJournal):
-            async with self._lock:
-                if revision is None or revision > self.state.revision:
-                    await self._catch_up(self.journal)
-
-    async def _catch_up(self, journal: DatabaseJournal) -> bool:
-        self.may_be_behind = True  # and so it stays, if this read fails
-        room_state = await journal.read_if_newer(self.state)
-        self.may_be_behind = False
-        if room_state is not None:
-            self._publish(room_state)
-        return room_state is not None
-
-    def _publish(self, room_state: RoomState) -> None:
+    def publish(self, room_state: RoomState) -> None:
         self.state = room_state
         self.notify()
+
+    def lease_taken(self) -> None:
+        self.context.lease_taken(self)
 
     def notify(self) -> None:
         """Call every observer."""

@@ -146,7 +146,7 @@ async def test_a_full_disk_refuses_actions_and_play_goes_on_when_there_is_room(t
                 before = await table.p1.get_game_state("full")
                 await table.play()
         assert await table.p1.get_game_state("full") == before
-        await eventually(lambda: bots.may_be_behind)
+        await eventually(lambda: bots.journal.may_be_behind)
 
         await rooms.store.run(lambda db: db.exec_driver_sql("PRAGMA max_page_count=99999").all())
         await table.play(5)

@@ -4,11 +4,13 @@ An entry holds its steps and the small rest of the state. Every so often one hol
 state too, so that a room is read from its last few entries however long its game is.
 """
 
+import asyncio
 import hashlib
 from collections import deque
+from collections.abc import Callable, Coroutine
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeVar
 
 import orjson
 from pydantic import TypeAdapter
@@ -20,16 +22,20 @@ from arena.play.presentation.log import KEPT_STEPS
 from arena.records.changes import apply_changes
 from arena.records.steps import encode, events_of
 from arena.records.writing import build_header
-from arena.rooms.persistence.journal import Journal
-from arena.rooms.state.automatic_moves import MAX_MOVES_PER_WRITE
+from arena.rooms.persistence.journal import Journal, JournalOwner
+from arena.rooms.state.automatic_moves import MAX_MOVES_PER_WRITE, play_due_moves
 from arena.rooms.state.clocks import Clocks
 from arena.rooms.state.metadata import RoomMetadata
 from arena.rooms.state.room_state import RoomState
 from arena.rooms.state.transaction import RoomTransaction
 from arena.store import entries
 from arena.store.database import Store
+from arena.store.errors import ConflictError, StorageError
 from arena.store.leases import LeaseHolder
 
+T = TypeVar("T")
+
+MAX_RACES = 25  # lost in a row to other servers, before a caller is told to try again
 ENTRY_FORMAT = 1
 WHOLE_EVERY = 50  # entries
 READ_BACK = 2 * WHOLE_EVERY  # entries: a whole one, and the seats' recent log
@@ -43,6 +49,7 @@ class RoomStorage:
 
     store: Store
     holder: LeaseHolder
+    spawn: Callable[[Coroutine[Any, Any, Any]], "asyncio.Task[Any]"]  # for a task that must finish
     definitions: dict[str, Definition] = field(default_factory=dict)  # by hash
 
     async def document(self, hash: str) -> Any:
@@ -65,8 +72,69 @@ class DatabaseJournal(Journal):
         self._id = room_id
         self._recent: deque[Json] = deque(maxlen=MAX_MOVES_PER_WRITE)  # spares streams the database
         self._log: deque[tuple[int, list[Json]]] = deque(maxlen=KEPT_STEPS)
+        self._lock = asyncio.Lock()
 
-    async def append(
+    async def commit(
+        self,
+        room: JournalOwner,
+        work: Callable[[RoomTransaction], T],
+        receipt: str | None,
+        as_runner: bool,
+    ) -> T:
+        # A caller that hangs up must not leave the write half known.
+        task: asyncio.Task[T] = self.storage.spawn(self._commit(room, work, receipt, as_runner))
+        try:
+            return await asyncio.shield(task)
+        except asyncio.CancelledError:
+            task.add_done_callback(lambda done: done.cancelled() or done.exception())
+            raise
+
+    async def _commit(
+        self,
+        room: JournalOwner,
+        work: Callable[[RoomTransaction], T],
+        receipt: str | None,
+        as_runner: bool,
+    ) -> T:
+        async with self._lock:
+            if self.may_be_behind:
+                await self._catch_up(room)
+            for _ in range(MAX_RACES):
+                transaction = room.new_transaction(stored=True)
+                result = work(transaction)
+                if not transaction.touched:
+                    return result
+                play_due_moves(transaction)
+                try:
+                    await self._append(transaction, receipt, as_runner)
+                except ConflictError:
+                    if await self._catch_up(room):
+                        continue
+                    raise
+                except StorageError:
+                    self.may_be_behind = True
+                    raise
+                room.publish(transaction.next)
+                if transaction.next.leased and not transaction.base.leased:
+                    room.lease_taken()
+                return result
+        raise StorageError
+
+    async def refresh(self, room: JournalOwner, revision: int | None) -> None:
+        async with self._lock:
+            if revision is None or revision > room.state.revision:
+                await self._catch_up(room)
+
+    async def _catch_up(self, room: JournalOwner) -> bool:
+        """Publish the database's state if it is newer than the room's, and say whether it was."""
+        self.may_be_behind = True  # and so it stays, if this read fails
+        room_state = await self.read_if_newer(room.state)
+        self.may_be_behind = False
+        if room_state is not None:
+            room.publish(room_state)
+        return room_state is not None
+
+    async def _append(
         self, transaction: RoomTransaction, receipt: str | None, as_runner: bool
     ) -> None:
         """Store the transaction as one entry. Raises ConflictError or StorageError."""

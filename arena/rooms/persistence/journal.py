@@ -1,13 +1,54 @@
 """`Journal`, the interface to wherever a room's changes are kept."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
+from typing import Protocol, TypeVar
 
 from arena.engine.model.definition import Json
+from arena.records.steps import Move
 from arena.rooms.state.room_state import RoomState
+from arena.rooms.state.transaction import RoomTransaction
+
+T = TypeVar("T")
+
+
+class JournalOwner(Protocol):
+    """What a journal needs of its `Room`."""
+
+    state: RoomState
+
+    def new_transaction(self, stored: bool) -> RoomTransaction:
+        """Begin a change to the present state. `stored` says that keeping it may fail."""
+
+    def publish(self, room_state: RoomState) -> None:
+        """Make that the present state, and tell the room's observers."""
+
+    def lease_taken(self) -> None:
+        """Start the room's clocks and bots, since a write has given this process its lease."""
 
 
 class Journal(ABC):
     """Keeps one room's changes, and reads its past."""
+
+    may_be_behind = False  # a write failed, and perhaps only its answer was lost
+
+    @abstractmethod
+    async def commit(
+        self,
+        room: JournalOwner,
+        work: Callable[[RoomTransaction], T],
+        receipt: str | None,
+        as_runner: bool,
+    ) -> T:
+        """Carry out `Room.change`."""
+
+    async def refresh(self, room: JournalOwner, revision: int | None) -> None:
+        """Carry out `Room.refresh`. There is nothing to do unless other processes write too."""
+        return
+
+    @property
+    def moves(self) -> list[Move]:
+        raise NotImplementedError("Only a table keeps its moves at hand.")
 
     @abstractmethod
     async def header(self, room_state: RoomState) -> Json:

@@ -1,16 +1,22 @@
 """The journals that need no database: a tournament table's, and a replayed record's."""
 
 import asyncio
+from collections.abc import Callable
 from dataclasses import replace
+from typing import TypeVar
 
 from arena.engine.model.definition import Json
 from arena.play.game import Game
 from arena.records.record import Record
 from arena.records.steps import Move, StepBuilder
 from arena.records.writing import header_of_game
-from arena.rooms.persistence.journal import Journal
+from arena.rooms.persistence.journal import Journal, JournalOwner
+from arena.rooms.state.automatic_moves import play_due_moves
 from arena.rooms.state.room_state import RoomState
 from arena.rooms.state.transaction import RoomTransaction
+from arena.store.errors import ConflictError
+
+T = TypeVar("T")
 
 STEPS_AT_ONCE = 500  # so that a late watcher does not hold up the event loop
 
@@ -19,27 +25,45 @@ class MemoryJournal(Journal):
     """Keeps bare moves, and makes steps of them only if somebody asks."""
 
     def __init__(self, first: Game, moves: list[Move]) -> None:
-        self.moves = moves
+        self._moves = moves
         self._first = first
         self._builder: StepBuilder | None = None
         self._receipts: dict[str, tuple[int, RoomState]] = {}
 
-    def has(self, receipt: str) -> bool:
-        return receipt in self._receipts
+    @property
+    def moves(self) -> list[Move]:
+        return self._moves
 
-    def append(self, transaction: RoomTransaction, receipt: str | None) -> None:
-        self.moves.extend(move for move, _ in transaction.played)
+    async def commit(
+        self,
+        room: JournalOwner,
+        work: Callable[[RoomTransaction], T],
+        receipt: str | None,
+        as_runner: bool,
+    ) -> T:
+        if receipt in self._receipts:
+            raise ConflictError
+        transaction = room.new_transaction(stored=False)
+        result = work(transaction)
+        if transaction.touched:
+            play_due_moves(transaction)
+            self._append(transaction, receipt)
+            room.publish(transaction.next)
+        return result
+
+    def _append(self, transaction: RoomTransaction, receipt: str | None) -> None:
+        self._moves.extend(move for move, _ in transaction.played)
         if receipt is not None:
             room_state = replace(transaction.next, game=None, clocks=transaction.next.clocks.copy())
-            self._receipts[receipt] = len(self.moves), room_state
+            self._receipts[receipt] = len(self._moves), room_state
 
     async def header(self, room_state: RoomState) -> Json:
         return header_of_game(self._first, room_state.metadata.name, self._first.public())
 
     async def steps(self, after: int, count: int) -> list[Json]:
         builder = self._builder = self._builder or StepBuilder(self._first.copy())
-        while (done := len(builder.steps)) < min(after + count, len(self.moves)):
-            builder.add(self.moves[done : done + STEPS_AT_ONCE])
+        while (done := len(builder.steps)) < min(after + count, len(self._moves)):
+            builder.add(self._moves[done : done + STEPS_AT_ONCE])
             await asyncio.sleep(0)
         return builder.steps[after : after + count]
 
@@ -48,7 +72,7 @@ class MemoryJournal(Journal):
             return None
         version, room_state = self._receipts[receipt]
         game = self._first.copy()
-        for move in self.moves[:version]:
+        for move in self._moves[:version]:
             game.apply(move.seat, move.type, move.payload)
         return replace(room_state, game=game)
 
@@ -58,6 +82,16 @@ class RecordJournal(Journal):
 
     def __init__(self, record: Record) -> None:
         self._record = record
+
+    async def commit(
+        self,
+        room: JournalOwner,
+        work: Callable[[RoomTransaction], T],
+        receipt: str | None,
+        as_runner: bool,
+    ) -> T:
+        """Run `work` only for its answer or refusal: nobody hosts or plays in a record."""
+        return work(room.new_transaction(stored=False))
 
     async def header(self, room_state: RoomState) -> Json:
         return self._record.header
