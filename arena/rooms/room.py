@@ -6,21 +6,19 @@ from collections import Counter, defaultdict
 from collections.abc import Awaitable, Callable, Coroutine, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 from arena.engine.model.definition import Definition, Json
 from arena.engine.registry.actions import HOST
 from arena.play.game import Game
 from arena.players.roster import Roster
 from arena.records.steps import Move
+from arena.rooms.chart import Chart
 from arena.rooms.persistence.journal import Journal
 from arena.rooms.state.clocks import ClockPauses
 from arena.rooms.state.room_state import RoomState
+from arena.rooms.state.seat_waits import SeatWaits
 from arena.rooms.state.transaction import RoomTransaction
-
-if TYPE_CHECKING:
-    from arena.rooms.api.charts import Chart
-    from arena.rooms.api.waits import SeatWaits
 
 T = TypeVar("T")
 

@@ -2,7 +2,6 @@
 
 import asyncio
 import time
-from dataclasses import dataclass, field
 from math import inf
 
 from arena.engine.errors import ActionError
@@ -10,20 +9,12 @@ from arena.players.protocol import OWED
 from arena.rooms.room import Room
 from arena.rooms.state.clocks import NUDGE_SECONDS
 from arena.rooms.state.room_state import RoomState
+from arena.rooms.state.seat_waits import SeatWaits
 
 MAX_WAIT_SECONDS = 50
 WAITS_PER_SEAT = 2
 WAITING = "waiting_for_others"
 BANKRUPT = "you_are_bankrupt"
-
-
-@dataclass(slots=True)
-class SeatWaits:
-    """One seat's waits in this process."""
-
-    waits: list["asyncio.Future[str]"] = field(default_factory=list)
-    nudged: float = 0
-    knows_it_is_bankrupt: bool = False
 
 
 def status_of(room_state: RoomState, seat: str) -> str:

@@ -13,7 +13,7 @@ from arena.play.presentation.rules_for_people import rules_for_people
 from arena.records.record import Record
 from arena.records.steps import public_part
 from arena.records.writing import result_of
-from arena.rooms.api.charts import Chart
+from arena.rooms.chart import Chart
 from arena.rooms.room import Room
 from arena.rooms.state.metadata import RoomMetadata
 from arena.rooms.state.room_state import RoomState, spent_usd
@@ -175,8 +175,9 @@ async def history(room: Room) -> list[Json]:
     if room.status == "waiting":
         return []
     if room.chart is None:
-        room.chart = Chart(room, (await room.journal.header(room.state))["start"])
-    return await room.chart.points(room)
+        start = (await room.journal.header(room.state))["start"]
+        room.chart = Chart(room.definition, room.state.metadata.game_options, start)
+    return await room.chart.points(room.journal, room.state.version)
 
 
 async def full_record(room: Room) -> Record:

@@ -3,11 +3,11 @@
 import asyncio
 
 from arena.engine.errors import SetupError
-from arena.engine.model.definition import Json
+from arena.engine.model.definition import Definition, Json
 from arena.engine.saving import load_table
 from arena.play.game import Game, playable_rules
 from arena.records.changes import apply_changes
-from arena.rooms.room import Room
+from arena.rooms.persistence.journal import Journal
 
 PAGE = 100  # steps between chances for other tasks to run
 
@@ -15,19 +15,18 @@ PAGE = 100  # steps between chances for other tasks to run
 class Chart:
     """A room's chart points. It remembers its place, so each step is read once for all watchers."""
 
-    def __init__(self, room: Room, start: Json) -> None:
-        self._definition, self._options = room.definition, room.state.metadata.game_options
+    def __init__(self, definition: Definition, options: Json, start: Json) -> None:
+        self._definition, self._options = definition, options
         self._public = start
         self._read = 0
         self._points = [self._point()]
         self._lock = asyncio.Lock()
 
-    async def points(self, room: Room) -> list[Json]:
-        """Return a point for the start of each round, and one for the present."""
+    async def points(self, journal: Journal, through: int) -> list[Json]:
+        """Return a point for the start of each round, and one for the version `through`."""
         async with self._lock:
-            through = room.state.version
             while self._read < through:
-                for step in await room.journal.steps(self._read, PAGE):
+                for step in await journal.steps(self._read, PAGE):
                     self._read = step["version"]
                     self._public = apply_changes(self._public, step["changes"])
                     if self._public["round"] != self._points[-1]["round"]:
