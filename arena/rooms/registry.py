@@ -5,13 +5,12 @@ import logging
 import re
 import time
 from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
-from contextlib import suppress
 from typing import Self
 from weakref import WeakValueDictionary
 
 from arena.accounts.caller import Caller
 from arena.accounts.tokens import clean_code, digest, new_token
-from arena.engine.errors import ActionError, ArenaError
+from arena.engine.errors import ActionError
 from arena.engine.model.definition import Definition, Json
 from arena.players.roster import Roster
 from arena.records.record import Record
@@ -20,11 +19,13 @@ from arena.rooms import opening
 from arena.rooms.api.seat_tools import SeatTools, invalid_key
 from arena.rooms.persistence.database import DatabaseJournal, RoomStorage
 from arena.rooms.room import Room, RoomContext
+from arena.rooms.running.leased_rooms import LeasedRooms
+from arena.rooms.running.refresher import RoomRefresher
 from arena.rooms.running.runner import RoomRunner
-from arena.store import entries, leases
+from arena.store import entries
 from arena.store.database import Store
 from arena.store.errors import StorageError
-from arena.store.notifications import WriteListener
+from arena.store.leases import LeaseHolder
 
 log = logging.getLogger(__name__)
 
@@ -50,46 +51,57 @@ class Rooms:
     ) -> None:
         self.entrant_hooks: list[Callable[[str, str | None], Awaitable[Json | None]]] = []
         self.finders: list[Callable[[str], Awaitable[Room | None]]] = []
-        self.context = RoomContext(roster, max_waits, self._keep)
+        self.context = RoomContext(roster, max_waits)
         self._store = store
-        self._holder = leases.LeaseHolder(lease_seconds)
-        self._storage = RoomStorage(store, self._holder, self.context.spawn) if store else None
+        self._lease_seconds = lease_seconds
         self._idle_seconds = idle_seconds
         # A room stays in memory while anything holds it: a wait, a stream, a runner, or _recent.
         self._rooms = WeakValueDictionary[str, Room]()
         self._by_key = WeakValueDictionary[str, Room]()
         self._recent: dict[Room, float] = {}
-        self._runners: dict[str, RoomRunner] = {}  # of stored rooms, under a lease
         self._tables: dict[Room, RoomRunner | None] = {}  # kept until they are forgotten
-        self._listener: WriteListener | None = None
-        self._renewed = 0.0
+        self._refresher = RoomRefresher(self.context, self._rooms)
+        self._storage: RoomStorage | None = None
+        self._leased: LeasedRooms | None = None
+        if store:
+            holder = LeaseHolder(lease_seconds)
+            self._storage = RoomStorage(store, holder, self.context.spawn)
+            self._leased = LeasedRooms(store, holder, self.context, self.get)
+            self.context.lease_taken = self._leased.start
 
     async def __aenter__(self) -> Self:
         if self._store and self._store.shared:
-            loop = asyncio.get_running_loop()
-
-            def heard(room_id: str | None = None, revision: int | None = None) -> None:
-                with suppress(RuntimeError):  # the loop has closed
-                    loop.call_soon_threadsafe(self._heard, room_id, revision)
-
-            self._listener = WriteListener(self._store.url, heard, heard)
-        self._upkeep = asyncio.create_task(self._keep_up())
+            self._refresher.listen(self._store)
+        self._upkeep_task = asyncio.create_task(self._repeat_upkeep())
         return self
 
     async def __aexit__(self, *_: object) -> None:
         self.wake_all()
-        self._upkeep.cancel()
-        if self._listener:
-            self._listener.stop()
-        for runner in filter(None, [*self._runners.values(), *self._tables.values()]):
+        self._upkeep_task.cancel()
+        self._refresher.close()
+        if self._leased:
+            self._leased.close()
+        for runner in filter(None, self._tables.values()):
             runner.stop()
-        self.context.spawn(self._hand_over())
-        await asyncio.wait([self._upkeep, *self.context.tasks], timeout=1)
+        await asyncio.wait([self._upkeep_task, *self.context.tasks], timeout=1)
 
-    async def _hand_over(self) -> None:
-        if self._store and self._runners:
-            with suppress(StorageError):
-                await self._store.run(leases.give_up, self._holder.id)
+    async def _repeat_upkeep(self) -> None:
+        while True:
+            try:
+                await self.upkeep()
+            except StorageError:
+                pass  # the store has logged it
+            except Exception:
+                log.exception("Looking after the rooms failed")
+            await asyncio.sleep(self._lease_seconds / 4)
+
+    async def upkeep(self) -> None:
+        """Let idle rooms leave memory, renew the leases, and retry the reads that failed."""
+        cutoff = time.monotonic() - self._idle_seconds
+        self._recent = {room: used for room, used in self._recent.items() if used > cutoff}
+        if self._leased:
+            await self._leased.renew(self._idle_seconds)
+            self._refresher.retry_failed()
 
     def wake_all(self) -> None:
         """End every wait and stream, now and from now on, so that the server can stop."""
@@ -227,8 +239,7 @@ class Rooms:
 
     async def _up_to_date(self, room: Room) -> Room:
         self._recent[room] = time.monotonic()
-        # A notice may still be on its way, and a caller must see what another server has answered.
-        if room.journal.may_be_behind or self._listener:
+        if self._refresher.may_be_stale(room):
             await room.refresh()
         return room
 
@@ -242,58 +253,3 @@ class Rooms:
         definition = await self._storage.definition(room_state.metadata)
         room = Room(room_id, self.context, definition, journal, room_state)
         return self._rooms.setdefault(room_id, room)  # another request may have been quicker
-
-    def _heard(self, room_id: str | None, revision: int | None) -> None:
-        async def catch_up(room: Room) -> None:
-            with suppress(ArenaError):  # the upkeep tries again
-                await room.refresh(revision)
-
-        for room in list(self._rooms.values()) if room_id is None else [self._rooms.get(room_id)]:
-            if room and (revision is None or revision > room.state.revision):
-                self.context.spawn(catch_up(room))
-
-    def _keep(self, room: Room) -> None:
-        runner = self._runners.get(room.id)
-        if room.state.leased and not (runner and runner.running) and not self.context.closing:
-            self._runners[room.id] = RoomRunner(room)
-            self._renewed = self._renewed or time.monotonic()
-
-    async def _keep_up(self) -> None:
-        while True:
-            cutoff = time.monotonic() - self._idle_seconds
-            self._recent = {room: used for room, used in self._recent.items() if used > cutoff}
-            try:
-                if self._store:
-                    await self._tend_leases(self._store)
-            except StorageError:
-                if time.monotonic() - self._renewed > self._holder.seconds:
-                    self._let_go(list(self._runners))  # they are another server's by now
-            except Exception:
-                log.exception("Looking after the rooms failed")
-            await asyncio.sleep(self._holder.seconds / 4)
-
-    async def _tend_leases(self, store: Store) -> None:
-        before, asked = set(self._runners), time.monotonic()
-        if not store.shared:
-            await store.run(leases.free_those_of_dead_processes)
-        held = await store.run(leases.renew, self._holder)
-        self._renewed = asked
-        self._let_go(before - held)
-        for room_id in held:
-            runner = self._runners.get(room_id)
-            if runner and runner.running:
-                await runner.drop_lease_if_idle(self._idle_seconds)
-            else:
-                self.context.spawn(self._take_over(room_id))
-        for room in list(self._rooms.values()):
-            if room.journal.may_be_behind:
-                self._heard(room.id, None)
-
-    async def _take_over(self, room_id: str) -> None:
-        with suppress(ArenaError):  # the next renewal tries again
-            room = await self.get(room_id)
-            self._keep(room)
-
-    def _let_go(self, room_ids: Iterable[str]) -> None:
-        for room_id in room_ids:
-            self._runners.pop(room_id).stop()

@@ -29,7 +29,7 @@ class RoomContext:
 
     roster: Roster | None
     max_waits: int
-    lease_taken: Callable[["Room"], None]
+    lease_taken: Callable[["Room"], None] = lambda room: None
     open_waits: int = 0
     closing: bool = False
     tasks: set["asyncio.Task[Any]"] = field(default_factory=set)

@@ -94,9 +94,9 @@ async def test_one_server_runs_the_bots_and_one_that_has_lost_the_lease_cannot_m
     assert bots[1].games == 0
 
     # The first server stalls: it renews nothing, and does not know that its lease has gone.
-    one._upkeep.cancel()
+    one._upkeep_task.cancel()
     await asyncio.sleep(0.1)
-    await one.store.run(leases.give_up, one._holder.id)
+    await one.store.run(leases.give_up, one._storage.holder.id)
     await eventually(lambda: bots[1].games)
     writes, append = [], entries.append
 

@@ -1,1 +1,1 @@
-"""What a room does by itself: it fires its clocks and runs its bots."""
+"""What goes on with no caller: timed moves, bots, leases, and following other servers."""
