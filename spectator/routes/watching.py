@@ -6,7 +6,7 @@ from starlette.routing import Route
 
 from arena.accounts.caller import Caller
 from arena.engine.model.definition import Json
-from arena.rooms.api import watching
+from arena.rooms.api import event_stream, watching
 from arena.rooms.room import Room
 from spectator.http.authentication import caller_of
 from spectator.http.bodies import query_count
@@ -35,7 +35,7 @@ async def describe(request: Request) -> Response:
 async def events(request: Request) -> Response:
     caller = await caller_of(request)
     after = request.headers.get("last-event-id") or request.query_params.get("after")
-    return RoomStream(services(request), watching.stream(await room_of(request), caller, after))
+    return RoomStream(services(request), event_stream.stream(await room_of(request), caller, after))
 
 
 async def reference(request: Request) -> Response:

@@ -6,7 +6,7 @@ import pytest
 from arena.accounts.caller import Caller
 from arena.play.game import seed_hash
 from arena.records.changes import apply_changes
-from arena.rooms.api import guests, host, watching
+from arena.rooms.api import event_stream, guests, host, watching
 from tests.rooms.helpers import HOST, STRANGER, WATCHER, refused, seated, settle
 
 pytestmark = pytest.mark.anyio
@@ -16,14 +16,14 @@ def read(room, caller=WATCHER, last_event_id=None):
     messages = []
 
     async def reading():
-        async for message in watching.stream(room, caller, last_event_id):
+        async for message in event_stream.stream(room, caller, last_event_id):
             messages.append(message)
 
     return messages, asyncio.create_task(reading())
 
 
 async def all_shown_to(room, caller):
-    stream = watching.stream(room, caller, "0")
+    stream = event_stream.stream(room, caller, "0")
     streamed = [await anext(stream) for _ in range(room.state.version + 1)]
     steps, history = await watching.steps(room, caller), await watching.history(room)
     return json.dumps([watching.describe(room, caller), steps, history, streamed])
@@ -68,12 +68,12 @@ async def test_a_stream_resumes_with_no_gap_or_repeat(rooms, last):
 @pytest.mark.parametrize("last", ["", "-1", "nine", "²", "9" * 5000, "99"])
 async def test_an_id_that_cannot_be_resumed_from_gets_a_snapshot(rooms, last):
     table = await seated(rooms)
-    assert (await anext(watching.stream(table.room, WATCHER, last))).event == "snapshot"
+    assert (await anext(event_stream.stream(table.room, WATCHER, last))).event == "snapshot"
 
 
 async def test_a_reader_who_stops_holds_nothing_up_and_misses_nothing(rooms):
     table = await seated(rooms)
-    stream = watching.stream(table.room, WATCHER)
+    stream = event_stream.stream(table.room, WATCHER)
     await anext(stream)
     observers = len(table.room.observers)
     await table.play(100)

@@ -6,7 +6,7 @@ import pytest
 
 from arena import ActionError
 from arena.records.verifying import verify
-from arena.rooms.api import guests, host, watching
+from arena.rooms.api import event_stream, guests, host, watching
 from arena.store import entries, leases
 from tests.rooms.helpers import (
     HOST,
@@ -69,7 +69,7 @@ async def test_waits_and_streams_hear_of_the_other_servers_writes(pair):
     table = await seated(one, agents=3)
     second, third = [await other.tools(key) for key in table.keys[1:]]
     waits = [asyncio.create_task(tools.wait_for_turn()) for tools in (second, third)]
-    stream = watching.stream(second.room, WATCHER, "0")
+    stream = event_stream.stream(second.room, WATCHER, "0")
     while table.room.game.to_act() == ["p1"]:
         await table.play()
     assert (await waits[0])["woke_because"] == "your_turn"

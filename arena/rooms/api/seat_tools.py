@@ -13,8 +13,9 @@ from arena.engine.text import clean_text
 from arena.play.presentation.rulebook import rules_text
 from arena.play.presentation.seat_state import DETAILS
 from arena.players.names import read_name
-from arena.players.protocol import OWED, VIEW_DETAIL
+from arena.players.protocol import VIEW_DETAIL
 from arena.rooms.api import waits
+from arena.rooms.api.seat_state import state_for
 from arena.rooms.room import Room
 from arena.rooms.state.clocks import ROLL
 from arena.rooms.state.metadata import NOTE_LENGTH, RoomMetadata
@@ -24,7 +25,6 @@ from arena.rooms.state.transaction import RoomTransaction
 from arena.store.errors import ConflictError, StorageError
 
 YIELD_EVERY = 32  # actions: a bot that never has to wait must still let other tasks run
-NEED_RIVALS = ("trade_offer_for_you", "vote_for_you")  # cannot be judged from a brief state
 
 
 def invalid_key() -> ActionError:
@@ -213,54 +213,10 @@ class SeatTools:
         woke: str | None = None,
         now: float | None = None,
     ) -> Json:
-        """Build a reply's state. By default it is brief, unless the seat has news to act on."""
         self._check_detail(detail)
-        self._seat(self.room.state.metadata)
-        seat, game, clocks = self._seat(room_state.metadata), room_state.game, room_state.clocks
-        status = waits.status_of(room_state, seat.id)
-        if game is None:
-            return _state_without_a_game(room_state, seat, status)
-        if woke == "your_turn" and status == waits.WAITING and seat.id in clocks.owed:
-            status = woke  # its own offer is still unanswered, but it has slept long enough
-        since = clocks.acted.get(seat.id, 0) if since is None else since
-        state: Json
-        if detail == VIEW_DETAIL:
-            # A stored room's game is never changed, and under strict order nobody else may move.
-            still = (
-                room_state.public is not None or room_state.metadata.game_options["strict_order"]
-            )
-            state = {
-                "state_version": game.version,
-                "view": (game if still else game.copy()).view(seat.id),
-            }
-        else:
-            if detail is None:
-                news = any(v > since for other, v in clocks.moved.items() if other != seat.id)
-                wide = status in NEED_RIVALS or (news and status in OWED)
-                detail = "standard" if wide else "brief"
-            state = game.state(seat.id, detail, since, room_state.public)
-        state["status"] = status
-        if status == "paused":
-            state.pop("legal_actions", None)
-        deadline = clocks.deadline(seat.id, room_state.metadata.options, self.room.pauses)
-        if deadline is not None:
-            left = max(0, deadline - (clocks.stopped_at or now or time.time()))
-            state["seconds_left"] = (
-                left if detail == VIEW_DETAIL else round(left, 1 if left < 10 else None)
-            )
-        return state
-
-
-def _state_without_a_game(room_state: RoomState, seat: Seat, status: str) -> Json:
-    others = [other for other in room_state.metadata.seats if other.joined and other is not seat]
-    state = {
-        "status": status,
-        "state_version": room_state.version,
-        "you": {"id": seat.id, "name": seat.name},
-        "rivals": [{"id": other.id, "name": other.name} for other in others],
-        "standings": (room_state.public or {}).get("standings"),
-    }
-    return {key: value for key, value in state.items() if value or key == "state_version"}
+        self._seat(self.room.state.metadata)  # the key must work now, though the state be older
+        seat = self._seat(room_state.metadata)
+        return state_for(room_state, self.room.pauses, seat, detail, since, woke, now)
 
 
 def _check_can_act(room_state: RoomState, expected_version: int | None) -> None:

@@ -1,4 +1,4 @@
-"""What a seat is told its status is, and the calls that sleep until it is needed."""
+"""The waits in which a seat sleeps until it is needed."""
 
 import asyncio
 import time
@@ -6,29 +6,13 @@ from math import inf
 
 from arena.engine.errors import ActionError
 from arena.players.protocol import OWED
+from arena.rooms.api.seat_state import BANKRUPT, WAITING, status_of
 from arena.rooms.room import Room
 from arena.rooms.state.clocks import NUDGE_SECONDS
-from arena.rooms.state.room_state import RoomState
 from arena.rooms.state.seat_waits import SeatWaits
 
 MAX_WAIT_SECONDS = 50
 WAITS_PER_SEAT = 2
-WAITING = "waiting_for_others"
-BANKRUPT = "you_are_bankrupt"
-
-
-def status_of(room_state: RoomState, seat: str) -> str:
-    """Return the status that a seat is told: the game's, unless the room overrides it."""
-    phase = room_state.metadata.status
-    if phase in ("waiting", "ended"):
-        return "waiting_for_start" if phase == "waiting" else "game_ended"
-    game = room_state.live_game()
-    status: str = game.status(seat)
-    if phase == "paused" and status != BANKRUPT:
-        return "paused"
-    if status == "your_turn" and game.ordered_action(seat) is not None:
-        return WAITING  # its standing orders are only waiting for the pace
-    return status
 
 
 class _Wait:

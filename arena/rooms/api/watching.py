@@ -1,8 +1,6 @@
 """What a watcher can read of a room. Whoever knows a room's id may watch it."""
 
 import time
-from collections.abc import AsyncGenerator
-from typing import NamedTuple
 
 from arena.accounts.caller import Caller
 from arena.engine.errors import ActionError
@@ -20,15 +18,6 @@ from arena.rooms.state.room_state import RoomState, spent_usd
 from arena.rooms.state.seats import Seat
 
 MAX_STEPS = 2000  # in one answer
-STREAM_PAGE = 200
-
-
-class StreamMessage(NamedTuple):
-    """One event of a room's stream. Its id is the game's version."""
-
-    event: str
-    id: str | None
-    data: Json
 
 
 def _is_revealed(metadata: RoomMetadata) -> bool:
@@ -36,7 +25,8 @@ def _is_revealed(metadata: RoomMetadata) -> bool:
     return metadata.status == "ended" and not metadata.withheld
 
 
-def _sees_notes(metadata: RoomMetadata, caller: Caller) -> bool:
+def sees_notes(metadata: RoomMetadata, caller: Caller) -> bool:
+    """Whether the caller may read agents' notes. In play, by default only a host with no seat."""
     if _is_revealed(metadata) or metadata.options.show_notes:
         return True
     return metadata.is_host(caller) and metadata.seat_of(caller) is None
@@ -107,7 +97,7 @@ def describe(room: Room, caller: Caller, with_state: bool = True) -> Json:
         "you": {
             "host": is_host,
             "seat": own and own.id,
-            "sees_notes": _sees_notes(metadata, caller),
+            "sees_notes": sees_notes(metadata, caller),
         },
         "rejoins": [
             {"id": r.id, "seat": seat.id, "name": seat.name, "check": r.check, "expires": r.expires}
@@ -152,7 +142,7 @@ def rules(room: Room, topic: str | None = None) -> Json:
     return page if topic else page | rules_for_people(room.definition, options)
 
 
-async def _steps(room: Room, after: int, count: int) -> list[Json]:
+async def read_steps(room: Room, after: int, count: int) -> list[Json]:
     """Read steps, but none beyond the room in memory, though another server may have more."""
     count = min(count, room.state.version - after)
     return await room.journal.steps(after, count) if count > 0 else []
@@ -161,8 +151,8 @@ async def _steps(room: Room, after: int, count: int) -> list[Json]:
 async def steps(room: Room, caller: Caller, after: int = 0, limit: int = 500) -> Json:
     """Return a page of steps without their secrets. The first page has the starting state too."""
     after, room_state = max(0, after), room.state
-    found = await _steps(room, after, min(limit, MAX_STEPS))
-    notes = _sees_notes(room.state.metadata, caller)
+    found = await read_steps(room, after, min(limit, MAX_STEPS))
+    notes = sees_notes(room.state.metadata, caller)
     answer = {"steps": [public_part(step, notes) for step in found], "version": room_state.version}
     if after == 0:
         started = room_state.metadata.status != "waiting"
@@ -185,7 +175,7 @@ async def full_record(room: Room) -> Record:
     room_state, found = room.state, list[Json]()
     if room_state.metadata.status != "ended":
         raise ActionError("not_ended", "The record is ready when the game has ended.")
-    while page := await _steps(room, len(found), MAX_STEPS):
+    while page := await read_steps(room, len(found), MAX_STEPS):
         found += page
     kinds = {"kinds": [seat.kind for seat in room_state.metadata.seats]}
     return Record(
@@ -200,44 +190,3 @@ async def record(room: Room) -> bytes:
     if room.state.metadata.withheld:
         raise ActionError("withheld", "The record is served when its tournament has ended.")
     return (await full_record(room)).to_bytes()
-
-
-async def stream(
-    room: Room, caller: Caller, last_event_id: str | None = None
-) -> AsyncGenerator[StreamMessage, None]:
-    """Yield a snapshot, then every step once and in order, and each change to the room.
-
-    It reads from the journal at its reader's speed, so a slow one has no queue to fill.
-    """
-    sent = _resume_point(room, last_event_id)  # the version that the reader has
-    described: RoomMetadata | None = None
-    while not room.closing:
-        room_state = room.state
-        if sent is not None and sent < room_state.version:
-            found = await _steps(room, sent, STREAM_PAGE)
-            notes = _sees_notes(room.state.metadata, caller)
-            for step in found:
-                sent, data = step["version"], public_part(step, notes)
-                if sent == room.state.version:
-                    data["clocks"] = describe_clocks(room)
-                yield StreamMessage("step", str(sent), data)
-        elif sent is None and room_state.metadata.status != "waiting":
-            sent, described = room_state.version, room_state.metadata
-            yield StreamMessage("snapshot", str(sent), describe(room, caller))
-        elif room_state.metadata is not described:
-            first, described = described is None and sent is None, room_state.metadata
-            yield StreamMessage(
-                "snapshot" if first else "room", None, describe(room, caller, first)
-            )
-        elif room_state.metadata.status == "ended":
-            yield StreamMessage("end", None, {})
-            return
-        else:
-            await room.next_change()
-
-
-def _resume_point(room: Room, last_event_id: str | None) -> int | None:
-    text = (last_event_id or "").strip()
-    if room.status == "waiting" or not (text.isascii() and text.isdigit() and len(text) < 12):
-        return None
-    return int(text) if int(text) <= room.state.version else None

@@ -1,0 +1,62 @@
+"""The stream of events by which a watcher follows a room live."""
+
+from collections.abc import AsyncGenerator
+from typing import NamedTuple
+
+from arena.accounts.caller import Caller
+from arena.engine.model.definition import Json
+from arena.records.steps import public_part
+from arena.rooms.api.watching import describe, describe_clocks, read_steps, sees_notes
+from arena.rooms.room import Room
+from arena.rooms.state.metadata import RoomMetadata
+
+STREAM_PAGE = 200  # steps read from the journal at once
+
+
+class StreamMessage(NamedTuple):
+    """One event of a room's stream. Its id is the game's version."""
+
+    event: str
+    id: str | None
+    data: Json
+
+
+async def stream(
+    room: Room, caller: Caller, last_event_id: str | None = None
+) -> AsyncGenerator[StreamMessage, None]:
+    """Yield a snapshot, then every step once and in order, and each change to the room.
+
+    It reads from the journal at its reader's speed, so a slow one has no queue to fill.
+    """
+    sent = _resume_point(room, last_event_id)  # the version that the reader has
+    described: RoomMetadata | None = None
+    while not room.closing:
+        room_state = room.state
+        if sent is not None and sent < room_state.version:
+            found = await read_steps(room, sent, STREAM_PAGE)
+            notes = sees_notes(room.state.metadata, caller)
+            for step in found:
+                sent, data = step["version"], public_part(step, notes)
+                if sent == room.state.version:
+                    data["clocks"] = describe_clocks(room)
+                yield StreamMessage("step", str(sent), data)
+        elif sent is None and room_state.metadata.status != "waiting":
+            sent, described = room_state.version, room_state.metadata
+            yield StreamMessage("snapshot", str(sent), describe(room, caller))
+        elif room_state.metadata is not described:
+            first, described = described is None and sent is None, room_state.metadata
+            yield StreamMessage(
+                "snapshot" if first else "room", None, describe(room, caller, first)
+            )
+        elif room_state.metadata.status == "ended":
+            yield StreamMessage("end", None, {})
+            return
+        else:
+            await room.next_change()
+
+
+def _resume_point(room: Room, last_event_id: str | None) -> int | None:
+    text = (last_event_id or "").strip()
+    if room.status == "waiting" or not (text.isascii() and text.isdigit() and len(text) < 12):
+        return None
+    return int(text) if int(text) <= room.state.version else None
