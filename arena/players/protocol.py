@@ -5,8 +5,10 @@ from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from typing import Protocol
 
-from arena.engine.errors import ArenaError
 from arena.engine.model.definition import Json
+from arena.players.errors import SetAsideError as SetAsideError
+from arena.players.errors import first_error as first_error
+from arena.players.spending_cap import SpendingCap as SpendingCap
 from arena.players.usage import SeatUsage
 
 # In process only: the reply's state is {"status", "state_version", "view": View}, unserialised.
@@ -46,25 +48,6 @@ class Tools(Protocol):
     ) -> Json: ...
 
     async def get_rules(self, topic: str | None = None) -> str: ...
-
-
-class SetAsideError(ArenaError):
-    """The seat cannot go on through no fault of its player, so the game must not be scored."""
-
-
-def first_error(error: BaseException) -> BaseException:
-    """Return the first error inside any nested exception groups, as task groups raise them."""
-    return first_error(error.exceptions[0]) if isinstance(error, BaseExceptionGroup) else error
-
-
-class SpendingCap(Protocol):
-    """A spending cap, which seats that play at once may share."""
-
-    async def reserve(self, usd: float) -> None:
-        """Hold a call's worst case, or raise SetAsideError if the cap cannot cover it."""
-
-    async def settle(self, reserved: float, spent: float) -> None:
-        """Release what was held for a call, and charge what it really cost."""
 
 
 @dataclass(slots=True)

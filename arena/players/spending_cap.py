@@ -1,11 +1,22 @@
 """A cap on the real money that LLM seats spend."""
 
 from dataclasses import dataclass
+from typing import Protocol
 
 import anyio
 
+from arena.players.errors import SetAsideError
 from arena.players.prices import cost_text
-from arena.players.protocol import SetAsideError
+
+
+class SpendingCap(Protocol):
+    """A spending cap, which seats that play at once may share."""
+
+    async def reserve(self, usd: float) -> None:
+        """Hold a call's worst case, or raise SetAsideError if the cap cannot cover it."""
+
+    async def settle(self, reserved: float, spent: float) -> None:
+        """Release what was held for a call, and charge what it really cost."""
 
 
 @dataclass(slots=True)

@@ -3,7 +3,7 @@ import gc
 
 import pytest
 
-from arena.players.protocol import SetAsideError
+from arena.players.errors import SetAsideError
 from arena.rooms.api import host, watching
 from tests.rooms.helpers import (
     HOST,
