@@ -1,9 +1,8 @@
 """A cap on the real money that LLM seats spend."""
 
-from dataclasses import dataclass
+import asyncio
+from dataclasses import dataclass, field
 from typing import Protocol
-
-import anyio
 
 from arena.players.errors import SetAsideError
 from arena.players.prices import cost_text
@@ -26,6 +25,7 @@ class MemorySpendingCap:
     cap_usd: float
     spent_usd: float = 0.0
     held_usd: float = 0.0
+    _settled: asyncio.Event = field(default_factory=asyncio.Event, init=False, compare=False)
 
     async def reserve(self, usd: float) -> None:
         while self.spent_usd + self.held_usd + usd > self.cap_usd:
@@ -35,9 +35,11 @@ class MemorySpendingCap:
                     f"The spending cap of {cap} is reached: "
                     f"{spent} is spent and the next call may cost {call}."
                 )
-            await anyio.sleep(0.05)  # a call under way will give back most of what it holds
+            self._settled.clear()
+            await self._settled.wait()  # a call under way gives back most of what it holds
         self.held_usd += usd
 
     async def settle(self, reserved: float, spent: float) -> None:
         self.held_usd = round(self.held_usd - reserved, 12)
         self.spent_usd += spent
+        self._settled.set()

@@ -9,7 +9,9 @@ from sqlalchemy import URL
 log = logging.getLogger(__name__)
 
 CHANNEL = "arena_rooms"
-POLL_SECONDS = 0.25  # how soon the thread notices that it should stop or reconnect
+# How soon the thread stops or reconnects. Notices arrive at once, but psycopg's wait for them
+# cannot be interrupted from another thread.
+POLL_SECONDS = 0.25
 
 
 class WriteListener:

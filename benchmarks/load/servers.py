@@ -17,10 +17,11 @@ ARENA = ("-c", "from arena.cli.main import main; main()")
 class MeasuredServer:
     """A server's process, whose CPU time and memory can be read."""
 
-    def __init__(self, pid: int, port: int, start_seconds: float) -> None:
+    def __init__(self, process: "subprocess.Popen[str]", port: int, start_seconds: float) -> None:
         self.port = port
         self.start_seconds = start_seconds
-        self._process = psutil.Process(pid)
+        self._process = psutil.Process(process.pid)
+        self._child = process
 
     def cpu_seconds(self) -> float:
         """Return the CPU time of all its threads, in user space and in the kernel."""
@@ -32,9 +33,8 @@ class MeasuredServer:
 
     def seconds_to_stop(self) -> float:
         began = time.perf_counter()
-        self._process.terminate()
-        while self._process.status() != psutil.STATUS_ZOMBIE:
-            time.sleep(0.01)
+        self._child.terminate()
+        self._child.wait()
         return time.perf_counter() - began
 
 
@@ -47,7 +47,7 @@ def started(*arguments: str, **settings: str) -> Iterator[MeasuredServer]:
         try:
             for line in process.stdout or ():
                 if address := re.search(r"http://127\.0\.0\.1:(\d+)", line):
-                    yield MeasuredServer(process.pid, int(address[1]), time.perf_counter() - began)
+                    yield MeasuredServer(process, int(address[1]), time.perf_counter() - began)
                     return
             raise RuntimeError("The server did not start.")
         finally:

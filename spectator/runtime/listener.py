@@ -54,6 +54,14 @@ class _BoundedHeaders(HttpToolsProtocol):
 class _Uvicorn(uvicorn.Server):
     """uvicorn's server, fitted to run inside another program's event loop."""
 
+    def __init__(self, config: uvicorn.Config) -> None:
+        super().__init__(config)
+        self.listening: asyncio.Future[None] = asyncio.get_running_loop().create_future()
+
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        await super().startup(sockets)
+        self.listening.set_result(None)
+
     @contextmanager
     def capture_signals(self) -> Iterator[None]:
         """Leave signals to the Listener: uvicorn's handler would end every server's streams."""
@@ -122,9 +130,9 @@ class Listener:
         with catching_signals(self.stop):
             running = asyncio.create_task(server.serve([self._socket]))
             try:
-                while not server.started:
-                    if (await asyncio.wait([running], timeout=0.005))[0]:
-                        running.result()
+                await asyncio.wait([server.listening, running], return_when=asyncio.FIRST_COMPLETED)
+                if running.done():
+                    running.result()  # raises whatever kept it from starting
                 yield
             finally:
                 with anyio.CancelScope(shield=True):

@@ -6,6 +6,8 @@ from contextlib import suppress
 from copy import deepcopy
 from typing import Any
 
+from tenacity import retry, retry_if_exception_type, wait_fixed
+
 from arena.accounts.tokens import new_token
 from arena.engine.errors import ArenaError
 from arena.engine.model.definition import Json
@@ -22,6 +24,9 @@ from arena.rooms.state.transaction import RoomTransaction
 from arena.store.errors import RETRY_SECONDS, StorageError
 
 log = logging.getLogger(__name__)
+
+_until_stored = retry(retry=retry_if_exception_type(StorageError), wait=wait_fixed(RETRY_SECONDS))
+_take_action_until_stored = _until_stored(SeatTools.take_action)
 
 
 class BotSeats:
@@ -61,11 +66,7 @@ class BotSeats:
         except Exception:
             log.exception("The bot %r crashed", seat.bot)
             why = "The bot crashed. The server's log has the cause."
-        while True:
-            with suppress(StorageError):
-                await self._room.abandon(seat.id, why)
-                break
-            await asyncio.sleep(RETRY_SECONDS)
+        await _until_stored(self._room.abandon)(seat.id, why)
         del self._tasks[seat.id]  # resuming the game tries it again
 
     def _context_for(self, seat: Seat) -> SeatContext:
@@ -101,7 +102,4 @@ class _RetryingTools(SeatTools):
 
     async def take_action(self, type: str, payload: object = None, **how: Any) -> Json:
         how["action_id"] = how.get("action_id") or new_token()
-        while True:
-            with suppress(StorageError):
-                return await super().take_action(type, payload, **how)
-            await asyncio.sleep(RETRY_SECONDS)
+        return await _take_action_until_stored(self, type, payload, **how)
