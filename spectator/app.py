@@ -27,6 +27,7 @@ from arena.store.database import Store
 from arena.tools.endpoint import McpEndpoint
 from arena.tournament.hosting.manager import TournamentManager
 from spectator.http.guard import Guard
+from spectator.http.mcp import McpDispatcher
 from spectator.http.rate_limits import RateLimits, ToolCallLimiter
 from spectator.http.responses import refusal
 from spectator.http.services import Services
@@ -77,7 +78,8 @@ def _routes() -> list[BaseRoute]:
 
 def _middleware(tools: McpEndpoint, settings: Settings, rates: RateLimits) -> list[Middleware]:
     layers = [
-        Middleware(Guard, tools, settings, rates),
+        Middleware(Guard, settings, rates),
+        Middleware(McpDispatcher, tools),
         # For replays and records. A move's reply is not worth the time.
         Middleware(GZipMiddleware, minimum_size=16 * 1024, compresslevel=1),
     ]

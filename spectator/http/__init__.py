@@ -1,1 +1,1 @@
-"""What every route uses: guards, rate limits, authentication, bodies and responses."""
+"""What requests pass and routes use: the guard, rate limits, authentication and bodies."""

@@ -12,12 +12,11 @@ from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from arena.engine.errors import ActionError, bad_payload, quoted
-from arena.tools.catalog import MCP_PATH
+from spectator.http.mcp import MCP_PATHS, rpc_refusal
 from spectator.http.rate_limits import RateLimits, address_of
 from spectator.http.responses import refusal
 from spectator.settings import Settings, origin_of
 
-MCP_PATHS: Final = (MCP_PATH, MCP_PATH + "/")  # some clients follow no redirect
 MAX_BODY_BYTES: Final = 64 * 1024
 MAX_DEPTH: Final = 32
 BODY_SECONDS: Final = 20
@@ -32,15 +31,13 @@ _SAFETY_HEADERS: Final = [
     (b"referrer-policy", b"same-origin"),  # a room's address is its watch link
 ]
 _ALL_BUT_BRACKETS: Final = re.compile(rb'"(?:[^"\\]++|\\.)*+"?|[^"\[\]{}]++', re.DOTALL)
-_JSON_RPC_INVALID_REQUEST: Final = -32600
 
 
 class Guard:
-    """A call of the tools goes straight on to them, past the router and compression."""
+    """Middleware that refuses a request which breaks a limit, and passes on the rest."""
 
-    def __init__(self, app: ASGIApp, tools: ASGIApp, settings: Settings, rates: RateLimits) -> None:
+    def __init__(self, app: ASGIApp, settings: Settings, rates: RateLimits) -> None:
         self._app = app
-        self._tools = tools
         self._rates = rates
         self._origins = {*settings.cors_origins, settings.public_url} - {None}
 
@@ -61,12 +58,10 @@ class Guard:
         except ClientDisconnect:
             return
         except ActionError as error:
-            # An MCP client shows its user only what comes as a JSON-RPC error.
-            detail = {"code": _JSON_RPC_INVALID_REQUEST, "message": error.message}
-            rpc = {"jsonrpc": "2.0", "id": None, "error": detail | {"data": {"error": error.code}}}
-            await refusal(error, rpc if is_mcp else None)(scope, receive, send_safely)
+            response = rpc_refusal(error) if is_mcp else refusal(error)
+            await response(scope, receive, send_safely)
             return
-        await (self._tools if is_mcp else self._app)(scope, receive, send_safely)
+        await self._app(scope, receive, send_safely)
 
     def _check_origin(self, scope: Scope) -> None:
         for given in [v.decode("latin-1") for name, v in scope["headers"] if name == b"origin"]:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from starlette.routing import Mount
 
-from spectator.http.guard import MCP_PATHS
+from spectator.http.mcp import MCP_PATHS
 from tests.servers import until
 
 # A stranger has neither the room's id nor its code. The rest have its id, and a guest its code.
@@ -104,7 +104,7 @@ TABLE = {
 
 
 def routes_of(app):
-    yield from (f"POST {path}" for path in MCP_PATHS)  # the guard sends these on by itself
+    yield from (f"POST {path}" for path in MCP_PATHS)  # these never reach the router
     for route in app.routes:
         if isinstance(route, Mount):
             yield f"GET {route.path}/{{file}}"
