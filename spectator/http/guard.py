@@ -64,8 +64,9 @@ class Guard:
         await self._app(scope, receive, send_safely)
 
     def _check_origin(self, scope: Scope) -> None:
-        for given in [v.decode("latin-1") for name, v in scope["headers"] if name == b"origin"]:
-            origin, host = origin_of(given), Headers(scope=scope).get("host", "")
+        headers = Headers(scope=scope)
+        for given in headers.getlist("origin"):
+            origin, host = origin_of(given), headers.get("host", "")
             if origin in self._origins or (origin and _is_own(origin, host)):
                 continue
             raise ActionError(

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from arena.play.game import Game
@@ -66,9 +66,14 @@ class Clocks:
     stopped_at: float | None = None
 
     def copy(self) -> "Clocks":
-        counts = self.used.copy(), self.misses.copy(), self.acted.copy(), self.moved.copy()
-        turn = self.turn, self.last_roll, self.last_played_round, self.stopped_at
-        return Clocks(self.owed, *counts, self.offers, self.auction, *turn)
+        """Return a copy to change. It shares the fields that are only ever replaced whole."""
+        return replace(
+            self,
+            used=self.used.copy(),
+            misses=self.misses.copy(),
+            acted=self.acted.copy(),
+            moved=self.moved.copy(),
+        )
 
     def is_away(self, seat: str) -> bool:
         """Whether the seat has missed so many decisions that its defaults come at once."""
