@@ -1,6 +1,7 @@
 """Reads a record from a file, and names the line that is damaged."""
 
 import gzip
+import json
 import zlib
 from pathlib import Path
 from typing import Any, Literal
@@ -68,8 +69,9 @@ class _ResultLine(_RecordLine):
 def parse_record(data: bytes) -> Record:
     """Parse a record and check the shape of each line. Raises RecordError."""
     # Windows editors and shells add a byte order mark, and PowerShell's ">" writes UTF-16.
-    encoding = "utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
-    texts = data.decode(encoding, errors="replace").split("\n")
+    # JSON's own rule reads both. Unlike a guess at the encoding, it lets a damaged byte spoil
+    # only its own line, which can then be named.
+    texts = data.decode(json.detect_encoding(data), errors="replace").split("\n")
     lines = [(number, _json(text)) for number, text in enumerate(texts, 1) if text.strip()]
     header = lines[0][1] if lines else None
     if header is None or header.get("record") != MARK or type(header.get("format")) is not int:

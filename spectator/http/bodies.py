@@ -1,5 +1,6 @@
 """Reads what a request sends, and refuses a mistake by name."""
 
+from codecs import BOM_UTF8
 from typing import TypeVar
 
 import orjson
@@ -21,7 +22,8 @@ B = TypeVar("B", bound=Body)
 
 async def read_object(request: Request) -> Json:
     """Return the body as a JSON object, or raise ActionError. No body is an empty object."""
-    body = (await request.body()).removeprefix(b"\xef\xbb\xbf")
+    # orjson refuses NaN, lone surrogates and all but UTF-8, and also the mark that Windows adds.
+    body = (await request.body()).removeprefix(BOM_UTF8)
     try:
         data = orjson.loads(body.strip() or b"{}")
     except orjson.JSONDecodeError as error:

@@ -38,7 +38,7 @@ def test_a_record_is_read_as_it_was_written(data, tmp_path, packed):
     assert read_record(tmp_path / "game").to_bytes() == data
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"])
 def test_a_record_saved_on_windows_still_verifies(data, encoding):
     saved = (data.decode().replace("\n", "\r\n") + "\r\n").encode(encoding)
     assert verify(parse_record(saved)).exit_code == 0
@@ -86,6 +86,8 @@ def test_other_rules_are_not_called_false(data):
         (lambda data: data[:-20], "cut short"),
         (lambda data: data.replace(b'"format":1', b'"format":2', 1), "Upgrade"),
         (lambda data: data.replace(b"\n", b"\n{oops\n", 1), "Line 2 is not"),
+        (lambda data: data.replace(b'"by":', b'"by"\x81', 1), "Line 2 is not"),
+        (lambda data: data.decode().encode("utf-16")[:-21], "cut short"),
         (lambda data: data.replace(b'"by":"player"', b'"by":7', 1), "Line 2 is damaged: by"),
         (lambda data: b"\x1f\x8b" + data, "Cannot read"),
     ],

@@ -118,6 +118,18 @@ def test_a_bad_room_is_explained(server, body, said):
     assert answer.status_code == 400 and said in answer.json()["message"]
 
 
+def test_a_body_is_utf_8_with_or_without_a_byte_order_mark(server):
+    host = server.host()
+
+    def create(body):
+        return host.request("POST", "/api/rooms", content=body).json()
+
+    room = create('{"name": "Zoë"}'.encode("utf-8-sig"))
+    assert host.get(f"/api/rooms/{room['id']}")["name"] == "Zoë"
+    for body in (b'{"name": "Zo\xeb"}', rb'{"name": "\ud800"}', b'{"name": NaN}'):
+        assert "The body is not JSON" in create(body)["message"]
+
+
 @pytest.mark.parametrize("bot", ["openai:some-model", "bots/runtime/seat_loop.py:Bot", "remote"])
 def test_a_request_can_name_only_an_offered_bot(server, bot):
     host = server.host()
