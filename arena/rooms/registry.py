@@ -88,7 +88,7 @@ class Rooms:
     async def _repeat_upkeep(self) -> None:
         while True:
             try:
-                await self.upkeep()
+                await self.context.spawn(self.upkeep())
             except StorageError:
                 pass  # the store has logged it
             except Exception:

@@ -117,19 +117,13 @@ async def seated(rooms, agents=2, start=True, **options):
 
 async def settle(rooms):
     """Let everything that can happen now happen."""
-    for _ in range(2):
-        for _ in range(12):
-            await asyncio.sleep(0)
+    quiet = 0
+    while quiet < 24:  # turns of the event loop with none of the rooms' tasks under way
+        await asyncio.sleep(0)
+        quiet += 1
         if rooms.context.tasks:
             await asyncio.wait(rooms.context.tasks)
-            return await settle(rooms)
-    return None
-
-
-async def eventually(condition):
-    async with asyncio.timeout(60):
-        while not condition():
-            await asyncio.sleep(0.01)
+            quiet = 0
 
 
 class Clock:
@@ -138,8 +132,8 @@ class Clock:
     def __init__(self, rooms, monkeypatch):
         self.now, self._ahead, self._rooms = float(int(time.time())), 0, rooms
         monkeypatch.setattr(time, "time", lambda: self.now)
-        loop = asyncio.get_running_loop()
-        monkeypatch.setattr(loop, "time", lambda: time.monotonic() + self._ahead)
+        monotonic = time.monotonic
+        monkeypatch.setattr(time, "monotonic", lambda: monotonic() + self._ahead)
 
     async def passes(self, seconds):
         await settle(self._rooms)

@@ -172,11 +172,12 @@ async def test_the_pace_never_holds_a_person(rooms, clock):
     people = {
         f"p{n}": SeatTools.for_caller(room, Caller(tokens=(t,))) for n, t in enumerate(tokens, 1)
     }
-    async with asyncio.timeout(60):
-        while room.game.round < 3:
-            seat = room.game.to_act()[0]
-            action = room.game.default_action(seat)
-            await people[seat].take_action(action.type, action.payload)
+    while room.game.round < 3:
+        seat = room.game.to_act()[0]
+        action = room.game.default_action(seat)
+        acting = asyncio.create_task(people[seat].take_action(action.type, action.payload))
+        await settle(rooms)
+        assert acting.done() and acting.result()["ok"]
 
 
 async def test_an_endless_game_of_defaults_pauses_itself(rooms):

@@ -1,18 +1,21 @@
 import asyncio
 import gc
+import weakref
 
 import pytest
 
 from arena.players.errors import SetAsideError
 from arena.rooms.api import host, watching
+from arena.rooms.registry import IDLE_SECONDS, LEASE_SECONDS
 from tests.rooms.helpers import (
     HOST,
     WATCHER,
     FakeRoster,
-    eventually,
+    plain_move,
     play_seat,
     running,
     seated,
+    settle,
     waiting_room,
 )
 
@@ -45,12 +48,22 @@ def seat(room, number, caller=HOST):
     return watching.describe(room, caller)["seats"][number - 1]
 
 
+async def finish_turn(rooms, tools):
+    """Play the seat's turn to its end, and let the bots answer."""
+    kind = None
+    while kind != "end_turn":
+        kind, payload = plain_move(await tools.get_game_state())
+        await tools.take_action(kind, payload)
+    await settle(rooms)
+
+
 async def test_the_servers_bots_play_a_game_to_its_end(rooms):
     room = await waiting_room(rooms, round_limit=5)
     for _ in range(3):
         await host.add_bot(room, HOST, "plain")
     await host.start(room, HOST)
-    await room.ended()
+    await settle(rooms)
+    assert room.status == "ended"
     assert {step["by"] for step in (await watching.full_record(room)).steps} == {"player"}
 
 
@@ -67,8 +80,8 @@ async def test_bots_share_the_rooms_cap_and_a_restart_does_not_refill_it(tmp_pat
                 room = await rooms.get(room.id)
                 await host.pause(room, HOST)
                 await host.resume(room, HOST)
-            await eventually(lambda room=room: all("trouble" in seat(room, n) for n in (2, 3)))
-            assert "cap of $5.00" in seat(room, 2)["trouble"]
+            await settle(rooms)
+            assert all("cap of $5.00" in seat(room, n)["trouble"] for n in (2, 3))
             assert watching.describe(room, HOST)["spent_usd"] == 5
 
 
@@ -79,38 +92,35 @@ async def test_a_bot_that_stops_takes_defaults_until_the_game_is_resumed(rooms, 
     room = table.room
     await host.add_bot(room, HOST, "flaky")
     await host.start(room, HOST)
-    await eventually(lambda: "trouble" in seat(room, 2))
+    await settle(rooms)
     assert seat(room, 2, WATCHER)["trouble"] == "This player has stopped."
     await table.play(8)
     await host.pause(room, HOST)
     await host.resume(room, HOST)
-    playing = asyncio.create_task(play_seat(table.p1))
-    await eventually(lambda: "p2" in room.state.clocks.acted)
-    await host.end(room, HOST)
-    await playing
+    assert "p2" not in room.state.clocks.acted
+    await finish_turn(rooms, table.p1)
+    assert "p2" in room.state.clocks.acted
 
 
-async def test_idle_and_ended_rooms_leave_memory_and_come_back_when_called():
-    async with running("sqlite://", lease_seconds=0.2, idle_seconds=0.05) as rooms:
-        idle, ended = await seated(rooms, agents=1, start=False), await seated(rooms)
-        await host.add_bot(idle.room, HOST, "plain")
-        await host.start(idle.room, HOST)
-        await host.end(ended.room, HOST)
-        clocked = (await seated(rooms, decision_seconds=500)).room.id
-        key = idle.keys[0]
-        del idle, ended
+async def test_idle_and_ended_rooms_leave_memory_and_come_back_when_called(rooms, clock):
+    idle, ended = await seated(rooms, agents=1, start=False), await seated(rooms)
+    await host.add_bot(idle.room, HOST, "plain")
+    await host.start(idle.room, HOST)
+    await host.end(ended.room, HOST)
+    clocked = await seated(rooms, decision_seconds=5000)
+    key, refs = idle.keys[0], [weakref.ref(table.room) for table in (idle, ended, clocked)]
+    del idle, ended, clocked
 
-        def collected():
-            gc.collect(1)
-            return len(rooms._rooms) == 1
-
-        await asyncio.sleep(0.2)
+    async def in_memory_after(seconds):
+        await clock.passes(seconds)
         gc.collect()
-        await eventually(collected)
-        assert (await rooms.get(clocked)).state.leased
+        return [ref() is not None for ref in refs]
 
-        tools = await rooms.tools(key)
-        playing = asyncio.create_task(play_seat(tools))
-        await eventually(lambda: "p2" in tools.room.state.clocks.acted)
-        await host.end(tools.room, HOST)
-        await playing
+    assert await in_memory_after(IDLE_SECONDS / 2) == [True, True, True]
+    await clock.passes(IDLE_SECONDS)  # one upkeep drops the lease, and the next its runner
+    assert await in_memory_after(LEASE_SECONDS) == [False, False, True]
+    assert refs[2]().state.leased
+
+    tools = await rooms.tools(key)
+    await finish_turn(rooms, tools)
+    assert "p2" in tools.room.state.clocks.acted

@@ -1,4 +1,3 @@
-import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -69,9 +68,8 @@ def test_a_bad_sign_up_is_explained(server, username, password, status, said):
 
 
 def test_a_sign_in_runs_out(server, monkeypatch):
-    monkeypatch.setattr("arena.accounts.sign_in.SIGN_IN_SECONDS", 0)
+    monkeypatch.setattr("arena.accounts.sign_in.SIGN_IN_SECONDS", -1)
     host = server.host()
-    time.sleep(0.01)
     assert user_of(host) is None
 
 

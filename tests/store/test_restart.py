@@ -1,6 +1,5 @@
 """What is answered is stored, and what is stored is all that a room needs."""
 
-import asyncio
 import dataclasses
 import random
 
@@ -12,16 +11,18 @@ from arena.engine.model.definition import Plugin
 from arena.records.verifying import verify
 from arena.rooms.api import guests, host, watching
 from arena.rooms.persistence import database
+from arena.rooms.state.clocks import MISSES_BEFORE_AWAY
 from arena.store import entries
-from arena.store.errors import StorageError
+from arena.store.errors import RETRY_SECONDS, StorageError
 from tests.rooms.helpers import (
     HOST,
     WATCHER,
+    Clock,
     definition,
-    eventually,
     refused,
     running,
     seated,
+    settle,
     waiting_room,
 )
 
@@ -72,14 +73,16 @@ async def test_a_room_read_back_after_any_action_is_the_same_room(url, game):
         assert verdict.outcome == "verified", verdict
 
 
-async def test_bots_and_clocks_go_on_after_a_restart_though_nobody_calls(url):
+async def test_bots_and_clocks_go_on_after_a_restart_though_nobody_calls(url, monkeypatch):
     async with running(url) as rooms:
-        table = await seated(rooms, agents=1, start=False, round_limit=3, decision_seconds=0.2)
+        table = await seated(rooms, agents=1, start=False, round_limit=3, decision_seconds=20)
         await host.add_bot(table.room, HOST, "plain")
         await host.start(table.room, HOST)
-    async with running(url) as rooms, asyncio.timeout(60):
-        while (await rooms.list_for(HOST))[0]["status"] != "ended":
-            await asyncio.sleep(0.05)
+    async with running(url) as rooms:
+        clock = Clock(rooms, monkeypatch)
+        for _ in range(MISSES_BEFORE_AWAY + 1):  # one more, in case the old lease must lapse
+            await clock.passes(20)
+        assert (await rooms.list_for(HOST))[0]["status"] == "ended"
         record = await watching.full_record(await rooms.get(table.room.id))
     assert {("p1", "clock"), ("p2", "player")} <= {(s["seat"], s["by"]) for s in record.steps}
 
@@ -134,8 +137,11 @@ async def test_an_action_is_one_insert_however_long_the_game():
         assert statements == ["BEGIN", "INSERT", "COMMIT"] * 10
 
 
-async def test_a_full_disk_refuses_actions_and_play_goes_on_when_there_is_room(tmp_path):
-    async with running(str(tmp_path / "arena.db")) as rooms:
+async def test_a_full_disk_refuses_actions_and_play_goes_on_when_there_is_room(
+    tmp_path, monkeypatch
+):
+    async with running(str(tmp_path / "arena.db"), lease_seconds=3600) as rooms:
+        clock = Clock(rooms, monkeypatch)
         table, bots = await seated(rooms), await waiting_room(rooms, round_limit=15)
         for _ in range(2):
             await host.add_bot(bots, HOST, "plain")
@@ -146,11 +152,13 @@ async def test_a_full_disk_refuses_actions_and_play_goes_on_when_there_is_room(t
                 before = await table.p1.get_game_state("full")
                 await table.play()
         assert await table.p1.get_game_state("full") == before
-        await eventually(lambda: bots.journal.may_be_behind)
+        await settle(rooms)
+        assert bots.journal.may_be_behind
 
         await rooms.store.run(lambda db: db.exec_driver_sql("PRAGMA max_page_count=99999").all())
         await table.play(5)
         await host.end(table.room, HOST)
-        await bots.ended()
+        await clock.passes(RETRY_SECONDS)
+        assert bots.status == "ended"
         for room in (table.room, bots):
             assert verify(await watching.full_record(room)).outcome == "verified"

@@ -1,6 +1,7 @@
 """Two sets of rooms on one PostgreSQL, in this process so that each step can be placed."""
 
 import asyncio
+from contextlib import asynccontextmanager
 
 import pytest
 
@@ -12,11 +13,11 @@ from tests.rooms.helpers import (
     HOST,
     WATCHER,
     FakeRoster,
-    eventually,
     play_seat,
     refused,
     running,
     seated,
+    settle,
     waiting_room,
 )
 
@@ -31,14 +32,29 @@ class CountingPlayer:
         await play_seat(context.tools)
 
 
-@pytest.fixture
-async def pair(postgres):
+@asynccontextmanager
+async def two_servers(postgres, lease_seconds):
     url = postgres.new_database()
     async with (
-        running(url, FakeRoster(counted=CountingPlayer()), lease_seconds=3) as one,
-        running(url, FakeRoster(counted=CountingPlayer()), lease_seconds=3) as other,
+        running(url, FakeRoster(counted=CountingPlayer()), lease_seconds=lease_seconds) as one,
+        running(url, FakeRoster(counted=CountingPlayer()), lease_seconds=lease_seconds) as other,
     ):
         yield one, other
+
+
+@pytest.fixture
+async def pair(postgres):
+    async with two_servers(postgres, lease_seconds=3) as both:
+        yield both
+
+
+@pytest.fixture
+async def stalled_pair(postgres):
+    """Two servers that renew and take over leases only when the test calls `upkeep`."""
+    async with two_servers(postgres, lease_seconds=3600) as both:
+        for rooms in both:
+            await settle(rooms)
+        yield both
 
 
 async def outcomes(*calls):
@@ -82,22 +98,27 @@ async def test_waits_and_streams_hear_of_the_other_servers_writes(pair):
 
 
 async def test_one_server_runs_the_bots_and_one_that_has_lost_the_lease_cannot_move_them(
-    pair, monkeypatch
+    stalled_pair, monkeypatch
 ):
-    one, other = pair
+    one, other = stalled_pair
     table = await seated(one, agents=1, start=False, round_limit=6)
     await host.add_bot(table.room, HOST, "counted")
     await host.start(table.room, HOST)
     await other.get(table.room.id)
-    bots = [rooms.context.roster.players["counted"] for rooms in pair]
-    await eventually(lambda: bots[0].games)
-    assert bots[1].games == 0
 
-    # The first server stalls: it renews nothing, and does not know that its lease has gone.
-    one._upkeep_task.cancel()
-    await asyncio.sleep(0.1)
+    async def bots_started():
+        await other.upkeep()
+        for rooms in stalled_pair:
+            await settle(rooms)
+        return [rooms.context.roster.players["counted"].games for rooms in stalled_pair]
+
+    assert await bots_started() == [1, 0]
+
+    # The first server renews nothing, and does not know that its lease has gone.
     await one.store.run(leases.give_up, one._storage.holder.id)
-    await eventually(lambda: bots[1].games)
+    assert await bots_started() == [1, 1]
+    with refused("busy"):
+        await table.room.change(lambda transaction: transaction.edit(), as_runner=True)
     writes, append = [], entries.append
 
     async def noting(store, write, holder):
