@@ -32,7 +32,7 @@ def read_arguments(tool: str, arguments: object, keyed: bool = True) -> Json:
     known = [name for name in schema["properties"] if keyed or name != "agent_key"]
     read: Json = {}
     for given, value in (arguments or {}).items():
-        name = given if given in known else snake_case(str(given))
+        name = snake_case(str(given))
         if value is None or value == "" or name == DROPPED:
             continue
         if name not in known:
@@ -52,8 +52,7 @@ def read_arguments(tool: str, arguments: object, keyed: bool = True) -> Json:
 def read_key(arguments: object) -> str | None:
     """Return the key alone, so that a refusal of another argument can list its legal actions."""
     for given, value in arguments.items() if isinstance(arguments, dict) else ():
-        is_key = given == "agent_key" or snake_case(str(given)) == "agent_key"
-        if is_key and value not in (None, ""):
+        if snake_case(str(given)) == "agent_key" and value not in (None, ""):
             return _key("agent_key", value)
     return None
 

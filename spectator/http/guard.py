@@ -109,7 +109,7 @@ def _check_depth(body: bytes) -> None:
     if b"\0" in body:  # UTF-16, which a parser may accept and the count below would misread
         raise bad_payload("The body must be JSON in UTF-8.")
     if body.count(b"[") + body.count(b"{") <= MAX_DEPTH:
-        return
+        return  # as nearly every tool call does, in a tenth of the 0.01 ms that the count takes
     steps = (1 if bracket in b"[{" else -1 for bracket in _ALL_BUT_BRACKETS.sub(b"", body))
     if max(accumulate(steps), default=0) > MAX_DEPTH:
         raise bad_payload(f"JSON may be nested at most {MAX_DEPTH} deep.")

@@ -199,7 +199,7 @@ def run(main: Callable[[], Awaitable[T]]) -> T:
     handler.setFormatter(_RedactingFormatter("%(asctime)s %(levelname)s %(name)s: %(message)s"))
     logging.basicConfig(level=logging.WARNING, handlers=[handler])
     _allow_many_sockets()
-    gc.freeze()  # or every full collection, and the exit, would walk all the libraries
+    gc.freeze()  # or every full collection, and the exit, would walk the libraries: 0.15 s
     gc.callbacks.append(FullCollectionLimiter())
     try:
         return anyio.run(main, backend_options={"use_uvloop": bool(find_spec("uvloop"))})

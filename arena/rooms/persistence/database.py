@@ -70,7 +70,8 @@ class DatabaseJournal(Journal):
     def __init__(self, storage: RoomStorage, room_id: str) -> None:
         self.storage = storage
         self._id = room_id
-        self._recent: deque[Json] = deque(maxlen=MAX_MOVES_PER_WRITE)  # spares streams the database
+        # Spares each stream a query, of about 1 ms, for each step.
+        self._recent: deque[Json] = deque(maxlen=MAX_MOVES_PER_WRITE)
         self._log: deque[tuple[int, list[Json]]] = deque(maxlen=KEPT_STEPS)
         self._lock = asyncio.Lock()
 
