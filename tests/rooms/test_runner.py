@@ -7,6 +7,8 @@ import pytest
 from arena.players.errors import SetAsideError
 from arena.rooms.api import host, watching
 from arena.rooms.registry import IDLE_SECONDS, LEASE_SECONDS
+from arena.store import entries
+from arena.store.errors import RETRY_SECONDS, StorageError
 from tests.rooms.helpers import (
     HOST,
     WATCHER,
@@ -100,6 +102,29 @@ async def test_a_bot_that_stops_takes_defaults_until_the_game_is_resumed(rooms, 
     assert "p2" not in room.state.clocks.acted
     await finish_turn(rooms, table.p1)
     assert "p2" in room.state.clocks.acted
+
+
+async def test_a_bot_waits_out_a_failed_write_and_moves_once(rooms, clock, monkeypatch):
+    append, replies = entries.append, []
+
+    async def failing_once(*arguments):
+        monkeypatch.setattr(entries, "append", append)
+        raise StorageError
+
+    class Payer:
+        async def play(self, context):
+            monkeypatch.setattr(entries, "append", failing_once)
+            replies.append(await context.tools.take_action("send_money", {"to": "p1", "amount": 5}))
+
+    rooms.context.roster.players["payer"] = Payer()
+    room = (await seated(rooms, agents=1, start=False)).room
+    await host.add_bot(room, HOST, "payer")
+    await host.start(room, HOST)
+    await settle(rooms)
+    await rooms.store.ping()  # queues behind the bot's look-up of its action_id
+    await clock.passes(RETRY_SECONDS)
+    assert [reply["state"]["you"]["cash"] for reply in replies] == [1495]
+    assert room.state.version == 1
 
 
 async def test_idle_and_ended_rooms_leave_memory_and_come_back_when_called(rooms, clock):
