@@ -11,7 +11,6 @@ import anyio.to_thread
 from arena.cli.contest import Contest, notices
 from arena.cli.serving import open_in_browser
 from arena.engine.model.definition import Json
-from arena.tournament.formats.schedule import games_planned
 from arena.tournament.hosting.manager import TournamentManager
 from arena.tournament.plan import Setup
 
@@ -35,7 +34,7 @@ async def play_and_report(
 ) -> Json:
     """Play, then write, print and return the results. With `stay`, serve pages until Ctrl-C."""
     runner, server = contest.runner, contest.server
-    folder, total = runner.folder, games_planned(runner.plan)
+    folder, total = runner.folder, runner.folder.games_planned
     with ExitStack() as stack:
         hosted = None
         if server is not None:

@@ -18,7 +18,6 @@ REMOTE = "remote"
 DECISION_SECONDS = 120
 
 EntrantKind = Literal["bot", "llm", "remote"]
-Format = Literal["league", "knockout"]
 # Makes an entrant's Player. A bot's is sent to worker processes, so it must pickle.
 PlayerFactory = Callable[[], SeatPlayer]
 
@@ -52,7 +51,7 @@ class Plan(BaseModel):
 
     name: str = "Tournament"
     game: str = "mortgage"
-    format: Format = "league"
+    format: str = "league"  # a key of formats.registry.FORMATS
     table_size: int = 4
     deals: int = 25
     seed: int | str = 1

@@ -9,6 +9,7 @@ from arena.engine.errors import ActionError, did_you_mean, quoted
 from arena.engine.model.definition import Json
 from arena.tools.invites import entrant_invite
 from arena.tournament.config.browser_request import LIMITS
+from arena.tournament.formats.registry import FORMATS, find_format
 from arena.tournament.hosting.hosted import HostedTournament, game_json
 from arena.tournament.hosting.manager import TournamentManager
 from arena.tournament.outcomes import Outcome
@@ -36,7 +37,9 @@ async def list_own(request: Request) -> Response:
     own = await _manager(request).list_for(caller) if caller.account else []
     shown = {"id", "name", "status", "game", "games", "games_planned", "created"}
     rows = [each.model_dump(include=shown) | {"url": _url(request, each.id)} for each in own]
-    return answer({"tournaments": rows, "limits": LIMITS})
+    return answer(
+        {"tournaments": rows, "limits": LIMITS, "formats": list(map(_format_json, FORMATS))}
+    )
 
 
 async def describe(request: Request) -> Response:
@@ -122,6 +125,11 @@ async def _tournament_response(request: Request, hosted: HostedTournament) -> Re
         | {"is_host": is_host, "can_control": is_host and not hosted.from_command_line}
         | {"waiting_for": hosted.waiting_for()}
     )
+
+
+def _format_json(name: str) -> Json:
+    found = find_format(name)
+    return {"name": name, "label": found.label, "description": found.description}
 
 
 def _links(request: Request, hosted: HostedTournament, game: Outcome) -> Json:

@@ -123,6 +123,7 @@ def test_a_bad_request_is_refused_by_name(server):
         ({"entrants": ["hoarder"] * 17}, "2 to 16"),
         ({"entrants": "hoarder"}, "2 to 16"),
         ({"deals": 201}, "Choose 200 deals or fewer"),
+        ({"format": "nockout"}, "Unknown format 'nockout'. Did you mean knockout?"),
         ({"deals": True}, "whole number"),
         ({"deels": 3}, "Did you mean deals?"),
         ({"seed": 3}, "no field"),

@@ -11,7 +11,7 @@ import tomlkit
 
 from arena.cli.main import main
 from arena.players.usage import SeatUsage
-from arena.tournament.formats.schedule import stages
+from arena.tournament.formats.registry import find_format
 from arena.tournament.outcomes import Outcome, SeatResult
 from arena.tournament.plan import Entrant, Plan
 
@@ -126,6 +126,6 @@ def outcome_of(match, order):
 def made_up_outcomes(plan, order_in):
     """The outcomes of a whole tournament, where `order_in(match)` says how a game ends."""
     outcomes = {}
-    for stage in stages(plan, outcomes):
+    for stage in find_format(plan.format).stages(plan, outcomes):
         outcomes |= {match.id: outcome_of(match, order_in(match)) for match in stage.matches}
     return outcomes

@@ -5,7 +5,9 @@ from itertools import chain, combinations, pairwise
 
 import pytest
 
-from arena.tournament.formats.schedule import games_planned, league_tables, seed_of, stages
+from arena.tournament.formats.dealing import seed_of
+from arena.tournament.formats.knockout import Knockout
+from arena.tournament.formats.league import League, league_tables
 from arena.tournament.plan import Entrant
 from tests.tournament.helpers import made_up_outcomes, plan_of
 
@@ -14,8 +16,12 @@ def field(size):
     return [f"E{number:02}" for number in range(size)]
 
 
+def tables_of(stage):
+    return {frozenset(match.players) for match in stage.matches}
+
+
 def matches_of(plan):
-    return next(stages(plan, {})).matches
+    return next(League().stages(plan, {})).matches
 
 
 @pytest.mark.parametrize("table_size", [2, 3, 4, 8])
@@ -26,7 +32,7 @@ def test_in_a_league_of_any_size_each_plays_its_deals(table_size):
             tables = league_tables(plan)
             assert Counter(n for table in tables for n in table) == dict.fromkeys(plan.names, deals)
             assert all(2 <= len(set(table)) == len(table) <= max(table_size, 3) for table in tables)
-            assert sum(map(len, tables)) == games_planned(plan)
+            assert sum(map(len, tables)) == League().games_planned(plan)
 
 
 @pytest.mark.parametrize(("size", "table_size"), [(5, 4), (6, 4), (8, 4), (9, 4), (12, 4), (7, 2)])
@@ -68,12 +74,12 @@ def test_a_knockout_of_any_size_brings_its_best_to_one_final(table_size):
     for size in (*range(2, 14), 33):
         plan = plan_of(field(size), format="knockout", table_size=table_size, deals=2)
         outcomes = made_up_outcomes(plan, lambda match, names=plan.names: names)
-        assert len(outcomes) == games_planned(plan)
-        played = list(stages(plan, outcomes))
+        assert len(outcomes) == Knockout().games_planned(plan)
+        played = [tables_of(stage) for stage in Knockout().stages(plan, outcomes)]
         for stage, following in pairwise(played):
-            halves = [sorted(table)[: (len(table) + 1) // 2] for table in stage.tables]
-            assert sorted(chain(*halves)) == sorted(chain(*following.tables))
-        [final] = played[-1].tables
+            halves = [sorted(table)[: (len(table) + 1) // 2] for table in stage]
+            assert sorted(chain(*halves)) == sorted(chain(*following))
+        [final] = played[-1]
         assert "E00" in final
 
 
@@ -81,13 +87,13 @@ def test_a_knockout_waits_for_the_whole_stage():
     plan = plan_of(field(8), format="knockout", deals=1)
     outcomes = made_up_outcomes(plan, lambda match: plan.names)
     del outcomes["s1-d002-r4"]
-    assert len(list(stages(plan, outcomes))) == 1
+    assert len(list(Knockout().stages(plan, outcomes))) == 1
 
 
 def test_an_entrant_is_needed_until_it_is_out_or_has_played_its_last_game():
     plan = plan_of(field(4), format="knockout", table_size=2, deals=1)
     outcomes = made_up_outcomes(plan, lambda match: plan.names)
-    first, final = stages(plan, outcomes)
+    first, final = Knockout().stages(plan, outcomes)
     assert first.needs("E03", outcomes)
     assert not final.needs("E03", {})
     assert final.needs("E00", {})

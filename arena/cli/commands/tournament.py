@@ -17,6 +17,7 @@ from arena.cli.flags.common import (
 )
 from arena.cli.flags.server import Db, Host, NoBrowser, Port, PublicUrl
 from arena.engine.model.definition import Json
+from arena.tournament.formats.registry import FORMATS
 
 
 def tournament(
@@ -31,7 +32,9 @@ def tournament(
     ] = None,
     game: GameFlag = None,
     seed: Seed = None,
-    format: Annotated[str | None, typer.Option(metavar="KIND", help="league or knockout.")] = None,
+    format: Annotated[
+        str | None, typer.Option(metavar="KIND", help=f"{' or '.join(FORMATS)}.")
+    ] = None,
     table_size: Annotated[int | None, typer.Option(metavar="N", help="2 to 8; 4 usually.")] = None,
     settings: Set = None,
     out: Annotated[
@@ -60,7 +63,7 @@ def tournament(
     db: Db = None,
     public_url: PublicUrl = None,
 ) -> None:
-    """Play a league or a knockout. The same command again resumes it."""
+    """Play a tournament, or resume it."""
     from arena.cli.contest import ServerFlags, exit_unless_ended, load_setup, open_contest
     from arena.cli.output.standings import print_json, print_standings
     from arena.cli.tournament_run import default_folder, play_and_report
@@ -103,4 +106,5 @@ def tournament(
 
 
 def register(app: typer.Typer) -> None:
-    app.command()(tournament)
+    kinds = " or a ".join(FORMATS)
+    app.command(help=f"Play a {kinds}. The same command again resumes it.")(tournament)

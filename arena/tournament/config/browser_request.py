@@ -15,7 +15,7 @@ from arena.tournament.config.tournament_file import (
     read_entrants,
     read_plan,
 )
-from arena.tournament.formats.schedule import games_planned
+from arena.tournament.formats.registry import find_format
 from arena.tournament.plan import Plan, Setup
 
 LIMITS = {"entrants": 16, "games": 400, "round_limit": 200}
@@ -77,9 +77,10 @@ def _check_entrants(entrants: object) -> None:
 
 
 def _check_size(setup: Setup) -> None:
-    games, options = games_planned(setup.plan), setup.game_options
+    plan, options = setup.plan, setup.game_options
+    games = find_format(plan.format).games_planned(plan)
     if games > LIMITS["games"]:
-        most = LIMITS["games"] * setup.plan.deals // games
+        most = LIMITS["games"] * plan.deals // games
         raise bad_payload(
             f"That is {games:,} games, and a server plays {LIMITS['games']} at most. "
             f"Choose {most} deals or fewer, or use `arena tournament`."

@@ -6,7 +6,6 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import get_args
 
 from pydantic import ValidationError
 
@@ -22,7 +21,8 @@ from arena.players.prices import Price
 from arena.players.protocol import SeatPlayer
 from arena.players.spec import PlayerSpec, explain_mistake
 from arena.rooms.state.options import split_options
-from arena.tournament.plan import REMOTE, Entrant, Format, Plan, PlayerFactory, Setup
+from arena.tournament.formats.registry import FORMATS
+from arena.tournament.plan import REMOTE, Entrant, Plan, PlayerFactory, Setup
 
 MAX_ENTRANTS = 500
 MAX_DEALS = 100_000
@@ -107,7 +107,7 @@ def read_plan(table: TomlTable, entrants: list[Entrant]) -> Plan:
         {
             "name": clean_text(table.text("name"))[:TITLE_LENGTH] or default.name,
             "game": table.text("game", default.game),
-            "format": table.choice("format", get_args(Format), default.format),
+            "format": table.choice("format", FORMATS, default.format),
             "table_size": table.whole_number(
                 "table_size", default.table_size, MIN_PLAYERS, MAX_PLAYERS
             ),

@@ -1,1 +1,1 @@
-"""The tournament formats."""
+"""The tournament formats: one file each, listed in registry.py, behind interface.py."""

@@ -22,7 +22,7 @@ from arena.records.reading import read_record
 from arena.rooms.registry import Rooms
 from arena.rooms.room import Room
 from arena.tournament.config.browser_request import read_request, server_setup
-from arena.tournament.formats.schedule import games_planned
+from arena.tournament.formats.registry import find_format
 from arena.tournament.hosting.hosted import (
     HOSTING_FILE,
     RELEASED_SUFFIX,
@@ -244,7 +244,7 @@ def _hosting(key: str, caller: Caller, setup: Setup) -> HostingInfo:
         created=time.time(),
         name=plan.name,
         game=plan.game,
-        games_planned=games_planned(plan),
+        games_planned=find_format(plan.format).games_planned(plan),
     )
 
 

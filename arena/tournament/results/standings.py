@@ -2,12 +2,14 @@
 
 from collections import Counter
 from collections.abc import Mapping
+from itertools import groupby
 from statistics import fmean
 
 from arena.analysis.intervals import Gap, clamp, gap, mean_interval
 from arena.analysis.ratings import rate
 from arena.engine.model.definition import Json
-from arena.tournament.formats.schedule import Stage, better_half, placings, stages, table_games
+from arena.tournament.formats.interface import BracketTable, Placing
+from arena.tournament.formats.registry import find_format
 from arena.tournament.outcomes import DealId, Outcome, in_order, shares_by_deal, whole_deals
 from arena.tournament.plan import Plan
 
@@ -36,14 +38,9 @@ class Standings:
             for games in self._deals.values()
         ]
         self._ratings = rate(len(plan.entrants), ranks)
-        self._stages = list(stages(plan, outcomes)) if plan.format == "knockout" else []
-        # The last stage that each reached, and its place at its table there.
-        self._reached = dict.fromkeys(plan.names, (1, 0)) | {
-            name: (stage.number, place)
-            for stage in self._stages
-            for table in stage.tables
-            for place, name in enumerate(placings(stage, table, outcomes))
-        }
+        self._format = find_format(plan.format)
+        placings = self._format.placings(plan, outcomes)
+        self._placings = {name: placings.get(name, Placing()) for name in plan.names}
         self.order = sorted(plan.names, key=self._sort_key)
 
     def row(self, name: str) -> Json:
@@ -56,9 +53,10 @@ class Standings:
         ranks = Counter(finish.rank for finish in finishes)
         interval = mean_interval(shares, self._seats(name), self._plan.adjusts_for_luck)
         behind = self.order[place + 1 :]
+        last_played = max((game.match.stage for game in self._games[name]), default=1)
         return {
             "rank": place + 1,
-            "stage": self._reached[name][0],
+            "stage": self._placings[name].stage or last_played,
             "games": len(finishes),
             "deals": len(shares),
             "wins": round(wins, 4),
@@ -96,31 +94,30 @@ class Standings:
 
     def bracket(self) -> list[Json]:
         """Return each stage's tables and who went on from them, if the format has a bracket."""
+        tables = self._format.bracket(self._plan, self._outcomes)
         return [
-            {"stage": stage.number, "tables": [self._table(stage, t) for t in stage.tables]}
-            for stage in self._stages
+            {"stage": stage, "tables": list(map(self._table, in_stage))}
+            for stage, in_stage in groupby(tables, lambda table: table.stage)
         ]
 
-    def _table(self, stage: Stage, table: list[str]) -> Json:
-        placed = placings(stage, table, self._outcomes)
-        played = len(table_games(stage, table, self._outcomes)) == len(table) * self._plan.deals
-        through = better_half(placed) if len(stage.tables) > 1 else placed[:1]
-        cut = self._gap(through[-1], placed[len(through)], stage.number)
+    def _table(self, table: BracketTable) -> Json:
+        placed, advancing = table.entrants, table.advancing
+        cut = self._gap(placed[advancing - 1], placed[advancing], table.stage)
         return {
             "entrants": placed,
-            "win_shares": [round(clamp(self._share(name, stage.number)), 4) for name in placed],
-            "advanced": through if played else [],
-            "too_close_to_call": played and not cut.is_clear,
+            "win_shares": [round(clamp(self._share(name, table.stage)), 4) for name in placed],
+            "advanced": placed[:advancing] if table.finished else [],
+            "too_close_to_call": table.finished and not cut.is_clear,
         }
 
     def _sort_key(self, name: str) -> tuple[float, ...]:
-        stage, place = self._reached[name]
+        stage, place = self._placings[name].stage, self._placings[name].place
         rating = round(self._ratings.rating(self._index[name]), 3)
-        return -stage, place, -round(clamp(self._share(name, stage)), 9), -rating
+        return -(stage or 0), place, -round(clamp(self._share(name, stage)), 9), -rating
 
     def _close_call(self, ahead: str, behind: str) -> Json | None:
-        stage = self._reached[ahead][0]
-        if stage != self._reached[behind][0]:
+        stage = self._placings[ahead].stage
+        if stage != self._placings[behind].stage:
             return None
         wins = self._gap(ahead, behind, stage)
         ratings = self._ratings.gap(self._index[ahead], self._index[behind], RATING_CONFIDENCE)
@@ -129,14 +126,16 @@ class Standings:
             return None
         return {"with": behind, "more_deals": wins.more_deals}
 
-    def _gap(self, ahead: str, behind: str, stage: int) -> Gap:
+    def _gap(self, ahead: str, behind: str, stage: int | None) -> Gap:
         shares = self._in_stage(ahead, stage), self._in_stage(behind, stage)
         return gap(*shares, self._seats(ahead), self._plan.adjusts_for_luck)
 
-    def _in_stage(self, name: str, stage: int) -> dict[DealId, float]:
-        return {deal: share for deal, share in self._shares[name].items() if deal[0] == stage}
+    def _in_stage(self, name: str, stage: int | None) -> dict[DealId, float]:
+        """Return the entrant's share of each deal in one stage, or in all if `stage` is None."""
+        shares = self._shares[name]
+        return {deal: share for deal, share in shares.items() if stage in (None, deal[0])}
 
-    def _share(self, name: str, stage: int) -> float:
+    def _share(self, name: str, stage: int | None) -> float:
         return fmean(self._in_stage(name, stage).values() or [0])
 
     def _seats(self, name: str) -> float:

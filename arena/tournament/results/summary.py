@@ -6,7 +6,6 @@ from math import fsum
 
 from arena.engine.model.definition import Json
 from arena.players.usage import SeatUsage
-from arena.tournament.formats.schedule import games_planned
 from arena.tournament.outcomes import Outcome, Transfer, in_order
 from arena.tournament.plan import Entrant
 from arena.tournament.results.standings import Standings
@@ -46,7 +45,7 @@ def summarize(folder: Folder, status: str, reason: str = "") -> Json:
         "status": status,
         "reason": reason,
         "games": len(games),
-        "games_planned": games_planned(plan),
+        "games_planned": folder.games_planned,
         "duplicates": plan.shares_dice,
         "luck_adjusted": plan.adjusts_for_luck,
         "cost_usd": _total(paid),

@@ -14,7 +14,8 @@ from arena.players.usage import SeatUsage
 from arena.rooms.api import host
 from arena.rooms.registry import Rooms
 from arena.rooms.room import Room
-from arena.tournament.formats.schedule import seed_of, stages
+from arena.tournament.formats.dealing import seed_of
+from arena.tournament.formats.registry import find_format
 from arena.tournament.outcomes import Match
 from arena.tournament.plan import Setup, game_digest
 from arena.tournament.running.budget import Budget
@@ -76,7 +77,7 @@ class TournamentRunner:
 
     async def play_all(self) -> None:
         """Play every stage, as far as its games can be played."""
-        for stage in stages(self.plan, self.folder.outcomes):
+        for stage in find_format(self.plan.format).stages(self.plan, self.folder.outcomes):
             self.remote_entrants.has_games = partial(stage.needs, outcomes=self.folder.outcomes)
             await self.play(stage.matches)
 

@@ -13,12 +13,12 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 from pydantic import BaseModel, TypeAdapter
 
-from arena.engine.errors import ArenaError
+from arena.engine.errors import ArenaError, quoted
 from arena.files.durable import JsonLinesFile, explaining_write_errors, replace_file, replace_json
 from arena.play.game import RULES_VERSION
 from arena.players.usage import SeatUsage
 from arena.records.steps import Move
-from arena.tournament.formats.schedule import games_planned
+from arena.tournament.formats.registry import FORMATS, find_format
 from arena.tournament.outcomes import Outcome, in_order
 from arena.tournament.plan import Plan, Setup, game_digest
 from arena.tournament.storage.plan_changes import differences
@@ -86,20 +86,24 @@ class Folder:
             header = json.loads((path / HEADER_FILE).read_bytes())
             if header["format"] > FOLDER_FORMAT:
                 raise ArenaError(f"{path} is from a newer Mortgage Arena. Upgrade to open it.")
-            return cls(path, FolderHeader.model_validate(header))
+            folder = cls(path, FolderHeader.model_validate(header))
         except (OSError, ValueError, KeyError, TypeError) as error:
-            raise ArenaError(
-                f"{path} is not a tournament that can be read ({type(error).__name__}). "
-                "Restore its files, or choose another folder with --out."
-            ) from None
+            raise _unreadable(path, type(error).__name__) from None
+        if folder.plan.format not in FORMATS:
+            raise _unreadable(path, f"unknown format {quoted(folder.plan.format)}")
+        return folder
 
     @property
     def plan(self) -> Plan:
         return self.header.plan
 
     @property
+    def games_planned(self) -> int:
+        return find_format(self.plan.format).games_planned(self.plan)
+
+    @property
     def is_complete(self) -> bool:
-        return len(self.outcomes) >= games_planned(self.plan)
+        return len(self.outcomes) >= self.games_planned
 
     @property
     def spent_usd(self) -> float:
@@ -179,6 +183,13 @@ def is_locked(path: Path) -> bool:
         return True
 
 
+def _unreadable(path: Path, why: str) -> ArenaError:
+    return ArenaError(
+        f"{path} is not a tournament that can be read ({why}). "
+        "Restore its files, or choose another folder with --out."
+    )
+
+
 def _lock(path: Path) -> FileLock:
     return FileLock(path / ".lock", blocking=False, thread_local=False)
 
@@ -203,10 +214,9 @@ def _resume(path: Path, setup: Setup, extend: bool) -> Folder:
     """Read a folder that has been begun. Raise ArenaError if it holds another tournament."""
     folder = Folder.read(path)
     old = folder.header
-    can_extend = old.plan.format == "league" and setup.plan.deals > old.plan.deals
-    if extend and can_extend:
-        history = (*old.plan.extended_from, old.plan.deals)
-        old.plan = old.plan.model_copy(update={"deals": setup.plan.deals, "extended_from": history})
+    extended = find_format(old.plan.format).extended(old.plan, setup.plan)
+    if extend and extended is not None:
+        old.plan = extended
     plan = setup.plan.model_copy(update={"extended_from": old.plan.extended_from})
     changes = list(differences(old.plan, plan))
     changes += [
@@ -221,7 +231,7 @@ def _resume(path: Path, setup: Setup, extend: bool) -> Folder:
         if old.rules_version != RULES_VERSION and not folder.is_complete:
             changes.append(f"the rules were version {old.rules_version} and are {RULES_VERSION}")
     if changes:
-        hint = " To add deals to it, use --extend." * (can_extend and not extend)
+        hint = " To add deals to it, use --extend." * (extended is not None and not extend)
         raise ArenaError(
             f"{path} holds another tournament: {'; '.join(changes)}. "
             f"Undo that to resume it, or choose a new folder with --out.{hint}"
