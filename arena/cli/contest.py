@@ -23,11 +23,11 @@ from arena.accounts.tokens import new_token
 from arena.cli.flags.common import INTERRUPTED
 from arena.cli.serving import load_settings, open_roster
 from arena.engine.errors import ArenaError
-from arena.files.toml_tables import TomlTable
 from arena.players.prices import cost_text
 from arena.rooms.registry import Rooms
 from arena.tools.invites import entrant_invite
-from arena.tournament.config.tournament_file import PlayerLoader, check_providers, read_setup
+from arena.tournament.config.local_setup import PlayerLoader, check_providers, read_setup
+from arena.tournament.config.tournament_file import PlanSource
 from arena.tournament.plan import Setup
 from arena.tournament.running.runner import RunContext, TournamentRunner
 from arena.tournament.running.workers import open_workers
@@ -115,15 +115,15 @@ class Contest:
             yield
 
 
-def load_setup(table: TomlTable) -> Setup:
+def load_setup(source: PlanSource) -> Setup:
     """Check what the host asked for, and load its game and its bots."""
     with redirect_stdout(sys.stderr):  # a bot's file may print as it loads
-        return read_setup(table, PLAYER_LOADER)
+        return read_setup(source, PLAYER_LOADER)
 
 
 @asynccontextmanager
 async def open_contest(
-    table: TomlTable,
+    source: PlanSource,
     setup: Setup,
     out: Path,
     server_flags: ServerFlags,
@@ -140,7 +140,7 @@ async def open_contest(
     """
     plan, server, host = setup.plan, None, None
     if extend or not (out / HEADER_FILE).exists() or not Folder.read(out).is_complete:
-        await check_providers(table, plan, PLAYER_LOADER)
+        await check_providers(source, plan, PLAYER_LOADER)
     async with AsyncExitStack() as stack:
         workers = await stack.enter_async_context(open_workers(jobs, cluster, notices.print))
         if watch or plan.names_of("remote"):

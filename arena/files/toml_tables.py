@@ -1,19 +1,15 @@
 """Reads TOML into tables that know the line of each key and report a bad value there."""
 
-import json
 import re
 import tomllib
 from collections import Counter
-from collections.abc import Collection, Iterator
 from dataclasses import dataclass
-from typing import Any, Final
+from typing import Final, Self
 
-from arena.engine.errors import did_you_mean, quoted
 from arena.engine.model.definition import Json
 from arena.files.problems import FileLine
 from arena.files.text import read_or_report
-
-KeyPath = tuple[str | int, ...]
+from arena.files.value_tables import KeyPath, ValueTable
 
 _PART: Final = r"""[\w-]+|"[^"]*"|'[^']*'"""
 _KEY: Final = rf"(?:{_PART})(?:\s*\.\s*(?:{_PART}))*"
@@ -51,19 +47,11 @@ def _parts(key: str) -> tuple[str, ...]:
 
 
 @dataclass(frozen=True, slots=True)
-class TomlTable:
-    """A table of a TOML file. Each getter reports a bad value and returns the default."""
+class TomlTable(ValueTable):
+    """A table of a TOML file, which reports each bad value at its line."""
 
-    values: Json
     place: FileLine
     lines: dict[KeyPath, int]
-    path: KeyPath = ()
-
-    def __contains__(self, key: str) -> bool:
-        return key in self.values
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self.values)
 
     def at(self, *keys: str | int) -> FileLine:
         """Return the line of a key, or else of the nearest table around it."""
@@ -72,97 +60,21 @@ class TomlTable:
                 return self.place.on_line(line)
         return self.place
 
-    def allow(self, known: Collection[str]) -> None:
-        """Report every key that is not among the known ones."""
-        for key in self:
-            if key not in known:
-                self.at(key).report(f"Unknown key {quoted(key)}.", did_you_mean(key, known))
+    def report(self, keys: KeyPath, cause: str, fix: str) -> None:
+        self.at(*keys).report(cause, fix)
 
-    def require(self, *keys: str) -> None:
-        """Report each of these keys that is missing or blank."""
-        for key in keys:
-            if not str(self.values.get(key, "")).strip():
-                self.at(key).report(f"{key} is missing.", f'Fill it in: {key} = "..."')
-
-    def text(self, key: str, default: str = "") -> str:
-        value = self.values.get(key, default)
-        if isinstance(value, str):
-            return value.strip()
-        self.refuse(key, "text in quotes")
-        return default
-
-    def choice(self, key: str, choices: Collection[str], default: str) -> str:
-        value = self.text(key, default)
-        if value in choices or value == default:
-            return value
-        self.at(key).report(f"Unknown {key} {quoted(value)}.", did_you_mean(value, choices))
-        return default
-
-    def flag(self, key: str) -> bool:
-        value = self.values.get(key, False)
-        if not isinstance(value, bool):
-            self.refuse(key, "true or false")
-        return value is True
-
-    def number(self, key: str, default: float, low: float, high: float) -> float:
-        value: float = self.values.get(key, default)
-        if key not in self or (type(value) in (int, float) and low <= value <= high):
-            return value
-        self.refuse(key, f"a number from {low:,} to {high:,}")
-        return default
-
-    def whole_number(self, key: str, default: int, low: int, high: int) -> int:
-        value: int = self.values.get(key, default)
-        if key not in self or (type(value) is int and low <= value <= high):
-            return value
-        self.refuse(key, f"a whole number from {low:,} to {high:,}")
-        return default
-
-    def list_of(self, key: str, kind: type, wanted: str) -> list[Any]:
-        """Return a list of values of one type. A lone value counts as a list of one."""
-        value = self.values.get(key, [])
-        values = value if isinstance(value, list) else [value]
-        if all(type(each) is kind for each in values):
-            return values
-        self.refuse(key, wanted)
-        return []
-
-    def table(self, key: str) -> "TomlTable":
-        value = self.values.get(key, {})
-        if not isinstance(value, dict):
-            self.refuse(key, f"a table, headed [{'.'.join(map(str, (*self.path, key)))}]")
-            value = {}
-        return TomlTable(value, self.at(key), self.lines, (*self.path, key))
-
-    def tables(self, key: str) -> list["TomlTable"]:
-        values = self.list_of(key, dict, f"tables, each headed [[{key}]]")
-        return [
-            TomlTable(value, self.at(key, i), self.lines, (*self.path, key, i))
-            for i, value in enumerate(values)
-        ]
-
-    def is_storable(self, key: str) -> bool:
-        """Return whether the value can be stored as JSON, and report it if not.
-
-        TOML's dates, inf and nan cannot.
-        """
-        try:
-            json.dumps(self.values[key], allow_nan=False)
-        except (TypeError, ValueError):
-            self.refuse(key, "text, a number, true or false, or a list or table of those")
-            return False
-        return True
-
-    def refuse(self, key: str, wanted: str) -> None:
-        """Report that the key's value will not do, and what is wanted in its place."""
-        self.at(key).report(f"{key} cannot be {quoted(self.values[key])}.", f"Write {wanted}.")
+    def inner(self, values: Json, *keys: str | int) -> Self:
+        return type(self)(values, self.at(*keys), self.lines, path=self.path + keys)
 
 
 def read_toml(place: FileLine) -> TomlTable | None:
     """Return the top table of the place's file, or report why it is unreadable and return None."""
     text = read_or_report(place)
-    if text is None:
-        return None
+    return None if text is None else parse_toml(text, place)
+
+
+def parse_toml(text: str, place: FileLine) -> TomlTable | None:
+    """Return the top table of a file's text, or report why it is not TOML and return None."""
     text = re.sub(r"(?m)^[\xa0 ]+|[\xa0 ]+$|\xa0(?==)|(?<==)\xa0", " ", text)
     try:
         return TomlTable(tomllib.loads(text), place, key_lines(text))

@@ -5,7 +5,9 @@ import codecs
 import pytest
 
 from arena.cli.contest import PLAYER_LOADER
-from arena.tournament.config.tournament_file import PlanError, as_written, read_setup
+from arena.tournament.config.local_setup import read_setup
+from arena.tournament.config.mistakes import PlanError
+from arena.tournament.config.tournament_file import read_plan_source
 from tests.tournament.helpers import BOTS, arena, write_file
 
 FILE = """\
@@ -29,7 +31,7 @@ player = "banker"
 def read(folder, text, **flags):
     path = folder / "cup.toml"
     path.write_bytes(text if isinstance(text, bytes) else text.encode())
-    return read_setup(as_written(path, flags), PLAYER_LOADER)
+    return read_setup(read_plan_source(path, flags), PLAYER_LOADER)
 
 
 @pytest.mark.parametrize(

@@ -48,7 +48,7 @@ def gauntlet(
     from arena.cli.output.standings import print_json
     from arena.engine.errors import ArenaError, did_you_mean, quoted
     from arena.play.options import parse_settings
-    from arena.tournament.config.tournament_file import as_written
+    from arena.tournament.config.tournament_file import read_plan_source
     from arena.tournament.gauntlet import LADDER, Gauntlet, rival_entrants
     from bots.reference import REFERENCE
     from spectator.runtime.listener import run
@@ -61,14 +61,14 @@ def gauntlet(
     entrants = [spec.model_dump(exclude_none=True), *rival_entrants(rungs)]
     flags = given_flags(seed, name="Gauntlet", game=game, deals=max_deals, entrants=entrants)
     flags |= given_flags(None, luck=False, records=True, budget_usd=llm.budget_usd)
-    table = as_written(None, flags, parse_settings(settings or []))
-    setup = load_setup(table)
+    source = read_plan_source(None, flags, parse_settings(settings or []))
+    setup = load_setup(source)
     folder = out or Path("gauntlets", time.strftime("%Y-%m-%d-%H%M%S"))
 
     async def main() -> None:
         server_flags = ServerFlags(host, port, db, public_url)
         async with open_contest(
-            table, setup, folder, server_flags, jobs=jobs, compress=True
+            source, setup, folder, server_flags, jobs=jobs, compress=True
         ) as contest:
             ladder = Gauntlet(contest.runner, rungs)
             contest.invite(new_keys)

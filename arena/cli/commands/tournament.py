@@ -68,14 +68,14 @@ def tournament(
     from arena.cli.output.standings import print_json, print_standings
     from arena.cli.tournament_run import default_folder, play_and_report
     from arena.play.options import parse_settings
-    from arena.tournament.config.tournament_file import as_written
+    from arena.tournament.config.tournament_file import read_plan_source
     from spectator.runtime.listener import run
 
     players = None if entrants is None else split_names(entrants)
     flags = given_flags(seed, entrants=players, deals=deals, game=game, format=format)
     flags |= given_flags(None, table_size=table_size, luck=luck, records=records)
-    table = as_written(file, flags, parse_settings(settings or []))
-    setup = load_setup(table)
+    source = read_plan_source(file, flags, parse_settings(settings or []))
+    setup = load_setup(source)
     folder = out or default_folder(file, setup)
 
     def print_results(results: Json) -> None:
@@ -85,7 +85,7 @@ def tournament(
     async def main() -> None:
         server_flags = ServerFlags(host, port, db, public_url)
         async with open_contest(
-            table,
+            source,
             setup,
             folder,
             server_flags,

@@ -6,15 +6,12 @@ from functools import partial
 
 from arena.engine.errors import bad_payload, did_you_mean, quoted
 from arena.engine.model.definition import Json
+from arena.files.value_tables import PlainTable
 from arena.loader.loading import load_offered
 from arena.players.roster import Roster
-from arena.tournament.config.tournament_file import (
-    as_written,
-    check_options,
-    raise_problems,
-    read_entrants,
-    read_plan,
-)
+from arena.tournament.config.entrant_values import read_entrants
+from arena.tournament.config.mistakes import raise_mistakes
+from arena.tournament.config.plan_values import check_options, read_plan
 from arena.tournament.formats.registry import find_format
 from arena.tournament.plan import Plan, Setup
 
@@ -34,7 +31,7 @@ def read_request(body: Json, roster: Roster, username: str | None) -> Setup:
     if "pace" in values and isinstance(options, dict):
         values["options"] = options | {"pace": values["pace"]}
     values.pop("pace", None)
-    table = as_written(None, {"deals": DEFAULT_DEALS, "seed": secrets.token_hex(16)} | values)
+    table = PlainTable({"deals": DEFAULT_DEALS, "seed": secrets.token_hex(16)} | values)
     llms = {offer.name for offer in roster.offered(username) if offer.is_llm}
     entrants = [
         entrant.model_copy(update={"offered_llm": entrant.player in llms})
@@ -42,7 +39,7 @@ def read_request(body: Json, roster: Roster, username: str | None) -> Setup:
     ]
     plan = read_plan(table, entrants)
     check_options(table, load_offered(plan.game))
-    raise_problems(table.place.problems)
+    raise_mistakes(table)
     setup = server_setup(plan, roster, username)
     _check_size(setup)
     return setup

@@ -1,0 +1,81 @@
+"""Loads the game and the players that a plan from the command line names, and checks them."""
+
+import hashlib
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from arena.files.value_tables import PlainTable
+from arena.loader.loading import load_game
+from arena.players.protocol import SeatPlayer
+from arena.players.spec import PlayerSpec
+from arena.tournament.config.entrant_values import read_entrants
+from arena.tournament.config.mistakes import reporting
+from arena.tournament.config.plan_values import check_options, read_plan
+from arena.tournament.config.tournament_file import PlanSource
+from arena.tournament.plan import Entrant, Plan, PlayerFactory, Setup
+
+
+@dataclass(frozen=True, slots=True)
+class PlayerLoader:
+    """The functions that turn a PLAYER into a player, and ask a model's provider about it."""
+
+    make: Callable[[PlayerSpec], SeatPlayer]
+    check: Callable[[PlayerSpec], Awaitable[None]]
+
+
+def read_setup(source: PlanSource, players: PlayerLoader) -> Setup:
+    """Check all that can be checked without a network. Paths start from the file's folder."""
+    table, folder = PlainTable(source.values), source.folder
+    entrants = read_entrants(table)
+    plan = read_plan(table, [entrant for entrant, _ in entrants])
+    factories: dict[str, PlayerFactory] = {}
+    files: dict[str, str] = {}
+    for entrant, written in entrants:
+        if entrant.kind == "remote":
+            continue
+        with reporting(written, "player"):
+            found = _with_full_path(entrant, folder)
+            players.make(found)
+            factories[entrant.name] = partial(players.make, found)
+            if entrant.file and found.file:
+                files[entrant.file] = hashlib.sha256(Path(found.file).read_bytes()).hexdigest()
+        if plan.budget_usd is not None and entrant.is_llm and entrant.price is None:
+            written.report(
+                ("player",),
+                f"budget_usd needs a price for {entrant.name}.",
+                "Add its dollars a million tokens: price = { input = 3.0, output = 15.0 }.",
+            )
+    game = _full_path(plan.game, folder, marker="game.toml")
+    with reporting(table, "game"):
+        definition = load_game(game)
+        check_options(table, definition)
+    source.raise_mistakes(table.mistakes)
+    return Setup(plan, definition, game, factories, files)
+
+
+async def check_providers(source: PlanSource, plan: Plan, players: PlayerLoader) -> None:
+    """Ask each LLM seat's provider about its key and model, which costs nothing."""
+    table = PlainTable(source.values)
+    for index, entrant in enumerate(plan.entrants):
+        if entrant.is_llm:
+            with reporting(table, "entrants", index, "player"):
+                await players.check(entrant)
+    source.raise_mistakes(table.mistakes)
+
+
+def _with_full_path(entrant: Entrant, folder: Path) -> Entrant:
+    if entrant.file is None:
+        return entrant
+    player = _full_path(entrant.file, folder) + entrant.player.removeprefix(entrant.file)
+    return entrant.model_copy(update={"player": player})
+
+
+def _full_path(path: str, folder: Path, marker: str = "") -> str:
+    """Return the full path of a file beside the tournament file or in the working folder."""
+    for start in (folder, Path()):
+        full = start / Path(path.replace("\\", "/")).expanduser()
+        if (full / marker).is_file():
+            return str(full.resolve())
+    return path
