@@ -14,7 +14,6 @@ if TYPE_CHECKING:
     from arena.players.protocol import SpendingCap
     from arena.players.spec import PlayerSpec
 
-MOST_USD = 1_000_000
 PRICE_EXAMPLE = "input=3,output=15"
 HOW_TO_PRICE = f"Give the model's dollars a million tokens, as in --price {PRICE_EXAMPLE}."
 
@@ -68,12 +67,14 @@ class LlmFlags:
         return None if self.budget_usd is None else MemorySpendingCap(self.budget_usd)
 
     def _check_budget(self, has_model: bool) -> None:
+        from arena.players.prices import MOST_BUDGET_USD
+
         if self.budget_usd is None:
             return
         if not has_model:
             raise ArenaError("--budget-usd is only for openai:MODEL and anthropic:MODEL players.")
-        if not 0 <= self.budget_usd <= MOST_USD:
-            raise ArenaError(f"--budget-usd must be from 0 to {MOST_USD:,} dollars.")
+        if not 0 <= self.budget_usd <= MOST_BUDGET_USD:
+            raise ArenaError(f"--budget-usd must be from 0 to {MOST_BUDGET_USD:,} dollars.")
         if self.price is None:
             raise ArenaError(f"--budget-usd needs a price. {HOW_TO_PRICE}")
 
