@@ -1,5 +1,6 @@
 """A PLAYER and its settings, as a file or flags give them."""
 
+from collections.abc import Callable
 from typing import Annotated, Literal, Self
 from urllib.parse import urlsplit
 
@@ -22,6 +23,14 @@ LLM_SETTINGS = (
     "timeout_seconds",
     "price",
 )
+
+
+class UnsuitedSetting(ValueError):
+    """A setting that is well formed but not for this player. `why` follows the setting's name."""
+
+    def __init__(self, setting: str, why: str) -> None:
+        super().__init__(f"{setting} {why}")
+        self.setting, self.why = setting, why
 
 
 class PlayerSpec(BaseModel):
@@ -75,12 +84,16 @@ class PlayerSpec(BaseModel):
     def _suits_the_player(self) -> Self:
         given = [name for name in LLM_SETTINGS if getattr(self, name) is not None]
         if given and not self.is_llm:
-            raise ValueError(f"{given[0]} is only for openai:MODEL and anthropic:MODEL players")
+            raise UnsuitedSetting(given[0], "is only for openai:MODEL and anthropic:MODEL players")
         anthropic = self.player.startswith("anthropic:")
         if self.api is not None and (self.api == "messages") != anthropic:
-            raise ValueError('api is "responses" or "chat" for openai:, "messages" for anthropic:')
+            raise UnsuitedSetting(
+                "api", 'is "responses" or "chat" for openai:, "messages" for anthropic:'
+            )
         if isinstance(self.reasoning, int) and not anthropic:
-            raise ValueError('reasoning for openai: is an effort such as "low", not a number')
+            raise UnsuitedSetting(
+                "reasoning", 'for openai: is an effort such as "low", not a number'
+            )
         return self
 
 
@@ -91,22 +104,30 @@ def first_mistake(error: ValidationError) -> ErrorDetails:
 
 
 def explain_mistake(
-    error: ValidationError, top: type[BaseModel] = PlayerSpec, seat: type[BaseModel] = PlayerSpec
+    error: ValidationError,
+    top: type[BaseModel] = PlayerSpec,
+    seat: type[BaseModel] = PlayerSpec,
+    spell: Callable[[str], str] = str,
 ) -> str:
     """Word a mistake in settings as one line, which never repeats a value: it may be a key.
 
     `top` and `seat` are the models of the whole file and of one player in it, for suggestions.
+    `spell` gives a top-level setting's name as the user wrote it, such as its flag.
     """
     problem = first_mistake(error)
     path = [str(part + 1) if isinstance(part, int) else part for part in problem["loc"]]
+    spelled = [*map(spell, path[:1]), *path[1:]]
+    cause = problem.get("ctx", {}).get("error")
     if "reasoning" in path:
-        where = " ".join(path[: path.index("reasoning") + 1])
+        where = " ".join(spelled[: path.index("reasoning") + 1])
         return f'{where}: give an effort such as "low", or a thinking budget of 1024 or more.'
     if problem["type"] == "extra_forbidden":
         model = Price if "price" in path[:-1] else seat if len(path) > 1 else top
         said = f"there is no such setting. {did_you_mean(path[-1], model.model_fields)}"
     elif problem["type"] == "missing":
         said = "this setting is needed."
+    elif isinstance(cause, UnsuitedSetting):
+        said = f"{spell(cause.setting)} {cause.why}."
     else:
         said = problem["msg"].removeprefix("Value error, ").removeprefix("Input ") + "."
-    return f"{' '.join(path)}: {said}" if path else said
+    return f"{' '.join(spelled)}: {said}" if path else said

@@ -115,10 +115,10 @@ def _spec(player: str, settings: dict[str, object]) -> "PlayerSpec":
 
     from arena.players.spec import PlayerSpec, explain_mistake
 
+    def as_flag(name: str) -> str:
+        return f"--{name.replace('_', '-')}" if name in settings else name
+
     try:
         return PlayerSpec.model_validate({"player": player, **settings})
     except ValidationError as error:
-        problem = explain_mistake(error)
-    setting, rest = problem.split(maxsplit=1)
-    is_flag = setting.rstrip(":") in settings
-    raise ArenaError(f"--{setting.replace('_', '-')} {rest}" if is_flag else problem)
+        raise ArenaError(explain_mistake(error, spell=as_flag)) from None
