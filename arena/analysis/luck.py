@@ -5,9 +5,9 @@ could have happened. Each such term averages zero whatever the model says, so a 
 has the same mean as the result, and the better the model the less it varies.
 """
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import islice
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -18,6 +18,7 @@ from arena.engine.table import Table
 from arena.play.game import Game
 
 Move = tuple[str, str, Any]  # seat, type, payload
+AnyMove = TypeVar("AnyMove", bound=Sequence[Any])  # starts as a Move does
 
 # Cards that lead to cards can branch without end. Such an action is left out whichever way it fell,
 # which keeps the mean at zero.
@@ -36,14 +37,21 @@ def luck_of(
 
 
 def luck_along(
-    game: Game, actions: Iterable[Move], network: Network | None = None
+    game: Game,
+    actions: Iterable[AnyMove],
+    network: Network | None = None,
+    play: Callable[[AnyMove], object] | None = None,
 ) -> dict[str, float]:
-    """Apply the actions to a game, and return the luck that they met."""
+    """Apply the actions to a game, and return the luck that they met.
+
+    A caller that wants more from the same pass gives `play`, which applies one action to `game`.
+    """
+    play = play or (lambda action: game.apply(*action[:3]))
     weights: list[float] = []
 
     def tables() -> Iterator[Table]:
         for action in actions:
-            for weight, table in _apply(game, action):
+            for weight, table in _apply(game, action, play):
                 weights.append(weight)
                 yield table
 
@@ -52,19 +60,21 @@ def luck_along(
     return dict(zip(game.seats, luck.tolist(), strict=True))
 
 
-def _apply(game: Game, action: Move) -> list[tuple[float, Table]]:
+def _apply(
+    game: Game, action: AnyMove, play: Callable[[AnyMove], object]
+) -> list[tuple[float, Table]]:
     """Apply an action, and return the weighted positions whose sum is its luck.
 
     What happened has weight 1, and all that could have happened has minus its probability.
     """
     chance = game.table.chance
     before = Game.at(game.table.public_copy(chance.copy()))
-    game.apply(*action)
+    play(action)
     if chance.counts == before.table.chance.counts:
         return []
-    outcomes = list(islice(before.outcomes(*action), MOST_OUTCOMES + 1))
+    outcomes = list(islice(before.outcomes(*action[:3]), MOST_OUTCOMES + 1))
     if len(outcomes) > MOST_OUTCOMES:
         return []
     # The outcomes know no secret, such as a bid's ceiling, so what happened is played without too.
-    before.apply(*action)
+    before.apply(*action[:3])
     return [(1.0, before.table), *[(-share, outcome.table) for share, outcome in outcomes]]

@@ -93,6 +93,9 @@ class StepBuilder:
     def add(self, moves: Iterable[Move]) -> None:
         """Play the moves, and append their steps to `steps`."""
         for move in moves:
-            events = self.game.apply(move.seat, move.type, move.payload)
-            before, self.public = self.public, self.game.public()
-            self.steps.append(make_step(self.game, move, events, before, self.public))
+            self.add_played(move, self.game.apply(move.seat, move.type, move.payload))
+
+    def add_played(self, move: Move, events: list[Json]) -> None:
+        """Append the step for a move that has just been applied to `game`."""
+        before, self.public = self.public, self.game.public()
+        self.steps.append(make_step(self.game, move, events, before, self.public))

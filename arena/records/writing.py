@@ -54,5 +54,10 @@ def record_of(
     """Play the moves from the seed, and return the game's record."""
     builder = StepBuilder(Game(definition, players=list(players), seed=seed, options=options or {}))
     builder.add(moves)
+    return record_from_steps(builder, name)
+
+
+def record_from_steps(builder: StepBuilder, name: str) -> Record:
+    """Return the record of the moves that a builder has taken in since the game's start."""
     header = header_of_game(builder.game, name, builder.start)
     return Record(header, builder.steps, result_of(builder.game.public()))

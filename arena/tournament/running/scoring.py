@@ -11,8 +11,8 @@ from arena.engine.model.definition import Definition, Json
 from arena.loader.loading import load_game
 from arena.play.game import Game
 from arena.players.usage import SeatUsage
-from arena.records.steps import Move
-from arena.records.writing import record_of
+from arena.records.steps import Move, StepBuilder
+from arena.records.writing import record_from_steps
 from arena.tournament.outcomes import Match, Outcome, SeatResult
 from arena.tournament.plan import PlayerFactory, game_digest
 from arena.tournament.running.lopsided_transfers import TransferTracker
@@ -50,57 +50,71 @@ def _definition(source: str, digest: str) -> Definition:
 
 
 def score(job: GameJob, moves: Sequence[Move], usages: Mapping[str, SeatUsage]) -> ScoredGame:
-    """Replay a finished game's moves, and return its outcome and, if one is kept, its record."""
-    players = list(job.match.players)
-    game = Game(job.definition, players=players, seed=job.seed, options=job.options)
-    names = dict(zip(game.seats, players, strict=True))
-    transfers = TransferTracker()
-    bankrupt_in: dict[str, int] = {}
-    actions = {seat: Counter[str]() for seat in names}
-    for move in moves:
-        for event in game.apply(move.seat, move.type, move.payload):
-            transfers.see(game, event)
+    """Replay a finished game once, and return its outcome and, if one is kept, its record."""
+    replay = _ScoringReplay(job)
+    luck: dict[str, float] = {}
+    if job.luck:
+        from arena.analysis.luck import luck_along  # Loads numpy, which most workers never need.
+
+        luck = luck_along(replay.game, moves, play=replay.play)
+    else:
+        for move in moves:
+            replay.play(move)
+    return replay.outcome(luck, usages), replay.record()
+
+
+class _ScoringReplay:
+    """A game played again from its seed, and what is noted along the way."""
+
+    def __init__(self, job: GameJob) -> None:
+        self._job = job
+        self.game = Game(job.definition, list(job.match.players), job.seed, job.options)
+        self._steps = StepBuilder(self.game) if job.record else None
+        self._transfers = TransferTracker()
+        self._bankrupt_in: dict[str, int] = {}
+        self._actions = {seat: Counter[str]() for seat in self.game.seats}
+
+    def play(self, move: Move) -> None:
+        events = self.game.apply(move.seat, move.type, move.payload)
+        for event in events:
+            self._transfers.see(self.game, event)
             if event["type"] == "bankrupt":
-                bankrupt_in[event["seat"]] = game.round
+                self._bankrupt_in[event["seat"]] = self.game.round
         if move.by == "player":
-            actions[move.seat][move.type] += 1
-    standings = {standing["id"]: standing for standing in game.standings()}
-    winners = [seat for seat, standing in standings.items() if standing["rank"] == 1]
-    luck = _luck(job, moves) if job.luck else {}
-    finishes = [
-        SeatResult(
-            name=name,
-            seat=seat,
-            rank=standings[seat]["rank"],
-            net_worth=standings[seat]["net_worth"],
-            win=1 / len(winners) if seat in winners else 0.0,
-            luck=luck.get(seat),
-            bankrupt_in_round=bankrupt_in.get(seat),
-            actions=dict(actions[seat]),
-            tally=replace(usages[name], memory=""),
+            self._actions[move.seat][move.type] += 1
+        if self._steps is not None:
+            self._steps.add_played(move, events)
+
+    def outcome(self, luck: Mapping[str, float], usages: Mapping[str, SeatUsage]) -> Outcome:
+        game, match = self.game, self._job.match
+        names = dict(zip(game.seats, match.players, strict=True))
+        standings = {standing["id"]: standing for standing in game.standings()}
+        winners = [seat for seat, standing in standings.items() if standing["rank"] == 1]
+        finishes = [
+            SeatResult(
+                name=name,
+                seat=seat,
+                rank=standings[seat]["rank"],
+                net_worth=standings[seat]["net_worth"],
+                win=1 / len(winners) if seat in winners else 0.0,
+                luck=round(luck[seat], 6) if luck else None,
+                bankrupt_in_round=self._bankrupt_in.get(seat),
+                actions=dict(self._actions[seat]),
+                tally=replace(usages[name], memory=""),
+            )
+            for seat, name in names.items()
+        ]
+        return Outcome(
+            match=match,
+            seed=self._job.seed,
+            rounds=game.round,
+            ending=game.public()["ending"],
+            finishes=finishes,
+            transfers=self._transfers.notable(game, names),
         )
-        for seat, name in names.items()
-    ]
-    outcome = Outcome(
-        match=job.match,
-        seed=job.seed,
-        rounds=game.round,
-        ending=game.public()["ending"],
-        finishes=finishes,
-        transfers=transfers.notable(game, names),
-    )
-    return outcome, _record(job, moves) if job.record else None
 
-
-def _luck(job: GameJob, moves: Sequence[Move]) -> dict[str, float]:
-    from arena.analysis.luck import luck_of  # Loads numpy, which most workers never need.
-
-    actions = [(move.seat, move.type, move.payload) for move in moves]
-    luck = luck_of(job.definition, list(job.match.players), job.seed, job.options, actions)
-    return {seat: round(value, 6) for seat, value in luck.items()}
-
-
-def _record(job: GameJob, moves: Sequence[Move]) -> bytes:
-    players = list(job.match.players)
-    data = record_of(job.definition, players, job.seed, job.options, moves, job.title).to_bytes()
-    return gzip.compress(data, compresslevel=4, mtime=0) if job.compress else data
+    def record(self) -> bytes | None:
+        if self._steps is None:
+            return None
+        data = record_from_steps(self._steps, self._job.title).to_bytes()
+        return gzip.compress(data, compresslevel=4, mtime=0) if self._job.compress else data
