@@ -29,7 +29,8 @@ from arena.tools.invites import entrant_invite
 from arena.tournament.config.local_setup import PlayerLoader, check_providers, read_setup
 from arena.tournament.config.tournament_file import PlanSource
 from arena.tournament.plan import Setup
-from arena.tournament.running.runner import RunContext, TournamentRunner
+from arena.tournament.running.context import RunContext
+from arena.tournament.running.runner import TournamentRunner
 from arena.tournament.running.workers import open_workers
 from arena.tournament.storage.folder import HEADER_FILE, Folder, open_folder
 from bots.loading import check_player, make_player

@@ -67,4 +67,4 @@ def _export(contest: Contest) -> Json:
     # Loads scipy, which need not delay the games.
     from arena.tournament.results.exports import export
 
-    return export(contest.runner.folder, contest.runner.public_reason)
+    return export(contest.runner.folder, contest.runner.set_aside.public_reason)

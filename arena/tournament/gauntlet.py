@@ -133,7 +133,7 @@ class Gauntlet:
 
     def export(self) -> Json:
         """Write gauntlet.json and the records of the worst losses, and return the former."""
-        folder, reason = self.runner.folder, self.runner.reason
+        folder, reason = self.runner.folder, self.runner.set_aside.reason
         passed = [rung.bot for rung in self.rungs if rung.test.verdict == "passed"]
         counted_ids = {
             self._protocol_match.id,
@@ -179,7 +179,7 @@ class Gauntlet:
 
         Deals are taken in order, so after a game is set aside later ones are of no use.
         """
-        return self._settled() or bool(self.runner.troubles)
+        return self._settled() or bool(self.runner.set_aside.reason)
 
     def _worst_losses(self) -> list[Json]:
         """Return the worst losses on the last rung with any: lowest place, then earliest fall."""

@@ -10,7 +10,7 @@ from arena.players.protocol import SetAsideError
 from arena.records.reading import read_record
 from arena.records.verifying import verify
 from arena.tournament.running.budget import Budget
-from arena.tournament.running.one_game import GameSetAside
+from arena.tournament.running.set_aside import GameSetAside
 from tests.bots.fake_provider import USAGE, Answer
 from tests.tournament.helpers import arena, played, write_file
 
@@ -88,7 +88,7 @@ def test_an_outage_is_never_a_loss_and_the_game_goes_on_from_where_it_was(
 def test_a_game_that_ended_but_was_not_yet_scored_costs_nothing_more(tmp_path, provider):
     file = write_file(tmp_path, [provider.spec(), "hoarder"], rounds=1)
     with mock.patch(
-        "arena.tournament.running.runner.score", side_effect=GameSetAside("No worker.")
+        "arena.tournament.running.local_games.score", side_effect=GameSetAside("No worker.")
     ):
         arena("tournament", file, code=1)
     calls = len(provider.requests)

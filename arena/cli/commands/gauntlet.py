@@ -84,7 +84,7 @@ def gauntlet(
         resume = f"To resume, run the same command with --out {shlex.quote(str(folder))}"
         if llm.budget_usd is not None:
             resume += " (--budget-usd counts what is already spent, so raise it if it is reached)"
-        exit_unless_ended(results["status"], contest.runner.reason, resume)
+        exit_unless_ended(results["status"], contest.runner.set_aside.reason, resume)
         if not results["protocol"]["passed"]:
             raise ArenaError("The protocol check failed, so the ladder was not played.")
 

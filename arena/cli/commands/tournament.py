@@ -99,7 +99,9 @@ def tournament(
                 contest, print_results, new_keys=new_keys, browse=browse, stay=stay
             )
         exit_unless_ended(
-            results["status"], contest.runner.reason, "Run the same command again to resume."
+            results["status"],
+            contest.runner.set_aside.reason,
+            "Run the same command again to resume.",
         )
 
     run(main)

@@ -71,7 +71,7 @@ class HostedTournament:
         return f"{self.hosting.id}-{game.match.id}{RELEASED_SUFFIX * self.ended}"
 
     def running_games(self) -> list[Json]:
-        running = self.runner.running if self.runner else {}
+        running = self.runner.local_games.running if self.runner else {}
         return [
             {"id": match.id, "deal": match.deal, "players": match.players, "room": room}
             for room, match in running.items()

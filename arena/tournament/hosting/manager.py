@@ -30,7 +30,8 @@ from arena.tournament.hosting.hosted import (
     HostingInfo,
 )
 from arena.tournament.plan import Setup
-from arena.tournament.running.runner import RunContext, TournamentRunner
+from arena.tournament.running.context import RunContext
+from arena.tournament.running.runner import TournamentRunner
 from arena.tournament.running.workers import ProcessWorkers
 from arena.tournament.storage.folder import Folder, is_locked, open_folder
 
@@ -190,10 +191,10 @@ class TournamentManager:
             with lock, hosted.stopping:
                 try:
                     await runner.play_all()
-                    if runner.reason:
-                        log.warning("%r is set aside: %s", hosting.name, runner.reason)
+                    if runner.set_aside.reason:
+                        log.warning("%r is set aside: %s", hosting.name, runner.set_aside.reason)
                     await anyio.to_thread.run_sync(_export, runner)
-                    reason = runner.public_reason
+                    reason = runner.set_aside.public_reason
                 except Exception:
                     log.exception("The tournament %r broke off.", hosting.name)
                     reason = "It broke off. The server's log says why."
@@ -258,4 +259,4 @@ def _read(path: Path) -> HostingInfo | None:
 def _export(runner: TournamentRunner) -> None:
     from arena.tournament.results.exports import export  # Loads scipy, which a server seldom needs.
 
-    export(runner.folder, runner.public_reason)
+    export(runner.folder, runner.set_aside.public_reason)

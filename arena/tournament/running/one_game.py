@@ -13,16 +13,9 @@ from arena.players.usage import SeatUsage
 from arena.rooms.api.seat_tools import SeatTools
 from arena.rooms.registry import Rooms
 from arena.rooms.room import Room
-from arena.tournament.running.scoring import GameJob, ScoredGame, score
-
-
-class GameSetAside(ArenaError):
-    """A game that cannot go on now. With an entrant named, nor can that entrant's other games."""
-
-    def __init__(self, reason: str, entrant: str | None = None) -> None:
-        super().__init__(reason, entrant)
-        self.reason = reason
-        self.entrant = entrant
+from arena.tournament.running.game_job import GameJob
+from arena.tournament.running.scoring import ScoredGame, score
+from arena.tournament.running.set_aside import GameSetAside
 
 
 async def play_table(

@@ -3,50 +3,17 @@
 import gzip
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
-from functools import lru_cache
+from dataclasses import replace
 
-from arena.engine.errors import ArenaError
-from arena.engine.model.definition import Definition, Json
-from arena.loader.loading import load_game
 from arena.play.game import Game
 from arena.players.usage import SeatUsage
 from arena.records.steps import Move, StepBuilder
 from arena.records.writing import record_from_steps
-from arena.tournament.outcomes import Match, Outcome, SeatResult
-from arena.tournament.plan import PlayerFactory, game_digest
+from arena.tournament.outcomes import Outcome, SeatResult
+from arena.tournament.running.game_job import GameJob
 from arena.tournament.running.lopsided_transfers import TransferTracker
 
 ScoredGame = tuple[Outcome, bytes | None]  # with the record, if one is kept
-
-
-@dataclass(frozen=True, slots=True)
-class GameJob:
-    """All that another process or machine needs to play one game or to score it."""
-
-    match: Match
-    title: str
-    seed: str
-    game_source: str
-    game_digest: str
-    options: Json
-    decision_seconds: float
-    factories: Mapping[str, PlayerFactory]
-    luck: bool
-    record: bool
-    compress: bool
-
-    @property
-    def definition(self) -> Definition:
-        return _definition(self.game_source, self.game_digest)
-
-
-@lru_cache(maxsize=16)
-def _definition(source: str, digest: str) -> Definition:
-    definition = load_game(source)
-    if game_digest(definition) != digest:
-        raise ArenaError(f"The game {source} is not the one that this tournament began with.")
-    return definition
 
 
 def score(job: GameJob, moves: Sequence[Move], usages: Mapping[str, SeatUsage]) -> ScoredGame:

@@ -14,7 +14,7 @@ import anyio
 import anyio.to_process
 
 from arena.engine.errors import ArenaError
-from arena.tournament.running.one_game import GameSetAside
+from arena.tournament.running.set_aside import GameSetAside
 
 if TYPE_CHECKING:
     from distributed import Client
