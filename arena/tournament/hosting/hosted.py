@@ -13,7 +13,6 @@ from arena.tournament.outcomes import Outcome
 from arena.tournament.running.runner import TournamentRunner
 from arena.tournament.storage.folder import Folder
 
-HOSTING_FILE = "hosting.json"
 RELEASED_SUFFIX = "-ended"
 # Results are worked out anew only after this many times as long as that last took.
 REST_FACTOR = 20
@@ -37,7 +36,7 @@ class HostingInfo(BaseModel):
 
 @dataclass(slots=True)
 class HostedTournament:
-    """A tournament that a server runs or shows. It has a runner only while it is live."""
+    """A tournament that a server runs or shows. One that was read from disk has no runner."""
 
     hosting: HostingInfo
     folder: Folder
@@ -69,6 +68,13 @@ class HostedTournament:
         withheld.
         """
         return f"{self.hosting.id}-{game.match.id}{RELEASED_SUFFIX * self.ended}"
+
+    def game_shown_in(self, room_id: str) -> Outcome | None:
+        """Return the finished game that a room of this tournament shows: `room_id` reversed."""
+        game = room_id.removeprefix(f"{self.hosting.id}-")
+        if game.endswith(RELEASED_SUFFIX) and not self.ended:
+            return None
+        return self.folder.outcomes.get(game.removesuffix(RELEASED_SUFFIX))
 
     def running_games(self) -> list[Json]:
         running = self.runner.local_games.running if self.runner else {}

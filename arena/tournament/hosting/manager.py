@@ -2,8 +2,6 @@
 
 import asyncio
 import logging
-import re
-import shutil
 import time
 from collections.abc import AsyncIterator, Iterator
 from contextlib import ExitStack, asynccontextmanager, contextmanager, suppress
@@ -16,7 +14,6 @@ from arena.accounts.caller import Caller
 from arena.accounts.tokens import new_token
 from arena.engine.errors import ActionError, ArenaError, not_allowed
 from arena.engine.model.definition import Json
-from arena.files.durable import replace_json
 from arena.players.roster import Roster
 from arena.records.reading import read_record
 from arena.rooms.registry import Rooms
@@ -24,11 +21,10 @@ from arena.rooms.room import Room
 from arena.tournament.config.browser_request import read_request, server_setup
 from arena.tournament.formats.registry import find_format
 from arena.tournament.hosting.hosted import (
-    HOSTING_FILE,
-    RELEASED_SUFFIX,
     HostedTournament,
     HostingInfo,
 )
+from arena.tournament.hosting.stored import StoredTournaments
 from arena.tournament.plan import Setup
 from arena.tournament.running.context import RunContext
 from arena.tournament.running.runner import TournamentRunner
@@ -39,18 +35,16 @@ log = logging.getLogger(__name__)
 
 MOST_RUNNING = 4
 MOST_KEPT_AN_ACCOUNT = 20
-IDLE_IN_MEMORY = 8
-_ID = re.compile(r"[0-9a-f]{32}")
 
 
 class TournamentManager:
     """Starts, stops, resumes and deletes a server's tournaments, within its limits."""
 
     def __init__(self, rooms: Rooms, roster: Roster, root: Path) -> None:
-        self._rooms, self._roster, self._root = rooms, roster, root
+        self._rooms, self._roster = rooms, roster
+        self._stored = StoredTournaments(root)
         self._workers = ProcessWorkers(1, low_priority=True)
         self._live: dict[str, HostedTournament] = {}
-        self._idle: dict[str, HostedTournament] = {}
         self._tasks: dict[str, asyncio.Task[None]] = {}
         self._starting = anyio.Lock()
         rooms.finders.append(self._finished_game)
@@ -58,7 +52,7 @@ class TournamentManager:
     @asynccontextmanager
     async def open(self) -> AsyncIterator["TournamentManager"]:
         """Resume whatever was running when the server last stopped, and halt all on leaving."""
-        for hosting in self._stored():
+        for hosting in self._stored.list_all():
             if hosting.status == "running":
                 try:
                     self._resume(hosting)
@@ -100,7 +94,7 @@ class TournamentManager:
 
     async def list_for(self, caller: Caller) -> list[HostingInfo]:
         """Return the caller's tournaments, newest first."""
-        found = {each.id: each for each in await anyio.to_thread.run_sync(self._stored)}
+        found = {each.id: each for each in await anyio.to_thread.run_sync(self._stored.list_all)}
         for key, hosted in self._live.items():
             found[key] = hosted.hosting.model_copy(update={"games": len(hosted.folder.outcomes)})
         own = [hosting for hosting in found.values() if hosting.host == caller.account]
@@ -108,19 +102,7 @@ class TournamentManager:
 
     async def get(self, key: str) -> HostedTournament:
         """Return a live or stored tournament by its id, or raise ActionError."""
-        if key in self._live:
-            return self._live[key]
-        path = self._root / key
-        if not _ID.fullmatch(key) or (hosting := _read(path / HOSTING_FILE)) is None:
-            raise ActionError("not_found", "There is no such tournament. Check the link.")
-        hosted = self._idle.pop(key, None)
-        # If it is running and not here, a second server on this machine is adding games.
-        if hosted is None or hosted.hosting != hosting or hosting.status == "running":
-            hosted = HostedTournament(hosting, await anyio.to_thread.run_sync(Folder.read, path))
-        self._idle[key] = hosted
-        if len(self._idle) > IDLE_IN_MEMORY:
-            del self._idle[next(iter(self._idle))]
-        return hosted
+        return self._live.get(key) or await self._stored.load(key)
 
     async def hosted_by(self, caller: Caller, key: str) -> HostedTournament:
         """Return a tournament, or raise ActionError unless the caller is its host."""
@@ -136,7 +118,7 @@ class TournamentManager:
                 raise not_allowed("Another server is playing this tournament. Stop it there.")
             hosted.hosting.status = "stopped"
             await self._halt(key)
-            self._save(hosted)
+            self._stored.save(hosted)
 
     async def resume(self, caller: Caller, key: str) -> None:
         async with self._starting:
@@ -148,8 +130,7 @@ class TournamentManager:
     async def delete(self, caller: Caller, key: str) -> None:
         async with self._starting:
             await self.stop(caller, key)
-            self._idle.pop(key, None)
-            await anyio.to_thread.run_sync(shutil.rmtree, self._root / key, True)
+            await self._stored.delete(key)
 
     async def _controlled(self, caller: Caller, key: str) -> HostedTournament:
         hosted = await self.hosted_by(caller, key)
@@ -164,21 +145,21 @@ class TournamentManager:
             raise ActionError("busy", f"{MOST_RUNNING} tournaments are running. Try again later.")
 
     def _resume(self, hosting: HostingInfo) -> None:
-        plan = Folder.read(self._root / hosting.id).plan
+        plan = Folder.read(self._stored.path_of(hosting.id)).plan
         self._launch(hosting, server_setup(plan, self._roster, hosting.username))
 
     def _launch(self, hosting: HostingInfo, setup: Setup) -> HostedTournament:
         with ExitStack() as stack:
-            folder = stack.enter_context(open_folder(self._root / hosting.id, setup))
+            folder = stack.enter_context(open_folder(self._stored.path_of(hosting.id), setup))
             context = RunContext(
                 self._workers, self._rooms, 1, hosting.id, hosting.host, watched=True, compress=True
             )
             hosting.status, hosting.reason = "running", ""
             runner = TournamentRunner(setup, folder, context)
             hosted = HostedTournament(hosting, folder, runner)
-            self._save(hosted)
+            self._stored.save(hosted)
             self._live[hosting.id] = hosted
-            self._idle.pop(hosting.id, None)
+            self._stored.forget(hosting.id)
             playing = self._play(hosted, runner, stack.pop_all())
             self._tasks[hosting.id] = asyncio.create_task(playing)
         return hosted
@@ -200,7 +181,7 @@ class TournamentManager:
                     reason = "It broke off. The server's log says why."
                 self.record_end(hosted, "set_aside" if reason else "ended", reason)
                 with suppress(ArenaError):  # a full disk: it then resumes at the next start
-                    self._save(hosted)
+                    self._stored.save(hosted)
         finally:
             del self._live[hosting.id], self._tasks[hosting.id]
 
@@ -209,27 +190,14 @@ class TournamentManager:
             self._live[key].stopping.cancel()
             await asyncio.wait([task])
 
-    def _save(self, hosted: HostedTournament) -> None:
-        hosted.hosting.games = len(hosted.folder.outcomes)
-        replace_json(hosted.folder.path / HOSTING_FILE, hosted.hosting.model_dump())
-
-    def _stored(self) -> list[HostingInfo]:
-        return [
-            hosting for path in self._root.glob(f"*/{HOSTING_FILE}") if (hosting := _read(path))
-        ]
-
     async def _finished_game(self, room_id: str) -> Room | None:
-        key, _, game = room_id.partition("-")
+        """Open a finished game's record as a room, if the id names one."""
         try:
-            hosted = await self.get(key)
+            hosted = await self.get(room_id.partition("-")[0])
         except ActionError:
             return None
-        outcome = hosted.folder.outcomes.get(game.removesuffix(RELEASED_SUFFIX))
-        if (
-            not outcome
-            or not outcome.record
-            or (game.endswith(RELEASED_SUFFIX) and not hosted.ended)
-        ):
+        outcome = hosted.game_shown_in(room_id)
+        if outcome is None or outcome.record is None:
             return None
         record = await anyio.to_thread.run_sync(read_record, hosted.folder.path / outcome.record)
         return self._rooms.show_record(record, room_id=room_id, withheld=not hosted.ended)
@@ -247,13 +215,6 @@ def _hosting(key: str, caller: Caller, setup: Setup) -> HostingInfo:
         game=plan.game,
         games_planned=find_format(plan.format).games_planned(plan),
     )
-
-
-def _read(path: Path) -> HostingInfo | None:
-    try:
-        return HostingInfo.model_validate_json(path.read_bytes())
-    except (OSError, ValueError):
-        return None
 
 
 def _export(runner: TournamentRunner) -> None:
