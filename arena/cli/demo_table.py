@@ -109,7 +109,7 @@ async def _wait_for_seat(room: Room, me: Caller, invite_id: str) -> Json:
         for seat in seats:
             if seat.get("invite") == invite_id:
                 return seat
-        await anyio.sleep(0.01)
+        await room.next_change()
 
 
 def _name_of(spec: PlayerSpec) -> str:

@@ -50,7 +50,7 @@ class LocalGames:
         room = self._open_room(job, pace, unfinished, keys)
         self.running[room.id] = match
         for seat, name in remotes.items():
-            remote_entrants.seats[name] = RemoteSeat(room, seat, keys[seat])
+            remote_entrants.seat(name, RemoteSeat(room, seat, keys[seat]))
         try:
             try:
                 for seat, name in remotes.items():
@@ -59,7 +59,7 @@ class LocalGames:
                 await play_table(room, job, unfinished.usages, self._budget, unfinished.save_usage)
             finally:
                 for seat, name in remotes.items():
-                    del remote_entrants.seats[name]
+                    remote_entrants.unseat(name)
                     _count_faults(room, seat, unfinished.usages[name])
                     unfinished.save_usage(name)
             work = partial(score, replace(job, factories={}), list(room.moves), unfinished.usages)

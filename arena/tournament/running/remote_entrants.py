@@ -5,17 +5,15 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
-import anyio
-
 from arena.accounts.tokens import digest, new_token
 from arena.engine.errors import ActionError
 from arena.engine.model.definition import Json
 from arena.files.durable import replace_json
 from arena.rooms.room import Room
+from arena.tournament.running.changes import ChangeSignal
 
 ENTRANT_PREFIX = "mbentrant_"
 HOLD_SECONDS = 25.0  # some clients give up on a call after 30
-LOOK_SECONDS = 0.05
 REVOKED = "The host revoked this entrant's key."
 
 
@@ -38,10 +36,11 @@ class RemoteEntrants:
     Keys are kept only as hashes, and still work when the tournament is resumed.
     """
 
-    def __init__(self, folder: Path, names: list[str]) -> None:
+    def __init__(self, folder: Path, names: list[str], changes: ChangeSignal) -> None:
         self.names = names
-        self.seats: dict[str, RemoteSeat] = {}
-        self.has_games: Callable[[str], bool] = lambda name: True
+        self._changes = changes
+        self._seats: dict[str, RemoteSeat] = {}
+        self._has_games: Callable[[str], bool] = lambda name: True
         self._path = folder / "entrant-keys.json"
         stored = json.loads(self._path.read_bytes()) if self._path.exists() else {}
         self._digests: dict[str, str | None] = stored  # None is revoked
@@ -58,6 +57,23 @@ class RemoteEntrants:
         """Return whether the entrant has yet to make its first call. Until then no clock runs."""
         return name in self.names and name not in self._arrived and not self.is_revoked(name)
 
+    def is_available(self, name: str) -> bool:
+        """Return whether a game may seat the entrant now. Any that is not remote is available."""
+        return not self.is_expected(name) and name not in self._seats
+
+    def set_has_games(self, has_games: Callable[[str], bool]) -> None:
+        """Set how to tell whether an entrant has games left to play."""
+        self._has_games = has_games
+        self._changes.notify()
+
+    def seat(self, name: str, seat: RemoteSeat) -> None:
+        self._seats[name] = seat
+        self._changes.notify()
+
+    def unseat(self, name: str) -> None:
+        del self._seats[name]
+        self._changes.notify()
+
     def invite(self, name: str) -> str:
         """Return a new key for the entrant, in place of any earlier one."""
         key = new_token(ENTRANT_PREFIX)
@@ -68,7 +84,7 @@ class RemoteEntrants:
     async def revoke(self, name: str) -> None:
         """End the entrant's key, and have its seat take default moves."""
         self._store(name, None)
-        if seat := self.seats.get(name):
+        if seat := self._seats.get(name):
             await seat.room.abandon(seat.seat, REVOKED)
 
     async def join(self, key: str, player_name: object = None) -> Json | None:
@@ -81,41 +97,38 @@ class RemoteEntrants:
         if name is None:
             return None
         self._arrived.add(name)
+        self._changes.notify()
 
         def has_news() -> bool:
-            return self._playing(name) or not self.has_games(name) or self._digests[name] != hashed
+            return self._playing(name) or not self._has_games(name) or self._digests[name] != hashed
 
-        await until(has_news, HOLD_SECONDS)
+        await self._changes.until(has_news, HOLD_SECONDS)
         if self._digests[name] != hashed:
             raise ActionError("invalid_key", REVOKED)
         if self._playing(name):
             return {
                 "status": "play",
-                "agent_key": self.seats[name].agent_key,
+                "agent_key": self._seats[name].agent_key,
                 "message": "Play this game with this agent_key, starting with join_game. "
                 "When it is over for you, call join_game with your entrant key again.",
             }
-        if not self.has_games(name):
+        if not self._has_games(name):
             self._told_done.add(name)
+            self._changes.notify()
             return {"status": "done", "message": "You have no more games. Thank you for playing."}
         return {"status": "wait", "message": "No game yet. Call join_game with this key again."}
 
     async def close(self, linger_seconds: float) -> None:
         """Answer "done" from now on, and give those who came a moment to hear it."""
-        self.has_games = lambda name: False
-        await until(
+        self.set_has_games(lambda name: False)
+        await self._changes.until(
             lambda: all(map(self.is_revoked, self._arrived - self._told_done)), linger_seconds
         )
 
     def _playing(self, name: str) -> bool:
-        return name in self.seats and self.seats[name].in_play
+        return name in self._seats and self._seats[name].in_play
 
     def _store(self, name: str, hashed: str | None) -> None:
         replace_json(self._path, self._digests | {name: hashed})
         self._digests[name] = hashed
-
-
-async def until(condition: Callable[[], bool], seconds: float | None = None) -> None:
-    with anyio.move_on_after(seconds):
-        while not condition():
-            await anyio.sleep(LOOK_SECONDS)
+        self._changes.notify()

@@ -10,11 +10,12 @@ from arena.players.protocol import first_error
 from arena.tournament.formats.registry import find_format
 from arena.tournament.outcomes import Match
 from arena.tournament.plan import Setup
+from arena.tournament.running.changes import ChangeSignal
 from arena.tournament.running.context import RunContext
 from arena.tournament.running.game_job import GameJobs
 from arena.tournament.running.local_games import LocalGames
 from arena.tournament.running.one_game import play_in_worker
-from arena.tournament.running.remote_entrants import RemoteEntrants, until
+from arena.tournament.running.remote_entrants import RemoteEntrants
 from arena.tournament.running.scoring import ScoredGame
 from arena.tournament.running.set_aside import GameSetAside, SetAsideLog
 from arena.tournament.storage.folder import Folder
@@ -31,7 +32,9 @@ class TournamentRunner:
     def __init__(self, setup: Setup, folder: Folder, context: RunContext) -> None:
         self.setup, self.folder, self.context = setup, folder, context
         self.plan = folder.plan
-        self.remote_entrants = RemoteEntrants(folder.path, self.plan.names_of("remote"))
+        self._changes = ChangeSignal()
+        remotes = self.plan.names_of("remote")
+        self.remote_entrants = RemoteEntrants(folder.path, remotes, self._changes)
         self.local_games = LocalGames(setup, folder, context, self.remote_entrants)
         self.set_aside = SetAsideLog()
         self.on_game: Callable[[], None] = lambda: None  # called after each finished game
@@ -42,7 +45,7 @@ class TournamentRunner:
     async def play_all(self) -> None:
         """Play every stage, as far as its games can be played."""
         for stage in find_format(self.plan.format).stages(self.plan, self.folder.outcomes):
-            self.remote_entrants.has_games = partial(stage.needs, outcomes=self.folder.outcomes)
+            self.remote_entrants.set_has_games(partial(stage.needs, outcomes=self.folder.outcomes))
             await self.play(stage.matches)
 
     async def play(
@@ -69,15 +72,17 @@ class TournamentRunner:
     async def _worker_lane(self, pending: deque[Match], enough: Callable[[], bool]) -> None:
         while pending and not enough():
             work = partial(play_in_worker, self._jobs.make(pending.popleft()))
+            self._changes.notify()
             await self._finish(self.context.workers.run(work))
 
     async def _local_lane(self, pending: deque[Match], enough: Callable[[], bool]) -> None:
         while pending and not enough():
             match = next(filter(self._can_start, pending), None)
             if match is None:
-                await until(lambda: not pending or any(map(self._can_start, pending)))
+                await self._changes.until(lambda: not pending or any(map(self._can_start, pending)))
                 continue
             pending.remove(match)
+            self._changes.notify()
             if self.set_aside.unable.isdisjoint(match.players):
                 await self._finish(self.local_games.play(self._jobs.make(match), self._pace))
 
@@ -85,7 +90,7 @@ class TournamentRunner:
         """Give watchers one game at a time that they can follow, without holding up the end."""
 
         async def hurry_at_last() -> None:
-            await until(lambda: not pending)
+            await self._changes.until(lambda: not pending)
             await self.local_games.hurry(match)
 
         while pending:
@@ -96,11 +101,8 @@ class TournamentRunner:
                 hurry.cancel_scope.cancel()
 
     def _can_start(self, match: Match) -> bool:
-        remote_entrants = self.remote_entrants
-        free = not any(
-            remote_entrants.is_expected(name) or name in remote_entrants.seats
-            for name in match.players
-        )
+        """Return whether a lane can take the match: to play it, or to drop it if it cannot be."""
+        free = all(map(self.remote_entrants.is_available, match.players))
         return free or not self.set_aside.unable.isdisjoint(match.players)
 
     async def _finish(self, game: Awaitable[ScoredGame]) -> None:
@@ -110,3 +112,4 @@ class TournamentRunner:
             self.on_game()
         except GameSetAside as trouble:
             self.set_aside.add(trouble)
+        self._changes.notify()

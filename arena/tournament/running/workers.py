@@ -69,6 +69,8 @@ def _work(work: Callable[[], T], parent: int, low_priority: bool) -> T:
 @cache
 def _prepare_process(parent: int, low_priority: bool) -> None:
     def follow_parent() -> None:
+        # This has to poll: a killed parent sends no word, a worker deep in a game reads no pipe,
+        # and there is no portable way to wait for a process that is not one's child.
         while os.getppid() == parent:
             time.sleep(0.5)
         os._exit(1)
