@@ -50,20 +50,22 @@ def test_the_manuals_bot_plays_without_a_fault(server, tmp_path, monkeypatch):
 
 
 def test_it_rides_out_a_killed_server(server_process):
-    lasting = {"round_limit": 1000, "starting_cash": 50_000, "pace": 0.1}
-    with seated(server_process, "hoarder", **lasting) as (process, host, path, _):
-        until(lambda: host.get(path)["version"] > 10)
+    # The pace keeps the game from ending before the kill, and the cash keeps both players in it.
+    slow = {"round_limit": 20, "starting_cash": 50_000, "pace": 1}
+    with seated(server_process, "hoarder", **slow) as (process, host, path, _):
+        until(lambda: host.get(path)["version"] > 4)
         server_process.kill()
         assert "trying again" in process.stdout.readline()
         server_process.start()
         assert "The server is back." in process.stdout.readline()
-        back = host.get(path)["state"]["round"]
-        until(lambda: host.get(path)["state"]["round"] > back + 1)
-        host.post(f"{path}/end")
+        assert host.get(path)["state"]["round"] < 20
+        host.patch(path, {"options": {"pace": 0}})
         output = finished(process)
 
     assert "The game has ended" in output and "Fault" not in output
-    assert {step["by"] for step in steps_of(host, path)[:-1]} == {"player"}
+    state = host.get(path)["state"]
+    assert (state["ending"], state["round"]) == ("round_limit", 20)
+    assert {step["by"] for step in steps_of(host, path)} == {"player"}
 
 
 @pytest.mark.parametrize("api", APIS[1:])
