@@ -7,8 +7,6 @@ import unicodedata
 from pathlib import Path
 from typing import Final
 
-from charset_normalizer import from_bytes
-
 from arena.engine.errors import SetupError
 from arena.files.problems import FileLine
 
@@ -33,6 +31,8 @@ def decode(data: bytes) -> str | None:
     a lone UTF-8 euro sign for Windows-1252. So it is offered only the form of Unicode that the
     first bytes allow, no text is too messy, and Windows-1252 comes last.
     """
+    from charset_normalizer import from_bytes  # Imported here to keep `import arena` quick.
+
     encodings = [json.detect_encoding(data).removesuffix("-sig"), "cp1252"]
     matches = from_bytes(
         data, cp_isolation=encodings, threshold=math.inf, preemptive_behaviour=False
