@@ -3,6 +3,7 @@
 from typing import Final
 
 from arena import View
+from arena.engine.registry.rules import Rules
 from arena.play.view.deed_terms import DeedTerms
 from bots.reference.valuation.groups import (
     BoardValues,
@@ -29,11 +30,20 @@ class Holdings:
         self.owner = owner
         self.owners = owners
         self.deeds: list[DeedTerms] = [deed for deed in board.deeds if owners[deed.place] == owner]
-        self.counts: dict[Group, int] = {}  # how many deeds of each group it holds
-        self.groups: list[Group] = []  # those it can build on
-        self.steps: list[BuildingStep] = []
-        self._unbuildable: list[DeedTerms] | None = None
-        self._find_groups()
+        # Most changes of hands are between others, and leave the rest as it was. Reusing it saves
+        # 2% of the bytecode of a simulated game among landlords.
+        latest = view.rules.once(_latest_by_seat)
+        last = latest.get(owner)
+        if last is not None and last.deeds != self.deeds:
+            last = None
+        self.counts: dict[Group, int] = {} if last is None else last.counts  # deeds held of each
+        self.groups: list[Group] = [] if last is None else last.groups  # those it can build on
+        self.steps: list[BuildingStep] = [] if last is None else last.steps
+        self._unbuildable: list[DeedTerms] | None = None if last is None else last._unbuildable
+        if last is None:
+            self._find_groups()
+            if owner == view.seat:
+                latest[owner] = self
 
     def _find_groups(self) -> None:
         for deed in self.deeds:
@@ -109,6 +119,11 @@ class Holdings:
     def reserve(self, view: View) -> float:
         """Return the cash that the seat should not spend."""
         return self.board.least_reserve + self.rent_risk(view)
+
+
+def _latest_by_seat(rules: Rules) -> dict[str, Holdings]:
+    """Return an empty store for each seat's last Holdings, which games of these rules share."""
+    return {}
 
 
 def holdings_of(view: View, owner: str) -> Holdings:
