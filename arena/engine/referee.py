@@ -45,7 +45,9 @@ _ALLOWANCE_USED: Final = Message(
 def requests(table: Table) -> list[Decision]:
     """Return the answers that offers and votes are waiting for, oldest first."""
     state = table.state
-    owed = [Decision(state.parties[o.to].controller, "offer", o.id, o.by) for o in state.offers]
+    owed: list[Decision] = []
+    for offer in state.offers:
+        owed.append(Decision(state.parties[offer.to].controller, "offer", offer.id, offer.by))
     for more in table.rules.hooks["requests"]:
         owed += more(table)
     return sorted(owed, key=_age) if len(owed) > 1 else owed
@@ -93,12 +95,12 @@ def decision_of(table: Table, seat: str) -> Decision | None:
 
 
 def _kind_of(table: Table, seat: str, type: object) -> ActionKind:
+    """Find the action that a type means, however it is spelt, or refuse it."""
     rules = table.rules
     name = type if isinstance(type, str) else ""
-    kind = rules.actions.get(name)
-    if kind is None:
+    if name not in rules.actions:
         name = snake_case(name[:80].strip().strip("\"'"))
-        kind = rules.actions.get(name)
+    kind = rules.actions.get(name)
     if kind is not None and (kind.when == "host") == (seat == HOST):
         return kind
     if name in rules.switched_off:
@@ -148,7 +150,9 @@ def plan(table: Table, seat: str, type: object, payload: Any) -> tuple[ActionKin
         raise refusal(
             "The game has ended.", Wording("The state holds the standings.", ""), "game_over"
         )
-    kind = _kind_of(table, seat, type)
+    kind = table.rules.actions.get(type) if isinstance(type, str) else None
+    if kind is None or kind.when == "host" or seat == HOST:
+        kind = _kind_of(table, seat, type)
     player = state.seats.get(seat)
     if player is not None:
         closed = _why_closed(table, player, kind)

@@ -68,7 +68,7 @@ def owed_by(table: Table, party: Party) -> int:
 
 def shortfall(table: Table, party: Party) -> int:
     """Return the cash that a party lacks for its claims and all that falls due this turn."""
-    due = owed_by(table, party) - party.cash
+    due = (owed_by(table, party) if table.state.claims else 0) - party.cash
     for falling_due in table.rules.hooks["falling_due"]:
         due += falling_due(table, party)
-    return max(0, due)
+    return due if due > 0 else 0

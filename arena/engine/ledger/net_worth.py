@@ -10,13 +10,18 @@ from arena.engine.table import Table
 
 def net_worth(table: Table, party: Party, deal: Deal | None = None) -> int:
     """Return a party's net worth in cents, as things stand or as they would after a deal."""
-    worth = party.cash + table.deeds.book_total(party.id) - owed_by(table, party)
+    worth = party.cash + table.deeds.book_total(party.id)
+    if table.state.claims:
+        worth -= owed_by(table, party)
     for item, count in party.items.items():
         worth += table.rules.items[item].value * count
-    if deal is not None:
+    if deal is None:
+        for name in party.holdings:
+            if party.holdings[name]:
+                worth += asset_worth(table, table.rules.assets[name], party)
+    else:
         worth += deal.worth_change(table, party)
-    for kind in table.rules.once(assets_in_play):
-        if deal is not None or party.holdings.get(kind.name):
+        for kind in table.rules.once(assets_in_play):
             worth += asset_worth(table, kind, party, deal)
     for valuer in table.rules.hooks["worth"]:
         worth += valuer(table, party, deal)

@@ -95,7 +95,7 @@ class Deeds:
 
     def siblings(self, tile: Tile) -> list[Tile]:
         """Return the deeds of a tile's group that share its owner, itself included."""
-        cache = self.group_cache(tile)
+        cache = self._group_caches[tile.index] or self.group_cache(tile)
         if cache.siblings is None:
             owner, group = self.owner[tile.index], self.board.group[tile.index]
             cache.siblings = [t for t in group if self.owner[t.index] == owner]
@@ -105,7 +105,7 @@ class Deeds:
         """Return whether the tile's owner has the "deed", a "majority" or the whole "group"."""
         size = len(self.board.group[tile.index])
         missing = size - len(self.siblings(tile))
-        return need == "deed" or missing == 0 or (need == "majority" and missing == 1 and size > 2)
+        return missing == 0 or need == "deed" or (need == "majority" and missing == 1 and size > 2)
 
     def built_in_group(self, tile: Tile) -> bool:
         """Return whether the tile's owner has any building in its group."""

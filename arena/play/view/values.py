@@ -5,7 +5,6 @@ from typing import NamedTuple
 from arena.engine.base.trades.terms import book_value
 from arena.engine.finance.corporations.charters import (
     charters,
-    live_corporations,
     total_shares,
     yet_to_vote,
 )
@@ -152,7 +151,7 @@ def offer(table: Table, o: pending.Offer) -> OfferInfo:
         o.id,
         o.giver,
         o.to,
-        table.party(o.to).chairman,
+        table.party(o.to).controller,
         o.give.to_json(),
         o.get.to_json(),
         dollars(book_value(table, o.give)),
@@ -186,15 +185,16 @@ def corporations(table: Table) -> list[CorporationInfo]:
     return [
         CorporationInfo(
             corp.id,
-            corp.chairman or None,
+            corp.controller or None,
             dollars(corp.cash),
             dollars(net_worth(table, corp)),
             total_shares(table, corp),
             corp.shares.get(corp.id, 0),
-            charters(table).of[corp.id].rent_policy,
-            charters(table).of[corp.id].locked_turns,
+            charter.rent_policy,
+            charter.locked_turns,
         )
-        for corp in live_corporations(table)
+        for ticker, charter in charters(table).of.items()
+        if not (corp := table.party(ticker)).out
     ]
 
 

@@ -110,9 +110,10 @@ def shareholdings(table: Table, corp: Party) -> list[tuple[Party, int]]:
 
 
 def total_shares(table: Table, corp: Party) -> int:
-    total = corp.shares.get(corp.id, 0)
+    ticker = corp.id
+    total = corp.holdings["shares"].get(ticker, 0)  # not the property: this loop is hot
     for player in table.state.players:
-        total += player.shares.get(corp.id, 0)
+        total += player.holdings["shares"].get(ticker, 0)
     return total
 
 

@@ -149,6 +149,8 @@ def _expire_old_votes(table: Table) -> None:
 
 def _votes_owed(table: Table) -> list[Decision]:
     votes = charters(table).votes
+    if not votes:  # nearly always, and this is asked before every action
+        return []
     return [Decision(seat, "vote", v.id, v.by) for v in votes for seat in yet_to_vote(table, v)]
 
 

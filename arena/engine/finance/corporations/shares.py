@@ -59,7 +59,7 @@ def _share_value(table: Table, ticker: str, count: int) -> int:
 
 
 def _worth_of_shares(table: Table, party: Party, deal: Deal | None) -> int:
-    if not isinstance(party, Player) or (deal is None and not party.shares):
+    if not isinstance(party, Player):
         return 0
     if deal is None:
         return sum([_share_value(table, ticker, count) for ticker, count in party.shares.items()])

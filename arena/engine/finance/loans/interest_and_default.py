@@ -23,11 +23,11 @@ def _loans_to_service(table: Table, party: Party) -> list[Loan]:
 
 
 def _falling_due(table: Table, party: Party) -> int:
-    if not loan_book(table).loans:
-        return 0
-    return sum(
-        [loan.next_payment() for loan in _loans_to_service(table, party) if loan.turns_left == 1]
-    )
+    due = 0
+    for loan in loan_book(table).loans:
+        if loan.turns_left == 1 and loan in _loans_to_service(table, party):
+            due += loan.next_payment()
+    return due
 
 
 def _service_loans(table: Table, party: Party) -> None:
