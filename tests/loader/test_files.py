@@ -79,9 +79,14 @@ def test_short_and_messy_text_is_decoded(text, encoding):
     assert decode(text.encode(encoding)) == text
 
 
-@pytest.mark.parametrize("data", [b"\x89PNG\r\n\x1a\n\0\0\0\r", b"a = 1\nb=\0\n", b"caf\x81"])
+@pytest.mark.parametrize("data", [b"\x89PNG\r\n\x1a\n\0\0\0\r", b"a = 1\nb=\0\n"])
 def test_what_is_not_text(data):
     assert decode(data) is None
+
+
+def test_a_board_with_a_byte_that_windows_1252_lacks_still_opens(tmp_path):
+    board = BOARD.encode("cp1252").replace(b"Toll", b"Toll\x81")
+    assert load_game(write_game(tmp_path, board=board)).tiles[1].name == "Café Row"
 
 
 @pytest.mark.parametrize("encoding", ENCODINGS)
