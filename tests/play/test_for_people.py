@@ -58,7 +58,7 @@ def test_warnings_and_previews_have_names():
     game = scenario(players=["Ada", "Bob"], cash={"p1": 1}, owns=owns, dice=[(1, 2)])
     game.apply("p1", "roll_dice")
     assert warnings_for_people(game.table, "p1") == [
-        "Ending this turn bankrupts you: raise $3 first by borrowing, refinancing or trading"
+        "ending this turn bankrupts you: raise $3 first by borrowing, refinancing or trading"
     ]
     offer = {"to": "p1", "give": {"properties": ["baltic-ave"]}}
     assert "for_people" not in game.dry_run("p2", "propose_trade", offer)

@@ -16,7 +16,7 @@ class PersonFormatter(EventFormatter):
 
     def sentence(self, message: Message) -> str:
         """Return a message's cause and its fix as one line."""
-        return _capital(" ".join(filter(None, self.parts(message))))
+        return " ".join(filter(None, self.parts(message)))
 
     def parts(self, message: Message) -> tuple[str, str]:
         """Return a message's cause and its fix."""
@@ -52,13 +52,11 @@ class PreviewFormatter(PersonFormatter):
 
 def refusal_for_people(table: Table | None, seat: str, error: ActionError) -> Json:
     """Return a refusal as data: the field at fault, the facts, the cause and a suggestion."""
-    details = error.details
-    if table is None:  # before the game starts there is nothing to name
-        cause, fix = _for_people(details.cause), _for_people(details.fix)
-    else:
-        cause, fix = PersonFormatter(table, seat).parts(details)
-    facts = details.facts or {}
-    return {"field": list(error.field), "facts": facts, "cause": _capital(cause), "suggestion": fix}
+    cause, fix, facts = error.details
+    cause, fix = _capital(_for_people(cause)), _for_people(fix)  # before any name goes in
+    if table is not None:  # until the game starts, no refusal has facts
+        cause, fix = PersonFormatter(table, seat).parts(Message(cause, fix, facts))
+    return {"field": list(error.field), "facts": facts or {}, "cause": cause, "suggestion": fix}
 
 
 def warnings_for_people(table: Table, seat: str) -> list[str]:

@@ -7,9 +7,10 @@ from typing import Self
 
 from arena.accounts.caller import Caller
 from arena.accounts.tokens import digest
-from arena.engine.errors import ActionError, bad_payload
+from arena.engine.errors import ActionError, Wording, bad_payload, plain_refusal
 from arena.engine.model.definition import Json
 from arena.engine.text import clean_text
+from arena.play.presentation.for_people import refusal_for_people
 from arena.play.presentation.rulebook import rules_text
 from arena.play.presentation.seat_state import DETAILS
 from arena.players.names import read_name
@@ -111,7 +112,7 @@ class SeatTools:
         if dry_run:
             room_state = self.room.state
             _check_can_act(room_state, expected_version)
-            effect = room_state.live_game().dry_run(seat.id, type, payload)
+            effect = room_state.live_game().dry_run(seat.id, type, payload, seat.kind == "person")
             return {"ok": True, "dry_run": effect, "state_version": room_state.version}
         room_state, extra = await self._act(type, payload, action_id, expected_version, note)
         since = room_state.clocks.acted[seat.id] - 1
@@ -139,7 +140,11 @@ class SeatTools:
             and room_state.metadata.status == "playing"
         ):
             legal = room_state.game.legal_types(seat.id)
-        return {"error": error.code, "message": error.message, "legal_actions": legal}
+        reply = {"error": error.code, "message": error.message, "legal_actions": legal}
+        if seat and seat.kind == "person":
+            table = room_state.game.table if room_state.game else None
+            return reply | {"for_people": refusal_for_people(table, seat.id, error)}
+        return reply
 
     async def _act(
         self, type: str, payload: object, id: str | None, version: int | None, note: str | None
@@ -222,9 +227,8 @@ class SeatTools:
 def _check_can_act(room_state: RoomState, expected_version: int | None) -> None:
     room_state.metadata.check_live()
     if room_state.metadata.status == "paused":
-        raise ActionError(
-            "paused", "The game is paused. wait_for_turn returns when you are needed."
-        )
+        fix = Wording("wait_for_turn returns when you are needed.", "")
+        raise plain_refusal("paused", "The game is paused.", fix)
     if expected_version is not None and expected_version != room_state.version:
         raise ActionError(
             "stale_version",

@@ -14,13 +14,17 @@ import {
 import { formDialog } from "../widgets/request-form.js";
 import { gamePicker, TABLE_SIZES } from "./game-picker.js";
 
-const FORMATS = [
-  { value: "league", text: "League", detail: "Everyone meets everyone about equally." },
-  { value: "knockout", text: "Knockout", detail: "The better half of each table goes on." },
-];
-
 export async function newTournament() {
-  const [catalog, { bots }] = await Promise.all([get("/api/games"), get("/api/bots")]);
+  const [catalog, { bots }, { formats }] = await Promise.all([
+    get("/api/games"),
+    get("/api/bots"),
+    get("/api/tournaments"),
+  ]);
+  const formatCards = formats.map((each) => ({
+    value: each.name,
+    text: each.label,
+    detail: each.description,
+  }));
   const picker = gamePicker(catalog);
   const entrantRow = ({ name, blurb, is_llm }) =>
     h(
@@ -35,7 +39,7 @@ export async function newTournament() {
       picker.field(),
     ),
     group("Entrants", h(".rows", bots.map(entrantRow))),
-    cardsField("format", "Format", FORMATS),
+    cardsField("format", "Format", formatCards),
     h(
       ".columns",
       countField("deals", "Deals", {

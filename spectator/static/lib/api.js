@@ -1,5 +1,7 @@
 // Requests to the server's JSON routes. The browser's cookie says who is asking.
 
+import { refusalText } from "./refusals.js";
+
 /** A request that failed. `status` is 0 with no connection; `code` is the server's `error`. */
 export class RequestError extends Error {
   name = "RequestError";
@@ -31,7 +33,7 @@ async function request(method, path, body) {
   const isJson = response.headers.get("Content-Type")?.startsWith("application/json");
   const answer = isJson && text ? JSON.parse(text) : text;
   if (response.ok) return answer;
-  const message = answer.message ?? `The server answered ${response.status}.`;
+  const message = refusalText(answer) ?? `The server answered ${response.status}.`;
   throw new RequestError(message, response.status, answer.error);
 }
 

@@ -4,13 +4,6 @@ import { byId, h } from "./dom.js";
 
 const TOAST_MS = 6000;
 
-let inWords = (message) => message;
-
-/** Sets how refusals are reworded. Only a table knows the names behind the ids in them. */
-export function setRefusalWording(wording) {
-  inWords = wording;
-}
-
 /** Shows a message at the top of the page for a few seconds. `kind` is "" or "bad". */
 export function toast(message, kind = "") {
   const line = h("p.toast", { class: kind }, message);
@@ -30,7 +23,7 @@ export async function attempt(request) {
 /** Returns the sentence for a failed request. Any other error is a bug, and is thrown on. */
 export function errorMessage(error) {
   if (error.name !== "RequestError") throw error;
-  return inWords(error.message);
+  return error.message;
 }
 
 /** Shows or hides the banner that says the connection is lost. */

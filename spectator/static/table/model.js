@@ -1,7 +1,6 @@
 // The data behind the table, which is the screen that the live page and the replay share.
 
 import { logLinesOf } from "./log-lines.js";
-import { retell } from "./retell.js";
 
 const KEPT_STEPS = 400;
 
@@ -81,9 +80,6 @@ export class Table {
   claimsOn = (id) => this.state.claims.filter((claim) => claim.debtor === id);
   tilesOf = (id) => this.reference.tiles.filter((tile) => this.state.deeds[tile.id]?.owner === id);
   isAi = (id) => this.seats.some((seat) => seat.id === id && seat.ai);
-
-  /** Rewords a sentence written for an agent as a person should read it. */
-  inWords = (text) => retell(this, text);
 
   /** Returns the players, best first: by the final standings once there are any. */
   ranked() {

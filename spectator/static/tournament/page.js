@@ -40,7 +40,7 @@ function hostTools({ status, name }) {
 function heading(tournament) {
   const { games, games_planned, budget_usd, cost_usd, reason, waiting_for } = tournament;
   const spent = `Cost ${cost(cost_usd)}${budget_usd ? ` of ${cost(budget_usd)}` : ""}`;
-  const per = tournament.format === "league" ? "each" : "a table";
+  const per = tournament.stages.length ? "a table" : "each";
   const deals = `${plural(tournament.deals, "deal")} ${per}`;
   const about = [tournament.game_name, label(tournament.format), deals];
   const download = ([file, text]) =>

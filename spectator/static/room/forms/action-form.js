@@ -6,6 +6,7 @@
 
 import { button, byId, h } from "../../lib/dom.js";
 import { errorMessage } from "../../lib/notice.js";
+import { refusalText } from "../../lib/refusals.js";
 import { closeDialog, openDialog, refreshDialog } from "../../widgets/dialog.js";
 import { preview } from "./preview.js";
 
@@ -91,7 +92,7 @@ class ActionForm {
     let outcome = {};
     try {
       const answer = payload ? await this.seat.preview(this.type, payload) : {};
-      const problem = answer.refusal && this.table.inWords(answer.refusal.message);
+      const problem = answer.refusal && refusalText(answer.refusal);
       outcome = { result: answer.dry_run, problem };
     } catch (error) {
       outcome = { problem: errorMessage(error) };

@@ -1,14 +1,14 @@
 // The forms that ask before a move that may end a player's game.
 
 import { button, h } from "../../lib/dom.js";
+import { capitalize } from "../../lib/format.js";
 import { closeDialog } from "../../widgets/dialog.js";
 
 // Opened only when there is a warning.
 const end_turn = {
   title: "Before you end your turn",
   hint: "You can go back and raise money first. What happens next cannot be undone.",
-  fields: ({ seat, table }) =>
-    seat.state.warnings?.map((text) => h("p", h("strong", `${table.inWords(text)}.`))),
+  fields: ({ seat }) => seat.warnings.map((text) => h("p", h("strong", `${capitalize(text)}.`))),
   danger: true,
   submit: "End my turn anyway",
   otherButtons: () => button("Go back", closeDialog),

@@ -1,7 +1,7 @@
 // Shows under a form what its action would do.
 
 import { h } from "../../lib/dom.js";
-import { count } from "../../lib/format.js";
+import { capitalize, count } from "../../lib/format.js";
 import { partyOrYou, signedAmount } from "../../table/labels.js";
 import { dataTable } from "../../widgets/data-table.js";
 import { errorLine } from "../../widgets/fields.js";
@@ -15,13 +15,14 @@ function changeRow(table, [party, { cash, net_worth, shares }]) {
 
 function effects(table, result) {
   const changes = Object.entries(result.changes ?? {}).map((entry) => changeRow(table, entry));
+  const { log = [], warnings = [] } = result.for_people ?? {};
   const head = [result.if_accepted ? "If accepted" : "Preview", "Cash", "Net worth"];
   return [
-    result.warnings?.map((warning) => h("p.warning", table.inWords(warning))),
+    warnings.map((warning) => h("p.warning", capitalize(warning))),
     changes.length === 0 && h("p.eyebrow", "Preview"),
     dataTable(head, changes),
-    changes.length === 0 && !result.log && h("p.muted", "No money moves."),
-    result.log?.map((line) => h("p.muted.preview-log", table.inWords(line))),
+    changes.length === 0 && log.length === 0 && h("p.muted", "No money moves."),
+    log.map((line) => h("p.muted.preview-log", line)),
     result.secret_ceilings_ignored && h("p.muted", "A rival's secret ceiling may still beat it."),
     result.depends_on_chance && h("p.muted", "What follows depends on the dice or the cards."),
   ];

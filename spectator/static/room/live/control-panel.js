@@ -1,7 +1,7 @@
 // The panel that says whom the game is waiting for, and holds the viewer's move buttons.
 
 import { button, h } from "../../lib/dom.js";
-import { money } from "../../lib/format.js";
+import { capitalize, money } from "../../lib/format.js";
 import { partyLabel } from "../../table/labels.js";
 import { endingText, winnerText } from "../../table/wording.js";
 import { errorLine } from "../../widgets/fields.js";
@@ -63,7 +63,7 @@ function ownControls(live) {
     ),
     h("div", { key: "prompt", role: "status" }, prompt && h("p.prompt", prompt.text)),
     !prompt && awaitedSeats(live),
-    prompt && seat.state.warnings?.map((warning) => h("p.warning", live.table.inWords(warning))),
+    prompt && seat.warnings.map((warning) => h("p.warning", capitalize(warning))),
     moveButtons(seat, prompt),
   ];
 }

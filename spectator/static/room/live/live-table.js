@@ -2,7 +2,7 @@
 
 import { get, post, remove } from "../../lib/api.js";
 import { button, byId, render } from "../../lib/dom.js";
-import { attempt, errorMessage, setRefusalWording } from "../../lib/notice.js";
+import { attempt, errorMessage } from "../../lib/notice.js";
 import { retryUntilAnswered, setTitle } from "../../lib/startup.js";
 import { Table } from "../../table/model.js";
 import { TableView } from "../../table/view.js";
@@ -44,7 +44,6 @@ export class LiveTable {
     const { seats, you } = this.room;
     this.table = Object.assign(new Table(reference, seats), { state, you: you.seat });
     this.table.setSteps(steps.filter(({ version }) => version <= state.version));
-    setRefusalWording(this.table.inWords);
     this.seat = you.seat && new Seat(this.table, api, () => this.#seatChanged());
     this.view = new TableView(this.table, {
       controlPanel: () => controlPanel(this),

@@ -58,12 +58,11 @@ function votePrompt(seat) {
 }
 
 /** Returns a sentence on the cash that buying or paying the fine would leave, with any warnings. */
-function cashAfterText({ paidMovePreview, id, player, state, table }, doing) {
+function cashAfterText({ paidMovePreview, id, player, warnings }, doing) {
   const change = paidMovePreview?.changes[id]?.cash;
   if (!change) return "";
-  const fresh =
-    paidMovePreview.warnings?.filter((warning) => !state.warnings?.includes(warning)) ?? [];
-  const dangers = fresh.map((warning) => ` ${table.inWords(`then ${warning}`)}.`);
+  const fresh = paidMovePreview.for_people.warnings.filter((each) => !warnings.includes(each));
+  const dangers = fresh.map((warning) => ` Then ${warning}.`);
   return ` ${doing} leaves you ${money(Number((player.cash + change).toFixed(2)))}.${dangers.join("")}`;
 }
 

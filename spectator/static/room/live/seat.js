@@ -31,6 +31,11 @@ export class Seat {
     Object.assign(this, { table, api, onChange, id: table.you });
   }
 
+  /** What ending the turn would do to the seat, in a person's words. */
+  get warnings() {
+    return this.state.for_people?.warnings ?? [];
+  }
+
   get player() {
     return this.table.player(this.id);
   }
