@@ -1,11 +1,9 @@
 """Connections, migrations and transactions, on SQLite or PostgreSQL."""
 
-import asyncio
 import logging
 import sqlite3
 import time
 from collections.abc import Awaitable, Callable, Mapping
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
@@ -19,6 +17,7 @@ from sqlmodel import Session
 from arena.engine.errors import ArenaError
 from arena.store.batched_writes import WriteBatcher
 from arena.store.errors import ConflictError, StorageError
+from arena.store.workers import DatabaseThreads
 
 T = TypeVar("T")
 log = logging.getLogger(__name__)
@@ -54,7 +53,7 @@ class Store:
             raise ArenaError(
                 f"The database {shown} was written by a newer Mortgage Arena. Upgrade to open it."
             ) from None
-        self._threads = ThreadPoolExecutor(POSTGRES_CONNECTIONS if self.shared else 1, "store")
+        self._workers = DatabaseThreads(POSTGRES_CONNECTIONS if self.shared else 1)
         self._autocommit = self._engine
         if self.shared:
             self._autocommit = self._engine.execution_options(isolation_level="AUTOCOMMIT")
@@ -62,8 +61,7 @@ class Store:
         self._last_logged = float("-inf")
 
     def close(self) -> None:
-        """Finish the work already given, and close the connections."""
-        self._threads.shutdown()
+        self._workers.close()
         self._engine.dispose()
 
     async def run(self, work: Callable[..., T], *arguments: Any) -> T:
@@ -94,8 +92,7 @@ class Store:
         await self.run(lambda db: db.exec_driver_sql("SELECT 1 FROM alembic_version").all())
 
     def _in_thread(self, job: Callable[[], T]) -> Awaitable[T]:
-        loop = asyncio.get_running_loop()
-        return loop.run_in_executor(self._threads, self._translating_errors, job)
+        return self._workers.run(partial(self._translating_errors, job))
 
     def _translating_errors(self, job: Callable[[], T]) -> T:
         try:

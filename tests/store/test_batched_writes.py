@@ -8,6 +8,7 @@ import pytest
 from arena.store.batched_writes import WriteBatcher
 from arena.store.database import Store
 from arena.store.errors import ConflictError
+from arena.store.workers import DatabaseThreads
 
 ADD = "INSERT INTO documents VALUES (:hash, :body)"
 
@@ -65,25 +66,16 @@ async def test_a_conflict_refuses_only_its_own_write(tmp_path):
 
 
 @pytest.mark.anyio
-async def test_the_store_skips_work_that_nobody_awaits_and_finishes_the_rest_before_closing():
-    store, release, done = Store("sqlite://"), threading.Event(), []
-    busy, cancelled, failing, last = (
-        asyncio.create_task(store.run(work))
-        for work in (
-            lambda db: release.wait(),
-            lambda db: done.append("cancelled"),
-            lambda db: 1 / 0,
-            lambda db: done.append("last"),
-        )
-    )
-    await asyncio.sleep(0)
-    cancelled.cancel()
-    await asyncio.wait([cancelled])
+async def test_workers_skip_a_job_that_nobody_awaits_and_finish_the_rest_before_closing():
+    workers, release, done = DatabaseThreads(1), threading.Event(), []
+    workers.run(release.wait)
+    workers.run(lambda: done.append("cancelled")).cancel()
+    failing, last = workers.run(lambda: 1 / 0), workers.run(lambda: done.append("last"))
     release.set()
-    store.close()
+    workers.close()
     assert done == ["last"]
-    await asyncio.gather(busy, last)
+    await last
     with pytest.raises(ZeroDivisionError):
         await failing
-    with pytest.raises(RuntimeError, match="shutdown"):
-        await store.ping()
+    with pytest.raises(RuntimeError, match="closed"):
+        workers.run(print)
