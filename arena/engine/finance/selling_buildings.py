@@ -91,7 +91,14 @@ def sellable(table: Table, party: Party) -> list[Tile]:
     built = [tile for tile in table.deeds.held_by(party.id) if level[tile.index]]
     if not built or not table.options["even_building"]:
         return built
-    return [t for t in built if all(level[p.index] <= level[t.index] for p in peers(table, t))]
+    highest = []
+    for tile in built:
+        for peer in peers(table, tile):
+            if level[peer.index] > level[tile.index]:
+                break
+        else:
+            highest.append(tile)
+    return highest
 
 
 def _single_sales(table: Table, player: Player) -> Iterator[Json]:

@@ -109,7 +109,10 @@ class Deeds:
 
     def built_in_group(self, tile: Tile) -> bool:
         """Return whether the tile's owner has any building in its group."""
-        return any(self.level[other.index] > 0 for other in self.siblings(tile))
+        for other in self.siblings(tile):  # noqa: SIM110 (a loop is quicker than any)
+            if self.level[other.index]:
+                return True
+        return False
 
     def book_value(self, tile: Tile) -> int:
         """Return a deed's price and the cost of its buildings, less any mortgage."""
