@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 from arena import Action, View
 from arena.analysis.intervals import mean_interval
 from arena.tournament.outcomes import Outcome, whole_deals
-from arena.tournament.storage.folder import Folder
+from arena.tournament.storage.folder import TournamentFolder
 from bots.reference.landlord import Landlord
 
 DEALS = (5, 10, 25, 50)
@@ -40,7 +40,7 @@ def play(entrants: str, deals: int, rounds: int, jobs: int) -> list[list[Outcome
         command += ["--entrants", entrants, "--deals", str(deals)]
         command += ["--set", f"round_limit={rounds}", "--luck", "--jobs", str(jobs), "--out", out]
         subprocess.run(command, check=True, stdout=sys.stderr)
-        games = Folder.read(Path(out)).outcomes.values()
+        games = TournamentFolder.read(Path(out)).outcomes.values()
     for usage in (finish.tally for game in games for finish in game.finishes):
         if usage.faults:
             sys.exit(

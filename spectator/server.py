@@ -10,7 +10,8 @@ from arena.players.roster import Roster
 from arena.tools.catalog import MCP_PATH
 from spectator.app import open_app
 from spectator.http.services import Services
-from spectator.runtime.listener import Listener, run
+from spectator.runtime.listener import Listener
+from spectator.runtime.process import run
 from spectator.settings import Settings
 
 __all__ = ["Server", "run", "serving"]

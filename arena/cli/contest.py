@@ -32,9 +32,9 @@ from arena.tournament.plan import Setup
 from arena.tournament.running.context import RunContext
 from arena.tournament.running.runner import TournamentRunner
 from arena.tournament.running.workers import open_workers
-from arena.tournament.storage.folder import HEADER_FILE, Folder, open_folder
+from arena.tournament.storage.folder import HEADER_FILE, TournamentFolder, open_folder
 from bots.loading import check_player, make_player
-from spectator.runtime.listener import catching_signals
+from spectator.runtime.process import catching_signals
 
 if TYPE_CHECKING:
     from spectator.server import Server
@@ -140,7 +140,7 @@ async def open_contest(
     Everything that can be refused is tried here, before any game or spending.
     """
     plan, server, host = setup.plan, None, None
-    if extend or not (out / HEADER_FILE).exists() or not Folder.read(out).is_complete:
+    if extend or not (out / HEADER_FILE).exists() or not TournamentFolder.read(out).is_complete:
         await check_providers(source, plan, PLAYER_LOADER)
     async with AsyncExitStack() as stack:
         workers = await stack.enter_async_context(open_workers(jobs, cluster, notices.print))

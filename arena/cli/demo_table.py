@@ -14,8 +14,9 @@ from arena.engine.model.money import cents, usd
 from arena.engine.setup import MAX_PLAYERS, MIN_PLAYERS
 from arena.play.bot import seat_seed
 from arena.play.options import unattended_options
-from arena.players.protocol import SetAsideError, SpendingCap, first_error
+from arena.players.errors import SetAsideError, first_error
 from arena.players.spec import PlayerSpec
+from arena.players.spending_cap import SpendingCap
 from arena.rooms.api import host, watching
 from arena.rooms.room import Room
 from arena.rooms.state.options import split_options

@@ -6,9 +6,7 @@ from dataclasses import dataclass, field
 from typing import Protocol
 
 from arena.engine.model.definition import Json
-from arena.players.errors import SetAsideError as SetAsideError
-from arena.players.errors import first_error as first_error
-from arena.players.spending_cap import SpendingCap as SpendingCap
+from arena.players.spending_cap import SpendingCap
 from arena.players.usage import SeatUsage
 
 # In process only: the reply's state is {"status", "state_version", "view": View}, unserialised.
@@ -56,10 +54,10 @@ class SeatContext:
 
     tools: Tools
     seed: int = 0
-    tally: SeatUsage = field(default_factory=SeatUsage)
+    usage: SeatUsage = field(default_factory=SeatUsage)
     spending_cap: SpendingCap | None = None
     off_the_clock: Callable[[], AbstractContextManager[object]] = nullcontext
-    tally_changed: Callable[[], None] = lambda: None
+    usage_changed: Callable[[], None] = lambda: None
     decision_seconds: float | None = None  # a limit for the player to keep where no room clock runs
 
 

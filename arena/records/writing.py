@@ -1,11 +1,9 @@
 """Makes a record, or its header and result, from a game."""
 
-from collections.abc import Iterable, Sequence
-
-from arena.engine.model.definition import Definition, Json
+from arena.engine.model.definition import Json
 from arena.play.game import RULES_VERSION, Game
 from arena.records.record import MARK, RECORD_FORMAT, Record
-from arena.records.steps import Move, StepBuilder
+from arena.records.steps import StepBuilder
 
 
 def rules_of(game: Game) -> Json:
@@ -41,20 +39,6 @@ def header_of_game(game: Game, name: str, start: Json) -> Json:
 def result_of(public: Json) -> Json:
     """Return a record's result, from the last public state."""
     return {key: public.get(key) for key in ("version", "ending", "standings")}
-
-
-def record_of(
-    definition: Definition,
-    players: Sequence[str],
-    seed: int | str,
-    options: Json | None,
-    moves: Iterable[Move],
-    name: str = "",
-) -> Record:
-    """Play the moves from the seed, and return the game's record."""
-    builder = StepBuilder(Game(definition, players=list(players), seed=seed, options=options or {}))
-    builder.add(moves)
-    return record_from_steps(builder, name)
 
 
 def record_from_steps(builder: StepBuilder, name: str) -> Record:

@@ -11,7 +11,7 @@ from arena.engine.model.definition import Json
 from benchmarks.load.archive import many_against_few
 from benchmarks.load.cost import against_nothing, late_against_early
 from benchmarks.load.crowd import hold_a_crowd
-from spectator.runtime.listener import run
+from spectator.runtime.process import run
 
 MAX_SECONDS = 400  # for each, however slow the machine
 

@@ -13,7 +13,7 @@ from mcp.server.streamable_http_manager import StreamableHTTPASGIApp, Streamable
 from mcp.server.transport_security import TransportSecuritySettings
 
 from benchmarks.load.client import LOOPBACK
-from spectator.runtime.listener import run
+from spectator.runtime.process import run
 
 
 def nothing(size: int) -> str:

@@ -6,7 +6,7 @@ import anyio
 
 from arena.engine.errors import ActionError
 from arena.engine.model.definition import Json
-from arena.players.protocol import SetAsideError
+from arena.players.errors import SetAsideError
 from arena.rooms.state.clocks import TURN_ALLOWANCE
 from bots.llm import prompt
 from bots.llm.paid_calls import PaidCaller
@@ -36,7 +36,7 @@ class LlmDecider:
         self._provider = provider
         self._caller = PaidCaller(provider, seat.context)
         self._runner = ToolRunner(seat, self.detail)
-        self._usage = seat.context.tally
+        self._usage = seat.context.usage
         self._system = ""
         self._history: list[Json] = []  # only ever added to, or dropped whole
         self._turn: object = None

@@ -10,8 +10,9 @@ import anyio
 
 from arena.engine.errors import ArenaError, quoted
 from arena.engine.model.definition import Json
+from arena.players.errors import SetAsideError
 from arena.players.prices import Price
-from arena.players.protocol import SeatContext, SetAsideError
+from arena.players.protocol import SeatContext
 from bots.llm.providers.provider import ModelReply, Provider, ProviderError
 from bots.runtime.backoff import retry
 
@@ -118,11 +119,11 @@ class PaidCaller:
                 with anyio.CancelScope(shield=True):
                     await spending_cap.settle(held, spent)
             if billed:
-                self._context.tally_changed()
+                self._context.usage_changed()
 
     def _record_usage(self, tokens: dict[str, int] | None, worst: float) -> float:
         """Add a call to the seat's usage and return its cost: `worst` if tokens are unknown."""
-        usage, price = self._context.tally, self._price
+        usage, price = self._context.usage, self._price
         usage.calls += 1
         usage.unmetered_calls += tokens is None
         for kind, count in (tokens or {}).items():

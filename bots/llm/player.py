@@ -25,7 +25,7 @@ class LlmPlayer:
 
     async def play(self, context: SeatContext) -> None:
         if self.spec.price is None:
-            context.tally.cost_usd = None
+            context.usage.cost_usd = None
         seat = SeatClient(context)
         async with self._provider(context) as provider:
             await play_seat(seat, LlmDecider(seat, provider))

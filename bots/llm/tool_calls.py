@@ -35,7 +35,7 @@ class ToolRunner:
         self.last_shown: Json | None = None  # the state in the result of the latest move
         self._seat = seat
         self._detail = detail
-        self._usage = seat.context.tally
+        self._usage = seat.context.usage
 
     async def run(self, calls: list[ToolCall], decision: OpenDecision) -> list[ToolResult]:
         """Run calls in order until one is refused or the game moves on. Each gets a result."""
@@ -103,7 +103,7 @@ class ToolRunner:
         if note:
             round = decision.state.get("round", 0)
             self._usage.memory = prompt.with_note(self._usage.memory, round, note)
-            self._seat.context.tally_changed()
+            self._seat.context.usage_changed()
         state = state_in(reply)
         moved_on = _turn_status(state) != _turn_status(decision.state)
         decision.settled |= kind not in NOT_DECISIONS or moved_on

@@ -12,7 +12,9 @@ from mcp.types import TextContent
 
 from arena.engine.errors import ActionError, ArenaError, quoted
 from arena.engine.model.definition import Json
-from arena.players.protocol import SeatContext, SeatPlayer, SpendingCap, first_error
+from arena.players.errors import first_error
+from arena.players.protocol import SeatContext, SeatPlayer
+from arena.players.spending_cap import SpendingCap
 from arena.tools.catalog import MCP_PATH
 from bots.remote.reporting import Report, play_reporting
 from bots.runtime.backoff import retry

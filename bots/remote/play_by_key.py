@@ -6,7 +6,8 @@ import anyio
 
 from arena.engine.errors import ActionError
 from arena.engine.model.definition import Json
-from arena.players.protocol import SeatContext, SeatPlayer, SpendingCap
+from arena.players.protocol import SeatContext, SeatPlayer
+from arena.players.spending_cap import SpendingCap
 from bots.remote.client import Connection, HttpTools, connected
 from bots.remote.reporting import Report, play_reporting
 from bots.runtime.seat_client import retry_transient

@@ -15,7 +15,7 @@ Report = Callable[[str], None]
 
 async def play_reporting(player: SeatPlayer, context: SeatContext, report: Report) -> Json:
     """Play a seat and return its last state. Report each fault at once, and usage at the end."""
-    usage = context.tally
+    usage = context.usage
     reported = sum(usage.faults.values())
 
     def report_fault() -> None:
@@ -25,7 +25,7 @@ async def play_reporting(player: SeatPlayer, context: SeatContext, report: Repor
             report(f"Fault {reported}: {usage.last_error}")
 
     try:
-        await player.play(replace(context, tally_changed=report_fault))
+        await player.play(replace(context, usage_changed=report_fault))
     finally:
         for line in _usage_lines(usage):
             report(line)

@@ -11,7 +11,8 @@ from arena.engine.errors import ActionError, bad_payload
 from arena.engine.model.definition import Json
 from arena.engine.text import clean_text
 from arena.play.presentation.rulebook import read_definition
-from arena.players.protocol import MALFORMED, VIEW_DETAIL, SeatContext, SetAsideError
+from arena.players.errors import SetAsideError
+from arena.players.protocol import MALFORMED, VIEW_DETAIL, SeatContext
 from bots.runtime.backoff import retry
 
 T = TypeVar("T")
@@ -110,10 +111,10 @@ class SeatClient:
         return min((limit for limit in limits if limit is not None), default=None)
 
     def count_fault(self, fault: Fault, why: str) -> None:
-        usage = self.context.tally
+        usage = self.context.usage
         usage.faults[fault] = usage.faults.get(fault, 0) + 1
         usage.last_error = clean_text(why[:500])
-        self.context.tally_changed()
+        self.context.usage_changed()
 
     async def play_default(self, version: int, detail: str | None) -> Json:
         """Play the default for the decision owed at `version`, and return the next state.

@@ -1,17 +1,11 @@
-"""Runs a server's process: its event loop and log, its socket, uvicorn, and a prompt stop."""
+"""Binds a server's port, serves the app on it with uvicorn, and stops promptly."""
 
 import asyncio
 import errno
-import gc
-import logging
-import re
-import signal
 import socket
 import sys
-import threading
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
-from contextlib import asynccontextmanager, contextmanager, suppress
-from importlib.util import find_spec
+from contextlib import asynccontextmanager, contextmanager
 from typing import Final, TypeVar
 
 import anyio
@@ -20,7 +14,7 @@ from starlette.types import ASGIApp
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 from arena.engine.errors import ArenaError
-from spectator.runtime.garbage_collection import FullCollectionLimiter
+from spectator.runtime.process import catching_signals
 from spectator.settings import Settings
 
 T = TypeVar("T")
@@ -28,7 +22,6 @@ T = TypeVar("T")
 GRACE_SECONDS: Final = 0.5
 UNREAD_SECONDS: Final = 30
 MAX_HEADER_BYTES: Final = 64 * 1024
-_SECRET: Final = re.compile(r"\b(mb[a-z]+_)[\w-]{8,}")
 
 
 class _BoundedHeaders(HttpToolsProtocol):
@@ -147,25 +140,6 @@ class Listener:
                     await running
 
 
-@contextmanager
-def catching_signals(stop: Callable[[], object]) -> Iterator[None]:
-    """Make Ctrl-C and SIGTERM call `stop` on the running loop, while the block runs."""
-    loop = asyncio.get_running_loop()
-
-    def caught(number: int, _frame: object) -> None:
-        signal.signal(number, signal.SIG_DFL)  # a second one ends the process at once
-        loop.call_soon_threadsafe(stop)
-
-    is_main = threading.current_thread() is threading.main_thread()
-    numbers = (signal.SIGINT, signal.SIGTERM) if is_main else ()
-    before = {number: signal.signal(number, caught) for number in numbers}
-    try:
-        yield
-    finally:
-        for number, handler in before.items():
-            signal.signal(number, handler)
-
-
 def _bind(host: str, port: int, any_port: bool) -> socket.socket:
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     both = host == "::"
@@ -184,37 +158,3 @@ def _bind(host: str, port: int, any_port: bool) -> socket.socket:
         # A connection whose peer never reads would otherwise outlive its closing for ever.
         bound.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, UNREAD_SECONDS * 1000)
     return bound
-
-
-class _RedactingFormatter(logging.Formatter):
-    """Cuts keys and tokens from the log, where a library may quote a request that it refused."""
-
-    def format(self, record: logging.LogRecord) -> str:
-        return _SECRET.sub(r"\1...", super().format(record))
-
-
-def run(main: Callable[[], Awaitable[T]]) -> T:
-    """Run a command that serves: on uvloop where there is one, logging only trouble."""
-    handler = logging.StreamHandler()
-    handler.setFormatter(_RedactingFormatter("%(asctime)s %(levelname)s %(name)s: %(message)s"))
-    logging.basicConfig(level=logging.WARNING, handlers=[handler])
-    _allow_many_sockets()
-    gc.freeze()  # or every full collection, and the exit, would walk the libraries: 0.15 s
-    gc.callbacks.append(FullCollectionLimiter())
-    try:
-        return anyio.run(main, backend_options={"use_uvloop": bool(find_spec("uvloop"))})
-    except BaseExceptionGroup as group:
-        cause: BaseException = group
-        while isinstance(cause, BaseExceptionGroup) and len(cause.exceptions) == 1:
-            cause = cause.exceptions[0]
-        raise cause from None
-
-
-def _allow_many_sockets() -> None:
-    if sys.platform != "win32":
-        import resource
-
-        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-        with suppress(ValueError, OSError):
-            wanted = 65536 if hard == resource.RLIM_INFINITY else min(hard, 65536)
-            resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))

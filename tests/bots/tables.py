@@ -71,7 +71,7 @@ async def play_out(room, player, context):
             tasks.cancel_scope.cancel()
     if raised:
         raise raised
-    return context.tally
+    return context.usage
 
 
 async def played(player, rounds=1, options=None, **more):

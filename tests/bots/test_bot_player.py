@@ -10,7 +10,7 @@ import pytest
 
 from arena import Action, ActionError, Bot
 from arena.play.bot import seat_seed
-from arena.players.protocol import SetAsideError
+from arena.players.errors import SetAsideError
 from bots.runtime.bot_player import BotPlayer
 from tests.bots.tables import Passive, context_at, play_out, played, table, types
 from tests.servers import PATIENCE
@@ -100,7 +100,7 @@ async def test_a_bot_that_hung_once_plays_on():
 
     async with table() as room:
         context = context_at(room, decision_seconds=0.1)
-        context.tally_changed = lambda: setattr(context, "decision_seconds", None)
+        context.usage_changed = lambda: setattr(context, "decision_seconds", None)
         usage = await play_out(room, bot(decide), context)
     own = [move for move in room.moves if move.seat == "p1"]
     assert types(own) == ["roll_dice", "buy_property", "end_turn"]

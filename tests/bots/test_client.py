@@ -74,4 +74,4 @@ async def test_a_lost_answer_is_asked_for_again_and_acts_once(server):
     record = host.request("GET", f"/api/rooms/{room['id']}/record").text.splitlines()
     own = [step for step in map(json.loads, record) if step.get("seat") == "p1"]
     assert len(lossy.tries) == 2 * len(own) > 0
-    assert context.tally.faults == {}
+    assert context.usage.faults == {}

@@ -8,7 +8,6 @@ import pytest
 from arena import Action, Bot, Game, load_game
 from arena.play.bot import seat_seed
 from arena.records.steps import Move
-from arena.records.writing import record_of
 from arena.rooms.api import host, watching
 from arena.rooms.registry import Rooms
 from bots.reference import REFERENCE
@@ -16,6 +15,7 @@ from bots.remote.client import play_over_http
 from bots.runtime.bot_player import BotPlayer
 from bots.simulator.one_game import play_out
 from tests.bots.tables import context_at
+from tests.records.helpers import record_of
 
 pytestmark = pytest.mark.anyio
 

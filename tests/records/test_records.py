@@ -11,9 +11,9 @@ from arena.records.reading import parse_record, read_record
 from arena.records.record import RecordError
 from arena.records.steps import Move
 from arena.records.verifying import verify
-from arena.records.writing import record_of
 from arena.rooms.api.watching import describe
 from arena.rooms.registry import Rooms
+from tests.records.helpers import record_of
 from tests.rooms.helpers import definition, plain_move
 
 RELEASE_1 = Path(__file__).parents[1] / "fixtures" / "release-1" / "record.jsonl"

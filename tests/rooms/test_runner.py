@@ -31,8 +31,8 @@ class SpendingPlayer:
         while True:
             await context.spending_cap.reserve(1)
             await context.spending_cap.settle(1, 1)
-            context.tally.cost_usd += 1
-            context.tally_changed()
+            context.usage.cost_usd += 1
+            context.usage_changed()
             await asyncio.sleep(0)
 
 

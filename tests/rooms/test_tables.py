@@ -8,10 +8,10 @@ import pytest
 from arena.accounts.tokens import new_agent_key
 from arena.players.protocol import VIEW_DETAIL
 from arena.records.verifying import verify
-from arena.records.writing import record_of
 from arena.rooms.api import host, watching
 from arena.rooms.api.seat_tools import SeatTools
 from arena.rooms.registry import Rooms
+from tests.records.helpers import record_of
 from tests.rooms.helpers import HOST, WATCHER, definition, play_seat, refused, seated
 
 pytestmark = pytest.mark.anyio

@@ -6,7 +6,7 @@ import anyio
 import pytest
 
 from arena.files.durable import JsonLinesFile
-from arena.players.protocol import SetAsideError
+from arena.players.errors import SetAsideError
 from arena.records.reading import read_record
 from arena.records.verifying import verify
 from arena.tournament.running.budget import Budget

@@ -11,7 +11,7 @@ from importlib.util import find_spec
 import psutil
 import pytest
 
-from arena.tournament.storage.folder import Folder
+from arena.tournament.storage.folder import TournamentFolder
 from tests.needs import need
 from tests.servers import ARENA, PATIENCE, Visitor, until
 from tests.tournament.helpers import arena, played, write_file
@@ -163,5 +163,5 @@ def test_a_remote_entrant_is_invited_once_and_may_be_watched_and_revoked(tmp_pat
     assert faults["Ada"] == {"illegal": 2, "malformed": 2}
     assert faults["Bob"]["late"] > 0
     assert len({game["seed"] for game in played(out)}) == 2
-    assert len(Folder.read(out).header.salt) == 32
+    assert len(TournamentFolder.read(out).header.salt) == 32
     assert not any(ada.encode() in path.read_bytes() for path in out.rglob("*.*"))

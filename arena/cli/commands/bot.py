@@ -36,7 +36,7 @@ def bot(
 
     from arena.engine.errors import ArenaError
     from arena.engine.text import clean_text
-    from arena.players.protocol import SetAsideError
+    from arena.players.errors import SetAsideError
     from bots.loading import check_player, make_player
     from bots.remote.client import mcp_address
     from bots.remote.play_by_key import play_by_key

@@ -51,7 +51,7 @@ def gauntlet(
     from arena.tournament.config.tournament_file import read_plan_source
     from arena.tournament.gauntlet import LADDER, Gauntlet, rival_entrants
     from bots.reference import REFERENCE
-    from spectator.runtime.listener import run
+    from spectator.runtime.process import run
 
     if against is not None and against not in REFERENCE:
         hint = did_you_mean(against, REFERENCE)

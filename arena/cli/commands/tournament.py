@@ -69,7 +69,7 @@ def tournament(
     from arena.cli.tournament_run import default_folder, play_and_report
     from arena.play.options import parse_settings
     from arena.tournament.config.tournament_file import read_plan_source
-    from spectator.runtime.listener import run
+    from spectator.runtime.process import run
 
     players = None if entrants is None else split_names(entrants)
     flags = given_flags(seed, entrants=players, deals=deals, game=game, format=format)

@@ -11,8 +11,8 @@ import typer
 from arena.engine.errors import ArenaError
 
 if TYPE_CHECKING:
-    from arena.players.protocol import SpendingCap
     from arena.players.spec import PlayerSpec
+    from arena.players.spending_cap import SpendingCap
 
 PRICE_EXAMPLE = "input=3,output=15"
 HOW_TO_PRICE = f"Give the model's dollars a million tokens, as in --price {PRICE_EXAMPLE}."

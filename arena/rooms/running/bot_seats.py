@@ -78,10 +78,10 @@ class BotSeats:
         return SeatContext(
             tools=_RetryingTools.local(room, seat.id),
             seed=seat_seed(room.state.metadata.seed, seat.id),
-            tally=usage,
+            usage=usage,
             spending_cap=self._spending_cap,
             off_the_clock=lambda: room.off_the_clock(seat.id),
-            tally_changed=usage_changed,
+            usage_changed=usage_changed,
         )
 
 

@@ -11,7 +11,7 @@ from pydantic import BaseModel
 from arena.engine.model.definition import Json
 from arena.tournament.outcomes import Outcome
 from arena.tournament.running.runner import TournamentRunner
-from arena.tournament.storage.folder import Folder
+from arena.tournament.storage.folder import TournamentFolder
 
 RELEASED_SUFFIX = "-ended"
 # Results are worked out anew only after this many times as long as that last took.
@@ -39,7 +39,7 @@ class HostedTournament:
     """A tournament that a server runs or shows. One that was read from disk has no runner."""
 
     hosting: HostingInfo
-    folder: Folder
+    folder: TournamentFolder
     runner: TournamentRunner | None = None
     from_command_line: bool = False
     stopping: anyio.CancelScope = field(default_factory=anyio.CancelScope)

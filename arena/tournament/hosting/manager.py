@@ -29,7 +29,7 @@ from arena.tournament.plan import Setup
 from arena.tournament.running.context import RunContext
 from arena.tournament.running.runner import TournamentRunner
 from arena.tournament.running.workers import ProcessWorkers
-from arena.tournament.storage.folder import Folder, is_locked, open_folder
+from arena.tournament.storage.folder import TournamentFolder, is_locked, open_folder
 
 log = logging.getLogger(__name__)
 
@@ -145,7 +145,7 @@ class TournamentManager:
             raise ActionError("busy", f"{MOST_RUNNING} tournaments are running. Try again later.")
 
     def _resume(self, hosting: HostingInfo) -> None:
-        plan = Folder.read(self._stored.path_of(hosting.id)).plan
+        plan = TournamentFolder.read(self._stored.path_of(hosting.id)).plan
         self._launch(hosting, server_setup(plan, self._roster, hosting.username))
 
     def _launch(self, hosting: HostingInfo, setup: Setup) -> HostedTournament:

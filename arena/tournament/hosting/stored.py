@@ -9,7 +9,7 @@ import anyio.to_thread
 from arena.engine.errors import ActionError
 from arena.files.durable import replace_json
 from arena.tournament.hosting.hosted import HostedTournament, HostingInfo
-from arena.tournament.storage.folder import Folder
+from arena.tournament.storage.folder import TournamentFolder
 
 HOSTING_FILE = "hosting.json"
 IDLE_IN_MEMORY = 8
@@ -40,7 +40,9 @@ class StoredTournaments:
         hosted = self._idle.pop(key, None)
         # If it is running and not here, a second server on this machine is adding games.
         if hosted is None or hosted.hosting != hosting or hosting.status == "running":
-            hosted = HostedTournament(hosting, await anyio.to_thread.run_sync(Folder.read, path))
+            hosted = HostedTournament(
+                hosting, await anyio.to_thread.run_sync(TournamentFolder.read, path)
+            )
         self._idle[key] = hosted
         if len(self._idle) > IDLE_IN_MEMORY:
             del self._idle[next(iter(self._idle))]

@@ -9,14 +9,14 @@ from arena.files.durable import replace_file, replace_json
 from arena.tournament.outcomes import Outcome, in_order
 from arena.tournament.results.report import report_html
 from arena.tournament.results.summary import summarize
-from arena.tournament.storage.folder import Folder
+from arena.tournament.storage.folder import TournamentFolder
 
 GAME_COLUMNS = ("game", "stage", "deal", "rotation", "seed", "rounds", "ending", "winner", "record")
 SEAT_COLUMNS = ("name", "rank", "net_worth", "luck", "faults", "tokens", "cost_usd")
 FORMULA_STARTS = tuple("=+-@\t\r\uff1d\uff0b\uff0d\uff20")
 
 
-def export(folder: Folder, reason: str = "") -> Json:
+def export(folder: TournamentFolder, reason: str = "") -> Json:
     """Write the three files for the games finished so far, and return the results."""
     status = "ended" if folder.is_complete else "set_aside" if reason else "stopped"
     summary = summarize(folder, status, reason)

@@ -9,13 +9,13 @@ from arena.players.usage import SeatUsage
 from arena.tournament.outcomes import Outcome, Transfer, in_order
 from arena.tournament.plan import Entrant
 from arena.tournament.results.standings import Standings
-from arena.tournament.storage.folder import Folder
+from arena.tournament.storage.folder import TournamentFolder
 
 RESULTS_FORMAT = 1
 GAMES_NAMED = 20
 
 
-def summarize(folder: Folder, status: str, reason: str = "") -> Json:
+def summarize(folder: TournamentFolder, status: str, reason: str = "") -> Json:
     """Return the results so far.
 
     They hold no time and no path, so the same games always give the same bytes.

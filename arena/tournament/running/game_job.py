@@ -11,7 +11,7 @@ from arena.tournament.formats.dealing import seed_of
 from arena.tournament.outcomes import Match
 from arena.tournament.plan import PlayerFactory, Setup, game_digest
 from arena.tournament.running.context import RunContext
-from arena.tournament.storage.folder import Folder
+from arena.tournament.storage.folder import TournamentFolder
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,7 +46,7 @@ def _definition(source: str, digest: str) -> Definition:
 class GameJobs:
     """Makes the job for each game of one run."""
 
-    def __init__(self, setup: Setup, folder: Folder, context: RunContext) -> None:
+    def __init__(self, setup: Setup, folder: TournamentFolder, context: RunContext) -> None:
         self._setup, self._folder, self._context = setup, folder, context
         self._entrants = {entrant.name: entrant for entrant in folder.plan.entrants}
         self._options, self._room_options = setup.game_options, setup.room_options

@@ -17,7 +17,7 @@ from arena.tournament.running.game_job import GameJob
 from arena.tournament.running.one_game import play_table
 from arena.tournament.running.remote_entrants import REVOKED, RemoteEntrants, RemoteSeat
 from arena.tournament.running.scoring import ScoredGame, score
-from arena.tournament.storage.folder import Folder, UnfinishedGame
+from arena.tournament.storage.folder import TournamentFolder, UnfinishedGame
 
 HURRIED_PACE = 0.01  # not 0, so that a server's other rooms still get their turn
 ILLEGAL = ("not_your_turn", "not_allowed", "insufficient_funds")
@@ -27,7 +27,11 @@ class LocalGames:
     """Gives each game a room that can be watched and joined, and writes down its moves."""
 
     def __init__(
-        self, setup: Setup, folder: Folder, context: RunContext, remote_entrants: RemoteEntrants
+        self,
+        setup: Setup,
+        folder: TournamentFolder,
+        context: RunContext,
+        remote_entrants: RemoteEntrants,
     ) -> None:
         self._setup, self._folder, self._context = setup, folder, context
         self._remote_entrants = remote_entrants

@@ -8,7 +8,9 @@ import anyio
 
 from arena.engine.errors import ArenaError
 from arena.play.bot import seat_seed
-from arena.players.protocol import SeatContext, SetAsideError, SpendingCap, first_error
+from arena.players.errors import SetAsideError, first_error
+from arena.players.protocol import SeatContext
+from arena.players.spending_cap import SpendingCap
 from arena.players.usage import SeatUsage
 from arena.rooms.api.seat_tools import SeatTools
 from arena.rooms.registry import Rooms
@@ -32,10 +34,10 @@ async def play_table(
         context = SeatContext(
             SeatTools.local(room, seat),
             seed=seat_seed(job.seed, seat),
-            tally=usages[name],
+            usage=usages[name],
             spending_cap=spending_cap,
             off_the_clock=partial(room.off_the_clock, seat),
-            tally_changed=partial(usage_changed, name),
+            usage_changed=partial(usage_changed, name),
             decision_seconds=job.decision_seconds or None,
         )
         try:

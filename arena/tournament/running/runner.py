@@ -6,7 +6,7 @@ from functools import partial
 
 import anyio
 
-from arena.players.protocol import first_error
+from arena.players.errors import first_error
 from arena.tournament.formats.registry import find_format
 from arena.tournament.outcomes import Match
 from arena.tournament.plan import Setup
@@ -18,7 +18,7 @@ from arena.tournament.running.one_game import play_in_worker
 from arena.tournament.running.remote_entrants import RemoteEntrants
 from arena.tournament.running.scoring import ScoredGame
 from arena.tournament.running.set_aside import GameSetAside, SetAsideLog
-from arena.tournament.storage.folder import Folder
+from arena.tournament.storage.folder import TournamentFolder
 
 SHOWCASE_PACE = 1.0
 
@@ -29,7 +29,7 @@ class TournamentRunner:
     A lane is a task that takes pending games and plays them one after another.
     """
 
-    def __init__(self, setup: Setup, folder: Folder, context: RunContext) -> None:
+    def __init__(self, setup: Setup, folder: TournamentFolder, context: RunContext) -> None:
         self.setup, self.folder, self.context = setup, folder, context
         self.plan = folder.plan
         self._changes = ChangeSignal()

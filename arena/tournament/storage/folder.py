@@ -62,7 +62,7 @@ class UnfinishedGame:
         self.journal.add({"tallies": {name: self.usages[name]}})
 
 
-class Folder:
+class TournamentFolder:
     """The contents of a tournament's folder, kept in step with its files."""
 
     def __init__(self, path: Path, header: FolderHeader) -> None:
@@ -80,7 +80,7 @@ class Folder:
         }
 
     @classmethod
-    def read(cls, path: Path) -> "Folder":
+    def read(cls, path: Path) -> "TournamentFolder":
         """Read a folder without locking it, or raise ArenaError."""
         try:
             header = json.loads((path / HEADER_FILE).read_bytes())
@@ -157,7 +157,7 @@ class Folder:
 
 
 @contextmanager
-def open_folder(path: Path, setup: Setup, extend: bool = False) -> Iterator[Folder]:
+def open_folder(path: Path, setup: Setup, extend: bool = False) -> Iterator[TournamentFolder]:
     """Begin a folder or resume it, and keep other runs out. `extend` lets it add deals."""
     lock = _lock(path)
     with explaining_write_errors(path / HEADER_FILE):
@@ -194,7 +194,7 @@ def _lock(path: Path) -> FileLock:
     return FileLock(path / ".lock", blocking=False, thread_local=False)
 
 
-def _begin(path: Path, setup: Setup) -> Folder:
+def _begin(path: Path, setup: Setup) -> TournamentFolder:
     for name in ("results.json", "games.csv", "report.html", "played.jsonl"):
         if (path / name).exists():
             raise ArenaError(f"{path} has a {name} of something else. Choose another --out.")
@@ -207,12 +207,12 @@ def _begin(path: Path, setup: Setup) -> Folder:
         rules_version=RULES_VERSION,
         files=dict(setup.files),
     )
-    return Folder(path, header)
+    return TournamentFolder(path, header)
 
 
-def _resume(path: Path, setup: Setup, extend: bool) -> Folder:
+def _resume(path: Path, setup: Setup, extend: bool) -> TournamentFolder:
     """Read a folder that has been begun. Raise ArenaError if it holds another tournament."""
-    folder = Folder.read(path)
+    folder = TournamentFolder.read(path)
     old = folder.header
     extended = find_format(old.plan.format).extended(old.plan, setup.plan)
     if extend and extended is not None:

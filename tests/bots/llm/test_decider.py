@@ -43,7 +43,7 @@ async def test_a_game_on_one_stable_prefix_with_a_fresh_context_each_turn(provid
 async def test_a_note_is_the_memory_of_the_next_turn_and_of_a_resumed_game(provider):
     provider.script = [Answer([act("buy_property", note="Going for\nthe reds.")])]
     usage, moves = await played(
-        llm(provider), rounds=4, tally=SeatUsage(memory="Round 0: Trust Bob.")
+        llm(provider), rounds=4, usage=SeatUsage(memory="Round 0: Trust Bob.")
     )
 
     assert "Trust Bob." in provider.requests[0].told[0]
@@ -61,7 +61,7 @@ def test_memory_keeps_the_latest_notes_that_fit():
 
 
 async def test_a_resumed_model_keeps_its_own_orders(provider):
-    _, moves = await played(llm(provider), tally=SeatUsage(calls=3))
+    _, moves = await played(llm(provider), usage=SeatUsage(calls=3))
     assert types(moves) == BUYS[1:]
 
 

@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import anyio
 import pytest
 
-from arena.players.protocol import SetAsideError
+from arena.players.errors import SetAsideError
 from arena.players.spending_cap import MemorySpendingCap
 from tests.bots.fake_provider import APIS, KEY, Answer, act
 from tests.bots.llm.helpers import BUYS, CALL_COST, PRICE, llm
@@ -77,7 +77,7 @@ async def test_an_outage_sets_the_game_aside_and_it_resumes(provider, api, monke
         with pytest.raises(SetAsideError, match="HTTP 503, The service is down"):
             await play_out(room, player, context)
         assert types(room.moves) == ["set_orders", "roll_dice"]
-        assert (context.tally.faults, context.tally.cost_usd) == ({}, 0)
+        assert (context.usage.faults, context.usage.cost_usd) == ({}, 0)
 
         provider.down = False
         await play_out(room, player, context)
@@ -114,7 +114,7 @@ async def test_tokens_are_counted_once_each_and_priced(provider, api):
     usage, _ = await played(
         player,
         spending_cap=spending_cap,
-        tally_changed=lambda: saved.append(spending_cap.spent_usd),
+        usage_changed=lambda: saved.append(spending_cap.spent_usd),
     )
 
     assert usage.tokens == {"input": 200, "cached_input": 1800, "cache_write": 100, "output": 40}

@@ -1,4 +1,4 @@
-"""The loans outstanding, their arithmetic and the borrowing limit."""
+"""The loans outstanding, and their arithmetic."""
 
 from typing import Final, NamedTuple
 

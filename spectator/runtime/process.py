@@ -1,0 +1,74 @@
+"""Runs a server's process: its event loop, log, limits and signals."""
+
+import asyncio
+import gc
+import logging
+import re
+import signal
+import sys
+import threading
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager, suppress
+from importlib.util import find_spec
+from typing import Final, TypeVar
+
+import anyio
+
+from spectator.runtime.garbage_collection import FullCollectionLimiter
+
+T = TypeVar("T")
+
+_SECRET: Final = re.compile(r"\b(mb[a-z]+_)[\w-]{8,}")
+
+
+@contextmanager
+def catching_signals(stop: Callable[[], object]) -> Iterator[None]:
+    """Make Ctrl-C and SIGTERM call `stop` on the running loop, while the block runs."""
+    loop = asyncio.get_running_loop()
+
+    def caught(number: int, _frame: object) -> None:
+        signal.signal(number, signal.SIG_DFL)  # a second one ends the process at once
+        loop.call_soon_threadsafe(stop)
+
+    is_main = threading.current_thread() is threading.main_thread()
+    numbers = (signal.SIGINT, signal.SIGTERM) if is_main else ()
+    before = {number: signal.signal(number, caught) for number in numbers}
+    try:
+        yield
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)
+
+
+class _RedactingFormatter(logging.Formatter):
+    """Cuts keys and tokens from the log, where a library may quote a request that it refused."""
+
+    def format(self, record: logging.LogRecord) -> str:
+        return _SECRET.sub(r"\1...", super().format(record))
+
+
+def run(main: Callable[[], Awaitable[T]]) -> T:
+    """Run a command that serves: on uvloop where there is one, logging only trouble."""
+    handler = logging.StreamHandler()
+    handler.setFormatter(_RedactingFormatter("%(asctime)s %(levelname)s %(name)s: %(message)s"))
+    logging.basicConfig(level=logging.WARNING, handlers=[handler])
+    _allow_many_sockets()
+    gc.freeze()  # or every full collection, and the exit, would walk the libraries: 0.15 s
+    gc.callbacks.append(FullCollectionLimiter())
+    try:
+        return anyio.run(main, backend_options={"use_uvloop": bool(find_spec("uvloop"))})
+    except BaseExceptionGroup as group:
+        cause: BaseException = group
+        while isinstance(cause, BaseExceptionGroup) and len(cause.exceptions) == 1:
+            cause = cause.exceptions[0]
+        raise cause from None
+
+
+def _allow_many_sockets() -> None:
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        with suppress(ValueError, OSError):
+            wanted = 65536 if hard == resource.RLIM_INFINITY else min(hard, 65536)
+            resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))
