@@ -10,7 +10,7 @@ from arena.analysis.sequential import ERROR_RATE, SequentialTest
 from arena.engine.model.definition import Json
 from arena.engine.text import plural
 from arena.files.durable import replace_file, replace_json
-from arena.tournament.formats.dealing import deal_matches
+from arena.tournament.formats.scheduling import deal_matches
 from arena.tournament.outcomes import Match, Outcome
 from arena.tournament.results.summary import RESULTS_FORMAT, usage_totals
 from arena.tournament.running.runner import TournamentRunner

@@ -5,9 +5,9 @@ from itertools import chain, combinations, pairwise
 
 import pytest
 
-from arena.tournament.formats.dealing import seed_of
 from arena.tournament.formats.knockout import Knockout
 from arena.tournament.formats.league import League, league_tables
+from arena.tournament.formats.scheduling import seed_of
 from arena.tournament.plan import Entrant
 from tests.tournament.helpers import made_up_outcomes, plan_of
 

@@ -6,9 +6,9 @@ from collections import Counter
 import pytest
 
 from arena.engine.errors import ArenaError
-from arena.tournament.formats.dealing import deal_matches
 from arena.tournament.formats.interface import Stage, TournamentFormat
 from arena.tournament.formats.registry import FORMATS
+from arena.tournament.formats.scheduling import deal_matches
 from arena.tournament.results.standings import Standings
 from tests.servers import until
 from tests.tournament.helpers import ThreadWorkers, arena, plan_of, played, write_file

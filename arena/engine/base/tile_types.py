@@ -1,32 +1,14 @@
-"""The standard kinds of tile, with the salary, taxes and the Free Parking jackpot."""
+"""Registers the standard kinds of tile, and the options that tune them."""
 
 from arena.engine.base.jail import send_to_jail
 from arena.engine.base.rent import rent_by_count, street_rent, utility_rent
-from arena.engine.ledger.net_worth import net_worth
-from arena.engine.ledger.payments import fine, pay
+from arena.engine.base.salary import pay_salary
+from arena.engine.base.taxes import pay_tax, win_jackpot
 from arena.engine.model.definition import Tile
-from arena.engine.model.money import dollars, percent_of, usd
-from arena.engine.model.parties import POOL, Player
+from arena.engine.model.money import dollars, usd
+from arena.engine.model.parties import Player
 from arena.engine.registry.rules import Rules
 from arena.engine.table import Table
-
-
-def _pay_salary(table: Table, player: Player, tile: Tile) -> None:
-    salary = table.options["salary"] if tile is table.board.start else tile.amount
-    pay(table, table.bank, player, salary, "salary")
-
-
-def _pay_tax(table: Table, player: Player, tile: Tile) -> None:
-    tax = tile.amount
-    if tile.percent:
-        share = percent_of(max(0, net_worth(table, player)), tile.percent)
-        tax = min(tax, share) if tile.amounts else share
-    fine(table, player, tax, "tax")
-
-
-def _win_jackpot(table: Table, player: Player, tile: Tile) -> None:
-    pool = table.party(POOL)
-    pay(table, pool, player, pool.cash, "jackpot")
 
 
 def _go_to_jail(table: Table, player: Player, tile: Tile) -> None:
@@ -64,8 +46,8 @@ def register(rules: Rules) -> None:
         "go",
         f"Reaching or passing it forwards pays {usd(salary)}"
         + (", and landing on it twice that." if double else "."),
-        on_land=_pay_salary if double else None,
-        on_pass=_pay_salary,
+        on_land=pay_salary if double else None,
+        on_pass=pay_salary,
     )
     rules.tile_type(
         "street",
@@ -86,13 +68,13 @@ def register(rules: Rules) -> None:
     rules.tile_type(
         "tax",
         "Pay its amount, or its percentage of net worth if it shows one and that is less.",
-        on_land=_pay_tax,
+        on_land=pay_tax,
     )
     rules.tile_type("jail", "Only a visit, unless you are sent here.")
     rules.tile_type("go_to_jail", "Go to jail, with no salary.", on_land=_go_to_jail)
     rules.tile_type(
         "free_parking",
         "Collect the pool of taxes and fines." if jackpot else "Nothing happens.",
-        on_land=_win_jackpot if jackpot else None,
+        on_land=win_jackpot if jackpot else None,
     )
     rules.explain("brief", f"Everyone starts on {start.id} with {usd(cash)}.")

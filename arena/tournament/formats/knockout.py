@@ -4,7 +4,6 @@ from collections.abc import Iterator, Mapping
 from math import ceil
 from statistics import fmean
 
-from arena.tournament.formats.dealing import deal_matches, shuffled, table_sizes
 from arena.tournament.formats.interface import (
     BracketTable,
     Outcomes,
@@ -12,6 +11,7 @@ from arena.tournament.formats.interface import (
     Stage,
     TournamentFormat,
 )
+from arena.tournament.formats.scheduling import deal_matches, shuffled, table_sizes
 from arena.tournament.outcomes import Match, Outcome
 from arena.tournament.plan import Plan
 

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise, permutations
 
-from arena.tournament.formats.dealing import deal_matches, shuffled, table_sizes
 from arena.tournament.formats.interface import Outcomes, Stage, TournamentFormat
+from arena.tournament.formats.scheduling import deal_matches, shuffled, table_sizes
 from arena.tournament.plan import Plan
 
 

@@ -7,7 +7,7 @@ from functools import lru_cache
 from arena.engine.errors import ArenaError
 from arena.engine.model.definition import Definition, Json
 from arena.loader.loading import load_game
-from arena.tournament.formats.dealing import seed_of
+from arena.tournament.formats.scheduling import seed_of
 from arena.tournament.outcomes import Match
 from arena.tournament.plan import PlayerFactory, Setup, game_digest
 from arena.tournament.running.context import RunContext
