@@ -66,3 +66,11 @@ def test_links_lead_somewhere(page):
         if not target.exists() or (anchor and anchor not in anchors(target)):
             broken.append(f"{path}#{anchor}")
     assert broken == []
+
+
+def test_the_map_names_only_paths_that_exist():
+    page = (ROOT / "docs/architecture.md").read_text("utf-8")
+    named = re.findall(r"`((?:[\w-]+/)+(?:[\w-]+\.\w+)?)`", page)
+    starts = [ROOT, *ROOT.glob("arena/*/")]  # some paths start inside a package
+    assert len(named) > 50
+    assert [path for path in named if not any((at / path).exists() for at in starts)] == []
