@@ -39,7 +39,7 @@ class Settings(BaseSettings):
     cors_origins: Annotated[list[str], NoDecode] = Field(
         default=[],
         description="Other sites whose pages may call the server, separated by commas. "
-        "`*` counts for nothing",
+        "`*` is ignored",
     )
     max_waits: int = Field(
         default=200, ge=1, description="How many agents' waits one process holds open"

@@ -144,8 +144,8 @@ class Rules:
 
         `on_pass` runs for each tile entered, the last too. With `rent` it can be owned.
 
-        `rent(table, tile, roll)` gives cents. The sale or the rent comes before `on_land`. `steady`
-        promises that it depends only on the roll and its group's deeds, which saves time.
+        `rent(table, tile, roll)` gives cents. The sale or the rent comes before `on_land`. Set
+        `steady` if the rent depends only on the roll and the group's deeds, so it can be cached.
         """
         self.tile_types[name] = TileType(name, description, on_land, on_pass, rent, steady)
 
@@ -172,7 +172,8 @@ class Rules:
     ) -> None:
         """Add dice, and what a roll of them means.
 
-        The latest rule that applies is thrown. `means` sets `turn.distance`, or asks first.
+        Of the rules that apply, the one added last is used. `means(table, player, faces)` sets
+        `turn.distance`, or asks the player a question whose step sets it.
         """
         self.roll_rules.insert(0, RollRule(name, dice, means, is_double, applies))
 
@@ -189,9 +190,10 @@ class Rules:
         after: str = "",
         instead_of: str = "",
     ) -> None:
-        """Add a step to every turn: last in a stage (start, roll or end), or placed by another.
+        """Add a step to every turn: last in a stage (start, roll or end), or by another phase.
 
-        A replaced phase stays in `steps`, so that its replacement can call it.
+        Name that phase in `before`, `after` or `instead_of`. A phase that is replaced can still be
+        called, as `rules.steps[name]`.
         """
         self.step(name, run)
         if stage in self.phases:
