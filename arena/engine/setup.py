@@ -13,6 +13,7 @@ from arena.engine.base import (
     host_actions,
     jail,
     movement,
+    payment_log,
     table_talk,
     tile_types,
 )
@@ -54,6 +55,7 @@ _MODULES: Final = (
     forced_sales.register,
     loans.register,
     trades.register,
+    payment_log.register,
     send_money.register,
     corporations.register,
     game_end.register,

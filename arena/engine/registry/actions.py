@@ -17,7 +17,7 @@ Examples = Callable[[AnyTable, Player], Iterable[Json]]
 
 @dataclass(frozen=True, slots=True)
 class Action:
-    """A move: its type, its payload and an optional note."""
+    """What a seat asks to do: a type, a payload and an optional note."""
 
     type: str
     payload: dict[str, Any] | None = None

@@ -1,7 +1,6 @@
-"""Sending money, and how payments read in the log."""
+"""Sending money to another party."""
 
 from collections.abc import Iterator
-from functools import partial
 
 from arena.engine.errors import not_allowed
 from arena.engine.ledger.deals import Deal
@@ -57,16 +56,6 @@ def small_payments(table: Table, player: Player) -> Iterator[Json]:
             yield {"to": other.id, "amount": 0.01}
 
 
-def _paid_wording(rules: Rules, event: Json) -> str:
-    if event["reason"] in rules.unlogged:
-        return ""
-    if event["payer"] == BANK:
-        return "{payee:party} collected {amount:money} ({reason:words})"
-    if event["payee"] == BANK:
-        return "{payer:party} paid {amount:money} ({reason:words})"
-    return "{payer:party} paid {payee:party} {amount:money} ({reason:words})"
-
-
 def register(rules: Rules) -> None:
     rules.action(
         ActionKind(
@@ -78,6 +67,4 @@ def register(rules: Rules) -> None:
             when="any_time",
         )
     )
-    rules.unlogged_payments("start", "estate", "purchase", "building", "trade", "sent")
-    rules.event("paid", partial(_paid_wording, rules))
     rules.event("sent", SENT_WORDING)
