@@ -16,7 +16,7 @@ from concurrent import futures
 from contextlib import suppress
 from functools import cached_property
 from multiprocessing.sharedctypes import Synchronized
-from typing import Protocol
+from typing import Protocol, cast
 
 from arena.engine.errors import ArenaError
 from bots.simulator.totals import Totals
@@ -64,15 +64,18 @@ def play_in_workers(
             progress(totals.games)
             if finished.games:
                 stints.add(pool.submit(_play_stint))
+        pool.shutdown()  # workers that end by themselves write out what their bots printed
     except futures.BrokenExecutor:
         raise ArenaError(WORKER_DIED) from None
     except KeyboardInterrupt:
         next_game.value = games
         for worker in workers():
-            worker.terminate()  # it ends its stint, even in a bot that hangs
+            with suppress(ProcessLookupError):
+                os.kill(cast(int, worker.pid), signal.SIGINT)  # ends a stint, even in a hung bot
         for stint in stints:
             if stint.exception() is None:
                 totals.add(stint.result())
+        pool.shutdown()
         raise
     finally:
         for worker in workers():
@@ -120,26 +123,26 @@ def _start_worker(
     prepare: Callable[[], NumberedGames], games: int, next_game: "Synchronized[int]"
 ) -> None:
     global _worker
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to act on
-    signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # between stints it would break the pool
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)  # a broken pool sends it, then waits for the end
     gc.set_threshold(YOUNG_OBJECTS)
     threading.Thread(target=_end_with_parent, daemon=True).start()
     _worker = _WorkerState(prepare, games, next_game)
 
 
 def _play_stint() -> Totals:
-    """Play games for STINT_SECONDS, or until none is left or SIGTERM comes, and return them."""
+    """Play games for STINT_SECONDS, or until none is left or SIGINT comes, and return them."""
     totals = Totals()
     ends = time.monotonic() + STINT_SECONDS
     with suppress(KeyboardInterrupt):
-        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        signal.signal(signal.SIGINT, signal.default_int_handler)
         try:
             while (number := _worker.take_game()) is not None:
                 _worker.player.play(number, totals)
                 if time.monotonic() > ends:
                     break
         finally:
-            signal.signal(signal.SIGTERM, signal.SIG_IGN)
+            signal.signal(signal.SIGINT, signal.SIG_IGN)
     return totals
 
 

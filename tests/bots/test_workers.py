@@ -1,6 +1,7 @@
 """How the simulator's worker processes end. tests/cli/test_simulate.py has the usual cases."""
 
 import multiprocessing
+import os
 import signal
 import subprocess
 import sys
@@ -28,6 +29,13 @@ class HangsInItsThirdGame(Bot):
             time.sleep(1000)
         return Action("resign")
 
+class Prints(Bot):
+    def __init__(self):
+        print("hello")
+
+    def decide(self, view):
+        return Action("resign")
+
 class CannotBeMade(HangsInItsThirdGame):
     def __init__(self):
         raise OSError("no weights")
@@ -47,7 +55,8 @@ def simulation(tmp_path):
 
     def start(*arguments):
         command = [sys.executable, tmp_path / "script.py", *arguments]
-        started.append(subprocess.Popen(command, stdout=-1, stderr=-1, text=True))
+        buffered = os.environ | {"PYTHONUNBUFFERED": ""}
+        started.append(subprocess.Popen(command, stdout=-1, stderr=-1, text=True, env=buffered))
         return started[-1]
 
     yield start
@@ -97,3 +106,15 @@ def test_an_error_in_a_worker_is_shown_and_counts_as_its_death(simulation):
     errors = simulation("CannotBeMade", "spawn").communicate(timeout=PATIENCE)[1]
     assert "OSError: no weights" in errors
     assert "A worker process died" in errors.splitlines()[-1]
+
+
+def test_a_worker_ends_on_sigterm_which_a_broken_pool_waits_for(simulation, tmp_path):
+    process = simulation("HangsInItsThirdGame", "spawn")
+    hung_workers(tmp_path)[0].terminate()
+    assert "A worker process died" in process.communicate(timeout=PATIENCE)[1]
+
+
+@every_start
+def test_what_bots_print_reaches_a_pipe(simulation, start):
+    printed = simulation("Prints", start).communicate(timeout=PATIENCE)[0]
+    assert printed.split() == ["hello"] * 100 + ["100"]
