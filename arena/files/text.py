@@ -11,7 +11,6 @@ from arena.engine.errors import SetupError
 from arena.files.problems import FileLine
 
 MAX_FILE_BYTES: Final = 1_000_000
-_LAST: Final = {"cp1252": 1, "latin_1": 2}
 
 
 class UnreadableFile(SetupError):
@@ -30,17 +29,18 @@ def decode(data: bytes) -> str | None:
 
     Left to rank encodings by how tidy the text looks, the library refuses short files and takes
     a lone UTF-8 euro sign for Windows-1252. So it is offered only the form of Unicode that the
-    first bytes allow, no text is too messy, and Windows-1252 comes after it. Latin-1 is last, so
-    that a game folder with one of the five bytes that Windows-1252 lacks still opens.
+    first bytes allow, no text is too messy, and Windows-1252 comes after it.
     """
     from charset_normalizer import from_bytes  # Imported here to keep `import arena` quick.
 
-    encodings = [json.detect_encoding(data).removesuffix("-sig"), *_LAST]
+    encodings = [json.detect_encoding(data).removesuffix("-sig"), "cp1252"]
     matches = from_bytes(
         data, cp_isolation=encodings, threshold=math.inf, preemptive_behaviour=False
     )
-    match = min(matches, key=lambda each: _LAST.get(each.encoding, 0), default=None)
-    return None if match is None or "\0" in str(match) else str(match).lstrip("\ufeff")
+    match = min(matches, key=lambda each: each.encoding == "cp1252", default=None)
+    # A stored game folder may hold one of the five bytes that Windows-1252 lacks, and must open.
+    text = data.decode("cp1252", "replace") if match is None else str(match)
+    return None if "\0" in text else text.lstrip("\ufeff")
 
 
 def read_text(path: Path) -> str:

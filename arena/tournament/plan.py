@@ -18,7 +18,7 @@ REMOTE = "remote"
 DECISION_SECONDS = 120
 
 EntrantKind = Literal["bot", "llm", "remote"]
-# Makes an entrant's Player. A bot's is sent to worker processes, so it must pickle.
+# Makes an entrant's SeatPlayer. A bot's is sent to worker processes, so it must pickle.
 PlayerFactory = Callable[[], SeatPlayer]
 
 

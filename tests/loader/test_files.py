@@ -87,6 +87,7 @@ def test_what_is_not_text(data):
 def test_a_board_with_a_byte_that_windows_1252_lacks_still_opens(tmp_path):
     board = BOARD.encode("cp1252").replace(b"Toll", b"Toll\x81")
     assert load_game(write_game(tmp_path, board=board)).tiles[1].name == "Café Row"
+    assert decode(b"\x80 100 \x93\x8a\x94 \x81") == "€ 100 “Š” \ufffd"
 
 
 @pytest.mark.parametrize("encoding", ENCODINGS)
