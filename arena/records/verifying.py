@@ -8,29 +8,16 @@ import orjson
 from arena.engine.errors import ArenaError
 from arena.engine.model.definition import Json
 from arena.engine.registry.actions import HOST
-from arena.engine.saving import load_table
 from arena.play.game import RULES_VERSION, Game, definition_from_json
 from arena.records.changes import apply_changes
 from arena.records.record import Record
+from arena.records.required_fields import REQUIRED_FIELDS, FieldPath
 from arena.records.steps import StepBuilder, encode, events_of, move_of
 from arena.records.writing import result_of
 
 DAMAGE_ERRORS = (KeyError, IndexError, TypeError, ValueError, AttributeError)  # from an edited file
-# Objects whose keys are data (tiles, seats, tickers, the parts of an offer) and not field names.
-_MAPS = (
-    "deeds",
-    "stock",
-    "drawn",
-    "actions",
-    "items",
-    "shares",
-    "backing",
-    "levels",
-    "give",
-    "get",
-)
-
-FieldPath = tuple[str, ...]
+# Objects whose keys are data (seats, tickers, the parts of an offer), to which no field is added.
+_MAPS = ("stock", "drawn", "actions", "items", "shares", "backing", "levels", "give", "get")
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,12 +56,12 @@ def _other_rules(why: str) -> Verdict:
 class _Comparer:
     """Compares what a record holds with a replay, which may have fields that were added since.
 
-    A field counts as added only if the record has not held it so far. Once it has, leaving it out
-    is a difference, and so is leaving out an entry of a map such as `deeds`.
+    A field counts as added only if it is not required and the record has not held it so far.
+    Leaving out any other is a difference, and so is leaving out an entry of a map.
     """
 
     def __init__(self) -> None:
-        self._held: set[FieldPath] = set()
+        self._held = set(REQUIRED_FIELDS)
 
     def same(self, recorded: object, replayed: object) -> bool:
         lacking: set[FieldPath] = set()
@@ -85,9 +72,10 @@ class _Comparer:
         if isinstance(old, list) and isinstance(new, list):
             pairs = zip(old, new, strict=False)
             return len(old) == len(new) and all(self._same(*pair, path, lacking) for pair in pairs)
-        if not (isinstance(old, dict) and isinstance(new, dict)) or path[:-1] == ("modules",):
+        is_data = path and (path[-1] in _MAPS or path[:-1] == ("modules",))
+        if is_data or not (isinstance(old, dict) and isinstance(new, dict)):
             return bool(old == new)
-        if path and path[-1] in _MAPS:
+        if path == ("deeds",):  # a map whose entries have fields
             inner = (*path, "*")
             return old.keys() == new.keys() and all(
                 self._same(old[key], new[key], inner, lacking) for key in old
@@ -104,21 +92,12 @@ def _by_type(step: Json) -> Json:
     return {"events": [{event["type"]: event} for event in events_of(step)]}
 
 
-def _is_whole(game: Game, state: Json) -> bool:
-    """Whether a recorded state has every field that a position is loaded from."""
-    try:
-        load_table(game.table.rules, state, None)
-    except DAMAGE_ERRORS:
-        return False
-    return True
-
-
 def _first_difference(record: Record, replay: StepBuilder) -> str | None:
     if replay.game.seed_hash != record.header["seed_hash"]:
         return "The seed does not match the hash that was published at the start."
     state: Json = record.header["start"]
     same = _Comparer().same
-    if not (same(state, replay.start) and _is_whole(replay.game, state)):
+    if not same(state, replay.start):
         return "The starting position is not the one that the header sets up."
     for number, step in enumerate(record.steps, 1):
         if step["version"] != number:
@@ -138,6 +117,6 @@ def _first_difference(record: Record, replay: StepBuilder) -> str | None:
             return f"Step {number} leads to another state when played again."
     if not replay.game.over:
         return "The record stops before the game has ended."
-    if not (same(record.result, result_of(replay.public)) and _is_whole(replay.game, state)):
+    if not same(record.result, result_of(replay.public)):
         return "The result is not the one that the steps lead to."
     return None

@@ -7,9 +7,11 @@ import pytest
 
 from arena import Game
 from arena.accounts.caller import Caller
+from arena.records import verifying
 from arena.records.reading import parse_record, read_record
 from arena.records.record import RecordError
-from arena.records.steps import Move
+from arena.records.required_fields import REQUIRED_FIELDS
+from arena.records.steps import Move, events_of
 from arena.records.verifying import verify
 from arena.rooms.api.watching import describe
 from arena.rooms.registry import Rooms
@@ -161,6 +163,8 @@ OMISSIONS = {
     "a deed": lambda r: without(r, "deeds", next(iter(r.final_state()["deeds"]))),
     "one player's net worth": lambda r: without(r, "players", 1, "net_worth"),
     "everyone's cash": lambda r: [without(r, "players", n, "cash") for n in (0, 1)],
+    "everyone's net worth": lambda r: [without(r, "players", n, "net_worth") for n in (0, 1)],
+    "the dice of every roll": lambda r: [e.pop("dice", 0) for s in r.steps for e in s["events"]],
     "a field, from some step on": lambda r: r.steps[3]["changes"].append([["to_act"]]),
     "an event": lambda r: r.steps[1]["events"].pop(),
     "an event's type": lambda r: r.steps[1]["events"][0].pop("type"),
@@ -173,3 +177,23 @@ def test_what_is_left_out_of_a_record_does_not_pass_for_an_added_field(data, lef
     record = parse_record(data)
     OMISSIONS[left_out](record)
     assert verify(record).outcome == "differs"
+
+
+def test_every_field_in_the_records_of_release_1_is_required():
+    def paths(value, path):
+        if isinstance(value, list):
+            return {found for entry in value for found in paths(entry, path)}
+        if not isinstance(value, dict) or (path and path[-1] in verifying._MAPS):
+            return set()
+        if path == ("deeds",):
+            return paths(list(value.values()), ("deeds", "*"))
+        return {
+            found for key in value for found in ((*path, key), *paths(value[key], (*path, key)))
+        }
+
+    held = set()
+    for record in map(read_record, RELEASE_1_RECORDS):
+        held |= paths([record.header["start"], record.final_state()], ())
+        for event in (event for step in record.steps for event in events_of(step)):
+            held |= paths(event, ("events", event.pop("type")))
+    assert {("events", "rolled", "dice"), ("deeds", "*", "owner")} <= held <= REQUIRED_FIELDS
