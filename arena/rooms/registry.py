@@ -8,6 +8,8 @@ from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from typing import Self
 from weakref import WeakValueDictionary
 
+import anyio
+
 from arena.accounts.caller import Caller
 from arena.accounts.tokens import clean_code, digest, new_token
 from arena.engine.errors import ActionError
@@ -83,7 +85,10 @@ class Rooms:
             self._leased.close()
         for runner in filter(None, self._tables.values()):
             runner.stop()
-        await asyncio.wait([self._upkeep_task, *self.context.tasks], timeout=1)
+        with anyio.move_on_after(1):
+            await asyncio.wait([self._upkeep_task])
+            while self.context.tasks:  # one may start another
+                await asyncio.wait(self.context.tasks)
 
     async def _repeat_upkeep(self) -> None:
         while True:

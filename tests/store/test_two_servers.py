@@ -150,3 +150,27 @@ async def test_a_crash_of_postgresql_loses_nothing_and_wakes_waits_afterwards(pa
     woken = await waiting
     assert woken["woke_because"] == "your_turn"
     assert woken["state"]["state_version"] == table.room.state.version
+
+
+async def test_a_notice_that_arrives_after_the_store_has_closed_starts_no_read(postgres):
+    async with running(postgres.new_database()) as rooms:
+        table = await seated(rooms)
+    rooms._refresher._on_notice(table.room.id, None)
+    assert not rooms.context.tasks
+
+
+async def test_work_started_by_other_work_ends_before_the_store_closes(postgres):
+    async def read_later():
+        await rooms.store.ping()
+        reads.append(rooms.context.spawn(read_twice()))
+
+    async def read_twice():
+        await rooms.store.ping()
+        await rooms.store.ping()
+        return "read"
+
+    reads = []
+    async with running(postgres.new_database()) as rooms:
+        await rooms.store.ping()
+        rooms.context.spawn(read_later())
+    assert await reads[0] == "read"

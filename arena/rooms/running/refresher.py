@@ -47,6 +47,8 @@ class RoomRefresher:
 
     def _on_notice(self, room_id: str | None, revision: int | None) -> None:
         """Refresh the room that was written, or every room if notices may have been missed."""
+        if self._context.closing:  # the listener's thread outlives the store by a moment
+            return
         for room in list(self._rooms.values()) if room_id is None else [self._rooms.get(room_id)]:
             if room and (revision is None or revision > room.state.revision):
                 self._context.spawn(_refresh(room, revision))
