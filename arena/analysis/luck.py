@@ -22,7 +22,7 @@ AnyMove = TypeVar("AnyMove", bound=Sequence[Any])  # starts as a Move does
 
 # Cards that lead to cards can branch without end. Such an action is left out whichever way it fell,
 # which keeps the mean at zero.
-MOST_OUTCOMES = 2_000
+MAX_OUTCOMES = 2_000
 
 
 def luck_of(
@@ -72,8 +72,8 @@ def _apply(
     play(action)
     if chance.counts == before.table.chance.counts:
         return []
-    outcomes = list(islice(before.outcomes(*action[:3]), MOST_OUTCOMES + 1))
-    if len(outcomes) > MOST_OUTCOMES:
+    outcomes = list(islice(before.outcomes(*action[:3]), MAX_OUTCOMES + 1))
+    if len(outcomes) > MAX_OUTCOMES:
         return []
     # The outcomes know no secret, such as a bid's ceiling, so what happened is played without too.
     before.apply(*action[:3])

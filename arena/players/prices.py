@@ -4,7 +4,7 @@ from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, Field
 
-MOST_BUDGET_USD = 1_000_000
+MAX_BUDGET_USD = 1_000_000
 Dollars = Annotated[float, Field(ge=0, allow_inf_nan=False, strict=True)]
 
 

@@ -18,7 +18,7 @@ from bots.runtime.seat_client import (
 )
 
 RETRIES = 2
-REPLIES_A_DECISION = 8
+REPLIES_PER_DECISION = 8
 CONTEXT_CHARACTERS = 100_000
 PREFIX_TOPICS = ("actions", "board")
 # How compatible servers report a call that their own model wrote badly.
@@ -52,7 +52,7 @@ class LlmDecider:
         if self._seat.context.tools.in_process:  # the room's clock stops while the model thinks
             seconds = max(0, min(seconds, TURN_ALLOWANCE * seconds - self._seconds_this_turn))
         decision = OpenDecision(state, deadline, seconds)
-        for _ in range(REPLIES_A_DECISION):
+        for _ in range(REPLIES_PER_DECISION):
             reply = await self._ask(decision) if decision.seconds > 0 else None
             if reply is None or decision.seconds < 0:
                 self._seat.count_fault(
@@ -65,7 +65,7 @@ class LlmDecider:
             if decision.mistakes > RETRIES:
                 break
         else:
-            self._seat.count_fault("malformed", f"No move in {REPLIES_A_DECISION} replies.")
+            self._seat.count_fault("malformed", f"No move in {REPLIES_PER_DECISION} replies.")
         self._history = []
         return await self._seat.play_default(decision.state["state_version"], self.detail)
 

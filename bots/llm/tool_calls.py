@@ -14,7 +14,7 @@ from bots.llm import prompt
 from bots.llm.providers.provider import ToolCall, ToolResult
 from bots.runtime.seat_client import Fault, SeatClient, check_sendable, fault_of, state_in
 
-CALLS_A_REPLY = 8
+CALLS_PER_REPLY = 8
 
 
 @dataclass(slots=True)
@@ -51,8 +51,8 @@ class ToolRunner:
                 stop = "an earlier call was refused."
             elif _turn_status(decision.state) != _turn_status(before):
                 stop = "the game has moved on."
-            elif len(results) == CALLS_A_REPLY:
-                stop = f"at most {CALLS_A_REPLY} calls are run from one reply."
+            elif len(results) == CALLS_PER_REPLY:
+                stop = f"at most {CALLS_PER_REPLY} calls are run from one reply."
         return results
 
     async def _result(self, call: ToolCall, decision: OpenDecision) -> ToolResult:

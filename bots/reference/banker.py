@@ -24,7 +24,7 @@ class Banker(Landlord):
         return view.cash + (0 if _is_two_player_game(view) else view.can_borrow())
 
     def settle_debt(self, view: View) -> Action:
-        if view.actions_used >= common_moves.MOST_ACTIONS or not view.options["loans"]:
+        if view.actions_used >= common_moves.MAX_ACTIONS or not view.options["loans"]:
             return super().settle_debt(view)
         rescue = borrowing.roll_over(view, view.seat) or borrowing.cover_shortfall(view)
         return rescue or super().settle_debt(view)
@@ -36,7 +36,7 @@ class Banker(Landlord):
         return super().raise_to_buy(view, holdings, deed)
 
     def end_turn(self, view: View) -> Action:
-        if view.actions_used >= common_moves.MOST_ACTIONS:
+        if view.actions_used >= common_moves.MAX_ACTIONS:
             return view.default_action()
         holdings = holdings_of(view, view.seat)
         if not holdings.board.loans:

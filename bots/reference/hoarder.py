@@ -41,7 +41,7 @@ class Hoarder(Bot):
 def _spend(view: View) -> Action | None:
     """Return a move that builds, cheapest first, or else unmortgages; None if it cannot."""
     cash = view.cash
-    if view.actions_used >= common_moves.MOST_ACTIONS:
+    if view.actions_used >= common_moves.MAX_ACTIONS:
         return None
     if view.options["loans"]:
         cash -= sum([loan.next_payment for loan in view.loans_of(view.seat)])

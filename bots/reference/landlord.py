@@ -61,7 +61,7 @@ class Landlord(Bot):
         """
         if view.roll_due and not view.turn.rolls:
             return common_moves.ROLL
-        if view.for_sale is not None or view.actions_used >= common_moves.MOST_ACTIONS:
+        if view.for_sale is not None or view.actions_used >= common_moves.MAX_ACTIONS:
             return view.default_action()
         for ticker in view.chaired:
             dividend = pay_dividend(view, ticker, view.cash_of(ticker), "I have bills to pay.")
@@ -85,7 +85,7 @@ class Landlord(Bot):
             if auctions != "off" and _no_rival_can_pay(view, deed.price):
                 return Action("start_auction", None, "Nobody else can pay the list price.")
             return common_moves.BUY
-        if view.actions_used < common_moves.MOST_ACTIONS:
+        if view.actions_used < common_moves.MAX_ACTIONS:
             raised = self.raise_to_buy(view, holdings_of(view, view.seat), view.plots[deed.id])
             if raised is not None:
                 return raised
@@ -118,7 +118,7 @@ class Landlord(Bot):
 
     def end_turn(self, view: View) -> Action:
         """Return its next piece of business after rolling, or end the turn if there is none."""
-        if view.actions_used >= common_moves.MOST_ACTIONS:
+        if view.actions_used >= common_moves.MAX_ACTIONS:
             return view.default_action()
         holdings = holdings_of(view, view.seat)
         if holdings.board.loans and view.debt_of(view.seat):

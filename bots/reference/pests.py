@@ -16,7 +16,7 @@ class Lowballer(Hoarder):
     """A hoarder who floods the table with bad offers."""
 
     def choose(self, view: View, step: str) -> Action:
-        if step == "end" and view.offers_left > 0 and view.actions_used < common_moves.MOST_ACTIONS:
+        if step == "end" and view.offers_left > 0 and view.actions_used < common_moves.MAX_ACTIONS:
             rng = Random(f"{self.seed}/{view.version}")
             for _ in range(TRIES):
                 offer = Action("propose_trade", _bad_offer(view, rng))

@@ -20,8 +20,8 @@ from spectator.http.rate_limits import address_of
 from spectator.http.responses import answer
 from spectator.http.services import base_url, mcp_url, services
 
-GAMES_A_PAGE = 50
-MOST_GAMES_A_PAGE = 400
+GAMES_PER_PAGE = 50
+MAX_GAMES_PER_PAGE = 400
 DOWNLOADS = ("report.html", "results.json", "games.csv")
 
 
@@ -49,7 +49,7 @@ async def describe(request: Request) -> Response:
 async def games(request: Request) -> Response:
     hosted = await _hosted(request)
     offset = query_count(request, "offset", 0)
-    limit = min(query_count(request, "limit", GAMES_A_PAGE), MOST_GAMES_A_PAGE)
+    limit = min(query_count(request, "limit", GAMES_PER_PAGE), MAX_GAMES_PER_PAGE)
     newest = list(reversed(hosted.folder.outcomes.values()))
     page = [game_json(g) | _links(request, hosted, g) for g in newest[offset : offset + limit]]
     return answer({"total": len(newest), "games": page})

@@ -92,7 +92,7 @@ def test_decisions_are_not_luck():
 
 
 def test_an_action_with_too_many_outcomes_is_left_out(monkeypatch):
-    monkeypatch.setattr(luck, "MOST_OUTCOMES", 20)
+    monkeypatch.setattr(luck, "MAX_OUTCOMES", 20)
     game = scenario(owns=BUILT)
     assert luck_along(game, [ROLL]) == {"p1": 0, "p2": 0}
     assert game.version == 1

@@ -104,7 +104,7 @@ def test_the_link_to_a_live_game_gives_its_seed_and_record_once_the_tournament_e
 
 
 def test_a_server_runs_only_so_many(server, monkeypatch):
-    monkeypatch.setattr("arena.tournament.hosting.manager.MOST_RUNNING", 1)
+    monkeypatch.setattr("arena.tournament.hosting.manager.MAX_RUNNING", 1)
     first = server.host()
     path = begin(first, SLOW)
     assert refusal(server.host(), "POST", "/api/tournaments", QUICK)[0] == 503

@@ -8,7 +8,7 @@ from arena.analysis.win_model.deed_features import DeedFeatures
 from arena.analysis.win_model.positions import PositionArrays
 
 HORIZON = 150  # rounds; a later limit, or none, makes no more difference
-_ROLLS_A_TURN = 1.17
+_ROLLS_PER_TURN = 1.17
 _TRADE_AND_BUILD = 8  # about what it takes to buy a group's last deed and build on it
 FeatureDict = dict[str, Floats | float]
 
@@ -93,7 +93,7 @@ class _SeatFeatures:
         added = gain + np.zeros_like(self.income)
         rents = (self.income + added) * self.rivals - self.outgo - self.of_rivals(added)
         interest = self.amounts[column.INTEREST] + self.amounts[column.CORP_LOANS] / 20
-        flow: Floats = _ROLLS_A_TURN * (rents + self.board_tables.wage) - interest
+        flow: Floats = _ROLLS_PER_TURN * (rents + self.board_tables.wage) - interest
         return flow
 
     def money(self) -> FeatureDict:

@@ -67,14 +67,14 @@ class LlmFlags:
         return None if self.budget_usd is None else MemorySpendingCap(self.budget_usd)
 
     def _check_budget(self, has_model: bool) -> None:
-        from arena.players.prices import MOST_BUDGET_USD
+        from arena.players.prices import MAX_BUDGET_USD
 
         if self.budget_usd is None:
             return
         if not has_model:
             raise ArenaError("--budget-usd is only for openai:MODEL and anthropic:MODEL players.")
-        if not 0 <= self.budget_usd <= MOST_BUDGET_USD:
-            raise ArenaError(f"--budget-usd must be from 0 to {MOST_BUDGET_USD:,} dollars.")
+        if not 0 <= self.budget_usd <= MAX_BUDGET_USD:
+            raise ArenaError(f"--budget-usd must be from 0 to {MAX_BUDGET_USD:,} dollars.")
         if self.price is None:
             raise ArenaError(f"--budget-usd needs a price. {HOW_TO_PRICE}")
 

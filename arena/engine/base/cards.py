@@ -15,7 +15,7 @@ from arena.engine.registry.fields import Field, count, optional, read_cents, rea
 from arena.engine.registry.rules import Rules
 from arena.engine.table import Table
 
-_MOST_CARDS_IN_A_MOVE = 20  # cards that lead to card tiles could otherwise go on for ever
+_MAX_CARDS_PER_MOVE = 20  # cards that lead to card tiles could otherwise go on for ever
 
 
 class _CardCache:
@@ -58,7 +58,7 @@ def draw_card(table: Table, player: Player, deck: str) -> None:
         state.drawn[deck] = ()
         left = cards_left(table, deck)
     drawn_so_far = len([event for event in table.events if event["type"] == "drew"])
-    if not left or drawn_so_far >= _MOST_CARDS_IN_A_MOVE:
+    if not left or drawn_so_far >= _MAX_CARDS_PER_MOVE:
         return
     id = table.chance.draw(deck, left)
     card = next(card for card in table.rules.definition.decks[deck] if card.id == id)

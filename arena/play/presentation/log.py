@@ -13,8 +13,8 @@ from arena.engine.table import Table
 from arena.engine.text import plural
 
 KEPT_STEPS = 60
-MOST_LINES = 24
-MOST_TALK = 8
+MAX_LINES = 24
+MAX_TALK = 8
 
 Log = deque[tuple[int, list[Json]]]  # the latest steps: version and events
 
@@ -114,9 +114,9 @@ def recent(table: Table, log: Log, seat: str, since: int) -> tuple[list[str], li
         events[:0] = step
     lines = lines_for(table, seat, events)
     forgotten = bool(log) and log[0][0] > since + 1
-    if len(lines) > MOST_LINES or forgotten:
-        cut = max(0, len(lines) - MOST_LINES)
+    if len(lines) > MAX_LINES or forgotten:
+        cut = max(0, len(lines) - MAX_LINES)
         gap = f"{log[0][0] - since - 1} earlier actions and " if forgotten else ""
         lines = [f"({gap}{cut} lines left out)", *lines[cut:]]
     said = [event for event in events if event["type"] == "said" and event["seat"] != seat]
-    return lines, [{"from": event["seat"], "text": event["text"]} for event in said[-MOST_TALK:]]
+    return lines, [{"from": event["seat"], "text": event["text"]} for event in said[-MAX_TALK:]]

@@ -5,7 +5,7 @@ from arena.engine.model.definition import Definition
 from arena.engine.setup import MAX_PLAYERS, MIN_PLAYERS
 from arena.engine.text import clean_text
 from arena.files.value_tables import PlainTable
-from arena.players.prices import MOST_BUDGET_USD
+from arena.players.prices import MAX_BUDGET_USD
 from arena.rooms.state.options import split_options
 from arena.tournament.config.mistakes import reporting
 from arena.tournament.formats.registry import FORMATS
@@ -38,7 +38,7 @@ def read_plan(table: PlainTable, entrants: list[Entrant]) -> Plan:
             "options": {key: options.values[key] for key in options if options.is_storable(key)},
             "entrants": entrants,
         }
-        | {key: table.number(key, 0, 0, MOST_BUDGET_USD) for key in ("budget_usd",) if key in table}
+        | {key: table.number(key, 0, 0, MAX_BUDGET_USD) for key in ("budget_usd",) if key in table}
         | {key: table.flag(key) for key in ("luck", "records", "duplicates") if key in table}
     )
 

@@ -33,8 +33,8 @@ from arena.tournament.storage.folder import TournamentFolder, is_locked, open_fo
 
 log = logging.getLogger(__name__)
 
-MOST_RUNNING = 4
-MOST_KEPT_AN_ACCOUNT = 20
+MAX_RUNNING = 4
+MAX_KEPT_PER_ACCOUNT = 20
 
 
 class TournamentManager:
@@ -69,8 +69,8 @@ class TournamentManager:
         """Start the tournament that a request's body asks for."""
         setup = read_request(body, self._roster, caller.username)
         async with self._starting:
-            if len(await self.list_for(caller)) >= MOST_KEPT_AN_ACCOUNT:
-                raise not_allowed(f"You have {MOST_KEPT_AN_ACCOUNT} tournaments. Delete one first.")
+            if len(await self.list_for(caller)) >= MAX_KEPT_PER_ACCOUNT:
+                raise not_allowed(f"You have {MAX_KEPT_PER_ACCOUNT} tournaments. Delete one first.")
             self._check_capacity(caller)
             return self._launch(_hosting(new_token(), caller, setup), setup)
 
@@ -141,8 +141,8 @@ class TournamentManager:
     def _check_capacity(self, caller: Caller) -> None:
         if any(self._live[key].hosting.host == caller.account for key in self._tasks):
             raise not_allowed("One of your tournaments is running. Let it end, or stop it.")
-        if len(self._tasks) >= MOST_RUNNING:
-            raise ActionError("busy", f"{MOST_RUNNING} tournaments are running. Try again later.")
+        if len(self._tasks) >= MAX_RUNNING:
+            raise ActionError("busy", f"{MAX_RUNNING} tournaments are running. Try again later.")
 
     def _resume(self, hosting: HostingInfo) -> None:
         plan = TournamentFolder.read(self._stored.path_of(hosting.id)).plan

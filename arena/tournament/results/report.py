@@ -14,7 +14,7 @@ from arena.tournament.outcomes import Outcome, shares_by_deal, whole_deals
 from arena.tournament.results import wording
 
 LINES_DRAWN = 8
-POINTS_A_LINE = 120
+POINTS_PER_LINE = 120
 GRID_ENTRANTS = 16
 LABEL_GAP = 0.07  # of the chart's height
 
@@ -70,7 +70,7 @@ def _share_history(names: list[str], outcomes: Iterable[Outcome]) -> Json | None
     lines: list[Json] = []
     for colour, (name, line) in enumerate(running.items()):
         if line:
-            drawn = [*range(0, len(line) - 1, ceil(deals / POINTS_A_LINE)), len(line) - 1]
+            drawn = [*range(0, len(line) - 1, ceil(deals / POINTS_PER_LINE)), len(line) - 1]
             points = [(i / (deals - 1), 1 - line[i] / ticks[-1]) for i in drawn]
             lines.append({"name": name, "colour": colour, "points": points, "label": points[-1][1]})
     _spread_labels(sorted(lines, key=lambda line: line["label"]))

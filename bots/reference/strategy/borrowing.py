@@ -5,7 +5,7 @@ from typing import Final
 
 from arena import Action, View
 from bots.reference.strategy import common_moves
-from bots.reference.valuation.holdings import ROLLS_A_TURN, Holdings, time_left
+from bots.reference.valuation.holdings import ROLLS_PER_TURN, Holdings, time_left
 
 HURDLE: Final = 1.5  # times the interest, that a building must earn
 LEVERAGE: Final = 1.5  # buildings are borrowed against in turn, so credit goes further
@@ -61,7 +61,7 @@ def build_on_credit(view: View, holdings: Holdings) -> Action | None:
     owner = holdings.owner
     if not steps or not view.buildable(owner):
         return None
-    rolls = ROLLS_A_TURN * len(view.rival_seats)
+    rolls = ROLLS_PER_TURN * len(view.rival_seats)
     hurdle = HURDLE * cheapest_term(view)[1]
     places = [step.place for step in steps if step.payoff * rolls > hurdle]
     if not places or not time_left(view, holdings.board):

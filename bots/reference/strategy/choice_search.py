@@ -7,7 +7,7 @@ from bots.reference.valuation.exchanges import TradeSide, rival_weight_of
 from bots.reference.valuation.holdings import holdings_of
 
 WORTH_A_MOVE: Final = 0.4  # of an average deed: what a game's own action must gain
-MOST_TRIED: Final = 200
+MAX_TRIED: Final = 200
 
 
 def best_choice(view: View) -> Action:
@@ -40,7 +40,7 @@ def _best_option(view: View) -> tuple[float, str]:
     choice = view.choice
     assert choice is not None
     best = (float("-inf"), choice.default)
-    for option in list(dict.fromkeys([choice.default, *choice.options]))[:MOST_TRIED]:
+    for option in list(dict.fromkeys([choice.default, *choice.options]))[:MAX_TRIED]:
         score = _score(_copy_after(view, Action("choose", {"option": option})).view(view.seat))
         if score > best[0]:
             best = (score, option)

@@ -15,7 +15,7 @@ PASS: Final = Action("pass_auction")
 PAY_FINE: Final = Action("pay_jail_fine")
 USE_CARD: Final = Action("use_jail_card")
 
-MOST_ACTIONS: Final = 40  # actions in a turn, after which a bot only moves on
+MAX_ACTIONS: Final = 40  # actions in a turn, after which a bot only moves on
 
 
 def move_on(view: View) -> Action:

@@ -16,10 +16,10 @@ from bots.reference.valuation.groups import Group
 from bots.reference.valuation.holdings import holdings_of
 
 LEAST_GAIN: Final = 0.01  # in its chance of winning; a smaller one may be the model's error
-OFFERS_A_TURN: Final = 2
+OFFERS_PER_TURN: Final = 2
 LAST_LOAN: Final = 10  # actions into a turn, after which it borrows for no offer
-MOST_PRICED: Final = 60  # exchanges
-MOST_TRIED_ON_RIVAL: Final = 4  # of the best plans
+MAX_PRICED: Final = 60  # exchanges
+MAX_TRIED_ON_RIVAL: Final = 4  # of the best plans
 
 Lot = list[DeedTerms]  # all that one seat holds of a group
 
@@ -69,17 +69,17 @@ class SearchingTrader(CreditTrader):
         """Return the offer that raises its chance most, or the loan that must come first."""
         view = self.view
         made = self.holdings.board.offers_per_turn - view.offers_left
-        if view.offers or view.offers_left < 1 or made >= OFFERS_A_TURN:
+        if view.offers or view.offers_left < 1 or made >= OFFERS_PER_TURN:
             return None
         start = view.playable()
         budgets = {rival: CreditTrader(start.view(rival)).to_spend() for rival in view.rival_seats}
-        exchanges = sorted(self._exchanges(), key=lambda exchange: -exchange.priority)[:MOST_PRICED]
+        exchanges = sorted(self._exchanges(), key=lambda exchange: -exchange.priority)[:MAX_PRICED]
         plans = [plan for each in exchanges if (plan := self._plan(each, budgets[each.rival]))]
         if not plans:
             return None
         now, *then = win_chances(view, [start, *[plan.outcome for plan in plans]])
         ranked = sorted(zip(then, plans, strict=True), key=lambda pair: -pair[0])
-        for chance, plan in ranked[:MOST_TRIED_ON_RIVAL]:
+        for chance, plan in ranked[:MAX_TRIED_ON_RIVAL]:
             if chance <= now + LEAST_GAIN or not self._rival_would_accept(plan):
                 continue
             if len(plan.actions) == 1:

@@ -122,7 +122,7 @@ class Trader:
             or parts not in ({"properties"}, {"properties", "cash"})
             or offer.to != view.seat
             or offer.into is not None
-            or view.actions_used >= common_moves.MOST_ACTIONS
+            or view.actions_used >= common_moves.MAX_ACTIONS
         ):
             return None
         rival_weight = rival_weight_of(view)

@@ -11,7 +11,7 @@ RIVAL_WEIGHT: Final = 0.5  # how much of a rival's gain is one's own loss
 DUEL_RIVAL_WEIGHT: Final = 0.8  # with one rival left. At 1 nobody would ever trade
 PART_WITHOUT_FUNDS: Final = 0.3  # of a group's building profit, to an owner with no money
 URGENT_RETURN: Final = 1.5  # buildings that repay this many times over come before a new group's
-MOST_SEARCH_STEPS: Final = 12
+MAX_SEARCH_STEPS: Final = 12
 CLOSE_ENOUGH: Final = 4.0  # dollars
 
 
@@ -98,7 +98,7 @@ class TradeSide:
         if below >= 0:
             return low
         # The gain is straight but for a few bends, so each chord lands near its zero.
-        for _ in range(MOST_SEARCH_STEPS):
+        for _ in range(MAX_SEARCH_STEPS):
             if above < CLOSE_ENOUGH:
                 break
             middle = low + (high - low) * (CLOSE_ENOUGH / 2 - below) / (above - below)

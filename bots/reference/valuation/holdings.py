@@ -14,7 +14,7 @@ from bots.reference.valuation.groups import (
 )
 from bots.reference.valuation.memo import cached
 
-ROLLS_A_TURN: Final = 1.2
+ROLLS_PER_TURN: Final = 1.2
 # The reserve is this many times the rent expected on the next roll, and on any later one.
 NEXT_ROLL_WEIGHT: Final = 1.5
 LATER_ROLLS_WEIGHT: Final = 1.5
@@ -137,7 +137,7 @@ def time_left(view: View, board: BoardValues) -> float:
 
     At the limit only book value counts.
     """
-    rolls = (board.round_limit - view.round) * ROLLS_A_TURN
+    rolls = (board.round_limit - view.round) * ROLLS_PER_TURN
     if not board.round_limit or rolls >= board.rolls_ahead:
         return 1.0
     return min(1.0, rolls * len(view.rival_seats) / board.rolls_ahead)

@@ -4,7 +4,7 @@ from typing import Final
 
 from arena import View
 from arena.play.view import values
-from bots.reference.valuation.holdings import ROLLS_A_TURN, holdings_of, time_left
+from bots.reference.valuation.holdings import ROLLS_PER_TURN, holdings_of, time_left
 
 CONTROL_TURNS: Final = 30.0  # of rent, lost with the chair
 
@@ -16,7 +16,7 @@ def rent_a_round(view: View, ticker: str) -> float:
     """
     holdings = holdings_of(view, ticker)
     a_roll = sum([holdings.board.odds[deed.place] * view.rent(deed.id) for deed in holdings.deeds])
-    return a_roll * ROLLS_A_TURN * len(view.rival_seats) * time_left(view, holdings.board)
+    return a_roll * ROLLS_PER_TURN * len(view.rival_seats) * time_left(view, holdings.board)
 
 
 def share_price(view: View, corp: values.CorporationInfo, turns: float) -> float:

@@ -10,7 +10,7 @@ import { remoteEntrants } from "./remote-entrants.js";
 import { bracket, headToHead, lopsidedTransfers, panel, stageName, standings } from "./results.js";
 
 const POLL_MS = 2000;
-const GAMES_A_PAGE = 10;
+const GAMES_PER_PAGE = 10;
 const DOWNLOADS = { "report.html": "Report", "results.json": "JSON", "games.csv": "CSV" };
 
 const api = `/api${location.pathname}`;
@@ -19,7 +19,7 @@ let offset = 0;
 async function load() {
   // In this order, or an ended tournament could be left with a list that lacks its last games.
   const tournament = await get(api);
-  const finished = await get(`${api}/games?offset=${offset}&limit=${GAMES_A_PAGE}`);
+  const finished = await get(`${api}/games?offset=${offset}&limit=${GAMES_PER_PAGE}`);
   draw(tournament, finished);
   return tournament;
 }
@@ -95,8 +95,8 @@ function finishedGames({ total, games }, { stages }) {
       h(".spread", h("span.muted", `${offset + 1}–${offset + games.length} of ${count(total)}`), [
         h(
           ".buttons",
-          turnTo("Newer", offset - GAMES_A_PAGE),
-          turnTo("Older", offset + GAMES_A_PAGE),
+          turnTo("Newer", offset - GAMES_PER_PAGE),
+          turnTo("Older", offset + GAMES_PER_PAGE),
         ),
       ]),
     )

@@ -85,7 +85,7 @@ def test_no_bot_is_refused_or_raises_under_any_options(game):
 @pytest.mark.parametrize("game", ["mortgage", "classic"])
 def test_no_bot_goes_round_in_circles_within_a_turn(game):
     def watch(game, seat, action):
-        assert game.view(seat).actions_used < common_moves.MOST_ACTIONS - 10
+        assert game.view(seat).actions_used < common_moves.MAX_ACTIONS - 10
 
     definition = load_game(game)
     options = {"round_limit": 60, "loans": True}

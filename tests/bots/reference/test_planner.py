@@ -22,7 +22,7 @@ def remote_view(game, board, seat):
 @pytest.mark.parametrize("game", GAMES)
 def test_it_is_never_refused_and_never_goes_round_in_circles(game):
     def watch(game, seat, action):
-        assert seat != "p1" or game.view(seat).actions_used < common_moves.MOST_ACTIONS
+        assert seat != "p1" or game.view(seat).actions_used < common_moves.MAX_ACTIONS
 
     for seed in range(2):
         rng = Random(f"planner {game} {seed}")

@@ -18,7 +18,7 @@ from arena.engine.registry.rules import Rules
 from arena.engine.table import Table
 
 FIRST_SHARES: Final = 12_000
-MOST_FLOATED: Final = 20  # by one player: empty shells would swell every agent's state
+MAX_FLOATED: Final = 20  # by one player: empty shells would swell every agent's state
 _RESERVED: Final = re.compile(r"P[1-8]|BANK")
 
 
@@ -56,9 +56,9 @@ def _moves_with(table: Table, tile: Tile) -> Iterable[Tile]:
 def _create_ipo(table: Table, player: Player, ticker: str, properties: tuple[Tile, ...]) -> Effect:
     if _RESERVED.fullmatch(ticker) or ticker in table.state.parties:
         raise not_allowed(f"The ticker {ticker} is reserved or has been used.", "Pick another.")
-    if len([c for c in charters(table).of.values() if c.founder == player.id]) >= MOST_FLOATED:
+    if len([c for c in charters(table).of.values() if c.founder == player.id]) >= MAX_FLOATED:
         raise not_allowed(
-            f"A player floats {MOST_FLOATED} corporations a game.", "Add to one instead."
+            f"A player floats {MAX_FLOATED} corporations a game.", "Add to one instead."
         )
     need_movable(table, player, properties)
 

@@ -5,7 +5,7 @@ import { h, svg } from "../../lib/dom.js";
 import { percent, roundMoney, shortMoney } from "../../lib/format.js";
 import { colourOf, partyIcon } from "../labels.js";
 
-const MOST_POINTS = 200;
+const MAX_POINTS = 200;
 const LABEL_GAP = 0.875; // rem
 
 // `least` is the smallest span of the axis, so that a trifle does not look like a crash.
@@ -32,7 +32,7 @@ function labelOffsets(tops) {
 }
 
 function thinned(points) {
-  const stride = Math.ceil(points.length / MOST_POINTS);
+  const stride = Math.ceil(points.length / MAX_POINTS);
   return points.filter((_, at) => at % stride === 0 || at === points.length - 1);
 }
 

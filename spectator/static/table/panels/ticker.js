@@ -5,7 +5,7 @@ import { count, label, money, roundMoney, sharePrice } from "../../lib/format.js
 import { partyIcon } from "../labels.js";
 
 const CHANGE_OVER_ROUNDS = 5;
-const MOST_NAMED_PLAYERS = 5; // with more, their icons must do
+const MAX_NAMED_PLAYERS = 5; // with more, their icons must do
 
 const quote = (key, ...parts) => h("span.quote", { key }, ...parts);
 
@@ -17,7 +17,7 @@ function playerQuote(table, player, then) {
     partyIcon(table, player.id),
     h(
       "b.truncate",
-      { class: table.solvent().length > MOST_NAMED_PLAYERS ? "visually-hidden" : "wide-only" },
+      { class: table.solvent().length > MAX_NAMED_PLAYERS ? "visually-hidden" : "wide-only" },
       player.name,
     ),
     h("span.numeric", { class: tone }, moved ? `${arrow} ${roundMoney(Math.abs(moved))}` : "–"),
