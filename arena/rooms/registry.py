@@ -24,7 +24,8 @@ from arena.rooms.room import Room, RoomContext
 from arena.rooms.running.leased_rooms import LeasedRooms
 from arena.rooms.running.refresher import RoomRefresher
 from arena.rooms.running.runner import RoomRunner
-from arena.store import entries
+from arena.rooms.state.closures import TOURNAMENT_STOPPED
+from arena.store import listings
 from arena.store.database import Store
 from arena.store.errors import StorageError
 from arena.store.leases import LeaseHolder
@@ -172,13 +173,17 @@ class Rooms:
         if runner := self._tables.pop(room, None):
             runner.stop()
         if room.status != "ended":
-            room.discarded = True
             self._recent.pop(room, None)
             if self._rooms.get(room.id) is room:
                 del self._rooms[room.id]
-            room.notify()
+            room.close(TOURNAMENT_STOPPED)
         elif any(seat.hashes for seat in room.state.metadata.seats):
             self._recent[room] = time.monotonic()
+
+    async def delete(self, room_id: str) -> None:
+        """Delete a stored room with its keys and code, and tell its waits and streams."""
+        room = await self.get(room_id)
+        await room.journal.delete(room)
 
     def release(self, id_prefix: str) -> None:
         """Stop withholding the seeds, records and notes of rooms in memory with such an id."""
@@ -191,13 +196,15 @@ class Rooms:
         room = self._rooms.get(room_id) or await self._load(room_id)
         for finder in self.finders:
             room = room or await finder(room_id)
-        if room is None:
-            raise ActionError("not_found", "There is no such room. Check the link.")
-        return await self._up_to_date(room)
+        if room is None or (await self._up_to_date(room)).discarded:
+            raise ActionError(
+                "not_found", "There is no such room. Check the link: it may have been deleted."
+            )
+        return room
 
     async def by_code(self, code: object) -> Room:
         """Return the room with that join code, or raise ActionError."""
-        id = await self._find(entries.room_by_code, clean_code(code))
+        id = await self._find(listings.room_by_code, clean_code(code))
         if not id:
             raise ActionError("wrong_code", "No room has that code. Check it with the host.")
         return await self.get(id)
@@ -207,7 +214,7 @@ class Rooms:
         hash = digest(agent_key)
         if room := self._by_key.get(hash):
             await self._up_to_date(room)
-        elif id := await self._find(entries.room_by_holder, hash):
+        elif id := await self._find(listings.room_by_holder, hash):
             room = await self.get(id)
         seat = room and not room.discarded and room.state.metadata.by_key(hash)
         if not room or not seat:
@@ -223,16 +230,17 @@ class Rooms:
         return await (await self.tools(agent_key)).join_game(player_name)
 
     async def list_for(self, caller: Caller) -> list[Json]:
-        """List the newest stored rooms that the caller hosts or has a seat in."""
+        """List the first of the stored rooms that the caller hosts or has a seat in."""
+        rooms: list[Json] = (await self.page_for(caller, 0, MAX_LISTED))["rooms"]
+        return rooms
+
+    async def page_for(self, caller: Caller, offset: int, limit: int) -> Json:
+        """Return a page of the caller's stored rooms, those in play first, and their `total`."""
         guests = [digest(token) for token in caller.tokens if token.startswith("mbguest_")]
         holders = guests + ([caller.account] if caller.account else [])
         if not self._store or not holders:
-            return []
-        found: dict[str, Json] = {}
-        for row in await self._store.run(entries.memberships_of, holders, 2 * MAX_LISTED):
-            first = found.setdefault(row["id"], row)
-            first.update(host=first["host"] or row["host"], seat=first["seat"] or row["seat"])
-        return list(found.values())[:MAX_LISTED]
+            return {"total": 0, "rooms": []}
+        return await self._store.run(listings.rooms_of, holders, offset, min(limit, MAX_LISTED))
 
     async def _find(self, query: Callable[..., str | None], by: str) -> str | None:
         return await self._store.run(query, by) if self._store else None
@@ -252,7 +260,7 @@ class Rooms:
         if self._storage is None or not re.fullmatch("[0-9a-f]{32}", room_id):
             return None
         journal = DatabaseJournal(self._storage, room_id)
-        room_state = await journal.read_if_newer(None)
+        room_state = await journal.read_latest(None)
         if room_state is None:
             return None
         definition = await self._storage.definition(room_state.metadata)

@@ -8,6 +8,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
+from arena.engine.errors import ActionError
 from arena.engine.model.definition import Definition, Json
 from arena.engine.registry.actions import HOST
 from arena.play.game import Game
@@ -16,6 +17,7 @@ from arena.records.steps import Move
 from arena.rooms.chart import Chart
 from arena.rooms.persistence.journal import Journal
 from arena.rooms.state.clocks import ClockPauses
+from arena.rooms.state.closures import Closure
 from arena.rooms.state.room_state import RoomState
 from arena.rooms.state.seat_waits import SeatWaits
 from arena.rooms.state.transaction import RoomTransaction
@@ -65,7 +67,7 @@ class Room:
         self.on_step: Callable[[Move, list[Json]], object] | None = None
         self.chart: Chart | None = None
         self.failure: Exception | None = None  # raised by on_step, or by the rules under the clock
-        self.discarded = False
+        self.closure: Closure | None = None  # why it is gone, once it is
 
     @property
     def code(self) -> str | None:
@@ -78,6 +80,10 @@ class Room:
     @property
     def game(self) -> Game:
         return self.state.live_game()
+
+    @property
+    def discarded(self) -> bool:
+        return self.closure is not None
 
     @property
     def closing(self) -> bool:
@@ -126,6 +132,14 @@ class Room:
     def publish(self, room_state: RoomState) -> None:
         self.state = room_state
         self.notify()
+
+    def close(self, closure: Closure) -> None:
+        self.closure = closure
+        self.notify()
+
+    def check_open(self) -> None:
+        if self.closure:
+            raise ActionError("not_found", self.closure.for_people)
 
     def lease_taken(self) -> None:
         self.context.lease_taken(self)

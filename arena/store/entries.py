@@ -1,8 +1,8 @@
 """The queries that write and read rooms. Those that take a connection run inside `Store.run`."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Literal
 
 from sqlalchemy import Connection, bindparam, delete, func, insert, select, update
 from sqlalchemy.dialects import postgresql, sqlite
@@ -12,7 +12,7 @@ from arena.engine.model.definition import Json
 from arena.store import leases
 from arena.store.database import Store
 from arena.store.notifications import CHANNEL
-from arena.store.tables import Document, Entry, Listing, Member
+from arena.store.tables import Document, DocumentUse, Entry, Listing, Member
 
 _INSERT_ENTRY = insert(Entry)
 _BARE_INSERT = str(_INSERT_ENTRY.compile(dialect=sqlite.dialect(paramstyle="named")))
@@ -27,7 +27,7 @@ _LATEST = (
     .order_by(col(Entry.revision).desc())
     .limit(bindparam("count"))
 )
-_LAST_REVISION = 2**31 - 1
+LAST_REVISION = 2**31 - 1
 
 Row = tuple[int, str, str]  # revision, steps, state
 
@@ -48,27 +48,35 @@ async def append(store: Store, write: EntryWrite, holder: leases.LeaseHolder) ->
     if write.listing or write.documents or write.lease:
         await store.run(_append, write, holder)
     elif store.shared:  # this and the next are nearly every action
-        values = write.entry | _notice(write)
+        values = write.entry | _notice(write.entry["room_id"], write.entry["revision"])
         await store.run_autocommit(lambda db: db.execute(_INSERT_AND_NOTIFY, values).close())
     else:
         await store.run_batched(_BARE_INSERT, write.entry)
 
 
-def _notice(write: EntryWrite) -> Json:
-    return {"notice": "{room_id} {revision}".format_map(write.entry)}
+def _notice(room_id: str, revision: int) -> Json:
+    return {"notice": f"{room_id} {revision}"}
+
+
+def tell_other_servers(db: Connection, room_id: str, revision: int) -> None:
+    """Have the servers that know an earlier revision of the room read it again, on commit."""
+    if db.dialect.name == "postgresql":
+        db.execute(_NOTIFY, _notice(room_id, revision))
 
 
 def _append(db: Connection, write: EntryWrite, holder: leases.LeaseHolder) -> None:
     room_id, revision = write.entry["room_id"], write.entry["revision"]
-    shared = db.dialect.name == "postgresql"
+    if revision == 0:
+        db.execute(insert(Listing), write.listing)
     db.execute(_INSERT_ENTRY, write.entry)
     for hash, body in write.documents.items():
-        adding = postgresql.insert(Document) if shared else sqlite.insert(Document)
-        db.execute(adding.on_conflict_do_nothing(), {"hash": hash, "body": body})
+        adding = (postgresql if db.dialect.name == "postgresql" else sqlite).insert(Document)
+        # An update locks the row, so that a room being deleted cannot take the document with it.
+        keeping = adding.on_conflict_do_update(index_elements=["hash"], set_={"hash": hash})
+        db.execute(keeping, {"hash": hash, "body": body})
+        db.execute(insert(DocumentUse), {"room_id": room_id, "hash": hash})
     if write.listing is not None:
-        if revision == 0:
-            db.execute(insert(Listing), write.listing)
-        else:
+        if revision > 0:
             db.execute(update(Listing).where(col(Listing.id) == room_id), write.listing)
         db.execute(delete(Member).where(col(Member.room_id) == room_id))
         db.execute(insert(Member), write.members)
@@ -78,12 +86,11 @@ def _append(db: Connection, write: EntryWrite, holder: leases.LeaseHolder) -> No
         leases.require(db, room_id, holder)
     elif write.lease == "drop":
         leases.drop(db, room_id)
-    if shared:
-        db.execute(_NOTIFY, _notice(write))
+    tell_other_servers(db, room_id, revision)
 
 
 def latest(
-    db: Connection, room_id: str, count: int, after: int = -1, through: int = _LAST_REVISION
+    db: Connection, room_id: str, count: int, after: int = -1, through: int = LAST_REVISION
 ) -> list[Row]:
     """Return the last `count` entries within the given revisions, oldest first."""
     bounds = {"room_id": room_id, "count": count, "after": after, "through": through}
@@ -107,20 +114,3 @@ def revision_of(db: Connection, room_id: str, receipt: str) -> int | None:
 
 def document(db: Connection, hash: str) -> str:
     return db.scalars(select(col(Document.body)).where(col(Document.hash) == hash)).one()
-
-
-def room_by_code(db: Connection, code: str) -> str | None:
-    return db.scalar(select(col(Listing.id)).where(col(Listing.code) == code))
-
-
-def room_by_holder(db: Connection, holder: str) -> str | None:
-    """Return the id of the room in which a key's hash has a seat."""
-    return db.scalar(select(col(Member.room_id)).where(col(Member.holder) == holder))
-
-
-def memberships_of(db: Connection, holders: Iterable[str], count: int) -> list[dict[str, Any]]:
-    """Return the newest rooms that any of `holders` belongs to, one row for each membership."""
-    columns = (Listing.id, Listing.name, Listing.game, Listing.status, Listing.created)
-    query = select(*map(col, columns), col(Member.host), col(Member.seat)).join(Member)
-    query = query.where(col(Member.holder).in_(holders)).order_by(col(Listing.created).desc())
-    return [dict(row) for row in db.execute(query.limit(count)).mappings()]

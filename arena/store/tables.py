@@ -3,7 +3,7 @@
 import secrets
 import time
 
-from sqlalchemy import Index, Text, text
+from sqlalchemy import JSON, Index, Text, text
 from sqlmodel import Field, SQLModel
 
 
@@ -50,6 +50,19 @@ class Listing(SQLModel, table=True):
     game: str
     status: str
     created: float
+    game_name: str
+    players: list[str] = Field(sa_type=JSON)  # names, as are the winners
+    winners: list[str] = Field(sa_type=JSON)
+    ended: float | None
+
+
+class DocumentUse(SQLModel, table=True):
+    """A room's need of a document, which is deleted with the last room that needs it."""
+
+    __tablename__ = "document_uses"
+
+    room_id: str = Field(foreign_key="rooms.id", primary_key=True)
+    hash: str = Field(foreign_key="documents.hash", primary_key=True, index=True)
 
 
 class Member(SQLModel, table=True):
@@ -68,6 +81,7 @@ class Entry(SQLModel, table=True):
 
     __tablename__ = "entries"
     __table_args__ = (
+        Index("entries_version", "room_id", "version"),
         Index(
             "entries_receipt",
             "room_id",
@@ -78,7 +92,7 @@ class Entry(SQLModel, table=True):
         ),
     )
 
-    room_id: str = Field(primary_key=True)
+    room_id: str = Field(foreign_key="rooms.id", primary_key=True)  # so a deleted room takes none
     revision: int = Field(primary_key=True)
     version: int  # of the game, after this entry's steps
     receipt: str | None  # stands for a seat and its action_id

@@ -87,7 +87,7 @@ async def test_a_caller_who_hangs_up_does_not_split_memory_from_the_database(roo
     call.cancel()
     await settle(rooms)
     assert table.room.state.version == 1
-    assert await table.room.journal.read_if_newer(table.room.state) is None
+    assert await table.room.journal.read_latest(table.room.state) is table.room.state
 
 
 async def test_replies_are_brief_until_others_have_moved(rooms):

@@ -63,7 +63,7 @@ async def test_a_room_read_back_after_any_action_is_the_same_room(url, game):
             if room.status == "ended" or room.state.revision % 7 == 0:
                 state = await table.p1.get_game_state("full")
                 room.journal = database.DatabaseJournal(room.journal.storage, room.id)
-                room.state = await room.journal.read_if_newer(None)
+                room.state = await room.journal.read_latest(None)
                 assert await table.p1.get_game_state("full") == state
             if room.status == "ended":
                 break

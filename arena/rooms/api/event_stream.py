@@ -53,6 +53,10 @@ async def stream(
             return
         else:
             await room.next_change()
+    if closure := room.closure:
+        yield StreamMessage(
+            "closed", None, {"reason": closure.reason, "message": closure.for_people}
+        )
 
 
 def _resume_point(room: Room, last_event_id: str | None) -> int | None:

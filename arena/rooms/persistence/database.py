@@ -25,10 +25,11 @@ from arena.records.writing import build_header
 from arena.rooms.persistence.journal import Journal, JournalOwner
 from arena.rooms.state.automatic_moves import MAX_MOVES_PER_WRITE, play_due_moves
 from arena.rooms.state.clocks import Clocks
+from arena.rooms.state.closures import DELETED
 from arena.rooms.state.metadata import RoomMetadata
 from arena.rooms.state.room_state import RoomState
 from arena.rooms.state.transaction import RoomTransaction
-from arena.store import entries
+from arena.store import entries, listings
 from arena.store.database import Store
 from arena.store.errors import ConflictError, StorageError
 from arena.store.leases import LeaseHolder
@@ -101,6 +102,7 @@ class DatabaseJournal(Journal):
             if self.may_be_behind:
                 await self._catch_up(room)
             for _ in range(MAX_RACES):
+                room.check_open()
                 transaction = room.new_transaction(stored=True)
                 result = work(transaction)
                 if not transaction.touched:
@@ -127,13 +129,32 @@ class DatabaseJournal(Journal):
                 await self._catch_up(room)
 
     async def _catch_up(self, room: JournalOwner) -> bool:
-        """Publish the database's state if it is newer than the room's, and say whether it was."""
+        """Take in any later write, or the room's deletion, and say whether there was one."""
         self.may_be_behind = True  # and so it stays, if this read fails
-        room_state = await self.read_if_newer(room.state)
+        known = room.state
+        latest = await self.read_latest(known)
         self.may_be_behind = False
-        if room_state is not None:
-            room.publish(room_state)
-        return room_state is not None
+        if latest is known or (latest is None and known.revision < 0):
+            return False
+        if latest is None:
+            room.close(DELETED)
+        else:
+            room.publish(latest)
+        return True
+
+    async def delete(self, room: JournalOwner) -> None:
+        await asyncio.shield(self.storage.spawn(self._delete(room)))
+
+    async def _delete(self, room: JournalOwner) -> None:
+        async with self._lock:
+            self.may_be_behind = True  # a failure may be only of the answer
+            for _ in range(MAX_RACES):
+                with suppress(ConflictError):
+                    await self.storage.store.run(listings.delete_room, self._id)
+                    self.may_be_behind = False
+                    room.close(DELETED)
+                    return
+        raise StorageError
 
     async def _append(
         self, transaction: RoomTransaction, receipt: str | None, as_runner: bool
@@ -158,7 +179,8 @@ class DatabaseJournal(Journal):
             "state": encode(_entry_state(transaction)).decode(),
         }
         if transaction.edited:
-            write.listing, write.members = _listing_and_members(self._id, room_state.metadata)
+            write.listing = _listing(self._id, transaction)
+            write.members = _members(self._id, room_state.metadata)
         if room_state.leased != base.leased:
             write.lease = "take" if room_state.leased else "drop"
         elif as_runner and self.storage.store.shared:
@@ -168,11 +190,15 @@ class DatabaseJournal(Journal):
         for step, (_, events) in zip(transaction.steps, transaction.played, strict=True):
             self._log.append((step["version"], events))
 
-    async def read_if_newer(self, base: RoomState | None) -> RoomState | None:
-        """Read the room's latest state. Return None if that is `base`, or there is no such room."""
-        after = base.revision if base else -1
-        rows = await self.storage.store.run_autocommit(entries.latest, self._id, READ_BACK, after)
-        return await self._read(base, rows) if rows else None
+    async def read_latest(self, base: RoomState | None) -> RoomState | None:
+        """Read the room's latest state, which may be `base`. Return None if it is not stored."""
+        known = base.revision if base else -1
+        # The known entry is asked for too, to tell an unchanged room from a deleted one.
+        store = self.storage.store
+        rows = await store.run_autocommit(entries.latest, self._id, READ_BACK, known - 1)
+        if newer := [row for row in rows if row[0] > known]:
+            return await self._read(base, newer)
+        return base if rows else None
 
     async def state_after(self, receipt: str) -> RoomState | None:
         store = self.storage.store
@@ -254,13 +280,24 @@ def _entry_state(transaction: RoomTransaction) -> Json:
     return state
 
 
-def _listing_and_members(room_id: str, metadata: RoomMetadata) -> tuple[Json, list[Json]]:
-    listing = {key: getattr(metadata, key) for key in ("code", "name", "game", "status", "created")}
+def _listing(room_id: str, transaction: RoomTransaction) -> Json:
+    metadata = transaction.metadata
+    copied = ("code", "name", "game", "game_name", "status", "created")
+    listing = {key: getattr(metadata, key) for key in copied}
+    listing |= {"id": room_id, "players": [seat.name for seat in metadata.seats if seat.joined]}
+    standings = (transaction.next.public or {}).get("standings") or ()
+    first = {line["id"] for line in standings if line["rank"] == 1}
+    listing["winners"] = [seat.name for seat in metadata.seats if seat.id in first]
+    if metadata.status == "ended" and transaction.base.metadata.status != "ended":
+        listing["ended"] = transaction.now
+    return listing
+
+
+def _members(room_id: str, metadata: RoomMetadata) -> list[Json]:
     seat_by_holder: dict[str | None, str | None] = {metadata.host: None}
     for seat in metadata.seats:
         seat_by_holder |= dict.fromkeys(filter(None, [seat.account, *seat.hashes]), seat.id)
-    members = [
+    return [
         {"holder": holder, "room_id": room_id, "host": holder == metadata.host, "seat": seat}
         for holder, seat in seat_by_holder.items()
     ]
-    return listing | {"id": room_id}, members

@@ -6,6 +6,7 @@ from typing import Protocol, TypeVar
 
 from arena.engine.model.definition import Json
 from arena.records.steps import Move
+from arena.rooms.state.closures import Closure
 from arena.rooms.state.room_state import RoomState
 from arena.rooms.state.transaction import RoomTransaction
 
@@ -22,6 +23,12 @@ class JournalOwner(Protocol):
 
     def publish(self, room_state: RoomState) -> None:
         """Make that the present state, and tell the room's observers."""
+
+    def close(self, closure: Closure) -> None:
+        """Mark the room as gone, and tell its observers."""
+
+    def check_open(self) -> None:
+        """Raise ActionError if the room is gone."""
 
     def lease_taken(self) -> None:
         """Start the room's clocks and bots, since a write has given this process its lease."""
@@ -45,6 +52,10 @@ class Journal(ABC):
     async def refresh(self, room: JournalOwner, revision: int | None) -> None:
         """Carry out `Room.refresh`. There is nothing to do unless other processes write too."""
         return
+
+    async def delete(self, room: JournalOwner) -> None:
+        """Delete all that is kept of the room, and close it."""
+        raise NotImplementedError("Only a stored room can be deleted.")
 
     @property
     def moves(self) -> list[Move]:

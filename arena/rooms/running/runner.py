@@ -51,7 +51,8 @@ class RoomRunner:
 
     def _on_change(self) -> None:
         room_state = self.room.state
-        if room_state.metadata.status == "ended" or room_state.leased != self._leased:
+        over = room_state.metadata.status == "ended" or self.room.discarded
+        if over or room_state.leased != self._leased:
             self.stop()
         else:
             self._bots.start_missing()
