@@ -10,6 +10,7 @@ from arena.engine.model.parties import BANK, POOL, Party, PartyKind, Player
 from arena.engine.registry.fields import (
     DROPPED,
     Field,
+    is_filler,
     parse_if_json,
     read_cents,
     read_count,
@@ -23,10 +24,16 @@ from arena.engine.text import clean_text
 MAX_TEXT: Final = 280
 
 
-def read_object(table: Table, fields: dict[str, Field], given: Any) -> Json:
-    """Read a payload by its fields. Raises ActionError for one that is unknown, bad or missing."""
+def read_object(
+    table: Table, fields: dict[str, Field], given: Any, forgiving: bool = False
+) -> Json:
+    """Read a payload by its fields. Raises ActionError for one that is unknown, bad or missing.
+
+    `forgiving` is for what a player sends: a filler that cannot be read counts as left out.
+    """
     if not isinstance(given, dict):
-        given = {} if given in (None, "", "null") else parse_if_json(given)
+        empty = given in (None, "", "null") or (forgiving and is_filler(given))
+        given = {} if empty else parse_if_json(given)
         if not isinstance(given, dict):
             raise bad_payload(send(f"an object such as {{}}, not {quoted(given)}."))
     values: Json = {}
@@ -35,14 +42,22 @@ def read_object(table: Table, fields: dict[str, Field], given: Any) -> Json:
         if value is None or value == "" or name == DROPPED:
             continue
         if name not in fields:
+            if forgiving and is_filler(value) and value not in (0, "0"):
+                continue  # but not for false: {"accept": false} must not accept
             hint = did_you_mean(name, fields) if fields else "Send none."
             raise bad_payload(f"There is no field {quoted(key)}.", hint)
         if name in values:
             raise bad_payload(f"{name} is given twice.", send("it once."))
+        field = fields[name]
+        if forgiving and field.kind == "offer" and not field.required and is_filler(value):
+            continue  # any word reads as an offer's id
         try:
-            values[name] = fields[name].read(table, value)
+            values[name] = field.read(table, value)
         except ActionError as error:
-            raise error.in_field(name) from None
+            if forgiving and field.kind == "flag" and value in (0, 1, "0", "1"):
+                values[name] = value in (1, "1")
+            elif not (forgiving and _counts_as_left_out(field, value)):
+                raise error.in_field(name) from None
     for name, field in fields.items():
         if field.required and name not in values:
             raise refusal(
@@ -52,6 +67,24 @@ def read_object(table: Table, fields: dict[str, Field], given: Any) -> Json:
                 kind=field.kind,
             )
     return values
+
+
+def _is_zero(value: Any) -> bool:
+    return value is not False and value in (0, "0")
+
+
+def _counts_as_left_out(field: Field, value: Any) -> bool:
+    return not field.required and is_filler(value) and not (field.keeps_zero and _is_zero(value))
+
+
+def warn_of_zeros(table: Table, fields: dict[str, Field], given: Any, values: Json) -> None:
+    """Warn of each number that was sent as 0 and read as left out: it may have been meant."""
+    sent = parse_if_json(given)
+    for key, value in sent.items() if isinstance(sent, dict) else ():
+        name = snake_case(str(key))
+        is_number = name in fields and fields[name].kind in ("money", "count")
+        if is_number and name not in values and _is_zero(value):
+            table.warn("A 0 for {field:words} counts as left out.", field=name)
 
 
 def _read_amount(table: Table, value: Any) -> int:
@@ -159,6 +192,8 @@ def ids_of(things: Any) -> list[str]:
 
 
 MONEY: Final = Field("money", _read_amount, dollars)
+# For an amount that means "all of it" or "the usual price" when it is left out.
+OPTIONAL_MONEY: Final = Field("money", _read_amount, dollars, required=False, keeps_zero=True)
 TEXT: Final = Field("text", _read_text)
 TILE: Final = Field("tile", read_tile, id_of)
 TILES: Final = Field("tiles", _read_some_tiles, ids_of)

@@ -10,7 +10,7 @@ from arena.engine.model.definition import Json
 from arena.engine.model.messages import SEE_LEGAL_ACTIONS, WAIT_FOR_TURN, refusal, refusal_for
 from arena.engine.model.parties import Player
 from arena.engine.model.pending import Decision
-from arena.engine.payloads import read_object
+from arena.engine.payloads import read_object, warn_of_zeros
 from arena.engine.registry.actions import HOST, Action, ActionKind, Effect
 from arena.engine.registry.fields import snake_case
 from arena.engine.table import Table
@@ -162,7 +162,7 @@ def plan(table: Table, seat: str, type: object, payload: Any) -> tuple[ActionKin
         raise not_allowed(f"There is no seat {quoted(seat)}. {did_you_mean(seat, state.seats)}")
     if payload is None and not kind.fields:
         return kind, {}, kind.plan(table, player)
-    values = read_object(table, kind.fields, payload)
+    values = read_object(table, kind.fields, payload, forgiving=True)
     return kind, values, kind.plan(table, player, **values)
 
 
@@ -170,7 +170,9 @@ def apply(table: Table, seat: str, type: object, payload: Any) -> tuple[ActionKi
     """Carry out an action and all that follows from it. Its events are left in `table.events`."""
     kind, values, effect = plan(table, seat, type, payload)
     state = table.state
-    table.events = []
+    table.events, table.warnings = [], ()
+    if payload and not (isinstance(payload, dict) and len(payload) == len(values)):
+        warn_of_zeros(table, kind.fields, payload, values)
     state.version += 1
     if kind.role != "answer":
         state.turn.actions[seat] = state.turn.actions.get(seat, 0) + 1

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
+from arena.engine.errors import Message, Wording
 from arena.engine.model.chance import Chance, SealedChance
 from arena.engine.model.definition import Json, Tile
 from arena.engine.model.parties import BANK, Party, Player
@@ -24,6 +25,7 @@ class Table:
         self.secrets = secrets
         self.chance = chance
         self.events: list[Json] = []
+        self.warnings: tuple[Message, ...] = ()  # for whoever made the current action
 
     def copy(self) -> "Table":
         return Table(self.rules, self.state.copy(), self.secrets.copy(), self.chance.copy())
@@ -62,6 +64,13 @@ class Table:
     def emit(self, type: str, **fields: Any) -> None:
         """Record an event declared by `Rules.event`. Its fields are JSON: dollars and ids."""
         self.events.append({"type": type, **fields})
+
+    def warn(self, cause: str | Wording, fix: str | Wording = "", **facts: Any) -> None:
+        """Tell whoever acts that part of their payload had no effect. It is worded as a refusal is.
+
+        The warning goes in the reply and the preview, and in no record.
+        """
+        self.warnings += (Message(cause, fix, facts),)
 
     def later(self, step: str, player: Player, *args: Any) -> None:
         """Run a registered step once any open choice or auction has closed."""

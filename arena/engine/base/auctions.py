@@ -130,7 +130,13 @@ def _place_bid(table: Table, player: Player, amount: int = 0, up_to: int = 0) ->
             amount=dollars(max(amount, least)),
             cash=dollars(player.cash),
         )
-    return lambda: _bid(table, auction, player, amount or min(up_to, player.cash), bool(up_to))
+
+    def bid() -> None:
+        if up_to > player.cash:
+            table.warn("Your ceiling is cut to your cash, {cash:money}.", cash=dollars(player.cash))
+        _bid(table, auction, player, amount or min(up_to, player.cash), bool(up_to))
+
+    return bid
 
 
 def _bid(table: Table, auction: Auction, player: Player, limit: int, secret: bool) -> None:

@@ -82,7 +82,15 @@ def _sell_buildings(
 ) -> Effect:
     party = acting_for(player, *acting.values())
     need_deeds(table, party, properties)
-    return plan_sale(table, party, properties)
+    sell = plan_sale(table, party, properties)
+
+    def sell_and_count() -> None:
+        expected = sum(table.deeds.level) - sum(properties.values())
+        sell()
+        if sum(table.deeds.level) < expected:
+            table.warn("More is sold than you named: the bank lacks the smaller buildings.")
+
+    return sell_and_count
 
 
 def sellable(table: Table, party: Party) -> list[Tile]:

@@ -19,6 +19,7 @@ MAX_COUNT: Final = 10**12
 _NUMBER: Final = re.compile(r"-?\$?-?(\d{1,3}(,\d{3}){1,6}|\d{1,20})?(\.\d{1,20})?", re.ASCII)
 _CAPITAL: Final = re.compile(r"(?<=[a-z0-9])(?=[A-Z])")
 DROPPED: Final = "test_dice"  # sent by clients written for games that let a request set dice
+_NULL_WORDS: Final = ("", "null", "none", "undefined")
 
 
 def _same(value: Any) -> Any:
@@ -35,6 +36,7 @@ class Field:
     required: bool = True
     choices: tuple[Any, ...] = ()
     only_with: str = ""  # described to players only while this option is on
+    keeps_zero: bool = False  # 0 never counts as left out, because that would mean more
 
 
 def optional(field: Field) -> Field:
@@ -44,6 +46,18 @@ def optional(field: Field) -> Field:
 
 def snake_case(name: str) -> str:
     return _CAPITAL.sub("_", name.strip()).lower().replace("-", "_").replace(" ", "_")
+
+
+def is_null(value: Any) -> bool:
+    """Return whether a value is null, or text that a client writes in place of null."""
+    return value is None or (isinstance(value, str) and value.strip().lower() in _NULL_WORDS)
+
+
+def is_filler(value: Any) -> bool:
+    """Return whether a value is one that clients put in a field which they have no use for."""
+    if isinstance(value, list):
+        return all(is_null(item) for item in value)
+    return is_null(value) or value in (0, "0", {}, "{}", "[]")
 
 
 def parse_if_json(value: Any) -> Any:

@@ -50,6 +50,7 @@ def dry_run(table: Table, seat: str, type: str, payload: object, for_people: boo
         warned = [Message("this bankrupts you")]
     else:
         warned = warnings(trial, player) if trial.state.ending is None else []
+    warned = [*trial.warnings, *warned]
     report["warnings"] = list(map(told_to_agents, warned))
     if for_people:
         their_warnings = list(map(PersonFormatter(trial, seat).sentence, warned))

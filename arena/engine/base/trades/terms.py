@@ -61,7 +61,7 @@ def _parts_of_a_side(rules: Rules) -> dict[str, Field]:
 
 def _read_bundle(table: Table, value: Any) -> Bundle:
     rules = table.rules
-    parts = read_object(table, rules.once(_parts_of_a_side), value)
+    parts = read_object(table, rules.once(_parts_of_a_side), value, forgiving=True)
     return Bundle(
         parts.get("cash", 0),
         parts.get("properties", ()),

@@ -1,6 +1,9 @@
 """Standing orders: the routine moves that a seat lets the server make."""
 
+from typing import Final
+
 from arena.engine.base.building import open_sites
+from arena.engine.errors import Wording
 from arena.engine.ledger.claims import shortfall
 from arena.engine.model.parties import Player
 from arena.engine.model.pending import Orders
@@ -8,6 +11,11 @@ from arena.engine.registry.actions import Action, ActionKind, Effect
 from arena.engine.registry.fields import FLAG, count, optional
 from arena.engine.registry.rules import Rules
 from arena.engine.table import Table
+
+_NO_CHECK_INS: Final = Wording(
+    "check_in_every does nothing while auto_roll is off.",
+    "The turns between stops count only while the server rolls for you.",
+)
 
 
 def _open_groups(table: Table, player: Player) -> tuple[str, ...]:
@@ -59,6 +67,10 @@ def _set_orders(
 ) -> Effect:
     def give() -> None:
         old = table.secrets.orders.get(player.id, Orders())
+        if auto_roll is None and auto_end_turn is None and not check_in_every:
+            table.warn("No order was given, so yours stay as they were.")
+        if auto_roll is False and check_in_every not in (0, old.check_in_every):
+            table.warn(_NO_CHECK_INS)
         table.secrets.orders[player.id] = Orders(
             old.auto_roll if auto_roll is None else auto_roll,
             old.auto_end_turn if auto_end_turn is None else auto_end_turn,

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import Final
 
 from arena.engine.base.trades import send_money
 from arena.engine.finance.corporations.ipo import movable_lots, need_movable
-from arena.engine.finance.corporations.party import CORP
+from arena.engine.finance.corporations.party import CORP, CORPORATION
 from arena.engine.finance.corporations.shares import issue_shares_worth
 from arena.engine.ledger.deals import Deal
 from arena.engine.ledger.permissions import acting_for
@@ -17,6 +18,8 @@ from arena.engine.registry.actions import ActionKind, Effect
 from arena.engine.registry.fields import FLAG, optional
 from arena.engine.registry.rules import Rules
 from arena.engine.table import Table
+
+_NOT_THE_CHAIRMAN: Final = "only the chairman of {to} gets new ones for cash."
 
 
 def _add_to_corporation(
@@ -49,12 +52,22 @@ def _shares_for_cash(table: Table, deal: Deal, payer: Player, payee: Party, issu
 
 
 def _send_money(
-    table: Table, player: Player, to: Party, amount: int, issue_shares: bool = True
+    table: Table, player: Player, to: Party, amount: int, issue_shares: bool | None = None
 ) -> Effect:
     deal = send_money.payment(table, player, to, amount)
-    table.fire("payment_planned", deal, player, to, issue_shares)
+    table.fire("payment_planned", deal, player, to, issue_shares is not False)
     sent = send_money.sent_fields(player, to, amount) | {"shares": deal.issued(to.id)}
-    return send_money.plan_payment(table, deal, sent)
+    pay = send_money.plan_payment(table, deal, sent)
+    expects_shares = issue_shares or (issue_shares is None and to.kind is CORPORATION)
+    if sent["shares"] or not expects_shares:
+        return pay
+
+    def give() -> None:
+        why = _NOT_THE_CHAIRMAN if to.kind is CORPORATION else "{to:party} issues none."
+        table.warn("This {amount:money} is a gift, and buys no shares:", why, **sent)
+        pay()
+
+    return give
 
 
 def _payments(table: Table, player: Player) -> Iterator[Json]:

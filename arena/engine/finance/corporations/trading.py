@@ -16,7 +16,7 @@ from arena.engine.model.messages import refusal
 from arena.engine.model.money import dollars, half_up
 from arena.engine.model.parties import Party, Player
 from arena.engine.model.pending import Bundle, Offer
-from arena.engine.payloads import MONEY, TILES
+from arena.engine.payloads import OPTIONAL_MONEY, TILES
 from arena.engine.registry.actions import ActionKind, Effect
 from arena.engine.registry.fields import one_of, optional
 from arena.engine.registry.rules import Rules
@@ -101,7 +101,7 @@ ACTIONS = (
         {
             "corp": CORP,
             "properties": TILES,
-            "price": optional(MONEY),
+            "price": OPTIONAL_MONEY,
             "pay_with": optional(one_of("shares", "cash")),
         },
         _property_offers,

@@ -13,7 +13,7 @@ from arena.engine.model.definition import Json
 from arena.engine.model.messages import refusal
 from arena.engine.model.money import MAX_CENTS, dollars, usd
 from arena.engine.model.parties import Party, Player
-from arena.engine.payloads import MONEY, id_of, ids_of
+from arena.engine.payloads import MONEY, OPTIONAL_MONEY, id_of, ids_of
 from arena.engine.registry.actions import Action, ActionKind, Effect
 from arena.engine.registry.fields import FLAG, Field, one_of, optional, read_list, read_word
 from arena.engine.registry.rules import Rules
@@ -119,6 +119,9 @@ def _repay_loan(table: Table, player: Player, loan: Loan, amount: int = 0) -> Ef
     need_cash(table, party, paid, f"Repaying that much of {loan.id}")
 
     def repay() -> None:
+        if amount > paid:
+            cause = "Only {owed:money} was owed on {loan}, so no more is paid."
+            table.warn(cause, owed=dollars(paid), loan=loan.id)
         loan_book(table).update(loan._replace(balance=loan.balance - paid))
         left = dollars(loan.balance - paid)
         table.emit("loan_repaid", party=party.id, loan=loan.id, amount=dollars(paid), left=left)
@@ -234,7 +237,7 @@ ACTIONS = (
         "repay_loan",
         "Repay part of a loan, or all if amount is left out.",
         _repay_loan,
-        {"loan": _LOAN, "amount": optional(MONEY)},
+        {"loan": _LOAN, "amount": OPTIONAL_MONEY},
         _repayments,
     ),
     ActionKind(
