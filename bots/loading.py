@@ -13,6 +13,8 @@ from arena.engine.text import clean_text
 from arena.play.bot import Bot
 from arena.players.protocol import SeatPlayer
 from arena.players.spec import PROVIDERS, PlayerSpec
+from arena.players.spending_cap import SpendingCap
+from arena.players.usage import SeatUsage
 from bots.reference import REFERENCE
 from bots.runtime.bot_player import BotPlayer
 
@@ -34,14 +36,20 @@ def make_player(spec: PlayerSpec | str) -> SeatPlayer:
     return BotPlayer(kind, trusted=kind in REFERENCE.values())
 
 
-async def check_player(spec: PlayerSpec | str) -> None:
-    """Raise ArenaError as make_player does, or if an LLM seat's provider refuses key or model."""
+async def check_player(
+    spec: PlayerSpec | str, spending_cap: SpendingCap | None = None
+) -> SeatUsage:
+    """Raise ArenaError as make_player does, or if a provider refuses key, model or settings.
+
+    Return what the check used: it may call the model, if the spending cap allows.
+    """
     player = make_player(spec)
     if not isinstance(player, BotPlayer):
         from bots.llm.player import LlmPlayer
 
         assert isinstance(player, LlmPlayer)
-        await player.check()
+        return await player.check(spending_cap)
+    return SeatUsage()
 
 
 def bot_class(player: str) -> type[Bot]:

@@ -137,11 +137,12 @@ async def open_contest(
 ) -> AsyncIterator[Contest]:
     """Open the workers, the folder and, if one is needed, a server.
 
-    Everything that can be refused is tried here, before any game or spending.
+    Everything that can be refused is tried here, before any game.
     """
     plan, server, host = setup.plan, None, None
-    if extend or not (out / HEADER_FILE).exists() or not TournamentFolder.read(out).is_complete:
-        await check_providers(source, plan, PLAYER_LOADER)
+    resuming, checks = (out / HEADER_FILE).exists(), {}
+    if extend or not resuming or not TournamentFolder.read(out).is_complete:
+        checks = await check_providers(source, plan, PLAYER_LOADER, resuming)
     async with AsyncExitStack() as stack:
         workers = await stack.enter_async_context(open_workers(jobs, cluster, notices.print))
         if watch or plan.names_of("remote"):
@@ -150,6 +151,7 @@ async def open_contest(
         else:
             rooms = await stack.enter_async_context(Rooms())
         folder = stack.enter_context(open_folder(out, setup, extend))
+        folder.add_checks(checks)
         context = RunContext(
             workers, rooms, jobs or TABLES_AT_ONCE, new_token(), host, watch, compress
         )

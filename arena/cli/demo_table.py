@@ -22,6 +22,7 @@ from arena.rooms.room import Room
 from arena.rooms.state.options import split_options
 from bots.loading import check_player, make_player
 from bots.remote.client import play_over_http
+from bots.remote.reporting import report_check
 from spectator.server import Server, serving
 from spectator.settings import Settings
 
@@ -51,7 +52,7 @@ class DemoTable:
     async def run(self, settings: Settings, any_port: bool, no_browser: bool, once: bool) -> bool:
         """Serve and play the game, and return whether it came to its end."""
         for spec in self._players:
-            await check_player(spec)
+            report_check(await check_player(spec, self._spending_cap), typer.echo)
         async with serving(settings, await open_roster(settings), any_port) as server:
             me = await server.local_host()
             room = await server.rooms.create(

@@ -7,10 +7,11 @@ from dataclasses import dataclass, field
 class SeatUsage:
     """What a seat got wrong and what it used, kept current as it plays."""
 
-    faults: dict[str, int] = field(default_factory=dict)  # malformed, illegal, late, crashed
+    faults: dict[str, int] = field(default_factory=dict)  # by kind, such as malformed or late
     tokens: dict[str, int] = field(default_factory=dict)  # input, cached_input, cache_write, output
     cost_usd: float | None = 0.0  # None is unknown
     memory: str = ""  # what a model wrote for its next turn
     last_error: str = ""  # the latest fault, in words
     calls: int = 0  # to a model
     unmetered_calls: int = 0  # of those, the ones with no usage figures, costed at their worst
+    overrun_usd: float = 0.0  # the most by which one call cost more than was reserved for it

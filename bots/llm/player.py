@@ -7,6 +7,8 @@ import anyio.to_thread
 
 from arena.players.protocol import SeatContext
 from arena.players.spec import PlayerSpec
+from arena.players.spending_cap import SpendingCap
+from arena.players.usage import SeatUsage
 from bots.llm.api_keys import api_key
 from bots.llm.checks import check_model, check_settings
 from bots.llm.decider import LlmDecider
@@ -30,10 +32,11 @@ class LlmPlayer:
         async with self._provider(context) as provider:
             await play_seat(seat, LlmDecider(seat, provider))
 
-    async def check(self) -> None:
+    async def check(self, spending_cap: SpendingCap | None = None) -> SeatUsage:
         """Raise ArenaError unless the provider answers, takes the key and has the model."""
         async with self._provider(None) as provider:
             await check_model(provider)
+        return SeatUsage()
 
     @asynccontextmanager
     async def _provider(self, context: SeatContext | None) -> AsyncIterator[Provider]:

@@ -32,6 +32,12 @@ async def play_reporting(player: SeatPlayer, context: SeatContext, report: Repor
     return await retry_transient(partial(context.tools.get_game_state, "standard"))
 
 
+def report_check(usage: SeatUsage, report: Report) -> None:
+    """Say what trying a model's settings used, if it took a call."""
+    for line in _usage_lines(usage):
+        report(f"The settings work. {line}")
+
+
 def _usage_lines(usage: SeatUsage) -> list[str]:
     def counts(by_kind: dict[str, int]) -> str:
         return ", ".join(f"{n:,} {kind.replace('_', ' ')}" for kind, n in by_kind.items() if n)

@@ -40,15 +40,17 @@ def bot(
     from bots.loading import check_player, make_player
     from bots.remote.client import mcp_address
     from bots.remote.play_by_key import play_by_key
+    from bots.remote.reporting import report_check
 
     [spec] = llm.specs(player)
     address = mcp_address(url)
-    anyio.run(check_player, spec)
+    spending_cap = llm.spending_cap()
+    report_check(anyio.run(check_player, spec, spending_cap), typer.echo)
     play = partial(
         play_by_key,
         name=name or spec.short_name,
         seed=secrets.randbits(63) if seed is None else seed,
-        spending_cap=llm.spending_cap(),
+        spending_cap=spending_cap,
         report=lambda line: typer.echo(clean_text(line)),
     )
     try:

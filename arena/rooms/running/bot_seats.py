@@ -13,7 +13,7 @@ from arena.engine.errors import ArenaError
 from arena.engine.model.definition import Json
 from arena.play.bot import seat_seed
 from arena.players.protocol import SeatContext
-from arena.players.spending_cap import MemorySpendingCap
+from arena.players.spending_cap import MemorySpendingCap, largest_overrun
 from arena.players.usage import SeatUsage
 from arena.rooms.api.seat_tools import SeatTools
 from arena.rooms.room import Room
@@ -38,7 +38,12 @@ class BotSeats:
         self._seen: RoomMetadata | None = None
         roster = room.context.roster
         cap = roster.room_cap_usd if roster else None
-        self._spending_cap = None if cap is None else MemorySpendingCap(cap, spent_usd(room.state))
+        overrun = largest_overrun(seat.tally for seat in room.state.metadata.seats if seat.tally)
+        self._spending_cap = (
+            None
+            if cap is None
+            else MemorySpendingCap(cap, spent_usd(room.state), overrun_usd=overrun)
+        )
 
     def start_missing(self) -> None:
         """Start a task for each bot seat that has none and is not vacant."""

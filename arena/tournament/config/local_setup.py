@@ -10,6 +10,8 @@ from arena.files.value_tables import PlainTable
 from arena.loader.loading import load_game
 from arena.players.protocol import SeatPlayer
 from arena.players.spec import PlayerSpec
+from arena.players.spending_cap import MemorySpendingCap, SpendingCap
+from arena.players.usage import SeatUsage
 from arena.tournament.config.entrant_values import read_entrants
 from arena.tournament.config.mistakes import reporting
 from arena.tournament.config.plan_values import check_options, read_plan
@@ -22,7 +24,7 @@ class PlayerLoader:
     """The functions that turn a PLAYER into a player, and ask a model's provider about it."""
 
     make: Callable[[PlayerSpec], SeatPlayer]
-    check: Callable[[PlayerSpec], Awaitable[None]]
+    check: Callable[[PlayerSpec, SpendingCap | None], Awaitable[SeatUsage]]
 
 
 def read_setup(source: PlanSource, players: PlayerLoader) -> Setup:
@@ -55,14 +57,23 @@ def read_setup(source: PlanSource, players: PlayerLoader) -> Setup:
     return Setup(plan, definition, game, factories, files)
 
 
-async def check_providers(source: PlanSource, plan: Plan, players: PlayerLoader) -> None:
-    """Ask each LLM seat's provider about its key and model, which costs nothing."""
+async def check_providers(
+    source: PlanSource, plan: Plan, players: PlayerLoader, resuming: bool
+) -> dict[str, SeatUsage]:
+    """Check each LLM seat with its provider, and return the usage of those that took a call.
+
+    A resumed run spends nothing on this, since its settings cannot have changed.
+    """
     table = PlainTable(source.values)
+    cap_usd = 0.0 if resuming else plan.budget_usd
+    spending_cap = None if cap_usd is None else MemorySpendingCap(cap_usd)
+    usages: dict[str, SeatUsage] = {}
     for index, entrant in enumerate(plan.entrants):
         if entrant.is_llm:
             with reporting(table, "entrants", index, "player"):
-                await players.check(entrant)
+                usages[entrant.name] = await players.check(entrant, spending_cap)
     source.raise_mistakes(table.mistakes)
+    return {name: usage for name, usage in usages.items() if usage.calls}
 
 
 def _with_full_path(entrant: Entrant, folder: Path) -> Entrant:

@@ -36,7 +36,11 @@ class LocalGames:
         self._setup, self._folder, self._context = setup, folder, context
         self._remote_entrants = remote_entrants
         cap = folder.plan.budget_usd
-        self._budget = None if cap is None else Budget(folder.ledger, cap, folder.spent_usd)
+        self._budget = (
+            None
+            if cap is None
+            else Budget(folder.ledger, cap, folder.spent_usd, folder.overrun_usd)
+        )
         self.running: dict[str, Match] = {}  # by room
 
     async def play(self, job: GameJob, pace: float) -> ScoredGame:

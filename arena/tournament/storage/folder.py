@@ -16,6 +16,7 @@ from pydantic import BaseModel, TypeAdapter
 from arena.engine.errors import ArenaError, quoted
 from arena.files.durable import JsonLinesFile, explaining_write_errors, replace_file, replace_json
 from arena.play.game import RULES_VERSION
+from arena.players.spending_cap import largest_overrun
 from arena.players.usage import SeatUsage
 from arena.records.steps import Move
 from arena.tournament.formats.registry import FORMATS, find_format
@@ -69,6 +70,8 @@ class TournamentFolder:
         self.path = path
         self.header = header
         self.ledger = JsonLinesFile(path / "spending.jsonl")
+        self._checks_file = JsonLinesFile(path / "checks.jsonl")
+        self._checks = list(map(_USAGES.validate_python, self._checks_file.read()))
         self._played = JsonLinesFile(path / "played.jsonl")
         played = map(Outcome.model_validate, self._played.read())
         self.outcomes = {outcome.match.id: outcome for outcome in played}
@@ -112,15 +115,29 @@ class TournamentFolder:
             usage.cost_usd or 0 for each in self.usage_by_entrant().values() for usage in each
         )
 
+    @property
+    def overrun_usd(self) -> float:
+        """The most by which one call to a model has cost more than was reserved for it."""
+        return largest_overrun(usage for each in self.usage_by_entrant().values() for usage in each)
+
+    def add_checks(self, usages: dict[str, SeatUsage]) -> None:
+        """Store what trying the entrants' models used, so that it is part of their cost."""
+        if usages:
+            self._checks_file.add(usages, sync=True)
+            self._checks.append(usages)
+
     def usage_by_entrant(
         self, games: Mapping[str, Outcome] | None = None
     ) -> dict[str, list[SeatUsage]]:
         """Return each entrant's usage in each game.
 
-        Half-played games are included, since their money is spent all the same.
+        Half-played games and checks are included, since their money is spent all the same.
         """
         games = self.outcomes if games is None else games
         usages: dict[str, list[SeatUsage]] = defaultdict(list)
+        for check in self._checks:
+            for name, usage in check.items():
+                usages[name].append(usage)
         for game in in_order(games.values()):
             for finish in game.finishes:
                 usages[finish.name].append(finish.tally)
