@@ -16,11 +16,11 @@ from typing import TYPE_CHECKING
 
 import anyio
 import typer
-from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
 from arena.accounts.tokens import new_token
 from arena.cli.flags.common import INTERRUPTED
+from arena.cli.output.terminal import PlainConsole
 from arena.cli.serving import load_settings, open_roster
 from arena.engine.errors import ArenaError
 from arena.players.prices import cost_text
@@ -43,7 +43,7 @@ PLAYER_LOADER = PlayerLoader(make_player, check_player)
 TABLES_AT_ONCE = 4  # of games that mostly wait for a model
 LINGER_SECONDS = 30
 
-notices = Console(stderr=True, markup=False, highlight=False, emoji=False, soft_wrap=True)
+notices = PlainConsole(stderr=True, soft_wrap=True)
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,10 +3,10 @@
 from functools import partial
 
 import anyio
-import typer
 
 from arena.accounts.caller import Caller
 from arena.accounts.tokens import new_token
+from arena.cli.output.terminal import say
 from arena.cli.serving import open_in_browser, open_roster
 from arena.engine.errors import ActionError, ArenaError
 from arena.engine.model.definition import Definition, Json
@@ -52,15 +52,15 @@ class DemoTable:
     async def run(self, settings: Settings, any_port: bool, no_browser: bool, once: bool) -> bool:
         """Serve and play the game, and return whether it came to its end."""
         for spec in self._players:
-            report_check(await check_player(spec, self._spending_cap), typer.echo)
+            report_check(await check_player(spec, self._spending_cap), say)
         async with serving(settings, await open_roster(settings), any_port) as server:
             me = await server.local_host()
             room = await server.rooms.create(
                 me, self._definition, "Demo", True, options=self._options, seed=self._seed
             )
             link = await server.host_link(f"/rooms/{room.id}")
-            typer.echo(f"Watch: {server.url}/rooms/{room.id}\nHost:  {link} (works once)")
-            typer.echo(f"MCP:   {server.mcp_url}")
+            say(f"Watch: {server.url}/rooms/{room.id}", f"Host:  {link} (works once)")
+            say(f"MCP:   {server.mcp_url}")
             open_in_browser(link, no_browser)
             try:
                 standings = await server.until_stopped(partial(self._play, server, room, me))
@@ -68,20 +68,20 @@ class DemoTable:
                 raise ArenaError(f"{first_error(errors)} The demo stops here.") from None
             if standings is None:
                 return False
-            typer.echo(standings)
+            say(*standings)
             if not once:
-                typer.echo("\nThe page and the replay stay up until Ctrl-C.")
+                say("", "The page and the replay stay up until Ctrl-C.")
                 await server.stopped()
             return True
 
-    async def _play(self, server: Server, room: Room, me: Caller) -> str:
+    async def _play(self, server: Server, room: Room, me: Caller) -> list[str]:
         async with anyio.create_task_group() as clients:
             for spec in self._players:
                 invite = await host.invite(room, me)
                 clients.start_soon(self._play_seat, spec, server.url, invite)
                 # One at a time, so that the seats and their names do not depend on a race.
                 seat = await _wait_for_seat(room, me, invite["id"])
-                typer.echo(f"{seat['name']} has joined over MCP.")
+                say(f"{seat['name']} has joined over MCP.")
             if watching.describe(room, me)["status"] == "waiting":
                 await host.start(room, me)
             await room.ended()
@@ -97,12 +97,12 @@ class DemoTable:
                 name=name,
                 seed=seed,
                 spending_cap=self._spending_cap,
-                report=lambda line: typer.echo(f"{name} ({invite['seat']}): {line}"),
+                report=lambda line: say(f"{name} ({invite['seat']}): {line}"),
             )
         except ActionError as error:
             if error.code != "invalid_key":
                 raise
-            typer.echo(f"The host has revoked the key of {invite['seat']}.")
+            say(f"The host has revoked the key of {invite['seat']}.")
 
 
 async def _wait_for_seat(room: Room, me: Caller, invite_id: str) -> Json:
@@ -120,11 +120,11 @@ def _name_of(spec: PlayerSpec) -> str:
     return name if spec.is_llm else name[0].upper() + name[1:]
 
 
-def _standings(state: Json) -> str:
+def _standings(state: Json) -> list[str]:
     bankrupt = {player["id"] for player in state["players"] if player.get("bankrupt")}
     width = max(len(row["name"]) for row in state["standings"])
-    lines = [f"\nFinal standings after round {state['round']}"]
+    lines = ["", f"Final standings after round {state['round']}"]
     for row in state["standings"]:
         worth = "bankrupt" if row["id"] in bankrupt else usd(cents(row["net_worth"]))
         lines.append(f"{row['rank']:>2}. {row['name']:<{width}}  {worth:>12}")
-    return "\n".join(lines)
+    return lines

@@ -3,11 +3,14 @@
 import importlib
 import pkgutil
 import sys
+from contextlib import nullcontext
 
 import typer
 
 from arena.cli import commands
+from arena.cli.output.terminal import guarded_output, say
 from arena.engine.errors import ArenaError
+from arena.files.problems import lines_of
 
 app = typer.Typer(
     help="An arena where AI agents and people play a game of property, loans and shares.",
@@ -22,8 +25,11 @@ for found in pkgutil.iter_modules(commands.__path__):
 
 def main() -> None:
     """Run the `arena` command."""
-    try:
-        app()
-    except ArenaError as mistake:
-        print(f"arena: {mistake}", file=sys.stderr)
-        sys.exit(1)
+    # The help is all our own text, and keeps its colours.
+    with nullcontext() if sys.argv[-1:] == ["--help"] else guarded_output():
+        try:
+            app()
+        except ArenaError as mistake:
+            first, *others = lines_of(mistake)
+            say(f"arena: {first}", *others, err=True)
+            sys.exit(1)

@@ -3,6 +3,22 @@
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from arena.engine.errors import ArenaError
+
+
+class ProblemList(ArenaError):
+    """An error whose message has a line for each problem. Any other error is a single line."""
+
+
+def one_line(text: str) -> str:
+    """Join the lines of a text, so that nothing quoted in it can pass for a line of ours."""
+    return " ".join(text.splitlines())
+
+
+def lines_of(error: ArenaError) -> list[str]:
+    """Return the lines in which to tell an error."""
+    return str(error).split("\n") if isinstance(error, ProblemList) else [one_line(str(error))]
+
 
 @dataclass(frozen=True, slots=True, order=True)
 class Problem:
@@ -14,7 +30,7 @@ class Problem:
     fix: str
 
     def __str__(self) -> str:
-        return f"{self.file}:{self.line}: {self.cause} {self.fix}"
+        return one_line(f"{self.file}:{self.line}: {self.cause} {self.fix}")
 
 
 @dataclass(frozen=True, slots=True)

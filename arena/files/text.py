@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Final
 
 from arena.engine.errors import SetupError
-from arena.files.problems import FileLine
+from arena.files.problems import FileLine, one_line
 
 MAX_FILE_BYTES: Final = 1_000_000
 
@@ -21,7 +21,7 @@ class UnreadableFile(SetupError):
         self.path, self.cause, self.fix = path, cause, fix
 
     def __str__(self) -> str:
-        return f"{self.path}: {self.cause} {self.fix}"
+        return one_line(f"{self.path}: {self.cause} {self.fix}")
 
 
 def decode(data: bytes) -> str | None:

@@ -41,10 +41,13 @@ def catching_signals(stop: Callable[[], object]) -> Iterator[None]:
 
 
 class _RedactingFormatter(logging.Formatter):
-    """Cuts keys and tokens from the log, where a library may quote a request that it refused."""
+    """Cuts keys and tokens from the log, where a library may quote a request that it refused.
+
+    An entry's later lines are indented, so that nothing quoted can pass for an entry.
+    """
 
     def format(self, record: logging.LogRecord) -> str:
-        return _SECRET.sub(r"\1...", super().format(record))
+        return _SECRET.sub(r"\1...", "\n    ".join(super().format(record).splitlines()))
 
 
 def run(main: Callable[[], Awaitable[T]]) -> T:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from arena.engine.model.definition import Definition, Json
+from arena.loader.loading import load_game
 from arena.play.game import Game
 from arena.records.record import Record
 from arena.records.steps import Move, StepBuilder
@@ -21,3 +22,12 @@ def record_of(
     builder = StepBuilder(Game(definition, players=list(players), seed=seed, options=options or {}))
     builder.add(moves)
     return record_from_steps(builder, name)
+
+
+def short_record() -> Record:
+    """Return the record of two rounds of Classic, in which every decision takes its default."""
+    builder = StepBuilder(Game(load_game("classic"), ["Ann", "Bo"], 1, {"round_limit": 2}))
+    while seats := builder.game.to_act():
+        action = builder.game.default_action(seats[0])
+        builder.add([Move(seats[0], action.type, action.payload)])
+    return record_from_steps(builder, "Short")

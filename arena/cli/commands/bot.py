@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from arena.cli.flags.llm import LlmFlags, with_llm_flags
+from arena.cli.output.terminal import say
 
 
 def bot(
@@ -35,7 +36,6 @@ def bot(
     import anyio
 
     from arena.engine.errors import ArenaError
-    from arena.engine.text import clean_text
     from arena.players.errors import SetAsideError
     from bots.loading import check_player, make_player
     from bots.remote.client import mcp_address
@@ -45,13 +45,13 @@ def bot(
     [spec] = llm.specs(player)
     address = mcp_address(url)
     spending_cap = llm.spending_cap()
-    report_check(anyio.run(check_player, spec, spending_cap), typer.echo)
+    report_check(anyio.run(check_player, spec, spending_cap), say)
     play = partial(
         play_by_key,
         name=name or spec.short_name,
         seed=secrets.randbits(63) if seed is None else seed,
         spending_cap=spending_cap,
-        report=lambda line: typer.echo(clean_text(line)),
+        report=say,
     )
     try:
         anyio.run(play, make_player(spec), address, key)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from arena.cli.output.terminal import PlainConsole, say
 from arena.loader.catalog import DEFAULT_GAME
 
 if TYPE_CHECKING:
@@ -23,7 +24,6 @@ def list_games(
 ) -> None:
     """List the shipped games, those of ARENA_GAMES and those installed."""
     from rich import box
-    from rich.console import Console
     from rich.table import Table
 
     from arena.engine.text import clean_text
@@ -46,7 +46,7 @@ def list_games(
     table.columns[0].no_wrap = True
     for row in rows:
         table.add_row(*(clean_text(str(row.get(k, ""))) for k in ("id", "name", "tiles", "blurb")))
-    Console(markup=False, emoji=False).print(table)
+    PlainConsole().print(table)
 
 
 @games.command()
@@ -60,8 +60,8 @@ def new(
     from arena.loader.new_game import copy_game
 
     game_id = copy_game(original, path)
-    print(f"Wrote {game_id}, a copy of {original}: {', '.join(_names_in(path))}")
-    print(f"Edit it, then run: arena games check {path.absolute()}")
+    say(f"Wrote {game_id}, a copy of {original}: {', '.join(_names_in(path))}")
+    say(f"Edit it, then run: arena games check {path.absolute()}")
 
 
 def _names_in(folder: Path) -> list[str]:
@@ -95,9 +95,7 @@ def check(path: Annotated[str, typer.Argument(help="A game folder, or a game's i
         print(broken)
         raise typer.Exit(1) from None
     played = f"{len(_TRIALS)} games of random play ({actions:,} checked actions)"
-    print(
-        f"{definition.name}: {len(definition.tiles)} tiles, no problems in its files or {played}."
-    )
+    say(f"{definition.name}: {len(definition.tiles)} tiles, no problems in its files or {played}.")
 
 
 def _play_trial(definition: "Definition", players: int, seed: int, finance: bool) -> int:

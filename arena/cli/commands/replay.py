@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from arena.cli.flags.server import NoBrowser, Port
+from arena.cli.output.terminal import say
 from arena.cli.serving import open_in_browser, open_roster, private_settings
 
 
@@ -29,7 +30,7 @@ def replay(
     record = read_record(file)
     if verify:
         verdict = verifying.verify(record)
-        typer.echo(verdict.message)
+        say(verdict.message)
         raise typer.Exit(verdict.exit_code)
 
     from spectator.server import run, serving
@@ -40,7 +41,7 @@ def replay(
         async with serving(settings, await open_roster(settings), port is None) as server:
             room = server.rooms.show_record(record, keep=True)
             page = f"{server.url}/rooms/{room.id}/replay"
-            typer.echo(f"Replay: {page}\nCtrl-C stops.")
+            say(f"Replay: {page}", "Ctrl-C stops.")
             open_in_browser(page, no_browser)
             await server.stopped()
 

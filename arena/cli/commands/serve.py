@@ -3,6 +3,7 @@
 import typer
 
 from arena.cli.flags.server import Db, Host, Port, PublicUrl
+from arena.cli.output.terminal import say
 from arena.cli.serving import load_settings, open_roster
 
 
@@ -23,7 +24,7 @@ def serve(
                 lines.append("Other machines use this one's IP number in place of 127.0.0.1.")
             if not settings.database_url:
                 lines.append(f"Data: {settings.database}")
-            typer.echo("\n".join([*lines, "Ctrl-C stops the server and loses nothing."]))
+            say(*lines, "Ctrl-C stops the server and loses nothing.")
             await server.stopped()
 
     run(main)

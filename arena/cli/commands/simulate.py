@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from arena.cli.flags import common as flags
+from arena.cli.output.terminal import say
 from arena.loader.catalog import DEFAULT_GAME
 
 
@@ -50,7 +51,7 @@ def simulate(
     else:
         print_report(report)
     if totals.games < games:
-        typer.echo(f"Stopped after {totals.games:,} of {games:,} games.", err=True)
+        say(f"Stopped after {totals.games:,} of {games:,} games.", err=True)
         raise typer.Exit(flags.INTERRUPTED)
 
 

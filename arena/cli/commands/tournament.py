@@ -16,6 +16,7 @@ from arena.cli.flags.common import (
     split_names,
 )
 from arena.cli.flags.server import Db, Host, NoBrowser, Port, PublicUrl
+from arena.cli.output.terminal import say
 from arena.engine.model.definition import Json
 from arena.tournament.formats.registry import FORMATS
 
@@ -80,7 +81,7 @@ def tournament(
 
     def print_results(results: Json) -> None:
         (print_json if as_json else print_standings)(results)
-        typer.echo(f"Report: {folder / 'report.html'}", err=as_json)
+        say(f"Report: {folder / 'report.html'}", err=as_json)
 
     async def main() -> None:
         server_flags = ServerFlags(host, port, db, public_url)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from arena.cli.flags.server import Db
+from arena.cli.output.terminal import say
 from arena.cli.serving import load_settings
 
 if TYPE_CHECKING:
@@ -34,15 +35,15 @@ def users(
             return
         account = anyio.run(accounts.named, reset)
         anyio.run(accounts.reset_password, account, _ask_password())
-        print(f"{account.username} has the new password, and is signed out everywhere.")
+        say(f"{account.username} has the new password, and is signed out everywhere.")
 
 
 async def _list(accounts: "Accounts") -> None:
     everyone = await accounts.everyone()
     for account in everyone:
-        print(time.strftime("%Y-%m-%d", time.localtime(account.created)), account.username)
+        say(f"{time.strftime('%Y-%m-%d', time.localtime(account.created))} {account.username}")
     if not everyone:
-        print("There are no accounts in this database.")
+        say("There are no accounts in this database.")
 
 
 def _ask_password() -> str:

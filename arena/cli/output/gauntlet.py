@@ -2,9 +2,8 @@
 
 import shlex
 
-import typer
-
 from arena.cli.output.standings import faults_text, interval_text
+from arena.cli.output.terminal import say
 from arena.engine.model.definition import Json
 from arena.engine.text import clean_text, plural
 from arena.players.prices import cost_text
@@ -33,7 +32,7 @@ def print_gauntlet(results: Json) -> None:
         lines.append(f"Tokens: {results['tokens']:,}. Cost: {cost_text(results['cost_usd'])}.")
     if losses := results["worst_losses"]:
         lines += ["", f"Worst losses, against {losses[0]['against']}:", *map(_loss_line, losses)]
-    typer.echo("\n".join(lines))
+    say(*lines)
 
 
 def rung_line(rung: Json) -> str:

@@ -4,11 +4,10 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 from rich.table import Table
-from rich.text import Text
 
+from arena.cli.output.terminal import PlainConsole, say
 from arena.engine.model.definition import Json
 from arena.engine.text import clean_text, plural
 
@@ -24,7 +23,7 @@ def progress_bar(total: int) -> Iterator[Callable[[int], None]]:
 
     It draws a bar in a terminal, and a line now and then in a log.
     """
-    console = Console(stderr=True)
+    console = PlainConsole(stderr=True)
     columns = BarColumn(), MofNCompleteColumn(), TimeRemainingColumn()
     # It has no thread of its own, since workers may be forked while it shows.
     bar = Progress(
@@ -59,7 +58,7 @@ def print_report(report: Json) -> None:
     games = report["games"]
     if not games:
         return
-    console = Console(markup=False, highlight=False, soft_wrap=True)
+    console = PlainConsole(soft_wrap=True)
     rounds = report["rounds"]
     endings = [
         f"{count:,} {_ENDINGS.get(reason, 'by ' + reason.replace('_', ' '))}"
@@ -68,11 +67,11 @@ def print_report(report: Json) -> None:
     seats = [f"p{i} {wins / games:.1%}" for i, wins in enumerate(report["wins_by_seat"], 1)]
     business = [f"{report[name] / games:.1f} {name.replace('_', ' ')}" for name in _BUSINESS]
     speed = report["rolls"] / max(report["cpu_seconds"], 1e-4)
-    console.print(f"{plural(games, 'game')} of {report['game']}, seed {report['seed']}")
+    say(f"{plural(games, 'game')} of {report['game']}, seed {report['seed']}")
     console.print(_wins(report), soft_wrap=False)
     console.print(f"By seat  {', '.join(seats)}")
     console.print(f"Rounds   median {rounds['median']}, from {rounds['least']} to {rounds['most']}")
-    console.print(f"Endings  {', '.join(endings)}")
+    say(f"Endings  {', '.join(endings)}")
     console.print(f"A game   {', '.join(business).replace('ipos', 'IPOs')}")
     console.print(f"Speed    {speed:,.0f} rolls a CPU-second")
     if report["first_fault"]:
@@ -88,5 +87,5 @@ def _wins(report: Json) -> Table:
     rows = zip(report["bots"], report["wins"], report["win_share_intervals"], strict=True)
     for bot, wins, (low, high) in rows:
         share = wins / report["games"]
-        table.add_row(Text(bot), f"{wins:,g}", f"{share:.1%}", f"{low:.1%} to {high:.1%}")
+        table.add_row(clean_text(bot), f"{wins:,g}", f"{share:.1%}", f"{low:.1%} to {high:.1%}")
     return table

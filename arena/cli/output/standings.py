@@ -2,11 +2,10 @@
 
 import json
 
-import typer
 from rich import box
-from rich.console import Console
 from rich.table import Table
 
+from arena.cli.output.terminal import PlainConsole, say
 from arena.engine.model.definition import Json
 from arena.engine.text import clean_text, plural
 from arena.players.prices import cost_text
@@ -16,7 +15,7 @@ FLAGS_SHOWN = 5
 
 
 def print_json(results: Json) -> None:
-    typer.echo(json.dumps(results, indent=2))
+    print(json.dumps(results, indent=2), flush=True)
 
 
 def print_standings(results: Json) -> None:
@@ -30,7 +29,7 @@ def print_standings(results: Json) -> None:
     for entrant in entrants:
         table.add_row(
             str(entrant["rank"]),
-            entrant["name"],
+            clean_text(entrant["name"]),
             f"{entrant['games']:,}",
             percent(entrant["win_share"]),
             interval_text(entrant),
@@ -38,12 +37,9 @@ def print_standings(results: Json) -> None:
             f"{entrant['faults']:,}",
             *[cost_text(entrant["cost_usd"])] * paid,
         )
-    typer.echo(f"{results['name']}: {headline(results)}")
+    say(f"{results['name']}: {headline(results)}")
     if results["games"]:
-        console = Console(markup=False, highlight=False, emoji=False)
-        with console.capture() as drawn:  # echo copes with a terminal set to ASCII
-            console.print(table)
-        typer.echo(drawn.get(), nl=False)
+        PlainConsole().print(table)
     lines = ["Win shares are adjusted for luck."] * results["luck_adjusted"] + close_calls(results)
     lines += [f"{e['name']}: {faults_text(e)}" for e in entrants if e["faults"]]
     lines += [
@@ -52,7 +48,7 @@ def print_standings(results: Json) -> None:
         for flag in results["lopsided_transfers"][:FLAGS_SHOWN]
     ]
     for line in lines if results["games"] else ():
-        typer.echo(line)
+        say(line)
 
 
 def interval_text(row: Json) -> str:

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from arena.engine.errors import ArenaError
+from arena.files.problems import ProblemList, lines_of
 from arena.files.value_tables import PlainTable
 
 
-class PlanError(ArenaError):
+class PlanError(ProblemList):
     """A tournament that cannot be played as asked. The message has every mistake, one a line."""
 
 
@@ -17,7 +18,7 @@ def reporting(table: PlainTable, *keys: str | int) -> Iterator[None]:
     try:
         yield
     except ArenaError as error:
-        table.report(keys, str(error), "")
+        table.report(keys, "\n".join(lines_of(error)), "")
 
 
 def raise_mistakes(table: PlainTable) -> None:

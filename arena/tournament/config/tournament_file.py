@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from arena.engine.model.definition import Json
-from arena.files.problems import FileLine, Problem
+from arena.files.problems import FileLine, Problem, one_line
 from arena.files.text import UnreadableFile, read_text
 from arena.files.toml_tables import TomlTable, parse_toml
 from arena.files.value_tables import BadValue
@@ -62,6 +62,8 @@ def _read(path: Path) -> TomlTable:
 def _plan_error(problems: list[Problem]) -> PlanError:
     lines = []
     for problem in sorted(set(problems)):
-        where = "" if problem.line == NO_LINE else f"{problem.file}, line {problem.line}: "
+        where = (
+            "" if problem.line == NO_LINE else one_line(f"{problem.file}, line {problem.line}: ")
+        )
         lines.append(f"{where}{problem.cause} {problem.fix}".strip())
     return PlanError("\n".join(lines))
