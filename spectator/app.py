@@ -27,6 +27,7 @@ from arena.store.database import Store
 from arena.tools.endpoint import McpEndpoint
 from arena.tournament.hosting.manager import TournamentManager
 from spectator.http.guard import Guard
+from spectator.http.idempotency import Idempotency
 from spectator.http.mcp import McpDispatcher
 from spectator.http.rate_limits import RateLimits, ToolCallLimiter
 from spectator.http.responses import refusal
@@ -82,6 +83,7 @@ def _middleware(tools: McpEndpoint, settings: Settings, rates: RateLimits) -> li
         Middleware(McpDispatcher, tools),
         # For replays and records. A move's reply is not worth the time.
         Middleware(GZipMiddleware, minimum_size=16 * 1024, compresslevel=1),
+        Middleware(Idempotency),
     ]
     if not settings.cors_origins:
         return layers
@@ -90,7 +92,7 @@ def _middleware(tools: McpEndpoint, settings: Settings, rates: RateLimits) -> li
         allow_origins=settings.cors_origins,
         allow_methods=["*"],
         allow_headers=["*"],
-        expose_headers=["retry-after"],
+        expose_headers=["retry-after", "idempotent-replayed"],
     )
     return [other_sites, *layers]
 

@@ -54,7 +54,7 @@ class Guard:
                 self._check_origin(scope)
                 body = await _read_body(receive)
                 _check_depth(body)
-                receive = _replaying(body, receive)
+                receive = replaying(body, receive)
         except ClientDisconnect:
             return
         except ActionError as error:
@@ -115,7 +115,7 @@ def _check_depth(body: bytes) -> None:
         raise bad_payload(f"JSON may be nested at most {MAX_DEPTH} deep.")
 
 
-def _replaying(body: bytes, receive: Receive) -> Receive:
+def replaying(body: bytes, receive: Receive) -> Receive:
     unread: list[Message] = [{"type": "http.request", "body": body, "more_body": False}]
 
     async def replay() -> Message:

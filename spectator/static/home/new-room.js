@@ -1,7 +1,8 @@
 // The dialog that creates a room.
 
-import { get, post } from "../lib/api.js";
+import { get } from "../lib/api.js";
 import { h } from "../lib/dom.js";
+import { postOnce } from "../lib/unanswered.js";
 import { checkField, selectField, textField } from "../widgets/fields.js";
 import { formDialog } from "../widgets/request-form.js";
 import { gamePicker, TABLE_SIZES } from "./game-picker.js";
@@ -22,7 +23,7 @@ export async function newRoom(user) {
     picker.options(),
   ];
   const create = async (data) => {
-    const room = await post("/api/rooms", {
+    const room = await postOnce("/api/rooms", {
       name: data.get("name"),
       max_players: Number(data.get("max_players")),
       just_watch: data.has("just_watch"),

@@ -1,7 +1,8 @@
 // The dialog that creates a tournament.
 
-import { get, post } from "../lib/api.js";
+import { get } from "../lib/api.js";
 import { h } from "../lib/dom.js";
+import { postOnce } from "../lib/unanswered.js";
 import {
   cardsField,
   checkField,
@@ -54,7 +55,7 @@ export async function newTournament() {
   ];
   const create = async (data) => {
     const copies = ({ name }) => Array(Number(data.get(`entrant:${name}`))).fill(name);
-    const tournament = await post("/api/tournaments", {
+    const tournament = await postOnce("/api/tournaments", {
       name: data.get("name"),
       entrants: bots.flatMap(copies),
       format: data.get("format"),

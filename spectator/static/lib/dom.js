@@ -2,6 +2,7 @@
 // typed is markup.
 
 import { groupBy } from "./collections.js";
+import { holdUntil, keepHeld } from "./presses.js";
 
 const SVG = "http://www.w3.org/2000/svg";
 
@@ -49,9 +50,17 @@ export const h = (selector, ...args) => build((tag) => document.createElement(ta
 export const svg = (selector, ...args) =>
   build((tag) => document.createElementNS(SVG, tag), selector, args);
 
-/** Builds a button: button("Cancel", close), or with classes, button("Roll", roll, ".primary"). */
-export const button = (text, onclick, classes = "", props = {}) =>
-  h(`button${classes}`, { type: "button", onclick, ...props }, text);
+/**
+ * Builds a button: button("Cancel", close), or with classes, button("Roll", roll, ".primary"). If
+ * `run` returns a promise, the button takes no further press until that has settled.
+ */
+export function button(text, run, classes = "", props = {}) {
+  const onclick = (event) => {
+    const work = run(event);
+    if (work instanceof Promise) holdUntil(event.currentTarget, work);
+  };
+  return h(`button${classes}`, { type: "button", onclick, ...props }, text);
+}
 
 export const byId = (id) => document.getElementById(id);
 
@@ -73,6 +82,7 @@ function update(old, fresh) {
     if (!PRESERVED_ATTRIBUTES.has(name) && old.getAttribute(name) !== value)
       old.setAttribute(name, value);
   }
+  keepHeld(old);
   for (const name of Object.keys(old.vars ?? {})) {
     if (!(name in (fresh.vars ?? {}))) old.style.removeProperty(`--${name}`);
   }

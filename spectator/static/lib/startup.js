@@ -4,6 +4,7 @@ import { sleep } from "./api.js";
 import { byId, h, render } from "./dom.js";
 import { errorMessage, showConnection } from "./notice.js";
 import { applyTheme, currentTheme, themeNames } from "./themes.js";
+import { mentionUnanswered } from "./unanswered.js";
 
 const RETRY_MS = 2000;
 
@@ -11,6 +12,8 @@ byId("theme").onclick = () => {
   const names = themeNames();
   applyTheme(names[(names.indexOf(currentTheme()) + 1) % names.length]);
 };
+
+mentionUnanswered();
 
 export function setTitle(...parts) {
   document.title = [...parts.filter(Boolean), "Mortgage Arena"].join(" · ");

@@ -1,10 +1,21 @@
 // The page's one modal dialog, which on a phone is a sheet at the bottom of the screen.
 
 import { button, byId, h, render } from "../lib/dom.js";
+import { attempt } from "../lib/notice.js";
+import { shieldLastTap } from "../lib/presses.js";
 
 let current = null;
 
+// An open dialog has an entry in the history, so that Back closes it. Closing it any other way
+// leaves the entry, as going back then would cancel a move to another page; Back skips it later.
+addEventListener("popstate", ({ state }) => {
+  if (state?.dialog) return;
+  if (byId("dialog").open) closeDialog();
+  else history.back();
+});
+
 export function closeDialog() {
+  if (byId("dialog").open) shieldLastTap();
   current = null;
   byId("dialog").close();
 }
@@ -16,28 +27,35 @@ export function refreshDialog() {
   current.onRefresh?.();
 }
 
-/** Opens the dialog. `view()` returns the content, and is called again by every refresh. */
+/**
+ * Opens the dialog. `view()` returns the content, and is called again by every refresh. Returns a
+ * function that tells whether this content is still on show, which a slow answer must ask.
+ */
 export function openDialog(title, view, { wide = false, onRefresh } = {}) {
   const dialog = byId("dialog");
-  current = { view, onRefresh };
+  const opened = { view, onRefresh };
+  current = opened;
   byId("dialog-title").textContent = title;
   byId("dialog-body").replaceChildren();
   byId("dialog-close").onclick = closeDialog;
   dialog.classList.toggle("wide", wide);
-  dialog.onpointerdown = (event) => {
+  dialog.onclick = (event) => {
     // A stray tap outside must not throw away a half-filled form.
     if (event.target === dialog && !dialog.querySelector("form")) closeDialog();
   };
+  if (!history.state?.dialog) history.pushState({ dialog: true }, "");
   if (!dialog.open) dialog.showModal();
   refreshDialog();
   byId("dialog-title").focus();
+  shieldLastTap();
+  return () => current === opened && dialog.open;
 }
 
-/** Asks before something that cannot be undone. The button named `verb` runs `action`. */
+/** Asks before something that cannot be undone. The button named `verb` runs `action`, once. */
 export function confirmDialog(title, text, verb, action) {
   const confirm = () => {
     closeDialog();
-    action();
+    attempt(action);
   };
   openDialog(title, () => [
     h("p", text),

@@ -1,14 +1,15 @@
 // Forms that send one request.
 
 import { button, h } from "../lib/dom.js";
-import { errorMessage } from "../lib/notice.js";
+import { errorMessage, toast } from "../lib/notice.js";
+import { holdUntil } from "../lib/presses.js";
 import { closeDialog, openDialog, refreshDialog } from "./dialog.js";
 import { errorLine } from "./fields.js";
 
-/** A form that shows a refusal beside its button, and keeps what was typed. */
+/** A form that is sent once for one press, shows a refusal by its button, and keeps its text. */
 export class RequestForm {
-  #problem = "";
-  #sending = false;
+  /** Why the last press failed, or "". */
+  problem = "";
 
   /** `send(data, buttonValue)` gets the FormData; `redraw()` draws whatever holds the form. */
   constructor(send, redraw) {
@@ -18,40 +19,48 @@ export class RequestForm {
   view(fields, buttons, footClass = "") {
     return h(
       "form.stack",
-      { onsubmit: (event) => this.#submit(event) },
+      { onsubmit: submitOnce((event) => this.#submit(event)) },
       fields,
       h(".stack", { key: "foot", class: footClass }, [
-        errorLine(this.#problem),
+        errorLine(this.problem),
         h(".buttons", buttons),
       ]),
     );
   }
 
   async #submit(event) {
-    event.preventDefault();
-    if (this.#sending) return;
-    this.#sending = true;
-    this.#problem = "";
+    this.problem = "";
     try {
       await this.send(new FormData(event.target), event.submitter?.value);
     } catch (error) {
-      this.#problem = errorMessage(error);
+      this.problem = errorMessage(error);
     }
-    this.#sending = false;
     this.redraw();
   }
 }
+
+/** Returns a form's `onsubmit`, which runs the async `send` and holds the form's submit buttons. */
+export const submitOnce = (send) => (event) => {
+  event.preventDefault();
+  const buttons = [...event.target.elements].filter(({ type }) => type === "submit");
+  const work = send(event);
+  for (const each of buttons) holdUntil(each, work);
+};
 
 /**
  * Opens a RequestForm in the dialog. When `send` has worked the dialog closes, unless `send`
  * returns a function, which is called to open what comes next.
  */
 export function formDialog(title, fields, verb, send, options) {
-  const form = new RequestForm(async (data) => {
+  const sendAndClose = async (data) => {
     const next = await send(data);
     if (typeof next === "function") next();
-    else closeDialog();
-  }, refreshDialog);
+    else if (isOpen()) closeDialog();
+  };
+  const form = new RequestForm(sendAndClose, () => {
+    if (isOpen()) refreshDialog();
+    else if (form.problem) toast(form.problem, "bad");
+  });
   const buttons = () => [button("Cancel", closeDialog), h("button.primary", verb)];
-  openDialog(title, () => form.view(fields(), buttons(), "dialog-foot"), options);
+  const isOpen = openDialog(title, () => form.view(fields(), buttons(), "dialog-foot"), options);
 }

@@ -1,0 +1,58 @@
+// Keeps the id of each request that must not be done twice until it has an answer, across reloads.
+
+import { RequestError, request } from "./api.js";
+import { toast } from "./notice.js";
+import { stored } from "./storage.js";
+
+const UNSURE =
+  "No answer came, so this may or may not have gone through. Press again: it cannot happen twice.";
+export const ALREADY_DONE = "That had already gone through. It was not done twice.";
+
+const unanswered = stored("sessionStorage", "arena-unanswered", {});
+
+// Not randomUUID, which a page served over plain HTTP does not have.
+const freshId = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
+
+function keep(name, attempt) {
+  unanswered.set({ ...unanswered.get(), [name]: attempt });
+}
+
+/** Returns whether the last request of this name is still without an answer. */
+export const isUnanswered = (name) => Boolean(unanswered.get()[name]);
+
+/**
+ * Runs `send(id, earlier)`. If an earlier request of this `name` got no answer, `id` is its id and
+ * `earlier` is its `detail`. With no answer this time either, throws an error that is `unsure`.
+ */
+export async function sendOnce(name, send, detail = true) {
+  const earlier = unanswered.get()[name];
+  const attempt = earlier ?? { id: freshId(), detail };
+  keep(name, { ...attempt, page: location.pathname });
+  try {
+    const answer = await send(attempt.id, earlier?.detail);
+    keep(name, undefined);
+    return answer;
+  } catch (error) {
+    // Too many requests is an answer to this try, but says nothing of an earlier one.
+    if (error.status === 429 ? !earlier : !error.transient) keep(name, undefined);
+    if (!error.transient || error.status === 429) throw error;
+    throw Object.assign(new RequestError(UNSURE, error.status, error.code), { unsure: true });
+  }
+}
+
+/** Posts a request that makes something. Until it has an answer, another makes no second one. */
+export const postOnce = (path, body = {}) =>
+  sendOnce(path, async (id) => {
+    const { answer, headers } = await request("POST", path, body, { "Idempotency-Key": id });
+    if (headers.has("Idempotent-Replayed")) toast(ALREADY_DONE);
+    return answer;
+  });
+
+/** Says, once, that the page was left or reloaded while a request had no answer. */
+export function mentionUnanswered() {
+  for (const [name, attempt] of Object.entries(unanswered.get())) {
+    if (attempt?.page !== location.pathname) continue;
+    keep(name, { ...attempt, page: null });
+    toast("Your last press got no answer. Look whether it went through, or repeat it safely.");
+  }
+}

@@ -1,0 +1,60 @@
+"""A POST that is repeated with its Idempotency-Key makes nothing twice."""
+
+from concurrent.futures import ThreadPoolExecutor
+from uuid import uuid4
+
+import pytest
+
+
+def keyed():
+    return {"idempotency-key": str(uuid4())}
+
+
+def test_a_repeat_gets_the_first_answer_even_while_that_is_being_made(server):
+    host, key = server.host(), keyed()
+
+    def create(_):
+        return host.request("POST", "/api/rooms", {"name": "Friday"}, key)
+
+    with ThreadPoolExecutor(4) as pool:
+        answers = list(pool.map(create, range(4)))
+    assert len({answer.text for answer in answers}) == 1
+    assert sum("idempotent-replayed" in answer.headers for answer in answers) == 3
+    assert len(host.get("/api/me")["rooms"]) == 1
+
+
+def test_a_guest_gets_the_same_seat_and_its_cookie(server):
+    room, key = server.host().room(), keyed()
+    body = {"code": room["code"], "name": "Kim"}
+    first, again = (server.visitor().request("POST", "/api/rooms/join", body, key) for _ in "12")
+    assert again.json() == first.json()
+    assert first.json()["token"] in again.headers["set-cookie"]
+    assert again.headers.get_list("x-content-type-options") == ["nosniff"]
+
+
+def test_a_changed_repeat_is_refused_unless_the_first_failed(server):
+    host, key = server.host(), keyed()
+    assert host.request("POST", "/api/rooms", {"name": 1}, key).status_code == 400
+    assert host.request("POST", "/api/rooms", {"name": "One"}, key).status_code == 200
+    assert (
+        host.request("POST", "/api/rooms", {"name": "Two"}, key).json()["error"] == "already_done"
+    )
+    assert [room["name"] for room in host.get("/api/me")["rooms"]] == ["One"]
+
+
+def test_nobody_else_is_given_the_answer(server):
+    host, key = server.host(), keyed()
+    path = f"/api/rooms/{host.room()['id']}/invites"
+    assert "agent_key" in host.request("POST", path, {}, key).json()
+    assert server.host().request("POST", path, {}, key).status_code == 403
+    assert server.visitor().request("POST", path, {}, key).status_code == 401
+    guessable = server.visitor().request("POST", "/api/rooms/join", {}, {"idempotency-key": "1"})
+    assert "could be guessed" in guessable.json()["message"]
+
+
+@pytest.mark.parametrize("limit", ["KEPT_SECONDS", "KEPT_BYTES"])
+def test_answers_are_forgotten_by_age_and_by_size(server, monkeypatch, limit):
+    monkeypatch.setattr(f"spectator.http.idempotency.{limit}", 0)
+    host, key = server.host(), keyed()
+    made = {host.request("POST", "/api/rooms", {"name": "A"}, key).json()["id"] for _ in "12"}
+    assert len(made) == 2
