@@ -25,6 +25,7 @@ MIN_PASSWORD: Final = 8
 MAX_PASSWORD: Final = 1024
 
 _USERNAME: Final = re.compile(r"[\w.@+-]+( [\w.@+-]+)*")
+_MOST_PARTS: Final = 4  # characters that one accented letter can be typed as
 _LOCAL_HOST: Final = "(local host)"  # no user name has brackets, so nobody can sign up as it
 _HASHER: Final = PasswordHasher(time_cost=2, memory_cost=19 * 1024, parallelism=1)
 
@@ -39,8 +40,7 @@ class Accounts:
 
     async def sign_up(self, username: str, password: str) -> tuple[Account, str]:
         """Create an account, and return it with a token that is signed in to it."""
-        username = unicodedata.normalize("NFKC", username).strip()
-        if len(username) > MAX_USERNAME or not _USERNAME.fullmatch(username):
+        if not (username := _valid_username(username)):
             raise bad_payload(
                 f"A user name is 1 to {MAX_USERNAME} letters, digits, single spaces or . _ - + @"
             )
@@ -152,11 +152,21 @@ class Accounts:
 
 def username_key_of(username: str) -> str:
     """Return the form in which user names are compared, or "" for one that is not valid."""
-    name = unicodedata.normalize("NFKC", username).strip()
-    return name.casefold() if _USERNAME.fullmatch(name) else ""
+    return _valid_username(username).casefold()
+
+
+def _valid_username(typed: str) -> str:
+    """Return a user name in its normal form, or "" if it is not valid."""
+    # Normalising takes time by the square of the length, so the length is checked first.
+    if len(typed := typed.strip()) > _MOST_PARTS * MAX_USERNAME:
+        return ""
+    name = unicodedata.normalize("NFKC", typed).strip()
+    return name if len(name) <= MAX_USERNAME and _USERNAME.fullmatch(name) else ""
 
 
 def _matches(stored: str | None, password: str) -> bool:
+    if len(password) > MAX_PASSWORD:
+        return False
     try:
         # An unknown name costs as long as a wrong password.
         return _HASHER.verify(stored or _dummy_hash(), unicodedata.normalize("NFKC", password))

@@ -32,7 +32,7 @@ async def sign_up(request: Request) -> Response:
 
 async def sign_in(request: Request) -> Response:
     given = await read_body(request, Credentials)
-    rates, name = services(request).rates, username_key_of(given.username)[:100]
+    rates, name = services(request).rates, username_key_of(given.username)
     rates.spend("sign_in", address_of(request.scope))
     with rates.counting_mistakes("wrong_password", name, code="sign_in"):
         account, token = await services(request).accounts.sign_in(given.username, given.password)

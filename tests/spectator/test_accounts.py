@@ -1,3 +1,4 @@
+import unicodedata
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -65,6 +66,25 @@ def test_a_bad_sign_up_is_explained(server, username, password, status, said):
     answer = visitor.request("POST", "/api/accounts", {"username": username, "password": password})
     assert answer.status_code == status
     assert said in answer.json()["message"] and str(password) not in answer.text
+
+
+@pytest.mark.parametrize(("path", "status"), [("/api/sign-in", 401), ("/api/accounts", 400)])
+@pytest.mark.parametrize("field", ["username", "password"])
+def test_a_huge_text_is_refused_before_it_is_normalised(server, monkeypatch, path, status, field):
+    lengths, normalize = [0], unicodedata.normalize
+    monkeypatch.setattr(
+        unicodedata, "normalize", lambda form, s: lengths.append(len(s)) or normalize(form, s)
+    )
+    body = {"username": "ada", "password": "long enough", field: "a" + "\u0301\u0316" * 2000}
+    assert server.visitor().request("POST", path, body).status_code == status
+    assert max(lengths) < 100
+
+
+def test_the_longest_name_signs_in_with_its_accents_typed_apart(server):
+    host = server.host("\u1f82" * 40)
+    apart = unicodedata.normalize("NFD", host.username)
+    assert len(apart) == 160
+    assert sign_in(server.visitor(), f" {apart} ", host.password).status_code == 200
 
 
 def test_a_sign_in_runs_out(server, monkeypatch):
