@@ -1,4 +1,4 @@
-"""Connections, migrations and transactions, on SQLite or PostgreSQL."""
+"""Connections and transactions, on SQLite or PostgreSQL."""
 
 import logging
 import sqlite3
@@ -8,30 +8,25 @@ from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
-from alembic import command
-from alembic.config import Config
-from alembic.util import CommandError
 from sqlalchemy import URL, Connection, Engine, StaticPool, create_engine, event, exc, make_url
 from sqlmodel import Session
 
 from arena.engine.errors import ArenaError
 from arena.store.batched_writes import WriteBatcher
 from arena.store.errors import ConflictError, StorageError
+from arena.store.schema import SchemaError, migrate
 from arena.store.workers import DatabaseThreads
 
 T = TypeVar("T")
 log = logging.getLogger(__name__)
 
 POSTGRES_CONNECTIONS = 8
-MIGRATION_LOCK = 0x4D41  # any number that every server agrees on
 # A database that has gone quiet must become a refusal within seconds, not a hung request.
 POSTGRES_TIMEOUTS = {
     "connect_timeout": "5",
     "keepalives_idle": "5",
     "keepalives_interval": "2",
     "tcp_user_timeout": "10000",
-    # A frozen server must not keep its locks on rooms and leases.
-    "options": "-c idle_in_transaction_session_timeout=10s",
 }
 
 
@@ -49,10 +44,9 @@ class Store:
             raise ArenaError(
                 f"Cannot open the database {shown}: {_cause(error)}. Check --db or DATABASE_URL."
             ) from None
-        except CommandError:
-            raise ArenaError(
-                f"The database {shown} was written by a newer Mortgage Arena. Upgrade to open it."
-            ) from None
+        except SchemaError as error:
+            self._engine.dispose()
+            raise ArenaError(f"The database {shown} {error}") from None
         self._workers = DatabaseThreads(POSTGRES_CONNECTIONS if self.shared else 1)
         self._autocommit = self._engine
         if self.shared:
@@ -106,17 +100,11 @@ class Store:
             raise StorageError from None
 
     def _migrate(self) -> None:
-        config = Config()
-        config.set_main_option("script_location", "arena.store:migrations")
         with self._engine.begin() as connection:
-            # One process at a time, and all or nothing.
-            if self.shared:
-                connection.exec_driver_sql("SET LOCAL idle_in_transaction_session_timeout = 0")
-                connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({MIGRATION_LOCK})")
-            else:
-                connection.exec_driver_sql("BEGIN IMMEDIATE")
-            config.attributes["connection"] = connection
-            command.upgrade(config, "head")
+            migrate(connection)
+        if not self.shared:  # only now, since it changes a file that might not have been ours
+            with self._engine.connect() as connection:
+                connection.exec_driver_sql("PRAGMA journal_mode=WAL")
 
 
 def _transaction(engine: Engine, work: Callable[..., T], *arguments: Any) -> T:
@@ -163,7 +151,8 @@ def _sqlite(url: URL) -> Engine:
     if url.database and url.database != ":memory:":
         path = Path(url.database).expanduser()
         path.parent.mkdir(parents=True, exist_ok=True)
-        path.touch(mode=0o600)  # it holds live seeds and password hashes
+        if not path.exists():
+            path.touch(mode=0o600)  # it holds live seeds and password hashes
         url = url.set(database=str(path))
     engine = create_engine(
         url,
@@ -175,7 +164,7 @@ def _sqlite(url: URL) -> Engine:
 
     @event.listens_for(engine, "connect")
     def configure(connection: Any, _record: object) -> None:
-        for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON"):
+        for pragma in ("synchronous=FULL", "foreign_keys=ON"):
             connection.execute(f"PRAGMA {pragma}")
 
     return engine
@@ -183,10 +172,22 @@ def _sqlite(url: URL) -> Engine:
 
 def _postgres(url: URL) -> Engine:
     try:
-        return create_engine(
+        engine = create_engine(
             url, pool_size=POSTGRES_CONNECTIONS, pool_pre_ping=True, hide_parameters=True
         )
     except ImportError:
         raise ArenaError(
             'PostgreSQL needs the extra "postgres": in the checkout, run pip install ".[postgres]"'
         ) from None
+    if "options" not in url.query:  # an operator's own settings win
+        event.listen(engine, "connect", _limit_idle_transactions)
+    return engine
+
+
+def _limit_idle_transactions(connection: Any, _record: object) -> None:
+    """Keep a frozen server from holding its locks on rooms and leases.
+
+    It is a statement because PgBouncer refuses a connection that brings settings with it.
+    """
+    connection.execute("SET idle_in_transaction_session_timeout = '10s'")
+    connection.commit()
