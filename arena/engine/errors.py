@@ -43,6 +43,8 @@ class ActionError(ArenaError):
         self.message = message  # for agents
         self.details = details or Message(message)
         self.field = field  # the payload field at fault, outermost first
+        self.short: tuple[str, int] | None = None  # a party, and the cents that it lacks
+        self.advice: Any = None  # on how to raise them, once the refusal is to be shown
 
     def __str__(self) -> str:
         return self.message

@@ -94,7 +94,7 @@ def decision_of(table: Table, seat: str) -> Decision | None:
     return None
 
 
-def _kind_of(table: Table, seat: str, type: object) -> ActionKind:
+def kind_of(table: Table, seat: str, type: object) -> ActionKind:
     """Find the action that a type means, however it is spelt, or refuse it."""
     rules = table.rules
     name = type if isinstance(type, str) else ""
@@ -116,7 +116,7 @@ def _kind_of(table: Table, seat: str, type: object) -> ActionKind:
     )
 
 
-def _why_closed(table: Table, player: Player, kind: ActionKind) -> tuple[str, Message] | None:
+def why_closed(table: Table, player: Player, kind: ActionKind) -> tuple[str, Message] | None:
     """Return the code and message that refuse this kind of action now, whatever its payload."""
     state = table.state
     turn = state.turn
@@ -152,10 +152,10 @@ def plan(table: Table, seat: str, type: object, payload: Any) -> tuple[ActionKin
         )
     kind = table.rules.actions.get(type) if isinstance(type, str) else None
     if kind is None or kind.when == "host" or seat == HOST:
-        kind = _kind_of(table, seat, type)
+        kind = kind_of(table, seat, type)
     player = state.seats.get(seat)
     if player is not None:
-        closed = _why_closed(table, player, kind)
+        closed = why_closed(table, player, kind)
         if closed is not None:
             raise refusal_for(*closed)
     elif seat != HOST:
@@ -192,7 +192,7 @@ def allows(table: Table, seat: str, type: str, payload: Any = None) -> bool:
 
 def examples(table: Table, player: Player, kind: ActionKind) -> Iterator[Json]:
     """Yield payloads with which an action succeeds now: none exactly when it is not legal."""
-    if table.state.ending is not None or kind.when == "host" or _why_closed(table, player, kind):
+    if table.state.ending is not None or kind.when == "host" or why_closed(table, player, kind):
         return
     for payload in [{}] if kind.examples is None else kind.examples(table, player):
         try:

@@ -7,9 +7,17 @@ from hashlib import sha256
 from typing import Any, Final
 
 from arena.engine import referee
+from arena.engine.advice.raising import with_advice
 from arena.engine.base.game_end import standings
 from arena.engine.base.turns.standing_orders import routine_move
-from arena.engine.errors import SetupError, bad_payload, did_you_mean, not_allowed, quoted
+from arena.engine.errors import (
+    ActionError,
+    SetupError,
+    bad_payload,
+    did_you_mean,
+    not_allowed,
+    quoted,
+)
 from arena.engine.model.chance import BranchChance, Chance
 from arena.engine.model.definition import Definition, Json
 from arena.engine.model.parties import Player
@@ -136,7 +144,10 @@ class Game:
     def apply(self, seat: str, type: str, payload: object = None) -> list[Json]:
         """Play an action and return its events. A refusal raises ActionError, changing nothing."""
         table = self.table
-        self._last = referee.apply(table, seat, type, payload)
+        try:
+            self._last = referee.apply(table, seat, type, payload)
+        except ActionError as error:
+            raise with_advice(table, seat, type, error) from None
         if self.keeps_log:
             version = self._acted[seat] = table.state.version
             self._log.append((version, table.events))

@@ -9,6 +9,7 @@ from arena import ActionError, load_game, testing
 BROWN = ["mediterranean-ave", "baltic-ave"]  # $60 each, houses $50
 ORANGE = ["st-james-place", "tennessee-ave", "new-york-ave"]  # $560 together, houses $100
 BLUE = ["park-place", "boardwalk"]  # $750 together, houses $200
+GAMES = ["mortgage", "classic", "speed", "roundabout", "orbits", "pocket", "ultimate"]
 
 game_called = cache(load_game)
 

@@ -9,9 +9,7 @@ from arena import Game
 from arena.testing import InvariantError, check_invariants, play_randomly
 from arena.testing.audit import audit
 from benchmarks.fuzz import MODULES, dealt
-from tests.engine.helpers import do, floated, game_called, scenario
-
-GAMES = ["mortgage", "classic", "speed", "roundabout", "orbits", "pocket", "ultimate"]
+from tests.engine.helpers import GAMES, do, floated, game_called, scenario
 
 
 @pytest.mark.parametrize("finance", [False, True], ids=["as-shipped", "with-finance"])

@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 from arena import ActionError, Game, load_game
-from arena.play.presentation.for_people import refusal_for_people, warnings_for_people
+from arena.play.presentation.for_people import refusal_for_people, state_for_people
 from arena.testing import random_action, scenario
 from arena.testing.fuzzing import wild_payload
 
@@ -21,21 +21,21 @@ def refusal_of(game, seat, type, payload=None):
 
 
 def test_a_refusal_holds_its_facts_and_is_worded_for_each_reader():
-    game = scenario(players=["Ada", "Bob"], cash={"p1": 55}, dice=[(1, 2)], options=EVERYTHING)
+    position = {"cash": {"p1": 55}, "owns": {"p1": ["boardwalk"]}, "dice": [(1, 2)]}
+    game = scenario(players=["Ada", "Bob"], **position)
     game.apply("p1", "roll_dice")
     for_agents, for_people = refusal_of(game, "p1", "buy_property")
-    ways = ["mortgage", "sell_buildings", "take_loan", "refinance", "propose_trade"]
-    assert (
-        for_agents == f"baltic-ave takes $60 and p1 has $55. Raise $5 first by {' or '.join(ways)}."
+    assert for_agents == (
+        "baltic-ave takes $60 and p1 has $55. Raise $5 first by take_loan (up to $360) or "
+        "propose_trade (up to $400, if accepted)."
     )
-    assert for_people == {
-        "field": [],
-        "facts": {"what": "baltic-ave", "amount": 60, "party": "p1", "cash": 55, "short": 5}
-        | {"ways": ways},
-        "cause": "Baltic Ave takes $60 and you have $55.",
-        "suggestion": "Raise $5 first by mortgaging, selling buildings, borrowing, refinancing "
-        "or trading.",
-    }
+    facts = {"what": "baltic-ave", "amount": 60, "party": "p1", "cash": 55, "short": 5}
+    assert for_people["facts"].items() >= facts.items()
+    assert for_people["cause"] == "Baltic Ave takes $60 and you have $55."
+    assert for_people["suggestion"] == (
+        "Raise $5 first by borrowing (up to $360) or selling to a rival (up to $400, if accepted)."
+    )
+    assert for_people["advice"]["closed"] == [{"type": "refinance", "why": "You have no loan."}]
 
 
 def test_the_field_at_fault_is_named_apart_from_the_sentence():
@@ -57,8 +57,8 @@ def test_warnings_and_previews_have_names():
     owns = {"p2": ["baltic-ave"]}
     game = scenario(players=["Ada", "Bob"], cash={"p1": 1}, owns=owns, dice=[(1, 2)])
     game.apply("p1", "roll_dice")
-    assert warnings_for_people(game.table, "p1") == [
-        "ending this turn bankrupts you: raise $3 first by borrowing, refinancing or trading"
+    assert state_for_people(game.table, "p1")["warnings"] == [
+        "ending this turn bankrupts you: no move raises the missing $3 now"
     ]
     offer = {"to": "p1", "give": {"properties": ["baltic-ave"]}}
     assert "for_people" not in game.dry_run("p2", "propose_trade", offer)

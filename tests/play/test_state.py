@@ -206,7 +206,7 @@ def test_a_seat_that_cannot_cover_a_loan_is_shown_how_to_refinance_it():
     do(game, "p1", "take_loan", amount=360, term=5, autopay=False)
     idle(game, 8)
     state = game.state("p1", "brief")
-    assert state["warnings"][0].endswith("what falls due (L1) can be refinanced for up to $360")
+    assert "raise $78.01 first by refinance (up to $376.85)" in state["warnings"][0]
     example = {"loans": ["L1"], "amount": 360, "term": 5}
     assert {"type": "refinance", "examples": [example]} in state["legal_actions"]
     assert state["you"]["can_borrow"] == 0

@@ -3,15 +3,12 @@
 from arena.engine.base.auctions import continue_auction
 from arena.engine.base.game_end import end_game
 from arena.engine.base.trades.offers import close_offers_of
-from arena.engine.errors import Message
 from arena.engine.ledger.assets import move_asset
 from arena.engine.ledger.cash import move_cash
 from arena.engine.ledger.claims import drop_claims, owed_by, shortfall
 from arena.engine.ledger.items import move_item
-from arena.engine.ledger.payments import ways_to_raise
 from arena.engine.ledger.permissions import each_actor
 from arena.engine.model.definition import Json
-from arena.engine.model.money import dollars
 from arena.engine.model.parties import Party, Player
 from arena.engine.model.pending import Decision
 from arena.engine.registry.actions import Action, ActionKind, Effect
@@ -80,28 +77,6 @@ def shortfall_after_sales(table: Table, party: Party) -> int:
     trial = table.public_copy()
     trial.fire("short_of_cash", trial.party(party.id))
     return shortfall(trial, trial.party(party.id))
-
-
-def warnings(table: Table, player: Player) -> list[Message]:
-    """Say what ending the turn would do to the player, and to each party that they decide for."""
-    found = []
-    turn = "this turn" if table.state.turn.seat == player.id else "your next turn"
-    for party in table.run_by(player):
-        short = shortfall(table, party)
-        if not short:
-            continue
-        facts: Json = {"party": party.id, "short": dollars(short)}
-        if not shortfall_after_sales(table, party):
-            whose = "your" if party is player else "{party}'s"
-            cause = f"ending {turn} forces sales to raise {whose} {{short:money}} shortfall"
-            found.append(Message(cause, "", facts))
-            continue
-        fate = "bankrupts you" if party is player else "makes {party} " + party.kind.out
-        advice = "".join([f"; {words}" for words in table.fire("advice", party)])
-        facts |= {"ways": ways_to_raise(table), "advice": advice}
-        fix = "raise {short:money} first by {ways:ways}{advice}"
-        found.append(Message(f"ending {turn} {fate}:", fix, facts))
-    return found
 
 
 def _raise_by_default(table: Table, player: Player, decision: Decision) -> list[Action]:

@@ -1,9 +1,8 @@
 """The mortgages and sales that raise a debtor's shortfall when their turn ends."""
 
-from arena.engine.finance.mortgages import mortgage_deeds, mortgageable
-from arena.engine.finance.selling_buildings import plan_sale, refund, sellable
+from arena.engine.finance.mortgages import cheapest_to_mortgage, mortgage_deeds
+from arena.engine.finance.selling_buildings import cheapest_to_sell, plan_sale
 from arena.engine.ledger.claims import shortfall
-from arena.engine.model.deeds import mortgage_value
 from arena.engine.model.definition import Json, Tile
 from arena.engine.model.parties import Party
 from arena.engine.payloads import ids_of
@@ -13,22 +12,11 @@ from arena.engine.table import Table
 
 
 def _deeds_to_mortgage(table: Table, party: Party, short: int) -> list[Tile]:
-    free = mortgageable(table, party) if table.options["mortgages"] else []
-    free.sort(key=mortgage_value)
-    for taken, tile in enumerate(free):
-        if short <= 0:
-            return free[:taken]
-        short -= mortgage_value(tile)
-    return free
+    return cheapest_to_mortgage(table, party, short) if table.options["mortgages"] else []
 
 
 def _building_to_sell(table: Table, party: Party) -> Tile | None:
-    cheapest, least = None, 0
-    for tile in sellable(table, party) if table.options["sell_buildings"] else []:
-        amount = refund(table, tile, table.deeds.level[tile.index] - 1)
-        if cheapest is None or amount < least:
-            cheapest, least = tile, amount
-    return cheapest
+    return cheapest_to_sell(table, party) if table.options["sell_buildings"] else None
 
 
 def force_sales(table: Table, party: Party) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from arena.engine.errors import Wording
 from arena.engine.ledger.deals import Deal
 from arena.engine.ledger.payments import need_cash, pay
-from arena.engine.ledger.permissions import acting_for, each_actor, need_deeds
+from arena.engine.ledger.permissions import acting_field, acting_for, each_actor, need_deeds
 from arena.engine.model.deeds import mortgage_value
 from arena.engine.model.definition import Json, Tile
 from arena.engine.model.messages import refusal
@@ -82,6 +82,29 @@ def mortgageable(table: Table, party: Party) -> list[Tile]:
     return [t for t in held if not deeds.mortgaged[t.index] and not deeds.built_in_group(t)]
 
 
+def cheapest_to_mortgage(table: Table, party: Party, short: int) -> list[Tile]:
+    """Return the cheapest deeds whose mortgages raise this much, or all if they do not."""
+    free = sorted(mortgageable(table, party), key=mortgage_value)
+    for taken, tile in enumerate(free):
+        if short <= 0:
+            return free[:taken]
+        short -= mortgage_value(tile)
+    return free
+
+
+def _mortgages_to_raise(table: Table, player: Player, party: Party, short: int) -> Iterator[Json]:
+    free = mortgageable(table, party)
+    if not free:
+        held = table.deeds.held_by(party.id)
+        built = any(table.deeds.built_in_group(tile) for tile in held)
+        which = "free of a mortgage and of buildings in its group" if built else "left to mortgage"
+        raise refusal(f"{{party:Has}} no deed {which if held else 'to mortgage'}.", party=party.id)
+    alone = sorted([tile for tile in free if mortgage_value(tile) >= short], key=mortgage_value)
+    for tiles in (alone[:1], cheapest_to_mortgage(table, party, short), free):
+        if tiles:
+            yield {"properties": ids_of(tiles)} | acting_field(party)
+
+
 def _charge_interest_on_trade(table: Table, offer: Offer, deal: Deal) -> None:
     for _, taker, tile in deal.deeds:
         if table.deeds.mortgaged[tile.index]:
@@ -113,6 +136,7 @@ _ACTIONS = (
         _mortgages,
         raises_cash=True,
         gerund="mortgaging",
+        raising=_mortgages_to_raise,
     ),
     ActionKind("unmortgage", "Repay it plus 10%.", _plan_unmortgage, _DEEDS, _redemptions),
 )

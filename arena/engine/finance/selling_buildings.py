@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from arena.engine.base.building import BuildingPlan, peers
+from arena.engine.ledger.claims import cash_after_claims
 from arena.engine.ledger.payments import pay
-from arena.engine.ledger.permissions import acting_for, each_actor, need_deeds
+from arena.engine.ledger.permissions import acting_field, acting_for, each_actor, need_deeds
 from arena.engine.model.definition import Json, Tile
 from arena.engine.model.messages import refusal
 from arena.engine.model.money import percent_of
@@ -109,6 +110,31 @@ def sellable(table: Table, party: Party) -> list[Tile]:
     return highest
 
 
+def cheapest_to_sell(table: Table, party: Party) -> Tile | None:
+    """Return the deed whose next sale of one building brings least, if any can be sold."""
+    cheapest, least = None, 0
+    for tile in sellable(table, party):
+        amount = refund(table, tile, table.deeds.level[tile.index] - 1)
+        if cheapest is None or amount < least:
+            cheapest, least = tile, amount
+    return cheapest
+
+
+def _sales_to_raise(table: Table, player: Player, party: Party, short: int) -> Iterator[Json]:
+    level = table.deeds.level
+    built = [tile for tile in table.deeds.held_by(party.id) if level[tile.index]]
+    if not built:
+        raise refusal("{party:Has} no building.", party=party.id)
+    trial = table.public_copy()
+    seller = trial.party(party.id)
+    goal = cash_after_claims(trial, seller) + short
+    while cash_after_claims(trial, seller) < goal and (tile := cheapest_to_sell(trial, seller)):
+        plan_sale(trial, seller, {tile: 1})()
+    enough = {t.id: n for t in built if (n := level[t.index] - trial.deeds.level[t.index])}
+    for counts in (enough, {t.id: level[t.index] for t in built}):
+        yield {"properties": counts} | acting_field(party)
+
+
 def _single_sales(table: Table, player: Player) -> Iterator[Json]:
     for party, acting in each_actor(table, player):
         for tile in sellable(table, party):
@@ -125,6 +151,7 @@ _SELL = ActionKind(
     _single_sales,
     raises_cash=True,
     gerund="selling buildings",
+    raising=_sales_to_raise,
 )
 
 

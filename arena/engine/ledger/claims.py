@@ -66,6 +66,17 @@ def owed_by(table: Table, party: Party) -> int:
     return owed
 
 
+def cash_after_claims(table: Table, party: Party) -> int:
+    """Return what a party can spend, which is below zero while it has claims open."""
+    return party.cash - owed_by(table, party)
+
+
+def cash_after_turn(table: Table, party: Party) -> int:
+    """Return what would be left once its claims and all that falls due this turn were paid."""
+    falling_due: int = sum(table.fire("falling_due", party))
+    return cash_after_claims(table, party) - falling_due
+
+
 def shortfall(table: Table, party: Party) -> int:
     """Return the cash that a party lacks for its claims and all that falls due this turn."""
     due = (owed_by(table, party) if table.state.claims else 0) - party.cash

@@ -1,9 +1,9 @@
 """Paying, charging and fining. What a payer cannot cover becomes a claim."""
 
 from arena.engine.ledger.cash import move_cash
-from arena.engine.ledger.claims import settle_claims
+from arena.engine.ledger.claims import owed_by, settle_claims
 from arena.engine.model.definition import Tile
-from arena.engine.model.messages import refusal
+from arena.engine.model.messages import lacking, refusal
 from arena.engine.model.money import dollars, split
 from arena.engine.model.parties import POOL, Party
 from arena.engine.model.pending import Claim
@@ -50,22 +50,19 @@ def fine(table: Table, payer: Party, amount: int, reason: str) -> None:
     charge(table, payer, payee, amount, reason)
 
 
-def ways_to_raise(table: Table) -> list[str]:
-    """Return the types of action that raise cash in this game."""
-    return [kind.type for kind in table.rules.actions.values() if kind.raises_cash]
-
-
 def need_cash(table: Table, party: Party, amount: int, what: str) -> None:
     """Refuse the action unless the party has this much. `what` names the expense."""
     if amount > party.cash:
-        raise refusal(
-            "{what:tile} takes {amount:money} and {party:has} {cash:money}.",
-            "Raise {short:money} first by {ways:ways}.",
+        owed = owed_by(table, party)
+        error = refusal(
+            "{what:tile} takes {amount:money} and {party:has} {cash:money}"
+            + (", with {owed:money} to pay first." if owed else "."),
+            "",
             "insufficient_funds",
             what=what,
             amount=dollars(amount),
             party=party.id,
             cash=dollars(party.cash),
-            short=dollars(amount - party.cash),
-            ways=ways_to_raise(table),
+            owed=dollars(owed),
         )
+        raise lacking(error, party.id, amount + owed - party.cash)

@@ -3,9 +3,8 @@
 from collections.abc import Iterable, Iterator
 
 from arena.engine.ledger.claims import owed_by
-from arena.engine.ledger.payments import ways_to_raise
 from arena.engine.model.definition import Json, Tile
-from arena.engine.model.messages import refusal
+from arena.engine.model.messages import lacking, refusal
 from arena.engine.model.money import dollars
 from arena.engine.model.parties import Party, Player
 from arena.engine.table import Table
@@ -35,10 +34,15 @@ def acting_for(player: Player, party: Party | None = None) -> Party:
     return party
 
 
+def acting_field(party: Party) -> Json:
+    """Return the part of a payload that names the party to act for; none for a player."""
+    return {party.kind.field: party.id} if party.kind.field else {}
+
+
 def each_actor(table: Table, player: Player) -> Iterator[tuple[Party, Json]]:
     """Yield each party that a player may act for, with the part of a payload that says so."""
     for party in table.run_by(player):
-        yield party, {} if party is player else {party.kind.field: party.id}
+        yield party, acting_field(party)
 
 
 def need_deeds(table: Table, party: Party, tiles: Iterable[Tile]) -> None:
@@ -60,10 +64,7 @@ def need_no_claim(table: Table, player: Player, what: str) -> None:
     """Refuse a player who has a claim open. `what` names the action."""
     owed = owed_by(table, player)
     if owed:
-        raise refusal(
-            "You cannot {what} while you owe {owed:money}.",
-            "Raise it first by {ways:ways}.",
-            what=what,
-            owed=dollars(owed),
-            ways=ways_to_raise(table),
+        error = refusal(
+            "You cannot {what} while you owe {owed:money}.", what=what, owed=dollars(owed)
         )
+        raise lacking(error, player.id, owed)

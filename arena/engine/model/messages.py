@@ -17,15 +17,21 @@ def _money(amount: float) -> str:
     return usd(cents(amount))
 
 
+def way_text(how: str, way: dict[str, Any]) -> str:
+    """Name one way to raise money, with the most that it raises."""
+    return f"{how} (up to {_money(way['most'])}{', if accepted' if way['if_accepted'] else ''})"
+
+
 # The types that a fact can have, as in {tile:tile}, and how an agent is told each.
 _AS_AGENTS_READ: Final[dict[str, Callable[[Any], str]]] = {
     "money": _money,
     "party": str,
     "has": "{} has".format,
+    "Has": "{} has".format,  # at the start of a sentence
     "seats": ", ".join,
     "tile": str,
     "tiles": ", ".join,
-    "ways": " or ".join,  # types of action
+    "ways": lambda ways: " or ".join([way_text(way["type"], way) for way in ways]),
     "words": str,
 }
 
@@ -33,6 +39,12 @@ _AS_AGENTS_READ: Final[dict[str, Callable[[Any], str]]] = {
 def send(what: str) -> Wording:
     """Ask for a value: an agent sends it, a person types it and an author writes it."""
     return Wording(f"Send {what}", f"Type {what}", f"Write {what}")
+
+
+def joined(phrase: str | Wording, more: str) -> Wording:
+    """Return a phrase, which may be empty, with more words after it for every reader."""
+    own = phrase[:2] if isinstance(phrase, Wording) else (phrase, phrase)
+    return Wording(*[f"{words} {more}".lstrip() for words in own])
 
 
 def told_to_agents(message: Message) -> str:
@@ -73,3 +85,9 @@ def refusal(
     A fact's type follows its name: {seat:party}, {tile:tile}, {tiles:tiles}, {amount:money}.
     """
     return refusal_for(code, Message(cause, fix, facts))
+
+
+def lacking(error: ActionError, party: str, short: int) -> ActionError:
+    """Mark a refusal as one for lack of cents, so that advice is added when it is shown."""
+    error.short = (party, short)
+    return error

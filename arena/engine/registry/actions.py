@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, Final, Literal
 
 from arena.engine.model.definition import Json
-from arena.engine.model.parties import Player
+from arena.engine.model.parties import Party, Player
 from arena.engine.model.state import AnyTable
 from arena.engine.registry.fields import Field
 
@@ -13,6 +13,7 @@ HOST: Final = "host"  # the seat under which the host's and the clock's actions 
 
 Effect = Callable[[], None]
 Examples = Callable[[AnyTable, Player], Iterable[Json]]
+Raising = Callable[[AnyTable, Player, Party, int], Iterable[Json]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,3 +50,7 @@ class ActionKind:
     out_of_order: bool = False  # open to every seat under strict_order
     secret: tuple[str, ...] = ()  # fields that nobody else may see
     gerund: str = ""  # how a person is told to raise cash by it: "borrowing"
+    # With raises_cash: (table, player, party, cents short) -> payloads for advice to try, among
+    # them one that is just enough and one that raises most. It refuses to say why there is none,
+    # and gives none where the action is no way for that party. None tries the examples.
+    raising: Raising | None = None

@@ -18,6 +18,7 @@ HOOKS: Final = {
     "short_of_cash": "(table, party): sell or mortgage what it holds until it can pay",
     "way_to_raise": "(table, party, acting) -> a default Action to find the cash, or None",
     "advice": "(table, party) -> words to add to the warning that it is short, or None",
+    "warnings": "(table, party) -> [Message] on dangers ahead for it, or None",
     "requests": "(table) -> [Decision] for answers that seats owe, such as votes",
     "request_closed": "(table, id, how): the host or the clock closed one of the `requests`",
     "default": "(table, player, decision) -> [Action] to try before the base game's default",

@@ -1,9 +1,9 @@
 """A dry run: what an action would change, worked out on a copy that knows no secret."""
 
-from arena.engine import referee
-from arena.engine.base.bankruptcy import warnings
-from arena.engine.base.trades.terms import deal_of
-from arena.engine.errors import Message
+from arena.engine.advice.raising import for_debts, with_advice
+from arena.engine.advice.trial import accept_new_offer, try_out
+from arena.engine.advice.warnings import warnings
+from arena.engine.errors import ActionError, Message
 from arena.engine.ledger.net_worth import net_worth
 from arena.engine.model.chance import NeedsChanceError
 from arena.engine.model.definition import Json
@@ -33,15 +33,15 @@ def dry_run(table: Table, seat: str, type: str, payload: object, for_people: boo
 
     With `for_people`, those are also given in a person's words, under that key.
     """
-    trial = table.public_copy()
     try:
-        referee.apply(trial, seat, type, payload)
+        trial = try_out(table, seat, type, payload)
+    except ActionError as error:
+        raise with_advice(table, seat, type, error) from None
     except NeedsChanceError:
         return {"changes": {}, "depends_on_chance": True}
     report: Json = {"log": lines_for(trial, seat, trial.events)}
     their_log = PreviewFormatter(trial, seat).log(trial.events) if for_people else []
-    if trial.state.offers and trial.state.offers[-1] not in table.state.offers:
-        deal_of(trial, trial.state.offers[-1]).carry_out(trial)
+    if accept_new_offer(table, trial):
         report["if_accepted"] = True
     if table.state.auction is not None and type != "pass_auction":
         report["secret_ceilings_ignored"] = True
@@ -49,7 +49,7 @@ def dry_run(table: Table, seat: str, type: str, payload: object, for_people: boo
     if player.out or seat in trial.state.resigning:
         warned = [Message("this bankrupts you")]
     else:
-        warned = warnings(trial, player) if trial.state.ending is None else []
+        warned = [] if trial.state.ending else warnings(trial, player, for_debts(trial, player))
     warned = [*trial.warnings, *warned]
     report["warnings"] = list(map(told_to_agents, warned))
     if for_people:

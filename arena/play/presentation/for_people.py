@@ -1,9 +1,12 @@
 """Words refusals, warnings and previews for a person: with names, and no tool or id."""
 
-from arena.engine.base.bankruptcy import warnings
+from arena.engine.advice.raising import Advice, for_debts, for_purchases, summary
+from arena.engine.advice.warnings import warnings
 from arena.engine.errors import ActionError, Message, Wording
 from arena.engine.model.definition import Json
+from arena.engine.model.messages import way_text
 from arena.engine.table import Table
+from arena.play.presentation.advice import advice_json
 from arena.play.presentation.log import EventFormatter
 
 
@@ -25,6 +28,10 @@ class PersonFormatter(EventFormatter):
             return cause, fix
         return self.vformat(cause, (), message.facts), self.vformat(fix, (), message.facts)
 
+    def advice(self, advice: Advice) -> Json:
+        """Return advice as agents get it, with its reasons and a summary in a person's words."""
+        return advice_json(advice, self.sentence) | {"text": f"{self.sentence(summary(advice))}."}
+
     def log(self, events: list[Json]) -> list[str]:
         """Return the events' lines in the log."""
         return [_capital(line) for line in map(self.line, events) if line]
@@ -35,11 +42,17 @@ class PersonFormatter(EventFormatter):
     def as_has(self, party: str) -> str:
         return "you have" if party == self.seat else f"{self.as_party(party)} has"
 
+    def as_Has(self, party: str) -> str:
+        return "You have" if party == self.seat else self.as_has(party)
+
     def as_seats(self, ids: list[str]) -> str:
         return ", ".join(map(self.as_party, ids))
 
-    def as_ways(self, types: list[str]) -> str:
-        *others, last = [self.table.rules.actions[t].gerund or self.as_words(t) for t in types]
+    def as_ways(self, ways: list[Json]) -> str:
+        actions = self.table.rules.actions
+        *others, last = [
+            way_text(actions[way["type"]].gerund or self.as_words(way["type"]), way) for way in ways
+        ]
         return f"{', '.join(others)} or {last}" if others else last
 
 
@@ -56,15 +69,23 @@ def refusal_for_people(table: Table | None, seat: str, error: ActionError) -> Js
     cause, fix = _capital(_for_people(cause)), _for_people(fix)  # before any name goes in
     if table is not None:  # until the game starts, no refusal has facts
         cause, fix = PersonFormatter(table, seat).parts(Message(cause, fix, facts))
-    return {"field": list(error.field), "facts": facts or {}, "cause": cause, "suggestion": fix}
+    told = {"field": list(error.field), "facts": facts or {}, "cause": cause, "suggestion": fix}
+    if table is not None and error.advice is not None:
+        told["advice"] = PersonFormatter(table, seat).advice(error.advice)
+    return told
 
 
-def warnings_for_people(table: Table, seat: str) -> list[str]:
-    """Return the seat's warnings, as its state gives them to agents."""
+def state_for_people(table: Table, seat: str) -> Json:
+    """Return the parts of the seat's full state that are words, as a person is told them."""
     player = table.state.seats[seat]
     if table.state.ending is not None or player.out:
-        return []
-    return list(map(PersonFormatter(table, seat).sentence, warnings(table, player)))
+        return {}
+    words = PersonFormatter(table, seat)
+    debts = for_debts(table, player)
+    return {
+        "warnings": list(map(words.sentence, warnings(table, player, debts))),
+        "advice": list(map(words.advice, debts + for_purchases(table, player))),
+    }
 
 
 def _for_people(phrase: str | Wording) -> str:

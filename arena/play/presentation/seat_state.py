@@ -4,12 +4,14 @@ from itertools import islice
 from typing import Final
 
 from arena.engine import referee
-from arena.engine.base.bankruptcy import warnings
+from arena.engine.advice.raising import for_debts, for_purchases
+from arena.engine.advice.warnings import warnings
 from arena.engine.base.turns.standing_orders import woken_for
 from arena.engine.model.definition import Json
 from arena.engine.model.messages import told_to_agents
 from arena.engine.model.parties import Player
 from arena.engine.table import Table
+from arena.play.presentation.advice import advice_json
 
 DETAILS: Final = ("brief", "standard", "full")
 _MOST_EXAMPLES: Final = 120  # at full detail, for actions that name tiles one by one
@@ -141,7 +143,10 @@ def seat_state(
     me = public["players"][player.place]
     wide = detail != "brief"
     live = table.state.ending is None
-    warned = warnings(table, player) if live and not player.out else []
+    playing = live and not player.out
+    debts = for_debts(table, player) if playing else []
+    warned = warnings(table, player, debts) if playing else []
+    advice = debts + for_purchases(table, player) if detail == "full" else debts
     shown = {"status": status(table, seat), "state_version": public["version"]}
     parts = {
         "round": public["round"],
@@ -164,7 +169,8 @@ def seat_state(
         "recent_log": log,
         "table_talk": talk,
         "warnings": list(map(told_to_agents, warned)),
-        "legal_actions": legal_actions(table, player, detail == "full", bool(warned)),
+        "advice": [advice_json(each, brief=not wide) for each in advice],
+        "legal_actions": legal_actions(table, player, detail == "full", bool(debts)),
         "standings": public["standings"],
         "ended_because": public["ending"],
     }

@@ -3,7 +3,7 @@
 import time
 
 from arena.engine.model.definition import Json
-from arena.play.presentation.for_people import warnings_for_people
+from arena.play.presentation.for_people import state_for_people
 from arena.players.protocol import OWED, VIEW_DETAIL
 from arena.rooms.state.clocks import ClockPauses
 from arena.rooms.state.room_state import RoomState
@@ -61,8 +61,8 @@ def state_for(
             wide = status in NEED_RIVALS or (news and status in OWED)
             detail = "standard" if wide else "brief"
         state = game.state(seat.id, detail, since, room_state.public)
-        if seat.kind == "person" and "warnings" in state:
-            state["for_people"] = {"warnings": warnings_for_people(game.table, seat.id)}
+        if seat.kind == "person":
+            state["for_people"] = state_for_people(game.table, seat.id)
     state["status"] = status
     if status == "paused":
         state.pop("legal_actions", None)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from arena.engine.base.trades import offers
+from arena.engine.base.trades.selling import counterparts, offers_of_cash, sales
 from arena.engine.base.trades.terms import BUNDLE, book_value, deal_of, tied_by_buildings
 from arena.engine.errors import bad_payload, not_allowed
 from arena.engine.ledger.permissions import acting_for, each_actor
@@ -123,11 +124,7 @@ def _lots(table: Table, party: Party) -> Iterator[tuple[Json, int]]:
 def _simple_trades(table: Table, player: Player) -> Iterator[Json]:
     if not offers.has_offers_left(table, player):
         return
-    others = [
-        party
-        for party in table.state.parties.values()
-        if party.controller and party.controller != player.id and not party.out
-    ]
+    others = counterparts(table, player)
     for party, acting in each_actor(table, player):
         for other in others:
             to = {"to": other.id, **acting}
@@ -162,6 +159,9 @@ def register(rules: Rules) -> None:
             when="any_time",
             role="answer",
             shown=3,
+            raises_cash=True,
+            gerund="accepting an offer",
+            raising=offers_of_cash,
         ),
         ActionKind(
             "decline_trade",
@@ -188,7 +188,8 @@ def register(rules: Rules) -> None:
             },
             _simple_trades,
             raises_cash=True,
-            gerund="trading",
+            gerund="selling to a rival",
+            raising=sales,
             when="any_time",
         ),
     )

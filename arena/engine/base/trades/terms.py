@@ -4,11 +4,11 @@ from functools import partial
 from typing import Any
 
 from arena.engine.errors import bad_payload, not_allowed
-from arena.engine.ledger.claims import owed_by
+from arena.engine.ledger.claims import cash_after_claims, owed_by
 from arena.engine.ledger.deals import Deal
 from arena.engine.ledger.permissions import need_deeds, need_in_play
 from arena.engine.model.definition import Tile
-from arena.engine.model.messages import refusal
+from arena.engine.model.messages import lacking, refusal
 from arena.engine.model.money import dollars, half_up
 from arena.engine.model.parties import Party, Player
 from arena.engine.model.pending import Bundle, Offer
@@ -131,14 +131,15 @@ def _add_side(
 ) -> None:
     if bundle.cash:
         if bundle.cash > giver.cash:
-            raise refusal(
+            error = refusal(
                 "This trade takes {amount:money} from {party:party}, who has {cash:money}.",
-                "Name no more than that, or have {party:party} raise the rest first.",
+                "Name no more than that.",
                 "insufficient_funds",
                 amount=dollars(bundle.cash),
                 party=giver.id,
                 cash=dollars(giver.cash),
             )
+            raise lacking(error, giver.id, bundle.cash - cash_after_claims(table, giver))
         deal.cash.append((giver, taker, bundle.cash, "trade"))
     need_deeds(table, giver, bundle.properties)
     for tile in bundle.properties:

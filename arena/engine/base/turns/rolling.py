@@ -6,11 +6,8 @@ from arena.engine.base.movement import advance
 from arena.engine.base.turns.standing_orders import note_open_groups
 from arena.engine.base.turns.turn_order import begin_stage
 from arena.engine.errors import Wording, not_allowed
-from arena.engine.ledger.claims import owed_by
-from arena.engine.ledger.payments import ways_to_raise
+from arena.engine.ledger.permissions import need_no_claim
 from arena.engine.model.chance import TWO_DICE, Faces
-from arena.engine.model.messages import refusal
-from arena.engine.model.money import dollars
 from arena.engine.model.parties import Player
 from arena.engine.registry.actions import ActionKind, Effect
 from arena.engine.registry.kinds import RollRule
@@ -27,17 +24,7 @@ def _roll_dice(table: Table, player: Player) -> Effect:
         )
     if turn.rolls:
         need_sale_settled(table)
-        owed = owed_by(table, player)
-        if owed:
-            raise refusal(
-                "You may not roll again while you owe {owed:money}.",
-                Wording(
-                    "Raise it by {ways:ways}, or end_turn.",
-                    "Raise it by {ways:ways}, or end your turn.",
-                ),
-                owed=dollars(owed),
-                ways=ways_to_raise(table),
-            )
+        need_no_claim(table, player, "roll again")
 
     def roll() -> None:
         note_open_groups(table, player)

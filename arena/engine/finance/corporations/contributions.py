@@ -11,7 +11,7 @@ from arena.engine.finance.corporations.shares import issue_shares_worth
 from arena.engine.ledger.deals import Deal
 from arena.engine.ledger.permissions import acting_for
 from arena.engine.model.definition import Json, Tile
-from arena.engine.model.money import dollars
+from arena.engine.model.money import MAX_CENTS, dollars
 from arena.engine.model.parties import Party, Player
 from arena.engine.payloads import TILES, ids_of
 from arena.engine.registry.actions import ActionKind, Effect
@@ -78,6 +78,15 @@ def _payments(table: Table, player: Player) -> Iterator[Json]:
             yield cent | {"amount": dollars(player.cash)}
 
 
+def _payments_to_raise(table: Table, player: Player, party: Party, short: int) -> Iterator[Json]:
+    if party is player:
+        return
+    most = min(player.cash, MAX_CENTS) or 1  # with no cash, the refusal of a cent says so
+    for amount in (min(short, most), most):
+        for issue_shares in (True, False):
+            yield {"to": party.id, "amount": dollars(amount), "issue_shares": issue_shares}
+
+
 def _sent_wording(event: Json) -> str:
     return send_money.SENT_WORDING + (" for {shares:,} new shares" if event["shares"] else "")
 
@@ -85,7 +94,12 @@ def _sent_wording(event: Json) -> str:
 def extend_send_money(rules: Rules) -> None:
     """Let `send_money` pay a treasury for new shares."""
     about = "Pay a player or a treasury."
-    base = rules.actions["send_money"]
+    base = replace(
+        rules.actions["send_money"],
+        raises_cash=True,
+        gerund="paying in your own cash",
+        raising=_payments_to_raise,
+    )
     rules.action(replace(base, description=about, plan=_send_money, examples=_payments))
     issue_shares = replace(optional(FLAG), only_with="corporations")
     rules.add_field("send_money", "issue_shares", issue_shares)

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
-from arena.engine.finance.corporations.charters import shareholdings
+from arena.engine.finance.corporations.charters import shareholdings, total_shares
 from arena.engine.finance.corporations.party import CORP
 from arena.engine.ledger.deals import Deal
+from arena.engine.ledger.net_worth import net_worth
 from arena.engine.ledger.permissions import acting_for
 from arena.engine.model.definition import Json
 from arena.engine.model.messages import refusal
@@ -18,6 +19,8 @@ from arena.engine.table import Table
 
 def _pay_dividend(table: Table, player: Player, corp: Party, amount: int) -> Effect:
     acting_for(player, corp)
+    if not corp.cash:
+        raise refusal("The treasury of {corp} is empty.", "", "insufficient_funds", corp=corp.id)
     if amount > corp.cash:
         raise refusal(
             "A dividend of {amount:money} is more than the {cash:money} in the treasury of {corp}.",
@@ -50,6 +53,18 @@ def _dividends(table: Table, player: Player) -> Iterator[Json]:
                 yield {"corp": corp.id, "amount": dollars(amount)}
 
 
+def _dividends_to_raise(table: Table, player: Player, party: Party, short: int) -> Iterator[Json]:
+    for corp in table.run_by(player)[1:] if party is player else []:
+        held, total = player.shares.get(corp.id, 0), total_shares(table, corp)
+        if not held:
+            continue
+        # The treasury's own part stays in it, and a borrower's NAV may not fall below zero.
+        paid_to = total - corp.shares.get(corp.id, 0)
+        most = min(corp.cash, net_worth(table, corp) * total // paid_to, MAX_CENTS)
+        for amount in (min(-(-short * total // held), most), most) if most > 0 else [1]:
+            yield {"corp": corp.id, "amount": dollars(amount)}
+
+
 ACTIONS = (
     ActionKind(
         "pay_dividend",
@@ -57,6 +72,9 @@ ACTIONS = (
         _pay_dividend,
         {"corp": CORP, "amount": MONEY},
         _dividends,
+        raises_cash=True,
+        gerund="paying a dividend",
+        raising=_dividends_to_raise,
     ),
 )
 

@@ -1,6 +1,6 @@
 """Option `loans`: unsecured term loans for players and corporations alike."""
 
-from arena.engine.finance.loans import actions, interest_and_default
+from arena.engine.finance.loans import actions, advice, interest_and_default
 from arena.engine.finance.loans.book import LoanBook
 from arena.engine.finance.loans.credit_limit import show_credit
 from arena.engine.registry.rules import Rules
@@ -21,6 +21,7 @@ def register(rules: Rules) -> None:
         return
     rules.section("loans", LoanBook)
     rules.on("party_saved", show_credit)
+    rules.on("warnings", advice.final_sums)
     interest_and_default.register(rules)
     actions.register(rules)
     terms = ", ".join(f"{term} turns at {rates[term]}%" for term in sorted(rates, key=int))

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from typing import Any
 
 from arena.engine.errors import Wording, bad_payload, did_you_mean, not_allowed, quoted
-from arena.engine.finance.loans.book import MAX_LOANS, Loan, loan_book
-from arena.engine.finance.loans.credit_limit import can_borrow, collateral, credit_limit
+from arena.engine.finance.loans import advice
+from arena.engine.finance.loans.book import MAX_LOANS, TERMS, Loan, loan_book
+from arena.engine.finance.loans.credit_limit import can_borrow, most_in_place_of, need_credit
 from arena.engine.ledger.claims import shortfall
 from arena.engine.ledger.payments import need_cash, pay
 from arena.engine.ledger.permissions import acting_for, each_actor
@@ -18,8 +19,6 @@ from arena.engine.registry.actions import Action, ActionKind, Effect
 from arena.engine.registry.fields import FLAG, Field, one_of, optional, read_list, read_word
 from arena.engine.registry.rules import Rules
 from arena.engine.table import Table
-
-TERMS = (5, 10, 15)
 
 
 def _read_loan(table: Table, value: Any) -> Loan:
@@ -50,35 +49,6 @@ def _borrower_of(table: Table, player: Player, loan: Loan) -> Party:
     return borrower
 
 
-def _most_in_place_of(table: Table, party: Party, loans: list[Loan]) -> tuple[int, int]:
-    """Return the most that the limit lends in place of these loans, and the most waived."""
-    balance = sum([loan.balance for loan in loans])
-    within = max(0, credit_limit(table, party) - loan_book(table).owed(party) + balance)
-    return within, min(balance, sum([loan.lent for loan in loans]))
-
-
-def _need_credit(table: Table, party: Party, amount: int, replaced: list[Loan]) -> None:
-    within, waived = _most_in_place_of(table, party, replaced)
-    if amount > max(within, waived):
-        who = "You" if isinstance(party, Player) else party.id
-        owed = loan_book(table).owed(party) - sum([loan.balance for loan in replaced])
-        rolled = (
-            "Up to {waived:money}, the lesser of their balance and what they first lent, "
-            "can be refinanced whatever the limit."
-        )
-        raise refusal(
-            "{who} can borrow at most {most:money}: {limit}% of {collateral:money} book value, "
-            "less {owed:money} owed.",
-            rolled if waived > within else "",
-            who=who,
-            most=dollars(within),
-            limit=table.options["loan_limit"],
-            collateral=dollars(collateral(table, party)),
-            owed=dollars(owed),
-            waived=dollars(waived),
-        )
-
-
 def _lend(table: Table, party: Party, amount: int, term: int, autopay: bool, served: int) -> Json:
     """Add a loan to the book, and return the fields of its event. The caller moves the cash."""
     book = loan_book(table)
@@ -104,7 +74,7 @@ def _take_loan(
             f"A borrower may have {MAX_LOANS} loans.",
             Wording("Merge some by refinance.", "Merge some by refinancing."),
         )
-    _need_credit(table, party, amount, [])
+    need_credit(table, party, amount, [])
 
     def borrow() -> None:
         table.emit("loan_taken", **_lend(table, party, amount, term, autopay, 0))
@@ -147,7 +117,7 @@ def _refinance(
     if any(loan.borrower != party.id for loan in loans):
         raise not_allowed("Those loans have different borrowers.", "Refinance one's at a time.")
     balance = sum([loan.balance for loan in loans])
-    _need_credit(table, party, amount, loans)
+    need_credit(table, party, amount, loans)
     need_cash(table, party, balance - amount, f"Paying {usd(balance)} down to {usd(amount)}")
 
     def refinance() -> None:
@@ -202,17 +172,9 @@ def _refinancings(table: Table, player: Player) -> Iterator[Json]:
     due = [[loan for loan in loans if loan.turns_left == 1] for loans in together]
     for loans in due + [[loan] for loan in own] + together + pooled:
         if loans:
-            most = max(_most_in_place_of(table, table.party(loans[0].borrower), loans))
+            most = max(most_in_place_of(table, table.party(loans[0].borrower), loans))
             amount = min(most, sum([loan.balance for loan in loans]))
             yield {"loans": ids_of(loans), "amount": dollars(amount), "term": TERMS[0]}
-
-
-def _advice(table: Table, party: Party) -> str | None:
-    due = [loan for loan in loan_book(table).of(party) if loan.turns_left == 1]
-    if not due:
-        return None
-    most = usd(max(_most_in_place_of(table, party, due)))
-    return f"what falls due ({', '.join(ids_of(due))}) can be refinanced for up to {most}"
 
 
 def _loan_for_shortfall(table: Table, party: Party, acting: Json) -> Action:
@@ -232,6 +194,7 @@ ACTIONS = (
         _new_loans,
         raises_cash=True,
         gerund="borrowing",
+        raising=advice.loans_to_take,
     ),
     ActionKind(
         "repay_loan",
@@ -256,6 +219,7 @@ ACTIONS = (
         _refinancings,
         raises_cash=True,
         gerund="refinancing",
+        raising=advice.refinancings,
     ),
 )
 
@@ -266,7 +230,6 @@ def _terms(event: Json) -> str:
 
 
 def register(rules: Rules) -> None:
-    rules.on("advice", _advice)
     rules.on("way_to_raise", _loan_for_shortfall)
     rules.event("loan_taken", lambda event: "{party:party} borrowed " + _terms(event))
     rules.event("refinanced", lambda e: "{party:party} refinanced {replaced} as " + _terms(e))

@@ -8,6 +8,7 @@ from arena.engine.model.parties import Party
 from arena.engine.model.state import Section
 from arena.engine.table import Table
 
+TERMS: Final = (5, 10, 15)
 MAX_LOANS: Final = 20
 _WHOLE: Final = 10_000  # rates are worked in hundredths of a percent
 
@@ -39,6 +40,13 @@ class Loan(NamedTuple):
             return half_up(self.balance, self.turns_left)
         grown, flat = (_WHOLE + rate) ** self.turns_left, _WHOLE**self.turns_left
         return half_up(self.balance * rate * grown, _WHOLE * (grown - flat))
+
+    def final_sum(self) -> int:
+        """Return what falls due on its last turn, if nothing is paid before."""
+        balance = self.balance
+        for _ in range(self.turns_left):
+            balance += percent_of(balance, self.rate)
+        return balance
 
     def to_json(self) -> Json:
         money = {"balance": self.balance, "lent": self.lent, "next_payment": self.next_payment()}

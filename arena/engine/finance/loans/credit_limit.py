@@ -1,7 +1,8 @@
 """How much a party may borrow."""
 
-from arena.engine.finance.loans.book import MAX_LOANS, loan_book
+from arena.engine.finance.loans.book import MAX_LOANS, Loan, loan_book
 from arena.engine.model.definition import Json
+from arena.engine.model.messages import refusal
 from arena.engine.model.money import dollars, percent_of
 from arena.engine.model.parties import Party, Player
 from arena.engine.table import Table
@@ -23,6 +24,36 @@ def can_borrow(table: Table, party: Party) -> int:
     if len(book.loans) >= MAX_LOANS and len(book.of(party)) >= MAX_LOANS:
         return 0
     return max(0, credit_limit(table, party) - book.owed(party))
+
+
+def most_in_place_of(table: Table, party: Party, loans: list[Loan]) -> tuple[int, int]:
+    """Return the most that the limit lends in place of these loans, and the most waived."""
+    balance = sum([loan.balance for loan in loans])
+    within = max(0, credit_limit(table, party) - loan_book(table).owed(party) + balance)
+    return within, min(balance, sum([loan.lent for loan in loans]))
+
+
+def need_credit(table: Table, party: Party, amount: int, replaced: list[Loan]) -> None:
+    """Refuse a loan of this amount, in place of those, if it is over the limit."""
+    within, waived = most_in_place_of(table, party, replaced)
+    if amount > max(within, waived):
+        who = "You" if isinstance(party, Player) else party.id
+        owed = loan_book(table).owed(party) - sum([loan.balance for loan in replaced])
+        rolled = (
+            "Up to {waived:money}, the lesser of their balance and what they first lent, "
+            "is allowed whatever the limit, if the rest is paid in cash."
+        )
+        raise refusal(
+            "{who} can borrow at most {most:money}: {limit}% of {collateral:money} book value, "
+            "less {owed:money} owed.",
+            rolled if waived > within else "",
+            who=who,
+            most=dollars(within),
+            limit=table.options["loan_limit"],
+            collateral=dollars(collateral(table, party)),
+            owed=dollars(owed),
+            waived=dollars(waived),
+        )
 
 
 def show_credit(table: Table, party: Party, saved: Json) -> None:

@@ -14,7 +14,7 @@ from arena.engine.registry.rules import Rules
 from arena.engine.table import Table
 
 
-def _loans_to_service(table: Table, party: Party) -> list[Loan]:
+def loans_to_service(table: Table, party: Party) -> list[Loan]:
     """Return the loans to charge now: a corporation's only once a round, whoever chairs it."""
     loans = loan_book(table).of(party)
     if isinstance(party, Player):
@@ -25,14 +25,14 @@ def _loans_to_service(table: Table, party: Party) -> list[Loan]:
 def _falling_due(table: Table, party: Party) -> int:
     due = 0
     for loan in loan_book(table).loans:
-        if loan.turns_left == 1 and loan in _loans_to_service(table, party):
+        if loan.turns_left == 1 and loan in loans_to_service(table, party):
             due += loan.next_payment()
     return due
 
 
 def _service_loans(table: Table, party: Party) -> None:
     """Add interest and take payments. A loan that is due and cannot be paid is a default."""
-    loans = _loans_to_service(table, party)
+    loans = loans_to_service(table, party)
     if loans and shortfall(table, party):
         table.fire("short_of_cash", party)
     for loan in sorted(loans, key=lambda loan: loan.turns_left > 1):
