@@ -51,7 +51,7 @@ class _StepLine(_RecordLine):
 
     version: int
     seat: str
-    by: Literal["player", "orders", "clock", "host"]
+    by: Literal["player", "stand_in", "orders", "clock", "host"]
     type: str
     payload: Json | None
     events: list[Json]

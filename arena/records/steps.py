@@ -16,7 +16,7 @@ class Move(NamedTuple):
     seat: str
     type: str
     payload: Any = None
-    by: str = "player"  # or "orders", "clock", "host"
+    by: str = "player"  # or "stand_in", "orders", "clock", "host"
     note: str | None = None
     time: float | None = None
 

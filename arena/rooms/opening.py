@@ -3,6 +3,8 @@
 import time
 from collections.abc import Iterable, Mapping, Sequence
 
+from pydantic import TypeAdapter
+
 from arena.accounts.caller import Caller
 from arena.accounts.tokens import digest, new_code, new_token
 from arena.engine.errors import ActionError, SetupError, bad_payload, quoted
@@ -18,6 +20,7 @@ from arena.rooms.persistence.memory import MemoryJournal, RecordJournal
 from arena.rooms.room import Room, RoomContext
 from arena.rooms.state.clocks import ClockPauses, Clocks
 from arena.rooms.state.metadata import ROOM_NAME_LENGTH, RoomMetadata
+from arena.rooms.state.notices import Notice
 from arena.rooms.state.options import RoomOptions, split_options
 from arena.rooms.state.room_state import RoomState
 from arena.rooms.state.seats import Seat
@@ -63,12 +66,30 @@ async def hosted_room(
     metadata.host, metadata.max_players = caller.account, max_players
     if not just_watch:
         metadata.add(Seat("person", read_name(caller.username, "Host"), account=caller.account))
+    return await _store(context, storage, new_token(), definition, metadata)
 
+
+async def rematch_room(storage: RoomStorage, id: str, ended: Room, seats: list[Seat]) -> Room:
+    """Store a waiting room like one that has ended, with fresh dice, unless that id is stored."""
+    old = ended.state.metadata
+    metadata = _new_metadata(ended.definition, old.name, None, old.options, old.game_options)
+    metadata.host, metadata.max_players, metadata.rematch_of = old.host, old.max_players, ended.id
+    metadata.set_seats(seats)
+    return await _store(ended.context, storage, id, ended.definition, metadata)
+
+
+async def _store(
+    context: RoomContext,
+    storage: RoomStorage,
+    id: str,
+    definition: Definition,
+    metadata: RoomMetadata,
+) -> Room:
     def work(transaction: RoomTransaction) -> None:
-        transaction.edit().code = new_code()
-        transaction.documents = {"definition": definition.to_json()}
+        if transaction.base.revision < 0:  # or another request has stored it meanwhile
+            transaction.edit().code = new_code()
+            transaction.documents = {"definition": definition.to_json()}
 
-    id = new_token()
     room = Room(
         id, context, definition, DatabaseJournal(storage, id), RoomState(metadata, Clocks())
     )
@@ -126,7 +147,14 @@ def record_room(context: RoomContext, id: str, record: Record) -> Room:
     metadata.set_seats([Seat("agent", player) for player in header["players"]])
     for seat, kind in zip(metadata.seats, header.get("kinds", ()), strict=False):
         seat.kind = kind
-    metadata.status = "ended"
+    metadata.status, metadata.notices = "ended", _notices_of(header)
     return Room(
         id, context, definition, RecordJournal(record), RoomState(metadata, Clocks(), None, public)
     )
+
+
+def _notices_of(header: Json) -> list[Notice]:
+    try:
+        return TypeAdapter(list[Notice]).validate_python(header.get("notices", []))
+    except ValueError:
+        raise RecordError("The record is damaged: its notices cannot be read.") from None

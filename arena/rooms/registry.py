@@ -18,6 +18,7 @@ from arena.players.roster import Roster
 from arena.records.record import Record
 from arena.records.steps import Move
 from arena.rooms import opening
+from arena.rooms.api import rematch
 from arena.rooms.api.seat_tools import SeatTools, invalid_key
 from arena.rooms.persistence.database import DatabaseJournal, RoomStorage
 from arena.rooms.room import Room, RoomContext
@@ -102,12 +103,14 @@ class Rooms:
             await asyncio.sleep(self._lease_seconds / 4)
 
     async def upkeep(self) -> None:
-        """Let idle rooms leave memory, renew the leases, and retry the reads that failed."""
+        """Let idle rooms leave memory, update presence, renew leases, and retry failed reads."""
         cutoff = time.monotonic() - self._idle_seconds
         self._recent = {room: used for room, used in self._recent.items() if used > cutoff}
-        if self._leased:
+        self.context.presence.expire()
+        if self._store and self._leased:
             await self._leased.renew(self._idle_seconds)
             self._refresher.retry_failed()
+            await self._refresher.share_presence(self._store)
 
     def wake_all(self) -> None:
         """End every wait and stream, now and from now on, so that the server can stop."""
@@ -131,6 +134,17 @@ class Rooms:
         return self._remember(
             await opening.hosted_room(self.context, self._storage, caller, definition, *settings)
         )
+
+    async def rematch(self, room: Room, caller: Caller) -> Room:
+        """Return the rematch of an ended room that the caller hosts, creating it the first time."""
+        id = rematch.rematch_id(room, caller)
+        assert self._storage, "a host's room has a store"
+        made = self._rooms.get(id) or await self._load(id)
+        if made is None:
+            seats = rematch.rematch_seats(room, caller)
+            made = await opening.rematch_room(self._storage, id, room, seats)
+        await rematch.announce(room, made)
+        return self._remember(self._rooms.setdefault(id, made))
 
     def open_table(
         self,
@@ -184,6 +198,7 @@ class Rooms:
         """Delete a stored room with its keys and code, and tell its waits and streams."""
         room = await self.get(room_id)
         await room.journal.delete(room)
+        await rematch.withdraw(room, self.get)
 
     def release(self, id_prefix: str) -> None:
         """Stop withholding the seeds, records and notes of rooms in memory with such an id."""
@@ -214,13 +229,16 @@ class Rooms:
         hash = digest(agent_key)
         if room := self._by_key.get(hash):
             await self._up_to_date(room)
-        elif id := await self._find(listings.room_by_holder, hash):
+        moved = (
+            not room or room.discarded or not room.state.metadata.by_key(hash)
+        )  # perhaps to a rematch
+        if moved and (id := await self._find(listings.room_by_holder, hash)):
             room = await self.get(id)
         seat = room and not room.discarded and room.state.metadata.by_key(hash)
         if not room or not seat:
             raise invalid_key()
         self._by_key[hash] = room
-        return SeatTools(room, seat.uid)
+        return rematch.agent_tools(room, seat.uid, hash, self.get)
 
     async def join_game(self, agent_key: str, player_name: str | None = None) -> Json:
         """Answer the join_game tool, for a tournament entrant's key or a seat's."""

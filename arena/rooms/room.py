@@ -8,6 +8,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
+from arena.accounts.caller import Caller
 from arena.engine.errors import ActionError
 from arena.engine.model.definition import Definition, Json
 from arena.engine.registry.actions import HOST
@@ -18,8 +19,10 @@ from arena.rooms.chart import Chart
 from arena.rooms.persistence.journal import Journal
 from arena.rooms.state.clocks import ClockPauses
 from arena.rooms.state.closures import Closure
+from arena.rooms.state.presence import AGENT_SECONDS, PERSON_SECONDS, Presence
 from arena.rooms.state.room_state import RoomState
 from arena.rooms.state.seat_waits import SeatWaits
+from arena.rooms.state.seats import Seat
 from arena.rooms.state.transaction import RoomTransaction
 
 T = TypeVar("T")
@@ -35,6 +38,7 @@ class RoomContext:
     open_waits: int = 0
     closing: bool = False
     tasks: set["asyncio.Task[Any]"] = field(default_factory=set)
+    presence: Presence = field(default_factory=Presence)
 
     def spawn(self, work: Coroutine[Any, Any, T]) -> "asyncio.Task[T]":
         """Run `work` in a task that is kept until it ends, and awaited at shutdown."""
@@ -117,6 +121,15 @@ class Room:
         """Take in what other servers have written, unless `revision` is known already."""
         await self.journal.refresh(self, revision)
 
+    def see(self, caller: Caller) -> None:
+        """Count a call as a sign that the caller is at their seat, if they have one."""
+        if seat := self.state.metadata.seat_of(caller):
+            self.see_seat(seat)
+
+    def see_seat(self, seat: Seat) -> None:
+        seconds = PERSON_SECONDS if seat.kind == "person" else AGENT_SECONDS
+        self.context.presence.called(self.id, seat.uid, seconds)
+
     def new_transaction(self, stored: bool) -> RoomTransaction:
         transaction = RoomTransaction(self.state, self.pauses, stored)
         transaction.on_step = self.on_step and self._call_step_hook
@@ -192,6 +205,6 @@ class Room:
 
         def work(transaction: RoomTransaction) -> None:
             if seat := transaction.edit().seat(seat_id):
-                seat.trouble, seat.hashes = why, []
+                seat.player.trouble, seat.player.hashes = why, []
 
         await self.change(work)

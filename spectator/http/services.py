@@ -48,5 +48,9 @@ def mcp_url(request: Request) -> str:
     return base_url(request) + MCP_PATH
 
 
+def join_url(request: Request, room: Room) -> str:
+    return f"{base_url(request)}/join/{room.code}"
+
+
 def watch_url(request: Request, room: Room) -> str:
     return f"{base_url(request)}/rooms/{room.id}"

@@ -1,4 +1,4 @@
-"""Creating a room, and the host's controls. The room itself checks who is calling."""
+"""Creating, listing and deleting rooms, and the host's controls. The room checks who calls."""
 
 from collections.abc import Awaitable, Callable
 
@@ -9,13 +9,16 @@ from starlette.routing import Route
 from arena.engine.model.definition import Json
 from arena.loader.catalog import DEFAULT_GAME
 from arena.loader.loading import load_offered
-from arena.rooms.api import host
+from arena.rooms.api import host, stand_ins
+from arena.rooms.room import Room
 from arena.tools.invites import invite_text
 from spectator.http.authentication import caller_of, signed_in
-from spectator.http.bodies import Body, read_body
+from spectator.http.bodies import Body, query_count, read_body
 from spectator.http.responses import answer
 from spectator.http.services import mcp_url, room_of, services, watch_url
 from spectator.routes.watching import room_answer
+
+ROOMS_PER_PAGE = 20
 
 
 class NewRoom(Body):
@@ -28,10 +31,11 @@ class NewRoom(Body):
     options: Json | None = None
 
 
-class NewOptions(Body):
-    """The body that changes a room's options."""
+class RoomChanges(Body):
+    """The body that changes a room's options or name."""
 
-    options: Json
+    options: Json | None = None
+    name: str | None = None
 
 
 class NewInvite(Body):
@@ -53,6 +57,17 @@ class NewBot(Body):
     name: str | None = None
 
 
+class NewStandIn(Body):
+    """The body that hands a seat to a bot."""
+
+    bot: str | None = None
+
+
+async def list_rooms(request: Request) -> Response:
+    offset, limit = query_count(request, "offset", 0), query_count(request, "limit", ROOMS_PER_PAGE)
+    return answer(await services(request).rooms.page_for(await caller_of(request), offset, limit))
+
+
 async def create(request: Request) -> Response:
     caller = await signed_in(request)
     wanted = await read_body(request, NewRoom)
@@ -61,13 +76,43 @@ async def create(request: Request) -> Response:
     room = await services(request).rooms.create(
         caller, definition, wanted.name, wanted.just_watch, wanted.max_players, wanted.options
     )
+    return _room_made(request, room)
+
+
+async def rematch(request: Request) -> Response:
+    caller, _ = await caller_of(request), await read_body(request, Body)
+    room = await room_of(request)
+    room.state.metadata.check_host(caller)
+    if room.state.metadata.rematch is None:
+        services(request).rates.spend("create", str(caller.account))
+    return _room_made(request, await services(request).rooms.rematch(room, caller))
+
+
+def _room_made(request: Request, room: Room) -> Response:
     return answer({"id": room.id, "code": room.code, "watch_url": watch_url(request, room)})
+
+
+async def delete(request: Request) -> Response:
+    caller, _ = await caller_of(request), await read_body(request, Body)
+    room = await room_of(request)
+    host.check_may_delete(room, caller)
+    await services(request).rooms.delete(room.id)
+    return answer({"ok": True})
 
 
 async def invite(request: Request) -> Response:
     caller, wanted = await caller_of(request), await read_body(request, NewInvite)
     room = await room_of(request)
-    made = await host.invite(room, caller, wanted.name)
+    return _invite_made(request, room, await host.invite(room, caller, wanted.name))
+
+
+async def replace_key(request: Request) -> Response:
+    caller, _ = await caller_of(request), await read_body(request, Body)
+    room, invite_id = await room_of(request), request.path_params["invite"]
+    return _invite_made(request, room, await host.replace_key(room, caller, invite_id))
+
+
+def _invite_made(request: Request, room: Room, made: Json) -> Response:
     text = invite_text(made["agent_key"], mcp_url(request), room.state.metadata.name)
     return answer(made | {"text": text})
 
@@ -97,12 +142,18 @@ def _control(
 
 routes = [
     Route("/api/rooms", create, methods=["POST"]),
+    Route("/api/rooms", list_rooms),
+    Route("/api/rooms/{room}", delete, methods=["DELETE"]),
+    Route("/api/rooms/{room}/rematch", rematch, methods=["POST"]),
     Route("/api/rooms/{room}/invites", invite, methods=["POST"]),
+    Route("/api/rooms/{room}/invites/{invite}/key", replace_key, methods=["POST"]),
     Route("/api/rooms/{room}/bots", add_bot, methods=["POST"]),
-    _control("PATCH", "", host.set_options, NewOptions),
+    _control("PATCH", "", host.set_options, RoomChanges),
     _control("PATCH", "/invites/{invite}", host.rename_invite, NewName),
     _control("DELETE", "/invites/{invite}", host.revoke_invite),
     _control("DELETE", "/seats/{seat}", host.remove_seat),
+    _control("POST", "/seats/{seat}/stand-in", stand_ins.hand_to_bot, NewStandIn),
+    _control("DELETE", "/seats/{seat}/stand-in", stand_ins.hand_back),
     _control("POST", "/start", host.start),
     _control("POST", "/pause", host.pause),
     _control("POST", "/resume", host.resume),

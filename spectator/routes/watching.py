@@ -12,7 +12,7 @@ from spectator.http.authentication import caller_of
 from spectator.http.bodies import query_count
 from spectator.http.rate_limits import address_of
 from spectator.http.responses import answer
-from spectator.http.services import base_url, mcp_url, room_of, services, watch_url
+from spectator.http.services import join_url, mcp_url, room_of, services, watch_url
 from spectator.http.streams import RoomStream
 
 STEPS_PER_PAGE = 500
@@ -20,10 +20,11 @@ STEPS_PER_PAGE = 500
 
 def room_answer(request: Request, room: Room, caller: Caller) -> Response:
     """Return the room's description for this caller, with its links."""
+    room.see(caller)
     described = watching.describe(room, caller)
     links = {"watch_url": watch_url(request, room), "mcp_url": mcp_url(request)}
     if described.get("code"):
-        links["join_url"] = f"{base_url(request)}/join/{described['code']}"
+        links["join_url"] = join_url(request, room)
     return answer(described | links)
 
 
@@ -70,7 +71,7 @@ async def replay(request: Request) -> Response:
         played += page["steps"]
     described = watching.describe(room, caller)
     return answer(
-        {name: described.get(name) for name in ("name", "seats", "seed", "seed_hash")}
+        {name: described.get(name) for name in ("name", "seats", "notices", "seed", "seed_hash")}
         | {"reference": await watching.reference(room), "initial": first.get("start")}
         | {"steps": played, "points": points}
     )

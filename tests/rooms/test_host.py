@@ -123,6 +123,8 @@ CONTROLS = {
     "invite": (),
     "rename_invite": ("x", "Ada"),
     "revoke_invite": ("x",),
+    "replace_key": ("x",),
+    "as_host": (lambda transaction: transaction.edit(),),
     "add_bot": ("plain",),
     "remove_seat": ("p1",),
     "set_options": ({"pace": 2},),

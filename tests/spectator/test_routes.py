@@ -64,7 +64,8 @@ def test_an_accounts_seat_leaves_the_browser_with_its_sign_in(server):
 def test_a_seat_comes_back_to_the_asking_browser_once(server):
     world, browser = World(server, server.host(), "playing"), server.visitor()
     code = {"code": world.room["code"]}
-    assert browser.post("/api/rejoin/seats", code)["seats"] == [{"id": "p1", "name": "Ada"}]
+    (seat,) = browser.post("/api/rejoin/seats", code)["seats"]
+    assert (seat["id"], seat["name"]) == ("p1", "Ada")
     assert browser.request("POST", "/api/rejoin", code | {"seat": "p2"}).status_code == 403
     asked = browser.post("/api/rejoin", code | {"seat": "p1"})
 

@@ -1,6 +1,7 @@
 """The stream of events by which a watcher follows a room live."""
 
 from collections.abc import AsyncGenerator
+from contextlib import aclosing, nullcontext
 from typing import NamedTuple
 
 from arena.accounts.caller import Caller
@@ -24,14 +25,26 @@ class StreamMessage(NamedTuple):
 async def stream(
     room: Room, caller: Caller, last_event_id: str | None = None
 ) -> AsyncGenerator[StreamMessage, None]:
+    """Yield the room's `messages`, and count the caller's seat as present meanwhile."""
+    seat = room.state.metadata.seat_of(caller)
+    with room.context.presence.streaming(room.id, seat.uid) if seat else nullcontext():
+        async with aclosing(messages(room, caller, last_event_id)) as source:
+            async for message in source:
+                yield message
+
+
+async def messages(
+    room: Room, caller: Caller, last_event_id: str | None
+) -> AsyncGenerator[StreamMessage, None]:
     """Yield a snapshot, then every step once and in order, and each change to the room.
 
     It reads from the journal at its reader's speed, so a slow one has no queue to fill.
     """
     sent = _resume_point(room, last_event_id)  # the version that the reader has
     described: RoomMetadata | None = None
+    described_here: set[str] = set()
     while not room.closing:
-        room_state = room.state
+        room_state, here = room.state, room.context.presence.here(room.id)
         if sent is not None and sent < room_state.version:
             found = await read_steps(room, sent, STREAM_PAGE)
             notes = sees_notes(room.state.metadata, caller)
@@ -41,10 +54,11 @@ async def stream(
                     data["clocks"] = describe_clocks(room)
                 yield StreamMessage("step", str(sent), data)
         elif sent is None and room_state.metadata.status != "waiting":
-            sent, described = room_state.version, room_state.metadata
+            sent, described, described_here = room_state.version, room_state.metadata, here
             yield StreamMessage("snapshot", str(sent), describe(room, caller))
-        elif room_state.metadata is not described:
-            first, described = described is None and sent is None, room_state.metadata
+        elif room_state.metadata is not described or here != described_here:
+            first = described is None and sent is None
+            described, described_here = room_state.metadata, here
             yield StreamMessage(
                 "snapshot" if first else "room", None, describe(room, caller, first)
             )

@@ -1,4 +1,4 @@
-"""Joining by code, and getting a guest's seat back by approval."""
+"""Joining by code, leaving, and getting a guest's seat back by approval."""
 
 import secrets
 
@@ -19,22 +19,33 @@ TOKENS_PER_SEAT = 5
 def _give_token(room: Room, seat: Seat) -> Json:
     token = new_token("mbguest_")
     seat.hashes = [*seat.hashes, digest(token)][-TOKENS_PER_SEAT:]
-    return {"room": room.id, "seat": seat.id, "token": token}
+    return {"room": room.id, "seat": seat.id, "name": seat.name, "token": token}
 
 
-async def join(room: Room, caller: Caller, name: object) -> Json:
-    """Seat a person, and return a token for that seat."""
+async def join(room: Room, caller: Caller, name: object, second_seat: bool = True) -> Json:
+    """Seat a person, and return a token for that seat.
+
+    Without `second_seat`, a caller who has a seat gets that one whatever the name, and the name of
+    a person who is seated already is refused, since it may be that person.
+    """
 
     def work(transaction: RoomTransaction) -> Json:
         metadata = transaction.edit()
         held = metadata.seat_of(caller)
         wanted = read_name(name, held.name if held else caller.username)
-        # Pressing Join twice takes one seat. Another name is another person at the same browser.
-        if held and (held.name.casefold() == wanted.casefold() or metadata.status != "waiting"):
+        namesake = next((s for s in metadata.seats if s.name.casefold() == wanted.casefold()), None)
+        if held and (held is namesake or not second_seat or metadata.status != "waiting"):
             return _give_token(room, held)
         if metadata.status != "waiting":
             raise ActionError(
                 "already_started", "This game has started. If you had a seat, ask to rejoin."
+            )
+        if namesake and namesake.kind == "person" and not second_seat:
+            way = "ask to rejoin" if namesake.is_guest else "sign in"
+            raise ActionError(
+                "name_taken",
+                f"{namesake.name} has a seat here already. If that is you, {way}. "
+                "If not, choose another name.",
             )
         already_member = held is not None or metadata.is_host(caller)
         seat = Seat("person", wanted, account=None if already_member else caller.account)
@@ -43,25 +54,39 @@ async def join(room: Room, caller: Caller, name: object) -> Json:
     return await room.change(work)
 
 
+async def leave(room: Room, caller: Caller) -> None:
+    """Give up the caller's seat, before the start. Leaving again does nothing."""
+
+    def work(transaction: RoomTransaction) -> None:
+        if transaction.metadata.why_seatless(caller) == "left":
+            return
+        metadata = transaction.edit()
+        seat = metadata.own_seat(caller)
+        if metadata.status != "waiting":
+            raise ActionError("already_started", "The game has started. To leave it, resign.")
+        metadata.remove(seat, "left")
+
+    await room.change(work)
+
+
 def rejoinable(room: Room) -> Json:
     """List the guests' seats that can be asked for."""
     metadata = room.state.metadata
-    live = metadata.status in ("playing", "paused")
-    seats = [
-        {"id": seat.id, "name": seat.name} for seat in metadata.seats if live and seat.is_guest
-    ]
+    guests = [seat for seat in metadata.seats if seat.is_guest and metadata.status != "ended"]
+    seats = [{"id": seat.id, "uid": seat.uid, "name": seat.name} for seat in guests]
     return {"room_name": metadata.name, "status": metadata.status, "seats": seats}
 
 
 async def ask_to_rejoin(room: Room, which: object) -> Json:
-    """Ask for a guest's seat by its id or name, and return the ticket to claim it with."""
+    """Ask for a guest's seat by its uid, id or name, and return the ticket to claim it with."""
     ticket = new_token("mbticket_")
 
     def work(transaction: RoomTransaction) -> Json:
-        transaction.metadata.check_live()
+        if transaction.metadata.status != "waiting":
+            transaction.metadata.check_live()
         wanted, seats = read_name(which).casefold(), transaction.metadata.seats
         seat = transaction.metadata.seat(wanted) or next(
-            (seat for seat in seats if seat.name.casefold() == wanted), None
+            (seat for seat in seats if wanted in (seat.uid, seat.name.casefold())), None
         )
         if seat is None:
             names = [seat.name for seat in seats if seat.is_guest]
@@ -117,9 +142,9 @@ async def claim_rejoin(room: Room, ticket: str) -> Json:
         metadata = transaction.edit()
         metadata.rejoins.remove(asked)
         seat = metadata.by_uid(asked.uid)
-        assert seat is not None, "no seat leaves a started game"
+        assert seat is not None, "a seat that is removed takes its requests with it"
         if asked.approved_by == "host":
-            seat.hashes = []  # the old browser is lost, and may be in other hands
+            metadata.sign_out(seat, "replaced")  # the old browser may be in other hands
         return {"status": "approved", **_give_token(room, seat)}
 
     return await room.change(work)

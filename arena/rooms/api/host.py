@@ -21,7 +21,7 @@ from arena.players.names import read_name
 from arena.records.writing import rules_of
 from arena.rooms.api.watching import describe_seat
 from arena.rooms.room import Room
-from arena.rooms.state.metadata import RoomMetadata
+from arena.rooms.state.metadata import ROOM_NAME_LENGTH, RoomMetadata
 from arena.rooms.state.options import room_option_specs, split_options
 from arena.rooms.state.seats import Seat
 from arena.rooms.state.transaction import RoomTransaction
@@ -29,7 +29,8 @@ from arena.rooms.state.transaction import RoomTransaction
 T = TypeVar("T")
 
 
-async def _as_host(room: Room, caller: Caller, work: Callable[[RoomTransaction], T]) -> T:
+async def as_host(room: Room, caller: Caller, work: Callable[[RoomTransaction], T]) -> T:
+    """Change the room, if the caller is its host."""
     room.state.metadata.check_host(caller)
     try:
         return await room.change(work)
@@ -54,7 +55,7 @@ async def invite(room: Room, caller: Caller, name: object = None) -> Json:
         transaction.edit().add(seat)
         return {"id": seat.uid, "agent_key": key, "seat": seat.id}
 
-    return await _as_host(room, caller, work)
+    return await as_host(room, caller, work)
 
 
 async def rename_invite(room: Room, caller: Caller, invite_id: str, name: object) -> Json:
@@ -64,21 +65,53 @@ async def rename_invite(room: Room, caller: Caller, invite_id: str, name: object
         transaction.metadata.rename(seat, read_name(name))
         return {"id": seat.uid, "name": seat.name}
 
-    return await _as_host(room, caller, work)
+    return await as_host(room, caller, work)
 
 
 async def revoke_invite(room: Room, caller: Caller, invite_id: str) -> None:
     """Cancel an agent's key. Its seat is removed before the start, and vacated after it."""
 
     def work(transaction: RoomTransaction) -> None:
-        _invited(transaction.metadata, invite_id)
+        if _invited(transaction.metadata, invite_id).revoked:
+            return
         metadata = transaction.edit()
         seat = _invited(metadata, invite_id)
-        seat.revoked, seat.hashes = True, []
+        seat.revoked, seat.hashes, seat.takes_old_key = True, [], False
+        transaction.notice("key_revoked", seat.id)
         if metadata.status == "waiting":
-            metadata.set_seats([other for other in metadata.seats if other is not seat])
+            metadata.remove(seat, "removed")
 
-    await _as_host(room, caller, work)
+    await as_host(room, caller, work)
+
+
+async def replace_key(room: Room, caller: Caller, invite_id: str) -> Json:
+    """Give an agent's seat a new key in place of its old or revoked one. Answers as `invite`."""
+    key = new_agent_key()
+
+    def work(transaction: RoomTransaction) -> Json:
+        transaction.metadata.check_own_room("Replace the entrant's key on the tournament's page.")
+        seat = _invited(transaction.edit(), invite_id)
+        seat.revoked, seat.hashes, seat.takes_old_key = False, [digest(key)], False
+        if not seat.stand_in:
+            transaction.next.clocks.restart_seat(seat.id, transaction.now)
+        transaction.notice("key_replaced", seat.id)
+        return {"id": seat.uid, "agent_key": key, "seat": seat.id}
+
+    made = await as_host(room, caller, work)
+    room.context.presence.called(room.id, invite_id, 0)  # those calls were the old key's
+    return made
+
+
+def offered_bot(room: Room, caller: Caller, bot: object, models: bool) -> str:
+    """Return the roster's name for a bot that this host may seat, or raise ActionError."""
+    roster = room.context.roster
+    players = roster.offered(caller.username) if roster else []
+    offered = [one.name for one in players if models or not one.is_llm]
+    for name in offered:
+        if name.lower() == str(bot).strip().lower():
+            return name
+    what = "add no bot" if models else "hand a seat to no reference bot"
+    raise bad_payload(f"You can {what} called {quoted(bot)}. {did_you_mean(bot, offered)}")
 
 
 async def add_bot(room: Room, caller: Caller, bot: object, name: object = None) -> Json:
@@ -86,52 +119,63 @@ async def add_bot(room: Room, caller: Caller, bot: object, name: object = None) 
 
     def work(transaction: RoomTransaction) -> Json:
         transaction.metadata.check_waiting("Bots can be added")
-        roster = room.context.roster
-        offered = [one.name for one in roster.offered(caller.username)] if roster else []
-        chosen = next((one for one in offered if one.lower() == str(bot).strip().lower()), None)
-        if chosen is None:
-            raise bad_payload(
-                f"You can add no bot called {quoted(bot)}. {did_you_mean(bot, offered)}"
-            )
+        chosen = offered_bot(room, caller, bot, models=True)
         seat = transaction.edit().add(Seat("bot", read_name(name, read_name(chosen)), bot=chosen))
-        return describe_seat(transaction.next, seat, for_host=True)
+        return describe_seat(transaction.next, seat, for_host=True, here=False)
 
-    return await _as_host(room, caller, work)
+    return await as_host(room, caller, work)
 
 
-async def remove_seat(room: Room, caller: Caller, seat_id: str) -> None:
-    """Remove any seat, before the start."""
+async def remove_seat(room: Room, caller: Caller, which: str) -> None:
+    """Remove any seat by its uid or id, before the start."""
 
     def work(transaction: RoomTransaction) -> None:
         transaction.metadata.check_waiting("A seat can be removed")
-        if transaction.metadata.seat(seat_id) is None:
-            raise ActionError("not_found", f"This room has no seat {quoted(seat_id)}.")
         metadata = transaction.edit()
-        metadata.set_seats([seat for seat in metadata.seats if seat.id != seat_id])
+        metadata.remove(metadata.find_seat(which), "removed")
 
-    await _as_host(room, caller, work)
+    await as_host(room, caller, work)
 
 
-async def set_options(room: Room, caller: Caller, options: Json) -> None:
-    """Change the given options. Once the game has started, only the live ones can change."""
+def check_may_delete(room: Room, caller: Caller) -> None:
+    room.state.metadata.check_host(caller)
+    room.state.metadata.check_own_room("Delete the tournament on its page.")
+
+
+async def set_options(
+    room: Room, caller: Caller, options: Json | None = None, name: object = None
+) -> None:
+    """Change the room's name, the given options, or both."""
 
     def work(transaction: RoomTransaction) -> None:
-        old = transaction.metadata
-        before = old.game_options | old.options.to_json()
-        room_options, game_options = split_options(room.definition, before | options)
-        if old.status != "waiting":
-            old.check_live()
-            live = [spec["name"] for spec in room_option_specs() if spec["live"]]
-            for name, value in (game_options | room_options.to_json()).items():
-                if name in options and name not in live and value != before[name]:
-                    old.check_waiting(f"{', '.join(live)} can change in play, but {name}")
-            game_options = old.game_options
-        if room_options.decision_seconds != old.options.decision_seconds:
-            transaction.next.clocks.restart_decisions(transaction.now)
-        metadata = transaction.edit()
-        metadata.options, metadata.game_options = room_options, game_options
+        if name is None and options is None:
+            raise bad_payload("Send options, a name or both.")
+        if name is not None:
+            transaction.metadata.check_own_room("It takes its name from that.")
+            transaction.edit().name = read_name(name, length=ROOM_NAME_LENGTH)
+        if options is not None:
+            _change_options(room, transaction, options)
 
-    await _as_host(room, caller, work)
+    await as_host(room, caller, work)
+
+
+def _change_options(room: Room, transaction: RoomTransaction, options: Json) -> None:
+    """Once the game has started, only the live options can change."""
+    old = transaction.metadata
+    before = old.game_options | old.options.to_json()
+    room_options, game_options = split_options(room.definition, before | options)
+    if old.status != "waiting":
+        old.check_live()
+        live = [spec["name"] for spec in room_option_specs() if spec["live"]]
+        for name, value in (game_options | room_options.to_json()).items():
+            if name in options and name not in live and value != before[name]:
+                old.check_waiting(f"{', '.join(live)} can change in play, but {name}")
+        game_options = old.game_options
+    if room_options.decision_seconds != old.options.decision_seconds:
+        transaction.next.clocks.restart_decisions(transaction.now)
+        transaction.notice("clock_changed", seconds=room_options.decision_seconds)
+    metadata = transaction.edit()
+    metadata.options, metadata.game_options = room_options, game_options
 
 
 async def start(room: Room, caller: Caller) -> None:
@@ -152,7 +196,7 @@ async def start(room: Room, caller: Caller) -> None:
         transaction.begin(game)
         transaction.documents = {"rules": rules_of(game), "start": game.public()}
 
-    await _as_host(room, caller, work)
+    await as_host(room, caller, work)
 
 
 async def pause(room: Room, caller: Caller) -> None:
@@ -161,7 +205,7 @@ async def pause(room: Room, caller: Caller) -> None:
         if transaction.metadata.status == "playing":
             transaction.pause("host")
 
-    await _as_host(room, caller, work)
+    await as_host(room, caller, work)
 
 
 async def resume(room: Room, caller: Caller) -> None:
@@ -175,11 +219,11 @@ async def resume(room: Room, caller: Caller) -> None:
             metadata = transaction.edit()
             metadata.status, metadata.paused_because = "playing", None
             for seat in metadata.seats:
-                if seat.kind == "bot":
-                    seat.trouble = None
+                if seat.player.kind == "bot":
+                    seat.player.trouble = None
                     transaction.next.clocks.misses.pop(seat.id, None)
 
-    await _as_host(room, caller, work)
+    await as_host(room, caller, work)
 
 
 async def end(room: Room, caller: Caller) -> None:
@@ -200,4 +244,4 @@ async def _play_as_host(room: Room, caller: Caller, type: str, payload: Json | N
         transaction.metadata.check_live()
         transaction.play(HOST, type, payload, "host")
 
-    await _as_host(room, caller, work)
+    await as_host(room, caller, work)

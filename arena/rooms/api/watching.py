@@ -1,6 +1,7 @@
 """What a watcher can read of a room. Whoever knows a room's id may watch it."""
 
 import time
+from dataclasses import asdict
 
 from arena.accounts.caller import Caller
 from arena.engine.errors import ActionError
@@ -32,27 +33,42 @@ def sees_notes(metadata: RoomMetadata, caller: Caller) -> bool:
     return metadata.is_host(caller) and metadata.seat_of(caller) is None
 
 
-def describe_seat(room_state: RoomState, seat: Seat, for_host: bool) -> Json:
-    """Describe a seat, with its invite and the cause of any trouble only for the host."""
-    away = room_state.clocks.is_away(seat.id) and not seat.is_vacant
+def describe_seat(room_state: RoomState, seat: Seat, for_host: bool, here: bool) -> Json:
+    """Describe a seat, with its uid and the cause of any trouble only for the host."""
+    player = seat.player
+    away = room_state.clocks.is_away(seat.id) and not player.is_vacant
+    # A tournament's own players are agents without keys.
+    run_here = seat.kind == "bot" or (room_state.metadata.code is None and not seat.hashes)
     extras = {
         "host": seat.account is not None and seat.account == room_state.metadata.host,
         "guest": seat.is_guest,
         "bot": seat.bot,
+        "uid": for_host and seat.uid,
         "invite": for_host and seat.kind == "agent" and seat.uid,
         "revoked": seat.revoked,
         "away": away,
+        "stand_in": seat.stand_in and seat.stand_in.bot,
         # A provider's own words may name the operator's addresses.
-        "trouble": seat.trouble and (seat.trouble if for_host else "This player has stopped."),
+        "trouble": player.trouble and (player.trouble if for_host else "This player has stopped."),
     }
     return {
         "id": seat.id,
         "name": seat.name,
         "kind": seat.kind,
         "ai": seat.kind != "person",
-        "connected": not (away or seat.is_vacant),
+        "connected": (here or run_here) and not (away or seat.is_vacant),
         **{key: value for key, value in extras.items() if value},
     }
+
+
+def describe_notices(metadata: RoomMetadata) -> list[Json]:
+    """Describe the log's lines about what the host did, each with its sentence for people."""
+    names: dict[str | None, str] = {seat.id: seat.name for seat in metadata.seats}
+    return [
+        {name: value for name, value in asdict(notice).items() if value is not None}
+        | {"text": notice.worded(names.get(notice.seat))}
+        for notice in metadata.notices
+    ]
 
 
 def describe_clocks(room: Room) -> Json:
@@ -80,6 +96,7 @@ def describe(room: Room, caller: Caller, with_state: bool = True) -> Json:
     """Describe the room as it is now, with only what the caller may see."""
     room_state, metadata = room.state, room.state.metadata
     is_host, own = metadata.is_host(caller), metadata.seat_of(caller)
+    here = room.context.presence.here(room.id)
     shown = {
         "id": room.id,
         "name": metadata.name,
@@ -91,14 +108,19 @@ def describe(room: Room, caller: Caller, with_state: bool = True) -> Json:
         "created": metadata.created,
         "options": metadata.game_options | metadata.options.to_json(),
         "seats": [
-            describe_seat(room_state, seat, is_host) for seat in metadata.seats if seat.joined
+            describe_seat(room_state, seat, is_host, seat.uid in here)
+            for seat in metadata.seats
+            if seat.joined
         ],
         "reserved": sum(not seat.joined for seat in metadata.seats),
         "you": {
             "host": is_host,
             "seat": own and own.id,
             "sees_notes": sees_notes(metadata, caller),
-        },
+        }
+        | ({"lost": lost} if (lost := metadata.why_seatless(caller)) else {}),
+        "notices": describe_notices(metadata),
+        "rematch": metadata.rematch,
         "rejoins": [
             {"id": r.id, "seat": seat.id, "name": seat.name, "check": r.check, "expires": r.expires}
             for r in metadata.rejoins
@@ -177,9 +199,11 @@ async def full_record(room: Room) -> Record:
         raise ActionError("not_ended", "The record is ready when the game has ended.")
     while page := await read_steps(room, len(found), MAX_STEPS):
         found += page
-    kinds = {"kinds": [seat.kind for seat in room_state.metadata.seats]}
+    who_played: Json = {"kinds": [seat.kind for seat in room_state.metadata.seats]}
+    if notices := describe_notices(room_state.metadata):
+        who_played["notices"] = notices
     return Record(
-        await room.journal.header(room_state) | kinds,
+        await room.journal.header(room_state) | who_played,
         found,
         result_of(room_state.public_state() or {}),
     )

@@ -9,7 +9,7 @@ from typing import Any
 from tenacity import retry, retry_if_exception_type, wait_fixed
 
 from arena.accounts.tokens import new_token
-from arena.engine.errors import ArenaError
+from arena.engine.errors import ActionError, ArenaError
 from arena.engine.model.definition import Json
 from arena.play.bot import seat_seed
 from arena.players.protocol import SeatContext
@@ -34,7 +34,7 @@ class BotSeats:
 
     def __init__(self, room: Room) -> None:
         self._room = room
-        self._tasks: dict[str, asyncio.Task[None]] = {}  # by seat
+        self._tasks: dict[str, asyncio.Task[None]] = {}  # by uid
         self._seen: RoomMetadata | None = None
         roster = room.context.roster
         cap = roster.room_cap_usd if roster else None
@@ -46,13 +46,16 @@ class BotSeats:
         )
 
     def start_missing(self) -> None:
-        """Start a task for each bot seat that has none and is not vacant."""
+        """Start a task for each bot that plays a seat, and stop those that no longer do."""
         metadata = self._room.state.metadata
         if metadata is not self._seen:
             self._seen = metadata
-            for seat in metadata.seats:
-                if seat.kind == "bot" and not seat.is_vacant and seat.id not in self._tasks:
-                    self._tasks[seat.id] = asyncio.create_task(self._play(seat))
+            players = {seat.player.uid: seat.player for seat in metadata.seats}
+            for uid in self._tasks.keys() - players.keys():
+                self._tasks.pop(uid).cancel()
+            for uid, seat in players.items():
+                if seat.kind == "bot" and not seat.is_vacant and uid not in self._tasks:
+                    self._tasks[uid] = asyncio.create_task(self._play(seat))
 
     def stop(self) -> None:
         for task in self._tasks.values():
@@ -72,7 +75,7 @@ class BotSeats:
             log.exception("The bot %r crashed", seat.bot)
             why = "The bot crashed. The server's log has the cause."
         await _until_stored(self._room.abandon)(seat.id, why)
-        del self._tasks[seat.id]  # resuming the game tries it again
+        del self._tasks[seat.uid]  # resuming the game tries it again
 
     def _context_for(self, seat: Seat) -> SeatContext:
         room, usage = self._room, deepcopy(seat.tally) or SeatUsage()
@@ -81,7 +84,7 @@ class BotSeats:
             room.context.spawn(_save_usage(room, seat.uid, usage))
 
         return SeatContext(
-            tools=_RetryingTools.local(room, seat.id),
+            tools=_RetryingTools(room, seat.uid, in_process=True),
             seed=seat_seed(room.state.metadata.seed, seat.id),
             usage=usage,
             spending_cap=self._spending_cap,
@@ -92,11 +95,11 @@ class BotSeats:
 
 async def _save_usage(room: Room, uid: str, usage: SeatUsage) -> None:
     def work(transaction: RoomTransaction) -> None:
-        if (seat := transaction.metadata.by_uid(uid)) and seat.tally != usage:
-            index = transaction.metadata.seats.index(seat)
-            transaction.edit().seats[index].tally = deepcopy(usage)
+        seat = transaction.metadata.by_uid(uid)
+        if seat and seat.tally != usage and (edited := transaction.edit().by_uid(uid)):
+            edited.tally = deepcopy(usage)
 
-    with suppress(StorageError):  # the next save holds all of this
+    with suppress(ActionError):  # the next save holds all of this, unless the room is gone
         await room.change(work)
 
 

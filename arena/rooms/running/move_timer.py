@@ -54,6 +54,8 @@ class MoveTimer:
         except StorageError:
             delay = RETRY_SECONDS  # what is due is worked out afresh then
         except Exception as error:
+            if room.discarded:  # the write found the room deleted
+                return
             log.exception("A move by the clock failed in %r", room.definition.id)
             room.failure, delay = error, RETRY_AFTER_CRASH_SECONDS
             room.notify()

@@ -7,7 +7,7 @@ from contextlib import suppress
 from arena.engine.errors import ArenaError
 from arena.rooms.room import Room, RoomContext
 from arena.store.database import Store
-from arena.store.notifications import WriteListener
+from arena.store.notifications import WriteListener, report_presence
 
 
 class RoomRefresher:
@@ -17,6 +17,7 @@ class RoomRefresher:
         self._context = context
         self._rooms = rooms
         self._listener: WriteListener | None = None
+        context.presence.changed = self._on_presence
 
     def listen(self, store: Store) -> None:
         """Start hearing of the writes to a database that several servers share."""
@@ -26,7 +27,16 @@ class RoomRefresher:
             with suppress(RuntimeError):  # the loop has closed
                 loop.call_soon_threadsafe(self._on_notice, room_id, revision)
 
-        self._listener = WriteListener(store.url, written=from_thread, connected=from_thread)
+        def reported(report: str) -> None:
+            with suppress(RuntimeError):
+                loop.call_soon_threadsafe(self._context.presence.hear, report)
+
+        self._listener = WriteListener(store.url, from_thread, from_thread, reported)
+
+    async def share_presence(self, store: Store) -> None:
+        """Tell the other servers who has come and gone, if there can be others."""
+        if store.shared and (reports := self._context.presence.reports()):
+            await store.run_autocommit(report_presence, reports)
 
     def close(self) -> None:
         if self._listener:
@@ -44,6 +54,10 @@ class RoomRefresher:
         for room in list(self._rooms.values()):
             if room.journal.may_be_behind:
                 self._context.spawn(_refresh(room, None))
+
+    def _on_presence(self, room_id: str) -> None:
+        if room := self._rooms.get(room_id):
+            room.notify()
 
     def _on_notice(self, room_id: str | None, revision: int | None) -> None:
         """Refresh the room that was written, or every room if notices may have been missed."""

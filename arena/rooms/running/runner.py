@@ -43,7 +43,7 @@ class RoomRunner:
             await self.room.change(work)
 
     def _has_work(self, room_state: RoomState) -> bool:
-        bots = (seat.id for seat in room_state.metadata.seats if seat.kind == "bot")
+        bots = (seat.id for seat in room_state.metadata.seats if seat.player.kind == "bot")
         return room_state.metadata.status == "playing" and (
             next_due_move(room_state, self.room.pauses) is not None
             or any(seat in room_state.clocks.owed for seat in bots)

@@ -106,7 +106,7 @@ class Clocks:
         """Note who made the move that `game` has just applied."""
         seat = move.seat
         self.moved[seat] = game.version
-        if move.by == "player":
+        if move.by in ("player", "stand_in"):
             self.acted[seat] = game.version
             self.last_played_round = game.round
             if move.type not in NOT_DECISIONS:
@@ -152,6 +152,13 @@ class Clocks:
         now = self.stopped_at or now
         self.owed = {seat: owed._replace(since=now) for seat, owed in self.owed.items()}
         self.used, self.misses = {}, {}
+
+    def restart_seat(self, seat: str, now: float) -> None:
+        """Give a seat that has changed hands its whole time, and forget its misses."""
+        if owed := self.owed.get(seat):
+            self.owed = self.owed | {seat: owed._replace(since=self.stopped_at or now)}
+        self.used.pop(seat, None)
+        self.misses.pop(seat, None)
 
     def resume(self, now: float) -> None:
         """Start the clocks again after a pause of the game, each with the time that it had left."""

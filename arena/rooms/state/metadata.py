@@ -6,15 +6,17 @@ from typing import Literal
 
 from arena.accounts.caller import Caller
 from arena.accounts.tokens import digest
-from arena.engine.errors import ActionError
+from arena.engine.errors import ActionError, not_allowed, quoted
 from arena.engine.model.definition import Json
 from arena.engine.setup import MAX_PLAYERS
 from arena.players.names import NAME_LENGTH
+from arena.rooms.state.notices import Notice
 from arena.rooms.state.options import RoomOptions
-from arena.rooms.state.seats import Rejoin, Seat
+from arena.rooms.state.seats import LostSeat, Rejoin, Seat, SeatLoss
 
 ROOM_NAME_LENGTH = 80
 NOTE_LENGTH = 2000
+MAX_LOST_SEATS = 20  # the oldest are then forgotten
 
 Status = Literal["waiting", "playing", "paused", "ended"]
 
@@ -39,6 +41,11 @@ class RoomMetadata:
     seats: list[Seat] = field(default_factory=list)
     rejoins: list[Rejoin] = field(default_factory=list)
     documents: dict[str, str] = field(default_factory=dict)  # definition, rules, start: to hashes
+    notices: list[Notice] = field(default_factory=list)
+    lost_seats: list[LostSeat] = field(default_factory=list)
+    rematch: str | None = None  # a room's id, as is the next
+    rematch_of: str | None = None
+    rematches_deleted: int = 0
 
     def seat(self, id: str) -> Seat | None:
         return next((seat for seat in self.seats if seat.id == id), None)
@@ -47,7 +54,16 @@ class RoomMetadata:
         for seat in self.seats:
             if seat.uid == uid:
                 return seat
+            if seat.stand_in and seat.stand_in.uid == uid:
+                return seat.stand_in
         return None
+
+    def find_seat(self, which: str) -> Seat:
+        """Return the seat with that uid or id, or raise ActionError."""
+        for seat in self.seats:
+            if which in (seat.uid, seat.id):
+                return seat
+        raise ActionError("not_found", f"This room has no seat {quoted(which)}.")
 
     def by_key(self, key_hash: str) -> Seat | None:
         """Return the agent's seat whose key has that hash. A guest's token is no key."""
@@ -62,6 +78,21 @@ class RoomMetadata:
                     return seat
         return next((s for s in people if caller.account and s.account == caller.account), None)
 
+    def own_seat(self, caller: Caller) -> Seat:
+        """Return the caller's seat, or raise ActionError."""
+        if seat := self.seat_of(caller):
+            return seat
+        code = "forbidden" if caller.account or caller.tokens else "sign_in"
+        raise ActionError(code, "You have no seat in this room. Join it by its code.")
+
+    def why_seatless(self, caller: Caller) -> SeatLoss | None:
+        """Return how the caller last lost a seat here, if they had one and have none now."""
+        if not self.lost_seats or self.seat_of(caller):
+            return None
+        own = {caller.account, *map(digest, caller.tokens)}
+        losses = (lost for lost in reversed(self.lost_seats) if not own.isdisjoint(lost.holders))
+        return next((lost.because for lost in losses), None)
+
     def is_host(self, caller: Caller) -> bool:
         return caller.account is not None and caller.account == self.host
 
@@ -71,6 +102,11 @@ class RoomMetadata:
             raise ActionError("sign_in", "Only this room's host can do that. Sign in first.")
         if not self.is_host(caller):
             raise ActionError("forbidden", "Only this room's host can do that.")
+
+    def check_own_room(self, instead: str) -> None:
+        """Raise ActionError for a game that a tournament runs. `instead` ends the message."""
+        if self.code is None:
+            raise not_allowed(f"This game belongs to a tournament. {instead}")
 
     def check_waiting(self, what: str) -> None:
         """Raise ActionError if the game has started. `what` begins the message."""
@@ -95,6 +131,19 @@ class RoomMetadata:
         self.rename(seat, seat.name)
         self.set_seats([*self.seats, seat])
         return seat
+
+    def remove(self, seat: Seat, because: SeatLoss) -> None:
+        """Take the seat away, with any requests for it."""
+        self.sign_out(seat, because)
+        self.rejoins = [asked for asked in self.rejoins if asked.uid != seat.uid]
+        self.set_seats([other for other in self.seats if other is not seat])
+
+    def sign_out(self, seat: Seat, because: SeatLoss) -> None:
+        """End the seat's key or tokens, and remember why for a person who held them."""
+        if seat.kind == "person":
+            lost = LostSeat(list(filter(None, [seat.account, *seat.hashes])), because)
+            self.lost_seats = [*self.lost_seats, lost][-MAX_LOST_SEATS:]
+        seat.hashes = []
 
     def set_seats(self, seats: list[Seat]) -> None:
         """Replace the seats, and number them p1, p2, ..."""

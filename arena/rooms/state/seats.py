@@ -1,4 +1,4 @@
-"""A seat in a room, and a guest's request to get one back."""
+"""A seat in a room, the loss of one, and a guest's request to get one back."""
 
 import secrets
 from dataclasses import dataclass, field
@@ -22,6 +22,14 @@ class Seat:
     tally: SeatUsage | None = None
     revoked: bool = False
     trouble: str | None = None  # why the player that was run for it has stopped
+    stand_in: "Seat | None" = None  # the bot that the host has handed it to, under the same id
+    is_stand_in: bool = False
+    takes_old_key: bool = False  # in a rematch, until its agent brings the last game's key
+
+    @property
+    def player(self) -> "Seat":
+        """Whoever plays the seat now: its stand-in, or else its own player."""
+        return self.stand_in or self
 
     @property
     def is_guest(self) -> bool:
@@ -31,6 +39,17 @@ class Seat:
     def is_vacant(self) -> bool:
         """Whether nobody plays it any more, so that its decisions take their defaults."""
         return self.revoked or self.trouble is not None
+
+
+SeatLoss = Literal["left", "removed", "replaced"]
+
+
+@dataclass(slots=True)
+class LostSeat:
+    """Why somebody no longer has a seat, kept so that their page can say so."""
+
+    holders: list[str]  # an account's id, or the hashes of tokens
+    because: SeatLoss
 
 
 @dataclass(slots=True)

@@ -10,6 +10,7 @@ from arena.play.game import Game
 from arena.records.steps import Move, make_step
 from arena.rooms.state.clocks import ClockPauses
 from arena.rooms.state.metadata import RoomMetadata
+from arena.rooms.state.notices import MAX_NOTICES, Notice, NoticeType
 from arena.rooms.state.room_state import RoomState
 
 IDLE_ROUNDS = 20  # of nothing but defaults, after which an endless game pauses itself
@@ -93,6 +94,18 @@ class RoomTransaction:
             self.pause("idle")
         if self.on_step:
             self.on_step(move, events)
+
+    def notice(
+        self,
+        type: NoticeType,
+        seat: str | None = None,
+        bot: str | None = None,
+        seconds: float | None = None,
+    ) -> None:
+        """Add a line to the log, if a game is under way."""
+        if self.metadata.status in ("playing", "paused"):
+            line = Notice(type, self.next.version, round(self.now, 3), seat, bot, seconds)
+            self.edit().notices = [*self.metadata.notices, line][-MAX_NOTICES:]
 
     def pause(self, because: Literal["host", "idle"]) -> None:
         """Pause the game and stop its clocks."""

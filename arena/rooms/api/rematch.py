@@ -1,0 +1,114 @@
+"""Playing again: a rematch's seats, and how an agent's key follows to its new one."""
+
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+
+from arena.accounts.caller import Caller
+from arena.accounts.tokens import digest
+from arena.engine.errors import ActionError, not_allowed
+from arena.engine.model.definition import Json
+from arena.rooms.api.seat_tools import SeatTools
+from arena.rooms.room import Room
+from arena.rooms.state.seats import Seat
+from arena.rooms.state.transaction import RoomTransaction
+
+FindRoom = Callable[[str], Awaitable[Room]]
+
+
+def rematch_id(room: Room, caller: Caller) -> str:
+    """Return the id for the room's rematch, or raise ActionError if the caller may not open one.
+
+    Every press on every server works out the same id, so that only one room is made.
+    """
+    metadata = room.state.metadata
+    metadata.check_host(caller)
+    metadata.check_own_room("Start another tournament to play again.")
+    if metadata.status != "ended":
+        raise ActionError(
+            "not_ended", "A rematch follows a game that has ended. End this one first."
+        )
+    return digest(f"{room.id} {metadata.code} {metadata.rematches_deleted}")[:32]
+
+
+def rematch_seats(room: Room, caller: Caller) -> list[Seat]:
+    """Return the same seats for another game, with the first moved to the end."""
+    roster, seats = room.context.roster, room.state.metadata.seats
+    offered = [one.name for one in roster.offered(caller.username)] if roster else []
+    for seat in seats:
+        if seat.bot and seat.bot not in offered:
+            raise not_allowed(f"This server does not offer you {seat.bot} now. Create a new room.")
+    return [
+        Seat(
+            seat.kind,
+            seat.name,
+            uid=seat.uid,
+            joined=not seat.revoked,  # held like an invite, for the host to give a key
+            account=seat.account,
+            hashes=list(seat.hashes) if seat.kind == "person" else [],
+            bot=seat.bot,
+            takes_old_key=seat.kind == "agent" and not seat.revoked,
+        )
+        for seat in [*seats[1:], seats[0]]
+    ]
+
+
+async def announce(room: Room, rematch: Room) -> None:
+    """Tell the room's players and watchers of its rematch."""
+
+    def work(transaction: RoomTransaction) -> None:
+        if transaction.metadata.rematch != rematch.id:
+            transaction.edit().rematch = rematch.id
+
+    await room.change(work)
+
+
+async def withdraw(rematch: Room, find_room: FindRoom) -> None:
+    """Stop announcing a deleted room, if it was a rematch, so that the host can open another."""
+
+    def work(transaction: RoomTransaction) -> None:
+        if transaction.metadata.rematch == rematch.id:
+            metadata = transaction.edit()
+            metadata.rematch = None
+            metadata.rematches_deleted += 1
+
+    if earlier := rematch.state.metadata.rematch_of:
+        with suppress(ActionError):  # it has been deleted too
+            await (await find_room(earlier)).change(work)
+
+
+def agent_tools(room: Room, uid: str, key_hash: str, find_room: FindRoom) -> SeatTools:
+    """Return the tools for an agent's key."""
+    if room.state.metadata.rematch:
+        return _RematchTools(room, uid, key_hash, find_room)
+    return SeatTools(room, uid)
+
+
+class _RematchTools(SeatTools):
+    """The tools of a seat whose game has a rematch, to which `join_game` moves its key."""
+
+    def __init__(self, room: Room, uid: str, key_hash: str, find_room: FindRoom) -> None:
+        super().__init__(room, uid)
+        self._moving = key_hash
+        self._find_room = find_room
+
+    async def join_game(self, player_name: str | None = None) -> Json:
+        def arrive(transaction: RoomTransaction) -> None:
+            if transaction.metadata.by_key(self._moving):
+                return
+            seat = transaction.edit().by_uid(self._uid)
+            if seat is None or not seat.takes_old_key:
+                raise not_allowed(
+                    "The rematch has no seat for this key: the host removed the seat, or gave it "
+                    "a new key. Ask the host for an invite."
+                )
+            seat.hashes, seat.takes_old_key = [self._moving], False
+
+        def depart(transaction: RoomTransaction) -> None:
+            if seat := transaction.edit().by_key(self._moving):
+                seat.hashes = []
+
+        rematch = await self._find_room(self.room.state.metadata.rematch or "")
+        await rematch.change(arrive)  # first, so that a failure never loses the key
+        await self.room.change(depart)
+        tools = agent_tools(rematch, self._uid, self._moving, self._find_room)
+        return await tools.join_game(player_name)
