@@ -39,6 +39,8 @@ class Tools(Protocol):
         dry_run: bool = False,
         note: str | None = None,
         detail: str | None = None,
+        timeout_seconds: float | None = None,
+        extra: Json | None = None,  # arguments that a model sent and that the tool lacks
     ) -> Json: ...
 
     async def wait_for_turn(

@@ -2,19 +2,38 @@
 
 import math
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection
+from difflib import get_close_matches
 from typing import Final
 
 from arena.engine.errors import ActionError, bad_payload, did_you_mean, quoted
 from arena.engine.model.definition import Json
-from arena.engine.registry.fields import DROPPED, snake_case
+from arena.engine.registry.fields import is_filler, is_null
 from arena.play.presentation.seat_state import DETAILS
 from arena.rooms.api.waits import MAX_WAIT_SECONDS
 from arena.tools.catalog import TOOLS
+from arena.tools.client_habits import decoded, own_arguments, plain_payload
 
 MAX_ACTION_ID: Final = 128
 
 _SCHEMAS: Final = {tool["name"]: tool["input_schema"] for tool in TOOLS}
+_FREE_TEXT: Final = ("player_name", "note")  # in which "none" is a word like any other
+_MISSPELT: Final = 0.75  # how alike two names are: "wiat" is wait, but "trace_id" no action_id
+_OTHER_NAMES: Final = {
+    "key": "agent_key",
+    "name": "player_name",
+    "action": "type",
+    "action_type": "type",
+    "dry": "dry_run",
+    "preview": "dry_run",
+    "simulate": "dry_run",
+    "wait_for_turn": "wait",
+    "version": "expected_version",
+    "state_version": "expected_version",
+    "idempotency_key": "action_id",
+    "timeout": "timeout_seconds",
+    "seconds": "timeout_seconds",
+}
 _WRAPPING: Final = " \t\r\n\u00a0\"'`\u2018\u2019\u201c\u201d<>"
 _NUMBER: Final = re.compile(r"-?[0-9]{1,18}(\.[0-9]{1,18})?")
 
@@ -22,39 +41,61 @@ _NUMBER: Final = re.compile(r"-?[0-9]{1,18}(\.[0-9]{1,18})?")
 def read_arguments(tool: str, arguments: object, keyed: bool = True) -> Json:
     """Return a call's arguments under their proper names and types, or raise ActionError.
 
+    Any that the tool does not have are gathered under "extra", for the reply to mention.
     `keyed` is false where the caller's seat is known by other means, so no key is due.
     """
     if tool not in _SCHEMAS:
         raise bad_payload(f"There is no tool {quoted(tool)}. {did_you_mean(tool, _SCHEMAS)}")
-    if not isinstance(arguments, dict | None):
+    arguments = decoded(arguments)
+    if not isinstance(arguments, dict) and not is_filler(arguments):
         raise bad_payload(f"The arguments must be an object, not {quoted(arguments)}.")
     schema = _SCHEMAS[tool]
-    known = [name for name in schema["properties"] if keyed or name != "agent_key"]
+    known = schema["properties"]
     read: Json = {}
-    for given, value in (arguments or {}).items():
-        name = snake_case(str(given))
-        if value is None or value == "" or name == DROPPED:
-            continue
-        if name not in known:
-            hint = " An action's own fields go inside payload." if "payload" in known else ""
-            raise bad_payload(
-                f"{tool} has no argument {quoted(given)}. {did_you_mean(name, known)}{hint}"
-            )
-        value = _READERS[name](name, value)
-        if read.setdefault(name, value) is not value and read[name] != value:
-            raise bad_payload(f"{name} was given twice, with different values. Send it once.")
+    fills_blanks = False
+    for name, given in own_arguments(arguments, known):
+        if given in (None, "") or (name not in _FREE_TEXT and is_null(given)):
+            fills_blanks |= given == ""
+        elif name not in known:
+            _check_not_misspelt(tool, name, known)
+            read.setdefault("extra", {})[name] = decoded(given)
+        elif keyed or name != "agent_key":
+            _read_into(read, name, given, required=name in schema.get("required", ()))
+    if fills_blanks and read.get("expected_version") == 0:
+        del read["expected_version"]  # only the room can tell whether a lone 0 is meant
     for name in schema.get("required", []):
-        if name in known and name not in read:
+        if name not in read and (keyed or name != "agent_key"):
             raise _missing(tool, name)
     return read
 
 
 def read_key(arguments: object) -> str | None:
     """Return the key alone, so that a refusal of another argument can list its legal actions."""
-    for given, value in arguments.items() if isinstance(arguments, dict) else ():
-        if snake_case(str(given)) == "agent_key" and value not in (None, ""):
-            return _key("agent_key", value)
+    for name, value in own_arguments(arguments, ("agent_key",)):
+        if name == "agent_key" and not is_filler(value):
+            return _key(name, value)
     return None
+
+
+def _read_into(read: Json, name: str, given: object, required: bool) -> None:
+    try:
+        value = _READERS[name](name, given)
+    except ActionError:
+        if is_filler(given) and not required:
+            return
+        raise
+    if read.setdefault(name, value) is not value and read[name] != value:
+        raise bad_payload(f"{name} was given twice, with different values. Send it once.")
+
+
+def _check_not_misspelt(tool: str, name: str, known: Collection[str]) -> None:
+    """Refuse an unknown argument if the call would not do what was meant without it."""
+    close = get_close_matches(name[:80], known, n=1, cutoff=_MISSPELT)
+    meant = _OTHER_NAMES.get(name, close[0] if close else None)
+    if meant in known:
+        raise bad_payload(f"{tool} has no argument {quoted(name)}. Did you mean {meant}?")
+    if name in ("seat", "room"):
+        raise bad_payload(f"{tool} has no argument {quoted(name)}: your key names your {name}.")
 
 
 def _missing(tool: str, name: str) -> ActionError:
@@ -84,12 +125,9 @@ def _action_id(name: str, value: object) -> str:
 
 
 def _flag(name: str, value: object) -> bool:
-    if isinstance(value, bool):
-        return value
-    if isinstance(value, int) and value in (0, 1):
-        return bool(value)
-    if isinstance(value, str) and (word := value.strip().lower()) in ("true", "false"):
-        return word == "true"
+    word = value.strip().lower() if isinstance(value, str) else value
+    if word in (0, 1, "0", "1", "false", "true", "no", "yes"):
+        return word in (1, "1", "true", "yes")
     raise bad_payload(f"{name} must be true or false, not {quoted(value)}.")
 
 
@@ -122,13 +160,14 @@ _READERS: Final[dict[str, Callable[[str, object], object]]] = {
     "agent_key": _key,
     "player_name": _text,
     "type": _text,
-    "payload": lambda _name, value: value,  # the action's own declaration reads it
+    "payload": lambda _name, value: plain_payload(value),  # the action's own declaration reads it
     "wait": _flag,
     "dry_run": _flag,
     "note": _text,
     "action_id": _action_id,
     "expected_version": _version,
     "timeout_seconds": lambda name, value: min(_number(name, value), MAX_WAIT_SECONDS),
+    "wait_id": lambda _name, value: value,  # it only makes the call differ from the last
     "detail": _detail,
     "topic": _text,
 }

@@ -1,5 +1,7 @@
 """One call of a tool: read its arguments, find the key's seat, and ask the room."""
 
+import asyncio
+import secrets
 from typing import NamedTuple, Protocol
 
 from arena.accounts.tokens import AGENT_KEY_PREFIX
@@ -9,8 +11,11 @@ from arena.play.options import resolve_options
 from arena.play.presentation.rulebook import rules_text
 from arena.records.steps import encode
 from arena.rooms.api.seat_tools import SeatTools
+from arena.rooms.api.unused_arguments import rules_with_warnings, unknown_ignored, with_warnings
 from arena.rooms.registry import Rooms
 from arena.tools.arguments import read_arguments, read_key
+from arena.tools.catalog import NO_GAME_YET
+from arena.tools.client_habits import tool_name
 
 
 class CallLimiter(Protocol):
@@ -33,24 +38,41 @@ async def call_tool(
 ) -> ToolReply:
     """Answer one call of a tool. A refusal is returned as a reply, and not raised."""
     seat: SeatTools | None = None
+    name = tool_name(name)
     try:
         key = read_key(given)
         if key is not None:
             seat = await _seat_of(rooms, limiter, key, name)
         arguments = read_arguments(name, given)
         arguments.pop("agent_key", None)
+        arguments.pop("wait_id", None)
+        # Those of take_action go to the seat, which knows the action's own fields.
+        extra = {} if name == "take_action" else arguments.pop("extra", {})
+        hold = arguments.pop("timeout_seconds", None) if name == "join_game" else None
         if seat is not None and key is not None:
             _check_key_not_leaked(key, arguments)
             answer: Json | str = await getattr(seat, name)(**arguments)
         elif key is not None:
-            answer = await _join_as_entrant(rooms, limiter, key, arguments)
+            answer = await _join_as_entrant(rooms, limiter, key, arguments, hold)
         else:
             options = resolve_options(default_game, {})
             answer = rules_text(default_game, options, arguments.get("topic"))
     except ActionError as error:
         seatless = {"error": error.code, "message": error.message, "legal_actions": []}
         return ToolReply(_text(seat.refusal(error) if seat else seatless), is_error=True)
-    return ToolReply(_text(answer))
+    return ToolReply(_text(_finished(answer, unknown_ignored(extra))))
+
+
+def _finished(answer: Json | str, warnings: list[str]) -> Json | str:
+    """Add the warnings, and a `wait_id` if the caller is to wait again.
+
+    Chat apps stop a model whose calls, or whose replies, are the same a few times running.
+    """
+    if isinstance(answer, str):
+        return rules_with_warnings(answer, warnings)
+    if answer.get("woke_because") == "timeout" or answer.get("status") == "wait":
+        answer = answer | {"wait_id": secrets.token_hex(3)}
+    return with_warnings(answer, warnings)
 
 
 async def _seat_of(rooms: Rooms, limiter: CallLimiter, key: str, tool: str) -> SeatTools | None:
@@ -64,11 +86,18 @@ async def _seat_of(rooms: Rooms, limiter: CallLimiter, key: str, tool: str) -> S
     return seat
 
 
-async def _join_as_entrant(rooms: Rooms, limiter: CallLimiter, key: str, arguments: Json) -> Json:
+async def _join_as_entrant(
+    rooms: Rooms, limiter: CallLimiter, key: str, arguments: Json, seconds: float | None
+) -> Json:
     try:
-        return await rooms.join_game(key, **arguments)
+        async with asyncio.timeout(seconds or None):
+            answer = await rooms.join_game(key, **arguments)
+    except TimeoutError:
+        answer = NO_GAME_YET
     except ActionError as error:
         raise _count_wrong_key(limiter, key, error) from None
+    named = "player_name" in arguments and "status" in answer
+    return with_warnings(answer, ["Ignored: player_name. The host names entrants."] * named)
 
 
 def _count_wrong_key(limiter: CallLimiter, key: str, error: ActionError) -> ActionError:

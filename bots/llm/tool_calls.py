@@ -8,8 +8,10 @@ import anyio
 from arena.engine.errors import ActionError, bad_payload
 from arena.engine.model.definition import Json
 from arena.players.protocol import OWED
+from arena.rooms.api.unused_arguments import rules_with_warnings, unknown_ignored, with_warnings
 from arena.rooms.state.clocks import NOT_DECISIONS
 from arena.tools.arguments import read_arguments
+from arena.tools.client_habits import tool_name
 from bots.llm import prompt
 from bots.llm.providers.provider import ToolCall, ToolResult
 from bots.runtime.seat_client import Fault, SeatClient, check_sendable, fault_of, state_in
@@ -56,17 +58,18 @@ class ToolRunner:
         return results
 
     async def _result(self, call: ToolCall, decision: OpenDecision) -> ToolResult:
+        tool = tool_name(call.name)
         try:
-            arguments = read_arguments(call.name, _parsed(call.arguments), keyed=False)
+            arguments = read_arguments(tool, _parsed(call.arguments), keyed=False)
         except ActionError as refusal:
             self.count_mistake(decision, "malformed", refusal.message)
             return _refused(call, refusal, decision.state)
         try:
-            return ToolResult(call, await self._call_tool(call.name, arguments, decision))
+            return ToolResult(call, await self._call_tool(tool, arguments, decision))
         except ActionError as refusal:
             if refusal.code == "invalid_key":
                 raise
-            if arguments.get("dry_run") or call.name != "take_action":
+            if arguments.get("dry_run") or tool != "take_action":
                 return _refused(call, refusal, decision.state)  # asking is no fault
             now = await self._seat.get_state(self._detail)
             moved = now["state_version"] != decision.state["state_version"]
@@ -77,18 +80,21 @@ class ToolRunner:
             return _refused(call, refusal, now)
 
     async def _call_tool(self, tool: str, arguments: Json, decision: OpenDecision) -> str:
-        if tool == "get_rules":
-            return await self._seat.rules(arguments.get("topic"))
         if tool == "take_action":
             return prompt.as_text(await self._act(arguments, decision))
+        ignored = unknown_ignored(arguments.get("extra", ()))
+        if tool == "get_rules":
+            return rules_with_warnings(await self._seat.rules(arguments.get("topic")), ignored)
         # The seat has joined and is needed now, so joining or waiting is only another look.
         state = await self._seat.get_state(arguments.get("detail", self._detail))
-        return prompt.as_text(state if tool == "get_game_state" else {"state": state})
+        reply = state if tool == "get_game_state" else {"state": state}
+        return prompt.as_text(with_warnings(reply, ignored))
 
     async def _act(self, arguments: Json, decision: OpenDecision) -> Json:
         kind, payload, note = arguments["type"], arguments.get("payload"), arguments.get("note")
+        extra = arguments.get("extra")
         if arguments.get("dry_run"):
-            return await self._seat.act(kind, payload, dry_run=True)
+            return await self._seat.act(kind, payload, dry_run=True, note=note, extra=extra)
         # Once a remote room's clock has run out, this move must not land on a later decision.
         overdue = anyio.current_time() > decision.deadline
         seen = decision.state["state_version"]
@@ -99,6 +105,7 @@ class ToolRunner:
             wait=True,
             note=note and note[: prompt.NOTE_CHARACTERS],
             detail=self._detail,
+            extra=extra,
         )
         if note:
             round = decision.state.get("round", 0)
@@ -135,6 +142,4 @@ def _parsed(arguments: object) -> object:
     except (ValueError, RecursionError):
         raise bad_payload('The arguments are not valid JSON, as {"type":"end_turn"} is.') from None
     check_sendable(parsed)
-    if isinstance(parsed, dict):  # the instructions speak of a key, so a model may invent one
-        return {name: value for name, value in parsed.items() if name != "agent_key"}
     return parsed

@@ -50,7 +50,7 @@ class Connection:
         self._report = report
         self._lost = False
 
-    async def call(self, tool: str, **arguments: object) -> str:
+    async def call(self, tool: str, /, **arguments: object) -> str:
         """Return a tool's reply as text, or raise its refusal as ActionError.
 
         A call that cannot get through is refused as `busy`, and can be made again.
@@ -127,7 +127,7 @@ class HttpTools:
         self._key = key
         self._name = name
 
-    async def _call(self, tool: str, **arguments: object) -> Json:
+    async def _call(self, tool: str, /, **arguments: object) -> Json:
         reply: Json = json.loads(
             await self._connection.call(tool, agent_key=self._key, **arguments)
         )
@@ -140,7 +140,8 @@ class HttpTools:
         return await self._call("get_game_state", detail=detail)
 
     async def take_action(self, type: str, payload: object = None, **how: Any) -> Json:
-        return await self._call("take_action", type=type, payload=payload, **how)
+        extra = how.pop("extra", None) or {}
+        return await self._call("take_action", type=type, payload=payload, **extra, **how)
 
     async def wait_for_turn(
         self, timeout_seconds: float | None = None, detail: str | None = None

@@ -25,6 +25,10 @@ CONTENT_POLICY: Final = (
     "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; "
     "form-action 'self'; frame-ancestors 'none'"
 )
+# Hosted chat apps may send these. They reach only the tools, which take no cookie.
+CONNECTOR_ORIGINS: Final = frozenset(
+    {"https://claude.ai", "https://claude.com", "https://chatgpt.com", "https://chat.openai.com"}
+)
 _SAFETY_HEADERS: Final = [
     (b"content-security-policy", CONTENT_POLICY.encode()),
     (b"x-content-type-options", b"nosniff"),
@@ -51,7 +55,7 @@ class Guard:
         try:
             self._rates.spend("address", address_of(scope))
             if is_mcp or scope["method"] not in ("GET", "HEAD"):
-                self._check_origin(scope)
+                self._check_origin(scope, is_mcp)
                 body = await _read_body(receive)
                 _check_depth(body)
                 receive = replaying(body, receive)
@@ -63,11 +67,13 @@ class Guard:
             return
         await self._app(scope, receive, send_safely)
 
-    def _check_origin(self, scope: Scope) -> None:
+    def _check_origin(self, scope: Scope, is_mcp: bool) -> None:
         headers = Headers(scope=scope)
         for given in headers.getlist("origin"):
             origin, host = origin_of(given), headers.get("host", "")
             if origin in self._origins or (origin and _is_own(origin, host)):
+                continue
+            if is_mcp and origin in CONNECTOR_ORIGINS:
                 continue
             raise ActionError(
                 "bad_origin",

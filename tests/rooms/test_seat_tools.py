@@ -135,6 +135,23 @@ async def test_a_wait_lasts_at_most_fifty_seconds_and_sleeps_through_a_pause(roo
     assert (await wait)["woke_because"] == "your_turn"
 
 
+async def test_a_timeout_above_0_sticks_for_that_seats_later_actions(rooms, clock):
+    table = await seated(rooms, agents=3)
+
+    async def waits_for(seconds, tools, **how):
+        wait = await waiting(rooms, tools.take_action("say", {"text": "Hi"}, wait=True, **how))
+        await clock.passes(seconds - 1)
+        assert not wait.done()
+        await clock.passes(1)
+        assert wait.result()["woke_because"] == "timeout"
+
+    await waits_for(4, table.p2, timeout_seconds=4)
+    at_once = await table.p2.take_action("say", {"text": "Hi"}, wait=True, timeout_seconds=0)
+    assert at_once["woke_because"] == "timeout"
+    await waits_for(4, await rooms.tools(table.keys[1]))
+    await waits_for(50, table.p3)
+
+
 async def test_a_third_wait_replaces_the_oldest_and_the_server_has_a_limit(rooms):
     rooms.context.max_waits = 2
     table = await seated(rooms, agents=3)

@@ -44,6 +44,14 @@ def test_an_origin_must_be_the_servers_own(server, statuses, host, origin, statu
     assert statuses(server, host=host, origin=origin) == {status}
 
 
+@pytest.mark.parametrize("origin", ["https://claude.ai", "https://chatgpt.com"])
+def test_a_hosted_chat_app_may_call_the_tools_alone(server, statuses, origin):
+    for path in ("/api/mcp", "/api/mcp/"):
+        assert server.visitor().request("POST", path, RULES, {"origin": origin}).status_code == 200
+    assert statuses(server, origin=origin) == {200, 403}
+    assert statuses(server, origin=f"{origin}.other.example") == {403}
+
+
 def test_with_no_origin_any_host_works(server, statuses):
     assert statuses(server, host="tunnel.example") == {200}
 

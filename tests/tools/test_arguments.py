@@ -1,8 +1,11 @@
+import json
+
 import pytest
 
 from arena.engine.errors import ActionError
-from arena.tools.arguments import read_arguments
+from arena.tools.arguments import read_arguments, read_key
 from arena.tools.catalog import INSTRUCTIONS, TOOLS, without_key
+from arena.tools.client_habits import tool_name
 from arena.tools.invites import invite_text
 
 ROLL = {"agent_key": "k", "type": "roll_dice"}
@@ -22,6 +25,20 @@ ROLL = {"agent_key": "k", "type": "roll_dice"}
         ({"actionId": 7}, {"action_id": "7"}),
         ({"actionID": "a", "action_id": "a"}, {"action_id": "a"}),
         ({"detail": " Full"}, {"detail": "full"}),
+        ({"wait": "yes", "dry_run": "0"}, {"wait": True, "dry_run": False}),
+        ({"note": False, "action_id": "null", "detail": 0, "expected_version": False}, {}),
+        ({"wait": [], "timeout_seconds": "None", "detail": "undefined"}, {}),
+        ({"note": "none", "action_id": 0}, {"note": "none", "action_id": "0"}),
+        ({"expected_version": 0}, {"expected_version": 0}),
+        ({"expected_version": 0, "action_id": ""}, {}),
+        ({"toolCallId": "call_1", "sessionId": "s", "action": "sendMessage", "_meta": {}}, {}),
+        ({"task_progress": "- [x] Roll", "wait_for_previous": True, "args": [], "kwargs": {}}, {}),
+        ({"traceId": "t", "amount": 5}, {"extra": {"trace_id": "t", "amount": 5}}),
+        ({"params": {"corp": "A"}}, {"extra": {"params": {"corp": "A"}}}),
+        ({"payload": json.dumps('{"a": 1}')}, {"payload": {"a": 1}}),
+        ({"payload": {"json": '{"a": 1}', "b": 2}}, {"payload": {"a": 1, "b": 2}}),
+        ({"payload": {"json": ""}}, {"payload": {}}),
+        ({"payload": {"json": "{oops"}}, {"payload": "{oops"}),
         ({"note": "half \ud83d"}, {"note": "half ?"}),
     ],
 )
@@ -33,7 +50,11 @@ def test_what_has_one_meaning_is_taken(given, read):
     ("given", "said"),
     [
         ({"paylaod": {}}, "no argument 'paylaod'. Did you mean payload?"),
-        ({"amount": 5}, "go inside payload"),
+        ({"dryrun": True}, "Did you mean dry_run?"),
+        ({"preview": True}, "Did you mean dry_run?"),
+        ({"timeout": 5}, "Did you mean timeout_seconds?"),
+        ({"kwargs": {"wiat": True, "note": "Hi"}}, "Did you mean wait?"),
+        ({"kwargs": {"type": "resign"}}, "given twice"),
         ({"seat": "p1"}, "no argument 'seat'"),
         ({"type": None}, "needs type"),
         ({"type": ["roll_dice"]}, "type must be text, not a list"),
@@ -77,13 +98,31 @@ def test_an_unknown_tool_gets_the_nearest():
 
 def test_no_tool_takes_a_seat_or_a_room():
     assert {tool["name"]: set(tool["input_schema"]["properties"]) for tool in TOOLS} == {
-        "join_game": {"agent_key", "player_name"},
+        "join_game": {"agent_key", "player_name", "timeout_seconds", "wait_id"},
         "get_game_state": {"agent_key", "detail"},
         "take_action": {"agent_key", "type", "payload", "action_id", "expected_version"}
-        | {"wait", "dry_run", "note", "detail"},
-        "wait_for_turn": {"agent_key", "timeout_seconds", "detail"},
+        | {"wait", "dry_run", "note", "detail", "timeout_seconds"},
+        "wait_for_turn": {"agent_key", "timeout_seconds", "wait_id", "detail"},
         "get_rules": {"agent_key", "topic"},
     }
+
+
+@pytest.mark.parametrize(
+    "wrapped",
+    [{"kwargs": ROLL}, {"input": json.dumps(ROLL)}, {"params": {"arguments": ROLL}, "args": []}],
+)
+def test_arguments_are_taken_out_of_a_wrapper(wrapped):
+    assert read_arguments("take_action", wrapped) == ROLL
+    assert read_key(wrapped) == "k"
+
+
+@pytest.mark.parametrize(
+    "pattern", ["functions.{}", "default_api:{}", "mcp__arena__{}", "{}<|channel|>commentary"]
+)
+def test_a_tools_name_is_found_under_a_clients_prefix(pattern):
+    for tool in TOOLS:
+        assert tool_name(pattern.format(tool["name"])) == tool["name"]
+    assert tool_name("retake_action") == "retake_action"
 
 
 def test_a_harness_can_keep_the_key_from_its_model():

@@ -7,20 +7,24 @@ from typing import Self
 
 from arena.accounts.caller import Caller
 from arena.accounts.tokens import digest
-from arena.engine.errors import ActionError, Wording, bad_payload, plain_refusal
+from arena.engine.errors import ActionError, Wording, bad_payload, plain_refusal, quoted
 from arena.engine.model.definition import Json
+from arena.engine.model.messages import told_to_agents
+from arena.engine.table import Table
 from arena.engine.text import clean_text
-from arena.play.presentation.for_people import refusal_for_people
+from arena.play.presentation.for_people import PersonFormatter, refusal_for_people
 from arena.play.presentation.rulebook import rules_text
 from arena.play.presentation.seat_state import DETAILS
 from arena.players.names import read_name
 from arena.players.protocol import VIEW_DETAIL
 from arena.rooms.api import waits
 from arena.rooms.api.seat_state import state_for
+from arena.rooms.api.unused_arguments import check_beside_payload, with_warnings
 from arena.rooms.room import Room
 from arena.rooms.state.clocks import ROLL
 from arena.rooms.state.metadata import NOTE_LENGTH, RoomMetadata
 from arena.rooms.state.room_state import RoomState
+from arena.rooms.state.seat_waits import ActionWithId
 from arena.rooms.state.seats import Seat
 from arena.rooms.state.transaction import RoomTransaction
 from arena.store.errors import ConflictError, StorageError
@@ -47,6 +51,7 @@ class SeatTools:
         self.in_process = in_process
         self.identity = f"{room.id[:8]}-{uid}"
         self._uid = uid
+        self._waits = waits.waits_of(room, uid)
 
     @classmethod
     def for_caller(cls, room: Room, caller: Caller) -> Self:
@@ -73,7 +78,10 @@ class SeatTools:
                 seat.joined = True
 
         await self.room.change(work)
-        return {"joined": True, "state": await self.get_game_state()}
+        reply = {"joined": True, "state": await self.get_game_state()}
+        name = self._seat(self.room.state.metadata).name
+        differs = player_name is not None and clean_text(player_name) not in ("", name)
+        return with_warnings(reply, [f"You play as {quoted(name)}, not as player_name."] * differs)
 
     async def get_game_state(self, detail: str | None = None) -> Json:
         await self._mark_present()
@@ -92,7 +100,7 @@ class SeatTools:
         reason = await waits.wait(self.room, self._uid, seconds, not self.in_process)
         usual = "brief" if reason in ("timeout", "replaced") else "standard"
         state = self._state(self.room.state, detail or usual, woke=reason)
-        return {"woke_because": reason, "state": state}
+        return _after_waiting({}, reason, state, timeout_seconds)
 
     async def take_action(
         self,
@@ -105,29 +113,50 @@ class SeatTools:
         dry_run: bool = False,
         note: str | None = None,
         detail: str | None = None,
+        timeout_seconds: float | None = None,
+        extra: Json | None = None,
     ) -> Json:
+        """Make a move. `extra` holds any arguments that were sent and that the tool lacks."""
         began = time.monotonic()
         seat = await self._mark_present()
         self._check_detail(detail)
+        if timeout_seconds:
+            self._waits.seconds_after_acting = timeout_seconds
+        game, ignored = self.room.state.game, []
+        if extra and game:
+            ignored += check_beside_payload(game, type, payload, extra)
+        if expected_version == 0 and self.room.state.version:
+            # A seat that last saw version 0 may mean it, but is refused for that only once.
+            if not self._waits.last_saw_version_0:
+                expected_version = None
+                ignored.append("Ignored: an expected_version of 0.")
+            self._waits.last_saw_version_0 = False
         if dry_run:
             room_state = self.room.state
             _check_can_act(room_state, expected_version)
             effect = room_state.live_game().dry_run(seat.id, type, payload, seat.kind == "person")
-            return {"ok": True, "dry_run": effect, "state_version": room_state.version}
-        room_state, extra = await self._act(type, payload, action_id, expected_version, note)
+            if wait or note:
+                ignored.append("A dry run does not wait, and keeps no note.")
+            reply = {"ok": True, "dry_run": effect, "state_version": room_state.version}
+            return with_warnings(reply, ignored)
+        if note and len(note := clean_text(note)) > NOTE_LENGTH:
+            note = note[:NOTE_LENGTH]
+            ignored.append(f"The note was cut to {NOTE_LENGTH:,} characters.")
+        room_state, warnings = await self._act(type, payload, action_id, expected_version, note)
+        reply = {"ok": True, **(with_warnings(warnings, ignored) if ignored else warnings)}
         since = room_state.clocks.acted[seat.id] - 1
         if not wait:
-            state = self._state(room_state, detail, since, now=room_state.time)
-            return {"ok": True, **extra, "state": state}
+            return reply | {"state": self._state(room_state, detail, since, now=room_state.time)}
         if self.in_process and since % YIELD_EVERY == 0:
             await asyncio.sleep(0)
-        seconds = waits.MAX_WAIT_SECONDS - (time.monotonic() - began)
+        limit = min(self._waits.seconds_after_acting, waits.MAX_WAIT_SECONDS)
+        seconds = 0 if timeout_seconds == 0 else limit - (time.monotonic() - began)
         try:
             reason = await waits.wait(self.room, self._uid, seconds, not self.in_process)
         except ActionError as error:
             reason = error.code  # the action was made, so this must not read as a refusal
         state = self._state(self.room.state, detail, since, woke=reason)
-        return {"ok": True, **extra, "woke_because": reason, "state": state}
+        return _after_waiting(reply, reason, state, timeout_seconds)
 
     def refusal(self, error: ActionError) -> Json:
         """Return the reply for a refused call, which lists the seat's legal actions."""
@@ -149,24 +178,25 @@ class SeatTools:
     async def _act(
         self, type: str, payload: object, id: str | None, version: int | None, note: str | None
     ) -> tuple[RoomState, Json]:
-        """Make the move, and return the room as it left it and anything to add to the reply."""
+        """Make the move, and return the room as it left it and the reply's warnings."""
         room = self.room
         receipt = None if id is None else digest(f"{self._uid} {id}")[:32]
-        note = note and clean_text(note)[:NOTE_LENGTH]
 
-        def work(transaction: RoomTransaction) -> RoomState | float:
+        def work(transaction: RoomTransaction) -> tuple[RoomState, Json] | float:
             seat = self._seat(transaction.metadata)
             _check_can_act(transaction.base, version)
             if (early := _pace_delay(transaction, seat, type)) > 0:
                 return early
             transaction.play(seat.id, type, payload, "player", note or None)
-            return transaction.next
+            return transaction.next, _warnings_for(seat, transaction.next.live_game().table)
 
         try:
             while True:
                 done = await room.change(work, receipt, self.as_runner)
-                if isinstance(done, RoomState):
-                    return done, {}
+                if isinstance(done, tuple):
+                    if receipt:
+                        self._waits.last_action = ActionWithId(receipt, payload, done[1])
+                    return done
                 if room.closing:
                     raise ActionError("busy", "The server is stopping. Try again shortly.")
                 await room.next_change(done)
@@ -180,8 +210,11 @@ class SeatTools:
                 raise refusal from None
         await room.refresh(first.revision)
         (step,) = await room.journal.steps(first.clocks.acted[seat.id] - 1, 1)
-        if _same_type(step["type"], type):
-            return first, {}
+        last = self._waits.last_action
+        if last is None or last.receipt != receipt:
+            last = ActionWithId("", payload, {})  # only the latest payload is kept to compare
+        if _same_type(step["type"], type) and (last.payload or None) == (payload or None):
+            return first, last.warnings
         used = f"This action_id was used for {step['type']}, so nothing was done. Send a new one."
         return first, {"warning": used}
 
@@ -221,7 +254,25 @@ class SeatTools:
         self._check_detail(detail)
         self._seat(self.room.state.metadata)  # the key must work now, though the state be older
         seat = self._seat(room_state.metadata)
+        self._waits.last_saw_version_0 = room_state.game is not None and not room_state.version
         return state_for(room_state, self.room.pauses, seat, detail, since, woke, now)
+
+
+def _warnings_for(seat: Seat, table: Table) -> Json:
+    """Return the rules' warnings about the action just made, as part of its reply."""
+    if not table.warnings:
+        return {}
+    told = with_warnings({}, map(told_to_agents, table.warnings))
+    if seat.kind == "person":
+        sentences = map(PersonFormatter(table, seat.id).sentence, table.warnings)
+        told["for_people"] = {"warnings": list(sentences)}
+    return told
+
+
+def _after_waiting(reply: Json, reason: str, state: Json, timeout_seconds: float | None) -> Json:
+    if reason == "timeout" and timeout_seconds == 0:  # perhaps its client filled that in
+        reply = with_warnings(reply, ["A timeout_seconds of 0 does not wait. To wait, pass 25."])
+    return reply | {"woke_because": reason, "state": state}
 
 
 def _check_can_act(room_state: RoomState, expected_version: int | None) -> None:

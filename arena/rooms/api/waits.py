@@ -15,11 +15,16 @@ MAX_WAIT_SECONDS = 50
 WAITS_PER_SEAT = 2
 
 
+def waits_of(room: Room, uid: str) -> SeatWaits:
+    """Return what the room remembers of a seat's calls."""
+    return room.waits.get(uid) or room.waits.setdefault(uid, SeatWaits())
+
+
 class _Wait:
     """One open wait. `woken` gets the reason when the seat is needed or the time is up."""
 
     def __init__(self, room: Room, uid: str, seconds: float) -> None:
-        self.seat_waits = room.waits.get(uid) or room.waits.setdefault(uid, SeatWaits())
+        self.seat_waits = waits_of(room, uid)
         self.woken: asyncio.Future[str] = asyncio.get_running_loop().create_future()
         self._room, self._uid = room, uid
         self._before_start = room.status == "waiting"

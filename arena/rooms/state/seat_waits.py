@@ -1,13 +1,28 @@
-"""`SeatWaits`: what a room remembers of one seat's waits. It is never stored."""
+"""`SeatWaits`: what a room remembers of one seat's calls. It is never stored."""
 
 import asyncio
 from dataclasses import dataclass, field
+from math import inf
+from typing import NamedTuple
+
+from arena.engine.model.definition import Json
+
+
+class ActionWithId(NamedTuple):
+    """An action that had an action_id, kept so that a retry gets the same warnings."""
+
+    receipt: str
+    payload: object
+    warnings: Json  # the part of the reply that holds them
 
 
 @dataclass(slots=True)
 class SeatWaits:
-    """One seat's open waits in this process, and what it has been woken for already."""
+    """One seat's open waits in this process, and what it has been told already."""
 
     waits: list["asyncio.Future[str]"] = field(default_factory=list)
     nudged: float = 0  # when it was last woken although its own offer was unanswered
     knows_it_is_bankrupt: bool = False
+    seconds_after_acting: float = inf  # the last timeout_seconds above 0 that take_action was given
+    last_saw_version_0: bool = False  # so its expected_version of 0 is meant, and no filler
+    last_action: ActionWithId | None = None

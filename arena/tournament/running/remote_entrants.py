@@ -10,6 +10,7 @@ from arena.engine.errors import ActionError
 from arena.engine.model.definition import Json
 from arena.files.durable import replace_json
 from arena.rooms.room import Room
+from arena.tools.catalog import NO_GAME_YET
 from arena.tournament.running.changes import ChangeSignal
 
 ENTRANT_PREFIX = "mbentrant_"
@@ -116,7 +117,7 @@ class RemoteEntrants:
             self._told_done.add(name)
             self._changes.notify()
             return {"status": "done", "message": "You have no more games. Thank you for playing."}
-        return {"status": "wait", "message": "No game yet. Call join_game with this key again."}
+        return dict(NO_GAME_YET)
 
     async def close(self, linger_seconds: float) -> None:
         """Answer "done" from now on, and give those who came a moment to hear it."""
