@@ -23,6 +23,7 @@ from arena.loader.errors import GameError
 from arena.loader.loading import load_offered
 from arena.players.roster import Roster
 from arena.rooms.registry import Rooms
+from arena.rooms.running.shares import ShareLimits
 from arena.store.database import Store
 from arena.tools.endpoint import McpEndpoint
 from arena.tournament.hosting.manager import TournamentManager
@@ -45,7 +46,8 @@ async def open_app(settings: Settings, roster: Roster) -> AsyncIterator[Starlett
     rates = RateLimits(settings.rate_limits)
     async with AsyncExitStack() as stack:
         store = stack.enter_context(closing(Store(settings.database)))
-        rooms = await stack.enter_async_context(Rooms(store, roster, settings.max_waits))
+        rooms = Rooms(store, roster, settings.max_waits, shares=_shares(settings))
+        await stack.enter_async_context(rooms)
         tools = McpEndpoint(rooms, load_offered(DEFAULT_GAME), partial(ToolCallLimiter, rates))
         app = Starlette(
             routes=_routes(),
@@ -63,6 +65,11 @@ async def open_app(settings: Settings, roster: Roster) -> AsyncIterator[Starlett
         await stack.enter_async_context(app.state.manager.open())
         await stack.enter_async_context(tools.running())
         yield app
+
+
+def _shares(settings: Settings) -> ShareLimits | None:
+    limits = ShareLimits(settings.max_live_rooms, settings.bot_moves_per_second)
+    return limits if settings.rate_limits else None
 
 
 def _routes() -> list[BaseRoute]:

@@ -47,7 +47,18 @@ class Settings(BaseSettings):
     max_streams: int = Field(
         default=1000, ge=1, description="How many watchers' streams one process holds open"
     )
-    rate_limits: bool = Field(default=True, description="`off` lifts them all, for load tests")
+    max_live_rooms: int = Field(
+        default=100, ge=1, description="How many games one account may have in play in one process"
+    )
+    bot_moves_per_second: int = Field(
+        default=20,
+        ge=1,
+        description="How fast one account's very long games go on, once they have used up "
+        "[its allowance](docs/security.md#each-accounts-share)",
+    )
+    rate_limits: bool = Field(
+        default=True, description="`off` lifts them all, and the two shares above, for load tests"
+    )
     forwarded_allow_ips: str = Field(
         default="127.0.0.1,::1",
         description="Proxies whose `X-Forwarded-For` and `X-Forwarded-Proto` are believed",

@@ -1,54 +1,83 @@
 """Net worth and win probability by round, worked out from the steps when somebody asks."""
 
 import asyncio
+from dataclasses import dataclass
+
+import anyio.to_thread
 
 from arena.engine.errors import SetupError
 from arena.engine.model.definition import Definition, Json
 from arena.engine.saving import load_table
 from arena.play.game import Game, playable_rules
 from arena.records.changes import apply_changes
-from arena.rooms.persistence.journal import Journal
+from arena.rooms.persistence.journal import STEPS_PER_READ, Journal
 
-PAGE = 100  # steps between chances for other tasks to run
+MAX_ROUNDS = 2000  # with a point each. A longer game has one for every second round, and so on
+
+
+@dataclass(frozen=True, slots=True)
+class _Progress:
+    """How far a chart has read: the public state there, and the points up to it."""
+
+    public: Json
+    points: list[Json]
 
 
 class Chart:
-    """A room's chart points. It remembers its place, so each step is read once for all watchers."""
+    """A room's chart points. It remembers its place, so each step is read once for all watchers.
 
-    def __init__(self, definition: Definition, options: Json, start: Json) -> None:
+    Points are worked out in a thread, a few at a time, while holding `long_reads`.
+    """
+
+    def __init__(
+        self, definition: Definition, options: Json, start: Json, long_reads: asyncio.Lock
+    ) -> None:
         self._definition, self._options = definition, options
-        self._public = start
-        self._read = 0
-        self._points = [self._point()]
+        self._long_reads = long_reads
+        self._progress = _Progress(start, [])
+        self._newest: Json = {}  # the point for the last step that was read
         self._lock = asyncio.Lock()
 
-    async def points(self, journal: Journal, through: int) -> list[Json]:
+    async def points(self, journal: Journal, through: int, rounds: int) -> list[Json]:
         """Return a point for the start of each round, and one for the version `through`."""
+        stride = 1 << ((rounds - 1) // MAX_ROUNDS).bit_length()
         async with self._lock:
-            while self._read < through:
-                for step in await journal.steps(self._read, PAGE):
-                    self._read = step["version"]
-                    self._public = apply_changes(self._public, step["changes"])
-                    if self._public["round"] != self._points[-1]["round"]:
-                        self._points.append(self._point())
-                await asyncio.sleep(0)
-            is_current = self._points[-1]["version"] == self._read
-            return self._points + ([] if is_current else [self._point()])
+            while (read := self._progress.public["version"]) < through or not self._progress.points:
+                async with self._long_reads:
+                    steps = await journal.steps(read, STEPS_PER_READ)
+                    self._progress = await anyio.to_thread.run_sync(self._advanced, steps, stride)
+                if not steps:  # the game has just begun, or the room has been deleted
+                    break
+            public, points = self._progress.public, self._progress.points
+            if points[-1]["version"] == public["version"]:
+                return points
+            if self._newest.get("version") != public["version"]:
+                async with self._long_reads:
+                    self._newest = await anyio.to_thread.run_sync(self._point, public)
+            return [*points, self._newest]
 
-    def _point(self) -> Json:
-        public = self._public
+    def _advanced(self, steps: list[Json], stride: int) -> _Progress:
+        public, known = self._progress.public, self._progress.points
+        points = [p for p in known or [self._point(public)] if (p["round"] - 1) % stride == 0]
+        for step in steps:
+            before, public = public["round"], apply_changes(public, step["changes"])
+            if public["round"] != before and (public["round"] - 1) % stride == 0:
+                points.append(self._point(public))
+        return _Progress(public, points)
+
+    def _point(self, public: Json) -> Json:
         return {
-            "version": self._read,
+            "version": public["version"],
             "round": public["round"],
             "net_worth": {player["id"]: player["net_worth"] for player in public["players"]},
-            "win": {seat: round(chance, 4) for seat, chance in self._chances().items()},
+            "win": {seat: round(chance, 4) for seat, chance in self._chances(public).items()},
         }
 
-    def _chances(self) -> dict[str, float]:
+    def _chances(self, public: Json) -> dict[str, float]:
         from arena.analysis.winning import win_probabilities  # numpy, which few rooms need
 
         try:
             rules = playable_rules(self._definition, self._options)
         except SetupError:
             return {}
-        return win_probabilities(Game.at(load_table(rules, self._public, secrets=None)))
+        return win_probabilities(Game.at(load_table(rules, public, secrets=None)))

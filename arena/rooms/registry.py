@@ -5,16 +5,19 @@ import logging
 import re
 import time
 from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
+from pathlib import Path
 from typing import Self
 from weakref import WeakValueDictionary
 
 import anyio
+import anyio.to_thread
 
 from arena.accounts.caller import Caller
 from arena.accounts.tokens import clean_code, digest, new_token
 from arena.engine.errors import ActionError
 from arena.engine.model.definition import Definition, Json
 from arena.players.roster import Roster
+from arena.records.reading import read_record
 from arena.records.record import Record
 from arena.records.steps import Move
 from arena.rooms import opening
@@ -25,6 +28,7 @@ from arena.rooms.room import Room, RoomContext
 from arena.rooms.running.leased_rooms import LeasedRooms
 from arena.rooms.running.refresher import RoomRefresher
 from arena.rooms.running.runner import RoomRunner
+from arena.rooms.running.shares import ShareLimits
 from arena.rooms.state.closures import TOURNAMENT_STOPPED
 from arena.store import listings
 from arena.store.database import Store
@@ -35,6 +39,7 @@ log = logging.getLogger(__name__)
 
 LEASE_SECONDS = 6.0  # renewed four times as often
 IDLE_SECONDS = 120.0
+MAX_IDLE_ROOMS = 100  # kept in memory only because they were used lately
 MAX_LISTED = 50
 
 
@@ -52,6 +57,7 @@ class Rooms:
         max_waits: int = 200,
         lease_seconds: float = LEASE_SECONDS,
         idle_seconds: float = IDLE_SECONDS,
+        shares: ShareLimits | None = None,
     ) -> None:
         self.entrant_hooks: list[Callable[[str, str | None], Awaitable[Json | None]]] = []
         self.finders: list[Callable[[str], Awaitable[Room | None]]] = []
@@ -62,7 +68,8 @@ class Rooms:
         # A room stays in memory while anything holds it: a wait, a stream, a runner, or _recent.
         self._rooms = WeakValueDictionary[str, Room]()
         self._by_key = WeakValueDictionary[str, Room]()
-        self._recent: dict[Room, float] = {}
+        self._recent: dict[Room, float] = {}  # the longest unused first
+        self._reading_record = asyncio.Lock()
         self._tables: dict[Room, RoomRunner | None] = {}  # kept until they are forgotten
         self._refresher = RoomRefresher(self.context, self._rooms)
         self._storage: RoomStorage | None = None
@@ -70,7 +77,10 @@ class Rooms:
         if store:
             holder = LeaseHolder(lease_seconds)
             self._storage = RoomStorage(store, holder, self.context.spawn)
-            self._leased = LeasedRooms(store, holder, self.context, self.get)
+            self._leased = LeasedRooms(
+                store, holder, self.context, self.get, shares or ShareLimits()
+            )
+            self.context.admit = self._leased.admit
             self.context.lease_taken = self._leased.start
 
     async def __aenter__(self) -> Self:
@@ -182,6 +192,20 @@ class Rooms:
             self._tables[room] = None
         return self._remember(room)
 
+    async def show_record_file(self, path: Path, room_id: str) -> Room:
+        """Return the room with that id, opening it withheld from a record's file if need be.
+
+        Files are read one at a time, since a whole record is large until it has been packed.
+        """
+
+        def read() -> Room:
+            room = opening.record_room(self.context, room_id, read_record(path))
+            room.state.metadata.withheld = True
+            return room
+
+        async with self._reading_record:
+            return self._remember(self._rooms.get(room_id) or await anyio.to_thread.run_sync(read))
+
     def forget(self, room: Room) -> None:
         """Drop a table. One that has ended still answers for a while, to tell its players so."""
         if runner := self._tables.pop(room, None):
@@ -192,7 +216,7 @@ class Rooms:
                 del self._rooms[room.id]
             room.close(TOURNAMENT_STOPPED)
         elif any(seat.hashes for seat in room.state.metadata.seats):
-            self._recent[room] = time.monotonic()
+            self._mark_used(room)
 
     async def delete(self, room_id: str) -> None:
         """Delete a stored room with its keys and code, and tell its waits and streams."""
@@ -265,11 +289,17 @@ class Rooms:
 
     def _remember(self, room: Room) -> Room:
         self._rooms[room.id] = room
-        self._recent[room] = time.monotonic()
+        self._mark_used(room)
         return room
 
-    async def _up_to_date(self, room: Room) -> Room:
+    def _mark_used(self, room: Room) -> None:
+        self._recent.pop(room, None)
         self._recent[room] = time.monotonic()
+        if len(self._recent) > MAX_IDLE_ROOMS:
+            del self._recent[next(iter(self._recent))]
+
+    async def _up_to_date(self, room: Room) -> Room:
+        self._mark_used(room)
         if self._refresher.may_be_stale(room):
             await room.refresh()
         return room

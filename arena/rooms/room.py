@@ -4,7 +4,7 @@ import asyncio
 import time
 from collections import Counter, defaultdict
 from collections.abc import Awaitable, Callable, Coroutine, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractAsyncContextManager, contextmanager, nullcontext, suppress
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
@@ -35,6 +35,10 @@ class RoomContext:
     roster: Roster | None
     max_waits: int
     lease_taken: Callable[["Room"], None] = lambda room: None
+    # Entered to start or resume a game. It raises ActionError if the host has too many in play.
+    admit: Callable[["Room"], AbstractAsyncContextManager[None]] = lambda room: nullcontext()
+    # Held for each page of a long read, so that all of them together delay a call by one page.
+    long_reads: asyncio.Lock = field(default_factory=asyncio.Lock)
     open_waits: int = 0
     closing: bool = False
     tasks: set["asyncio.Task[Any]"] = field(default_factory=set)
@@ -69,6 +73,7 @@ class Room:
         self.waits: dict[str, SeatWaits] = {}  # by seat uid
         self.refusals: defaultdict[str, Counter[str]] = defaultdict(Counter)  # by seat and code
         self.on_step: Callable[[Move, list[Json]], object] | None = None
+        self.runner_turn: Callable[[], AbstractAsyncContextManager[None]] | None = None
         self.chart: Chart | None = None
         self.failure: Exception | None = None  # raised by on_step, or by the rules under the clock
         self.closure: Closure | None = None  # why it is gone, once it is
@@ -113,9 +118,21 @@ class Room:
         """Run `work` on a transaction, keep that, publish it, and return what `work` returned.
 
         `work` may be run again if another server wrote first. Raises ConflictError if the receipt
-        has been used. With `as_runner`, the write needs this process to hold the room's lease.
+        has been used. With `as_runner`, the write needs this process to hold the room's lease,
+        and waits for its turn in the host's share.
         """
+        if as_runner and self.runner_turn:
+            return self._change_in_turn(self.runner_turn(), work, receipt)
         return self.journal.commit(self, work, receipt, as_runner)
+
+    async def _change_in_turn(
+        self,
+        turn: AbstractAsyncContextManager[None],
+        work: Callable[[RoomTransaction], T],
+        receipt: str | None,
+    ) -> T:
+        async with turn:
+            return await self.journal.commit(self, work, receipt, as_runner=True)
 
     async def refresh(self, revision: int | None = None) -> None:
         """Take in what other servers have written, unless `revision` is known already."""

@@ -103,7 +103,7 @@ def steps_after(db: Connection, room_id: str, version: int, count: int) -> Seque
     query = select(col(Entry.steps)).where(
         col(Entry.room_id) == room_id, col(Entry.version) > version, col(Entry.steps) != "[]"
     )
-    return db.scalars(query.order_by(col(Entry.revision)).limit(count)).all()
+    return db.scalars(query.order_by(col(Entry.version)).limit(count)).all()
 
 
 def revision_of(db: Connection, room_id: str, receipt: str) -> int | None:

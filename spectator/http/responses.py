@@ -10,6 +10,7 @@ from arena.records.steps import encode
 from spectator.http.rate_limits import RateLimitedError
 
 NO_CACHE: Final = {"cache-control": "no-cache"}  # so that an upgrade shows at once
+NO_STORE: Final = {"cache-control": "no-store"}
 
 # Any other code is a conflict with the state of the game or the room: 409.
 STATUSES: Final = {
@@ -33,7 +34,7 @@ STATUSES: Final = {
 
 def answer(data: object, status: int = 200) -> Response:
     """Return `data` as a JSON response that is never cached."""
-    return Response(encode(data), status, {"cache-control": "no-store"}, "application/json")
+    return Response(encode(data), status, NO_STORE, "application/json")
 
 
 def refusal(error: ActionError, body: Json | None = None) -> Response:

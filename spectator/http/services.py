@@ -27,6 +27,7 @@ class Services:
     rates: RateLimits
     games: list[Json]
     open_streams: int = 0
+    open_long_answers: int = 0
 
 
 def services(request: Request) -> Services:

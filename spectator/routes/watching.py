@@ -5,13 +5,13 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from arena.accounts.caller import Caller
-from arena.engine.model.definition import Json
-from arena.rooms.api import event_stream, watching
+from arena.rooms.api import event_stream, long_answers, watching
 from arena.rooms.room import Room
 from spectator.http.authentication import caller_of
 from spectator.http.bodies import query_count
+from spectator.http.long_answers import long_answer
 from spectator.http.rate_limits import address_of
-from spectator.http.responses import answer
+from spectator.http.responses import NO_STORE, answer
 from spectator.http.services import join_url, mcp_url, room_of, services, watch_url
 from spectator.http.streams import RoomStream
 
@@ -51,7 +51,8 @@ async def rules(request: Request) -> Response:
 async def steps(request: Request) -> Response:
     caller = await caller_of(request)
     after, limit = query_count(request, "after", 0), query_count(request, "limit", STEPS_PER_PAGE)
-    return answer(await watching.steps(await room_of(request), caller, after, limit))
+    pieces = long_answers.steps(await room_of(request), caller, after, limit)
+    return await long_answer(services(request), pieces, "application/json", NO_STORE)
 
 
 async def history(request: Request) -> Response:
@@ -63,25 +64,15 @@ async def replay(request: Request) -> Response:
     services(request).rates.spend("whole_game", address_of(request.scope))
     caller = await caller_of(request)
     room = await room_of(request)
-    points = await watching.history(room)
-    first = page = await watching.steps(room, caller, 0, STEPS_PER_PAGE)
-    played: list[Json] = list(first["steps"])
-    while page["steps"] and played[-1]["version"] < first["version"]:
-        page = await watching.steps(room, caller, played[-1]["version"], STEPS_PER_PAGE)
-        played += page["steps"]
-    described = watching.describe(room, caller)
-    return answer(
-        {name: described.get(name) for name in ("name", "seats", "notices", "seed", "seed_hash")}
-        | {"reference": await watching.reference(room), "initial": first.get("start")}
-        | {"steps": played, "points": points}
-    )
+    pieces = long_answers.replay(room, caller)
+    return await long_answer(services(request), pieces, "application/json", NO_STORE)
 
 
 async def record(request: Request) -> Response:
     services(request).rates.spend("whole_game", address_of(request.scope))
-    lines = await watching.record(await room_of(request))
+    pieces = long_answers.record(await room_of(request))
     download = {"content-disposition": 'attachment; filename="game.jsonl"'}
-    return Response(lines, headers=download, media_type="application/x-ndjson")
+    return await long_answer(services(request), pieces, "application/x-ndjson", download)
 
 
 routes = [

@@ -18,6 +18,9 @@ from spectator.runtime.garbage_collection import FullCollectionLimiter
 
 T = TypeVar("T")
 
+# How long a busy thread may keep the interpreter from the event loop. A call has to get it back
+# dozens of times, which at Python's own 5 ms adds up to more than a tenth of a second.
+SWITCH_SECONDS: Final = 0.0005
 _SECRET: Final = re.compile(r"\b(mb[a-z]+_)[\w-]{8,}")
 
 
@@ -56,6 +59,7 @@ def run(main: Callable[[], Awaitable[T]]) -> T:
     handler.setFormatter(_RedactingFormatter("%(asctime)s %(levelname)s %(name)s: %(message)s"))
     logging.basicConfig(level=logging.WARNING, handlers=[handler])
     _allow_many_sockets()
+    sys.setswitchinterval(SWITCH_SECONDS)
     gc.freeze()  # or every full collection, and the exit, would walk the libraries: 0.15 s
     gc.callbacks.append(FullCollectionLimiter())
     try:

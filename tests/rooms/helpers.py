@@ -10,7 +10,7 @@ import pytest
 from arena import ActionError, load_game
 from arena.accounts.caller import Caller
 from arena.players.roster import OfferedPlayer
-from arena.rooms.api import host
+from arena.rooms.api import host, long_answers
 from arena.rooms.registry import Rooms
 from arena.store.database import Store
 from benchmarks.plain_agent import IDLE, OVER, move
@@ -113,6 +113,10 @@ async def seated(rooms, agents=2, start=True, **options):
     if start:
         await host.start(room, HOST)
     return AgentRoom(room, invites, tools)
+
+
+async def downloaded_record(room):
+    return b"".join([piece async for piece in long_answers.record(room)])
 
 
 async def settle(rooms):

@@ -12,7 +12,15 @@ from arena.rooms.api import host, watching
 from arena.rooms.api.seat_tools import SeatTools
 from arena.rooms.registry import Rooms
 from tests.records.helpers import record_of
-from tests.rooms.helpers import HOST, WATCHER, definition, play_seat, refused, seated
+from tests.rooms.helpers import (
+    HOST,
+    WATCHER,
+    definition,
+    downloaded_record,
+    play_seat,
+    refused,
+    seated,
+)
 
 pytestmark = pytest.mark.anyio
 
@@ -60,13 +68,13 @@ async def test_the_seed_record_and_notes_can_be_withheld(rooms):
     room = open_table(rooms, withheld=True)
     await SeatTools.local(room, "p1").take_action("roll_dice", note="my cunning plan")
     record = await played(room)
-    assert b"my cunning plan" in await watching.record(rooms.show_record(record))
+    assert b"my cunning plan" in await downloaded_record(rooms.show_record(record))
     shown = rooms.show_record(record, withheld=True)
     for ended in (await rooms.get(room.id), await rooms.get(shown.id)):
         assert watching.describe(ended, WATCHER)["seed"] is None
         assert "note" not in (await watching.steps(ended, WATCHER))["steps"][0]
         with refused("withheld"):
-            await watching.record(ended)
+            await downloaded_record(ended)
     assert await watching.history(shown) == await watching.history(room)
     assert watching.describe(shown, WATCHER)["state"] == room.game.public()
 

@@ -7,7 +7,7 @@ from arena.accounts.caller import Caller
 from arena.play.game import seed_hash
 from arena.records.changes import apply_changes
 from arena.rooms.api import event_stream, guests, host, watching
-from tests.rooms.helpers import HOST, STRANGER, WATCHER, refused, seated, settle
+from tests.rooms.helpers import HOST, STRANGER, WATCHER, downloaded_record, refused, seated, settle
 
 pytestmark = pytest.mark.anyio
 
@@ -104,13 +104,13 @@ async def test_who_sees_notes_ceilings_the_code_and_the_seed(rooms):
     rivals_view = json.dumps(await table.p1.get_game_state("full"))
     assert not [secret for secret in [*secrets.values(), room.id] if secret in rivals_view]
     with refused("not_ended"):
-        await watching.record(room)
+        await downloaded_record(room)
     await host.set_options(room, HOST, {"show_notes": True})
     assert await seen_by(WATCHER) == {"note"}
     await host.set_options(room, HOST, {"show_notes": False})
     await host.end(room, HOST)
     assert await seen_by(WATCHER) == {"note", "seed"}
-    assert b"777.77" in await watching.record(room)
+    assert b"777.77" in await downloaded_record(room)
 
 
 async def test_a_host_who_plays_sees_no_notes(rooms):

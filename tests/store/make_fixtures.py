@@ -12,9 +12,9 @@ from contextlib import closing
 from pathlib import Path
 from unittest.mock import patch
 
-from arena.rooms.api import host, watching
+from arena.rooms.api import host
 from arena.rooms.api.seat_tools import SeatTools
-from tests.rooms.helpers import HOST, play_seat, running, seated
+from tests.rooms.helpers import HOST, downloaded_record, play_seat, running, seated
 
 
 async def fill(database, folder):
@@ -29,7 +29,7 @@ async def fill(database, folder):
         people = SeatTools.for_caller(ended.room, HOST)
         await people.take_action("say", {"text": "Good luck"}, note="Being polite")
         await asyncio.gather(*map(play_seat, [people, *ended.tools]))
-        (folder / "record.jsonl").write_bytes(await watching.record(ended.room))
+        (folder / "record.jsonl").write_bytes(await downloaded_record(ended.room))
 
 
 def main(folder):

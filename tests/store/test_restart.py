@@ -19,6 +19,7 @@ from tests.rooms.helpers import (
     WATCHER,
     Clock,
     definition,
+    downloaded_record,
     refused,
     running,
     seated,
@@ -100,12 +101,12 @@ async def test_a_game_keeps_its_own_definition_and_is_shown_without_its_rules(ur
             await host.add_bot(room, HOST, "plain")
         await host.start(room, HOST)
         await room.ended()
-        record = await watching.record(room)
+        record = await downloaded_record(room)
     async with running(url) as rooms:
         room = await rooms.get(room.id)
         assert room.state.game is None
         assert (await watching.reference(room))["tiles"][0]["name"] == "Square One"
-        assert await watching.record(room) == record
+        assert await downloaded_record(room) == record
         assert (await watching.history(room))[-1]["win"] == {}
 
 

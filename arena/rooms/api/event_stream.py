@@ -11,7 +11,7 @@ from arena.rooms.api.watching import describe, describe_clocks, read_steps, sees
 from arena.rooms.room import Room
 from arena.rooms.state.metadata import RoomMetadata
 
-STREAM_PAGE = 200  # steps read from the journal at once
+STREAM_PAGE = 20  # steps, which a stream holds in memory until its reader has taken them
 
 
 class StreamMessage(NamedTuple):

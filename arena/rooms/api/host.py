@@ -38,6 +38,12 @@ async def as_host(room: Room, caller: Caller, work: Callable[[RoomTransaction], 
         raise bad_payload(str(error)) from None
 
 
+async def _set_in_play(room: Room, caller: Caller, work: Callable[[RoomTransaction], None]) -> None:
+    room.state.metadata.check_host(caller)
+    async with room.context.admit(room):
+        await as_host(room, caller, work)
+
+
 def _invited(metadata: RoomMetadata, invite_id: str) -> Seat:
     seat = metadata.by_uid(invite_id)
     if seat is None or seat.kind != "agent":
@@ -196,7 +202,7 @@ async def start(room: Room, caller: Caller) -> None:
         transaction.begin(game)
         transaction.documents = {"rules": rules_of(game), "start": game.public()}
 
-    await as_host(room, caller, work)
+    await _set_in_play(room, caller, work)
 
 
 async def pause(room: Room, caller: Caller) -> None:
@@ -223,7 +229,7 @@ async def resume(room: Room, caller: Caller) -> None:
                     seat.player.trouble = None
                     transaction.next.clocks.misses.pop(seat.id, None)
 
-    await as_host(room, caller, work)
+    await _set_in_play(room, caller, work)
 
 
 async def end(room: Room, caller: Caller) -> None:

@@ -1,5 +1,6 @@
 """What a watcher can read of a room. Whoever knows a room's id may watch it."""
 
+import asyncio
 import time
 from dataclasses import asdict
 
@@ -13,7 +14,9 @@ from arena.records.record import Record
 from arena.records.steps import public_part
 from arena.records.writing import result_of
 from arena.rooms.chart import Chart
+from arena.rooms.persistence.journal import STEPS_PER_READ
 from arena.rooms.room import Room
+from arena.rooms.state.automatic_moves import MAX_MOVES_PER_WRITE
 from arena.rooms.state.metadata import RoomMetadata
 from arena.rooms.state.room_state import RoomState, spent_usd
 from arena.rooms.state.seats import Seat
@@ -166,8 +169,17 @@ def rules(room: Room, topic: str | None = None) -> Json:
 
 async def read_steps(room: Room, after: int, count: int) -> list[Json]:
     """Read steps, but none beyond the room in memory, though another server may have more."""
-    count = min(count, room.state.version - after)
-    return await room.journal.steps(after, count) if count > 0 else []
+    through, found = min(after + count, room.state.version), list[Json]()
+    if room.state.version - after <= MAX_MOVES_PER_WRITE:  # a live watcher never queues
+        found = await room.journal.steps(after, through - after) if through > after else []
+    else:
+        for done in range(after, through, STEPS_PER_READ):
+            async with room.context.long_reads:
+                await asyncio.sleep(0)  # a journal in memory never waits, and others must run
+                found += await room.journal.steps(done, min(STEPS_PER_READ, through - done))
+    if len(found) < through - after:
+        raise ActionError("not_found", "The room has been deleted.")
+    return found
 
 
 async def steps(room: Room, caller: Caller, after: int = 0, limit: int = 500) -> Json:
@@ -188,29 +200,25 @@ async def history(room: Room) -> list[Json]:
         return []
     if room.chart is None:
         start = (await room.journal.header(room.state))["start"]
-        room.chart = Chart(room.definition, room.state.metadata.game_options, start)
-    return await room.chart.points(room.journal, room.state.version)
+        options = room.state.metadata.game_options
+        room.chart = room.chart or Chart(room.definition, options, start, room.context.long_reads)
+    public = room.state.public_state() or {}
+    return await room.chart.points(room.journal, public["version"], public["round"])
 
 
-async def full_record(room: Room) -> Record:
-    """Return an ended game's record, even if it is withheld."""
-    room_state, found = room.state, list[Json]()
+async def record_ends(room: Room) -> tuple[Json, Json]:
+    """Return the header and the result of an ended game's record, even if it is withheld."""
+    room_state = room.state
     if room_state.metadata.status != "ended":
         raise ActionError("not_ended", "The record is ready when the game has ended.")
-    while page := await read_steps(room, len(found), MAX_STEPS):
-        found += page
     who_played: Json = {"kinds": [seat.kind for seat in room_state.metadata.seats]}
     if notices := describe_notices(room_state.metadata):
         who_played["notices"] = notices
-    return Record(
-        await room.journal.header(room_state) | who_played,
-        found,
-        result_of(room_state.public_state() or {}),
-    )
+    header = await room.journal.header(room_state) | who_played
+    return header, result_of(room_state.public_state() or {})
 
 
-async def record(room: Room) -> bytes:
-    """Return an ended game's record as a file, or raise ActionError if it is withheld."""
-    if room.state.metadata.withheld:
-        raise ActionError("withheld", "The record is served when its tournament has ended.")
-    return (await full_record(room)).to_bytes()
+async def full_record(room: Room) -> Record:
+    """Return an ended game's whole record in memory, even if it is withheld."""
+    header, result = await record_ends(room)
+    return Record(header, await read_steps(room, 0, room.state.version), result)

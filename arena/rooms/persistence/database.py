@@ -259,7 +259,11 @@ class DatabaseJournal(Journal):
         found = list(self._recent)
         if not found or found[0]["version"] > after + 1:
             texts = await self.storage.store.run(entries.steps_after, self._id, after, count)
-            found = [step for text in texts for step in orjson.loads(text)]
+            found = []
+            for text in texts:  # an entry may hold many steps, so not all need be parsed
+                found += orjson.loads(text)
+                if found[-1]["version"] >= after + count:
+                    break
         return [step for step in found if step["version"] > after][:count]
 
 

@@ -12,6 +12,8 @@ from arena.rooms.state.transaction import RoomTransaction
 
 T = TypeVar("T")
 
+STEPS_PER_READ = 50  # the most to ask a journal for at once: about a millisecond's work
+
 
 class JournalOwner(Protocol):
     """What a journal needs of its `Room`."""

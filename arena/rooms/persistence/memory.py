@@ -11,6 +11,7 @@ from arena.records.record import Record
 from arena.records.steps import Move, StepBuilder
 from arena.records.writing import header_of_game
 from arena.rooms.persistence.journal import Journal, JournalOwner
+from arena.rooms.persistence.packed_steps import PackedSteps
 from arena.rooms.state.automatic_moves import play_due_moves
 from arena.rooms.state.room_state import RoomState
 from arena.rooms.state.transaction import RoomTransaction
@@ -18,7 +19,7 @@ from arena.store.errors import ConflictError
 
 T = TypeVar("T")
 
-STEPS_AT_ONCE = 500  # so that a late watcher does not hold up the event loop
+MOVES_AT_ONCE = 10  # played again, so that a late watcher does not hold up the event loop
 
 
 class MemoryJournal(Journal):
@@ -28,6 +29,8 @@ class MemoryJournal(Journal):
         self._moves = moves
         self._first = first
         self._builder: StepBuilder | None = None
+        self._steps = PackedSteps()
+        self._replaying = asyncio.Lock()
         self._receipts: dict[str, tuple[int, RoomState]] = {}
 
     @property
@@ -62,18 +65,24 @@ class MemoryJournal(Journal):
 
     async def steps(self, after: int, count: int) -> list[Json]:
         builder = self._builder = self._builder or StepBuilder(self._first.copy())
-        while (done := len(builder.steps)) < min(after + count, len(self._moves)):
-            builder.add(self._moves[done : done + STEPS_AT_ONCE])
-            await asyncio.sleep(0)
-        return builder.steps[after : after + count]
+        async with self._replaying:
+            while (done := len(self._steps)) < min(after + count, len(self._moves)):
+                builder.add(self._moves[done : done + MOVES_AT_ONCE])
+                self._steps.extend(builder.steps)
+                builder.steps.clear()
+                await asyncio.sleep(0)
+        return self._steps.read(after, count)
 
     async def state_after(self, receipt: str) -> RoomState | None:
         if receipt not in self._receipts:
             return None
         version, room_state = self._receipts[receipt]
         game = self._first.copy()
-        for move in self._moves[:version]:
-            game.apply(move.seat, move.type, move.payload)
+        async with self._replaying:
+            for done, move in enumerate(self._moves[:version], 1):
+                game.apply(move.seat, move.type, move.payload)
+                if done % MOVES_AT_ONCE == 0:
+                    await asyncio.sleep(0)
         return replace(room_state, game=game)
 
 
@@ -81,7 +90,7 @@ class RecordJournal(Journal):
     """Serves the steps of a finished record."""
 
     def __init__(self, record: Record) -> None:
-        self._record = record
+        self._header, self._steps = record.header, PackedSteps(record.steps)
 
     async def commit(
         self,
@@ -94,7 +103,7 @@ class RecordJournal(Journal):
         return work(room.new_transaction(stored=False))
 
     async def header(self, room_state: RoomState) -> Json:
-        return self._record.header
+        return self._header
 
     async def steps(self, after: int, count: int) -> list[Json]:
-        return self._record.steps[after : after + count]
+        return self._steps.read(after, count)

@@ -1,12 +1,14 @@
 """`LeasedRooms`, which runs the stored rooms whose leases this process holds."""
 
 import time
-from collections.abc import Awaitable, Callable, Iterable
-from contextlib import suppress
+from collections import defaultdict
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
+from contextlib import asynccontextmanager, suppress
 
-from arena.engine.errors import ArenaError
+from arena.engine.errors import ArenaError, not_allowed
 from arena.rooms.room import Room, RoomContext
 from arena.rooms.running.runner import RoomRunner
+from arena.rooms.running.shares import AccountShare, RoomThrottle, ShareLimits
 from arena.store import leases
 from arena.store.database import Store
 from arena.store.errors import StorageError
@@ -21,6 +23,7 @@ class LeasedRooms:
         holder: leases.LeaseHolder,
         context: RoomContext,
         find_room: Callable[[str], Awaitable[Room]],
+        limits: ShareLimits,
     ) -> None:
         self._store = store
         self._holder = holder
@@ -28,11 +31,32 @@ class LeasedRooms:
         self._find_room = find_room
         self._runners: dict[str, RoomRunner] = {}  # by room id
         self._renewed_at = 0.0
+        self._max_live = limits.live_rooms
+        self._shares: defaultdict[str | None, AccountShare] = defaultdict(  # by account
+            lambda: AccountShare(limits.moves_per_second)
+        )
 
-    def start(self, room: Room) -> None:
+    @asynccontextmanager
+    async def admit(self, room: Room) -> AsyncIterator[None]:
+        """Let the block put a game in play, or raise ActionError if its host has too many."""
+        host = room.state.metadata.host
+        async with self._shares[host].starting:
+            if self._max_live and room.status in ("waiting", "paused"):
+                live = (runner.room for runner in self._runners.values() if runner.running)
+                theirs = (one for one in live if one.state.metadata.host == host)
+                if sum(one.status == "playing" for one in theirs) >= self._max_live:
+                    raise not_allowed(
+                        f"You have {self._max_live} games in play, the most that this server "
+                        "allows (MAX_LIVE_ROOMS). Pause or end one first."
+                    )
+            yield
+
+    def start(self, room: Room, taken_over: bool = False) -> None:
         """Run a room whose lease this process holds, unless it is running already."""
         runner = self._runners.get(room.id)
         if room.state.leased and not (runner and runner.running) and not self._context.closing:
+            share = self._shares[room.state.metadata.host]
+            room.runner_turn = RoomThrottle(room, share, taken_over).turn
             self._runners[room.id] = RoomRunner(room)
             self._renewed_at = self._renewed_at or time.monotonic()
 
@@ -62,6 +86,7 @@ class LeasedRooms:
         held = await self._store.run(leases.renew, self._holder)
         self._renewed_at = asked_at
         self._stop(before - held)
+        self._forget_unused_shares()
         for room_id in held:
             runner = self._runners.get(room_id)
             if runner and runner.running:
@@ -71,7 +96,15 @@ class LeasedRooms:
 
     async def _take_over(self, room_id: str) -> None:
         with suppress(ArenaError):  # the next renewal tries again
-            self.start(await self._find_room(room_id))
+            async with self._context.long_reads:  # a restart takes over all its rooms at once
+                if not self._context.closing:
+                    self.start(await self._find_room(room_id), taken_over=True)
+
+    def _forget_unused_shares(self) -> None:
+        hosts = {runner.room.state.metadata.host for runner in self._runners.values()}
+        for account in self._shares.keys() - hosts:
+            if self._shares[account].is_unused:
+                del self._shares[account]
 
     async def _give_up(self) -> None:
         with suppress(StorageError):  # then they lapse by themselves

@@ -7,6 +7,7 @@ from math import inf
 
 from arena.rooms.room import Room
 from arena.rooms.state.automatic_moves import next_due_move, play_due_moves
+from arena.rooms.state.transaction import RoomTransaction
 from arena.store.errors import RETRY_SECONDS, StorageError
 
 log = logging.getLogger(__name__)
@@ -48,9 +49,7 @@ class MoveTimer:
         self._fires_at, delay = -inf, 0.0  # nothing is scheduled until this is dealt with
         try:
             if not self._stopped:
-                await room.change(
-                    lambda transaction: play_due_moves(transaction, room.pauses), as_runner=True
-                )
+                await room.change(self._play_due_moves, as_runner=True)
         except StorageError:
             delay = RETRY_SECONDS  # what is due is worked out afresh then
         except Exception as error:
@@ -61,6 +60,10 @@ class MoveTimer:
             room.notify()
         if not self._stopped:
             self._handle = asyncio.get_running_loop().call_later(delay, self._reschedule)
+
+    def _play_due_moves(self, transaction: RoomTransaction) -> None:
+        if not self._stopped:  # it may have waited for its turn
+            play_due_moves(transaction, self._room.pauses)
 
     def _reschedule(self) -> None:
         self._fires_at = inf

@@ -26,6 +26,7 @@ class RoomRunner:
         if self.running:
             self.running = False
             self.room.observers.remove(self._on_change)
+            self.room.runner_turn = None
             self._timer.stop()
             self._bots.stop()
 

@@ -15,7 +15,6 @@ from arena.accounts.tokens import new_token
 from arena.engine.errors import ActionError, ArenaError, not_allowed
 from arena.engine.model.definition import Json
 from arena.players.roster import Roster
-from arena.records.reading import read_record
 from arena.rooms.registry import Rooms
 from arena.rooms.room import Room
 from arena.tournament.config.browser_request import read_request, server_setup
@@ -199,8 +198,9 @@ class TournamentManager:
         outcome = hosted.game_shown_in(room_id)
         if outcome is None or outcome.record is None:
             return None
-        record = await anyio.to_thread.run_sync(read_record, hosted.folder.path / outcome.record)
-        return self._rooms.show_record(record, room_id=room_id, withheld=not hosted.ended)
+        room = await self._rooms.show_record_file(hosted.folder.path / outcome.record, room_id)
+        room.state.metadata.withheld = not hosted.ended
+        return room
 
 
 def _hosting(key: str, caller: Caller, setup: Setup) -> HostingInfo:
