@@ -40,7 +40,7 @@ _DETAIL: Final = {
     "enum": list(DETAILS),
     "description": "brief: you only. standard: also rivals and deeds. full: long, for programs.",
 }
-_WAIT_ID: Final = {"type": "string", "description": "From the last reply, if it had one."}
+_WAIT_ID: Final = {"type": "string", "description": "The last reply's, if any."}
 
 
 def _tool(name: str, description: str, required: list[str], **properties: Json) -> Json:
@@ -61,7 +61,7 @@ TOOLS: Final[list[Json]] = [
         player_name={"type": "string", "description": "Used unless the host has named you."},
         timeout_seconds={
             "type": "number",
-            "description": "The longest wait for a tournament game.",
+            "description": "For tournaments.",
         },
         wait_id=_WAIT_ID,
     ),
@@ -84,7 +84,7 @@ TOOLS: Final[list[Json]] = [
             "properties": {
                 PAYLOAD_AS_TEXT: {
                     "type": "string",
-                    "description": "Only if you can add no fields: them all, as JSON.",
+                    "description": "If need be, the fields as JSON.",
                 }
             },
             "additionalProperties": True,
@@ -97,7 +97,7 @@ TOOLS: Final[list[Json]] = [
         },
         timeout_seconds={
             "type": "number",
-            "description": "The longest wait, from now on. Use 25 if calls are cut off.",
+            "description": "Shortens this wait and later ones.",
         },
         dry_run={
             "type": "boolean",
