@@ -21,6 +21,7 @@ _ADDED: Final = frozenset(
     | {"task_progress", "wait_for_previous", "random_string", DROPPED}
 )
 _MAX_DEPTH: Final = 3  # of wrappers, and of JSON inside JSON
+_MAX_BRACKETS: Final = 100  # text escapes the limit on a request's depth, and printing recurses
 
 
 def tool_name(called: str) -> str:
@@ -32,9 +33,9 @@ def tool_name(called: str) -> str:
 def decoded(value: object) -> object:
     """Return the object that a text holds as JSON, even if encoded twice, or else the value."""
     inner = value
-    with suppress(ValueError, RecursionError):
+    with suppress(ValueError):
         for _ in range(_MAX_DEPTH):
-            if isinstance(inner, str):
+            if isinstance(inner, str) and inner.count("{") + inner.count("[") <= _MAX_BRACKETS:
                 inner = json.loads(inner)
     return inner if isinstance(inner, dict) else value
 

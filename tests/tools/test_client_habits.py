@@ -95,6 +95,15 @@ def test_every_tool_takes_a_call_with_every_argument_filled_in(server):
         assert "Ignored" not in result["content"][0]["text"]
 
 
+@pytest.mark.parametrize("depth", [90, 950, 5000])
+def test_deep_json_inside_text_is_refused_cleanly(server, depth):
+    host, _, (key, _) = server.agents()
+    deep = '{"text":' + "[" * depth + "]" * depth + "}"
+    for payload in (deep, {"json": deep}):
+        reply = host.tool("take_action", agent_key=key, type="say", payload=payload)
+        assert reply["error"] == "bad_payload"
+
+
 def test_the_other_tools_mention_what_they_ignore(server):
     host, _, (key, _) = server.agents()
     assert "'Agent 1'" in host.tool("join_game", agent_key=key, player_name="Ada")["warning"]
