@@ -91,6 +91,11 @@ class Room:
         return self.state.live_game()
 
     @property
+    def tournament(self) -> str | None:
+        """The id of the tournament that this game is part of, with which the room's id begins."""
+        return self.id.partition("-")[0] if "-" in self.id else None
+
+    @property
     def discarded(self) -> bool:
         return self.closure is not None
 

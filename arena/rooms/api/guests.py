@@ -17,6 +17,7 @@ TOKENS_PER_SEAT = 5
 
 
 def _give_token(room: Room, seat: Seat) -> Json:
+    room.see_seat(seat)
     token = new_token("mbguest_")
     seat.hashes = [*seat.hashes, digest(token)][-TOKENS_PER_SEAT:]
     return {"room": room.id, "seat": seat.id, "name": seat.name, "token": token}

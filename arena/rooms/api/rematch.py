@@ -80,14 +80,14 @@ def agent_tools(room: Room, uid: str, key_hash: str, find_room: FindRoom) -> Sea
     """Return the tools for an agent's key."""
     if room.state.metadata.rematch:
         return _RematchTools(room, uid, key_hash, find_room)
-    return SeatTools(room, uid)
+    return SeatTools(room, uid, key_hash=key_hash)
 
 
 class _RematchTools(SeatTools):
     """The tools of a seat whose game has a rematch, to which `join_game` moves its key."""
 
     def __init__(self, room: Room, uid: str, key_hash: str, find_room: FindRoom) -> None:
-        super().__init__(room, uid)
+        super().__init__(room, uid, key_hash=key_hash)
         self._moving = key_hash
         self._find_room = find_room
 

@@ -6,24 +6,28 @@ from arena.engine.model.definition import Json
 from arena.play.presentation.for_people import state_for_people
 from arena.players.protocol import OWED, VIEW_DETAIL
 from arena.rooms.state.clocks import ClockPauses
+from arena.rooms.state.metadata import RoomMetadata
 from arena.rooms.state.room_state import RoomState
 from arena.rooms.state.seats import Seat
 
 WAITING = "waiting_for_others"
 BANKRUPT = "you_are_bankrupt"
+MAX_NOTICE_LINES = 8
 NEED_RIVALS = ("trade_offer_for_you", "vote_for_you")  # cannot be judged from a brief state
 
 
-def status_of(room_state: RoomState, seat: str) -> str:
+def status_of(room_state: RoomState, seat: Seat) -> str:
     """Return the status that a seat is told: the game's, unless the room overrides it."""
     phase = room_state.metadata.status
     if phase in ("waiting", "ended"):
         return "waiting_for_start" if phase == "waiting" else "game_ended"
     game = room_state.live_game()
-    status: str = game.status(seat)
+    status: str = game.status(seat.id)
     if phase == "paused" and status != BANKRUPT:
         return "paused"
-    if status == "your_turn" and game.ordered_action(seat) is not None:
+    if seat.stand_in and status in OWED:
+        return WAITING
+    if status == "your_turn" and not seat.is_stand_in and game.ordered_action(seat.id):
         return WAITING  # its standing orders are only waiting for the pace
     return status
 
@@ -43,7 +47,7 @@ def state_for(
     wait ended, and `now` the time that `seconds_left` counts from, if that is not the present.
     """
     game, clocks = room_state.game, room_state.clocks
-    status = status_of(room_state, seat.id)
+    status = status_of(room_state, seat)
     if game is None:
         return _state_without_a_game(room_state, seat, status)
     if woke == "your_turn" and status == WAITING and seat.id in clocks.owed:
@@ -63,6 +67,7 @@ def state_for(
         state = game.state(seat.id, detail, since, room_state.public)
         if seat.kind == "person":
             state["for_people"] = state_for_people(game.table, seat.id)
+        _add_room_news(state, room_state.metadata, seat, since)
     state["status"] = status
     if status == "paused":
         state.pop("legal_actions", None)
@@ -72,6 +77,18 @@ def state_for(
         digits = 1 if left < 10 else None
         state["seconds_left"] = left if detail == VIEW_DETAIL else round(left, digits)
     return state
+
+
+def _add_room_news(state: Json, metadata: RoomMetadata, seat: Seat, since: int) -> None:
+    """Add what the game does not know of: the host's notices, a stand-in and a rematch."""
+    if notices := [notice for notice in metadata.notices if notice.version >= since]:
+        lines = [n.worded(f"{n.seat} (you)" if n.seat == seat.id else n.seat) for n in notices]
+        state["recent_log"] = [*state.get("recent_log", ()), *lines[-MAX_NOTICE_LINES:]]
+    if seat.stand_in and metadata.status != "ended":
+        state["stand_in"] = seat.stand_in.bot
+        state.pop("legal_actions", None)
+    if metadata.rematch and seat.kind == "agent":
+        state["rematch"] = "The host has opened a rematch. To play, call join_game with this key."
 
 
 def _state_without_a_game(room_state: RoomState, seat: Seat, status: str) -> Json:

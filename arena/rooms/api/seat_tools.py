@@ -36,8 +36,8 @@ def invalid_key() -> ActionError:
     """Return the refusal for a key that plays no seat."""
     return ActionError(
         "invalid_key",
-        "This key plays no seat: it is mistyped, revoked, or was unused when the game started. "
-        "Copy it exactly from the invite, or ask the host for a new one.",
+        "This key plays no seat: it is mistyped, revoked or replaced, it was unused when the game "
+        "started, or its room was deleted. Copy it exactly, or ask the host for a new one.",
     )
 
 
@@ -46,21 +46,20 @@ class SeatTools:
 
     as_runner = False  # whether its writes need the room's lease
 
-    def __init__(self, room: Room, uid: str, in_process: bool = False) -> None:
+    def __init__(
+        self, room: Room, uid: str, in_process: bool = False, key_hash: str | None = None
+    ) -> None:
         self.room = room
         self.in_process = in_process
         self.identity = f"{room.id[:8]}-{uid}"
         self._uid = uid
+        self._key_hash = key_hash  # if given, the tools work only while that key does
         self._waits = waits.waits_of(room, uid)
 
     @classmethod
     def for_caller(cls, room: Room, caller: Caller) -> Self:
         """Return the tools of a person's seat, or raise ActionError if they have none."""
-        seat = room.state.metadata.seat_of(caller)
-        if seat is None:
-            code = "forbidden" if caller.account or caller.tokens else "sign_in"
-            raise ActionError(code, "You have no seat in this room. Join it by its code.")
-        return cls(room, seat.uid)
+        return cls(room, room.state.metadata.own_seat(caller).uid)
 
     @classmethod
     def local(cls, room: Room, seat_id: str) -> Self:
@@ -164,7 +163,7 @@ class SeatTools:
         seat, legal = room_state.metadata.by_uid(self._uid), []
         if (
             seat
-            and not seat.is_vacant
+            and not (seat.is_vacant or seat.stand_in)
             and room_state.game
             and room_state.metadata.status == "playing"
         ):
@@ -185,9 +184,12 @@ class SeatTools:
         def work(transaction: RoomTransaction) -> tuple[RoomState, Json] | float:
             seat = self._seat(transaction.metadata)
             _check_can_act(transaction.base, version)
+            if seat.stand_in and not _same_type("say", type):
+                raise _handed_to(seat.stand_in)
             if (early := _pace_delay(transaction, seat, type)) > 0:
                 return early
-            transaction.play(seat.id, type, payload, "player", note or None)
+            by = "stand_in" if seat.is_stand_in else "player"
+            transaction.play(seat.id, type, payload, by, note or None)
             return transaction.next, _warnings_for(seat, transaction.next.live_game().table)
 
         try:
@@ -220,7 +222,9 @@ class SeatTools:
 
     def _seat(self, metadata: RoomMetadata, joined: bool = True) -> Seat:
         seat = metadata.by_uid(self._uid)
-        if seat is None or seat.is_vacant or self.room.discarded:
+        if closure := self.room.closure:
+            raise ActionError("invalid_key", closure.for_agents)
+        if seat is None or seat.is_vacant or self._key_hash not in (None, *seat.hashes):
             raise invalid_key()
         if joined and not seat.joined:
             raise ActionError("not_joined", "Call join_game with this key first.")
@@ -230,6 +234,8 @@ class SeatTools:
         """Return the seat, and clear its misses if it was away: any call shows that it is back."""
         room_state = self.room.state
         seat = self._seat(room_state.metadata)
+        if not self.in_process:
+            self.room.see_seat(seat)
         if room_state.clocks.is_away(seat.id) and room_state.metadata.status != "ended":
 
             def work(transaction: RoomTransaction) -> None:
@@ -252,8 +258,7 @@ class SeatTools:
         now: float | None = None,
     ) -> Json:
         self._check_detail(detail)
-        self._seat(self.room.state.metadata)  # the key must work now, though the state be older
-        seat = self._seat(room_state.metadata)
+        seat = self._seat(self.room.state.metadata)  # as it is now, though the state be older
         self._waits.last_saw_version_0 = room_state.game is not None and not room_state.version
         return state_for(room_state, self.room.pauses, seat, detail, since, woke, now)
 
@@ -273,6 +278,14 @@ def _after_waiting(reply: Json, reason: str, state: Json, timeout_seconds: float
     if reason == "timeout" and timeout_seconds == 0:  # perhaps its client filled that in
         reply = with_warnings(reply, ["A timeout_seconds of 0 does not wait. To wait, pass 25."])
     return reply | {"woke_because": reason, "state": state}
+
+
+def _handed_to(stand_in: Seat) -> ActionError:
+    fix = Wording(
+        "wait_for_turn returns when it is handed back and you are needed.",
+        "Ask the host to hand it back.",
+    )
+    return plain_refusal("not_allowed", f"The host has handed your seat to {stand_in.bot}.", fix)
 
 
 def _check_can_act(room_state: RoomState, expected_version: int | None) -> None:

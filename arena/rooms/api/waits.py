@@ -28,6 +28,7 @@ class _Wait:
         self.woken: asyncio.Future[str] = asyncio.get_running_loop().create_future()
         self._room, self._uid = room, uid
         self._before_start = room.status == "waiting"
+        self._hashes = self._present_hashes()
         self._ends = time.time() + min(seconds, MAX_WAIT_SECONDS)
         self._timer: asyncio.TimerHandle | None = None
         self._timer_at = inf
@@ -36,6 +37,8 @@ class _Wait:
         if self.woken.done():
             return
         reason, nudge = _wake_reason(self._room, self._uid, self.seat_waits, self._before_start)
+        if self._present_hashes() != self._hashes:
+            reason = reason or "timeout"  # its caller finds whether its key still works
         now = time.time()
         if reason is None and nudge <= now:
             reason, self.seat_waits.nudged = "your_turn", now
@@ -45,6 +48,10 @@ class _Wait:
             self.cancel_timer()
             self._timer_at = timer_at
             self._timer = self.woken.get_loop().call_later(timer_at - now, self._on_timer)
+
+    def _present_hashes(self) -> list[str]:
+        seat = self._room.state.metadata.by_uid(self._uid)
+        return seat.hashes if seat else []
 
     def cancel_timer(self) -> None:
         if self._timer:
@@ -92,7 +99,7 @@ def _wake_reason(
     seat = room_state.metadata.by_uid(uid)
     if seat is None or seat.is_vacant:
         return "timeout", inf  # its caller finds the key dead
-    status = status_of(room_state, seat.id)
+    status = status_of(room_state, seat)
     if status == "game_ended":
         return status, inf
     if before_start and status != "waiting_for_start":
@@ -106,6 +113,6 @@ def _wake_reason(
     if room.closing:
         return "timeout", inf
     owed = room_state.clocks.owed.get(seat.id)
-    if owed and owed.awaits_answer and status == WAITING:
+    if owed and owed.awaits_answer and status == WAITING and not seat.stand_in:
         return None, max(owed.since, seat_waits.nudged) + NUDGE_SECONDS
     return None, inf

@@ -124,6 +124,7 @@ def describe(room: Room, caller: Caller, with_state: bool = True) -> Json:
         | ({"lost": lost} if (lost := metadata.why_seatless(caller)) else {}),
         "notices": describe_notices(metadata),
         "rematch": metadata.rematch,
+        "tournament": room.tournament,
         "rejoins": [
             {"id": r.id, "seat": seat.id, "name": seat.name, "check": r.check, "expires": r.expires}
             for r in metadata.rejoins
