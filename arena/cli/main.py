@@ -33,3 +33,6 @@ def main() -> None:
             first, *others = lines_of(mistake)
             say(f"arena: {first}", *others, err=True)
             sys.exit(1)
+        except MemoryError:
+            say("arena: There is not enough memory for this.", err=True)
+            sys.exit(1)

@@ -2,8 +2,20 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Final
 
-from arena.engine.errors import ArenaError
+from arena.engine.errors import ArenaError, SetupError
+
+MAX_PROBLEMS: Final = 200  # looking for a fix to each of many more would take minutes
+
+
+class TooManyProblems(SetupError):
+    """Ends the reading of a file that is wrong throughout. Its argument is the first problem."""
+
+    NOTE: Final = f"(This is the first of over {MAX_PROBLEMS} problems.)"
+
+    def __str__(self) -> str:
+        return f"{self.args[0]} {self.NOTE}"
 
 
 class ProblemList(ArenaError):
@@ -45,6 +57,9 @@ class FileLine:
     problems: list[Problem] = field(repr=False, compare=False)
 
     def report(self, cause: str, fix: str) -> None:
+        """Add a problem to the list, or raise TooManyProblems if that is full."""
+        if len(self.problems) >= MAX_PROBLEMS:
+            raise TooManyProblems(self.problems[0])
         self.problems.append(Problem(self.file, self.line, cause, fix))
 
     def on_line(self, line: int) -> "FileLine":

@@ -7,21 +7,11 @@ import unicodedata
 from pathlib import Path
 from typing import Final
 
-from arena.engine.errors import SetupError
-from arena.files.problems import FileLine, one_line
+from arena.files.bounded import MB, UnreadableFile, read_bytes
+from arena.files.problems import FileLine
 
-MAX_FILE_BYTES: Final = 1_000_000
-
-
-class UnreadableFile(SetupError):
-    """A file that is missing, too large or not text."""
-
-    def __init__(self, path: Path, cause: str, fix: str) -> None:
-        super().__init__(path, cause, fix)
-        self.path, self.cause, self.fix = path, cause, fix
-
-    def __str__(self) -> str:
-        return one_line(f"{self.path}: {self.cause} {self.fix}")
+MAX_FILE_BYTES: Final = MB
+_MAX_ACCENTS: Final = 100  # on one letter; putting them in order takes quadratic time
 
 
 def decode(data: bytes) -> str | None:
@@ -45,19 +35,17 @@ def decode(data: bytes) -> str | None:
 
 def read_text(path: Path) -> str:
     """Return a file's text in NFC with "\\n" ending each line, or raise UnreadableFile."""
-    try:
-        with path.open("rb") as file:
-            data = file.read(MAX_FILE_BYTES + 1)
-    except OSError as error:
-        cause = f"The file cannot be read ({error.strerror})."
-        raise UnreadableFile(path, cause, "Check its name and permissions.") from None
-    if len(data) > MAX_FILE_BYTES:
-        raise UnreadableFile(path, "The file is over the limit of 1 MB.", "Make it smaller.")
-    text = decode(data)
+    text = decode(read_bytes(path, MAX_FILE_BYTES))
     if text is None:
         fix = "Save it as plain text (CSV from a spreadsheet) in UTF-8."
         raise UnreadableFile(path, "The file is not text in UTF-8, UTF-16 or Windows-1252.", fix)
+    if not text.isascii() and b"\1" * (_MAX_ACCENTS + 1) in bytes(map(_is_accent, text)):
+        raise UnreadableFile(path, f"A letter has over {_MAX_ACCENTS} accents.", "Remove them.")
     return unicodedata.normalize("NFC", re.sub(r"\r+\n?", "\n", text))
+
+
+def _is_accent(char: str) -> bool:
+    return unicodedata.combining(unicodedata.normalize("NFKD", char)[0]) > 0
 
 
 def read_or_report(place: FileLine) -> str | None:

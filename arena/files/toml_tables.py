@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Final, Self
 
 from arena.engine.model.definition import Json
+from arena.files.bounded import is_too_deep
 from arena.files.problems import FileLine
 from arena.files.text import read_or_report
 from arena.files.value_tables import KeyPath, ValueTable
@@ -15,6 +16,12 @@ _PART: Final = r"""[\w-]+|"[^"]*"|'[^']*'"""
 _KEY: Final = rf"(?:{_PART})(?:\s*\.\s*(?:{_PART}))*"
 _HEADER: Final = re.compile(rf"\s*(\[\[?)\s*({_KEY})\s*\]\]?\s*(#.*)?$")
 _ASSIGNMENT: Final = re.compile(rf"\s*({_KEY})\s*=")
+_MAX_DEPTH: Final = 32
+# tomllib's time and memory grow with the square of the number of parts in a dotted key.
+_DEEP_KEY: Final = re.compile(
+    rf"""(?:\.[ \t]*+(?:[A-Za-z0-9_-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){{{_MAX_DEPTH}}}"""
+)
+_HUGE_NUMBER: Final = re.compile(r"[=\[,]\s*+0[xob][0-9A-Fa-f_]{1000}")  # too long to print
 
 
 def key_lines(text: str) -> dict[KeyPath, int]:
@@ -75,11 +82,15 @@ def read_toml(place: FileLine) -> TomlTable | None:
 
 def parse_toml(text: str, place: FileLine) -> TomlTable | None:
     """Return the top table of a file's text, or report why it is not TOML and return None."""
-    text = re.sub(r"(?m)^[\xa0 ]+|[\xa0 ]+$|\xa0(?==)|(?<==)\xa0", " ", text)
+    text = re.sub(r"(?m)^[\xa0 ]+|(?<![\xa0 ])[\xa0 ]++$|\xa0(?==)|(?<==)\xa0", " ", text)
     try:
-        return TomlTable(tomllib.loads(text), place, key_lines(text))
+        if _DEEP_KEY.search(text) or is_too_deep(values := tomllib.loads(text), _MAX_DEPTH):
+            raise RecursionError
+        if _HUGE_NUMBER.search(text):
+            raise ValueError("a number has over 1,000 digits")
+        return TomlTable(values, place, key_lines(text))
     except RecursionError:
-        place.report("The values are nested too deeply.", "Flatten them.")
+        place.report(f"The values are nested more than {_MAX_DEPTH} deep.", "Flatten them.")
     except ValueError as error:
         lines = text.split("\n")
         # Before Python 3.14, tomllib gives the line only in its message.

@@ -8,6 +8,7 @@ from typing import Any, Self
 
 from arena.engine.errors import did_you_mean, quoted
 from arena.engine.model.definition import Json
+from arena.files.problems import MAX_PROBLEMS, TooManyProblems
 
 KeyPath = tuple[str | int, ...]
 
@@ -132,6 +133,8 @@ class PlainTable(ValueTable):
     mistakes: list[BadValue] = field(default_factory=list)
 
     def report(self, keys: KeyPath, cause: str, fix: str) -> None:
+        if len(self.mistakes) >= MAX_PROBLEMS:
+            raise TooManyProblems(f"{self.mistakes[0].cause} {self.mistakes[0].fix}".strip())
         self.mistakes.append(BadValue(self.path + keys, cause, fix))
 
     def inner(self, values: Json, *keys: str | int) -> Self:

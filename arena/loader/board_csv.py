@@ -13,8 +13,8 @@ from arena.engine.model.definition import Tile
 from arena.files.problems import FileLine
 from arena.files.text import read_or_report
 from arena.loader.cells import ID, ID_RULE, BadCell, keyword, money, number, slug
+from arena.loader.limits import MAX_TILES
 
-MAX_TILES: Final = 1000
 COLUMNS: Final = (
     *("loop", "index", "id", "name", "kind", "group"),
     *("price", "building_cost", "rents", "amount", "x", "y", "angle"),

@@ -1,13 +1,13 @@
 """Finds games' folders: shipped, listed in ARENA_GAMES, installed, or named by a path."""
 
 import os
-import tomllib
 from functools import cache
 from pathlib import Path
 from typing import Final
 
 from arena.engine.errors import SetupError, did_you_mean, quoted
-from arena.files.text import read_text
+from arena.files.problems import FileLine
+from arena.files.toml_tables import read_toml
 from arena.loader.cells import slug
 
 DEFAULT_GAME: Final = "mortgage"
@@ -129,8 +129,6 @@ def _declared_id(folder: Path) -> str:
 
     A broken game goes by its folder's name, so that asking for it shows its problems.
     """
-    try:
-        declared = tomllib.loads(read_text(folder / "game.toml")).get("id")
-    except (ValueError, RecursionError):
-        declared = None
+    settings = read_toml(FileLine(folder / "game.toml", 1, []))
+    declared = None if settings is None else settings.values.get("id")
     return declared.strip() if isinstance(declared, str) else slug(folder.name)

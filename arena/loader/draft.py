@@ -5,9 +5,10 @@ from typing import Final
 
 from arena.engine.errors import did_you_mean, quoted
 from arena.engine.model.definition import Card, Definition, Rung
-from arena.engine.model.money import MAX_CENTS, cents
+from arena.engine.model.money import cents
 from arena.files.problems import FileLine
 from arena.files.toml_tables import TomlTable, read_toml
+from arena.loader import limits
 from arena.loader.board_csv import COLUMNS, Row, read_board
 from arena.loader.cells import ID, ID_RULE
 from arena.loader.extends import GameSource
@@ -40,6 +41,10 @@ def make_draft(source: GameSource) -> DraftGame:
     rows = _rows(source)
     tiles = tuple(row.tile(index) for index, row in enumerate(rows))
     rungs = source.settings_for("buildings").tables("buildings")
+    if len(rungs) > limits.MAX_BUILDINGS:
+        cause = f"There are {len(rungs):,} kinds of building."
+        rungs[limits.MAX_BUILDINGS].place.report(cause, f"Keep to {limits.MAX_BUILDINGS}.")
+        rungs = []
     ladder = tuple(map(_rung, rungs))
     decks: dict[str, FileLine] = {}
     cards, decks_read = _cards(source, {tile.kind for tile in tiles}, decks)
@@ -110,13 +115,13 @@ def _rung(table: TomlTable) -> Rung:
     return Rung(
         name=name,
         on=tuple(table.list_of("on", str, 'tile kinds, such as ["street"]')) or ("street",),
-        fit=table.whole_number("fit", 1, 1, 20),
-        stock=table.whole_number("stock", 0, 0, 10_000),
-        cost=cents(table.number("cost", 0, 0, MAX_CENTS // 100)) if "cost" in table else None,
+        fit=table.whole_number("fit", 1, 1, limits.MAX_FIT),
+        stock=table.whole_number("stock", 0, 0, limits.MAX_STOCK),
+        cost=cents(table.number("cost", 0, 0, limits.MAX_DOLLARS)) if "cost" in table else None,
         refund=table.number("refund", 50, 0, 100),
         needs=table.choice("needs", ("deed", "majority", "group"), "group"),
         after_all=table.flag("after_all"),
-        rent_factor=table.whole_number("rent_factor", 0, 0, 100),
+        rent_factor=table.whole_number("rent_factor", 0, 0, limits.MAX_RENT_FACTOR),
         repairs_as=table.text("repairs_as"),
     )
 
@@ -138,7 +143,7 @@ def _cards(
                 cards.place.report(f"{quoted(name)} cannot be a deck's name.", ID_RULE)
             for card_id in cards:
                 card = cards.table(card_id)
-                if card.whole_number("copies", 1, 0, 100) == 0:
+                if card.whole_number("copies", 1, 0, limits.MAX_COPIES) == 0:
                     if not deck.pop(card_id, None) and "effect" not in card:
                         cause = f"There is no card {quoted(card_id)} to remove."
                         card.place.report(cause, did_you_mean(card_id, deck))
@@ -146,6 +151,10 @@ def _cards(
                     deck[card_id] = card
     if layers[0] is not source.own:  # a new board need not use every deck that it inherits
         decks = {name: deck for name, deck in decks.items() if name in kinds or name in changes[-1]}
+    if (count := sum(map(len, decks.values()))) > limits.MAX_CARDS:
+        where = place or source.own.settings.at("cards")
+        where.report(f"There are {count:,} cards.", f"Keep to {limits.MAX_CARDS:,}.")
+        return {}, False
     return decks, file is not None or place is None
 
 
@@ -154,7 +163,7 @@ def _card(card_id: str, table: TomlTable) -> Card:
     args = {
         key: table.values[key] for key in table if key not in _CARD_KEYS and table.is_storable(key)
     }
-    copies = table.whole_number("copies", 1, 0, 100)
+    copies = table.whole_number("copies", 1, 0, limits.MAX_COPIES)
     return Card(card_id, table.text("text"), table.text("effect"), args, copies)
 
 

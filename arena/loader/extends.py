@@ -9,6 +9,7 @@ from arena.files.problems import FileLine, Problem
 from arena.files.toml_tables import TomlTable, read_toml
 from arena.loader.catalog import find_folder
 from arena.loader.cells import ID, ID_RULE, slug
+from arena.loader.limits import MAX_LAYERS
 
 FOLDER_FORMAT: Final = 1
 _KEYS: Final = (
@@ -82,6 +83,10 @@ def read_source(folder: Path, problems: list[Problem]) -> GameSource:
         if any(folder.samefile(layer.folder) for layer in layers):
             cause = f"Extending {quoted(parent)} goes round in a circle."
             settings.at("extends").report(cause, "Extend another game, or none.")
+            return GameSource(layers, complete=False)
+        if len(layers) == MAX_LAYERS:
+            cause = f"Over {MAX_LAYERS} games extend one another."
+            settings.at("extends").report(cause, "Merge some of them.")
             return GameSource(layers, complete=False)
 
 

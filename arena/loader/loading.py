@@ -1,12 +1,13 @@
 """Loads a game from its id or its folder."""
 
 import os
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
 from arena.engine.errors import SetupError, did_you_mean, quoted
 from arena.engine.model.definition import Definition
-from arena.files.problems import Problem
+from arena.files.problems import Problem, TooManyProblems
 from arena.loader import catalog
 from arena.loader.errors import GameError
 
@@ -36,10 +37,14 @@ def _load(folder: Path) -> Definition:
     from arena.loader.look.appearance import make_look
 
     problems: list[Problem] = []
-    source = read_source(folder, problems)
-    draft = make_draft(source)
-    draft.definition.look = make_look(draft)
-    check_draft(draft)
+    try:
+        source = read_source(folder, problems)
+        draft = make_draft(source)
+        draft.definition.look = make_look(draft)
+        check_draft(draft)
+    except TooManyProblems as error:
+        first = replace(problems[0], fix=f"{problems[0].fix} {error.NOTE}")
+        raise GameError(folder, [first]) from None
     if problems:
         raise GameError(folder, problems)
     catalog.loaded_folders.update({layer.id: layer.folder.resolve() for layer in source.layers})

@@ -7,6 +7,7 @@ import tomlkit
 
 from arena.engine.errors import SetupError
 from arena.engine.model.definition import Definition
+from arena.files.bounded import MB, read_bytes
 from arena.files.text import read_text
 from arena.loader import catalog
 from arena.loader.cells import slug
@@ -15,6 +16,7 @@ from arena.loader.loading import load_game
 
 # What a game.toml can amend in each file. A copy of the file must keep all of its amendments.
 _AMENDED_BY = {"board.csv": "tiles", "decks.toml": "cards"}
+_MAX_COPIED_BYTES = 100 * MB  # of each file
 
 
 def copy_game(original: str, target: Path) -> str:
@@ -44,7 +46,7 @@ def _own_files(source: GameSource) -> dict[Path, bytes]:
     for file in folder.rglob("*"):
         name = file.relative_to(folder)
         if file.is_file() and not any(part.startswith((".", "__pycache__")) for part in name.parts):
-            files[name] = file.read_bytes()
+            files[name] = read_bytes(file, _MAX_COPIED_BYTES)
             if file.suffix == ".py":  # the copy must import its own files, not the original's
                 files[name] = re.sub(rb"\bfrom %b\b\.?" % package, b"from .", files[name])
     return files
@@ -56,7 +58,7 @@ def _inherited_files(source: GameSource) -> dict[Path, bytes]:
         *earlier, _ = layers = source.layers_from(name)
         place = layers[0].file(name)
         if place and not any(table in layer.settings for layer in earlier):
-            files[Path(name)] = place.file.read_bytes()
+            files[Path(name)] = read_bytes(place.file, _MAX_COPIED_BYTES)
     return files
 
 

@@ -7,11 +7,15 @@ import traceback
 from importlib.machinery import FileFinder, ModuleSpec, SourceFileLoader
 from importlib.util import module_from_spec
 from pathlib import Path
+from typing import Final
 
 from arena.engine.model.definition import Plugin
+from arena.files.bounded import MB, UnreadableFile, read_bytes
 from arena.files.problems import FileLine, Problem
 from arena.loader.catalog import SHIPPED, known_folder
 from arena.loader.errors import GameError
+
+_MAX_CODE_BYTES: Final = 10 * MB
 
 _loaded: dict[str, Plugin] = {}
 
@@ -45,6 +49,9 @@ def load_plugin(game_id: str, place: FileLine) -> Plugin | None:
             name = f"{game_id}@{_digest(folder)}"
             package = _package_for(folder, name)
         register = getattr(importlib.import_module(f"{package}.rules"), "register", None)
+    except UnreadableFile as error:
+        FileLine(error.path, 1, place.problems).report(error.cause, error.fix)
+        return None
     except (Exception, SystemExit) as error:
         report_crash(error, place)
         return None
@@ -72,7 +79,7 @@ def report_crash(error: BaseException, place: FileLine) -> None:
 
 
 def _digest(folder: Path) -> str:
-    sources = b"\0".join(file.read_bytes() for file in sorted(folder.glob("*.py")))
+    sources = b"\0".join(read_bytes(file, _MAX_CODE_BYTES) for file in sorted(folder.glob("*.py")))
     return hashlib.sha256(sources).hexdigest()[:8]
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from arena.engine.model.definition import Json
+from arena.files.bounded import MAX_DEPTH
 
 Change = list[Any]
 _MISSING = object()
@@ -38,17 +39,23 @@ def _same_rows(old: list[Any], new: list[Any]) -> bool:
 
 def apply_changes(state: Json, changes: Iterable[Change]) -> Json:
     """Return the state after the changes. It shares what did not change, and alters neither."""
+    copies: dict[int, Any] = {}  # by id, so that a part is copied once however often it changes
+
+    def own(part: Any) -> Any:
+        if id(part) not in copies:
+            part = part.copy()
+            copies[id(part)] = part
+        return part
+
     for path, *value in changes:
-        state = _with(state, path, value)
+        if len(path) > MAX_DEPTH:
+            raise ValueError("The path of a change is too long.")
+        part = state = own(state)
+        for key in path[:-1]:
+            part[key] = own(part[key])
+            part = part[key]
+        if value:
+            part[path[-1]] = value[0]
+        else:
+            del part[path[-1]]
     return state
-
-
-def _with(part: Any, path: list[Any], value: list[Any]) -> Any:
-    part, key = part.copy(), path[0]
-    if len(path) > 1:
-        part[key] = _with(part[key], path[1:], value)
-    elif value:
-        part[key] = value[0]
-    else:
-        del part[key]
-    return part

@@ -1,28 +1,60 @@
 """Reads a record from a file, and names the line that is damaged."""
 
-import gzip
 import json
-import zlib
+import os
+import re
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Final, Literal
 
 import orjson
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from arena.engine.model.definition import Json
+from arena.engine.errors import SetupError, quoted
+from arena.engine.model.definition import DEFINITION_FORMAT, Json
+from arena.engine.setup import MAX_PLAYERS
+from arena.files.bounded import (
+    MAX_DEPTH,
+    MAX_JSON_BYTES,
+    MB,
+    SHAPE_ERRORS,
+    FileTooLarge,
+    UnreadableFile,
+    is_too_deep,
+    read_unpacked,
+)
+from arena.loader.limits import check_limits
 from arena.records.record import MARK, RECORD_FORMAT, Record, RecordError
+
+_DEFAULT_MAX_MB: Final = 100
+_MAX_MARKS_PER_MB: Final = 80_000  # of the limit; each can take 80 bytes of memory once parsed
+_HOW_TO_RAISE: Final = "If you trust it and have the memory, set ARENA_MAX_RECORD_MB higher."
 
 
 def read_record(path: Path) -> Record:
     """Read a record from a file, which may be gzipped. Raises RecordError."""
+    data = read_record_bytes(path)
     try:
-        data = path.read_bytes()
-        return parse_record(gzip.decompress(data) if data.startswith(b"\x1f\x8b") else data)
-    except (OSError, EOFError, zlib.error) as error:
-        cause = getattr(error, "strerror", None) or "its compression is damaged"
-        raise RecordError(f"Cannot read {path}: {cause}.") from None
+        return parse_record(data)
     except RecordError as error:
         raise RecordError(f"{path}: {error}") from None
+
+
+def read_record_bytes(path: Path) -> bytes:
+    """Return a record's file unpacked, if it is within the limit. Raises RecordError."""
+    try:
+        return read_unpacked(path, _max_mb() * MB)
+    except FileTooLarge as error:
+        raise RecordError(f"{path}: {error.cause} {_HOW_TO_RAISE}") from None
+    except UnreadableFile as error:
+        raise RecordError(str(error)) from None
+
+
+def _max_mb() -> int:
+    text = os.environ.get("ARENA_MAX_RECORD_MB", "").strip() or str(_DEFAULT_MAX_MB)
+    if not re.fullmatch("[1-9][0-9]{0,8}", text):
+        raise RecordError(f"ARENA_MAX_RECORD_MB is {quoted(text)}. Set it to a whole number.")
+    return int(text)
 
 
 class _RecordLine(BaseModel):
@@ -36,8 +68,8 @@ class _HeaderLine(_RecordLine):
 
     rules_version: int | str
     name: str
-    players: list[str]
-    kinds: list[Literal["person", "agent", "bot"]] = []
+    players: list[str] = Field(max_length=MAX_PLAYERS, fail_fast=True)
+    kinds: list[Literal["person", "agent", "bot"]] = Field(default=[], fail_fast=True)
     seed: str
     seed_hash: str
     options: Json
@@ -54,8 +86,8 @@ class _StepLine(_RecordLine):
     by: Literal["player", "stand_in", "orders", "clock", "host"]
     type: str
     payload: Json | None
-    events: list[Json]
-    changes: list[list[Any]]
+    events: list[Json] = Field(fail_fast=True)
+    changes: list[list[Any]] = Field(fail_fast=True)
     note: str | None = None
     time: float | None = Field(default=None, strict=False)
 
@@ -71,28 +103,53 @@ def parse_record(data: bytes) -> Record:
     # Windows editors and shells add a byte order mark, and PowerShell's ">" writes UTF-16.
     # JSON's own rule reads both. Unlike a guess at the encoding, it lets a damaged byte spoil
     # only its own line, which can then be named.
-    texts = data.decode(json.detect_encoding(data), errors="replace").split("\n")
-    lines = [(number, _json(text)) for number, text in enumerate(texts, 1) if text.strip()]
-    header = lines[0][1] if lines else None
+    if (encoding := json.detect_encoding(data)) != "utf-8":
+        data = data.decode(encoding, errors="replace").encode()
+    lines = _lines(data)
+    number, header = next(lines, (1, None))
     if header is None or header.get("record") != MARK or type(header.get("format")) is not int:
         raise RecordError("This is not a Mortgage Arena record. Download one from an ended game.")
     if header["format"] > RECORD_FORMAT:
         raise RecordError("A newer Mortgage Arena wrote this record. Upgrade to open it.")
-    if "result" not in (lines[-1][1] or {}):
+    # Small values take many times their size once parsed. An object takes most, so counts twice.
+    if sum(map(data.count, b"{{[:,")) > _max_mb() * _MAX_MARKS_PER_MB:
+        raise RecordError(f"The record holds too many values. {_HOW_TO_RAISE}")
+    _check_definition(_checked(_HeaderLine, number, header)["definition"])
+    steps, last = [], next(lines, (number, None))
+    for line in lines:
+        steps.append(_checked(_StepLine, *last))
+        last = line
+    if "result" not in (last[1] or {}):
         raise RecordError("The record is cut short: its last line is not the result.")
-    return Record(
-        _checked(_HeaderLine, *lines[0]),
-        [_checked(_StepLine, *line) for line in lines[1:-1]],
-        _checked(_ResultLine, *lines[-1])["result"],
-    )
+    return Record(header, steps, _checked(_ResultLine, *last)["result"])
 
 
-def _json(text: str) -> Json | None:
+def _lines(data: bytes) -> Iterator[tuple[int, Json | None]]:
+    """Yield the number of each line that is not blank, and its object if it holds one."""
+    number, start = 1, 0
+    for found in re.finditer(rb"\S[^\n]*", data):
+        number += data.count(b"\n", start, found.start())
+        start = found.end()
+        if found.end() - found.start() > MAX_JSON_BYTES:
+            cause = f"Line {number} is over {MAX_JSON_BYTES // MB} MB."
+            raise RecordError(f"{cause} This is not a record that a game wrote.")
+        try:
+            value = orjson.loads(found[0].decode(errors="replace"))
+        except orjson.JSONDecodeError:
+            value = None
+        if sum(map(found[0].count, b"[{")) > MAX_DEPTH and is_too_deep(value):
+            raise RecordError(f"Line {number} is damaged: it is nested over {MAX_DEPTH} deep.")
+        yield number, value if isinstance(value, dict) else None
+
+
+def _check_definition(definition: Json) -> None:
     try:
-        value = orjson.loads(text)
-    except orjson.JSONDecodeError:
-        return None
-    return value if isinstance(value, dict) else None
+        if definition["format"] <= DEFINITION_FORMAT:  # a newer one is refused as such, later
+            check_limits(definition)
+    except SetupError as error:
+        raise RecordError(f"The record's game is beyond the limits. {error}") from None
+    except SHAPE_ERRORS:
+        raise RecordError("The record is damaged: its header does not describe a game.") from None
 
 
 def _checked(shape: type[_RecordLine], number: int, line: Json | None) -> Json:

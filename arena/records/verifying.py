@@ -8,6 +8,7 @@ import orjson
 from arena.engine.errors import ArenaError
 from arena.engine.model.definition import Json
 from arena.engine.registry.actions import HOST
+from arena.files.bounded import SHAPE_ERRORS
 from arena.play.game import RULES_VERSION, Game, definition_from_json
 from arena.records.changes import apply_changes
 from arena.records.record import Record
@@ -15,7 +16,7 @@ from arena.records.required_fields import REQUIRED_FIELDS, FieldPath
 from arena.records.steps import StepBuilder, encode, events_of, move_of
 from arena.records.writing import result_of
 
-DAMAGE_ERRORS = (KeyError, IndexError, TypeError, ValueError, AttributeError)  # from an edited file
+DAMAGE_ERRORS = SHAPE_ERRORS
 # Objects whose keys are data (seats, tickers, the parts of an offer), to which no field is added.
 _MAPS = ("stock", "drawn", "actions", "items", "shares", "backing", "levels", "give", "get")
 
@@ -42,7 +43,7 @@ def verify(record: Record) -> Verdict:
         if missing := [plugin.name for plugin in definition.plugins if plugin.register is None]:
             return _other_rules(f"{missing[0]!r} is not installed here")
         game = Game(definition, header["players"], header["seed"], header["options"])
-    except (ArenaError, *DAMAGE_ERRORS) as error:
+    except (ArenaError, *SHAPE_ERRORS) as error:
         return Verdict("differs", f"The header does not describe a game: {error!r}")
     if difference := _first_difference(record, StepBuilder(game)):
         return Verdict("differs", difference)
@@ -109,7 +110,7 @@ def _first_difference(record: Record, replay: StepBuilder) -> str | None:
             state, events = apply_changes(state, step["changes"]), _by_type(step)
         except ArenaError as error:
             return f"Step {number} is refused: {error}"
-        except DAMAGE_ERRORS:
+        except SHAPE_ERRORS:
             return f"Step {number} has changes that do not fit the state before it."
         if not same(events, _by_type(replay.steps.pop())):
             return f"Step {number} has other events when played again."

@@ -1,15 +1,18 @@
 """Everything fixed about a game, as JSON for pages and programs."""
 
-from arena.engine.model.definition import Definition, Json
+from arena.engine.model.definition import DEFINITION_FORMAT, Definition, Json
 from arena.engine.model.money import dollars
 from arena.engine.model.state import copy_json
 from arena.engine.registry.actions import ActionKind
 from arena.engine.registry.rules import Rules
+from arena.loader.limits import check_limits
 from arena.loader.plugins import find_plugin
 
 
 def definition_from_json(data: Json) -> Definition:
     """Rebuild a stored definition, finding its `rules.py` again if it is installed."""
+    if data["format"] <= DEFINITION_FORMAT:  # a newer one is refused as such
+        check_limits(data)
     return Definition.from_json(data, find_plugin)
 
 

@@ -4,8 +4,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from arena.engine.model.definition import Json
+from arena.files.bounded import UnreadableFile
 from arena.files.problems import FileLine, Problem, one_line
-from arena.files.text import UnreadableFile, read_text
+from arena.files.text import read_text
 from arena.files.toml_tables import TomlTable, parse_toml
 from arena.files.value_tables import BadValue
 from arena.tournament.config.mistakes import PlanError

@@ -7,6 +7,7 @@ from pathlib import Path
 import anyio.to_thread
 
 from arena.engine.errors import ActionError
+from arena.files.bounded import UnreadableFile, read_json
 from arena.files.durable import replace_json
 from arena.tournament.hosting.hosted import HostedTournament, HostingInfo
 from arena.tournament.storage.folder import TournamentFolder
@@ -64,6 +65,6 @@ class StoredTournaments:
 
 def _read(path: Path) -> HostingInfo | None:
     try:
-        return HostingInfo.model_validate_json(path.read_bytes())
-    except (OSError, ValueError):
+        return read_json(path, HostingInfo.model_validate)
+    except UnreadableFile:
         return None
