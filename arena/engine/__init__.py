@@ -11,7 +11,7 @@ from arena.engine.base.game_end import end_game
 from arena.engine.base.jail import send_to_jail
 from arena.engine.base.movement import advance, jump, land, route_of, route_to, settle_deed, walk
 from arena.engine.base.rent import rent_by_count, rent_of, rent_owed, street_rent
-from arena.engine.errors import ActionError, Wording, not_allowed
+from arena.engine.errors import ActionError, Message, Wording, not_allowed
 from arena.engine.ledger.assets import move_asset
 from arena.engine.ledger.claims import owed_by
 from arena.engine.ledger.deals import Deal
@@ -23,11 +23,11 @@ from arena.engine.model.definition import Json, Tile
 from arena.engine.model.messages import refusal
 from arena.engine.model.money import DOLLAR, cents, dollars, percent_of, usd
 from arena.engine.model.parties import BANK, POOL, Party, Player
-from arena.engine.model.pending import Decision
+from arena.engine.model.pending import Choice, Decision
 from arena.engine.payloads import MONEY, PLAYER, TEXT, TILE, TILES
 from arena.engine.registry.actions import Action, ActionKind, Effect
 from arena.engine.registry.fields import COUNT, FLAG, Field, count, one_of, optional
-from arena.engine.registry.kinds import AssetKind
+from arena.engine.registry.kinds import AssetKind, Figure, Sheet
 from arena.engine.registry.rules import Rules
 from arena.engine.table import Table
 
@@ -48,16 +48,20 @@ __all__ = [
     "ActionError",
     "ActionKind",
     "AssetKind",
+    "Choice",
     "Deal",
     "Decision",
     "Dice",
     "Effect",
     "Faces",
     "Field",
+    "Figure",
     "Json",
+    "Message",
     "Party",
     "Player",
     "Rules",
+    "Sheet",
     "Table",
     "Tile",
     "Wording",

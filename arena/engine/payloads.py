@@ -44,7 +44,8 @@ def read_object(
         if name not in fields:
             if forgiving and is_filler(value) and value not in (0, "0"):
                 continue  # but not for false: {"accept": false} must not accept
-            hint = did_you_mean(name, fields) if fields else "Send none."
+            known = [n for n, f in fields.items() if not f.only_with or table.options[f.only_with]]
+            hint = did_you_mean(name, known) if known else "Send none."
             raise bad_payload(f"There is no field {quoted(key)}.", hint)
         if name in values:
             raise bad_payload(f"{name} is given twice.", send("it once."))

@@ -14,6 +14,7 @@ from arena.engine.model.money import DOLLAR, cents, dollars
 from arena.engine.model.parties import POOL, Player
 from arena.engine.model.pending import (
     Auction,
+    Bankruptcy,
     Bundle,
     Choice,
     Claim,
@@ -57,6 +58,8 @@ def save_public(table: Table) -> Json:
         "later_choices": choices[1:],
         "agenda": copy_json(state.agenda),
         "resigning": state.resigning[:],
+        # By seat, so that a record still verifies if release 1 played some of them, unrecorded.
+        "bankruptcies": {seat: how.to_json() for seat, how in state.bankruptcies.items()},
         "drawn": {deck: list(cards) for deck, cards in state.drawn.items()},
         "kept": [card._asdict() for card in state.kept],
         "modules": copy_json(state.modules),
@@ -208,6 +211,8 @@ def load_table(rules: Rules, public: Json, secrets: Json | None) -> Table:
     state.choices = [_load_choice(c) for c in (public["choice"], *public["later_choices"]) if c]
     state.agenda = _load_tasks(public["agenda"])
     state.resigning = list(public["resigning"])
+    fallen = public.get("bankruptcies", {})
+    state.bankruptcies = {seat: Bankruptcy.from_json(how) for seat, how in fallen.items()}
     state.drawn = {deck: tuple(cards) for deck, cards in public["drawn"].items()}
     state.kept = [KeptCard(**card) for card in public["kept"]]
     state.modules.update(copy_json(public["modules"]))

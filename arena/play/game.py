@@ -8,6 +8,7 @@ from typing import Any, Final
 
 from arena.engine import referee
 from arena.engine.advice.raising import with_advice
+from arena.engine.advice.tile_sheets import tile_sheet
 from arena.engine.base.game_end import standings
 from arena.engine.base.turns.standing_orders import routine_move
 from arena.engine.errors import (
@@ -23,6 +24,7 @@ from arena.engine.model.definition import Definition, Json
 from arena.engine.model.parties import Player
 from arena.engine.model.pending import Decision
 from arena.engine.model.state import copy_json
+from arena.engine.payloads import read_tile
 from arena.engine.registry.actions import Action, ActionKind
 from arena.engine.registry.rules import Rules
 from arena.engine.saving import load_table, save_public, save_secrets
@@ -265,6 +267,10 @@ class Game:
     def describe(self, event: Json) -> str:
         """Return an event's line in the log, worded for people."""
         return EventFormatter(self.table).line(event)
+
+    def tile_sheet(self, tile: str) -> Json:
+        """Return what a tile does in this position, with its figures and rents."""
+        return tile_sheet(self.table, read_tile(self.table, tile))
 
     def reference(self) -> Json:
         """Return all that is fixed about the game: its board, cards, options and actions."""

@@ -46,7 +46,8 @@ def random_events(game_id, names):
         for event in game.apply(seat, action.type, action.payload):
             if event["type"] != "said" and (text := game.describe(event)):
                 wording = game.table.rules.events[event["type"]]
-                wording = wording if isinstance(wording, str) else wording(event)
+                wording = wording(event) if callable(wording) else wording
+                wording = getattr(wording, "for_people", wording)
                 before, field, kind, _ = next(Formatter().parse(wording))
                 subject = event[field] if kind == "party" and not before else None
                 yield event | {"text": text}, subject

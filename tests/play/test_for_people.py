@@ -63,7 +63,8 @@ def test_warnings_and_previews_have_names():
     offer = {"to": "p1", "give": {"properties": ["baltic-ave"]}}
     assert "for_people" not in game.dry_run("p2", "propose_trade", offer)
     assert game.dry_run("p2", "propose_trade", offer, for_people=True)["for_people"] == {
-        "log": ["You offered Ada Baltic Ave for nothing (T1)"],
+        "log": ["You will offer Ada Baltic Ave for nothing (T1)"],
+        "consequences": [],
         "warnings": [],
     }
 

@@ -106,7 +106,7 @@ def test_people_read_names_even_ones_that_look_like_a_template():
     assert [game.describe(event) for event in roll_to(game, "boardwalk")] == [
         "{seat} rolled 1+2",
         "{seat} moved to Boardwalk",
-        "{seat} paid Bob $50 (rent)",
+        "{seat} paid Bob $50 (rent on Boardwalk)",
     ]
 
 

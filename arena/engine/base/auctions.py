@@ -1,6 +1,7 @@
 """Auctions, with open bids and secret ceilings."""
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Final
 
 from arena.engine.errors import Wording, bad_payload, not_allowed
@@ -180,10 +181,10 @@ def _pass_auction(table: Table, player: Player) -> Effect:
     return leave
 
 
-def _bid_wording(event: Json) -> str:
+def _bid_wording(bid: str, held: str, event: Json) -> str:
     if event["seat"] == event["high_bidder"]:
-        return "{seat:party} bid {amount:money}"
-    return "{seat:party} bid, and {high_bidder:party} held on at {amount:money}"
+        return "{seat:party} " + bid + " {amount:money}"
+    return "{seat:party} " + bid + ", and {high_bidder:party} " + held + " on at {amount:money}"
 
 
 def register(rules: Rules) -> None:
@@ -204,14 +205,16 @@ def register(rules: Rules) -> None:
             "pass_auction", "Leave the auction.", _pass_auction, when="auction", role="answer"
         ),
     )
-    rules.event("auction_started", "{tile:tile} went to auction")
-    rules.event("bid", _bid_wording)
-    rules.event("passed", "{seat:party} passed")
-    rules.event("unsold", "{tile:tile} stayed unsold")
+    rules.event("auction_started", "{tile:tile} went to auction", "{tile:tile} will go to auction")
+    rules.event(
+        "bid", partial(_bid_wording, "bid", "held"), partial(_bid_wording, "will bid", "will hold")
+    )
+    rules.event("passed", "{seat:party} passed", "{seat:party} will pass")
+    rules.event("unsold", "{tile:tile} stayed unsold", "{tile:tile} will stay unsold")
     rules.explain(
         "auctions",
         "Every solvent player takes part. A bid beats the last by $1 or more and is covered by "
-        "cash; nobody can borrow or trade meanwhile. A ceiling (up_to) is secret, capped at your "
+        "cash; nobody can raise money meanwhile. A ceiling (up_to) is secret, capped at your "
         "cash, and wins at $1 above the next highest; on a tie the earlier wins. One ceiling at "
         f"your true value saves calls. After {OPEN_BIDS} bids you may set one ceiling or pass. "
         "Passing is final. When all others have passed the high bidder pays.",

@@ -7,10 +7,11 @@ from arena.engine.ledger.assets import move_asset
 from arena.engine.ledger.cash import move_cash
 from arena.engine.ledger.claims import drop_claims, owed_by, shortfall
 from arena.engine.ledger.items import move_item
+from arena.engine.ledger.net_worth import assets_in_play
 from arena.engine.ledger.permissions import each_actor
 from arena.engine.model.definition import Json
-from arena.engine.model.parties import Party, Player
-from arena.engine.model.pending import Decision
+from arena.engine.model.parties import BANK, Party, Player, add_count
+from arena.engine.model.pending import Bankruptcy, Decision
 from arena.engine.registry.actions import Action, ActionKind, Effect
 from arena.engine.registry.rules import Rules
 from arena.engine.table import Table
@@ -20,6 +21,17 @@ def _heir(table: Table, player: Player) -> Party:
     """Return the holder of the largest claim for rent, or else the bank."""
     rents = [c for c in table.state.claims if c.debtor == player.id and c.reason == "rent"]
     return table.party(max(rents, key=lambda claim: claim.amount).creditor) if rents else table.bank
+
+
+def _unpaid(table: Table, player: Player) -> dict[str, int]:
+    """Return the player's claims by creditor, and all that falls due if they cannot pay it."""
+    debts: dict[str, int] = {}
+    for claim in table.state.claims:
+        if claim.debtor == player.id:
+            add_count(debts, claim.creditor, claim.amount)
+    if shortfall(table, player):
+        add_count(debts, BANK, sum(table.fire("falling_due", player)))
+    return debts
 
 
 def wind_up(table: Table, party: Party, heir: Party) -> None:
@@ -45,7 +57,9 @@ def go_bankrupt(table: Table, player: Player, cause: str) -> None:
     state = table.state
     heir = _heir(table, player)
     estate = table.deeds.held_by(player.id)
-    table.emit("bankrupt", seat=player.id, heir=heir.id, cause=cause)
+    how = Bankruptcy(cause, state.round, heir.id, _unpaid(table, player))
+    state.bankruptcies = state.bankruptcies | {player.id: how}
+    table.emit("bankrupt", seat=player.id, heir=heir.id, cause=cause, debts=how.debts_json())
     wind_up(table, player, heir)
     player.fell = len(state.players) - len(table.solvent())
     player.in_jail = False
@@ -104,9 +118,20 @@ def _resign(table: Table, player: Player) -> Effect:
     return resign
 
 
+def _owing(event: Json) -> str:
+    debts = range(len(event.get("debts", ())))
+    each = [f"{{debts[{n}][amount]:money}} to {{debts[{n}][creditor]:party}}" for n in debts]
+    return f", owing {' and '.join(each)}" if each else ""
+
+
 def _wording(event: Json) -> str:
     fell = "resigned" if event["cause"] == "resigned" else "went bankrupt"
-    return f"{{seat:party}} {fell}; the estate went to {{heir:party}}"
+    return f"{{seat:party}} {fell}{_owing(event)}; the estate went to {{heir:party}}"
+
+
+def _preview(event: Json) -> str:
+    fall = "resign" if event["cause"] == "resigned" else "go bankrupt"
+    return f"{{seat:party}} will {fall}{_owing(event)}; the estate will go to {{heir:party}}"
 
 
 def register(rules: Rules) -> None:
@@ -123,16 +148,24 @@ def register(rules: Rules) -> None:
             out_of_order=True,
         )
     )
-    rules.event("bankrupt", _wording)
-    rules.event("owes", "{debtor:party} fell {amount:money} short to {creditor:party} ({reason})")
-    rules.event("netted", "Claims of {amount:money} cancelled out between {parties:parties}")
+    rules.event("bankrupt", _wording, _preview)
+    rules.event(
+        "owes",
+        "{debtor:party} fell {amount:money} short to {creditor:party} ({reason})",
+        "{debtor:party} will fall {amount:money} short to {creditor:party} ({reason})",
+    )
+    rules.event(
+        "netted",
+        "Claims of {amount:money} cancelled out between {parties:parties}",
+        "Claims of {amount:money} will cancel out between {parties:parties}",
+    )
     rules.explain(
         "brief",
         "What you cannot pay stays as a claim (`owes`), and any cash you get goes to it. ENDING "
         "YOUR TURN WITH A CLAIM OPEN IS BANKRUPTCY, so read `warnings` and raise the money first.",
     )
     others = "".join([f", or a {kind.noun} they {kind.verb}," for kind in rules.party_kinds])
-    estate = ", ".join(["deeds (bare)", *rules.assets])
+    estate = ", ".join(["deeds (bare)", *[kind.name for kind in assets_in_play(rules)]])
     rules.explain(
         "bankruptcy",
         "Cash never goes below zero. Claims are paid oldest first, and circles of them cancel. "

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from arena.engine.errors import Message
+from arena.engine.errors import Message, not_allowed
 from arena.engine.ledger.payments import need_cash, pay
 from arena.engine.ledger.permissions import acting_for, each_actor, need_deeds
 from arena.engine.model.definition import Json, Rung, Tile
@@ -160,6 +160,29 @@ def _single_buildings(table: Table, player: Player) -> Iterator[Json]:
                 yield {"properties": {tile.id: 1}, **acting}
 
 
+def _need_a_site(table: Table, player: Player) -> None:
+    """Refuse for the deed that is nearest to taking a building."""
+    board, deeds = table.board, table.deeds
+
+    def next_cost(tile: Tile) -> int:
+        return board.step_cost(tile, deeds.level[tile.index])
+
+    for party in table.run_by(player):
+        if sites := open_sites(table, party.id):
+            need_cash(table, party, min(map(next_cost, sites)), "The cheapest building")
+    held = [t for p in table.run_by(player) for t in deeds.held_by(p.id) if board.ladder[t.index]]
+    if not held:
+        raise not_allowed("You own nothing that can be built on.")
+    unfinished = [tile for tile in held if deeds.level[tile.index] < len(board.ladder[tile.index])]
+    if not unfinished:
+        raise not_allowed("All that you own is fully built.")
+    nearest = min(
+        unfinished,
+        key=lambda t: (len(board.group[t.index]) - len(deeds.siblings(t)), deeds.level[t.index]),
+    )
+    _first_open(BuildingPlan(table), [nearest])
+
+
 def _describe_building(rung: Rung, stock: int) -> str:
     return (
         f"{rung.name} (up to {rung.fit} on a {' or '.join(rung.on)}; needs {_NEEDS[rung.needs]}"
@@ -189,9 +212,14 @@ def register(rules: Rules) -> None:
             },
             _single_buildings,
             shown=2,
+            needs=_need_a_site,
         )
     )
-    rules.event("built", "{party:party} built on {levels:levels} for {amount:money}")
+    rules.event(
+        "built",
+        "{party:party} built on {levels:levels} for {amount:money}",
+        "{party:party} will build on {levels:planned} for {amount:money}",
+    )
     if told:
         evenly = "Build evenly within a group." if even else "You need not build evenly."
         rules.explain("brief", f"Buildings raise rent steeply: {', then '.join(told)}. {evenly}")

@@ -68,6 +68,10 @@ def _buyers(table: Table, player: Player) -> Iterator[Json]:
             yield acting
 
 
+def _need_a_sale(table: Table, player: Player) -> None:
+    deed_for_sale(table)
+
+
 def _start_auction(table: Table, player: Player) -> Effect:
     tile = deed_for_sale(table)
     if table.options["auctions"] == "off":
@@ -89,12 +93,19 @@ def register(rules: Rules) -> None:
             "Buy the unowned deed you have just landed on.",
             _buy_property,
             examples=_buyers,
+            needs=_need_a_sale,
             role="advance",
             shown=1,
         ),
         ActionKind("start_auction", "Auction that deed instead.", _start_auction, role="advance"),
     )
-    rules.event("bought", "{party:party} bought {tile:tile} for {price:money}")
+    rules.event(
+        "bought",
+        "{party:party} bought {tile:tile} for {price:money}",
+        "{party:party} will buy {tile:tile} for {price:money}",
+    )
+    if auctions == "off":
+        rules.leave_untold("start_auction", "place_bid", "pass_auction")
     otherwise = {
         "required": "or else must auction it",
         "optional": "auction it, or leave it by rolling again or ending the turn",

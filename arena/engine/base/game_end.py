@@ -1,7 +1,7 @@
 """The end of the game, and the ranking."""
 
 from arena.engine.base.auctions import drop_auction
-from arena.engine.ledger.net_worth import net_worth
+from arena.engine.ledger.net_worth import assets_in_play, net_worth
 from arena.engine.model.definition import Json
 from arena.engine.model.money import dollars
 from arena.engine.model.pending import Ending
@@ -61,9 +61,9 @@ def _wording(event: Json) -> str:
 
 def register(rules: Rules) -> None:
     limit = rules.option("round_limit", "count", 0, "The last round; 0 for none", high=10_000)
-    rules.event("game_ended", _wording)
+    rules.event("game_ended", _wording, "The game will end, won by {winners:parties}")
     when = f"After round {limit}, or if" if limit else "If"
-    held = " and ".join([*rules.assets, "items"])
+    held = " and ".join([*[kind.name for kind in assets_in_play(rules)], "items"])
     rules.explain(
         "brief",
         f"The last solvent player wins. {when} the host ends the game, the highest net worth wins: "

@@ -5,12 +5,15 @@ from typing import Final
 from arena.engine.errors import Wording, not_allowed
 from arena.engine.ledger.items import move_item
 from arena.engine.ledger.payments import fine, need_cash
+from arena.engine.model.definition import Tile
 from arena.engine.model.messages import SEE_LEGAL_ACTIONS
 from arena.engine.model.money import dollars, usd
 from arena.engine.model.parties import Player
 from arena.engine.registry.actions import ActionKind, Effect
+from arena.engine.registry.kinds import Sheet
 from arena.engine.registry.rules import Rules
 from arena.engine.table import Table
+from arena.engine.text import plural
 
 JAIL_CARD: Final = "jail_card"
 
@@ -86,6 +89,17 @@ def _use_jail_card(table: Table, player: Player) -> Effect:
     return use
 
 
+def jail_sheet(table: Table, tile: Tile) -> Sheet:
+    fine, tries = (
+        usd(table.options["jail_fine"]),
+        plural(table.options["jail_turns"], "failed roll"),
+    )
+    return Sheet(
+        f"Only a visit, unless you are sent here. Doubles, a jail card or {fine} get you out, "
+        f"and after {tries} you must pay."
+    )
+
+
 def register(rules: Rules) -> None:
     jail = rules.board.jail
     usual = dollars(jail.amount) if jail is not None and jail.amounts else 50
@@ -96,10 +110,12 @@ def register(rules: Rules) -> None:
         ActionKind("pay_jail_fine", "Leave jail before rolling.", _pay_jail_fine, role="advance"),
         ActionKind("use_jail_card", "The same, for a kept card.", _use_jail_card, role="advance"),
     )
-    rules.event("jailed", "{seat:party} went to jail")
-    rules.event("freed", "{seat:party} left jail by {how}")
+    rules.event("jailed", "{seat:party} went to jail", "{seat:party} will go to jail")
+    rules.event("freed", "{seat:party} left jail by {how}", "{seat:party} will leave jail by {how}")
     rules.event("stayed_in_jail", "{seat:party} stayed in jail")
-    rules.event("got_item", "{seat:party} got a {item:words}")
+    rules.event(
+        "got_item", "{seat:party} got a {item:words}", "{seat:party} will get a {item:words}"
+    )
     if jail is not None:
         rules.explain(
             "brief",

@@ -130,5 +130,9 @@ def settle_deed(
 
 
 def register(rules: Rules) -> None:
-    rules.event("moved", "{seat:party} moved to {to:tile}")
-    rules.event("for_sale", "{tile:tile} is for sale at {price:money}")
+    rules.event("moved", "{seat:party} moved to {to:tile}", "{seat:party} will move to {to:tile}")
+    rules.event(
+        "for_sale",
+        "{tile:tile} is for sale at {price:money}",
+        "{tile:tile} will be for sale at {price:money}",
+    )

@@ -2,7 +2,7 @@
 
 from arena.engine.ledger.payments import charge, charge_each
 from arena.engine.model.definition import Tile
-from arena.engine.model.money import split
+from arena.engine.model.money import split, usd
 from arena.engine.model.parties import Party, Player
 from arena.engine.table import Table
 
@@ -24,6 +24,16 @@ def rent_of(table: Table, tile: Tile, roll: int = USUAL_ROLL) -> int:
     if kind.steady:
         known[roll] = rent
     return rent
+
+
+def rent_text(table: Table, tile: Tile) -> str:
+    """Return a deed's rent now in words: an amount, or how it follows from the roll."""
+    rents = {roll: rent_of(table, tile, roll) for roll in (1, 2, USUAL_ROLL, 12)}
+    if len(set(rents.values())) == 1:
+        return usd(rents[1])
+    if all(rent == roll * rents[1] for roll, rent in rents.items()):
+        return f"{usd(rents[1])} times the roll"
+    return f"{usd(rents[USUAL_ROLL])} on a roll of {USUAL_ROLL}"
 
 
 def _rent_debts(table: Table, player: Player, owner: Party, rent: int) -> list[tuple[Party, int]]:

@@ -30,7 +30,8 @@ def _say(table: Table, player: Player, text: str) -> Effect:
 
 
 def register(rules: Rules) -> None:
-    rules.option("table_talk", "flag", True, "Players may talk to the table")
+    if not rules.option("table_talk", "flag", True, "Players may talk to the table"):
+        rules.leave_untold("say")
     rules.action(
         ActionKind(
             "say",
@@ -42,4 +43,4 @@ def register(rules: Rules) -> None:
             listed=False,
         )
     )
-    rules.event("said", "{seat:party}: {text}")
+    rules.event("said", "{seat:party}: {text}", "{seat:party} will say: {text}")

@@ -1,12 +1,13 @@
 """Registers the standard kinds of tile, and the options that tune them."""
 
-from arena.engine.base.jail import send_to_jail
+from arena.engine.base.jail import jail_sheet, send_to_jail
 from arena.engine.base.rent import rent_by_count, street_rent, utility_rent
-from arena.engine.base.salary import pay_salary
-from arena.engine.base.taxes import pay_tax, win_jackpot
+from arena.engine.base.salary import pay_salary, salary_sheet
+from arena.engine.base.taxes import parking_sheet, pay_tax, tax_sheet, win_jackpot
 from arena.engine.model.definition import Tile
 from arena.engine.model.money import dollars, usd
 from arena.engine.model.parties import Player
+from arena.engine.registry.kinds import Sheet
 from arena.engine.registry.rules import Rules
 from arena.engine.table import Table
 
@@ -48,12 +49,14 @@ def register(rules: Rules) -> None:
         + (", and landing on it twice that." if double else "."),
         on_land=pay_salary if double else None,
         on_pass=pay_salary,
+        sheet=salary_sheet,
     )
     rules.tile_type(
         "street",
         f"Rent by building level. Bare streets charge x{whole} with the whole group"
         + (f", x{most} with all but one of three or more." if most > 1 else "."),
         rent=street_rent,
+        sheet=lambda table, tile: Sheet("Its rent rises with its owner's deeds and buildings."),
         steady=True,
     )
     rules.tile_type(
@@ -69,12 +72,14 @@ def register(rules: Rules) -> None:
         "tax",
         "Pay its amount, or its percentage of net worth if it shows one and that is less.",
         on_land=pay_tax,
+        sheet=tax_sheet,
     )
-    rules.tile_type("jail", "Only a visit, unless you are sent here.")
+    rules.tile_type("jail", "Only a visit, unless you are sent here.", sheet=jail_sheet)
     rules.tile_type("go_to_jail", "Go to jail, with no salary.", on_land=_go_to_jail)
     rules.tile_type(
         "free_parking",
         "Collect the pool of taxes and fines." if jackpot else "Nothing happens.",
         on_land=win_jackpot if jackpot else None,
+        sheet=parking_sheet,
     )
     rules.explain("brief", f"Everyone starts on {start.id} with {usd(cash)}.")

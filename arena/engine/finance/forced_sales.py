@@ -50,10 +50,17 @@ def register(rules: Rules) -> None:
         "brief",
         "If you are short, end_turn first raises what it can by forced sales, cheapest first.",
     )
-    rules.explain(
-        "mortgages",
-        "A deed can be mortgaged while its owner has no building in its group. It then earns no "
-        "rent, blocks building in its group and cannot enter a corporation. Whoever trades for "
-        "one pays 10% of the mortgage at once. If the bank lacks the pieces to break a building, "
-        "the group is sold down to a level that it can supply.",
-    )
+    if rules.values["mortgages"]:
+        barred = " It cannot enter a corporation." if rules.is_on("corporations") else ""
+        rules.explain(
+            "mortgages",
+            "A deed can be mortgaged while its owner has no building in its group. It then earns "
+            f"no rent and blocks building in its group.{barred} Whoever trades for one pays 10% "
+            "of the mortgage at once.",
+        )
+    if rules.values["sell_buildings"]:
+        rules.explain(
+            "mortgages",
+            "If the bank lacks the pieces to break a building, the group is sold down to a level "
+            "that it can supply.",
+        )

@@ -2,18 +2,19 @@
 
 from collections.abc import Iterator
 
-from arena.engine.errors import Wording
+from arena.engine.errors import Wording, not_allowed
 from arena.engine.ledger.deals import Deal
 from arena.engine.ledger.payments import need_cash, pay
 from arena.engine.ledger.permissions import acting_field, acting_for, each_actor, need_deeds
 from arena.engine.model.deeds import mortgage_value
 from arena.engine.model.definition import Json, Tile
 from arena.engine.model.messages import refusal
-from arena.engine.model.money import dollars, percent_of
+from arena.engine.model.money import dollars, percent_of, usd
 from arena.engine.model.parties import Party, Player
 from arena.engine.model.pending import Offer
 from arena.engine.payloads import TILES, ids_of
 from arena.engine.registry.actions import ActionKind, Effect
+from arena.engine.registry.kinds import Figure
 from arena.engine.registry.rules import Rules
 from arena.engine.table import Table
 
@@ -124,6 +125,20 @@ def _redemptions(table: Table, player: Player) -> Iterator[Json]:
                 yield {"properties": [tile.id], **acting}
 
 
+def _need_cash_to_redeem(table: Table, player: Player) -> None:
+    for party in table.run_by(player):
+        owing = [t for t in table.deeds.held_by(party.id) if table.deeds.mortgaged[t.index]]
+        if owing:
+            need_cash(table, party, min(map(redemption, owing)), "The cheapest mortgage to lift")
+    raise not_allowed("You have no mortgaged deed.")
+
+
+def _deed_figure(table: Table, tile: Tile) -> Figure:
+    if table.deeds.mortgaged[tile.index]:
+        return Figure("To lift the mortgage", usd(redemption(tile)))
+    return Figure("Mortgage value", usd(mortgage_value(tile)))
+
+
 _DEEDS = {
     "properties": TILES,
 }
@@ -138,13 +153,29 @@ _ACTIONS = (
         gerund="mortgaging",
         raising=_mortgages_to_raise,
     ),
-    ActionKind("unmortgage", "Repay it plus 10%.", _plan_unmortgage, _DEEDS, _redemptions),
+    ActionKind(
+        "unmortgage",
+        "Repay it plus 10%.",
+        _plan_unmortgage,
+        _DEEDS,
+        _redemptions,
+        needs=_need_cash_to_redeem,
+    ),
 )
 
 
 def register(rules: Rules) -> None:
     rules.unlogged_payments("mortgage")
     if rules.switch("mortgages", "Deeds can be mortgaged", _ACTIONS):
+        rules.on("deed_figure", _deed_figure)
         rules.on("trade_planned", _charge_interest_on_trade)
-        rules.event("mortgaged", "{party:party} mortgaged {tiles:tiles} for {amount:money}")
-        rules.event("unmortgaged", "{party:party} unmortgaged {tiles:tiles} for {amount:money}")
+        rules.event(
+            "mortgaged",
+            "{party:party} mortgaged {tiles:tiles} for {amount:money}",
+            "{party:party} will mortgage {tiles:tiles} for {amount:money}",
+        )
+        rules.event(
+            "unmortgaged",
+            "{party:party} unmortgaged {tiles:tiles} for {amount:money}",
+            "{party:party} will lift the mortgage on {tiles:tiles} for {amount:money}",
+        )

@@ -157,4 +157,8 @@ _SELL = ActionKind(
 
 def register(rules: Rules) -> None:
     if rules.switch("sell_buildings", "Buildings can be sold back to the bank", [_SELL]):
-        rules.event("sold_buildings", "{party:party} sold from {levels:levels} for {amount:money}")
+        rules.event(
+            "sold_buildings",
+            "{party:party} sold from {levels:levels} for {amount:money}",
+            "{party:party} will sell from {levels:planned} for {amount:money}",
+        )

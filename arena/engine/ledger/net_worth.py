@@ -30,7 +30,7 @@ def net_worth(table: Table, party: Party, deal: Deal | None = None) -> int:
 
 def assets_in_play(rules: Rules) -> list[AssetKind]:
     """Return the kinds of asset, less those of options that are off."""
-    return [k for k in rules.assets.values() if not k.only_with or rules.values[k.only_with]]
+    return [k for k in rules.assets.values() if not k.only_with or rules.is_on(k.only_with)]
 
 
 def asset_worth(table: Table, kind: AssetKind, party: Party, deal: Deal | None = None) -> int:

@@ -69,6 +69,22 @@ class BoardMap:
         matches = self._named.get(_match_key(name), [])
         return matches[0] if len(matches) == 1 else None
 
+    def full_name(self, tile: Tile) -> str:
+        """Return a tile's name, with the tile before it if the name is not its alone."""
+        if not self._is_shared(tile):
+            return tile.name
+        earlier, steps = self.before[tile.index], 1
+        while self._is_shared(earlier) and earlier is not tile:
+            earlier, steps = self.before[earlier.index], steps + 1
+        if earlier is tile:
+            return f"{tile.name} ({tile.id})"
+        return f"{tile.name} ({f'{steps} ' if steps > 1 else ''}after {earlier.name})"
+
+    def _is_shared(self, tile: Tile) -> bool:
+        return any(
+            t is not tile and t.name == tile.name for t in self._named[_match_key(tile.name)]
+        )
+
     def step_cost(self, tile: Tile, level: int) -> int:
         """Return what it costs to build from `level` to the next."""
         cost = self.ladder[tile.index][level].cost

@@ -130,6 +130,26 @@ class Offer(NamedTuple):
         return f"{self.giver}>{self.to}>{self.into} {self.give.to_json()} {self.get.to_json()}"
 
 
+class Bankruptcy(NamedTuple):
+    """How a player went out."""
+
+    cause: str  # claims, loan, resigned, or a module's own word
+    round: int
+    heir: str
+    debts: dict[str, int]  # the cents that were due and unpaid, by creditor
+
+    def debts_json(self) -> list[Json]:
+        return [{"creditor": to, "amount": dollars(amount)} for to, amount in self.debts.items()]
+
+    def to_json(self) -> Json:
+        return self._asdict() | {"debts": self.debts_json()}
+
+    @staticmethod
+    def from_json(saved: Json) -> "Bankruptcy":
+        debts = {debt["creditor"]: cents(debt["amount"]) for debt in saved["debts"]}
+        return Bankruptcy(saved["cause"], saved["round"], saved["heir"], debts)
+
+
 class Ending(NamedTuple):
     """Why the game ended, and each seat's rank."""
 

@@ -6,7 +6,17 @@ from arena.engine.model.chance import Faces
 from arena.engine.model.deeds import Deeds
 from arena.engine.model.definition import Json, Tile
 from arena.engine.model.parties import Party, Player
-from arena.engine.model.pending import Auction, Choice, Claim, Ending, KeptCard, Offer, Orders, Task
+from arena.engine.model.pending import (
+    Auction,
+    Bankruptcy,
+    Choice,
+    Claim,
+    Ending,
+    KeptCard,
+    Offer,
+    Orders,
+    Task,
+)
 
 # A Table holds the state and the rules, so they pass one on without importing its class.
 AnyTable = Any
@@ -113,6 +123,7 @@ class State:
         self.auction: Auction | None = None
         self.to_auction: list[Tile] = []
         self.resigning: list[str] = []
+        self.bankruptcies: dict[str, Bankruptcy] = {}  # by seat; replaced, as copies share it
         self.drawn: dict[str, tuple[str, ...]] = {}  # by deck, since its last shuffle
         self.kept: list[KeptCard] = []
         self.modules: Json = {}
@@ -132,6 +143,7 @@ class State:
         twin.auction = self.auction
         twin.to_auction = self.to_auction[:]
         twin.resigning = self.resigning[:]
+        twin.bankruptcies = self.bankruptcies
         twin.drawn = self.drawn.copy()
         twin.kept = self.kept[:]
         twin.modules = copy_json(self.modules)

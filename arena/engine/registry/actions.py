@@ -54,3 +54,6 @@ class ActionKind:
     # them one that is just enough and one that raises most. It refuses to say why there is none,
     # and gives none where the action is no way for that party. None tries the examples.
     raising: Raising | None = None
+    # (table, player), called only while the action is closed: refuses with the reason. It is for
+    # an action that can be left with no example whose refusal would give one.
+    needs: Callable[[AnyTable, Player], None] | None = None

@@ -1,8 +1,8 @@
 """The kinds of tile, card effect, roll, item and asset that a game registers."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from arena.engine.errors import Wording
 from arena.engine.model.chance import Dice, Faces
@@ -14,7 +14,26 @@ from arena.engine.registry.fields import Field
 TileRule = Callable[[AnyTable, Player, Tile], None]
 RentRule = Callable[[AnyTable, Tile, int], int]
 Step = Callable[..., None]
-EventWording = str | Callable[[Json], str]
+EventWording = str | Wording | Callable[[Json], str | Wording]
+
+
+class Figure(NamedTuple):
+    """One row of a tile's sheet, in words that suit every reader."""
+
+    label: str
+    value: str
+    seat: str = ""  # the player whom it is about; rows with one label make one table
+    now: bool = False  # of several rents, it is the one that is charged
+
+
+class Sheet(NamedTuple):
+    """What one tile does in the present position."""
+
+    about: str
+    figures: Sequence[Figure] = ()
+
+
+SheetRule = Callable[[AnyTable, Tile], Sheet]
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +44,7 @@ class TileType:
     on_pass: TileRule | None
     rent: RentRule | None
     steady: bool
+    sheet: SheetRule | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,3 +100,4 @@ class TradeExtra:
     label: str  # follows the sum in the log
     open_to: Callable[[Party], bool]  # who may offer it
     refusal: str | Wording  # for anybody else
+    only_with: str = ""  # named to players only while this option is on

@@ -21,6 +21,7 @@ from arena.engine.registry.kinds import (
     Item,
     RentRule,
     RollRule,
+    SheetRule,
     Step,
     TileRule,
     TileType,
@@ -53,6 +54,7 @@ class Rules:
         self.values: Json = {}  # the same with money in cents
         self.actions: dict[str, ActionKind] = {}
         self.switched_off: dict[str, str] = {}  # action to the option that would allow it
+        self.untold: set[str] = set()  # actions
         self.tile_types: dict[str, TileType] = {}
         self.card_effects: dict[str, CardEffect] = {}
         self.roll_rules: list[RollRule] = []
@@ -61,6 +63,7 @@ class Rules:
         self.trade_extras: dict[str, TradeExtra] = {}
         self.party_kinds: list[PartyKind] = []
         self.events: dict[str, EventWording] = {}
+        self.previews: dict[str, EventWording] = {}  # the same lines in the future tense
         self.topics: dict[str, str] = {}
         self.steps: dict[str, Step] = {}
         self.phases: dict[str, list[str]] = {"start": [], "roll": [], "end": []}
@@ -118,10 +121,22 @@ class Rules:
                 self.switched_off[action.type] = name
         return on
 
+    def is_on(self, switch: str) -> bool:
+        """Return whether a switch is on, even if the module that declares it comes later."""
+        option, value = Option(switch, "flag", False, ""), False
+        for layer in (self.definition.options, self._chosen):
+            if switch in layer:
+                value = option.read(layer[switch], value)
+        return value
+
     def action(self, *kinds: ActionKind) -> None:
         """Add actions, or replace those of the same type."""
         for kind in kinds:
             self.actions[kind.type] = kind
+
+    def leave_untold(self, *types: str) -> None:
+        """Leave actions out of the rules that players are told, as the options rule them out."""
+        self.untold.update(types)
 
     def add_field(self, type: str, name: str, field: Field, before: str = "") -> None:
         """Add a payload field to an action whose plan takes it, unless that is switched off."""
@@ -139,6 +154,7 @@ class Rules:
         on_pass: TileRule | None = None,
         rent: RentRule | None = None,
         steady: bool = False,
+        sheet: SheetRule | None = None,
     ) -> None:
         """Add a kind of tile: what landing on it and passing it do, and its rent.
 
@@ -146,8 +162,10 @@ class Rules:
 
         `rent(table, tile, roll)` gives cents. The sale or the rent comes before `on_land`. Set
         `steady` if the rent depends only on the roll and the group's deeds, so it can be cached.
+
+        `sheet(table, tile)` gives a Sheet with one tile's own figures, in place of the description.
         """
-        self.tile_types[name] = TileType(name, description, on_land, on_pass, rent, steady)
+        self.tile_types[name] = TileType(name, description, on_land, on_pass, rent, steady, sheet)
 
     def card_effect(
         self,
@@ -254,13 +272,18 @@ class Rules:
         """Add a typed part of the state, which copies, saves and loads itself."""
         self.sections[name] = empty
 
-    def event(self, type: str, wording: EventWording) -> None:
+    def event(self, type: str, wording: EventWording, preview: EventWording | None = None) -> None:
         """Declare a kind of event and its line in the log.
 
         The wording is a format string, or a function from the event to one; "" logs no line. A
         field's type follows its name: {seat:party}, {tile:tile}, {tiles:tiles}, {amount:money}.
+
+        `preview` is the same in the future tense, for before the action is played.
         """
         self.events[type] = wording
+        self.previews.pop(type, None)
+        if preview is not None:
+            self.previews[type] = preview
 
     def explain(self, topic: str, text: str) -> None:
         """Add to what `get_rules` says on a topic. "brief" is what every agent reads first."""

@@ -6,6 +6,7 @@ from arena.engine import (
     D6,
     Action,
     ActionKind,
+    Choice,
     Decision,
     Dice,
     Effect,
@@ -70,6 +71,13 @@ def _travel(table: Table, player: Player, tile: str) -> None:
         if route[-1].id != tile:  # the other half of a junction, which leaves by the other loop
             jump(table, player, table.board.by_id[tile])
         land(table, player)
+
+
+def _bus_stop(table: Table, choice: Choice, distance: str) -> Tile | None:
+    if choice.then != "ride_bus":
+        return None
+    here = table.tile_of(table.state.seats[choice.seat])
+    return route_of(table, here, int(distance) * table.state.turn.direction)[-1]
 
 
 def _ride_bus(table: Table, player: Player, distance: str) -> None:
@@ -145,6 +153,7 @@ def register(rules: Rules) -> None:
     rules.step("ride_bus", _ride_bus)
     rules.step("tycoon_move", _tycoon_move)
     rules.phase("tycoon", _await_tycoon, after="move")
+    rules.on("option_tile", _bus_stop)
     rules.on("default", _leave_by_default)
     if not at_once:
         rules.module_state("passed_go", [])

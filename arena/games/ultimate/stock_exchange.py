@@ -1,6 +1,6 @@
 """Six listed companies, whose shares are items."""
 
-from arena.engine import DOLLAR, Player, Rules, Table, Tile, give_item, pay, usd
+from arena.engine import DOLLAR, Figure, Player, Rules, Sheet, Table, Tile, give_item, pay, usd
 
 _SHARES_EACH = 5
 _PAR = {
@@ -9,15 +9,21 @@ _PAR = {
 }
 
 
+def _dividends(holder: Player) -> int:
+    return sum(par // 10 * holder.items.get(name, 0) ** 2 for name, par in _PAR.items())
+
+
+def _unsold(table: Table, name: str) -> int:
+    return _SHARES_EACH - sum(holder.items.get(name, 0) for holder in table.solvent())
+
+
 def _open_exchange(table: Table, player: Player, tile: Tile) -> None:
-    holders = table.solvent()
-    for holder in holders:
-        dividends = sum(par // 10 * holder.items.get(name, 0) ** 2 for name, par in _PAR.items())
-        pay(table, table.bank, holder, dividends, "dividends")
+    for holder in table.solvent():
+        pay(table, table.bank, holder, _dividends(holder), "dividends")
     on_sale = {
         name: f"One share of {name.replace('_', ' ')} for {usd(par)}"
         for name, par in _PAR.items()
-        if par <= player.cash and sum(h.items.get(name, 0) for h in holders) < _SHARES_EACH
+        if par <= player.cash and _unsold(table, name) > 0
     }
     if on_sale:
         table.ask(player, "Buy a share?", {"none": "Buy none", **on_sale}, "none", "buy_stock")
@@ -29,6 +35,19 @@ def _buy_stock(table: Table, player: Player, name: str) -> None:
         give_item(table, player, name)
 
 
+def _sheet(table: Table, tile: Tile) -> Sheet:
+    prices = [
+        Figure(name.replace("_", " ").capitalize(), f"{usd(par)}, {_unsold(table, name)} left")
+        for name, par in _PAR.items()
+    ]
+    dividends = [Figure("Dividends now", usd(_dividends(p)), p.id) for p in table.solvent()]
+    about = (
+        "When anyone lands here, each holder gets a tenth of a share's price times the square of "
+        "how many they hold. Then whoever landed may buy one share."
+    )
+    return Sheet(about, prices + dividends)
+
+
 def register(rules: Rules) -> None:
     for name, par in _PAR.items():
         rules.item(name, f"One of {_SHARES_EACH} shares, sold at the Stock Exchange.", par)
@@ -36,5 +55,6 @@ def register(rules: Rules) -> None:
         "stock_exchange",
         "Every holder gets a tenth of par times their shares squared; then you may buy one at par.",
         _open_exchange,
+        sheet=_sheet,
     )
     rules.step("buy_stock", _buy_stock)

@@ -8,6 +8,7 @@ from arena.engine import (
     Party,
     Player,
     Rules,
+    Sheet,
     Table,
     Tile,
     Wording,
@@ -106,10 +107,18 @@ def _ride_cab(table: Table, player: Player, stop: str) -> None:
         land(table, player, rent_factor=0)
 
 
+def _far_end(table: Table, tunnel: Tile) -> Tile | None:
+    return next((t for t in table.board.tiles if t.kind == tunnel.kind and t is not tunnel), None)
+
+
 def _go_through(table: Table, player: Player, tunnel: Tile) -> None:
-    others = [tile for tile in table.board.tiles if tile.kind == tunnel.kind and tile is not tunnel]
-    if others:
-        jump(table, player, others[0])
+    if end := _far_end(table, tunnel):
+        jump(table, player, end)
+
+
+def _tunnel_sheet(table: Table, tunnel: Tile) -> Sheet:
+    end = _far_end(table, tunnel)
+    return Sheet(f"Go straight to {table.board.full_name(end)}." if end else "Nothing happens.")
 
 
 def _remember(table: Table, player: Player, tile: Tile) -> None:
@@ -171,7 +180,7 @@ def register(rules: Rules) -> None:
         steady=True,
     )
     rules.step("cab", _ride_cab)
-    rules.tile_type("tunnel", "Go to the other tunnel.", _go_through)
+    rules.tile_type("tunnel", "Go to the other tunnel.", _go_through, sheet=_tunnel_sheet)
 
     rules.module_state("subway", [])
     rules.tile_type("subway", "Next turn, go straight to any tile in place of a roll.", _remember)

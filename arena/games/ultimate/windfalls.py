@@ -5,8 +5,10 @@ from arena.engine import (
     POOL,
     TWO_DICE,
     Dice,
+    Figure,
     Player,
     Rules,
+    Sheet,
     Table,
     Tile,
     charge,
@@ -104,6 +106,48 @@ def _roll_three(table: Table, player: Player, tile: Tile) -> None:
             pay(table, table.bank, holder, _amount(tile, prize), "roll_three")
 
 
+def _bonus_sheet(table: Table, tile: Tile) -> Sheet:
+    passing, landing = usd(tile.amount), usd(_amount(tile, 1))
+    return Sheet(f"Collect {passing} for passing, or {landing} for landing.")
+
+
+def _pay_day_sheet(table: Table, tile: Tile) -> Sheet:
+    odd, even = usd(tile.amount), usd(_amount(tile, 1))
+    return Sheet(f"Pass or land here to collect {odd} on an odd roll, or {even} on an even one.")
+
+
+def _refund_sheet(table: Table, tile: Tile) -> Sheet:
+    pool, percent = table.party(POOL).cash, min(tile.percent, 100)
+    now = [Figure("In the pool", usd(pool)), Figure("Pays now", usd(percent_of(pool, percent)))]
+    return Sheet(f"Collect {percent}% of the pool.", now)
+
+
+def _gift_sheet(table: Table, tile: Tile) -> Sheet:
+    return Sheet(f"Choose {usd(tile.amount)} or a voucher.")
+
+
+def _auction_sheet(table: Table, tile: Tile) -> Sheet:
+    if table.options["auctions"] == "off":
+        return Sheet("Nothing happens, as auctions are off.")
+    unowned = Figure("Unowned now", str(len(table.deeds.held_by(""))))
+    return Sheet("Choose an unowned deed to auction.", [unowned])
+
+
+def _squeeze_sheet(table: Table, tile: Tile) -> Sheet:
+    totals = ("5 to 9", "3, 4, 10 or 11", "2 or 12")
+    figures = [Figure(f"On {total}", usd(_amount(tile, n))) for n, total in enumerate(totals)]
+    return Sheet("Roll two dice, and each rival pays you by their total.", figures)
+
+
+def _roll_three_sheet(table: Table, tile: Tile) -> Sheet:
+    matches = ("1 match", "2 matches", "3 matches", "3, for the roller")
+    prizes = [Figure(label, usd(_amount(tile, n))) for n, label in enumerate(matches)]
+    held = table.data("roll_three")
+    faces = [Figure("Numbers", ", ".join(map(str, held[p.id])), p.id) for p in table.solvent()]
+    about = "Roll three dice. The bank pays each player by how many of their numbers come up."
+    return Sheet(about, prizes + faces)
+
+
 def register(rules: Rules) -> None:
     tile_type = rules.tile_type
     tile_type(
@@ -111,18 +155,30 @@ def register(rules: Rules) -> None:
         "Its first amount for passing, its second for landing.",
         _land_on_bonus,
         _pass_bonus,
+        sheet=_bonus_sheet,
     )
     tile_type(
         "pay_day",
         "Passing or landing: its first amount on an odd roll, else its second.",
         _pay_day,
         _pass_pay_day,
+        sheet=_pay_day_sheet,
     )
-    tile_type("tax_refund", "Collect half the pool.", _refund)
-    tile_type("birthday_gift", "Choose its amount or a voucher.", _offer_gift)
-    tile_type("auction", "Choose an unowned deed to auction.", _offer_auction)
-    tile_type("squeeze_play", "Roll two dice: each rival pays you, most on a rare total.", _squeeze)
-    tile_type("roll_three", "Roll three dice: everyone wins by matching their faces.", _roll_three)
+    tile_type("tax_refund", "Collect half the pool.", _refund, sheet=_refund_sheet)
+    tile_type("birthday_gift", "Choose its amount or a voucher.", _offer_gift, sheet=_gift_sheet)
+    tile_type("auction", "Choose an unowned deed to auction.", _offer_auction, sheet=_auction_sheet)
+    tile_type(
+        "squeeze_play",
+        "Roll two dice: each rival pays you, most on a rare total.",
+        _squeeze,
+        sheet=_squeeze_sheet,
+    )
+    tile_type(
+        "roll_three",
+        "Roll three dice: everyone wins by matching their faces.",
+        _roll_three,
+        sheet=_roll_three_sheet,
+    )
     rules.step("birthday_gift", _take_gift)
     rules.step("auction_deed", _auction)
     rules.module_state("roll_three", {})

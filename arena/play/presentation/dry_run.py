@@ -1,18 +1,19 @@
 """A dry run: what an action would change, worked out on a copy that knows no secret."""
 
+from arena.engine.advice.consequences import consequences
 from arena.engine.advice.raising import for_debts, with_advice
 from arena.engine.advice.trial import accept_new_offer, try_out
 from arena.engine.advice.warnings import warnings
-from arena.engine.errors import ActionError, Message
+from arena.engine.errors import ActionError, Message, Wording
 from arena.engine.ledger.net_worth import net_worth
 from arena.engine.model.chance import NeedsChanceError
 from arena.engine.model.definition import Json
 from arena.engine.model.messages import told_to_agents
 from arena.engine.model.money import dollars
-from arena.engine.model.parties import BANK, POOL, Party
+from arena.engine.model.parties import BANK, POOL, Party, Player
 from arena.engine.table import Table
 from arena.play.presentation.for_people import PersonFormatter, PreviewFormatter
-from arena.play.presentation.log import lines_for
+from arena.play.presentation.log import EventFormatter, lines_for
 
 
 def _change(before: Table, after: Table, party: Party) -> Json:
@@ -28,8 +29,14 @@ def _change(before: Table, after: Table, party: Party) -> Json:
     return {name: amount for name, amount in change.items() if amount}
 
 
+def _warnings(trial: Table, player: Player) -> list[Message]:
+    if player.out or player.id in trial.state.resigning:
+        return [Message(Wording("this bankrupts you", "this will bankrupt you"))]
+    return [] if trial.state.ending else warnings(trial, player, for_debts(trial, player))
+
+
 def dry_run(table: Table, seat: str, type: str, payload: object, for_people: bool = False) -> Json:
-    """Return what an action would change for each party, with its log lines and warnings.
+    """Return what an action would change for each party, its log, consequences and warnings.
 
     With `for_people`, those are also given in a person's words, under that key.
     """
@@ -40,21 +47,23 @@ def dry_run(table: Table, seat: str, type: str, payload: object, for_people: boo
     except NeedsChanceError:
         return {"changes": {}, "depends_on_chance": True}
     report: Json = {"log": lines_for(trial, seat, trial.events)}
-    their_log = PreviewFormatter(trial, seat).log(trial.events) if for_people else []
-    if accept_new_offer(table, trial):
-        report["if_accepted"] = True
-    if table.state.auction is not None and type != "pass_auction":
-        report["secret_ceilings_ignored"] = True
+    played, trial.events = trial.events, []
+    report["if_accepted"] = accept_new_offer(table, trial)
+    report["secret_ceilings_ignored"] = table.state.auction is not None and type != "pass_auction"
     player = trial.state.seats[seat]
-    if player.out or seat in trial.state.resigning:
-        warned = [Message("this bankrupts you")]
-    else:
-        warned = [] if trial.state.ending else warnings(trial, player, for_debts(trial, player))
-    warned = [*trial.warnings, *warned]
+    warned = [*trial.warnings, *_warnings(trial, player)]
+    to_come = consequences(table, trial, player)
+    # What accepting an offer would log is a consequence of making it.
+    on_acceptance = filter(None, map(EventFormatter(trial, seat).preview, trial.events))
+    report["consequences"] = [*on_acceptance, *map(told_to_agents, to_come)]
     report["warnings"] = list(map(told_to_agents, warned))
     if for_people:
-        their_warnings = list(map(PersonFormatter(trial, seat).sentence, warned))
-        report["for_people"] = {"log": their_log, "warnings": their_warnings}
+        words = PreviewFormatter(trial, seat)
+        report["for_people"] = {
+            "log": words.log(played),
+            "consequences": [*words.log(trial.events), *map(words.consequence, to_come)],
+            "warnings": list(map(PersonFormatter(trial, seat).sentence, warned)),
+        }
     parties = [party for party in trial.state.parties.values() if party.id not in (BANK, POOL)]
     changes = {party.id: change for party in parties if (change := _change(table, trial, party))}
     return {"changes": changes} | {name: part for name, part in report.items() if part}

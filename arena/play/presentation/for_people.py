@@ -1,12 +1,13 @@
 """Words refusals, warnings and previews for a person: with names, and no tool or id."""
 
+from arena.engine.advice.closed_moves import closed_moves
 from arena.engine.advice.raising import Advice, for_debts, for_purchases, summary
 from arena.engine.advice.warnings import warnings
 from arena.engine.errors import ActionError, Message, Wording
 from arena.engine.model.definition import Json
 from arena.engine.model.messages import way_text
 from arena.engine.table import Table
-from arena.play.presentation.advice import advice_json
+from arena.play.presentation.advice import advice_json, closed_json
 from arena.play.presentation.log import EventFormatter
 
 
@@ -32,10 +33,6 @@ class PersonFormatter(EventFormatter):
         """Return advice as agents get it, with its reasons and a summary in a person's words."""
         return advice_json(advice, self.sentence) | {"text": f"{self.sentence(summary(advice))}."}
 
-    def log(self, events: list[Json]) -> list[str]:
-        """Return the events' lines in the log."""
-        return [_capital(line) for line in map(self.line, events) if line]
-
     def as_tile(self, id: str) -> str:
         return super().as_tile(id) if id in self.table.board.by_id else id  # or any other expense
 
@@ -58,6 +55,18 @@ class PersonFormatter(EventFormatter):
 
 class PreviewFormatter(PersonFormatter):
     """Fills the log lines of a preview, in which the person is "you"."""
+
+    def log(self, events: list[Json]) -> list[str]:
+        """Return the events' lines in the future tense."""
+        return [self._capital(line) for line in map(self.preview, events) if line]
+
+    def consequence(self, message: Message) -> str:
+        return self._capital(self.sentence(message))
+
+    def _capital(self, line: str) -> str:
+        """Begin a line with a capital, unless it begins with a player's name."""
+        names = tuple(f"{player.name} " for player in self.table.state.players)
+        return line if line.startswith(names) else _capital(line)
 
     def as_party(self, id: str) -> str:
         return "you" if id == self.seat else super().as_party(id)
@@ -83,6 +92,7 @@ def state_for_people(table: Table, seat: str) -> Json:
     words = PersonFormatter(table, seat)
     debts = for_debts(table, player)
     return {
+        "closed_moves": closed_json(closed_moves(table, player), words.sentence),
         "warnings": list(map(words.sentence, warnings(table, player, debts))),
         "advice": list(map(words.advice, debts + for_purchases(table, player))),
     }

@@ -5,10 +5,12 @@ from collections.abc import Iterable
 from string import Formatter
 from typing import Any
 
+from arena.engine.errors import Wording
 from arena.engine.model.definition import Json
 from arena.engine.model.money import cents, usd
 from arena.engine.model.parties import BANK, POOL
 from arena.engine.model.pending import Bundle
+from arena.engine.registry.kinds import EventWording
 from arena.engine.table import Table
 from arena.engine.text import plural
 
@@ -27,8 +29,21 @@ class EventFormatter(Formatter):
         self.reader = reader
 
     def line(self, event: Json) -> str:
-        wording = self.table.rules.events.get(event["type"], "")
-        return self.vformat(wording if isinstance(wording, str) else wording(event), (), event)
+        return self._filled(self.table.rules.events.get(event["type"], ""), event)
+
+    def preview(self, event: Json) -> str:
+        """Return an event's line in the future tense, or quote its line if it has no such form."""
+        wording = self.table.rules.previews.get(event["type"])
+        if wording is not None:
+            return self._filled(wording, event)
+        line = self.line(event)
+        return line and f"the log will say \u201c{line}\u201d"
+
+    def _filled(self, wording: EventWording, event: Json) -> str:
+        phrase = wording if isinstance(wording, str | Wording) else wording(event)
+        if isinstance(phrase, Wording):
+            phrase = phrase.for_people if self.reader is None else phrase.for_agents
+        return self.vformat(phrase, (), event)
 
     def format_field(self, value: Any, format_spec: str) -> Any:
         show = getattr(self, f"as_{format_spec}", None)
@@ -63,9 +78,12 @@ class EventFormatter(Formatter):
         # An agent is told the card's id, and by the lines that follow what it did.
         return f"\u201c{text}\u201d" if self.reader is None else "a card"
 
-    def as_levels(self, levels: dict[str, int]) -> str:
+    def as_levels(self, levels: dict[str, int], when: str = "now") -> str:
         tiles = sorted(levels.items())
-        return ", ".join(f"{self.as_tile(id)} (now {self._standing(id, n)})" for id, n in tiles)
+        return ", ".join(f"{self.as_tile(id)} ({when} {self._standing(id, n)})" for id, n in tiles)
+
+    def as_planned(self, levels: dict[str, int]) -> str:
+        return self.as_levels(levels, "then")
 
     def _standing(self, id: str, level: int) -> str:
         if not level:

@@ -16,7 +16,7 @@ _SHAPES: Final = {"tiles": "[tile]", "levels": "{tile:n}", "loans": "[loan]", "b
 _HOW_TO_PLAY: Final = (
     "Act with take_action(type, payload); `legal_actions` lists exactly what can succeed now. "
     "Seats are p1, p2, ...; tiles go by id; amounts are dollars. `owns` maps a tile to its "
-    "building level. A short reply leaves out `owns`, `rivals` and `corporations`; detail "
+    "building level. A short reply leaves out `owns` and all about the others; detail "
     '"standard" has them. dry_run previews any action.'
 )
 
@@ -26,9 +26,11 @@ def _field(field: Json) -> str:
     return str(field["name"]) + ("" if field["required"] else "?") + (f":{shape}" if shape else "")
 
 
-def _actions(reference: Json) -> str:
+def _actions(rules: Rules, reference: Json) -> str:
     lines = ["ACTIONS (? optional; * also off your turn)"]
     for action in reference["actions"]:
+        if action["type"] in rules.untold:
+            continue
         fields = ", ".join(map(_field, action["fields"]))
         head = action["type"] + ("*" if action["any_time"] else "")
         lines.append(f"{head}{f' {{{fields}}}' if fields else ''}: {action['description']}")
@@ -74,7 +76,7 @@ def _topics(rules: Rules, reference: Json) -> dict[str, str]:
     topics = {name: text for name, text in rules.topics.items() if name != "brief"}
     items = reference["items"].items()
     return topics | {
-        "actions": _actions(reference),
+        "actions": _actions(rules, reference),
         "board": _board(reference),
         "cards": _cards(reference) or "This game has no cards.",
         "items": "\n".join(f"{n} (worth ${i['value']}): {i['description']}" for n, i in items),

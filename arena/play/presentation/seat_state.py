@@ -4,6 +4,8 @@ from itertools import islice
 from typing import Final
 
 from arena.engine import referee
+from arena.engine.advice.choices import options_in_full
+from arena.engine.advice.closed_moves import closed_moves
 from arena.engine.advice.raising import for_debts, for_purchases
 from arena.engine.advice.warnings import warnings
 from arena.engine.base.turns.standing_orders import woken_for
@@ -11,7 +13,7 @@ from arena.engine.model.definition import Json
 from arena.engine.model.messages import told_to_agents
 from arena.engine.model.parties import Player
 from arena.engine.table import Table
-from arena.play.presentation.advice import advice_json
+from arena.play.presentation.advice import advice_json, closed_json
 
 DETAILS: Final = ("brief", "standard", "full")
 _MOST_EXAMPLES: Final = 120  # at full detail, for actions that name tiles one by one
@@ -156,6 +158,8 @@ def seat_state(
         "you": _player(table, public, me, wide)
         | {name: me[name] for name in ["can_borrow"] if name in me},
     }
+    if player.out:
+        parts["you"] |= _pick(public.get("bankruptcies", {}).get(seat, {}), "debts")
     if wide:
         rivals = [
             _player(table, public, other, True) for other in public["players"] if other is not me
@@ -180,5 +184,8 @@ def seat_state(
         parts["orders"] = orders and {name: getattr(orders, name) for name in names}
         default = referee.default_action(table, player)
         parts["default_action"] = default and {"type": default.type, "payload": default.payload}
+        parts["closed_moves"] = playing and closed_json(closed_moves(table, player))
+        if parts["choice"]:
+            parts["choice"] = parts["choice"] | {"options": options_in_full(table)}
         parts["public"] = public
     return shown | _present(parts)

@@ -1,11 +1,14 @@
 """Proposing, accepting and declining trades."""
 
 from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
 
 from arena.engine.base.trades import offers
 from arena.engine.base.trades.selling import counterparts, offers_of_cash, sales
 from arena.engine.base.trades.terms import BUNDLE, book_value, deal_of, tied_by_buildings
 from arena.engine.errors import bad_payload, not_allowed
+from arena.engine.ledger.net_worth import assets_in_play
 from arena.engine.ledger.permissions import acting_for, each_actor
 from arena.engine.model.definition import Json
 from arena.engine.model.messages import refusal
@@ -141,14 +144,24 @@ def _simple_trades(table: Table, player: Player) -> Iterator[Json]:
                 yield {**to, "give": lot}
 
 
-def _exchange(event: Json) -> str:
-    return "{give:bundle}" + (" (into {into})" if event["into"] else "") + " for {get:bundle}"
+def _need_something_to_offer(table: Table, player: Player) -> None:
+    offers.need_offer_allowed(table, player, "")
+    raise not_allowed("Nobody has anything that could be traded now.")
+
+
+def _exchange(verb: str, event: Json) -> str:
+    into = " (into {into})" if event["into"] else ""
+    return "{from:party} " + verb + " {to:party} {give:bundle}" + into + " for {get:bundle}"
+
+
+def _offered_wording(verb: str, event: Json) -> str:
+    return _exchange(verb, event) + " ({offer})"
 
 
 def register(rules: Rules) -> None:
     most = rules.option("offers_per_turn", "count", 5, "Offers a player may make a turn", high=50)
     answer = {"offer": offers.OFFER}
-    assets = "".join([f'"{kind.name}":{kind.example},' for kind in rules.assets.values()])
+    assets = "".join([f'"{kind.name}":{kind.example},' for kind in assets_in_play(rules)])
     rules.action(
         ActionKind(
             "accept_trade",
@@ -184,21 +197,22 @@ def register(rules: Rules) -> None:
                 "give": BUNDLE,
                 "get": BUNDLE,
                 "counters": optional(offers.OFFER),
-                "message": optional(TEXT),
+                "message": replace(optional(TEXT), only_with="table_talk"),
             },
             _simple_trades,
             raises_cash=True,
             gerund="selling to a rival",
             raising=sales,
+            needs=_need_something_to_offer,
             when="any_time",
         ),
     )
     rules.on("round_ended", offers.expire_old_offers)
-    rules.event(
-        "offered", lambda e: "{from:party} offered {to:party} " + _exchange(e) + " ({offer})"
-    )
-    rules.event("traded", lambda e: "{from:party} gave {to:party} " + _exchange(e))
-    rules.event("offer_closed", "Offer {offer} from {by:party} to {to:party}: {how}")
+    offered = partial(_offered_wording, "offered"), partial(_offered_wording, "will offer")
+    rules.event("offered", *offered)
+    rules.event("traded", partial(_exchange, "gave"), partial(_exchange, "will give"))
+    closed = "Offer {offer} from {by:party} to {to:party}"
+    rules.event("offer_closed", closed + ": {how}", closed + " will close as {how}")
     rules.explain(
         "brief",
         "Whole groups rarely come by dice: trade for them. In an offer, `give` is what its `from` "

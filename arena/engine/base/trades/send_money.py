@@ -14,6 +14,7 @@ from arena.engine.registry.rules import Rules
 from arena.engine.table import Table
 
 SENT_WORDING = "{seat:party} sent {to:party} {amount:money}"
+SENT_PREVIEW = "{seat:party} will send {to:party} {amount:money}"
 
 
 def payment(table: Table, player: Player, to: Party, amount: int) -> Deal:
@@ -56,6 +57,12 @@ def small_payments(table: Table, player: Player) -> Iterator[Json]:
             yield {"to": other.id, "amount": 0.01}
 
 
+def _need_cash_to_send(table: Table, player: Player) -> None:
+    need_no_claim(table, player, "send money")
+    if not player.cash:
+        raise not_allowed("You have no cash.")
+
+
 def register(rules: Rules) -> None:
     rules.action(
         ActionKind(
@@ -64,7 +71,8 @@ def register(rules: Rules) -> None:
             _send_money,
             {"to": PARTY, "amount": MONEY},
             small_payments,
+            needs=_need_cash_to_send,
             when="any_time",
         )
     )
-    rules.event("sent", SENT_WORDING)
+    rules.event("sent", SENT_WORDING, SENT_PREVIEW)

@@ -1,5 +1,6 @@
 """What an offer may hold, and the deal that accepting it would be."""
 
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -54,8 +55,10 @@ def _parts_of_a_side(rules: Rules) -> dict[str, Field]:
     money = Field("money", lambda table, value: read_cents(value))
     parts = {"cash": money, "properties": Field("tiles", read_tiles)}
     for kind in rules.assets.values():
-        parts[kind.name] = Field(kind.name, partial(_read_assets, kind))
-    parts |= {"items": Field("items", _read_items), **dict.fromkeys(rules.trade_extras, money)}
+        parts[kind.name] = Field(kind.name, partial(_read_assets, kind), only_with=kind.only_with)
+    parts["items"] = Field("items", _read_items)
+    for extra in rules.trade_extras.values():
+        parts[extra.name] = replace(money, only_with=extra.only_with)
     return {name: optional(part) for name, part in parts.items()}
 
 

@@ -19,9 +19,16 @@ def _read_option(table: Table, value: Any) -> str:
     if word in options:
         return word
     tile = table.board.find(word)
-    for id, label in options.items():
-        if word.lower() in (id.lower(), label.lower()) or (tile is not None and tile.id == id):
-            return id
+    meant = [
+        id
+        for id, label in options.items()
+        if word.lower() in (id.lower(), label.lower()) or (tile is not None and tile.id == id)
+    ]
+    by_id = [id for id in meant if id.lower() == word.lower()]
+    if len(by_id or meant) > 1:
+        raise bad_payload(f"{quoted(value)} could be {' or '.join(meant)}.", "Use one.")
+    if meant:
+        return (by_id or meant)[0]
     raise bad_payload(f"{quoted(value)} is not on offer.", did_you_mean(word, options))
 
 
@@ -61,4 +68,4 @@ def register(rules: Rules) -> None:
             shown=1,
         )
     )
-    rules.event("chose", "{seat:party} chose: {label}")
+    rules.event("chose", "{seat:party} chose: {label}", "{seat:party} will choose: {label}")

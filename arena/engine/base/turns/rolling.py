@@ -8,6 +8,7 @@ from arena.engine.base.turns.turn_order import begin_stage
 from arena.engine.errors import Wording, not_allowed
 from arena.engine.ledger.permissions import need_no_claim
 from arena.engine.model.chance import TWO_DICE, Faces
+from arena.engine.model.definition import Json
 from arena.engine.model.parties import Player
 from arena.engine.registry.actions import ActionKind, Effect
 from arena.engine.registry.kinds import RollRule
@@ -53,13 +54,15 @@ def _throw(table: Table, player: Player) -> None:
     for face in faces:
         if isinstance(face, int):
             turn.roll += face
-    table.events.append({"type": "rolled", "seat": player.id, "dice": list(faces)})
+    rolled: Json = {"type": "rolled", "seat": player.id, "dice": list(faces)}
+    table.events.append(rolled)
     double = rule.is_double(faces)
     if player.in_jail:
         if not roll_in_jail(table, player, double):
             return
     elif double:
         turn.doubles += 1
+        rolled["doubles"] = turn.doubles
         turn.roll_due = True
         if turn.doubles == table.options["doubles_to_jail"]:
             send_to_jail(table, player)
@@ -77,6 +80,12 @@ def _move(table: Table, player: Player) -> None:
         advance(table, player, turn.distance * turn.direction)
 
 
+def _rolled_wording(event: Json) -> Wording:
+    line, doubles = "{seat:party} rolled {dice:dice}", event.get("doubles", 0)
+    aside = " (doubles, {doubles} in a row)" if doubles > 1 else " (doubles)" if doubles else ""
+    return Wording(line, line + aside)
+
+
 def register(rules: Rules) -> None:
     limit = rules.option(
         "doubles_to_jail", "count", 3, "This many doubles in a turn send you to jail", 1, 10
@@ -85,7 +94,7 @@ def register(rules: Rules) -> None:
     rules.roll_rule("two_dice", TWO_DICE, move_by_total)
     rules.phase("throw", _throw, stage="roll")
     rules.phase("move", _move, stage="roll")
-    rules.event("rolled", "{seat:party} rolled {dice:dice}")
+    rules.event("rolled", _rolled_wording)
     rules.explain(
         "brief",
         "Your turn: roll_dice, deal with the tile, do any business, end_turn. Rent, tax and cards "

@@ -29,7 +29,8 @@ _ACTIONS = (
 
 def declare(rules: Rules) -> None:
     """Register the party and the asset, before the base game words its rules around them."""
-    rules.party_kind(party.CORPORATION)
+    if rules.is_on("corporations"):
+        rules.party_kind(party.CORPORATION)
     rules.asset(shares.SHARES)
     rules.trade_extra(shares.NEW_SHARES)
 

@@ -1,16 +1,17 @@
 """Who holds a corporation's chair, and votes for it."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from arena.engine.base.trades.offers import close_offers_of
-from arena.engine.errors import not_allowed
+from arena.engine.errors import Message, not_allowed
 from arena.engine.finance.corporations.charters import (
     charters,
     holders,
     live_corporations,
     total_shares,
 )
-from arena.engine.finance.corporations.party import CORP
+from arena.engine.finance.corporations.party import CORP, need_a_share
 from arena.engine.finance.corporations.rent_policy import pass_unanimous_votes
 from arena.engine.ledger.deals import Deal
 from arena.engine.ledger.permissions import need_in_play
@@ -81,6 +82,7 @@ ACTIONS = (
         _vote_chairman,
         {"corp": CORP, "candidate": PLAYER},
         _own_candidacies,
+        needs=need_a_share,
         when="any_time",
     ),
 )
@@ -90,12 +92,31 @@ def _chair_wording(event: Json) -> str:
     return "{seat:party} took the chair of {corp}" if event["seat"] else "{corp} has no chairman"
 
 
-def _backing_wording(event: Json) -> str:
-    act = "stood" if event["candidate"] == event["seat"] else "backed {candidate:party}"
+def _backing_wording(stood: str, backed: str, event: Json) -> str:
+    act = stood if event["candidate"] == event["seat"] else backed + " {candidate:party}"
     return "{seat:party} " + act + " for the chair of {corp}"
+
+
+def _chairs_to_change(table: Table, before: Table) -> list[Message]:
+    found = []
+    for was in live_corporations(before):
+        corp = table.party(was.id)
+        if corp.chairman == was.chairman or corp.out:
+            continue
+        if not was.chairman:
+            cause = "{now:party} will take the chair of {corp}"
+        else:
+            cause = "{was:party} will lose the chair of {corp}"
+            cause += " to {now:party}" if corp.chairman else ""
+        found.append(
+            Message(cause, "", {"corp": corp.id, "was": was.chairman, "now": corp.chairman})
+        )
+    return found
 
 
 def register(rules: Rules) -> None:
     rules.on("deal_made", review_chairs)
-    rules.event("chair_changed", _chair_wording)
-    rules.event("backed", _backing_wording)
+    rules.on("consequences", _chairs_to_change)
+    rules.event("chair_changed", _chair_wording, "")  # a preview has it among the consequences
+    past = partial(_backing_wording, "stood", "backed")
+    rules.event("backed", past, partial(_backing_wording, "will stand", "will back"))

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from typing import Final
 
 from arena.engine.base.trades import send_money
-from arena.engine.finance.corporations.ipo import movable_lots, need_movable
-from arena.engine.finance.corporations.party import CORP, CORPORATION
+from arena.engine.finance.corporations.ipo import movable_lots, need_a_lot, need_movable
+from arena.engine.finance.corporations.party import CORP, CORPORATION, need_a_chair
 from arena.engine.finance.corporations.shares import issue_shares_worth
 from arena.engine.ledger.deals import Deal
 from arena.engine.ledger.permissions import acting_for
@@ -87,13 +88,13 @@ def _payments_to_raise(table: Table, player: Player, party: Party, short: int) -
             yield {"to": party.id, "amount": dollars(amount), "issue_shares": issue_shares}
 
 
-def _sent_wording(event: Json) -> str:
-    return send_money.SENT_WORDING + (" for {shares:,} new shares" if event["shares"] else "")
+def _sent_wording(sent: str, event: Json) -> str:
+    return sent + (" for {shares:,} new shares" if event["shares"] else "")
 
 
 def extend_send_money(rules: Rules) -> None:
     """Let `send_money` pay a treasury for new shares."""
-    about = "Pay a player or a treasury."
+    about = "Pay a player" + (" or a treasury." if rules.is_on("corporations") else ".")
     base = replace(
         rules.actions["send_money"],
         raises_cash=True,
@@ -103,7 +104,8 @@ def extend_send_money(rules: Rules) -> None:
     rules.action(replace(base, description=about, plan=_send_money, examples=_payments))
     issue_shares = replace(optional(FLAG), only_with="corporations")
     rules.add_field("send_money", "issue_shares", issue_shares)
-    rules.event("sent", _sent_wording)
+    past = partial(_sent_wording, send_money.SENT_WORDING)
+    rules.event("sent", past, partial(_sent_wording, send_money.SENT_PREVIEW))
 
 
 def _contributions(table: Table, player: Player) -> Iterator[Json]:
@@ -113,9 +115,14 @@ def _contributions(table: Table, player: Player) -> Iterator[Json]:
             yield {"corp": corp.id, "properties": lot, "issue_shares": False}
 
 
-def _contribution_wording(event: Json) -> str:
+def _need_a_chair_and_a_lot(table: Table, player: Player) -> None:
+    need_a_chair(table, player)
+    need_a_lot(table, player)
+
+
+def _contribution_wording(put: str, event: Json) -> str:
     price = "for {shares:,} new shares" if event["shares"] else "as a gift"
-    return "{seat:party} put {tiles:tiles} into {corp} " + price
+    return "{seat:party} " + put + " {tiles:tiles} into {corp} " + price
 
 
 ACTIONS = (
@@ -125,10 +132,12 @@ ACTIONS = (
         _add_to_corporation,
         {"corp": CORP, "properties": TILES, "issue_shares": optional(FLAG)},
         _contributions,
+        needs=_need_a_chair_and_a_lot,
     ),
 )
 
 
 def register(rules: Rules) -> None:
     rules.on("payment_planned", _shares_for_cash)
-    rules.event("contributed", _contribution_wording)
+    past = partial(_contribution_wording, "put")
+    rules.event("contributed", past, partial(_contribution_wording, "will put"))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from arena.engine.finance.corporations.charters import shareholdings, total_shares
-from arena.engine.finance.corporations.party import CORP
+from arena.engine.finance.corporations.party import CORP, need_a_chair
 from arena.engine.ledger.deals import Deal
 from arena.engine.ledger.net_worth import net_worth
 from arena.engine.ledger.permissions import acting_for
@@ -53,6 +53,11 @@ def _dividends(table: Table, player: Player) -> Iterator[Json]:
                 yield {"corp": corp.id, "amount": dollars(amount)}
 
 
+def _need_a_treasury(table: Table, player: Player) -> None:
+    need_a_chair(table, player)
+    _pay_dividend(table, player, max(table.run_by(player)[1:], key=lambda corp: corp.cash), 1)
+
+
 def _dividends_to_raise(table: Table, player: Player, party: Party, short: int) -> Iterator[Json]:
     for corp in table.run_by(player)[1:] if party is player else []:
         held, total = player.shares.get(corp.id, 0), total_shares(table, corp)
@@ -72,6 +77,7 @@ ACTIONS = (
         _pay_dividend,
         {"corp": CORP, "amount": MONEY},
         _dividends,
+        needs=_need_a_treasury,
         raises_cash=True,
         gerund="paying a dividend",
         raising=_dividends_to_raise,
@@ -80,4 +86,8 @@ ACTIONS = (
 
 
 def register(rules: Rules) -> None:
-    rules.event("dividend", "{corp} declared a dividend of {amount:money}")
+    rules.event(
+        "dividend",
+        "{corp} declared a dividend of {amount:money}",
+        "{corp} will declare a dividend of {amount:money}",
+    )

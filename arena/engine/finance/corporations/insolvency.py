@@ -41,5 +41,7 @@ def register(rules: Rules) -> None:
     rules.on("bankrupt", _after_bankruptcy)
     rules.on("defaulted", _dissolve)
     rules.event(
-        "insolvent", "{corp} is insolvent: its deeds go to the bank and its shares are void"
+        "insolvent",
+        "{corp} is insolvent: its deeds go to the bank and its shares are void",
+        "{corp} will be insolvent: its deeds will go to the bank and its shares will be void",
     )

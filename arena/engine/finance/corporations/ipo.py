@@ -80,6 +80,12 @@ def movable_lots(table: Table, player: Player) -> Iterator[list[str]]:
             yield ids_of(_moves_with(table, tile))
 
 
+def need_a_lot(table: Table, player: Player) -> None:
+    if next(movable_lots(table, player), None) is None:
+        which = "unmortgaged deed" if table.deeds.held_by(player.id) else "deed"
+        raise not_allowed(f"You have no {which} of your own to put in.")
+
+
 def _ipos(table: Table, player: Player) -> Iterator[Json]:
     number = len(charters(table).of) + 1
     while f"CO{number}" in table.state.parties:
@@ -95,9 +101,14 @@ ACTIONS = (
         _create_ipo,
         {"ticker": Field("ticker", _read_ticker), "properties": TILES},
         _ipos,
+        needs=need_a_lot,
     ),
 )
 
 
 def register(rules: Rules) -> None:
-    rules.event("ipo", "{seat:party} floated {corp} with {tiles:tiles}")
+    rules.event(
+        "ipo",
+        "{seat:party} floated {corp} with {tiles:tiles}",
+        "{seat:party} will float {corp} with {tiles:tiles}",
+    )

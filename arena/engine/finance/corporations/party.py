@@ -2,9 +2,9 @@
 
 from typing import Any, Final
 
-from arena.engine.errors import ActionError
+from arena.engine.errors import ActionError, not_allowed
 from arena.engine.model.messages import refusal
-from arena.engine.model.parties import Party, PartyKind
+from arena.engine.model.parties import Party, PartyKind, Player
 from arena.engine.payloads import id_of, read_party_of_kind
 from arena.engine.registry.fields import Field
 from arena.engine.registry.rules import Rules
@@ -38,6 +38,16 @@ def _read_corp(table: Table, value: Any) -> Party:
 
 CORP: Final = Field("corp", _read_corp, id_of)
 _FOR_CORP: Final = Field("corp", _read_corp, id_of, required=False, only_with="corporations")
+
+
+def need_a_chair(table: Table, player: Player) -> None:
+    if not table.run_by(player)[1:]:
+        raise not_allowed("You chair no corporation.")
+
+
+def need_a_share(table: Table, player: Player) -> None:
+    if not player.shares:
+        raise not_allowed("You hold no shares.")
 
 
 def add_corp_fields(rules: Rules) -> None:

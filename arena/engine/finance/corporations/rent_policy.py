@@ -14,7 +14,7 @@ from arena.engine.finance.corporations.charters import (
     shareholdings,
     yet_to_vote,
 )
-from arena.engine.finance.corporations.party import CORP
+from arena.engine.finance.corporations.party import CORP, need_a_chair, need_a_share
 from arena.engine.ledger.net_worth import net_worth
 from arena.engine.ledger.permissions import acting_for, need_in_play
 from arena.engine.model.definition import Json
@@ -159,11 +159,20 @@ def _refuse_by_default(table: Table, player: Player, decision: Decision) -> list
     return [Action("vote", {"corp": vote.corp, "approve": False}) for vote in votes]
 
 
+def _other_policy(table: Table, corp: Party) -> str:
+    return PAYOUT if charters(table).of[corp.id].rent_policy == REINVEST else REINVEST
+
+
 def _changes(table: Table, player: Player) -> Iterator[Json]:
     for corp in live_corporations(table):
         if corp.id in player.shares or corp.chairman == player.id:
-            now = charters(table).of[corp.id].rent_policy
-            yield {"corp": corp.id, "policy": PAYOUT if now == REINVEST else REINVEST}
+            yield {"corp": corp.id, "policy": _other_policy(table, corp)}
+
+
+def _need_an_open_policy(table: Table, player: Player) -> None:
+    need_a_chair(table, player)
+    corp = table.run_by(player)[1]
+    _set_rent_policy(table, player, corp, _other_policy(table, corp))
 
 
 def _ballots(table: Table, player: Player) -> Iterator[Json]:
@@ -181,6 +190,7 @@ ACTIONS = (
         _set_rent_policy,
         _POLICY,
         _changes,
+        needs=_need_an_open_policy,
     ),
     ActionKind(
         "propose_rent_policy",
@@ -188,6 +198,7 @@ ACTIONS = (
         _propose_rent_policy,
         _POLICY,
         _changes,
+        needs=need_a_share,
         when="any_time",
     ),
     ActionKind(
@@ -210,7 +221,19 @@ def register(rules: Rules) -> None:
     rules.on("request_closed", _close_by_id)
     rules.on("round_ended", _expire_old_votes)
     rules.on("default", _refuse_by_default)
-    rules.event("policy_set", "The rent policy of {corp} is now {policy}")
-    rules.event("vote_called", "{seat:party} called a vote on {policy} for {corp}")
-    rules.event("voted", "{seat:party} voted {way} the change at {corp}")
-    rules.event("vote_closed", "Vote at {corp}: {how}")
+    rules.event(
+        "policy_set",
+        "The rent policy of {corp} is now {policy}",
+        f"The rent policy of {{corp}} will be {{policy}}, locked for {LOCK_TURNS} turns",
+    )
+    rules.event(
+        "vote_called",
+        "{seat:party} called a vote on {policy} for {corp}",
+        "{seat:party} will call a vote on {policy} for {corp}",
+    )
+    rules.event(
+        "voted",
+        "{seat:party} voted {way} the change at {corp}",
+        "{seat:party} will vote {way} the change at {corp}",
+    )
+    rules.event("vote_closed", "Vote at {corp}: {how}", "The vote at {corp} will close as {how}")

@@ -106,6 +106,7 @@ NEW_SHARES: Final = TradeExtra(
         "new_shares_worth belongs on a corporation's side. Use shares instead.",
         "Only a corporation can offer new shares.",
     ),
+    only_with="corporations",
 )
 
 

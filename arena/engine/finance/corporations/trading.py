@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from arena.engine.base.trades.actions import propose_trade, small_amounts
-from arena.engine.base.trades.offers import has_offers_left
+from arena.engine.base.trades.offers import has_offers_left, need_offer_allowed
 from arena.engine.base.trades.terms import book_value, tied_by_buildings
 from arena.engine.errors import Wording, not_allowed
 from arena.engine.finance.corporations.charters import live_corporations
@@ -93,6 +93,14 @@ def _property_offers(table: Table, player: Player) -> Iterator[Json]:
                         yield offer | {"price": dollars(most - less), "pay_with": "cash"}
 
 
+def _need_a_deed_and_a_taker(table: Table, player: Player) -> None:
+    if all(corp.chairman in ("", player.id) for corp in live_corporations(table)):
+        raise not_allowed("No other player chairs a corporation.")
+    need_offer_allowed(table, player, "")
+    if next(_property_offers(table, player), None) is None:
+        raise not_allowed("You have no deed that a corporation could take.")
+
+
 ACTIONS = (
     ActionKind(
         "offer_property",
@@ -105,6 +113,7 @@ ACTIONS = (
             "pay_with": optional(one_of("shares", "cash")),
         },
         _property_offers,
+        needs=_need_a_deed_and_a_taker,
         when="any_time",
     ),
 )

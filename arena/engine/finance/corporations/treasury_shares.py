@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from arena.engine.errors import Wording
+from arena.engine.errors import Wording, not_allowed
 from arena.engine.finance.corporations.charters import live_corporations, total_shares
 from arena.engine.finance.corporations.party import CORP
 from arena.engine.finance.corporations.shares import priced_nav
@@ -54,6 +54,13 @@ def _share_purchases(table: Table, player: Player) -> Iterator[Json]:
             yield {"corp": corp.id, "shares": shares}
 
 
+def _need_shares_on_sale(table: Table, player: Player) -> None:
+    selling = [corp for corp in live_corporations(table) if corp.id in corp.shares]
+    if not selling:
+        raise not_allowed("No treasury holds shares to sell.")
+    _buy_shares(table, player, selling[0], 1)
+
+
 ACTIONS = (
     ActionKind(
         "buy_shares",
@@ -61,6 +68,7 @@ ACTIONS = (
         _buy_shares,
         {"corp": CORP, "shares": COUNT},
         _share_purchases,
+        needs=_need_shares_on_sale,
     ),
 )
 
@@ -69,4 +77,5 @@ def register(rules: Rules) -> None:
     rules.event(
         "bought_shares",
         "{seat:party} bought {shares:,} treasury shares of {corp} for {amount:money}",
+        "{seat:party} will buy {shares:,} treasury shares of {corp} for {amount:money}",
     )

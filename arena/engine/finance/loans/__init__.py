@@ -22,22 +22,30 @@ def register(rules: Rules) -> None:
     rules.section("loans", LoanBook)
     rules.on("party_saved", show_credit)
     rules.on("warnings", advice.final_sums)
+    rules.on("consequences", advice.payments_to_come)
     interest_and_default.register(rules)
     actions.register(rules)
     terms = ", ".join(f"{term} turns at {rates[term]}%" for term in sorted(rates, key=int))
+    with_corporations = rules.is_on("corporations")
+    held = "your deeds and shares" if with_corporations else "your deeds"
     rules.explain(
         "brief",
         f"Loans cost interest at every end of your turn: {terms}. You can owe up to {limit}% of "
-        "your deeds and shares (`can_borrow`). A loan you cannot repay when due bankrupts you.",
+        f"{held} (`can_borrow`). A loan you cannot repay when due bankrupts you.",
     )
     rules.explain(
         "loans",
         f"Terms, with interest a turn: {terms}. Nothing is pledged. When you borrow, all your "
-        f"loans together may reach {limit}% of the book value of your deeds and shares; cash does "
-        "not count, nor does a treasury's. At each end of your turn, this one included, a loan "
+        f"loans together may reach {limit}% of the book value of {held}; cash does not count. "
+        "At each end of your turn, this one included, a loan "
         "gains interest and autopay takes a level payment, or as much of it as cash allows; the "
         "rest compounds. With 1 turn left the whole balance is due, autopay or not. Repay early "
         "at no charge. refinance replaces loans with one new one: the limit is waived up to the "
-        "lesser of their balance and what they first lent. A corporation's loans are served once "
-        "a round; if it cannot repay, its deeds go to the bank and its shares are wiped.",
+        "lesser of their balance and what they first lent.",
     )
+    if with_corporations:
+        rules.explain(
+            "loans",
+            "A treasury's cash does not count either. A corporation's loans are served once a "
+            "round; if it cannot repay, its deeds go to the bank and its shares are wiped.",
+        )

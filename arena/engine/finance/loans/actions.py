@@ -40,9 +40,10 @@ def _read_loans(table: Table, value: Any) -> list[Loan]:
 def _borrower_of(table: Table, player: Player, loan: Loan) -> Party:
     borrower = table.party(loan.borrower)
     if borrower.controller != player.id:
+        others = "".join([f" or of a {k.noun} you {k.verb}" for k in table.rules.party_kinds])
         raise refusal(
             "{loan} is {borrower:party}'s.",
-            "Name a loan of yours or of a corporation you chair.",
+            "Name a loan of yours" + others + ".",
             loan=loan.id,
             borrower=borrower.id,
         )
@@ -147,6 +148,17 @@ def _own_loans(table: Table, player: Player) -> list[Loan]:
     return [loan for loan in loans if table.party(loan.borrower).controller == player.id]
 
 
+def _need_a_loan(table: Table, player: Player) -> None:
+    if not _own_loans(table, player):
+        raise not_allowed("You have no loan.")
+
+
+def _need_cash_to_repay(table: Table, player: Player) -> None:
+    _need_a_loan(table, player)
+    borrower = _own_loans(table, player)[0].borrower
+    raise refusal("{party:Has} no cash to repay with.", party=borrower)
+
+
 def _repayments(table: Table, player: Player) -> Iterator[Json]:
     for loan in _own_loans(table, player):
         amount = min(loan.balance, table.party(loan.borrower).cash, MAX_CENTS)
@@ -202,6 +214,7 @@ ACTIONS = (
         _repay_loan,
         {"loan": _LOAN, "amount": OPTIONAL_MONEY},
         _repayments,
+        needs=_need_cash_to_repay,
     ),
     ActionKind(
         "set_autopay",
@@ -209,6 +222,7 @@ ACTIONS = (
         _set_autopay,
         {"loan": _LOAN, "autopay": FLAG},
         _autopay_changes,
+        needs=_need_a_loan,
         when="always",
     ),
     ActionKind(
@@ -224,16 +238,33 @@ ACTIONS = (
 )
 
 
+_LOAN_WORDING = "{amount:money} for {term} turns at {rate}%"
+
+
 def _terms(event: Json) -> str:
     paying = ", next payment {payment:money}" if event["payment"] else ""
-    return "{amount:money} for {term} turns at {rate}% ({loan}" + paying + ")"
+    return _LOAN_WORDING + " ({loan}" + paying + ")"
 
 
 def register(rules: Rules) -> None:
     rules.on("way_to_raise", _loan_for_shortfall)
-    rules.event("loan_taken", lambda event: "{party:party} borrowed " + _terms(event))
-    rules.event("refinanced", lambda e: "{party:party} refinanced {replaced} as " + _terms(e))
     rules.event(
-        "loan_repaid", "{party:party} repaid {amount:money} of {loan}, leaving {left:money}"
+        "loan_taken",
+        lambda event: "{party:party} borrowed " + _terms(event),
+        "{party:party} will borrow " + _LOAN_WORDING + " ({loan})",
     )
-    rules.event("autopay_set", "{party:party} turned autopay {to} for {loan}")
+    rules.event(
+        "refinanced",
+        lambda event: "{party:party} refinanced {replaced} as " + _terms(event),
+        "{party:party} will refinance {replaced} as " + _LOAN_WORDING + " ({loan})",
+    )
+    rules.event(
+        "loan_repaid",
+        "{party:party} repaid {amount:money} of {loan}, leaving {left:money}",
+        "{party:party} will repay {amount:money} of {loan}, leaving {left:money}",
+    )
+    rules.event(
+        "autopay_set",
+        "{party:party} turned autopay {to} for {loan}",
+        "{party:party} will turn autopay {to} for {loan}",
+    )

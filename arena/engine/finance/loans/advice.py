@@ -1,4 +1,4 @@
-"""Loans as ways to raise money, and the warning that one is about to fall due."""
+"""Loans as ways to raise money, and what they are going to take."""
 
 from collections.abc import Iterator
 from itertools import combinations
@@ -79,4 +79,28 @@ def final_sums(table: Table, party: Party) -> list[Message]:
         facts = {"party": party.id, "loan": loan.id, "amount": dollars(loan.final_sum())}
         cause = f"{whose} loan {{loan}} falls due in full when {when} ends: {{amount:money}}"
         found.append(Message(cause, "", facts))
+    return found
+
+
+def payments_to_come(table: Table, before: Table) -> list[Message]:
+    """Tell what each loan that is new or has changed will take next."""
+    found = []
+    for loan in loan_book(table).loans:
+        if loan in loan_book(before).loans:
+            continue
+        party = table.party(loan.borrower)
+        own_turn = table.state.turn.seat == party.controller
+        now = own_turn and loan in loans_to_service(table, party)
+        facts = {"party": party.id, "loan": loan.id, "turns": loan.turns_left}
+        if loan.autopay and loan.turns_left > 1:
+            cause = "{party:party} will pay {amount:money} on {loan} when {when}, "
+            cause += "the next of {turns} instalments"
+            amount = loan.next_payment()
+        else:
+            cause = "{party:party} will owe all of {loan}, {amount:money}, when {when}"
+            amount = loan.final_sum()
+        when = "this turn ends" if now else "the next turn ends"
+        if not loan.autopay and loan.turns_left > 1:
+            when = f"its {loan.turns_left} turns are up"
+        found.append(Message(cause, "", facts | {"amount": dollars(amount), "when": when}))
     return found

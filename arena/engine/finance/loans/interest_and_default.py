@@ -1,5 +1,7 @@
 """Interest, autopay and default, and the rule that no deal makes money out of a debt."""
 
+from functools import partial
+
 from arena.engine.base.bankruptcy import go_bankrupt
 from arena.engine.finance.loans.book import Loan, loan_book
 from arena.engine.ledger.claims import shortfall
@@ -101,12 +103,12 @@ def _no_free_money(table: Table, deal: Deal) -> None:
             )
 
 
-def _served_wording(event: Json) -> str:
+def _served_wording(paid: str, event: Json) -> str:
     if not event["amount"]:
         return ""
     if not event["left"]:
-        return "{party:party} paid off {loan} with {amount:money}"
-    return "{party:party} paid {amount:money} on {loan}, leaving {left:money}"
+        return "{party:party} " + paid + " off {loan} with {amount:money}"
+    return "{party:party} " + paid + " {amount:money} on {loan}, leaving {left:money}"
 
 
 def register(rules: Rules) -> None:
@@ -116,5 +118,11 @@ def register(rules: Rules) -> None:
     rules.on("bankrupt", _cancel_loans)
     rules.on("worth", _less_loans)
     rules.on("deal_checked", _no_free_money)
-    rules.event("loan_served", _served_wording)
-    rules.event("defaulted", "{party:party} could not repay {amount:money} on {loan}")
+    rules.event(
+        "loan_served", partial(_served_wording, "paid"), partial(_served_wording, "will pay")
+    )
+    rules.event(
+        "defaulted",
+        "{party:party} could not repay {amount:money} on {loan}",
+        "{party:party} will fail to repay {amount:money} on {loan}",
+    )
