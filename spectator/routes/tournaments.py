@@ -19,6 +19,7 @@ from spectator.http.bodies import query_count, read_object
 from spectator.http.rate_limits import address_of
 from spectator.http.responses import answer
 from spectator.http.services import base_url, mcp_url, services
+from spectator.http.unused_fields import takes_no_body, warned
 
 GAMES_PER_PAGE = 50
 MAX_GAMES_PER_PAGE = 400
@@ -29,7 +30,11 @@ async def start(request: Request) -> Response:
     caller = await signed_in(request)
     body = await read_object(request)
     services(request).rates.spend("create", str(caller.account))
-    return await _tournament_response(request, await _manager(request).start(caller, body))
+    response = await _tournament_response(request, await _manager(request).start(caller, body))
+    pace = body.get("pace")
+    if pace is not None and (body.get("options") or {}).get("pace") not in (None, pace):
+        return warned(response, "Ignored: options.pace, as pace was given too.")
+    return response
 
 
 async def list_own(request: Request) -> Response:
@@ -163,12 +168,12 @@ routes = [
     Route("/api/tournaments", list_own),
     Route("/api/tournaments", start, methods=["POST"]),
     Route(_ONE, describe),
-    Route(_ONE, delete, methods=["DELETE"]),
-    Route(f"{_ONE}/stop", stop, methods=["POST"]),
-    Route(f"{_ONE}/resume", resume, methods=["POST"]),
+    Route(_ONE, takes_no_body(delete), methods=["DELETE"]),
+    Route(f"{_ONE}/stop", takes_no_body(stop), methods=["POST"]),
+    Route(f"{_ONE}/resume", takes_no_body(resume), methods=["POST"]),
     Route(f"{_ONE}/games", games),
     Route(_ONE + "/games/{game}/record", record),
-    Route(_ONE + "/entrants/{name:path}/key", invite_entrant, methods=["POST"]),
-    Route(_ONE + "/entrants/{name:path}/key", revoke_entrant, methods=["DELETE"]),
+    Route(_ONE + "/entrants/{name:path}/key", takes_no_body(invite_entrant), methods=["POST"]),
+    Route(_ONE + "/entrants/{name:path}/key", takes_no_body(revoke_entrant), methods=["DELETE"]),
     *(Route(f"{_ONE}/{name}", download) for name in DOWNLOADS),
 ]
