@@ -11,14 +11,13 @@ def clean_text(text: str) -> str:
 
     Control, direction-changing and invisible characters are dropped.
     """
-    kept = (
-        char
-        for char in text
-        if char.isspace()
-        or char in _JOINERS
-        or unicodedata.category(char) not in ("Cc", "Cf", "Cs")
-    )
-    return " ".join("".join(kept).split())
+    dropped = {
+        ord(char): None
+        for char in set(text)  # each once, so that a huge text is quick too
+        if unicodedata.category(char) in ("Cc", "Cf", "Cs")
+        and not (char.isspace() or char in _JOINERS)
+    }
+    return " ".join((text.translate(dropped) if dropped else text).split())
 
 
 def plural(count: float, noun: str) -> str:

@@ -15,6 +15,7 @@ from arena.tools.catalog import TOOLS
 from arena.tools.client_habits import decoded, own_arguments, plain_payload
 
 MAX_ACTION_ID: Final = 128
+MAX_EXTRA: Final = 100  # arguments that a tool does not have
 
 _SCHEMAS: Final = {tool["name"]: tool["input_schema"] for tool in TOOLS}
 _FREE_TEXT: Final = ("player_name", "note")  # in which "none" is a word like any other
@@ -59,6 +60,8 @@ def read_arguments(tool: str, arguments: object, keyed: bool = True) -> Json:
         elif name not in known:
             _check_not_misspelt(tool, name, known)
             read.setdefault("extra", {})[name] = decoded(given)
+            if len(read["extra"]) > MAX_EXTRA:  # a wrapper in text gets past the limit on fields
+                raise bad_payload(f"{tool} takes only {', '.join(known)}.")
         elif keyed or name != "agent_key":
             _read_into(read, name, given, required=name in schema.get("required", ()))
     if fills_blanks and read.get("expected_version") == 0:

@@ -1,4 +1,4 @@
-"""What every request passes first: rate, Origin, size and depth. Adds the safety headers."""
+"""What every request passes first: rate, Origin, size and shape. Adds the safety headers."""
 
 import asyncio
 import ipaddress
@@ -19,6 +19,8 @@ from spectator.settings import Settings, origin_of
 
 MAX_BODY_BYTES: Final = 64 * 1024
 MAX_DEPTH: Final = 32
+MAX_FIELDS: Final = 500
+MAX_QUERY_BYTES: Final = 8 * 1024
 BODY_SECONDS: Final = 20
 
 CONTENT_POLICY: Final = (
@@ -34,7 +36,7 @@ _SAFETY_HEADERS: Final = [
     (b"x-content-type-options", b"nosniff"),
     (b"referrer-policy", b"same-origin"),  # a room's address is its watch link
 ]
-_ALL_BUT_BRACKETS: Final = re.compile(rb'"(?:[^"\\]++|\\.)*+"?|[^"\[\]{}]++', re.DOTALL)
+_ALL_BUT_MARKS: Final = re.compile(rb'"(?:[^"\\]++|\\.)*+"?|[^"\[\]{}:]++', re.DOTALL)
 
 
 class Guard:
@@ -54,10 +56,12 @@ class Guard:
         is_mcp = scope["path"] in MCP_PATHS
         try:
             self._rates.spend("address", address_of(scope))
+            if len(scope["query_string"]) > MAX_QUERY_BYTES:
+                raise ActionError("too_large", f"A query may hold {MAX_QUERY_BYTES // 1024} KB.")
             if is_mcp or scope["method"] not in ("GET", "HEAD"):
                 self._check_origin(scope, is_mcp)
                 body = await _read_body(receive)
-                _check_depth(body)
+                _check_shape(body)
                 receive = replaying(body, receive)
         except ClientDisconnect:
             return
@@ -111,12 +115,15 @@ async def _read_body(receive: Receive) -> bytes:
     raise ActionError("too_large", f"A request may hold at most {MAX_BODY_BYTES // 1024} KB.")
 
 
-def _check_depth(body: bytes) -> None:
-    if b"\0" in body:  # UTF-16, which a parser may accept and the count below would misread
+def _check_shape(body: bytes) -> None:
+    if b"\0" in body:  # UTF-16, which a parser may accept and the counts below would misread
         raise bad_payload("The body must be JSON in UTF-8.")
-    if body.count(b"[") + body.count(b"{") <= MAX_DEPTH:
-        return  # as nearly every tool call does, in a tenth of the 0.01 ms that the count takes
-    steps = (1 if bracket in b"[{" else -1 for bracket in _ALL_BUT_BRACKETS.sub(b"", body))
+    if body.count(b"[") + body.count(b"{") <= MAX_DEPTH and body.count(b":") <= MAX_FIELDS:
+        return  # as nearly every tool call does, in a tenth of the 0.01 ms that the counts take
+    marks = _ALL_BUT_MARKS.sub(b"", body)
+    if marks.count(b":") > MAX_FIELDS:  # each unknown one would be compared with every known one
+        raise bad_payload(f"JSON may hold at most {MAX_FIELDS} fields.")
+    steps = (1 if bracket in b"[{" else -1 for bracket in marks.replace(b":", b""))
     if max(accumulate(steps), default=0) > MAX_DEPTH:
         raise bad_payload(f"JSON may be nested at most {MAX_DEPTH} deep.")
 

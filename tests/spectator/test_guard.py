@@ -117,6 +117,15 @@ def test_json_may_be_32_deep_and_brackets_in_text_do_not_count(server, body, sta
     assert server.visitor().request("POST", "/api/sign-out", content=body).status_code == status
 
 
+def test_a_request_has_only_so_many_fields_and_colons_in_text_do_not_count(server):
+    def status(body, query=""):
+        return server.visitor().request("POST", f"/api/sign-out?{query}", body).status_code
+
+    most = {f"field{number}": "12:30:00" for number in range(500)}
+    assert (status(most), status({"options": most})) == (200, 400)
+    assert (status({}, "a=1&" * 2048), status({}, "a=1&" * 2049)) == (200, 413)
+
+
 @pytest.mark.parametrize(
     ("rest", "status"),
     [
