@@ -34,6 +34,7 @@ from spectator.http.rate_limits import RateLimits, ToolCallLimiter
 from spectator.http.responses import refusal
 from spectator.http.services import Services
 from spectator.routes import accounts, catalog, hosting, pages, playing, tournaments, watching
+from spectator.runtime.retention import deleting_old
 from spectator.settings import IN_MEMORY, Settings
 
 log = logging.getLogger(__name__)
@@ -63,6 +64,9 @@ async def open_app(settings: Settings, roster: Roster) -> AsyncIterator[Starlett
         folder = settings.arena_data if keeps else Path(stack.enter_context(TemporaryDirectory()))
         app.state.manager = TournamentManager(rooms, roster, folder / "tournaments")
         await stack.enter_async_context(app.state.manager.open())
+        if settings.keep_ended_days:
+            deleters = rooms.delete_ended_before, app.state.manager.delete_ended_before
+            await stack.enter_async_context(deleting_old(settings.keep_ended_days, *deleters))
         await stack.enter_async_context(tools.running())
         yield app
 

@@ -59,6 +59,13 @@ class Settings(BaseSettings):
     rate_limits: bool = Field(
         default=True, description="`off` lifts them all, and the two shares above, for load tests"
     )
+    keep_ended_days: float | None = Field(
+        default=None,
+        ge=0,
+        allow_inf_nan=False,
+        description="Games and tournaments are deleted this many days after they end. Unset or 0: "
+        "they are kept for ever",
+    )
     forwarded_allow_ips: str = Field(
         default="127.0.0.1,::1",
         description="Proxies whose `X-Forwarded-For` and `X-Forwarded-Proto` are believed",

@@ -12,6 +12,10 @@ from arena.engine.errors import ArenaError
 from arena.files.bounded import MAX_JSON_BYTES, MB, SHAPE_ERRORS, FileTooLarge, opened, parse_json
 
 
+class WriteError(ArenaError):
+    """A file cannot be written, most often because the disk is full. The message has its path."""
+
+
 class JsonLinesFile:
     """An append-only JSON Lines file. A line that was cut short counts as unwritten."""
 
@@ -74,12 +78,12 @@ def replace_json(path: Path, value: object) -> None:
 
 @contextmanager
 def explaining_write_errors(path: Path) -> Iterator[None]:
-    """Make the file's folder, and turn an OSError within the block into an ArenaError."""
+    """Make the file's folder, and turn an OSError within the block into a WriteError."""
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         yield
     except OSError as error:
-        raise ArenaError(
+        raise WriteError(
             f"Cannot write {path} ({error.strerror}). Put that right and run the command again: "
             "no finished game is lost."
         ) from None

@@ -5,6 +5,7 @@ import logging
 import re
 import time
 from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Self
 from weakref import WeakValueDictionary
@@ -223,6 +224,12 @@ class Rooms:
         room = await self.get(room_id)
         await room.journal.delete(room)
         await rematch.withdraw(room, self.get)
+
+    async def delete_ended_before(self, cutoff: float) -> None:
+        """Delete the stored rooms whose games ended before that time."""
+        for room_id in await self._store.run(listings.ended_before, cutoff) if self._store else ():
+            with suppress(ActionError):  # another server was quicker, or the next call will do it
+                await self.delete(room_id)
 
     def release(self, id_prefix: str) -> None:
         """Stop withholding the seeds, records and notes of rooms in memory with such an id."""

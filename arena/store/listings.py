@@ -52,6 +52,11 @@ def _owes_a_decision(db: Connection, room_id: str, seat: str) -> bool:
     return any(seat in orjson.loads(state)["clocks"]["owed"] for _, _, state in last)
 
 
+def ended_before(db: Connection, cutoff: float) -> Sequence[str]:
+    """Return the ids of the rooms whose games ended before that time."""
+    return db.scalars(select(col(Listing.id)).where(col(Listing.ended) < cutoff)).all()
+
+
 def delete_room(db: Connection, room_id: str) -> None:
     """Delete all that is stored of a room, and on PostgreSQL tell the other servers.
 

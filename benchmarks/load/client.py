@@ -3,7 +3,7 @@
 import asyncio
 import re
 import secrets
-from typing import Any
+from typing import Any, NamedTuple
 
 import orjson
 
@@ -11,6 +11,14 @@ from arena.engine.model.definition import Json
 
 LOOPBACK = "127.0.0.1"
 PROTOCOL = "2025-06-18"
+
+
+class Reply(NamedTuple):
+    """A response. One that comes in chunks is only measured, so its body is empty."""
+
+    status: int
+    size: int
+    body: bytes = b""
 
 
 class LightClient:
@@ -40,14 +48,28 @@ class LightClient:
         )
         self._writer.write(head.encode() + data)
 
-    async def post(self, path: str, body: Json | None = None) -> Any:
-        self.send("POST", path, body)
+    async def request(
+        self, method: str, path: str, body: Json | None = None, enough: int | None = None
+    ) -> Reply:
+        """Make a request. Of a response in chunks, stop reading after `enough` bytes."""
+        self.send(method, path, body)
         head = await self.reader.readuntil(b"\r\n\r\n")
-        length = re.search(rb"content-length: (\d+)", head)
-        data = await self.reader.readexactly(int(length[1]) if length else 0)
-        if not head.startswith(b"HTTP/1.1 200"):
-            raise RuntimeError(f"{path}: {head[:12]!r} {data!r}")
-        return orjson.loads(data)
+        status, size = int(head[9:12]), 0
+        if length := re.search(rb"content-length: (\d+)", head):
+            return Reply(status, int(length[1]), await self.reader.readexactly(int(length[1])))
+        while enough is None or size < enough:
+            chunk = int(await self.reader.readline(), 16)
+            await self.reader.readexactly(chunk + 2)
+            if not chunk:
+                break
+            size += chunk
+        return Reply(status, size)
+
+    async def get(self, path: str) -> Any:
+        return _json_of(path, await self.request("GET", path))
+
+    async def post(self, path: str, body: Json | None = None) -> Any:
+        return _json_of(path, await self.request("POST", path, body))
 
     async def tool(self, name: str, /, **arguments: object) -> Any:
         params = {"name": name, "arguments": arguments}
@@ -75,3 +97,9 @@ class LightClient:
             await self.tool("join_game", agent_key=key)
         await self.post(f"{path}/start")
         return path, keys
+
+
+def _json_of(path: str, reply: Reply) -> Any:
+    if reply.status != 200:
+        raise RuntimeError(f"{path}: {reply.status} {reply.body!r}")
+    return orjson.loads(reply.body)

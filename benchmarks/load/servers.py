@@ -31,6 +31,16 @@ class MeasuredServer:
     def megabytes(self) -> float:
         return float(self._process.memory_info().rss / 1e6)
 
+    @contextmanager
+    def unable_to_write(self) -> Iterator[None]:
+        """Make its every write to a file fail, as on a full disk. Only Linux can."""
+        before = self._process.rlimit(psutil.RLIMIT_FSIZE)
+        self._process.rlimit(psutil.RLIMIT_FSIZE, (0, before[1]))
+        try:
+            yield
+        finally:
+            self._process.rlimit(psutil.RLIMIT_FSIZE, before)
+
     def seconds_to_stop(self) -> float:
         began = time.perf_counter()
         self._child.terminate()
@@ -55,9 +65,11 @@ def started(*arguments: str, **settings: str) -> Iterator[MeasuredServer]:
 
 
 @contextmanager
-def arena(database: Path, url: str | None = None) -> Iterator[MeasuredServer]:
-    """Run `arena serve` on SQLite in that file, or on `url` if there is one."""
+def arena(
+    database: Path, url: str | None = None, limited: bool = False
+) -> Iterator[MeasuredServer]:
+    """Run `arena serve` on SQLite in that file, or on `url`. Only `limited` keeps its limits."""
     flags = ("serve", "--host", "127.0.0.1", "--port", "0", "--db", url or str(database))
-    settings = {"ARENA_DATA": str(database.parent), "RATE_LIMITS": "off", "MAX_WAITS": "5000"}
-    with started(*ARENA, *flags, **settings) as server:
+    lifted = {} if limited else {"RATE_LIMITS": "off", "MAX_WAITS": "5000"}
+    with started(*ARENA, *flags, ARENA_DATA=str(database.parent), **lifted) as server:
         yield server

@@ -1,6 +1,5 @@
 """The routes that start a tournament from the browser, control it, and follow it by its link."""
 
-import anyio.to_thread
 from starlette.requests import Request
 from starlette.responses import FileResponse, Response
 from starlette.routing import Route
@@ -12,10 +11,12 @@ from arena.tournament.config.browser_request import LIMITS
 from arena.tournament.formats.registry import FORMATS, find_format
 from arena.tournament.hosting.hosted import HostedTournament, game_json
 from arena.tournament.hosting.manager import TournamentManager
+from arena.tournament.hosting.stored import record_pieces
 from arena.tournament.outcomes import Outcome
 from arena.tournament.running.remote_entrants import RemoteEntrants
 from spectator.http.authentication import caller_of, signed_in
 from spectator.http.bodies import query_count, read_object
+from spectator.http.long_answers import long_answer
 from spectator.http.rate_limits import address_of
 from spectator.http.responses import answer
 from spectator.http.services import base_url, mcp_url, services
@@ -67,8 +68,8 @@ async def record(request: Request) -> Response:
     if game is None or game.record is None:
         raise ActionError("not_found", "This tournament has no record of that game.")
     download = {"content-disposition": f'attachment; filename="{game.match.id}.jsonl"'}
-    lines = await anyio.to_thread.run_sync(folder.record, game)
-    return Response(lines, headers=download, media_type="application/x-ndjson")
+    pieces = record_pieces(folder.path / game.record)
+    return await long_answer(services(request), pieces, "application/x-ndjson", download)
 
 
 async def download(request: Request) -> Response:

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field
 from functools import partial
 
 import anyio
-import anyio.to_thread
 from pydantic import BaseModel
 
 from arena.engine.model.definition import Json
+from arena.tournament.hosting.background import in_background
 from arena.tournament.outcomes import Outcome
 from arena.tournament.running.runner import TournamentRunner
 from arena.tournament.storage.folder import TournamentFolder
@@ -57,8 +57,8 @@ class HostedTournament:
             status = self.hosting.status
             stale = status == "running" and time.monotonic() > self._fresh_until
             if stale or self._results.get("status") != status:
-                work = partial(self._compute_results, status)
-                self._results = await anyio.to_thread.run_sync(work)
+                work = partial(self._compute_results, status, self.hosting.reason)
+                self._results = await in_background(work)
         return self._results
 
     def room_id(self, game: Outcome) -> str:
@@ -92,12 +92,12 @@ class HostedTournament:
             else []
         )
 
-    def _compute_results(self, status: str) -> Json:
+    def _compute_results(self, status: str, reason: str) -> Json:
         # Loads scipy, which a server seldom needs.
         from arena.tournament.results.summary import summarize
 
         began = time.thread_time()
-        found = summarize(self.folder, status, self.hosting.reason)
+        found = summarize(self.folder, status, reason)
         self._fresh_until = time.monotonic() + min(60, REST_FACTOR * (time.thread_time() - began))
         return found
 

@@ -5,6 +5,7 @@ import logging
 import time
 from collections.abc import AsyncIterator, Iterator
 from contextlib import ExitStack, asynccontextmanager, contextmanager, suppress
+from functools import partial
 from pathlib import Path
 
 import anyio
@@ -14,16 +15,18 @@ from arena.accounts.caller import Caller
 from arena.accounts.tokens import new_token
 from arena.engine.errors import ActionError, ArenaError, not_allowed
 from arena.engine.model.definition import Json
+from arena.files.durable import WriteError
 from arena.players.roster import Roster
 from arena.rooms.registry import Rooms
 from arena.rooms.room import Room
 from arena.tournament.config.browser_request import read_request, server_setup
 from arena.tournament.formats.registry import find_format
+from arena.tournament.hosting.background import in_background
 from arena.tournament.hosting.hosted import (
     HostedTournament,
     HostingInfo,
 )
-from arena.tournament.hosting.stored import StoredTournaments
+from arena.tournament.hosting.stored import CANNOT_WRITE, StoredTournaments, hiding_paths
 from arena.tournament.plan import Setup
 from arena.tournament.running.context import RunContext
 from arena.tournament.running.runner import TournamentRunner
@@ -34,6 +37,9 @@ log = logging.getLogger(__name__)
 
 MAX_RUNNING = 4
 MAX_KEPT_PER_ACCOUNT = 20
+RETRY_SECONDS = 3.0  # between looks for space on a full disk
+WAITING_FOR_SPACE = f"{CANNOT_WRITE} The tournament goes on by itself when there is space."
+BROKE_OFF = "It broke off. The server's log says why."
 
 
 class TournamentManager:
@@ -43,7 +49,7 @@ class TournamentManager:
         self._rooms, self._roster = rooms, roster
         self._stored = StoredTournaments(root)
         self._workers = ProcessWorkers(1, low_priority=True)
-        self._live: dict[str, HostedTournament] = {}
+        self._live: dict[str, HostedTournament] = {}  # those of which memory knows more than disk
         self._tasks: dict[str, asyncio.Task[None]] = {}
         self._starting = anyio.Lock()
         rooms.finders.append(self._finished_game)
@@ -53,25 +59,31 @@ class TournamentManager:
         """Resume whatever was running when the server last stopped, and halt all on leaving."""
         for hosting in self._stored.list_all():
             if hosting.status == "running":
-                try:
-                    self._resume(hosting)
-                except ArenaError as error:
-                    log.warning("The tournament %r is not resumed: %s", hosting.name, error)
+                await self._resume_or_hold(hosting)
+        retrying = asyncio.create_task(self._resume_when_there_is_space())
         try:
             yield self
         finally:
             with anyio.CancelScope(shield=True):
+                async with self._starting:
+                    retrying.cancel()
                 for key in list(self._tasks):
                     await self._halt(key)
 
     async def start(self, caller: Caller, body: Json) -> HostedTournament:
         """Start the tournament that a request's body asks for."""
-        setup = read_request(body, self._roster, caller.username)
+        setup = await in_background(partial(read_request, body, self._roster, caller.username))
         async with self._starting:
             if len(await self.list_for(caller)) >= MAX_KEPT_PER_ACCOUNT:
                 raise not_allowed(f"You have {MAX_KEPT_PER_ACCOUNT} tournaments. Delete one first.")
-            self._check_capacity(caller)
-            return self._launch(_hosting(new_token(), caller, setup), setup)
+            hosting = _hosting(new_token(), caller, setup)
+            with hiding_paths():
+                await self._check_capacity(hosting)
+                try:
+                    return await self._launch(hosting, setup)
+                except WriteError:
+                    await self._stored.delete(hosting.id)
+                    raise
 
     @contextmanager
     def show_run(self, runner: TournamentRunner) -> Iterator[HostedTournament]:
@@ -93,7 +105,7 @@ class TournamentManager:
 
     async def list_for(self, caller: Caller) -> list[HostingInfo]:
         """Return the caller's tournaments, newest first."""
-        found = {each.id: each for each in await anyio.to_thread.run_sync(self._stored.list_all)}
+        found = {each.id: each for each in await in_background(self._stored.list_all)}
         for key, hosted in self._live.items():
             found[key] = hosted.hosting.model_copy(update={"games": len(hosted.folder.outcomes)})
         own = [hosting for hosting in found.values() if hosting.host == caller.account]
@@ -111,52 +123,94 @@ class TournamentManager:
         return hosted
 
     async def stop(self, caller: Caller, key: str) -> None:
-        hosted = await self._controlled(caller, key)
-        if hosted.hosting.status == "running":
-            if key not in self._live and is_locked(hosted.folder.path):
-                raise not_allowed("Another server is playing this tournament. Stop it there.")
-            hosted.hosting.status = "stopped"
-            await self._halt(key)
-            self._stored.save(hosted)
+        async with self._starting:
+            hosted = await self._controlled(caller, key)
+            if hosted.hosting.status == "running" or key in self._live:
+                with hiding_paths():
+                    self._stored.save(hosted, "stopped")
+                await self._halt(key)
 
     async def resume(self, caller: Caller, key: str) -> None:
         async with self._starting:
             hosted = await self._controlled(caller, key)
-            if key not in self._live and not hosted.ended:
-                self._check_capacity(caller)
-                self._resume(hosted.hosting)
+            if key not in self._tasks and not hosted.ended:
+                with hiding_paths():
+                    await self._check_capacity(hosted.hosting)
+                    await self._resume(hosted.hosting)
 
     async def delete(self, caller: Caller, key: str) -> None:
+        """Delete a tournament. That writes nothing, so it can make space on a full disk."""
         async with self._starting:
-            await self.stop(caller, key)
+            await self._controlled(caller, key)
+            await self._halt(key)
+            await self._stored.delete(key)
+
+    async def delete_ended_before(self, cutoff: float) -> None:
+        for key in await in_background(partial(self._stored.ended_before, cutoff)):
             await self._stored.delete(key)
 
     async def _controlled(self, caller: Caller, key: str) -> HostedTournament:
         hosted = await self.hosted_by(caller, key)
         if hosted.from_command_line:
             raise not_allowed("This tournament runs from the command line. Ctrl-C there stops it.")
+        elsewhere = hosted.hosting.status == "running" and key not in self._live
+        if elsewhere and is_locked(hosted.folder.path):
+            raise not_allowed("Another server is playing this tournament. Stop it there.")
         return hosted
 
-    def _check_capacity(self, caller: Caller) -> None:
-        if any(self._live[key].hosting.host == caller.account for key in self._tasks):
+    async def _check_capacity(self, hosting: HostingInfo) -> None:
+        await anyio.to_thread.run_sync(self._stored.check_space)
+        others = {*self._tasks, *self._waiting_for_space()} - {hosting.id}
+        if any(self._live[key].hosting.host == hosting.host for key in others):
             raise not_allowed("One of your tournaments is running. Let it end, or stop it.")
-        if len(self._tasks) >= MAX_RUNNING:
+        if len(others) >= MAX_RUNNING:
             raise ActionError("busy", f"{MAX_RUNNING} tournaments are running. Try again later.")
 
-    def _resume(self, hosting: HostingInfo) -> None:
-        plan = TournamentFolder.read(self._stored.path_of(hosting.id)).plan
-        self._launch(hosting, server_setup(plan, self._roster, hosting.username))
+    def _waiting_for_space(self) -> list[str]:
+        return [key for key, each in self._live.items() if each.hosting.reason == WAITING_FOR_SPACE]
 
-    def _launch(self, hosting: HostingInfo, setup: Setup) -> HostedTournament:
+    async def _resume_when_there_is_space(self) -> None:
+        while True:
+            await asyncio.sleep(RETRY_SECONDS)
+            async with self._starting:
+                for key in self._waiting_for_space():
+                    with suppress(WriteError):
+                        await anyio.to_thread.run_sync(self._stored.check_space)
+                        await self._resume_or_hold(self._live[key].hosting)
+
+    async def _resume_or_hold(self, hosting: HostingInfo) -> None:
+        """Resume a tournament whose file says "running", or else show it as set aside.
+
+        Its file is left as it is, so that the next start tries again.
+        """
+        try:
+            await self._resume(hosting)
+        except ArenaError as error:
+            log.warning("The tournament %r is not resumed: %s", hosting.name, error)
+            self._live.pop(hosting.id, None)
+            with suppress(ArenaError, OSError):
+                if not is_locked(self._stored.path_of(hosting.id)):  # by another server
+                    hosted = self._live[hosting.id] = await self._stored.load(hosting.id)
+                    full = isinstance(error, WriteError)
+                    self.record_end(hosted, "set_aside", WAITING_FOR_SPACE if full else BROKE_OFF)
+
+    async def _resume(self, hosting: HostingInfo) -> None:
+        def read() -> Setup:
+            plan = TournamentFolder.read(self._stored.path_of(hosting.id)).plan
+            return server_setup(plan, self._roster, hosting.username)
+
+        await self._launch(hosting, await in_background(read))
+
+    async def _launch(self, hosting: HostingInfo, setup: Setup) -> HostedTournament:
         with ExitStack() as stack:
-            folder = stack.enter_context(open_folder(self._stored.path_of(hosting.id), setup))
+            opening = open_folder(self._stored.path_of(hosting.id), setup)
+            folder = await in_background(lambda: stack.enter_context(opening))
             context = RunContext(
                 self._workers, self._rooms, 1, hosting.id, hosting.host, watched=True, compress=True
             )
-            hosting.status, hosting.reason = "running", ""
             runner = TournamentRunner(setup, folder, context)
             hosted = HostedTournament(hosting, folder, runner)
-            self._stored.save(hosted)
+            self._stored.save(hosted, "running")
             self._live[hosting.id] = hosted
             self._stored.forget(hosting.id)
             playing = self._play(hosted, runner, stack.pop_all())
@@ -169,25 +223,23 @@ class TournamentManager:
         hosting = hosted.hosting
         try:
             with lock, hosted.stopping:
-                try:
-                    await runner.play_all()
-                    if runner.set_aside.reason:
-                        log.warning("%r is set aside: %s", hosting.name, runner.set_aside.reason)
-                    await anyio.to_thread.run_sync(_export, runner)
-                    reason = runner.set_aside.public_reason
-                except Exception:
-                    log.exception("The tournament %r broke off.", hosting.name)
-                    reason = "It broke off. The server's log says why."
-                self.record_end(hosted, "set_aside" if reason else "ended", reason)
-                with suppress(ArenaError):  # a full disk: it then resumes at the next start
-                    self._stored.save(hosted)
+                reason = await _play_to_the_end(runner)
+                status = "set_aside" if reason else "ended"
+                self._stored.save(hosted, status, reason)
+                self.record_end(hosted, status, reason)
+        except WriteError as error:
+            log.error("The tournament %r waits until it can write: %s", hosting.name, error)
+            self.record_end(hosted, "set_aside", WAITING_FOR_SPACE)
         finally:
-            del self._live[hosting.id], self._tasks[hosting.id]
+            del self._tasks[hosting.id]
+            if hosting.reason != WAITING_FOR_SPACE:  # which its file could not be made to say
+                del self._live[hosting.id]
 
     async def _halt(self, key: str) -> None:
         if task := self._tasks.get(key):
             self._live[key].stopping.cancel()
             await asyncio.wait([task])
+        self._live.pop(key, None)
 
     async def _finished_game(self, room_id: str) -> Room | None:
         """Open a finished game's record as a room, if the id names one."""
@@ -198,7 +250,8 @@ class TournamentManager:
         outcome = hosted.game_shown_in(room_id)
         if outcome is None or outcome.record is None:
             return None
-        room = await self._rooms.show_record_file(hosted.folder.path / outcome.record, room_id)
+        with hiding_paths():
+            room = await self._rooms.show_record_file(hosted.folder.path / outcome.record, room_id)
         room.state.metadata.withheld = not hosted.ended
         return room
 
@@ -215,6 +268,21 @@ def _hosting(key: str, caller: Caller, setup: Setup) -> HostingInfo:
         game=plan.game,
         games_planned=find_format(plan.format).games_planned(plan),
     )
+
+
+async def _play_to_the_end(runner: TournamentRunner) -> str:
+    """Play and export a tournament, and return why it is set aside, if it is. Raises WriteError."""
+    try:
+        await runner.play_all()
+        if runner.set_aside.reason:
+            log.warning("%r is set aside: %s", runner.plan.name, runner.set_aside.reason)
+        await in_background(partial(_export, runner))
+    except WriteError:
+        raise
+    except Exception:
+        log.exception("The tournament %r broke off.", runner.plan.name)
+        return BROKE_OFF
+    return runner.set_aside.public_reason
 
 
 def _export(runner: TournamentRunner) -> None:

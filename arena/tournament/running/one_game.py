@@ -7,6 +7,7 @@ from functools import partial
 import anyio
 
 from arena.engine.errors import ArenaError
+from arena.files.durable import WriteError
 from arena.play.bot import seat_seed
 from arena.players.errors import SetAsideError, first_error
 from arena.players.protocol import SeatContext
@@ -55,6 +56,8 @@ async def play_table(
     except ExceptionGroup as errors:
         # Not a player's doing, which the seat loop absorbs: a game's own rules, or a full disk.
         error = first_error(errors)
+        if isinstance(error, WriteError):  # the next game would fare no better
+            raise error from None
         kind = "" if isinstance(error, ArenaError) else f"{type(error).__name__}: "
         raise GameSetAside(f"Game {job.match.id} broke off: {kind}{error}") from error
     if troubles:
