@@ -41,19 +41,18 @@ class MemorySpendingCap:
     _settled: asyncio.Event = field(default_factory=asyncio.Event, init=False, compare=False)
 
     async def reserve(self, usd: float, margin: float = 0.0) -> None:
-        while True:
-            extra = OVERRUN_FACTOR * self.overrun_usd
-            if self.spent_usd + usd + extra > self.cap_usd:
-                cap, spent, call = map(cost_text, (self.cap_usd, self.spent_usd, usd + extra))
-                raise SetAsideError(
-                    f"The spending cap of {cap} is reached: "
-                    f"{spent} is spent and the next call may cost {call}."
-                )
-            at_worst = self.held_usd + usd + margin + (self._under_way + 1) * extra
-            if not self._under_way or self.spent_usd + at_worst <= self.cap_usd:
-                break
+        # A call under way gives back most of what it holds. And a refusal stops the game, which
+        # would cancel that call and leave its cost unknown.
+        while self._under_way and self._at_worst(usd + margin) > self.cap_usd:
             self._settled.clear()
-            await self._settled.wait()  # a call under way gives back most of what it holds
+            await self._settled.wait()
+        if (at_worst := self._at_worst(usd)) > self.cap_usd:
+            amounts = self.cap_usd, self.spent_usd, at_worst - self.spent_usd
+            cap, spent, call = map(cost_text, amounts)
+            raise SetAsideError(
+                f"The spending cap of {cap} is reached: "
+                f"{spent} is spent and the next call may cost {call}."
+            )
         self._under_way += 1
         self.held_usd += usd + margin
 
@@ -63,6 +62,11 @@ class MemorySpendingCap:
         self.spent_usd += spent
         self.overrun_usd = max(self.overrun_usd, spent - reserved)
         self._settled.set()
+
+    def _at_worst(self, usd: float) -> float:
+        """Return the most that is spent once the calls under way and one more are paid for."""
+        overruns = (self._under_way + 1) * OVERRUN_FACTOR * self.overrun_usd
+        return self.spent_usd + self.held_usd + usd + overruns
 
 
 def largest_overrun(usages: Iterable[SeatUsage]) -> float:

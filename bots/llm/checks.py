@@ -1,16 +1,17 @@
-"""Finds what would stop an LLM seat before any game: a bad setting, key or model name."""
+"""Finds what would stop an LLM seat before any game: a bad key, model name or setting."""
 
 from collections.abc import Awaitable, Callable
-from functools import partial
+from contextlib import suppress
 from typing import TypeVar
 
 from arena.engine.errors import ArenaError, did_you_mean, quoted
+from arena.players.errors import SetAsideError
 from arena.players.spec import PlayerSpec
-from bots.llm import prompt
 from bots.llm.api_keys import NO_KEY, api_key, key_variable
-from bots.llm.paid_calls import patience_seconds, retry_provider
-from bots.llm.providers.provider import Provider, ProviderError, output_tokens
-from bots.llm.providers.vendors import vendor_of
+from bots.llm.paid_calls import PaidCaller, patience_seconds, retry_provider
+from bots.llm.providers.errors import Meaning, ProviderError
+from bots.llm.providers.provider import OUTPUT_TOKENS, Provider, output_tokens
+from bots.llm.providers.vendors import default_api, vendor_of
 
 T = TypeVar("T")
 
@@ -33,32 +34,63 @@ def check_settings(spec: PlayerSpec) -> None:
     patience_seconds()
 
 
-async def check_model(provider: Provider) -> None:
-    """Raise ArenaError unless the provider answers, takes the key and has the model."""
-    listed: list[str] = []
+async def check_model(provider: Provider, caller: PaidCaller) -> None:
+    """Raise ArenaError unless the provider takes the key, the model and the settings."""
+    is_listed = await _find_model(provider)
+    if objection := await provider.prepare():
+        raise ArenaError(f"The provider of {provider.spec.player} rules out a setting. {objection}")
+    if is_listed and not _refusable_settings(provider.spec):
+        return
+    hello = [{"role": "user", "content": "Say ok."}]
     try:
-        try:
-            listed = await _retried(provider.listed_models)
-        except ProviderError as error:
-            if error.status is None or error.status == 401:
-                raise
-        if not listed:  # a server that lists nothing can only be tried
-            await _retried(partial(_send_tiny_request, provider))
-        elif not any(_same_model(provider.model, name) for name in listed):
+        with suppress(SetAsideError):  # the cap cannot cover this call, so no game's call either
+            await _retried(lambda: caller.ask_once("Be brief.", hello))
+    except ProviderError as error:
+        # A game waits longer for a busy provider, and a filter says nothing about settings.
+        if not (
+            error.meaning is Meaning.FILTERED or (is_listed and error.meaning is Meaning.PASSING)
+        ):
+            raise ArenaError(_explain(provider.spec, error)) from None
+
+
+async def _find_model(provider: Provider) -> bool:
+    """Return whether the provider lists its models. Raise ArenaError if this is none of them."""
+    spec, listed = provider.spec, {}
+    try:
+        listed = await _retried(provider.listed_models)
+        if listed and not any(_same_model(provider.model, name) for name in listed):
             await _retried(provider.look_up_model)  # it may be an alias
     except ProviderError as error:
-        raise ArenaError(_explain(provider, error, listed)) from None
+        if listed and error.meaning is not Meaning.PASSING:
+            advice = did_you_mean(provider.model, listed)
+            raise ArenaError(
+                f"The provider of {spec.player} has no model {quoted(provider.model)}. {advice}"
+            ) from None
+        if listed or error.status in (None, 401):
+            raise ArenaError(_explain(spec, error)) from None
+    return bool(listed)
 
 
-def _explain(provider: Provider, error: ProviderError, listed: list[str]) -> str:
-    spec, player = provider.spec, provider.spec.player
-    if listed and not error.is_transient:
-        advice = did_you_mean(provider.model, listed)
-        return f"The provider of {player} has no model {quoted(provider.model)}. {advice}"
+def _refusable_settings(spec: PlayerSpec) -> list[str]:
+    """Return the settings that the host chose and that a model may not take."""
+    chosen = {
+        "reasoning": spec.reasoning,
+        "max_output_tokens": (spec.max_output_tokens or 0) > OUTPUT_TOKENS,
+        "api": spec.api not in (None, default_api(spec)),
+    }
+    return [f"{name} = {getattr(spec, name)!r}" for name, is_chosen in chosen.items() if is_chosen]
+
+
+def _explain(spec: PlayerSpec, error: ProviderError) -> str:
+    player, settings = spec.player, " and ".join(_refusable_settings(spec))
+    if error.meaning is Meaning.NO_CREDIT:
+        return f"The account for {player} is out of credit or quota: {error}"
     if error.status in KEY_REFUSED and api_key(spec) == NO_KEY:
         return f"{player} needs a key: name the variable that holds it with api_key_env."
     if error.status in KEY_REFUSED:
         return f"The provider of {player} refused the key in {key_variable(spec)}: {error}"
+    if settings and error.meaning is not Meaning.PASSING:
+        return f"The provider of {player} refused a call with {settings}: {error}"
     return f"{player} does not answer; check the model's name and base_url: {error}"
 
 
@@ -71,18 +103,7 @@ def _same_model(model: str, listed: str) -> bool:
     return model in (listed, plain) or ("/" in model and model.partition(":")[0] == listed)
 
 
-async def _send_tiny_request(provider: Provider) -> None:
-    if not isinstance(provider.spec.reasoning, int):
-        provider.output_tokens = 16
-    hello = [{"role": "user", "content": "Say ok."}]
-    await provider.send(provider.request("Be brief.", prompt.KEYLESS_TOOLS[:1], hello))
-
-
 async def _retried(call: Callable[[], Awaitable[T]]) -> T:
-    """Retry briefly, whatever Retry-After says. A 501 means that there is no such route."""
-    return await retry_provider(
-        call,
-        min(CHECK_SECONDS, patience_seconds()),
-        is_transient=lambda error: error.is_transient and error.status != 501,
-        retry_after=lambda error: 0.0,
-    )
+    """Retry briefly, whatever Retry-After says."""
+    patience = min(CHECK_SECONDS, patience_seconds())
+    return await retry_provider(call, patience, heeds_retry_after=False)

@@ -9,8 +9,10 @@ from arena.engine.model.definition import Json
 from arena.players.errors import SetAsideError
 from arena.rooms.state.clocks import TURN_ALLOWANCE
 from bots.llm import prompt
-from bots.llm.paid_calls import PaidCaller
-from bots.llm.providers.provider import ModelReply, Provider, ProviderError
+from bots.llm.context_cuts import ContextCutDetector
+from bots.llm.paid_calls import AnsweredCall, PaidCaller
+from bots.llm.providers.errors import Meaning, ProviderError
+from bots.llm.providers.provider import OUTPUT_TOKENS, ModelReply, Provider
 from bots.llm.tool_calls import OpenDecision, ToolRunner, legal_types
 from bots.runtime.seat_client import (
     OVERTAKEN,
@@ -21,9 +23,11 @@ RETRIES = 2
 REPLIES_PER_DECISION = 8
 CONTEXT_CHARACTERS = 100_000
 PREFIX_TOPICS = ("actions", "board")
-# How compatible servers report a call that their own model wrote badly.
-GARBLED = ("failed to call a function", "tool call validation failed", "tool_use_failed")
-REQUEST_REFUSED = (400, 413, 422)
+# What the host can do about an error that stops the seat.
+ADVICE = {
+    Meaning.TOO_LONG: " Give the model a longer context, or lower max_output_tokens.",
+    Meaning.NO_CREDIT: " Add credit there, or wait for the quota to renew.",
+}
 
 
 class LlmDecider:
@@ -34,7 +38,11 @@ class LlmDecider:
     def __init__(self, seat: SeatClient, provider: Provider) -> None:
         self._seat = seat
         self._provider = provider
-        self._caller = PaidCaller(provider, seat.context)
+        context = seat.context
+        self._caller = PaidCaller(
+            provider, context.usage, context.spending_cap, context.usage_changed
+        )
+        self._cuts = ContextCutDetector(provider.spec, self._caller)
         self._runner = ToolRunner(seat, self.detail)
         self._usage = seat.context.usage
         self._system = ""
@@ -53,7 +61,11 @@ class LlmDecider:
             seconds = max(0, min(seconds, TURN_ALLOWANCE * seconds - self._seconds_this_turn))
         decision = OpenDecision(state, deadline, seconds)
         for _ in range(REPLIES_PER_DECISION):
-            reply = await self._ask(decision) if decision.seconds > 0 else None
+            try:
+                reply = await self._ask(decision) if decision.seconds > 0 else None
+            except ProviderError as refusal:
+                self._seat.count_fault("refused", f"The provider declined to answer: {refusal}")
+                break
             if reply is None or decision.seconds < 0:
                 self._seat.count_fault(
                     "late", f"The model took more than its {seconds:.3g} seconds."
@@ -99,31 +111,59 @@ class LlmDecider:
         self._history.append({"role": "user", "content": text})
 
     async def _ask(self, decision: OpenDecision) -> ModelReply:
-        request = self._provider.request(self._system, prompt.KEYLESS_TOOLS, self._history)
-        try:
-            reply, seconds = await self._caller.ask(request)
-        except ProviderError as error:
-            if any(sign in error.why.lower() for sign in GARBLED):
-                return ModelReply([], [])
-            if error.status not in REQUEST_REFUSED or len(self._history) == 1:
-                player = self._provider.spec.player
-                raise SetAsideError(f"The provider of {player} refused a call: {error}") from None
-            # The turn may have outgrown a small model's context.
-            self._history = []
-            self._show_state(decision.state)
-            return await self._ask(decision)
-        decision.seconds -= seconds
-        self._seconds_this_turn += seconds
-        return reply
+        """Return the model's reply, and charge it for that reply's time alone."""
+        with self._seat.context.off_the_clock():
+            call = await self._answered_call(decision)
+            if _cut_while_thinking(call.reply) and self._provider.make_room_to_think():
+                call = await self._answered_call(decision)
+        decision.seconds -= call.seconds
+        self._seconds_this_turn += call.seconds
+        return call.reply
+
+    async def _answered_call(self, decision: OpenDecision) -> AnsweredCall:
+        """Call the model, starting the conversation afresh if that may get round an error.
+
+        Raise ProviderError if a filter keeps blocking it, and SetAsideError for any other cause.
+        """
+        blocked = 0
+        while True:
+            try:
+                call = await self._caller.ask(self._system, self._history)
+            except ProviderError as error:
+                has_grown = len(self._history) > 1
+                if error.meaning is Meaning.FILTERED:
+                    if (blocked := blocked + 1) > RETRIES:
+                        raise
+                elif not (has_grown and error.meaning in (Meaning.TOO_LONG, Meaning.BAD_REQUEST)):
+                    raise SetAsideError(
+                        f"The provider of {self._provider.spec.player} refused a call: "
+                        f"{error}{ADVICE.get(error.meaning, '')}"
+                    ) from None
+                self._history = []
+                self._show_state(decision.state)
+            else:
+                await self._cuts.check(self._system, self._history, call)
+                return call
 
     async def _run_calls(self, reply: ModelReply, decision: OpenDecision) -> None:
         """Run a reply's tool calls in order, and add their results to the conversation."""
         self._history += reply.history
-        if not reply.calls:
-            why = "Your reply ran out of tokens." if reply.cut_short else "You called no tool."
-            self._runner.count_mistake(decision, "malformed", why)
-            self._add_user_message(
-                f"{why} Call take_action with one of: {', '.join(legal_types(decision.state))}."
-            )
+        if reply.calls:
+            self._history += self._provider.results(await self._runner.run(reply.calls, decision))
             return
-        self._history += self._provider.results(await self._runner.run(reply.calls, decision))
+        why = "You called no tool."
+        if reply.garbled:
+            why = f"The server could not read your tool call: {reply.garbled}"
+        elif reply.cut_short:
+            limit = self._provider.output_tokens
+            why = f"Your reply ran out of tokens: max_output_tokens is {limit:,}."
+        self._runner.count_mistake(decision, "malformed", why)
+        self._add_user_message(
+            f"{why} Call take_action with one of: {', '.join(legal_types(decision.state))}."
+        )
+
+
+def _cut_while_thinking(reply: ModelReply) -> bool:
+    """Return whether a reply's tokens ran out on thinking, and not on endless prose."""
+    thought = len(reply.text) < OUTPUT_TOKENS or "<think>" in reply.text  # under a letter a token
+    return reply.cut_short and not reply.calls and thought

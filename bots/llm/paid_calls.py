@@ -1,9 +1,10 @@
-"""Calls a model for a seat: off the clock, retried, and paid for in advance."""
+"""Calls a model for a seat: retried, and paid for in advance."""
 
 import json
 import math
 import os
 from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
 from typing import TypeVar
 
 import anyio
@@ -12,8 +13,12 @@ from arena.engine.errors import ArenaError, quoted
 from arena.engine.model.definition import Json
 from arena.players.errors import SetAsideError
 from arena.players.prices import Price
-from arena.players.protocol import SeatContext
-from bots.llm.providers.provider import ModelReply, Provider, ProviderError
+from arena.players.spending_cap import SpendingCap
+from arena.players.usage import SeatUsage
+from bots.llm import prompt
+from bots.llm.providers.call_usage import CallUsage
+from bots.llm.providers.errors import Meaning, ProviderError
+from bots.llm.providers.provider import ModelReply, Provider
 from bots.runtime.backoff import retry
 
 T = TypeVar("T")
@@ -21,6 +26,7 @@ T = TypeVar("T")
 PATIENCE_VARIABLE = "ARENA_LLM_PATIENCE"
 PATIENCE_SECONDS = 300.0
 HIDDEN_PROMPT_TOKENS = 1000  # what a provider adds to explain tools to its model
+UNLIMITED_THINKING_TOKENS = 128_000  # allowed for where a reply's limit may not bound its thinking
 
 
 def patience_seconds() -> float:
@@ -36,19 +42,16 @@ def patience_seconds() -> float:
 
 
 async def retry_provider(
-    call: Callable[[], Awaitable[T]],
-    patience: float,
-    is_transient: Callable[[ProviderError], bool] = lambda error: error.is_transient,
-    retry_after: Callable[[ProviderError], float] = lambda error: error.retry_after,
+    call: Callable[[], Awaitable[T]], patience: float, heeds_retry_after: bool = True
 ) -> T:
-    """Repeat a call to a provider after each transient error, for up to `patience` seconds."""
+    """Repeat a call to a provider after each passing error, for up to `patience` seconds."""
     return await retry(
         call,
-        lambda error: isinstance(error, ProviderError) and is_transient(error),
+        lambda error: isinstance(error, ProviderError) and error.meaning is Meaning.PASSING,
         first=min(1.0, patience / 100),
         longest=30.0,
         patience=patience,
-        retry_after=retry_after,
+        retry_after=lambda error: error.retry_after if heeds_retry_after else 0.0,
     )
 
 
@@ -62,76 +65,115 @@ def worst_case(request: Json, output_tokens: int, price: Price) -> float:
     return input_tokens * dearest + output_tokens * price.of("output")
 
 
+@dataclass(frozen=True, slots=True)
+class AnsweredCall:
+    """A model's reply, with the usage and the time of the call that brought it."""
+
+    reply: ModelReply
+    usage: CallUsage | None
+    seconds: float
+
+
 class PaidCaller:
     """Calls a seat's model, keeping to its spending cap and recording its usage."""
 
-    def __init__(self, provider: Provider, context: SeatContext) -> None:
+    def __init__(
+        self,
+        provider: Provider,
+        usage: SeatUsage,
+        spending_cap: SpendingCap | None,
+        usage_changed: Callable[[], None] = lambda: None,
+    ) -> None:
         self._provider = provider
-        self._context = context
+        self._usage = usage
+        self._spending_cap = spending_cap
+        self._usage_changed = usage_changed
         self._price = provider.spec.price
+        # Whether a compatible server's limit covers thinking: unknown until it reports usage.
+        self._limit_holds: bool | None = None if provider.spec.base_url else True
 
-    async def ask(self, request: Json) -> tuple[ModelReply, float]:
-        """Return the model's reply, and the seconds that the call which brought it took.
+    async def ask(self, system: str, history: list[Json]) -> AnsweredCall:
+        """Call the model, riding out passing errors.
 
-        Raise ProviderError if the request itself is refused, and SetAsideError if the provider
-        stays down or the spending cap is reached.
+        Raise ProviderError for any other, and SetAsideError if the provider stays down or the
+        spending cap is reached.
         """
         patience = patience_seconds()
+        try:
+            return await retry_provider(lambda: self.ask_once(system, history), patience)
+        except ProviderError as error:
+            if error.meaning is not Meaning.PASSING:
+                raise
+            raise SetAsideError(
+                f"The provider of {self._provider.spec.player} is still failing "
+                f"after {patience:g} seconds of retries: {error}"
+            ) from None
 
-        async def ask_once() -> tuple[ModelReply, float]:
-            body, seconds = await self._paid_call(request)
-            return self._provider.reply(body), seconds
-
-        with self._context.off_the_clock():
+    async def ask_once(self, system: str, history: list[Json]) -> AnsweredCall:
+        """Call the model in a form that its provider takes, and raise any error as it comes."""
+        while True:
             try:
-                return await retry_provider(ask_once, patience)
+                request = self._provider.request(system, prompt.KEYLESS_TOOLS, history)
+                return await self._paid_call(request)
             except ProviderError as error:
-                if not error.is_transient:
+                if not self._provider.adapt(error):
                     raise
-                raise SetAsideError(
-                    f"The provider of {self._provider.spec.player} is still failing "
-                    f"after {patience:g} seconds of retries: {error}"
-                ) from None
 
-    async def _paid_call(self, request: Json) -> tuple[Json, float]:
-        spending_cap, price = self._context.spending_cap, self._price
-        held = worst_case(request, self._provider.output_tokens, price) if price else 0.0
+    async def _paid_call(self, request: Json) -> AnsweredCall:
+        provider, spending_cap, price = self._provider, self._spending_cap, self._price
+        held = worst_case(request, provider.output_tokens, price) if price else 0.0
+        margin = (
+            UNLIMITED_THINKING_TOKENS * price.of("output")
+            if price and not self._limit_holds
+            else 0.0
+        )
         if spending_cap is not None:
             if price is None:
-                raise SetAsideError(
-                    f"A spending cap needs a price for {self._provider.spec.player}."
-                )
-            await spending_cap.reserve(held)
+                raise SetAsideError(f"A spending cap needs a price for {provider.spec.player}.")
+            await spending_cap.reserve(held, margin)
         # A call that is cancelled or lost on the way may still be charged for.
-        billed, tokens = True, None
+        billed, used, unsure_usd = True, None, 0.0
         began = anyio.current_time()
         try:
-            body = await self._provider.send(request)
-            tokens = self._provider.usage(body)
-            billed = tokens is not None or not body.get("error")
-            return body, anyio.current_time() - began
+            try:
+                body = await provider.send(request)
+            except ProviderError as error:
+                used = provider.usage(error.body)
+                billed = error.lost or used is not None
+                unsure_usd = held if error.may_be_billed else 0.0
+                raise
+            used = provider.usage(body)
+            reply = provider.reply(body)
         except ProviderError as error:
-            billed = error.billed
-            raise
+            if error.meaning is not Meaning.GARBLED:
+                raise
+            reply = ModelReply([], [], garbled=str(error))
         finally:
-            spent = self._record_usage(tokens, held) if billed else 0.0
+            # An error with no usage is reported as free, but the cap takes no chance on that.
+            spent = self._record(used, held) if billed else unsure_usd
             if spending_cap is not None:
                 with anyio.CancelScope(shield=True):
-                    await spending_cap.settle(held, spent)
+                    await spending_cap.settle(held, spent, margin)
             if billed:
-                self._context.usage_changed()
+                self._usage_changed()
+        return AnsweredCall(reply, used, anyio.current_time() - began)
 
-    def _record_usage(self, tokens: dict[str, int] | None, worst: float) -> float:
+    def _record(self, used: CallUsage | None, worst: float) -> float:
         """Add a call to the seat's usage and return its cost: `worst` if tokens are unknown."""
-        usage, price = self._context.usage, self._price
+        usage, price = self._usage, self._price
         usage.calls += 1
-        usage.unmetered_calls += tokens is None
-        for kind, count in (tokens or {}).items():
-            usage.tokens[kind] = usage.tokens.get(kind, 0) + count
+        usage.unmetered_calls += used is None
+        if used is not None:
+            for kind, count in used.tokens.items():
+                usage.tokens[kind] = usage.tokens.get(kind, 0) + count
+            within_limit = used.tokens["output"] <= self._provider.output_tokens
+            if self._limit_holds is not False:
+                self._limit_holds = within_limit and not used.thinking_apart
         if price is None:
             usage.cost_usd = None
             return 0.0
-        spent = worst if tokens is None else sum(n * price.of(kind) for kind, n in tokens.items())
+        spent = worst if used is None else used.cost(price)
+        usage.overrun_usd = max(usage.overrun_usd, spent - worst)
         if usage.cost_usd is not None:
             usage.cost_usd += spent
         return spent

@@ -12,6 +12,7 @@ from arena.players.usage import SeatUsage
 from bots.llm.api_keys import api_key
 from bots.llm.checks import check_model, check_settings
 from bots.llm.decider import LlmDecider
+from bots.llm.paid_calls import PaidCaller
 from bots.llm.providers.provider import Provider
 from bots.llm.providers.vendors import vendor_of
 from bots.runtime.seat_client import SeatClient
@@ -30,13 +31,19 @@ class LlmPlayer:
             context.usage.cost_usd = None
         seat = SeatClient(context)
         async with self._provider(context) as provider:
+            with context.off_the_clock():
+                await provider.prepare()
             await play_seat(seat, LlmDecider(seat, provider))
 
     async def check(self, spending_cap: SpendingCap | None = None) -> SeatUsage:
-        """Raise ArenaError unless the provider answers, takes the key and has the model."""
+        """Raise ArenaError unless the provider takes the key, the model and the settings.
+
+        Return what finding out used.
+        """
+        usage = SeatUsage()
         async with self._provider(None) as provider:
-            await check_model(provider)
-        return SeatUsage()
+            await check_model(provider, PaidCaller(provider, usage, spending_cap))
+        return usage
 
     @asynccontextmanager
     async def _provider(self, context: SeatContext | None) -> AsyncIterator[Provider]:

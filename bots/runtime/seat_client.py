@@ -16,7 +16,7 @@ from arena.players.protocol import MALFORMED, VIEW_DETAIL, SeatContext
 from bots.runtime.backoff import retry
 
 T = TypeVar("T")
-Fault = Literal["malformed", "illegal", "late", "crashed"]
+Fault = Literal["malformed", "illegal", "late", "crashed", "refused"]
 # Refusals which mean that the table changed while the seat was thinking.
 OVERTAKEN = frozenset({"stale_version", "paused", "game_over", "not_started"})
 TRANSIENT = frozenset({"busy", "rate_limited"})

@@ -2,6 +2,7 @@
 
 It plays legally unless `script` says otherwise, and is as strict as the hosted ones about what
 comes back to it: every call answered, and thinking returned unchanged.
+imitations.py adds the habits of particular providers.
 """
 
 import itertools
@@ -41,6 +42,7 @@ class Answer:
     usage: bool = True
     cut_short: bool = False
     status: int = 200
+    failure: str = ""  # for an imitation, the name of one of its failures
     error: str = "Something went wrong."
     headers: dict = field(default_factory=dict)
     raw: bytes | None = None
@@ -60,13 +62,18 @@ class Request:
 
     @property
     def system(self):
-        if self.api == "chat":
-            return self.body["messages"][0]["content"]
-        return self.body.get("instructions") or self.body["system"][0]["text"]
+        prefix = (
+            self.body.get("instructions") or self.body.get("system") or self._items[0]["content"]
+        )
+        return prefix if isinstance(prefix, str) else prefix[0]["text"]
 
     @property
     def history(self):
-        return self.body.get("input") or self.body["messages"][self.api == "chat" :]
+        return [item for item in self._items if item.get("role") != "system"]
+
+    @property
+    def _items(self):
+        return self.body.get("input") or self.body["messages"]
 
     @property
     def told(self):
@@ -100,9 +107,11 @@ class FakeProvider:
     def __init__(self):
         self.script = []
         self.requests = []
+        self.complaints = []  # about requests that it refused
         self.down = False
         self.models = ["fake", "other-model"]  # None: the server lists none
         self.aliases = []
+        self.entry = {}  # what the list says of each model
         self._thoughts = {}
         self._numbers = itertools.count(1)
         self._closing = threading.Event()
@@ -128,22 +137,32 @@ class FakeProvider:
     def flags(self):
         return ["--base-url", self.url, "--api-key-env", KEY_VARIABLE]
 
+    def error(self, status, message):
+        return _error(status, message)
+
     def get(self, path):
         name = path.partition("?")[0].removeprefix("/v1/models").strip("/")
         if self.models is not None and not name:
-            return 200, {"data": [{"id": model} for model in self.models], "has_more": False}
+            return 200, {
+                "data": [{"id": model} | self.entry for model in self.models],
+                "has_more": False,
+            }
         return (200, {"id": name}) if name in self.aliases else _error(404, "Not found.")
 
     def post(self, request):
         self.requests.append(request)
         if request.body["model"] not in [*(self.models or ["fake"]), *self.aliases]:
             return *_error(404, "That model does not exist."), {}
-        if complaint := self._complaint(request):
-            return *_error(400, complaint), {}
+        if complaint := self.complaint(request):
+            self.complaints.append(complaint)
+            return *self.error(400, complaint), {}
         answer = self.script.pop(0) if self.script else Answer()
         if answer.before:
             answer.before()
         self._closing.wait(answer.delay)
+        return self.respond(request, answer)
+
+    def respond(self, request, answer):
         if answer.raw is not None:
             return answer.status, answer.raw, answer.headers
         if answer.status != 200:
@@ -156,7 +175,7 @@ class FakeProvider:
         body, usage = _WRITERS[request.api](answer, calls)
         return 200, body | ({"usage": usage} if answer.usage else {}), answer.headers
 
-    def _complaint(self, request):
+    def complaint(self, request):
         made, answered = _calls_and_answers(request)
         if [call_id for call_id, _ in made] != answered:
             return "Every tool call needs exactly one result, in order."
@@ -178,9 +197,9 @@ def _error(status, message):
 def _calls_and_answers(request):
     made, answered = [], []
     for item in request.history:
-        blocks = item["content"] if isinstance(item.get("content"), list) else [item]
+        blocks = [item, *item["content"]] if isinstance(item.get("content"), list) else [item]
         for block in blocks:
-            made += [(c["id"], c["function"]["arguments"]) for c in block.get("tool_calls", [])]
+            made += [(c["id"], c["function"]["arguments"]) for c in block.get("tool_calls") or []]
             if block.get("type") == "function_call":
                 made.append((block["call_id"], block["arguments"]))
             elif block.get("type") == "tool_use":

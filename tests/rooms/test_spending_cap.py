@@ -18,8 +18,12 @@ async def test_calls_that_wait_for_room_are_answered_as_soon_as_another_settles(
     await cap.settle(8, 2)
     await asyncio.sleep(0)
     assert (first.done(), second.done(), cap.held_usd) == (True, False, 5)
-    assert isinstance(too_dear.exception(), SetAsideError)
 
     await cap.settle(5, 1)
     await asyncio.sleep(0)
     assert (second.done(), cap.held_usd, cap.spent_usd) == (True, 5, 3)
+
+    assert not too_dear.done()  # it would stop a game while a call of that game is under way
+    await cap.settle(5, 1)
+    await asyncio.sleep(0)
+    assert isinstance(too_dear.exception(), SetAsideError)

@@ -1,9 +1,9 @@
-"""What the three wire formats have in common, and how a call to any of them can fail."""
+"""What the three wire formats have in common."""
 
-import math
 from abc import ABC, abstractmethod
 from collections.abc import Awaitable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cache
 from types import ModuleType
 from typing import Any
 
@@ -12,13 +12,16 @@ import httpx2
 import orjson
 
 from arena.engine.model.definition import Json
-from arena.engine.text import clean_text
 from arena.players.spec import PlayerSpec
+from bots.llm.providers.call_usage import CallUsage
+from bots.llm.providers.errors import Meaning, ProviderError, excerpt, meaning_of, read_error
 
 OUTPUT_TOKENS = 4096
 REASONING_OUTPUT_TOKENS = 16_000
 TIMEOUT_SECONDS = 180.0
-TRANSIENT_STATUSES = (408, 409, 429)
+
+# Reading the certificates costs more than a short game, and each game has a client of its own.
+shared_ssl_context = cache(httpx2.create_ssl_context)
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,24 +48,9 @@ class ModelReply:
 
     history: list[Json]  # what goes back to the provider, as it came
     calls: list[ToolCall]
+    text: str = ""
     cut_short: bool = False
-
-
-@dataclass(slots=True)
-class ProviderError(Exception):
-    """A call to a provider failed. `status` is None if no HTTP error came back."""
-
-    why: str
-    status: int | None = None
-    billed: bool = False  # the provider may have done the work all the same
-    retry_after: float = 0.0
-
-    @property
-    def is_transient(self) -> bool:
-        return self.status is None or self.status >= 500 or self.status in TRANSIENT_STATUSES
-
-    def __str__(self) -> str:
-        return self.why.rstrip(".") + "."
+    garbled: str = ""  # why the server could not read its call, and so kept the reply back
 
 
 class Provider(ABC):
@@ -77,6 +65,8 @@ class Provider(ABC):
         self.timeout = spec.timeout_seconds or TIMEOUT_SECONDS
         self.output_tokens = output_tokens(spec)
         self._key = key
+        self._accepted = False  # whether a request of the present form has been answered
+        self._limit_raised = False
 
     @abstractmethod
     def request(self, system: str, tools: list[Json], history: list[Json]) -> Json:
@@ -91,8 +81,8 @@ class Provider(ABC):
         """Read a body. A missing or mistyped field may raise as it will."""
 
     @abstractmethod
-    def _usage(self, usage: Json) -> dict[str, int]:
-        """Return the tokens by kind: input, cached_input, cache_write and output."""
+    def _usage(self, body: Json) -> CallUsage:
+        """Read a body's usage. A missing or mistyped field may raise as it will."""
 
     @abstractmethod
     def results(self, results: list[ToolResult]) -> list[Json]:
@@ -100,41 +90,83 @@ class Provider(ABC):
 
     async def send(self, request: Json) -> Json:
         """Make a call and return its JSON body, or raise ProviderError."""
-        return await self._body(self._create(request))
+        body = await self._body(self._create(request))
+        self._accepted = True
+        return body
 
     def reply(self, body: Json) -> ModelReply:
         """Return the reply in a body, or raise ProviderError if it holds none."""
         try:
-            if not body.get("error"):
-                return self._reply(body)
+            return self._reply(body)
         except (LookupError, TypeError, AttributeError):
-            pass
-        raise ProviderError(
-            f"its answer holds no reply: {self._excerpt(body.get('error') or body)}"
-        )
+            raise ProviderError(f"its answer holds no reply: {excerpt(body, self._key)}") from None
 
-    def usage(self, body: Json) -> dict[str, int] | None:
-        """Return the tokens by kind, each counted once, or None if the provider did not say."""
+    def usage(self, body: Json) -> CallUsage | None:
+        """Return what a call used, or None if the provider did not say."""
         try:
-            tokens = self._usage(body["usage"])
+            usage = self._usage(body)
         except (LookupError, TypeError, AttributeError):
             return None
-        sound = all(type(count) is int and count >= 0 for count in tokens.values())
-        return tokens if sound and any(tokens.values()) else None
+        return usage if usage.is_sound else None
 
-    async def listed_models(self) -> list[str]:
+    def make_room_to_think(self) -> bool:
+        """Raise the arena's own default limit on a reply, once. Return whether it was raised."""
+        chosen = self.spec.max_output_tokens or self.spec.reasoning
+        if chosen or self._limit_raised or self.output_tokens >= REASONING_OUTPUT_TOKENS:
+            return False
+        self.output_tokens = REASONING_OUTPUT_TOKENS
+        self._limit_raised, self._accepted = True, False
+        return True
+
+    def adapt(self, error: ProviderError) -> bool:
+        """Give up a choice of the arena's own that may have been refused. Return whether any was.
+
+        The host's settings are never changed.
+        """
+        if self._accepted or error.meaning not in (Meaning.BAD_REQUEST, Meaning.TOO_LONG):
+            return False
+        if self._limit_raised and self.output_tokens > OUTPUT_TOKENS:
+            self.output_tokens = max(OUTPUT_TOKENS, self.output_tokens // 2)
+            return True
+        return error.meaning is Meaning.BAD_REQUEST and self._adapt_format(error)
+
+    def _adapt_format(self, error: ProviderError) -> bool:
+        """Do the wire format's own part of `adapt`."""
+        return False
+
+    async def prepare(self) -> str | None:
+        """Fit requests to what the provider says of the model, which is free.
+
+        Return a sentence if that shows that a setting cannot work.
+        """
+        return None
+
+    async def listed_models(self) -> dict[str, Json]:
+        """Return the provider's entry for each model, by its id."""
         body = await self._body(self.client.models.with_raw_response.list())
         listed = body.get("data")
         entries = listed if isinstance(listed, list) else []
-        return [str(entry["id"]) for entry in entries if isinstance(entry, dict) and "id" in entry]
+        return {
+            str(each["id"]): each for each in entries if isinstance(each, dict) and "id" in each
+        }
 
-    async def look_up_model(self) -> None:
-        """Raise ProviderError unless the provider knows the model."""
-        await self._body(self.client.models.with_raw_response.retrieve(self.model))
+    async def look_up_model(self) -> Json:
+        """Return the provider's entry for the model, or raise ProviderError."""
+        return await self._body(self.client.models.with_raw_response.retrieve(self.model))
 
     async def close(self) -> None:
         with anyio.CancelScope(shield=True):
             await self.client.close()
+
+    def _check_stop(self, reason: object, explanation: object = None) -> None:
+        """Raise ProviderError if a reply's reason for stopping means that it failed."""
+        if meaning := meaning_of(str(reason)):
+            why = f"{reason}: {explanation}" if explanation else reason
+            raise ProviderError(f"the reply ended in {excerpt(why, self._key)}", meaning)
+
+    def _error(self, said: object, response: httpx2.Response | None = None) -> ProviderError:
+        status, headers = (response.status_code, response.headers) if response else (200, {})
+        return read_error(said, status, headers, self._key)
 
     async def _body(self, call: Awaitable[Any]) -> Json:
         try:
@@ -143,34 +175,30 @@ class Provider(ABC):
                 response: httpx2.Response = (await call).http_response
                 await response.aread()
         except (TimeoutError, self.library.APITimeoutError):
-            raise ProviderError(f"no answer in {self.timeout:g} seconds", billed=True) from None
+            raise ProviderError(f"no answer in {self.timeout:g} seconds", lost=True) from None
         except self.library.APIStatusError as error:
-            raise ProviderError(
-                f"HTTP {error.status_code}, {self._excerpt(error.body or error.message)}",
-                status=error.status_code,
-                retry_after=_retry_after(error.response),
-            ) from None
+            response = error.response
         except (self.library.APIError, httpx2.HTTPError) as error:
             if isinstance(error.__cause__, httpx2.ConnectError):
                 raise ProviderError(f"cannot connect to {self.client.base_url.host}") from None
-            raise ProviderError("the connection broke", billed=True) from None
+            raise ProviderError("the connection broke", lost=True) from None
         try:
             body = orjson.loads(response.content)  # strict: it takes nothing that cannot go back
         except ValueError:
-            body = None
+            body = response.text
+        if isinstance(body, list) and len(body) == 1:  # as Gemini wraps its errors
+            [body] = body
         if not isinstance(body, dict):
-            raise ProviderError(
-                f"its answer is not JSON: {self._excerpt(response.text)}", billed=True
-            )
+            if response.is_success:
+                raise ProviderError(
+                    f"its answer is not JSON: {excerpt(body, self._key)}", lost=True
+                )
+            raise self._error(body or response.reason_phrase, response)
+        if not response.is_success or body.get("error") or body.get("object") == "error":
+            # Beside an `error` may stand the whole request, whose words mean nothing here.
+            said = body["error"] if isinstance(body.get("error"), dict) else body
+            raise replace(self._error(said, response), body=body)
         return body
-
-    def _excerpt(self, said: object) -> str:
-        """Return the provider's own words, cut short and with no key, fit to show to watchers."""
-        while isinstance(said, dict) and (inner := said.get("error") or said.get("message")):
-            said = inner
-        text = str(said)[:2000]
-        text = clean_text(text.replace(self._key, "[key]") if len(self._key) > 7 else text)
-        return text[:240]
 
 
 def output_tokens(spec: PlayerSpec) -> int:
@@ -180,11 +208,3 @@ def output_tokens(spec: PlayerSpec) -> int:
     if isinstance(spec.reasoning, int):
         return spec.reasoning + OUTPUT_TOKENS
     return OUTPUT_TOKENS if spec.reasoning in (None, "none") else REASONING_OUTPUT_TOKENS
-
-
-def _retry_after(response: httpx2.Response) -> float:
-    try:
-        seconds = float(response.headers.get("retry-after", 0))
-    except ValueError:
-        return 0.0
-    return seconds if math.isfinite(seconds) else 0.0

@@ -19,10 +19,17 @@ class Vendor:
     connect: Callable[[PlayerSpec, str], Provider]  # given the settings and the key
 
 
+def default_api(spec: PlayerSpec) -> str:
+    """Return the API that an LLM seat uses unless its `api` names another."""
+    if spec.player.startswith("anthropic:"):
+        return "messages"
+    return "chat" if spec.base_url else "responses"
+
+
 def _connect_openai(spec: PlayerSpec, key: str) -> Provider:
     from bots.llm.providers.openai_apis import OpenAiChat, OpenAiResponses
 
-    api = spec.api or ("chat" if spec.base_url else "responses")
+    api = spec.api or default_api(spec)
     return (OpenAiChat if api == "chat" else OpenAiResponses)(spec, key)
 
 

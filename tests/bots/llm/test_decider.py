@@ -1,6 +1,7 @@
 """What a model is told and what becomes of its replies, through each real client."""
 
 import json
+from dataclasses import replace
 
 import pytest
 
@@ -79,7 +80,7 @@ async def test_a_resumed_model_keeps_its_own_orders(provider):
 )
 async def test_a_bad_move_is_answered_and_may_be_corrected(provider, api, bad, fault, told):
     provider.script = [bad, bad]
-    usage, moves = await played(llm(provider, api))
+    usage, moves = await played(llm(provider, api, max_output_tokens=1000))
 
     assert usage.faults == {fault: 2}
     assert types(moves) == BUYS
@@ -174,8 +175,8 @@ async def test_a_slow_answer_is_late_and_not_played(provider):
 async def test_a_turn_allows_five_times_a_decision(provider, monkeypatch):
     ask = PaidCaller.ask
 
-    async def takes_nine_seconds(self, request):
-        return (await ask(self, request))[0], 9
+    async def takes_nine_seconds(self, *request):
+        return replace(await ask(self, *request), seconds=9)
 
     monkeypatch.setattr(PaidCaller, "ask", takes_nine_seconds)
     provider.script = [Answer([act("send_money", {"to": "p2", "amount": 1})]) for _ in range(9)]

@@ -87,10 +87,11 @@ async def test_an_outage_sets_the_game_aside_and_it_resumes(provider, api, monke
 @every_api
 @pytest.mark.parametrize("status", [400, 401, 404])
 async def test_a_refused_call_sets_aside_at_once_without_the_key(provider, api, status):
-    provider.script = [Answer(status=status, error=f"No, {KEY}.")]
+    provider.script = [Answer(status=status, error=f"No, {KEY}.")] * 2
     with pytest.raises(SetAsideError, match=rf"HTTP {status}, No, \[key\]"):
         await played(llm(provider, api))
-    assert len(provider.requests) == 1
+    tried_without_cache_mark = (api, status) == ("responses", 400)
+    assert len(provider.requests) == 1 + tried_without_cache_mark
 
 
 async def test_a_turn_that_outgrows_the_context_starts_afresh(provider):

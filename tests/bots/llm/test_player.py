@@ -20,7 +20,7 @@ def named(provider, api, model):
     return PlayerSpec(**spec | {"player": spec["player"].replace("fake", model)})
 
 
-@every_api
+@pytest.mark.parametrize("api", ["chat", "messages"])
 async def test_a_listed_model_or_an_alias_passes_with_no_paid_call(provider, api):
     provider.models, provider.aliases = ["fake", "local:latest", "lab/big"], ["newest"]
     for model in ("fake", "local", "lab/big:online", "newest"):
@@ -38,7 +38,7 @@ async def test_an_unknown_model_gets_the_nearest(provider, api):
 async def test_a_server_that_lists_nothing_is_tried_with_a_tiny_call(provider, api):
     provider.models, provider.script = None, [Answer(status=429)]
     await check_player(named(provider, api, "fake"))
-    assert 16 in provider.requests[-1].body.values()
+    assert provider.requests[-1].told == ["Say ok."]
     with pytest.raises(ArenaError, match="That model does not exist"):
         await check_player(named(provider, api, "typo"))
 
