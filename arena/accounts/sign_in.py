@@ -12,7 +12,7 @@ from argon2.exceptions import VerificationError
 from sqlmodel import Session, col, delete, select
 
 from arena.accounts.tokens import digest, new_token
-from arena.engine.errors import ActionError, ArenaError, bad_payload, did_you_mean, quoted
+from arena.engine.errors import ActionError, ArenaError, bad_field, did_you_mean, quoted
 from arena.store.database import Store
 from arena.store.errors import ConflictError
 from arena.store.tables import Account, SignIn
@@ -41,9 +41,8 @@ class Accounts:
     async def sign_up(self, username: str, password: str) -> tuple[Account, str]:
         """Create an account, and return it with a token that is signed in to it."""
         if not (username := _valid_username(username)):
-            raise bad_payload(
-                f"A user name is 1 to {MAX_USERNAME} letters, digits, single spaces or . _ - + @"
-            )
+            rule = f"1 to {MAX_USERNAME} letters, digits, single spaces or . _ - + @"
+            raise bad_field(("username",), f"A user name is {rule}", f"Use {rule}")
         account = Account(
             username=username,
             username_key=username_key_of(username),
@@ -145,7 +144,8 @@ class Accounts:
 
     async def _hash(self, password: str) -> str:
         if not MIN_PASSWORD <= len(password) <= MAX_PASSWORD:
-            raise bad_payload(f"A password has {MIN_PASSWORD} to {MAX_PASSWORD:,} characters.")
+            rule = f"{MIN_PASSWORD} to {MAX_PASSWORD:,} characters."
+            raise bad_field(("password",), f"A password has {rule}", f"Use {rule}")
         typed = unicodedata.normalize("NFKC", password)
         return await anyio.to_thread.run_sync(_HASHER.hash, typed, limiter=self._hashing)
 

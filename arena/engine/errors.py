@@ -54,6 +54,24 @@ class ActionError(ArenaError):
         return ActionError(self.code, f"{name}: {self.message}", self.details, (name, *self.field))
 
 
+class OptionError(SetupError):
+    """An option's value is refused. `refusal` is the same for a form."""
+
+    def __init__(self, refusal: ActionError) -> None:
+        super().__init__(refusal)
+        self.refusal = refusal
+
+    def __str__(self) -> str:
+        return self.refusal.message
+
+
+def bad_field(field: tuple[str, ...], message: str, for_people: str, **facts: Any) -> ActionError:
+    """Make the refusal of one field. A form shows `for_people` after its own name for the field."""
+    return ActionError(
+        "bad_payload", message, Message(Wording(message, for_people), "", facts), field
+    )
+
+
 def not_allowed(message: str | Wording, fix: str | Wording = "") -> ActionError:
     """Make the refusal of an action that the rules forbid now, from plain text."""
     return plain_refusal("not_allowed", message, fix)

@@ -7,7 +7,7 @@ from pydantic import TypeAdapter
 
 from arena.accounts.caller import Caller
 from arena.accounts.tokens import digest, new_code, new_token
-from arena.engine.errors import ActionError, SetupError, bad_payload, quoted
+from arena.engine.errors import ActionError, OptionError, SetupError, bad_payload, quoted
 from arena.engine.model.definition import Definition, Json
 from arena.engine.setup import MAX_PLAYERS, MIN_PLAYERS
 from arena.play.game import Game, definition_from_json
@@ -58,6 +58,8 @@ async def hosted_room(
         )
     try:
         room_options, game_options = split_options(definition, options)
+    except OptionError as error:
+        raise error.refusal from None
     except SetupError as error:
         raise bad_payload(str(error)) from None
     metadata = _new_metadata(

@@ -6,6 +6,7 @@ from starlette.responses import Response
 
 from arena.engine.errors import ActionError
 from arena.engine.model.definition import Json
+from arena.play.presentation.for_people import refusal_for_people
 from arena.records.steps import encode
 from spectator.http.rate_limits import RateLimitedError
 
@@ -39,7 +40,10 @@ def answer(data: object, status: int = 200) -> Response:
 
 def refusal(error: ActionError, body: Json | None = None) -> Response:
     """Return the response for an error. `body` replaces the usual code and message."""
-    body = body or {"error": error.code, "message": error.message}
+    if body is None:
+        body = {"error": error.code, "message": error.message}
+        if error.field:
+            body["for_people"] = refusal_for_people(None, "", error)
     response = answer(body, STATUSES.get(error.code, 409))
     if isinstance(error, RateLimitedError):
         response.headers["retry-after"] = str(error.seconds)

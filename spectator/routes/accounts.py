@@ -6,7 +6,7 @@ from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 from starlette.routing import Route
 
-from arena.accounts.sign_in import username_key_of
+from arena.accounts.sign_in import MIN_PASSWORD, username_key_of
 from arena.engine.errors import ActionError
 from arena.store.tables import Account
 from spectator.http.authentication import caller_of, remember_sign_in, sign_in_token
@@ -54,7 +54,14 @@ async def me(request: Request) -> Response:
     caller = await caller_of(request)
     user = {"username": caller.username} if caller.account else None
     rooms = await services(request).rooms.list_for(caller)
-    return answer({"user": user, "rooms": rooms, "mcp_url": mcp_url(request)})
+    return answer(
+        {
+            "user": user,
+            "rooms": rooms,
+            "mcp_url": mcp_url(request),
+            "shortest_password": MIN_PASSWORD,
+        }
+    )
 
 
 async def host_link(request: Request) -> Response:

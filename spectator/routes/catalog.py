@@ -9,7 +9,7 @@ from arena.engine.model.definition import Json
 from arena.loader.catalog import DEFAULT_GAME, find_asset, offered_games
 from arena.loader.loading import load_offered
 from arena.loader.look.themes import stylesheet
-from arena.play.options import option_specs
+from arena.play.options import option_specs, unattended_options
 from arena.rooms.state.options import room_option_specs
 from spectator.http.authentication import caller_of
 from spectator.http.responses import NO_CACHE, answer
@@ -20,6 +20,7 @@ def list_games() -> list[Json]:
     """Describe every game. Loading them all makes a broken one stop the server's start."""
     return [
         {"id": game.id, "name": game.name, "blurb": game.blurb, "options": option_specs(game)}
+        | {"tournament_options": unattended_options(game)}
         for game in map(load_offered, offered_games())
     ]
 

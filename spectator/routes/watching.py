@@ -36,7 +36,10 @@ async def describe(request: Request) -> Response:
 async def events(request: Request) -> Response:
     caller = await caller_of(request)
     after = request.headers.get("last-event-id") or request.query_params.get("after")
-    return RoomStream(services(request), event_stream.stream(await room_of(request), caller, after))
+    room = await room_of(request)
+    if query_count(request, "poll", 0):
+        return answer(await event_stream.poll(room, caller, after))
+    return RoomStream(services(request), event_stream.stream(room, caller, after))
 
 
 async def reference(request: Request) -> Response:

@@ -7,7 +7,11 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.needs import need
 
+# The headless shell is first, as it takes a third of the CPU.
+BROWSERS = ["chromium-headless-shell", "chromium", "chromium-browser", "chrome"]
+INSECURE_HOST = "arena.test"  # loopback by another name, whose pages are not a secure context
 QUIET = [
+    f"--host-resolver-rules=MAP {INSECURE_HOST} 127.0.0.1",
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-gpu",
@@ -23,7 +27,7 @@ expect.set_options(timeout=PATIENCE_MS)
 # Playwright keeps an event loop running while it is open, which would break later async tests.
 @pytest.fixture(scope="module")
 def browser():
-    found = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "chrome"])), None)
+    found = next(filter(None, map(shutil.which, BROWSERS)), None)
     need(found, "Chromium is not on PATH")
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=found, args=QUIET)

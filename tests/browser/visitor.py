@@ -78,3 +78,20 @@ def assert_accessible(page):
     too_wide = "(box) => box.scrollWidth - box.clientWidth"
     assert page.locator("html").evaluate(too_wide) == 0
     assert page.locator("#dialog").evaluate(too_wide) == 0
+
+
+def tap_twice(page, control, apart_ms):
+    """Tap a control's spot twice. The page times the second tap, as a busy test could not."""
+    control.click(trial=True)
+    control.evaluate(_TAP_TWICE, apart_ms)
+
+
+_TAP_TWICE = """async (control, apart) => {
+  const { x, y, width, height } = control.getBoundingClientRect();
+  const at = { clientX: x + width / 2, clientY: y + height / 2 };
+  const tap = () => document.elementFromPoint(at.clientX, at.clientY).dispatchEvent(
+    new MouseEvent("click", { ...at, detail: 1, bubbles: true, cancelable: true }));
+  const second = new Promise((done) => setTimeout(() => done(tap()), apart));
+  tap();
+  await second;
+}"""

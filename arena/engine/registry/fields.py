@@ -70,25 +70,32 @@ def parse_if_json(value: Any) -> Any:
     return value
 
 
-def read_number(value: Any) -> float:
-    """Read a number that is not negative, also from text such as "$1,200"."""
+def read_number(value: Any, span: str = "") -> float:
+    """Read a number that is not negative, also from text such as "$1,200".
+
+    `span`, such as "from 1 to 10", is what a refusal suggests.
+    """
     number = value
     if isinstance(value, str):
         text = value.strip()
         if _NUMBER.fullmatch(text) and text[-1:].isdigit() and text.count("-") < 2:
             number = float(text.replace("$", "").replace(",", ""))
     if isinstance(number, bool) or not isinstance(number, int | float):
-        raise bad_payload(f"{quoted(value)} is not a number.", send("one such as 200."))
+        raise bad_payload(
+            f"{quoted(value)} is not a number.", send(f"one {span or 'such as 200'}.")
+        )
     if number < 0:
-        raise bad_payload(f"{quoted(value)} is negative.", send("a positive number."))
+        raise bad_payload(
+            f"{quoted(value)} is negative.", send(f"one {span}." if span else "a positive number.")
+        )
     if number > MAX_COUNT or math.isnan(number):
         raise bad_payload(f"{quoted(value)} is not a finite number up to {MAX_COUNT:,}.")
     return float(number)
 
 
-def read_cents(value: Any) -> int:
+def read_cents(value: Any, span: str = "") -> int:
     """Read dollars, and return cents."""
-    exact = read_number(value) * DOLLAR
+    exact = read_number(value, span) * DOLLAR
     amount = round(exact)
     if amount > MAX_CENTS:
         raise bad_payload(f"Amounts go up to {usd(MAX_CENTS)}.")
@@ -98,7 +105,7 @@ def read_cents(value: Any) -> int:
 
 
 def read_count(value: Any, low: int = 0, high: int = MAX_COUNT) -> int:
-    number = read_number(value)
+    number = read_number(value, "" if high == MAX_COUNT else f"from {low} to {high:,}")
     if number != int(number) or not low <= number <= high:
         span = f"from {low}" if high == MAX_COUNT else f"from {low} to {high:,}"
         raise bad_payload(f"{quoted(value)} is not a whole number {span}.")

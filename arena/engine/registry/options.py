@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from arena.engine.errors import ActionError, SetupError, bad_payload, quoted
+from arena.engine.errors import ActionError, OptionError, bad_field, bad_payload, quoted
 from arena.engine.model.definition import Json
 from arena.engine.model.money import dollars
 from arena.engine.registry.fields import (
@@ -32,7 +32,21 @@ class Option:
         try:
             return self._read(value, earlier)
         except ActionError as error:
-            raise SetupError(f"Option {self.name}: {error.message}") from None
+            message = f"Option {self.name}: {error.message}"
+            refusal = bad_field(
+                (self.name, *error.field), message, self._wanted(), **self.to_json()
+            )
+            raise OptionError(refusal) from None
+
+    def _wanted(self) -> str:
+        """Say to a person what the option takes."""
+        if self.kind in ("flag", "choice"):
+            return f"Choose {' or '.join(self.choices or ('on', 'off'))}."
+        if self.kind == "money":
+            return f"Enter an amount from ${self.low:,} to ${self.high:,}, to the cent."
+        if self.kind == "count":
+            return f"Enter a whole number from {self.low:,} to {self.high:,}."
+        return f"Enter a number from {self.low:,} to {self.high:,}, with at most two decimals."
 
     def _read(self, value: Any, earlier: Any) -> Any:
         if self.kind == "flag":
@@ -46,13 +60,19 @@ class Option:
         rates = parse_if_json(value)
         if not isinstance(rates, dict):
             raise bad_payload(f'Map terms to rates, as in {{"5": 4}}, not {quoted(value)}.')
-        terms = tuple(self.default)
-        return earlier | {read_choice(term, terms): self._ranged(r) for term, r in rates.items()}
+        read = dict(earlier)
+        for given, rate in rates.items():
+            term = read_choice(given, tuple(self.default))
+            try:
+                read[term] = self._ranged(rate)
+            except ActionError as error:
+                raise ActionError(error.code, error.message, field=(term,)) from None
+        return read
 
     def _ranged(self, value: Any) -> int | float:
         if self.kind != "money" and isinstance(value, str):
             value = value.rstrip("% ")
-        number = dollars(read_cents(value))
+        number = dollars(read_cents(value, f"from {self.low:,} to {self.high:,}"))
         if not self.low <= number <= self.high:
             raise bad_payload(f"{quoted(value)} is not from {self.low:,} to {self.high:,}.")
         return number

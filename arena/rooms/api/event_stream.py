@@ -12,6 +12,7 @@ from arena.rooms.room import Room
 from arena.rooms.state.metadata import RoomMetadata
 
 STREAM_PAGE = 20  # steps, which a stream holds in memory until its reader has taken them
+POLL_MESSAGES = 100  # in one answer
 
 
 class StreamMessage(NamedTuple):
@@ -33,12 +34,25 @@ async def stream(
                 yield message
 
 
+async def poll(room: Room, caller: Caller, last_event_id: str | None) -> Json:
+    """Return the messages that a stream would send at once, and whether there are more."""
+    room.see(caller)
+    events: list[Json] = []
+    async with aclosing(messages(room, caller, last_event_id, follow=False)) as source:
+        async for message in source:
+            if len(events) == POLL_MESSAGES:
+                return {"events": events, "more": True}
+            events.append({"event": message.event, "data": message.data})
+    return {"events": events, "more": False}
+
+
 async def messages(
-    room: Room, caller: Caller, last_event_id: str | None
+    room: Room, caller: Caller, last_event_id: str | None, follow: bool = True
 ) -> AsyncGenerator[StreamMessage, None]:
     """Yield a snapshot, then every step once and in order, and each change to the room.
 
-    It reads from the journal at its reader's speed, so a slow one has no queue to fill.
+    It reads from the journal at its reader's speed, so a slow one has no queue to fill. Unless
+    it is to `follow` the room, it ends when the reader is up to date.
     """
     sent = _resume_point(room, last_event_id)  # the version that the reader has
     described: RoomMetadata | None = None
@@ -65,8 +79,10 @@ async def messages(
         elif room_state.metadata.status == "ended":
             yield StreamMessage("end", None, {})
             return
-        else:
+        elif follow:
             await room.next_change()
+        else:
+            return
     if closure := room.closure:
         yield StreamMessage(
             "closed", None, {"reason": closure.reason, "message": closure.for_people}

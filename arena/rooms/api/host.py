@@ -7,6 +7,7 @@ from arena.accounts.caller import Caller
 from arena.accounts.tokens import digest, new_agent_key
 from arena.engine.errors import (
     ActionError,
+    OptionError,
     SetupError,
     bad_payload,
     did_you_mean,
@@ -34,6 +35,8 @@ async def as_host(room: Room, caller: Caller, work: Callable[[RoomTransaction], 
     room.state.metadata.check_host(caller)
     try:
         return await room.change(work)
+    except OptionError as error:
+        raise error.refusal from None
     except SetupError as error:
         raise bad_payload(str(error)) from None
 

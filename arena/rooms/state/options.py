@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass, field, fields
 from typing import Any
 
-from arena.engine.errors import SetupError, did_you_mean, quoted
+from arena.engine.errors import OptionError, SetupError, bad_field, did_you_mean, quoted
 from arena.engine.model.definition import Definition, Json
 from arena.engine.registry.options import Option
 from arena.play.options import option_specs, resolve_options
@@ -70,7 +70,8 @@ def _read(spec: Json, value: Any) -> Any:
         with suppress(ValueError):
             seconds = float(value)
     if type(seconds) not in (int, float) or not 0 <= seconds <= spec["max"]:
-        raise SetupError(
-            f"{spec['name']} must be from 0 to {spec['max']:,} seconds, not {quoted(value)}."
-        )
+        span = f"from 0 to {spec['max']:,}"
+        message = f"{spec['name']} must be {span} seconds, not {quoted(value)}."
+        wanted = f"Enter a number {span}."
+        raise OptionError(bad_field((spec["name"],), message, wanted, **spec))
     return seconds

@@ -4,13 +4,22 @@ import secrets
 from copy import copy
 from functools import partial
 
-from arena.engine.errors import bad_payload, did_you_mean, quoted
-from arena.engine.model.definition import Json
+from arena.engine.errors import (
+    ActionError,
+    OptionError,
+    SetupError,
+    bad_field,
+    bad_payload,
+    did_you_mean,
+    quoted,
+)
+from arena.engine.model.definition import Definition, Json
 from arena.files.value_tables import PlainTable
 from arena.loader.loading import load_offered
 from arena.players.roster import Roster
+from arena.rooms.state.options import split_options
 from arena.tournament.config.entrant_values import read_entrants
-from arena.tournament.config.mistakes import raise_mistakes
+from arena.tournament.config.mistakes import PlanError, raise_mistakes
 from arena.tournament.config.plan_values import check_options, read_plan
 from arena.tournament.formats.registry import find_format
 from arena.tournament.plan import Plan, Setup
@@ -38,8 +47,12 @@ def read_request(body: Json, roster: Roster, username: str | None) -> Setup:
         for entrant, _ in read_entrants(table)
     ]
     plan = read_plan(table, entrants)
-    check_options(table, load_offered(plan.game))
-    raise_mistakes(table)
+    definition = load_offered(plan.game)
+    check_options(table, definition)
+    try:
+        raise_mistakes(table)
+    except PlanError as error:
+        raise _refusal(str(error), table, definition) from None
     setup = server_setup(plan, roster, username)
     _check_size(setup)
     return setup
@@ -64,10 +77,35 @@ def server_setup(plan: Plan, roster: Roster, username: str | None) -> Setup:
     return Setup(plan, load_offered(plan.game), plan.game, factories)
 
 
+def _refusal(message: str, table: PlainTable, definition: Definition) -> ActionError:
+    """Return the refusal that lists every mistake, and has the first as data for a form."""
+    first = table.mistakes[0]
+    if first.path == ("deals",):
+        return bad_field(("deals",), message, f"Enter a whole number from 1 to {LIMITS['games']}.")
+    if first.path[0] == "options" and len(first.path) > 1:
+        name = str(first.path[1])
+        if name == "round_limit":
+            return _bad_round_limit(message)
+        try:
+            split_options(definition, {name: table.values["options"][name]})
+        except OptionError as error:
+            return ActionError("bad_payload", message, error.refusal.details, error.refusal.field)
+        except SetupError:
+            pass  # an unknown option, which no form sends
+    return bad_payload(message)
+
+
+def _bad_round_limit(message: str) -> ActionError:
+    most = LIMITS["round_limit"]
+    wanted = f"Enter a whole number from 1 to {most}."
+    return bad_field(("round_limit",), message, wanted, min=1, max=most)
+
+
 def _check_entrants(entrants: object) -> None:
     most = LIMITS["entrants"]
     if not isinstance(entrants, list) or not 2 <= len(entrants) <= most:
-        raise bad_payload(f"entrants must be a list of 2 to {most} bots.")
+        message = f"entrants must be a list of 2 to {most} bots."
+        raise bad_field(("entrants",), message, f"Choose 2 to {most} in all.", min=2, max=most)
     for entrant in entrants:
         if isinstance(entrant, dict) and entrant.keys() - {"player", "name"}:
             raise bad_payload('An entrant is a bot\'s name, or {"player": bot, "name": a name}.')
@@ -78,11 +116,11 @@ def _check_size(setup: Setup) -> None:
     games = find_format(plan.format).games_planned(plan)
     if games > LIMITS["games"]:
         most = LIMITS["games"] * plan.deals // games
-        raise bad_payload(
-            f"That is {games:,} games, and a server plays {LIMITS['games']} at most. "
-            f"Choose {most} deals or fewer, or use `arena tournament`."
-        )
+        cause = f"That is {games:,} games, and a server plays {LIMITS['games']} at most."
+        fix = f"Choose {most} deals or fewer"
+        message = f"{cause} {fix}, or use `arena tournament`."
+        raise bad_field(("deals",), message, f"{cause} {fix}.", min=1, max=most)
     if not 0 < options["round_limit"] <= LIMITS["round_limit"]:
-        raise bad_payload(f"round_limit must be from 1 to {LIMITS['round_limit']} here.")
+        raise _bad_round_limit(f"round_limit must be from 1 to {LIMITS['round_limit']} here.")
     if 0 < setup.room_options["pace"] < LEAST_PACE:
         raise bad_payload(f"pace must be 0, or {LEAST_PACE} seconds or more.")

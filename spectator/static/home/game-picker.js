@@ -12,10 +12,11 @@ export const TABLE_SIZES = [2, 3, 4, 5, 6, 7, 8].map((value) => ({
 
 /**
  * Returns `field()` to choose a game, `options()` to set its options, and `read(data)` for both.
+ * `specsOf(game)` gives the options' specifications.
  */
-export function gamePicker({ games, default: first }, extraSpecs = []) {
+export function gamePicker({ games, default: first }, specsOf) {
   let game = games.find(({ id }) => id === first);
-  const specs = () => [...game.options, ...extraSpecs];
+  const specs = () => specsOf(game);
   const onchange = (event) => {
     game = games.find(({ id }) => id === event.target.value);
     refreshDialog();
@@ -23,8 +24,7 @@ export function gamePicker({ games, default: first }, extraSpecs = []) {
   const names = games.map(({ id, name }) => ({ value: id, text: name }));
   return {
     field: () => selectField("game", "Game", names, { value: first, hint: game.blurb, onchange }),
-    options: () =>
-      h("details", h("summary", "Options"), h(".stack", { key: game.id }, optionFields(specs()))),
+    options: () => h("details", h("summary", "Options"), h(".stack", optionFields(specs()))),
     read: (data) => ({ game: game.id, options: changedOptions(specs(), data) }),
   };
 }

@@ -3,6 +3,7 @@
 import { post, RequestError, sleep } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { errorMessage } from "../lib/notice.js";
+import { postOnce } from "../lib/unanswered.js";
 import { openDialog } from "../widgets/dialog.js";
 import { cardsField, textField } from "../widgets/fields.js";
 import { formDialog, RequestForm } from "../widgets/request-form.js";
@@ -18,7 +19,7 @@ let form = null;
 async function join(data) {
   const { code, name } = Object.fromEntries(data);
   try {
-    enter((await post("/api/rooms/join", { code, name })).room);
+    enter((await postOnce("/api/rooms/join", { code, name })).room);
   } catch (error) {
     if (error.code !== "already_started") throw error;
     await chooseSeat(code, name);

@@ -9,7 +9,7 @@ import { gamePicker, TABLE_SIZES } from "./game-picker.js";
 
 export async function newRoom(user) {
   const catalog = await get("/api/games");
-  const picker = gamePicker(catalog, catalog.room_options);
+  const picker = gamePicker(catalog, (game) => [...game.options, ...catalog.room_options]);
   const fields = () => [
     h(
       ".columns",

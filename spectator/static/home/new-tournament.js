@@ -12,11 +12,22 @@ import {
   stepper,
   textField,
 } from "../widgets/fields.js";
+import { numeric } from "../widgets/option-fields.js";
 import { formDialog } from "../widgets/request-form.js";
 import { gamePicker, TABLE_SIZES } from "./game-picker.js";
 
+/** Returns a game's options with the values and the range that they have in a tournament. */
+function tournamentSpecs({ options, tournament_options }, limits) {
+  const description = `The richest wins after this many rounds: 1 to ${limits.round_limit}.`;
+  return options.map((spec) => ({
+    ...spec,
+    default: tournament_options[spec.name] ?? spec.default,
+    ...(spec.name === "round_limit" && { description }),
+  }));
+}
+
 export async function newTournament() {
-  const [catalog, { bots }, { formats }] = await Promise.all([
+  const [catalog, { bots }, { formats, limits }] = await Promise.all([
     get("/api/games"),
     get("/api/bots"),
     get("/api/tournaments"),
@@ -26,12 +37,12 @@ export async function newTournament() {
     text: each.label,
     detail: each.description,
   }));
-  const picker = gamePicker(catalog);
+  const picker = gamePicker(catalog, (game) => tournamentSpecs(game, limits));
   const entrantRow = ({ name, blurb, is_llm }) =>
     h(
       ".row",
       h("span", h("strong", name), is_llm && " (language model)", h("small.hint", blurb)),
-      stepper(`entrant:${name}`, name),
+      stepper(`entrants:${name}`, name, limits.entrants),
     );
   const fields = () => [
     h(
@@ -54,12 +65,12 @@ export async function newTournament() {
     picker.options(),
   ];
   const create = async (data) => {
-    const copies = ({ name }) => Array(Number(data.get(`entrant:${name}`))).fill(name);
+    const copies = ({ name }) => Array(Number(data.get(`entrants:${name}`))).fill(name);
     const tournament = await postOnce("/api/tournaments", {
       name: data.get("name"),
       entrants: bots.flatMap(copies),
       format: data.get("format"),
-      deals: Number(data.get("deals")),
+      deals: numeric(data.get("deals")),
       table_size: Number(data.get("table_size")),
       pace: data.has("paced") ? 1 : 0,
       ...picker.read(data),

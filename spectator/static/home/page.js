@@ -6,8 +6,7 @@ import { label } from "../lib/format.js";
 import { attempt } from "../lib/notice.js";
 import { startPage } from "../lib/startup.js";
 import { STATUSES } from "../table/wording.js";
-import { textField } from "../widgets/fields.js";
-import { RequestForm } from "../widgets/request-form.js";
+import { accountPanel } from "./account.js";
 import { joinPanel } from "./join.js";
 import { newRoom } from "./new-room.js";
 import { newTournament } from "./new-tournament.js";
@@ -21,39 +20,15 @@ async function load() {
   draw();
 }
 
-const account = new RequestForm(async (data, route) => {
-  await post(route, Object.fromEntries(data));
+async function signedIn() {
   await load();
   byId("hosting").querySelector("button").focus();
-}, draw);
+}
 
 async function signOut() {
   await post("/api/sign-out");
   await load();
 }
-
-const signInPanel = () => [
-  h("h2", "Host a game"),
-  h("p.muted", "Hosting needs an account: a name and a password, no e-mail."),
-  account.view(
-    [
-      textField("username", "User name", {
-        required: true,
-        autocomplete: "username",
-        autocapitalize: "none",
-      }),
-      textField("password", "Password", {
-        required: true,
-        type: "password",
-        autocomplete: "current-password",
-      }),
-    ],
-    [
-      h("button", { value: "/api/sign-in" }, "Sign in"),
-      h("button", { value: "/api/accounts" }, "Create account"),
-    ],
-  ),
-];
 
 const hostPanel = () => [
   h("h2", "Host a game"),
@@ -98,7 +73,7 @@ function draw() {
     ],
   );
   render(byId("join"), joinPanel(user, draw));
-  render(byId("hosting"), user ? hostPanel() : signInPanel());
+  render(byId("hosting"), user ? hostPanel() : accountPanel(me.shortest_password, signedIn, draw));
   render(
     byId("own-lists"),
     listPanel("Your rooms", me.rooms.map(roomEntry)),

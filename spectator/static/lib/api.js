@@ -4,10 +4,15 @@ import { refusalText } from "./refusals.js";
 
 const READ_MS = 60_000;
 const WRITE_MS = 15_000;
+const RETRY_MS = 2000;
 
 /** A request that failed. `status` is 0 with no connection; `code` is the server's `error`. */
 export class RequestError extends Error {
   name = "RequestError";
+  /** The server's whole answer, if it refused. */
+  refusal = null;
+  /** How long to wait before asking again. */
+  retryMs = RETRY_MS;
 
   constructor(message, status, code) {
     super(message);
@@ -20,8 +25,11 @@ export class RequestError extends Error {
   }
 }
 
+/** Gets an "answered" event after each request that may have changed something. */
+export const writes = new EventTarget();
+
 /** Sends a request, and resolves to {answer, headers}. A refusal throws a RequestError. */
-export async function request(method, path, body, headers = {}) {
+export async function request(method, path, { body, headers, timeout = READ_MS } = {}) {
   let response;
   let text;
   try {
@@ -29,8 +37,7 @@ export async function request(method, path, body, headers = {}) {
       method,
       headers: body ? { ...headers, "Content-Type": "application/json" } : headers,
       body: body && JSON.stringify(body),
-      // A write whose answer is lost on the way would otherwise keep its button waiting for ever.
-      signal: AbortSignal.timeout(method === "GET" ? READ_MS : WRITE_MS),
+      signal: AbortSignal.timeout(timeout),
     });
     text = await response.text();
   } catch {
@@ -40,15 +47,30 @@ export async function request(method, path, body, headers = {}) {
   const answer = isJson && text ? JSON.parse(text) : text;
   if (response.ok) return { answer, headers: response.headers };
   const message = refusalText(answer) ?? `The server answered ${response.status}.`;
-  throw new RequestError(message, response.status, answer.error);
+  const error = new RequestError(message, response.status, answer.error);
+  if (answer.error) error.refusal = answer;
+  error.retryMs = response.headers.get("Retry-After") * 1000 || RETRY_MS;
+  throw error;
 }
 
-const answerTo = async (...call) => (await request(...call)).answer;
+/** Sends a request that may change something. It gives up soon, as a button is waiting for it. */
+export async function write(method, path, options) {
+  const sentAt = performance.now();
+  try {
+    return await request(method, path, { ...options, timeout: WRITE_MS });
+  } finally {
+    writes.dispatchEvent(new CustomEvent("answered", { detail: sentAt }));
+  }
+}
 
-export const get = (path) => answerTo("GET", path);
+const answerOf = async (reply) => (await reply).answer;
+
+export const get = (path) => answerOf(request("GET", path));
+/** Posts a question, which changes nothing. */
+export const ask = (path, body) => answerOf(request("POST", path, { body, timeout: WRITE_MS }));
 /** Posts what is safe to repeat. For what is not, there is `postOnce` in unanswered.js. */
-export const post = (path, body = {}) => answerTo("POST", path, body);
-export const patch = (path, body) => answerTo("PATCH", path, body);
-export const remove = (path) => answerTo("DELETE", path);
+export const post = (path, body = {}) => answerOf(write("POST", path, { body }));
+export const patch = (path, body) => answerOf(write("PATCH", path, { body }));
+export const remove = (path) => answerOf(write("DELETE", path));
 
 export const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));

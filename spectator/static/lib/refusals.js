@@ -12,10 +12,14 @@ const FIELD_LABELS = {
   up_to: "Amount",
 };
 
-/** Returns a refusal as one line: the fields at fault, the cause and the suggestion. */
-export function refusalText({ message, for_people }) {
+/**
+ * Returns a refusal as one line: the field at fault, the cause and the suggestion. `titleOf(field)`
+ * gives a form's own name for the field, if it has one.
+ */
+export function refusalText({ message, for_people }, titleOf) {
   if (!for_people) return message;
   const { field, cause, suggestion } = for_people;
-  const labels = field.map((name) => `${FIELD_LABELS[name] ?? label(name)}:`);
-  return [...labels, cause, suggestion].filter(Boolean).join(" ");
+  const title =
+    titleOf?.(field) || field.map((name) => FIELD_LABELS[name] ?? label(name)).join(", ");
+  return [title && `${title}:`, cause, suggestion].filter(Boolean).join(" ");
 }

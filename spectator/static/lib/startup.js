@@ -6,8 +6,6 @@ import { errorMessage, showConnection } from "./notice.js";
 import { applyTheme, currentTheme, themeNames } from "./themes.js";
 import { mentionUnanswered } from "./unanswered.js";
 
-const RETRY_MS = 2000;
-
 byId("theme").onclick = () => {
   const names = themeNames();
   applyTheme(names[(names.indexOf(currentTheme()) + 1) % names.length]);
@@ -29,7 +27,7 @@ export async function retryUntilAnswered(load) {
     } catch (error) {
       if (!error.transient) throw error;
       showConnection(false);
-      await sleep(RETRY_MS);
+      await sleep(error.retryMs);
     }
   }
 }

@@ -1,10 +1,10 @@
 // Keeps the id of each request that must not be done twice until it has an answer, across reloads.
 
-import { RequestError, request } from "./api.js";
+import { RequestError, write } from "./api.js";
 import { toast } from "./notice.js";
 import { stored } from "./storage.js";
 
-const UNSURE =
+export const UNSURE =
   "No answer came, so this may or may not have gone through. Press again: it cannot happen twice.";
 export const ALREADY_DONE = "That had already gone through. It was not done twice.";
 
@@ -17,8 +17,11 @@ function keep(name, attempt) {
   unanswered.set({ ...unanswered.get(), [name]: attempt });
 }
 
-/** Returns whether the last request of this name is still without an answer. */
-export const isUnanswered = (name) => Boolean(unanswered.get()[name]);
+/** Returns the `detail` of the request of this name, if it is still without an answer. */
+export const unansweredDetail = (name) => unanswered.get()[name]?.detail;
+
+/** Drops a request's id, once it is known to have gone through. */
+export const settle = (name) => keep(name, undefined);
 
 /**
  * Runs `send(id, earlier)`. If an earlier request of this `name` got no answer, `id` is its id and
@@ -30,11 +33,11 @@ export async function sendOnce(name, send, detail = true) {
   keep(name, { ...attempt, page: location.pathname });
   try {
     const answer = await send(attempt.id, earlier?.detail);
-    keep(name, undefined);
+    settle(name);
     return answer;
   } catch (error) {
     // Too many requests is an answer to this try, but says nothing of an earlier one.
-    if (error.status === 429 ? !earlier : !error.transient) keep(name, undefined);
+    if (error.status === 429 ? !earlier : !error.transient) settle(name);
     if (!error.transient || error.status === 429) throw error;
     throw Object.assign(new RequestError(UNSURE, error.status, error.code), { unsure: true });
   }
@@ -43,9 +46,9 @@ export async function sendOnce(name, send, detail = true) {
 /** Posts a request that makes something. Until it has an answer, another makes no second one. */
 export const postOnce = (path, body = {}) =>
   sendOnce(path, async (id) => {
-    const { answer, headers } = await request("POST", path, body, { "Idempotency-Key": id });
-    if (headers.has("Idempotent-Replayed")) toast(ALREADY_DONE);
-    return answer;
+    const reply = await write("POST", path, { body, headers: { "Idempotency-Key": id } });
+    if (reply.headers.has("Idempotent-Replayed")) toast(ALREADY_DONE);
+    return reply.answer;
   });
 
 /** Says, once, that the page was left or reloaded while a request had no answer. */

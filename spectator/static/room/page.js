@@ -55,10 +55,4 @@ startPage(async () => {
   const handlers = { snapshot: onSnapshot, room: onRoom, step: (step) => live.step(step) };
   const stream = new RoomEventStream(`${api}/events`, handlers);
   stream.open();
-  // A browser allows few streams to one server, so a watcher's hidden tab gives up its own.
-  document.addEventListener("visibilitychange", () => {
-    if (live?.room.status === "ended") return;
-    if (!document.hidden) stream.open();
-    else if (live && !live.seat) stream.close();
-  });
 });

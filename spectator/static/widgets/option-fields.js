@@ -44,8 +44,9 @@ export function optionFields(specs, values = {}) {
   return [first, flags, others].map((some) => some.length > 0 && h(".columns", some.map(draw)));
 }
 
-// Whatever is not plainly a number goes as it was typed, for the server to read or refuse.
-const numeric = (text) => (text.trim() && Number.isFinite(Number(text)) ? Number(text) : text);
+/** Reads a number. Anything else goes as it was typed, for the server to read or refuse. */
+export const numeric = (text) =>
+  text.trim() && Number.isFinite(Number(text)) ? Number(text) : text;
 
 function read({ name, kind }, data, before) {
   if (kind === "flag") return data.has(name);

@@ -3,7 +3,9 @@
 import { button, h } from "../lib/dom.js";
 import { errorMessage, toast } from "../lib/notice.js";
 import { holdUntil } from "../lib/presses.js";
+import { refusalText } from "../lib/refusals.js";
 import { closeDialog, openDialog, refreshDialog } from "./dialog.js";
+import { markFault, titlesIn } from "./faults.js";
 import { errorLine } from "./fields.js";
 
 /** A form that is sent once for one press, shows a refusal by its button, and keeps its text. */
@@ -29,13 +31,17 @@ export class RequestForm {
   }
 
   async #submit(event) {
+    const form = event.target;
+    let refusal = null;
     this.problem = "";
     try {
-      await this.send(new FormData(event.target), event.submitter?.value);
+      await this.send(new FormData(form), event.submitter?.value);
     } catch (error) {
-      this.problem = errorMessage(error);
+      ({ refusal } = error);
+      this.problem = refusal ? refusalText(refusal, titlesIn(form)) : errorMessage(error);
     }
     this.redraw();
+    markFault(form, refusal?.for_people?.field)?.focus();
   }
 }
 

@@ -3,15 +3,20 @@
 import { button, h } from "../../lib/dom.js";
 import { capitalize } from "../../lib/format.js";
 import { closeDialog } from "../../widgets/dialog.js";
+import { lackOf } from "./shortfall.js";
 
-// Opened only when there is a warning.
+// Opened only when money is lacking.
 const end_turn = {
   title: "Before you end your turn",
   hint: "You can go back and raise money first. What happens next cannot be undone.",
   fields: ({ seat }) => seat.warnings.map((text) => h("p", h("strong", `${capitalize(text)}.`))),
   danger: true,
   submit: "End my turn anyway",
-  otherButtons: () => button("Go back", closeDialog),
+  otherButtons: ({ seat }) => [
+    button("Go back", closeDialog),
+    lackOf(seat, "end_turn").some(({ ways }) => ways.length > 0) &&
+      button("Raise money", () => seat.raiseMoney("end_turn")),
+  ],
   payload: () => ({}),
 };
 

@@ -43,7 +43,7 @@ const add_to_corporation = {
   title: "Add deeds to a corporation",
   submit: "Add the deeds",
   fields: (form) => [
-    corpField(form, form.seat.chaired()),
+    corpField(form.seat.chaired()),
     myDeeds(form, "Deeds to move in"),
     checkField("issue_shares", "Take new shares for them", {
       checked: true,
@@ -58,7 +58,7 @@ const offer_property = {
   title: "Offer deeds to a corporation",
   submit: "Send the offer",
   fields: (form) => [
-    corpField(form, form.seat.othersCorps()),
+    corpField(form.seat.othersCorps()),
     myDeeds(form, "Deeds to offer"),
     moneyField("price", "Price", { hint: "Leave it empty to ask for their book value." }),
     cardsField("pay_with", "Paid in", [
@@ -82,7 +82,7 @@ const buy_shares = {
     const selling = form.table.corps().filter((each) => each.treasury_shares > 0);
     const hint =
       corp && `${count(corp.treasury_shares)} for sale at ${sharePrice(corp.value_per_share)}.`;
-    return [corpField(form, selling), countField("shares", "Shares", { required: true, hint })];
+    return [corpField(selling), countField("shares", "Shares", { required: true, hint })];
   },
   payload: (form) =>
     ifGiven(form.get("shares"), { corp: form.get("corp"), shares: form.get("shares") }),
@@ -92,7 +92,7 @@ const pay_dividend = {
   title: "Pay a dividend",
   submit: "Pay the dividend",
   fields: (form) => [
-    corpField(form, form.seat.chaired()),
+    corpField(form.seat.chaired()),
     moneyField("amount", "Amount", { required: true, hint: "Split among the holders by shares." }),
   ],
   payload: (form) =>
@@ -110,7 +110,7 @@ function policyForm(corpsOf, words) {
         detail,
       }));
       const value = options.find((option) => option.value !== now).value;
-      return [corpField(form, corpsOf(form)), cardsField("policy", "Rent", options, { value })];
+      return [corpField(corpsOf(form)), cardsField("policy", "Rent", options, { value })];
     },
     payload: (form) => ({ corp: form.get("corp"), policy: form.get("policy") }),
   };
@@ -124,7 +124,7 @@ const vote_chairman = {
     const solvent = form.table.solvent().map((player) => player.id);
     const value = chosenCorp(form)?.backing?.[form.seat.id] ?? form.seat.id;
     return [
-      corpField(form, held(form)),
+      corpField(held(form)),
       selectField("candidate", "Candidate", partyOptions(form.table, solvent), { value }),
     ];
   },

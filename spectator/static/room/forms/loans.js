@@ -8,16 +8,17 @@ import { actor, actorField, emptyNote, ifGiven } from "./shared-fields.js";
 
 const AUTOPAY = "Pays an instalment at the end of each turn. Without it, all falls due at the end.";
 
-function termFields(form) {
+/** Draws the term and autopay, which start as those of the loans to be `replaced`. */
+function termFields(form, replaced = []) {
   const terms = Object.entries(form.table.options.loan_rates).map(([turns, rate]) => ({
     value: turns,
     text: `${turns} turns`,
     detail: `${rate}% a turn`,
   }));
   return [
-    cardsField("term", "Term", terms),
+    cardsField("term", "Term", terms, { value: replaced[0]?.term.toString() }),
     checkField("autopay", "Autopay", {
-      checked: true,
+      checked: replaced.every((loan) => loan.autopay),
       hint: AUTOPAY,
     }),
   ];
@@ -43,7 +44,7 @@ function loanField(form) {
     detail: `${summary(loan)}, autopay ${loan.autopay ? "on" : "off"}`,
   }));
   if (options.length === 0) return emptyNote("You have no loans.");
-  return cardsField("loan", "Loan", options, { value: form.preset.loan });
+  return cardsField("loan", "Loan", options);
 }
 
 const chosenLoan = (form) => form.seat.loans().find((loan) => loan.id === form.get("loan"));
@@ -92,24 +93,24 @@ const refinance = {
     const byBorrower = groupBy(form.seat.loans(), (loan) => loan.borrower);
     const borrowers = [...byBorrower.keys()];
     if (borrowers.length === 0) return emptyNote("You have no loans.");
-    const borrower = byBorrower.has(form.get("borrower")) ? form.get("borrower") : borrowers[0];
+    const given = form.seat.loans().find(({ id }) => form.preset.loans?.includes(id))?.borrower;
+    const borrower = [form.get("borrower"), given, borrowers[0]].find((id) => byBorrower.has(id));
     const loans = byBorrower.get(borrower);
-    const owed = loans
-      .filter((loan) => form.all("loans").includes(loan.id))
-      .reduce((sum, loan) => sum + loan.balance, 0);
+    const replaced = loans.filter((loan) => form.all("loans").includes(loan.id));
+    const owed = replaced.reduce((sum, loan) => sum + loan.balance, 0);
     const names = borrowers.map((id) => ({ value: id, text: borrowerName(form, id) }));
     const boxes = loans.map((loan) =>
       checkField("loans", `${loan.id}: ${summary(loan)}`, { value: loan.id, checked: true }),
     );
     return [
-      borrowers.length > 1 && selectField("borrower", "Borrower", names),
+      borrowers.length > 1 && selectField("borrower", "Borrower", names, { value: borrower }),
       group("Loans to replace", h(".rows", boxes)),
       moneyField("amount", "New loan", {
         required: true,
         value: owed.toFixed(2),
         hint: `More than you owe is paid out; less is made up from cash. ${limit(form, borrower)}`,
       }),
-      termFields(form),
+      termFields(form, replaced),
     ];
   },
   payload: (form) => ifGiven(form.all("loans"), { loans: form.all("loans"), ...terms(form) }),

@@ -33,7 +33,7 @@ function levelsForm(most, words) {
           ".row",
           { key: tile.id },
           h("span", deedLabel(table, tile), h("small.hint", `Rent ${money(rent)}${cost}`)),
-          stepper(`levels:${tile.id}`, tile.name, most(table.levels(tile).length, level)),
+          stepper(`properties:${tile.id}`, tile.name, most(table.levels(tile).length, level)),
         );
       });
       return [
@@ -41,7 +41,7 @@ function levelsForm(most, words) {
         group("Buildings", rows.length ? h(".rows", rows) : emptyNote("None for this owner.")),
       ];
     },
-    payload: (form) => withActor(form, form.counts("levels")),
+    payload: (form) => withActor(form, form.counts("properties")),
   };
 }
 
@@ -63,7 +63,6 @@ const place_bid = {
   submit: "Place the bid",
   fields(form) {
     const { auction } = form.table.state;
-    if (!auction) return emptyNote("The auction has closed.");
     const high = auction.high_bidder
       ? `The high bid is ${money(auction.high_bid)}.`
       : "No bid yet.";
@@ -78,6 +77,7 @@ const place_bid = {
       }),
     ];
   },
+  preset: ({ amount, up_to }) => (up_to ? { how: "up_to", amount: up_to } : { amount }),
   payload: (form) => ifGiven(form.get("amount"), { [form.get("how")]: form.get("amount") }),
 };
 

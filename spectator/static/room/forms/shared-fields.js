@@ -14,7 +14,8 @@ export function actorField(form, title = "Acting for") {
     ...corps.map(corpOption),
   ];
   // The server's first example is for a corporation only if the player cannot do it themselves.
-  const value = form.preset.corp ?? form.seat.examples(form.type)[0]?.corp;
+  const given = Object.keys(form.preset).length > 0;
+  const value = given ? form.preset.corp : form.seat.examples(form.type)[0]?.corp;
   return selectField("corp", title, options, { value });
 }
 
@@ -26,15 +27,14 @@ const corpOption = (corp) => ({
   text: `${corp.ticker} (${money(corp.cash)} in treasury)`,
 });
 
-export const corpField = (form, corps) =>
-  selectField("corp", "Corporation", corps.map(corpOption), { value: form.preset.corp });
+export const corpField = (corps) => selectField("corp", "Corporation", corps.map(corpOption));
 
 export const partyOptions = (table, ids) => ids.map((id) => ({ value: id, text: table.name(id) }));
 
 export const emptyNote = (text) => h("p.muted", text);
 
 /** Draws a checkbox for each tile, with its book value. */
-export function deedsField(form, name, title, tiles, chosen = form.preset[name] ?? []) {
+export function deedsField(form, name, title, tiles, chosen = []) {
   const { table } = form;
   const boxes = tiles.map((tile) => {
     const value = table.state.deeds[tile.id]?.book_value ?? tile.price;

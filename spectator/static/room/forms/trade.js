@@ -2,10 +2,11 @@
 
 import { withoutBlanks } from "../../lib/collections.js";
 import { button, h } from "../../lib/dom.js";
-import { count, label, money } from "../../lib/format.js";
+import { count, label, list, money } from "../../lib/format.js";
 import { offerTerms } from "../../table/offer-terms.js";
 import { closeDialog } from "../../widgets/dialog.js";
 import {
+  cardsField,
   checkField,
   countField,
   moneyField,
@@ -20,6 +21,8 @@ import {
   ifGiven,
   partyOptions,
 } from "./shared-fields.js";
+
+const BUNDLE_PARTS = ["cash", "properties", "shares", "items", "new_shares_worth"];
 
 const rivals = (form) =>
   form.table
@@ -44,6 +47,17 @@ export function sideFields(form, side, title, id) {
           hint: `Holds ${count(held)}.`,
         }),
       );
+  const lost = [
+    ...(start.properties ?? [])
+      .filter((tile) => form.table.state.deeds[tile]?.owner !== id)
+      .map((tile) => form.table.tile(tile).name),
+    ...Object.keys(start.shares ?? {})
+      .filter((ticker) => !shares?.[ticker])
+      .map((ticker) => `${ticker} shares`),
+    ...Object.keys(start.items ?? {})
+      .filter((item) => !party.items?.[item])
+      .map(label),
+  ];
   return h(
     "fieldset.trade-side.stack",
     { key: `${side} ${id}` },
@@ -54,12 +68,19 @@ export function sideFields(form, side, title, id) {
     counted("items", party.items, label),
     party.ticker &&
       moneyField(`${side}-new`, "New shares worth", { value: start.new_shares_worth }),
+    otherParts(form, side).map(([name]) => emptyNote(`${label(name)}: as in the offer.`)),
+    lost.length > 0 && h("p.warning", `Left out, as this side does not hold it: ${list(lost)}.`),
   );
 }
+
+/** Returns the parts of the preset's bundle that have no control, such as a game's own assets. */
+const otherParts = (form, side) =>
+  Object.entries(form.preset[side] ?? {}).filter(([name]) => !BUNDLE_PARTS.includes(name));
 
 /** Reads `sideFields` into a bundle for the payload. */
 export const bundle = (form, side) =>
   withoutBlanks({
+    ...Object.fromEntries(otherParts(form, side)),
     cash: form.get(`${side}-cash`),
     properties: form.all(`${side}-deeds`),
     shares: form.counts(`${side}-shares`),
@@ -75,6 +96,17 @@ function intoField(form, to) {
   return selectField("into", "The deeds I give go to", options);
 }
 
+/** Draws the choice of who makes a counter to an offer that put deeds into the corporation. */
+function takerField(ticker) {
+  const options = [
+    { value: ticker, text: ticker, detail: "As offered. What you give comes from its treasury." },
+    { value: "", text: "Myself", detail: `You pay, and can add them to ${ticker} afterwards.` },
+  ];
+  return cardsField("corp", "The deeds I get go to", options);
+}
+
+const openOffer = (form, id) => form.table.state.offers.find((offer) => offer.id === id);
+
 const propose_trade = {
   title: (form) => (form.preset.counters ? "Make a counter-offer" : "Propose a trade"),
   submit: "Send the offer",
@@ -85,11 +117,14 @@ const propose_trade = {
       ? [preset.to]
       : [...rivals(form), ...tickers(form.seat.othersCorps())];
     const to = form.get("to");
+    const lapsed = preset.counters && !openOffer(form, preset.counters);
     return [
+      lapsed && h("p.warning", { role: "alert" }, "That offer has closed. This goes as a new one."),
       h(
         ".columns",
-        selectField("to", "Trade with", partyOptions(table, parties), { value: preset.to }),
+        selectField("to", "Trade with", partyOptions(table, parties)),
         !preset.counters && actorField(form),
+        preset.taker && takerField(preset.taker),
       ),
       h(
         ".columns",
@@ -97,40 +132,44 @@ const propose_trade = {
         sideFields(form, "get", "You get", to),
       ),
       intoField(form, to),
-      textField("message", "Message (optional)"),
+      table.options.table_talk && textField("message", "Message (optional)"),
     ];
   },
   payload(form) {
     const sides = withoutBlanks({ give: bundle(form, "give"), get: bundle(form, "get") });
-    const rest = ["to", "corp", "into", "counters", "message"].map((key) => [key, form.get(key)]);
+    const rest = ["to", "corp", "into", "message"].map((key) => [key, form.get(key)]);
     return ifGiven(sides, {
       give: {},
       get: {},
       ...sides,
-      ...withoutBlanks(Object.fromEntries(rest)),
+      ...withoutBlanks({
+        ...Object.fromEntries(rest),
+        counters: openOffer(form, form.preset.counters)?.id,
+      }),
     });
   },
 };
 
-const openOffer = (form) => form.table.state.offers.find(({ id }) => id === form.preset.offer);
-
+// `into` can name only the other side's corporation, so a counter keeps the deeds going to one's
+// own by being made for it.
 function counter(form, offer) {
-  const corp = offer.to === form.seat.id ? undefined : offer.to;
-  const preset = { counters: offer.id, to: offer.from, corp, give: offer.get, get: offer.give };
-  form.seat.open("propose_trade", preset);
+  form.seat.open("propose_trade", {
+    counters: offer.id,
+    to: offer.from,
+    corp: offer.into ?? (offer.to === form.seat.id ? undefined : offer.to),
+    give: offer.get,
+    get: offer.give,
+    taker: offer.into,
+  });
 }
 
 const accept_trade = {
   title: "An offer for you",
   submit: "Accept",
-  fields(form) {
-    const offer = openOffer(form);
-    return offer ? offerTerms(form.table, offer) : emptyNote("This offer has closed.");
-  },
-  payload: (form) => ifGiven(openOffer(form), { offer: form.preset.offer }),
+  fields: (form) => offerTerms(form.table, openOffer(form, form.preset.offer)),
+  payload: (form) => ({ offer: form.preset.offer }),
   otherButtons(form) {
-    const offer = openOffer(form);
-    if (!offer) return null;
+    const offer = openOffer(form, form.preset.offer);
     const decline = () => {
       closeDialog();
       form.seat.play("decline_trade", { offer: offer.id });
@@ -150,7 +189,7 @@ const send_money = {
   fields(form) {
     const parties = partyOptions(form.table, [...rivals(form), ...tickers(form.table.corps())]);
     return [
-      selectField("to", "To", parties, { value: form.preset.to }),
+      selectField("to", "To", parties),
       moneyField("amount", "Amount", {
         required: true,
         hint: `You have ${money(form.seat.player.cash)}.`,

@@ -14,6 +14,7 @@ import { promptFor } from "./prompts.js";
 import { Seat } from "./seat.js";
 import { talkBox } from "./talk-box.js";
 import { topBarButtons } from "./top-bar.js";
+import { TurnAlerts } from "./turn-alerts.js";
 
 const RECENT_STEPS = 150;
 const TOO_FAR_BEHIND = 12; // steps; beyond this the board jumps instead of walking
@@ -24,6 +25,7 @@ export class LiveTable {
   #queue = [];
   #playingQueue = false;
   #historyTimer = 0;
+  #alerts = new TurnAlerts();
   clocks = new Clocks();
   /** What the seat is asked, as of the last time that its state matched the table's. */
   prompt = null;
@@ -52,6 +54,8 @@ export class LiveTable {
       tileButtons: (id) => this.seat && chooseTileButton(this.seat, id),
     });
     setInterval(() => this.room.status === "playing" && this.view.drawControls(), 1000);
+    // A hidden tab's animation may never finish, and the steps behind it would wait.
+    document.addEventListener("visibilitychange", () => this.view.show());
     this.update(this.room);
     this.#refreshHistory(0);
   }
@@ -84,8 +88,9 @@ export class LiveTable {
     this.#playingQueue = true;
     while (this.#queue.length > 0) {
       const behind = this.#queue.length;
-      const steps = this.#queue.splice(0, behind > TOO_FAR_BEHIND ? behind : 1);
-      if (steps.length === 1) await this.view.animate(steps[0], 1 + (behind - 1) / 2);
+      const jump = behind > TOO_FAR_BEHIND || document.hidden;
+      const steps = this.#queue.splice(0, jump ? behind : 1);
+      if (!jump) await this.view.animate(steps[0], 1 + (behind - 1) / 2);
       for (const step of steps) {
         this.table.advance(step);
         this.clocks.set(step.clocks);
@@ -116,9 +121,17 @@ export class LiveTable {
 
   #seatChanged() {
     const { seat, room } = this;
-    if (seat?.current) this.prompt = promptFor(seat);
+    if (seat?.current) {
+      this.prompt = promptFor(seat);
+      seat.buttonsDrawn();
+    }
     const mine = this.prompt && room.status === "playing";
     setTitle(mine && "● Your turn", room.status === "paused" && "Paused", room.name);
+    if (!mine) this.#alerts.update(null);
+    else if (seat.current) {
+      const awaited = `${this.table.state.turn.number} ${seat.state.status}`;
+      this.#alerts.update(awaited, room, this.prompt.text);
+    }
     this.view.drawControls();
     refreshDialog();
   }

@@ -3,7 +3,6 @@
 import { label, money } from "../../lib/format.js";
 import { voteText } from "../../table/wording.js";
 import { isCustomAction } from "../forms/catalog.js";
-import { showMoves } from "./move-buttons.js";
 
 const FEW_OPTIONS = 4;
 
@@ -100,7 +99,7 @@ function turnPrompt(seat) {
     };
   }
   if (table.claimsOn(seat.id).length > 0) {
-    const raise = ["Raise money", () => showMoves(seat)];
+    const raise = ["Raise money", () => seat.raiseMoney("end_turn")];
     return { text: "You owe more than you have in cash.", moves: [raise, ...onward] };
   }
   return { text: "Do any business, or pass the dice.", moves: onward };

@@ -1,10 +1,16 @@
 // The viewer's own seat in a game in progress.
 
-import { get, post, sleep } from "../../lib/api.js";
+import { ask, get, RequestError, sleep } from "../../lib/api.js";
 import { attempt, errorMessage } from "../../lib/notice.js";
+import { settlingMs } from "../../lib/presses.js";
 import { retryUntilAnswered } from "../../lib/startup.js";
+import { settle } from "../../lib/unanswered.js";
 import { openActionForm } from "../forms/action-form.js";
 import { formFor } from "../forms/catalog.js";
+import { showRaiseMoney } from "../forms/raise-money.js";
+import { lackOf } from "../forms/shortfall.js";
+import { sendMove, tooLate } from "./send-move.js";
+import { situationOf, subjectOf, turnSubject } from "./subjects.js";
 
 // Always open to a solvent player, so the server does not list them.
 const UNLISTED = ["set_orders", "resign"];
@@ -14,7 +20,10 @@ const PAID_BY_BUTTON = ["buy_property", "pay_jail_fine"];
 
 const IDLE_PAUSE_MS = 200; // keeps a seat at a fast table within its rate limit
 
-const freshId = () => crypto.getRandomValues(new Uint32Array(3)).join("-");
+const STEP_WAIT_MS = 1500; // for the step that shows whether a move with no answer was made
+
+const MAYBE_MADE =
+  "No answer came, so that move may or may not have been made. The table will show which.";
 
 /** Fetches the seat's state, tells which moves are legal, and previews and sends them. */
 export class Seat {
@@ -24,6 +33,9 @@ export class Seat {
   paidMovePreview = null;
   #busy = false;
   #asking = false;
+  #situation = null; // that the move buttons were drawn for
+  #settling = 0;
+  #movedAt = 0; // the version that the seat's last move made
   #status = null;
   #statusSeen = null;
 
@@ -45,9 +57,26 @@ export class Seat {
     return this.state?.state_version === this.table.state.version;
   }
 
-  /** Whether a move may be sent now. */
+  /** Whether the move buttons may be pressed. A rival's talk or business leaves them so. */
   get ready() {
-    return this.current && !this.#busy;
+    const { state } = this.table;
+    if (this.#busy || this.#settling || state.version < this.#movedAt) return false;
+    return this.#situation === situationOf(state, this.id);
+  }
+
+  /** Notes that the buttons are being drawn afresh. New ones ignore a press meant for the old. */
+  buttonsDrawn() {
+    const situation = situationOf(this.table.state, this.id);
+    if (situation !== this.#situation) this.#settle();
+    this.#situation = situation;
+  }
+
+  #settle() {
+    clearTimeout(this.#settling);
+    this.#settling = setTimeout(() => {
+      this.#settling = 0;
+      this.onChange();
+    }, settlingMs());
   }
 
   legalTypes() {
@@ -92,26 +121,71 @@ export class Seat {
   }
 
   /** Dry-runs an action. Resolves to {dry_run} or {refusal}. */
-  preview = (type, payload) => post(`${this.api}/previews`, { type, payload });
+  preview = (type, payload) => ask(`${this.api}/previews`, { type, payload });
 
-  /** Sends an action. Throws a RequestError if it is refused. */
-  async act(type, payload) {
-    const body = { type, payload, action_id: freshId(), detail: "full" };
-    await this.#adopt((await post(`${this.api}/actions`, body)).state);
+  /** Returns the name under which a move's action_id is kept until it has an answer. */
+  requestName = (type, subject, more) => JSON.stringify([this.api, type, subject?.key, more]);
+
+  /**
+   * Sends an action, and throws a RequestError unless it is made. `name` is from `requestName`, and
+   * `subject` is what the action was about when the player chose it.
+   */
+  async act(type, payload, { name, subject }) {
+    const { warnings } = this;
+    const check = async () => {
+      const { state } = await get(this.api);
+      const now = subjectOf(state, type, payload) ?? turnSubject(state);
+      if (now.key !== subject.key) throw tooLate(subject.gone);
+      if (type !== "end_turn") return state.version;
+      await this.#adopt(await get(`${this.api}/state`));
+      if (this.warnings.every((each) => warnings.includes(each))) return state.version;
+      throw tooLate("There is a new warning.");
+    };
+    const version = Math.min(this.table.state.version, this.state?.state_version ?? 0);
+    const shown = subject && !subject.named ? { version, check } : null;
+    const state = await sendMove(this.api, name, { type, payload }, shown);
+    this.#movedAt = Math.max(this.#movedAt, state.state_version);
+    await this.#adopt(state);
   }
 
-  /** Sends a move from a single button. Ending a turn against a warning asks first. */
+  /** Sends a move from a single button. Ending a turn while money is owed asks first. */
   async play(type, payload = {}) {
     if (this.#busy) return;
-    if (type === "end_turn" && this.state.warnings) return this.open(type);
+    if (type === "end_turn" && lackOf(this, type).length > 0) return this.open(type);
+    const { state } = this.table;
+    const { version } = state;
+    const subject = subjectOf(state, type, payload) ?? turnSubject(state);
+    const name = this.requestName(type, subject, payload);
     this.#busy = true;
-    await attempt(() => this.act(type, payload));
+    this.onChange();
+    await attempt(async () => {
+      try {
+        await this.act(type, payload, { name, subject });
+      } catch (error) {
+        if (!error.unsure) throw error;
+        // "Press again" would be bad advice, as the button may by now stand for the next move.
+        await sleep(STEP_WAIT_MS);
+        if (!this.#hasMade(type, version)) throw new RequestError(MAYBE_MADE, error.status);
+        settle(name);
+      }
+    });
     this.#busy = false;
+    this.#settle();
     this.onChange();
   }
 
-  /** Opens an action's form. `preset` has starting values for its fields. */
-  open(type, preset) {
-    openActionForm(this, type, formFor(this.table, type), preset);
+  #hasMade = (type, after) =>
+    this.table.steps.some(
+      (step) => step.version > after && step.seat === this.id && step.type === type,
+    );
+
+  /** Opens an action's form, filled in from the payload `preset`. See `openActionForm`. */
+  open(type, preset, raising) {
+    openActionForm(this, type, formFor(this.table, type), preset, raising);
+  }
+
+  /** Opens the ways to raise what the seat lacks for the move `purpose`, such as "end_turn". */
+  raiseMoney(purpose) {
+    showRaiseMoney(this, purpose);
   }
 }

@@ -7,12 +7,14 @@ import { copyField } from "../../widgets/copy-field.js";
 import { openDialog } from "../../widgets/dialog.js";
 import { showRules } from "../rules-dialog.js";
 import { confirmEnd, hostControls } from "./host-controls.js";
+import { turnAlertsField } from "./turn-alerts.js";
 
 async function showRoom(live) {
   const { watch_url } = await get(live.api);
   openDialog(live.room.name, () => {
     const { room, api } = live;
     return [
+      room.you.seat && room.status !== "ended" && turnAlertsField(),
       room.you.host && room.status !== "ended" && hostControls(live),
       copyField("Watch link", watch_url),
       room.code && room.status !== "ended" && copyField("Code, to get a lost seat back", room.code),

@@ -5,10 +5,12 @@ import { button, byId, h, render } from "../../lib/dom.js";
 import { plural } from "../../lib/format.js";
 import { attempt } from "../../lib/notice.js";
 import { setTitle } from "../../lib/startup.js";
+import { postOnce } from "../../lib/unanswered.js";
 import { aiBadge } from "../../table/labels.js";
 import { copyField } from "../../widgets/copy-field.js";
 import { cardsField, textField } from "../../widgets/fields.js";
 import { formDialog } from "../../widgets/request-form.js";
+import { turnAlertsField } from "../live/turn-alerts.js";
 import { editOptions } from "../options-dialog.js";
 import { showRules } from "../rules-dialog.js";
 import { connectGuide } from "./connect-guide.js";
@@ -87,6 +89,7 @@ export class Lobby {
             this.#startButton(),
           ]
         : h("p.muted", "Waiting for the host to start."),
+      room.you.seat && turnAlertsField(),
     ];
   }
 
@@ -168,7 +171,7 @@ export class Lobby {
       textField("name", "Name (optional)"),
     ];
     const add = (data) =>
-      post(`${this.api}/bots`, { bot: data.get("bot"), name: data.get("name").trim() || null });
+      postOnce(`${this.api}/bots`, { bot: data.get("bot"), name: data.get("name").trim() || null });
     formDialog("Add a bot", fields, "Add bot", add, { wide: true });
   }
 }
