@@ -1,7 +1,7 @@
 """Net worth and win probability by round, worked out from the steps when somebody asks."""
 
 import asyncio
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import anyio.to_thread
 
@@ -15,10 +15,10 @@ from arena.rooms.persistence.journal import STEPS_PER_READ, Journal
 MAX_ROUNDS = 2000  # with a point each. A longer game has one for every second round, and so on
 
 
-@dataclass(frozen=True, slots=True)
-class _Progress:
-    """How far a chart has read: the public state there, and the points up to it."""
+class _Progress(NamedTuple):
+    """How far a chart has read, the public state there, and the points up to it."""
 
+    version: int
     public: Json
     points: list[Json]
 
@@ -34,7 +34,7 @@ class Chart:
     ) -> None:
         self._definition, self._options = definition, options
         self._long_reads = long_reads
-        self._progress = _Progress(start, [])
+        self._progress = _Progress(0, start, [])
         self._newest: Json = {}  # the point for the last step that was read
         self._lock = asyncio.Lock()
 
@@ -42,32 +42,33 @@ class Chart:
         """Return a point for the start of each round, and one for the version `through`."""
         stride = 1 << ((rounds - 1) // MAX_ROUNDS).bit_length()
         async with self._lock:
-            while (read := self._progress.public["version"]) < through or not self._progress.points:
+            while (read := self._progress.version) < through or not self._progress.points:
                 async with self._long_reads:
                     steps = await journal.steps(read, STEPS_PER_READ)
                     self._progress = await anyio.to_thread.run_sync(self._advanced, steps, stride)
                 if not steps:  # the game has just begun, or the room has been deleted
                     break
-            public, points = self._progress.public, self._progress.points
-            if points[-1]["version"] == public["version"]:
+            read, public, points = self._progress
+            if points[-1]["version"] == read:
                 return points
-            if self._newest.get("version") != public["version"]:
+            if self._newest.get("version") != read:
                 async with self._long_reads:
-                    self._newest = await anyio.to_thread.run_sync(self._point, public)
+                    self._newest = await anyio.to_thread.run_sync(self._point, read, public)
             return [*points, self._newest]
 
     def _advanced(self, steps: list[Json], stride: int) -> _Progress:
-        public, known = self._progress.public, self._progress.points
-        points = [p for p in known or [self._point(public)] if (p["round"] - 1) % stride == 0]
+        read, public, known = self._progress
+        points = [p for p in known or [self._point(read, public)] if (p["round"] - 1) % stride == 0]
         for step in steps:
+            read = step["version"]
             before, public = public["round"], apply_changes(public, step["changes"])
             if public["round"] != before and (public["round"] - 1) % stride == 0:
-                points.append(self._point(public))
-        return _Progress(public, points)
+                points.append(self._point(read, public))
+        return _Progress(read, public, points)
 
-    def _point(self, public: Json) -> Json:
+    def _point(self, version: int, public: Json) -> Json:
         return {
-            "version": public["version"],
+            "version": version,
             "round": public["round"],
             "net_worth": {player["id"]: player["net_worth"] for player in public["players"]},
             "win": {seat: round(chance, 4) for seat, chance in self._chances(public).items()},

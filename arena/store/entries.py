@@ -106,6 +106,10 @@ def steps_after(db: Connection, room_id: str, version: int, count: int) -> Seque
     return db.scalars(query.order_by(col(Entry.version)).limit(count)).all()
 
 
+def delete_before(db: Connection, room_id: str, revision: int) -> None:
+    db.execute(delete(Entry).where(col(Entry.room_id) == room_id, col(Entry.revision) < revision))
+
+
 def revision_of(db: Connection, room_id: str, receipt: str) -> int | None:
     """Return the revision that was written with that receipt, if one was."""
     mine = col(Entry.room_id) == room_id

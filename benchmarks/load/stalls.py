@@ -102,7 +102,7 @@ async def huge_texts(folder: Path) -> Json:
 
 
 async def long_game(folder: Path) -> Json:
-    """Open one 1,000-round game in every way, many times at once, on a server just started."""
+    """Open one 1,000-round game in every way, many times at once, and then delete it."""
     with arena(folder / "arena.db", limited=True) as server:
         host = await host_on(server)
         async with bystander(server) as playing:
@@ -121,7 +121,10 @@ async def long_game(folder: Path) -> Json:
                 gets = (_get(server, path + end, enough) for _ in range(watchers))
                 found["each answer, KB"] = (await asyncio.gather(*gets))[0].size / 1000
             figures |= _prefixed(label, found)
-    return figures
+        host = await LightClient.open(server.port, host.token)
+        async with bystander(server) as found:
+            found["status"] = (await host.request("DELETE", path)).status
+    return figures | _prefixed("deleting it", found)
 
 
 async def finished_games(folder: Path) -> Json:

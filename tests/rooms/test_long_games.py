@@ -10,8 +10,11 @@ import pytest
 from arena.records.reading import parse_record
 from arena.rooms import chart, registry
 from arena.rooms.api import event_stream, host, long_answers, watching
+from arena.rooms.persistence import database
 from arena.rooms.persistence.journal import STEPS_PER_READ
 from arena.rooms.persistence.packed_steps import STEPS_PER_PACK, PackedSteps
+from arena.store import entries, listings
+from arena.store.errors import StorageError
 from tests.rooms.helpers import HOST, WATCHER, downloaded_record, refused, running, waiting_room
 
 pytestmark = pytest.mark.anyio
@@ -108,6 +111,27 @@ async def test_a_room_that_is_deleted_midway_gives_no_short_record(played):
     await rooms.delete(room.id)
     with refused("not_found"):
         await anext(pieces)
+
+
+async def test_a_long_room_is_deleted_in_pieces_and_survives_a_failure_among_them(
+    played, monkeypatch
+):
+    def fail(*_):
+        raise StorageError
+
+    rooms, _ = played
+    room = await long_game(rooms)
+    monkeypatch.setattr(database, "DELETED_AT_ONCE", 20)
+    with monkeypatch.context() as patch, refused("busy"):
+        patch.setattr(listings, "delete_room", fail)
+        await rooms.delete(room.id)
+    left = await rooms.store.run(entries.latest, room.id, 1000)
+    assert database.READ_BACK <= len(left) <= database.READ_BACK + 21 < room.state.revision
+    assert (await database.DatabaseJournal(room.journal.storage, room.id).read_latest(None)).game
+    with refused("not_found"):
+        await watching.steps(room, WATCHER, 0, 5)
+    await rooms.delete(room.id)
+    assert await rooms.store.run(entries.latest, room.id, 1000) == []
 
 
 async def test_the_chart_of_a_very_long_game_is_thinned(played, monkeypatch):

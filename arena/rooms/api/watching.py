@@ -179,7 +179,7 @@ async def read_steps(room: Room, after: int, count: int) -> list[Json]:
                 await asyncio.sleep(0)  # a journal in memory never waits, and others must run
                 found += await room.journal.steps(done, min(STEPS_PER_READ, through - done))
     if len(found) < through - after:
-        raise ActionError("not_found", "The room has been deleted.")
+        raise ActionError("not_found", "The room's moves have been deleted.")
     return found
 
 
@@ -203,8 +203,8 @@ async def history(room: Room) -> list[Json]:
         start = (await room.journal.header(room.state))["start"]
         options = room.state.metadata.game_options
         room.chart = room.chart or Chart(room.definition, options, start, room.context.long_reads)
-    public = room.state.public_state() or {}
-    return await room.chart.points(room.journal, public["version"], public["round"])
+    rounds = (room.state.public_state() or {})["round"]
+    return await room.chart.points(room.journal, room.state.version, rounds)
 
 
 async def record_ends(room: Room) -> tuple[Json, Json]:

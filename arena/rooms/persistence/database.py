@@ -40,6 +40,7 @@ MAX_RACES = 25  # lost in a row to other servers, before a caller is told to try
 ENTRY_FORMAT = 1
 WHOLE_EVERY = 50  # entries
 READ_BACK = 2 * WHOLE_EVERY  # entries: a whole one, and the seats' recent log
+DELETED_AT_ONCE = 500  # entries
 
 _METADATA, _CLOCKS = TypeAdapter(RoomMetadata), TypeAdapter(Clocks)
 
@@ -146,6 +147,10 @@ class DatabaseJournal(Journal):
         await asyncio.shield(self.storage.spawn(self._delete(room)))
 
     async def _delete(self, room: JournalOwner) -> None:
+        # A long game's past goes first, in pieces, or every room would wait for the database.
+        # If that is cut short, the room still opens and can be deleted again.
+        for before in range(DELETED_AT_ONCE, room.state.revision - READ_BACK, DELETED_AT_ONCE):
+            await self.storage.store.run(entries.delete_before, self._id, before)
         async with self._lock:
             self.may_be_behind = True  # a failure may be only of the answer
             for _ in range(MAX_RACES):
@@ -264,7 +269,8 @@ class DatabaseJournal(Journal):
                 found += orjson.loads(text)
                 if found[-1]["version"] >= after + count:
                     break
-        return [step for step in found if step["version"] > after][:count]
+        found = [step for step in found if step["version"] > after][:count]
+        return found if found and found[0]["version"] == after + 1 else []  # or they are deleted
 
 
 def _entry_state(transaction: RoomTransaction) -> Json:
