@@ -42,7 +42,7 @@ class Problem:
     fix: str
 
     def __str__(self) -> str:
-        return one_line(f"{self.file}:{self.line}: {self.cause} {self.fix}")
+        return one_line(f"{self.file}:{self.line}: {self.cause} {self.fix}".rstrip())
 
 
 @dataclass(frozen=True, slots=True)

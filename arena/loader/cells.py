@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 from typing import Final
 
 from arena.engine.errors import quoted
@@ -15,6 +16,8 @@ _NUMBER: Final = re.compile(
     r"(?P<whole>\d*|[1-9]\d{0,2}(?P<mark>[,.' ])\d{3}(?:(?P=mark)\d{3})*)"
     r"(?:(?!(?P=mark))[.,](?P<part>\d{1,2}|\d\d00+))?"
 )
+_SIGN: Final = r"(?:USD|EUR|GBP|[$£¥\u20a0-\u20bf])"
+_CURRENCY: Final = re.compile(rf"^(?:US\$|{_SIGN})\s*|\s*{_SIGN}$")
 
 
 class BadCell(ValueError):
@@ -33,9 +36,24 @@ def keyword(text: str) -> str:
     return re.sub(r"[\s_-]+", "_", unicodedata.normalize("NFKC", text).strip().lower())
 
 
+@lru_cache(maxsize=4096)
+def squeezed(text: str) -> str:
+    """Return only a text's letters and digits, to compare it however it is spaced or cased."""
+    return "".join(filter(str.isalnum, text[:200].casefold()))
+
+
+def is_blank(cell: str) -> bool:
+    """Return whether a cell is empty, or holds what people and programs write for nothing."""
+    return cell.strip("$€£ -\u2013\u2014").lower() in ("", "none", "null", "nan", "n/a", "[]")
+
+
+def is_zero(cell: str) -> bool:
+    return bool(re.fullmatch(r"\W{0,4}0[0.,]*\W{0,4}", cell))
+
+
 def money(cell: str) -> int:
     """Return the cents in 1200, $1,200, 1 200, 1.200,50 and the like, or raise BadCell."""
-    text = re.sub(r"^(US\$|USD|[$€£])\s*|\s*(USD|[$€£])$", "", cell.strip()).replace("\u2019", "'")
+    text = _CURRENCY.sub("", cell.strip()).replace("\u2019", "'")
     if re.fullmatch(r"\d([.,]\d+)?E\+\d\d", text):  # a spreadsheet's scientific format
         text = f"{float(text.replace(',', '.')):.2f}"
     match = _NUMBER.fullmatch(text) if 0 < len(text) < 30 else None

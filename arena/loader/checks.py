@@ -1,17 +1,23 @@
 """Checks that a game's parts fit one another and the kinds that its rules register."""
 
+import re
 from dataclasses import replace
 
 from arena.engine.base.rent import rent_by_count, street_rent
-from arena.engine.errors import ActionError, SetupError, did_you_mean, quoted
+from arena.engine.errors import ActionError, SetupError, closest, did_you_mean, quoted
 from arena.engine.model.chance import Chance
 from arena.engine.model.definition import Card, Definition, Tile
 from arena.engine.model.messages import told_to_authors
+from arena.engine.model.money import usd
 from arena.engine.payloads import read_object
 from arena.engine.registry.rules import Rules
 from arena.engine.setup import empty_table, register_modules
 from arena.files.problems import FileLine
 from arena.files.toml_tables import TomlTable
+from arena.loader.board.columns import report_absent
+from arena.loader.board.reading import DraftBoard
+from arena.loader.board.rows import Row
+from arena.loader.board.vocabulary import kind_meant
 from arena.loader.draft import DraftGame
 from arena.loader.plugins import report_crash
 
@@ -26,14 +32,20 @@ def check_draft(draft: DraftGame) -> None:
     for tile, row in zip(definition.tiles, draft.rows, strict=True):
         if tile.kind in rules.tile_types:
             if not row.has_bad_cell:
-                _check_figures(tile, rules, row.place)
+                _check_figures(tile, rules, row, draft.board)
         elif tile.kind and complete and draft.decks_read:
-            hint = did_you_mean(tile.kind, rules.tile_types)
-            row.place.report(f"Unknown kind {quoted(tile.kind)}.", hint)
+            row.place.report(f"Unknown kind {quoted(tile.kind)}.", _kind_hint(tile.kind, rules))
     _check_ladder(draft, rules, complete)
     _check_decks(draft, rules, complete)
     if complete and rules.next_tile is None:
         _check_loops(draft, rules)
+
+
+def _kind_hint(kind: str, rules: Rules) -> str:
+    if meant := kind_meant(kind, rules.tile_types) or closest(kind, rules.tile_types):
+        return f"Did you mean {meant}?"
+    deck = f"If it draws cards, add a deck to decks.toml, with cards headed [{kind[:64]}.CARD-ID]."
+    return f"{did_you_mean(kind, rules.tile_types)} {deck}"
 
 
 def _check_ids(draft: DraftGame) -> None:
@@ -116,7 +128,14 @@ def _rules(draft: DraftGame, definition: Definition) -> tuple[Rules, bool]:
         return register_modules(replace(bare, plugins=(), ladder=(), junctions=()), {}), False
 
 
-def _check_figures(tile: Tile, rules: Rules, place: FileLine) -> None:
+def _check_figures(tile: Tile, rules: Rules, row: Row, board: DraftBoard) -> None:
+    def lacks(column: str, cause: str, fix: str) -> None:
+        if board.columns is None or column in row.cells:
+            place.report(cause, fix)
+        else:
+            report_absent(board.columns, column)
+
+    place = row.place
     rent = rules.tile_types[tile.kind].rent
     if rent is None:
         if tile.price:
@@ -124,16 +143,17 @@ def _check_figures(tile: Tile, rules: Rules, place: FileLine) -> None:
         is_start = tile is rules.board.start
         needs_amount = tile.kind == "tax" or (tile.kind == "go" and not is_start)
         if needs_amount and not tile.amounts and not tile.percent:
-            place.report(f"A {tile.kind} tile needs an amount.", "Fill in its amount.")
+            lacks("amount", f"A {tile.kind} tile needs an amount.", "Fill in its amount.")
         elif tile.kind == "go" and not tile.amounts and not rules.values["salary"]:
-            place.report("The start pays no salary.", "Fill in its amount; 0 if you mean none.")
+            fix = "Fill in its amount (0 for none), or set salary under [options] in game.toml."
+            place.report("The start pays no salary.", fix)
         return
     if not tile.price:
-        place.report(f"A {tile.kind} tile needs a price.", "Give it one above 0.")
+        lacks("price", f"A {tile.kind} tile needs a price.", "Give it one above 0.")
     steps = rules.board.ladder[tile.index]
     if not tile.building_cost and any(rung.cost is None for rung in steps):
         fix = "Fill in its building_cost, or give the building a cost in game.toml."
-        place.report(f"Building on {tile.id} has no cost.", fix)
+        lacks("building_cost", f"Building on {tile.id} has no cost.", fix)
     tiers = rules.board.tier(tile, len(steps))
     by_count = rent is rent_by_count or tile.kind == "utility"
     needed = tiers + (max(1, len(rules.board.group[tile.index])) if by_count else 1)
@@ -141,7 +161,9 @@ def _check_figures(tile: Tile, rules: Rules, place: FileLine) -> None:
         meaning = "one for each number held of its group" if by_count else "one for the bare deed"
         cause = f"Too few rent tiers: {tile.id} has {len(tile.rents)} and needs {needed}."
         more = f" and {tiers} for its buildings" if tiers else ""
-        place.report(cause, f"Give {meaning}{more}, separated by |.")
+        if len(tile.rents) == 1 and re.search(r"\d[, ]\d", row.text("rents")):
+            cause += f" {quoted(row.text('rents'))} is read as one amount, {usd(tile.rents[0])}."
+        lacks("rents", cause, f"Give {meaning}{more}, separated by |.")
 
 
 def _check_ladder(draft: DraftGame, rules: Rules, complete: bool) -> None:
@@ -213,7 +235,8 @@ def _card_problems(card: Card, source: TomlTable, rules: Rules) -> list[tuple[st
 def _check_loops(draft: DraftGame, rules: Rules) -> None:
     board, game = rules.board, rules.definition
     settings = draft.source.settings_for("entrances")
-    listed = settings.list_of("entrances", str, "a list of tile ids")
+    written = settings.list_of("entrances", str, "a list of tile ids")
+    listed = map(draft.board.id_meant, dict.fromkeys(written))
     entrances = [i for i in listed if _is_tile(draft, i, settings.at("entrances"), "An entrance")]
     waiting = [board.by_id[tile_id].loop for tile_id in (*game.anchors.values(), *entrances)]
     reached = set()

@@ -1,16 +1,20 @@
 """Turns a game's files into a definition, remembering the line that each part came from."""
 
-from dataclasses import dataclass, fields
+from contextlib import suppress
+from dataclasses import dataclass, fields, replace
+from functools import partial
 from typing import Final
 
 from arena.engine.errors import did_you_mean, quoted
-from arena.engine.model.definition import Card, Definition, Rung
+from arena.engine.model.definition import Card, Definition, Rung, Tile
 from arena.engine.model.money import cents
+from arena.engine.setup import register_modules
 from arena.files.problems import FileLine
 from arena.files.toml_tables import TomlTable, read_toml
 from arena.loader import limits
-from arena.loader.board_csv import COLUMNS, Row, read_board
-from arena.loader.cells import ID, ID_RULE
+from arena.loader.board.reading import DraftBoard, read_board
+from arena.loader.board.rows import Row
+from arena.loader.cells import ID, ID_RULE, keyword
 from arena.loader.extends import GameSource
 from arena.loader.plugins import find_plugin, load_plugin
 
@@ -26,7 +30,7 @@ class DraftGame:
 
     definition: Definition
     source: GameSource
-    rows: list[Row]  # empty if the board could not be read
+    board: DraftBoard
     rungs: list[TomlTable]
     decks: dict[str, FileLine]
     cards: dict[str, dict[str, TomlTable]]
@@ -34,12 +38,14 @@ class DraftGame:
     decks_read: bool
     code_loaded: bool
 
+    @property
+    def rows(self) -> list[Row]:
+        return self.board.rows
+
 
 def make_draft(source: GameSource) -> DraftGame:
     """Build a definition from a game's files, reporting bad values and going on without them."""
     own = source.own
-    rows = _rows(source)
-    tiles = tuple(row.tile(index) for index, row in enumerate(rows))
     rungs = source.settings_for("buildings").tables("buildings")
     if len(rungs) > limits.MAX_BUILDINGS:
         cause = f"There are {len(rungs):,} kinds of building."
@@ -47,69 +53,53 @@ def make_draft(source: GameSource) -> DraftGame:
         rungs = []
     ladder = tuple(map(_rung, rungs))
     decks: dict[str, FileLine] = {}
-    cards, decks_read = _cards(source, {tile.kind for tile in tiles}, decks)
+    cards, decks_read = _cards(source, decks)
     options = _options(source)
     code = [(layer.id, layer.file("rules.py")) for layer in source.layers]
     plugins = [load_plugin(game_id, place) for game_id, place in code if place]
-    anchors = {name: table.text(name) for name, table in source.merged("anchors").items()}
-    definition = Definition(
+    game = Definition(
         id=own.id,
         name=own.settings.text("name") or own.id,
         blurb=own.settings.text("blurb"),
-        tiles=tiles,
-        anchors={name: tile_id for name, tile_id in anchors.items() if tile_id},
+        tiles=(),
+        anchors={},
         options={name: table.values[name] for name, table in options.items()},
-        junctions=_junctions(source.settings_for("junctions")),
-        ladder=ladder,
-        decks={name: tuple(_card(*c) for c in deck.items()) for name, deck in cards.items()},
+        decks=dict.fromkeys(cards, ()),
         plugins=(find_plugin("speed_die"), *filter(None, plugins)),
     )
-    return DraftGame(
-        definition, source, rows, rungs, decks, cards, options, decks_read, all(plugins)
-    )
+    needs_building_cost = any(rung.cost is None for rung in ladder)
+    board = read_board(source, needs_building_cost, partial(_known_kinds, game))
+    game.tiles = tuple(row.tile(index) for index, row in enumerate(board.rows))
+    anchors = {name: table.text(name) for name, table in source.merged("anchors").items()}
+    game.anchors = {name: board.id_meant(word) for name, word in anchors.items() if word}
+    game.junctions = _junctions(source.settings_for("junctions"), board)
+    game.ladder = ladder
+    if source.layers_from("decks.toml")[0] is not own:  # a board need not use every inherited deck
+        kept = {tile.kind for tile in game.tiles} | set(map(_name, own.settings.table("cards")))
+        cards = {name: deck for name, deck in cards.items() if name in kept}
+    game.decks = {name: tuple(_card(*c) for c in deck.items()) for name, deck in cards.items()}
+    return DraftGame(game, source, board, rungs, decks, cards, options, decks_read, all(plugins))
 
 
-def _rows(source: GameSource) -> list[Row]:
-    layers = source.layers_from("board.csv")
-    place = layers[0].file("board.csv")
-    if place is None and source.complete:
-        fix = 'Add one, or take another game\'s with a line such as: extends = "classic"'
-        source.own.settings.place.report("The folder has no board.csv.", fix)
-    rows = (read_board(place) if place else None) or []
-    for layer in layers if rows else ():
-        changes = layer.settings.table("tiles")
-        for tile_id in changes:
-            ids = [row.id for row in rows]
-            if tile_id in ids:
-                rows[ids.index(tile_id)] = _amended(
-                    rows[ids.index(tile_id)], changes.table(tile_id)
-                )
-            else:
-                changes.at(tile_id).report(
-                    f"No tile is {quoted(tile_id)}.", did_you_mean(tile_id, ids)
-                )
-    return rows
+def _name(written: str) -> str:
+    """Return the name of a deck or a building: "Community Chest" is community_chest."""
+    return written if ID.match(written) or not ID.match(keyword(written)) else keyword(written)
 
 
-def _amended(row: Row, changes: TomlTable) -> Row:
-    """Return a row with the changes that a game.toml makes to it.
-
-    A tile given another kind keeps only its name and its place on the board.
-    """
-    changes.allow(COLUMNS[2:])
-    cells = row.cells | {"id": row.id}
-    if changes.values.get("kind", row.text("kind")) != row.text("kind"):
-        cells |= dict.fromkeys(("group", "price", "building_cost", "rents", "amount"), "")
-    for column in COLUMNS[2:]:
-        if (value := changes.values.get(column)) is not None:
-            cells[column] = "|".join(map(str, value)) if isinstance(value, list) else str(value)
-    return Row(cells, changes.place)
+def _known_kinds(game: Definition, rows: list[Row]) -> list[str]:
+    """Return the kinds that a game's decks and rules register, before its tiles are settled."""
+    tiles = tuple(Tile(i, row.id, row.text("name"), row.kind) for i, row in enumerate(rows))
+    for options in (game.options, {}):  # a bad option is reported later
+        with suppress(Exception):
+            bare = replace(game, tiles=tiles, anchors={"start": tiles[0].id}, options=options)
+            return list(register_modules(bare, {}).tile_types)
+    return [row.kind for row in rows]  # its rules.py needs the finished board
 
 
 def _rung(table: TomlTable) -> Rung:
     table.allow([each.name for each in fields(Rung)])
     table.require("name")
-    name = table.text("name")
+    name = _name(table.text("name"))
     if name and not ID.match(name):
         table.at("name").report(f"{quoted(name)} cannot be a building's name.", ID_RULE)
     return Rung(
@@ -127,7 +117,7 @@ def _rung(table: TomlTable) -> Rung:
 
 
 def _cards(
-    source: GameSource, kinds: set[str], places: dict[str, FileLine]
+    source: GameSource, places: dict[str, FileLine]
 ) -> tuple[dict[str, dict[str, TomlTable]], bool]:
     """Return each deck's cards and whether decks.toml could be read, and fill in `places`."""
     layers = source.layers_from("decks.toml")
@@ -136,8 +126,9 @@ def _cards(
     changes = [layer.settings.table("cards") for layer in layers]
     decks: dict[str, dict[str, TomlTable]] = {}
     for table in changes if file is None else [file, *changes]:
-        for name in table:
-            deck, cards = decks.setdefault(name, {}), table.table(name)
+        for written in table:
+            name = _name(written)
+            deck, cards = decks.setdefault(name, {}), table.table(written)
             places[name] = cards.place
             if not ID.match(name):
                 cards.place.report(f"{quoted(name)} cannot be a deck's name.", ID_RULE)
@@ -149,8 +140,6 @@ def _cards(
                         card.place.report(cause, did_you_mean(card_id, deck))
                 elif isinstance(cards.values[card_id], dict):
                     deck[card_id] = card
-    if layers[0] is not source.own:  # a new board need not use every deck that it inherits
-        decks = {name: deck for name, deck in decks.items() if name in kinds or name in changes[-1]}
     if (count := sum(map(len, decks.values()))) > limits.MAX_CARDS:
         where = place or source.own.settings.at("cards")
         where.report(f"There are {count:,} cards.", f"Keep to {limits.MAX_CARDS:,}.")
@@ -177,16 +166,20 @@ def _options(source: GameSource) -> dict[str, TomlTable]:
     for layer in source.layers:
         if "buildings" in layer.settings:
             options = {name: table for name, table in options.items() if name not in stocks}
-            stocks = [f"{rung.text('name')}_stock" for rung in layer.settings.tables("buildings")]
+            stocks = [
+                f"{_name(rung.text('name'))}_stock" for rung in layer.settings.tables("buildings")
+            ]
         table = layer.settings.table("options")
         options |= {name: table for name in table if table.is_storable(name)}
     return options
 
 
-def _junctions(settings: TomlTable) -> tuple[tuple[str, str], ...]:
+def _junctions(settings: TomlTable, board: DraftBoard) -> tuple[tuple[str, str], ...]:
     wanted = 'pairs of tile ids, such as [["north-gate", "south-gate"]]'
     pairs = settings.list_of("junctions", list, wanted)
-    if any([type(half) for half in pair] != [str, str] for pair in pairs):
+    if len(pairs) > limits.MAX_TILES or any(
+        [type(half) for half in pair] != [str, str] for pair in pairs
+    ):
         settings.refuse("junctions", wanted)
         return ()
-    return tuple((one, other) for one, other in pairs)
+    return tuple((board.id_meant(one), board.id_meant(other)) for one, other in pairs)

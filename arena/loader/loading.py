@@ -4,12 +4,16 @@ import os
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from arena.engine.errors import SetupError, did_you_mean, quoted
 from arena.engine.model.definition import Definition
 from arena.files.problems import Problem, TooManyProblems
 from arena.loader import catalog
 from arena.loader.errors import GameError
+
+if TYPE_CHECKING:
+    from arena.loader.draft import DraftGame
 
 
 def load_game(id_or_path: str | os.PathLike[str]) -> Definition:
@@ -29,7 +33,8 @@ def load_offered(game_id: str) -> Definition:
     return load_game(game_id)
 
 
-def _load(folder: Path) -> Definition:
+def inspect_game(folder: Path) -> tuple["DraftGame | None", list[Problem]]:
+    """Read and check a folder. Return as much as could be made of it, and its problems."""
     # Imported here to keep `import arena` quick.
     from arena.loader.checks import check_draft
     from arena.loader.draft import make_draft
@@ -38,16 +43,21 @@ def _load(folder: Path) -> Definition:
 
     problems: list[Problem] = []
     try:
-        source = read_source(folder, problems)
-        draft = make_draft(source)
+        draft = make_draft(read_source(folder, problems))
         draft.definition.look = make_look(draft)
         check_draft(draft)
     except TooManyProblems as error:
-        first = replace(problems[0], fix=f"{problems[0].fix} {error.NOTE}")
-        raise GameError(folder, [first]) from None
-    if problems:
+        return None, [replace(problems[0], fix=f"{problems[0].fix} {error.NOTE}")]
+    if not problems:
+        layers = draft.source.layers
+        catalog.loaded_folders.update({layer.id: layer.folder.resolve() for layer in layers})
+    return draft, problems
+
+
+def _load(folder: Path) -> Definition:
+    draft, problems = inspect_game(folder)
+    if draft is None or problems:
         raise GameError(folder, problems)
-    catalog.loaded_folders.update({layer.id: layer.folder.resolve() for layer in source.layers})
     return draft.definition
 
 

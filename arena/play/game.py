@@ -30,6 +30,7 @@ from arena.engine.registry.rules import Rules
 from arena.engine.saving import load_table, save_public, save_secrets
 from arena.engine.setup import build_rules, new_table
 from arena.engine.table import Table
+from arena.files.bounded import MAX_DEPTH, SHAPE_ERRORS, is_too_deep
 from arena.play.presentation import seat_state
 from arena.play.presentation.dry_run import dry_run
 from arena.play.presentation.log import KEPT_STEPS, EventFormatter, Log, recent
@@ -316,11 +317,15 @@ class Game:
                 raise SetupError(
                     "This snapshot is from a newer Mortgage Arena. Upgrade to open it."
                 )
+            if is_too_deep(snapshot):
+                raise SetupError(f"This snapshot is nested more than {MAX_DEPTH} deep.")
             definition = definition_from_json(snapshot["definition"])
             parts = [snapshot[name] for name in ("options", "public", "secrets", "log")]
             game = cls.assemble(definition, *parts)
             game._acted.update(snapshot["acted"])
-        except (KeyError, TypeError, IndexError) as fault:
+        except SetupError:
+            raise
+        except SHAPE_ERRORS as fault:
             raise SetupError(
                 f"This is not a whole snapshot ({fault!r}). Pass what Game.snapshot() returned."
             ) from fault

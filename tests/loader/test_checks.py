@@ -131,7 +131,7 @@ def test_the_ways_to_reach_a_loop(tmp_path, line):
         ('buildings = [{ name = "hut" }, { name = "hut" }]', "Duplicate building"),
         ('buildings = [{ name = "hut", fit = true }]', "a whole number"),
         ("tiles.cafay.price = 5", "Did you mean cafe?"),
-        ('colours.lightblue = "#abc"', "Did you mean light_blue?"),
+        ('colours.lightblu = "#abc"', "Did you mean light_blue?"),
         ("options = 3", "a table"),
     ],
 )

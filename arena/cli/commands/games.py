@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from arena.cli.output.terminal import PlainConsole, say
+from arena.engine.text import clean_text, plural
 from arena.loader.catalog import DEFAULT_GAME
 
 if TYPE_CHECKING:
@@ -26,7 +27,6 @@ def list_games(
     from rich import box
     from rich.table import Table
 
-    from arena.engine.text import clean_text
     from arena.loader.catalog import offered_games
     from arena.loader.errors import GameError
     from arena.loader.loading import load_game
@@ -71,31 +71,34 @@ def _names_in(folder: Path) -> list[str]:
 @games.command()
 def check(path: Annotated[str, typer.Argument(help="A game folder, or a game's id.")]) -> None:
     """Report every problem of a game, then play a few checked games of it."""
-    from arena.files.problems import Problem
     from arena.loader.catalog import find_folder
     from arena.loader.errors import GameError
-    from arena.loader.extends import read_source
-    from arena.loader.loading import load_game
+    from arena.loader.loading import inspect_game
     from arena.loader.plugins import report_crash
+    from arena.loader.remarks import reading_notes, warnings_for
 
     # Here the path is meant, even where the folder has the name of a shipped game.
     folder = Path(path) if Path(path, "game.toml").is_file() else find_folder(path)
-    problems: list[Problem] = []
-    try:
-        definition = load_game(folder)
-        actions = 0
+    draft, problems = inspect_game(folder)
+    for note in reading_notes(draft.board) if draft else ():
+        say(f"Note: {note}")
+    actions, warnings = 0, []
+    if draft and not problems:
+        for warning in (warnings := warnings_for(draft)):
+            say(f"Warning: {warning}")
         for seed, (players, finance) in enumerate(_TRIALS):
             try:
-                actions += _play_trial(definition, players, seed, finance)
+                actions += _play_trial(draft.definition, players, seed, finance)
             except Exception as error:
-                report_crash(error, read_source(folder, problems).code_place())
-        if problems:
-            raise GameError(folder, problems)
-    except GameError as broken:
-        print(broken)
-        raise typer.Exit(1) from None
+                report_crash(error, draft.source.code_place())
+    if draft is None or problems:
+        say(*str(GameError(folder, problems)).split("\n"))
+        raise typer.Exit(1)
+    definition = draft.definition
     played = f"{len(_TRIALS)} games of random play ({actions:,} checked actions)"
     say(f"{definition.name}: {len(definition.tiles)} tiles, no problems in its files or {played}.")
+    if warnings:
+        say(f"It may not play as you mean it to: see the {plural(len(warnings), 'warning')} above.")
 
 
 def _play_trial(definition: "Definition", players: int, seed: int, finance: bool) -> int:

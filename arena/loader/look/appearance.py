@@ -9,9 +9,9 @@ from urllib.parse import quote
 from arena.engine.errors import did_you_mean, quoted
 from arena.engine.model.definition import Json
 from arena.files.toml_tables import TomlTable, read_toml
-from arena.loader.board_csv import Row
+from arena.loader.board.rows import Row
 from arena.loader.catalog import assets_of
-from arena.loader.cells import number
+from arena.loader.cells import keyword, number, squeezed
 from arena.loader.draft import DraftGame
 from arena.loader.extends import GameSource
 from arena.loader.look import layout
@@ -76,7 +76,8 @@ def _loops(draft: DraftGame) -> list[list[Row]]:
     """Return the rows of each loop, outermost first."""
     found = list(dict.fromkeys(row.loop for row in draft.rows))
     settings = draft.source.settings_for("loops")
-    listed = settings.list_of("loops", str, 'loop names, such as ["outer", "inner"]')
+    written = settings.list_of("loops", str, 'loop names, such as ["outer", "inner"]')
+    listed = list(dict.fromkeys(map(keyword, written)))
     for name in listed:
         if name not in found:
             settings.at("loops").report(
@@ -132,10 +133,15 @@ def _rounded(values: Iterable[float]) -> list[float]:
 
 def _group_colours(draft: DraftGame) -> dict[str, str]:
     groups = dict.fromkeys(tile.group for tile in draft.definition.tiles if tile.group)
-    if draft.rows:
-        draft.source.own.settings.table("colours").allow(groups)
-    tables = draft.source.merged("colours")
-    return {group: _colour(table, group) for group, table in tables.items() if group in groups}
+    by_letters = {squeezed(group): group for group in groups}
+    colours = {}
+    for key, table in draft.source.merged("colours").items():
+        is_own = table.place.file == draft.source.own.settings.place.file
+        if group := key if key in groups else by_letters.get(squeezed(key)):
+            colours[group] = _colour(table, key)
+        elif is_own and draft.rows:
+            table.at(key).report(f"No tile has the group {quoted(key)}.", did_you_mean(key, groups))
+    return colours
 
 
 def _palette(source: GameSource) -> Json:

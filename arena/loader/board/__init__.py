@@ -1,0 +1,1 @@
+"""Reads board.csv, in our words or in those that people and other programs use."""
