@@ -17,10 +17,8 @@ def consequences(before: Table, after: Table, player: Player) -> list[Message]:
     """Compare the game before and after a player's action, and tell of it in the future tense."""
     if after.state.ending is not None:
         return []
-    found = [*_debts(before, after, player), *_groups(before, after)]
-    for more in after.fire("consequences", before):
-        found += more
-    return [*found, *_rents(before, after)]
+    found = [message for more in after.fire("consequences", before) for message in more]
+    return [*found, *_debts(before, after, player), *_groups(before, after), *_rents(before, after)]
 
 
 def _debts(before: Table, after: Table, player: Player) -> Iterator[Message]:

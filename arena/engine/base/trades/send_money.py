@@ -57,7 +57,7 @@ def small_payments(table: Table, player: Player) -> Iterator[Json]:
             yield {"to": other.id, "amount": 0.01}
 
 
-def _need_cash_to_send(table: Table, player: Player) -> None:
+def need_cash_to_send(table: Table, player: Player) -> None:
     need_no_claim(table, player, "send money")
     if not player.cash:
         raise not_allowed("You have no cash.")
@@ -71,7 +71,7 @@ def register(rules: Rules) -> None:
             _send_money,
             {"to": PARTY, "amount": MONEY},
             small_payments,
-            needs=_need_cash_to_send,
+            needs=need_cash_to_send,
             when="any_time",
         )
     )

@@ -67,15 +67,20 @@ def register(rules: Rules) -> None:
         "You can put deeds into a corporation and trade its shares: a way to complete a group "
         "with a rival, or to sell part of one. It is a separate owner, with its own cash.",
     )
+    less_loans, or_borrow, borrowers = "", "", ""
+    if rules.values["loans"]:
+        less_loans, or_borrow = " - loans", ", take_loan"
+        borrowers = " No deal may leave a borrower's net worth or NAV both lower and below zero."
     rules.explain(
         "corporations",
-        "NAV = deeds at book value + treasury cash - loans. Value per share = NAV / all shares, "
+        f"NAV = deeds at book value + treasury cash{less_loans}. "
+        "Value per share = NAV / all shares, "
         "the treasury's included. create_ipo gives you all 12,000 shares and the chair. Add `corp` "
-        "to buy_property, build, take_loan or propose_trade to act for one you chair. The chairman "
-        "adds deeds (add_to_corporation) or cash (send_money) for new shares, or as a gift with "
-        "issue_shares false; others offer deeds by offer_property. Shares move by trade; "
-        "treasury shares also by buy_shares, and are a bargain, since the price goes into the "
-        "treasury that you then own part of. That is fair play.\n"
+        f"to buy_property, build{or_borrow} or propose_trade to act for one you chair. The "
+        "chairman adds deeds (add_to_corporation) or cash (send_money) for new shares, or as a "
+        "gift with issue_shares false; others offer deeds by offer_property. Shares move by "
+        "trade; treasury shares also by buy_shares, and are a bargain, since the price goes into "
+        "the treasury that you then own part of. That is fair play.\n"
         "In a trade, `to` may be a ticker, whose chairman answers; its side may hold "
         "new_shares_worth (dollars); `into` sends the deeds you give to a corporation that the "
         "addressee chairs. You cannot trade with one you chair.\n"
@@ -83,6 +88,6 @@ def register(rules: Rules) -> None:
         "sends it to the holders, and a holder who lands pays only the others' part. The chairman "
         "sets it before rolling, which locks it for 5 turns; a unanimous vote always changes it.\n"
         "More than half of the shares holds the chair; failing that, vote_chairman does. A "
-        "chairman controls the treasury and can trade badly, so a minority stake needs trust. "
-        "No deal may leave a borrower's net worth or NAV both lower and below zero.",
+        "chairman controls the treasury and can trade badly, so a minority stake needs trust."
+        + borrowers,
     )

@@ -82,7 +82,8 @@ def _payments(table: Table, player: Player) -> Iterator[Json]:
 def _payments_to_raise(table: Table, player: Player, party: Party, short: int) -> Iterator[Json]:
     if party is player:
         return
-    most = min(player.cash, MAX_CENTS) or 1  # with no cash, the refusal of a cent says so
+    send_money.need_cash_to_send(table, player)
+    most = min(player.cash, MAX_CENTS)
     for amount in (min(short, most), most):
         for issue_shares in (True, False):
             yield {"to": party.id, "amount": dollars(amount), "issue_shares": issue_shares}
