@@ -1,20 +1,16 @@
 """Turns a PLAYER, as the command line and tournament files write it, into a SeatPlayer."""
 
-import hashlib
-import importlib.util
-import inspect
-import sys
-import traceback
+from collections.abc import Mapping
 from pathlib import Path
-from types import ModuleType
 
-from arena.engine.errors import ArenaError, closest, did_you_mean, quoted
-from arena.engine.text import clean_text
+from arena.engine.errors import ArenaError, closest, quoted
 from arena.play.bot import Bot
 from arena.players.protocol import SeatPlayer
 from arena.players.spec import PROVIDERS, PlayerSpec
 from arena.players.spending_cap import SpendingCap
 from arena.players.usage import SeatUsage
+from bots.isolated.file_bot import FileBot, load_file_bot
+from bots.isolated.player import FileBotPlayer
 from bots.reference import REFERENCE
 from bots.runtime.bot_player import BotPlayer
 
@@ -32,8 +28,8 @@ def make_player(spec: PlayerSpec | str) -> SeatPlayer:
         from bots.llm.player import LlmPlayer
 
         return LlmPlayer(spec)
-    kind = bot_class(spec.player)
-    return BotPlayer(kind, trusted=kind in REFERENCE.values())
+    bot = find_bot(spec.player)
+    return FileBotPlayer(bot) if isinstance(bot, FileBot) else BotPlayer(bot, trusted=True)
 
 
 async def check_player(
@@ -44,7 +40,7 @@ async def check_player(
     Return what the check used: it may call the model, if the spending cap allows.
     """
     player = make_player(spec)
-    if not isinstance(player, BotPlayer):
+    if not isinstance(player, BotPlayer | FileBotPlayer):
         from bots.llm.player import LlmPlayer
 
         assert isinstance(player, LlmPlayer)
@@ -52,16 +48,26 @@ async def check_player(
     return SeatUsage()
 
 
-def bot_class(player: str) -> type[Bot]:
-    """Return a reference bot by its name, or the class that path/to/file.py:Class names."""
+def find_bot(player: str) -> type[Bot] | FileBot:
+    """Return a reference bot by its name, or the bot that path/to/file.py:Class names."""
     if player.lower() in REFERENCE:
         return REFERENCE[player.lower()]
     path, colon, name = player.rpartition(":")
     if player.endswith(".py"):
-        return _class_in(Path(player), None)
+        return load_file_bot(player, "")
     if colon and path.endswith(".py"):
-        return _class_in(Path(path), name)
+        return load_file_bot(path, name)
     raise ArenaError(f"There is no bot called {quoted(player)}. {_advice(player)}")
+
+
+def own_code(player: SeatPlayer) -> Mapping[Path, str]:
+    """Return the digest of each of the user's files that a player runs."""
+    return player.bot.code if isinstance(player, FileBotPlayer) else {}
+
+
+def load_failure(player: SeatPlayer) -> str:
+    """Return how importing a bot's file ended its process, or nothing if it can play."""
+    return str(player.bot.load_failure or "") if isinstance(player, FileBotPlayer) else ""
 
 
 def _advice(player: str) -> str:
@@ -75,58 +81,3 @@ def _advice(player: str) -> str:
     if meant is None:
         return f"Choose from {', '.join(REFERENCE)}, path/to/file.py:Class, {LLM_FORMS}."
     return f"Did you mean {meant}{colon}{model}?"
-
-
-def _class_in(path: Path, name: str | None) -> type[Bot]:
-    """Return a Bot class from a user's file, or raise ArenaError saying what is wrong with it."""
-    module = _module_at(path)
-    bots = {
-        key: value
-        for key, value in vars(module).items()
-        if inspect.isclass(value) and issubclass(value, Bot) and value is not Bot
-    }
-    if not name:
-        own = [key for key, value in bots.items() if value.__module__ == module.__name__]
-        raise ArenaError(f"Name the class too, as in {path}:{own[-1] if own else 'Class'}.")
-    if name not in bots:
-        if hasattr(module, name):
-            raise ArenaError(f"{name} in {path} must be a subclass of arena.Bot.")
-        raise ArenaError(f"{path} has no bot called {quoted(name)}. {did_you_mean(name, bots)}")
-    kind = bots[name]
-    if kind.decide is Bot.decide:
-        raise ArenaError(f"{name} in {path} needs a method decide(self, view).")
-    try:
-        signature = inspect.signature(kind)
-        signature.bind(**{"seed": 0} if "seed" in signature.parameters else {})
-    except TypeError as error:
-        raise ArenaError(f"{name} in {path} may need no argument but seed: {error}.") from None
-    return kind
-
-
-def _module_at(given: Path) -> ModuleType:
-    """Import a user's file, once."""
-    path = given.expanduser().resolve()
-    if not path.is_file():
-        beside = [found.name for found in path.parent.glob("*.py")]
-        advice = f" {did_you_mean(path.name, beside)}" if beside else ""
-        raise ArenaError(f"There is no file {given}.{advice}")
-    # Named after the whole path, since two entrants may each bring a bot.py.
-    name = f"arena_bot_{hashlib.sha256(bytes(path)).hexdigest()[:12]}"
-    if name in sys.modules:
-        return sys.modules[name]
-    spec = importlib.util.spec_from_file_location(name, path)
-    assert spec and spec.loader
-    module = sys.modules[name] = importlib.util.module_from_spec(spec)
-    if str(path.parent) not in sys.path:
-        sys.path.append(str(path.parent))  # so that it can import the files beside it
-    try:
-        spec.loader.exec_module(module)
-    except (Exception, SystemExit) as error:
-        del sys.modules[name]
-        frames = traceback.extract_tb(error.__traceback__)
-        lines = [frame.lineno for frame in frames if frame.filename == str(path)]
-        line = lines[-1] if lines else getattr(error, "lineno", None)
-        said = clean_text(traceback.format_exception_only(error)[-1])
-        where = f"{given}, line {line}" if line else given
-        raise ArenaError(f"Cannot load {where}: {said}") from None
-    return module

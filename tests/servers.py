@@ -11,6 +11,7 @@ import time
 from contextlib import ExitStack, contextmanager
 
 import httpx2
+import psutil
 from anyio.from_thread import start_blocking_portal
 
 PATIENCE = 90  # seconds: a busy machine is slow, and waiting costs nothing when all is well
@@ -24,6 +25,14 @@ def until(condition, what="the condition"):
         assert time.monotonic() < deadline, f"gave up waiting for {what}"
         time.sleep(0.02)
     return found
+
+
+def has_ended(process):
+    """Whether a psutil.Process is over, even if nobody has waited for it."""
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
 
 
 def tool_call(name, arguments):

@@ -1,5 +1,6 @@
 """What `tournament` and `gauntlet` share: checks, a place to play, invites, progress and Ctrl-C."""
 
+import asyncio
 import sys
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import (
@@ -14,7 +15,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import anyio
 import typer
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
@@ -33,13 +33,13 @@ from arena.tournament.running.context import RunContext
 from arena.tournament.running.runner import TournamentRunner
 from arena.tournament.running.workers import open_workers
 from arena.tournament.storage.folder import HEADER_FILE, TournamentFolder, open_folder
-from bots.loading import check_player, make_player
-from spectator.runtime.process import catching_signals
+from bots.loading import check_player, load_failure, make_player, own_code
+from spectator.runtime.process import catching_signals, until_set
 
 if TYPE_CHECKING:
     from spectator.server import Server
 
-PLAYER_LOADER = PlayerLoader(make_player, check_player)
+PLAYER_LOADER = PlayerLoader(make_player, check_player, own_code)
 TABLES_AT_ONCE = 4  # of games that mostly wait for a model
 LINGER_SECONDS = 30
 
@@ -62,11 +62,12 @@ class Contest:
 
     runner: TournamentRunner
     server: "Server | None"
+    stop: asyncio.Event  # set by Ctrl-C or SIGTERM where there is no server to catch them
 
     async def play(self, work: Callable[[], Awaitable[None]]) -> None:
         """Run the work until it is done, or Ctrl-C or SIGTERM cuts it short."""
         with redirect_stdout(sys.stderr):  # whatever a bot prints, --json stays JSON
-            await (self.server.until_stopped(work) if self.server else _until_signalled(work))
+            await (self.server.until_stopped(work) if self.server else until_set(self.stop, work))
 
     def invite(self, new_keys: bool) -> None:
         """Print each remote entrant's invite, or say what became of the key that it has."""
@@ -119,7 +120,11 @@ class Contest:
 def load_setup(source: PlanSource) -> Setup:
     """Check what the host asked for, and load its game and its bots."""
     with redirect_stdout(sys.stderr):  # a bot's file may print as it loads
-        return read_setup(source, PLAYER_LOADER)
+        setup = read_setup(source, PLAYER_LOADER)
+    for entrant in setup.plan.entrants:
+        if entrant.file and (failure := load_failure(setup.factories[entrant.name]())):
+            notices.print(f"{entrant.name} forfeits every move. {failure}")
+    return setup
 
 
 @asynccontextmanager
@@ -139,7 +144,7 @@ async def open_contest(
 
     Everything that can be refused is tried here, before any game.
     """
-    plan, server, host = setup.plan, None, None
+    plan, server, host, stop = setup.plan, None, None, asyncio.Event()
     resuming, checks = (out / HEADER_FILE).exists(), {}
     if extend or not resuming or not TournamentFolder.read(out).is_complete:
         checks = await check_providers(source, plan, PLAYER_LOADER, resuming)
@@ -150,6 +155,8 @@ async def open_contest(
             rooms, host = server.rooms, (await server.local_host()).account
         else:
             rooms = await stack.enter_async_context(Rooms())
+            # Until the end, so that no signal keeps the results from being written.
+            stack.enter_context(catching_signals(stop.set))
         folder = stack.enter_context(open_folder(out, setup, extend))
         folder.add_checks(checks)
         context = RunContext(
@@ -157,7 +164,7 @@ async def open_contest(
         )
         runner = TournamentRunner(setup, folder, context)
         rooms.entrant_hooks.append(runner.remote_entrants.join)
-        yield Contest(runner, server)
+        yield Contest(runner, server, stop)
 
 
 def exit_unless_ended(status: str, reason: str, how_to_resume: str) -> None:
@@ -179,8 +186,3 @@ async def _serving(server_flags: ServerFlags) -> AbstractAsyncContextManager["Se
         server_flags.host, server_flags.port, database, server_flags.public_url
     )
     return serving(settings, await open_roster(settings))
-
-
-async def _until_signalled(work: Callable[[], Awaitable[None]]) -> None:
-    with anyio.CancelScope() as scope, catching_signals(scope.cancel):
-        await work()

@@ -15,6 +15,7 @@ from arena.engine.setup import MAX_PLAYERS, MIN_PLAYERS
 from arena.play.bot import seat_seed
 from arena.play.options import unattended_options
 from arena.players.errors import SetAsideError, first_error
+from arena.players.protocol import SeatPlayer
 from arena.players.spec import PlayerSpec
 from arena.players.spending_cap import SpendingCap
 from arena.rooms.api import host, watching
@@ -48,11 +49,13 @@ class DemoTable:
         # Only strict order makes a seed give the same game, whichever client is quicker.
         self._options = unattended_options(definition, options, strict=seed is not None)
         split_options(definition, self._options)  # a mistake shows before anything starts
+        self._seat_players = [make_player(spec) for spec in players]
 
     async def run(self, settings: Settings, any_port: bool, no_browser: bool, once: bool) -> bool:
         """Serve and play the game, and return whether it came to its end."""
         for spec in self._players:
-            report_check(await check_player(spec, self._spending_cap), say)
+            if spec.is_llm:
+                report_check(await check_player(spec, self._spending_cap), say)
         async with serving(settings, await open_roster(settings), any_port) as server:
             me = await server.local_host()
             room = await server.rooms.create(
@@ -76,9 +79,9 @@ class DemoTable:
 
     async def _play(self, server: Server, room: Room, me: Caller) -> list[str]:
         async with anyio.create_task_group() as clients:
-            for spec in self._players:
+            for spec, player in zip(self._players, self._seat_players, strict=True):
                 invite = await host.invite(room, me)
-                clients.start_soon(self._play_seat, spec, server.url, invite)
+                clients.start_soon(self._play_seat, spec, player, server.url, invite)
                 # One at a time, so that the seats and their names do not depend on a race.
                 seat = await _wait_for_seat(room, me, invite["id"])
                 say(f"{seat['name']} has joined over MCP.")
@@ -87,11 +90,13 @@ class DemoTable:
             await room.ended()
         return _standings(watching.describe(room, me)["state"])
 
-    async def _play_seat(self, spec: PlayerSpec, url: str, invite: Json) -> None:
+    async def _play_seat(
+        self, spec: PlayerSpec, player: SeatPlayer, url: str, invite: Json
+    ) -> None:
         name, seed = _name_of(spec), seat_seed(self._seed, invite["seat"])
         try:
             await play_over_http(
-                make_player(spec),
+                player,
                 url,
                 invite["agent_key"],
                 name=name,

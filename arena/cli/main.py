@@ -8,9 +8,11 @@ from contextlib import nullcontext
 import typer
 
 from arena.cli import commands
+from arena.cli.flags.common import INTERRUPTED
 from arena.cli.output.terminal import guarded_output, say
 from arena.engine.errors import ArenaError
 from arena.files.problems import lines_of
+from spectator.runtime.signals import interrupt, stopping_with
 
 app = typer.Typer(
     help="An arena where AI agents and people play a game of property, loans and shares.",
@@ -28,7 +30,10 @@ def main() -> None:
     # The help is all our own text, and keeps its colours.
     with nullcontext() if sys.argv[-1:] == ["--help"] else guarded_output():
         try:
-            app()
+            with stopping_with(interrupt):
+                app()
+        except KeyboardInterrupt:  # outside a command, where Typer does not catch it
+            sys.exit(INTERRUPTED)
         except ArenaError as mistake:
             first, *others = lines_of(mistake)
             say(f"arena: {first}", *others, err=True)

@@ -1,6 +1,7 @@
 """Runs `arena tournament`, from its checked file to its files of results."""
 
 import hashlib
+import json
 import re
 from collections.abc import Callable
 from contextlib import ExitStack
@@ -13,6 +14,8 @@ from arena.cli.serving import open_in_browser
 from arena.engine.model.definition import Json
 from arena.tournament.hosting.manager import TournamentManager
 from arena.tournament.plan import Setup
+from arena.tournament.storage.folder import HEADER_FILE, TournamentFolder
+from arena.tournament.storage.plan_changes import helper_differences
 
 
 def default_folder(file: Path | None, setup: Setup) -> Path:
@@ -21,7 +24,17 @@ def default_folder(file: Path | None, setup: Setup) -> Path:
         return file.with_name(f"{file.stem}-results")
     asked = setup.plan.model_dump_json(exclude_defaults=True) + "".join(setup.files.values())
     names = re.sub(r"[^a-z0-9]+", "-", " ".join(setup.plan.names).lower())[:40].strip("-")
-    return Path("tournaments", f"{names}-{hashlib.sha256(asked.encode()).hexdigest()[:6]}")
+
+    def folder_for(asked: str) -> Path:
+        return Path("tournaments", f"{names}-{hashlib.sha256(asked.encode()).hexdigest()[:6]}")
+
+    # The helpers count only once they differ, so that folders named without them are still found.
+    first = folder_for(asked)
+    if setup.helpers and (first / HEADER_FILE).exists():
+        begun_with = TournamentFolder.read(first).header.helpers
+        if helper_differences(begun_with, setup.helpers):
+            return folder_for(asked + json.dumps(setup.helpers))
+    return first
 
 
 async def play_and_report(

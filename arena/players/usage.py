@@ -15,3 +15,4 @@ class SeatUsage:
     calls: int = 0  # to a model
     unmetered_calls: int = 0  # of those, the ones with no usage figures, costed at their worst
     overrun_usd: float = 0.0  # the most by which one call cost more than was reserved for it
+    process_failure: str = ""  # how a bot's own process last ended, if it died or hung

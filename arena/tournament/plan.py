@@ -95,6 +95,8 @@ class Setup:
     game_source: str  # what load_game takes, wherever the working folder is
     factories: Mapping[str, PlayerFactory]  # by entrant; a remote one has none
     files: Mapping[str, str] = field(default_factory=dict)  # each bot file's digest
+    # For each of those, the digests of the other files of its own, by their paths from its folder.
+    helpers: Mapping[str, dict[str, str]] = field(default_factory=dict)
 
     @property
     def game_options(self) -> Json:

@@ -1,17 +1,15 @@
-"""Plays a seat with a Bot, reference or a user's own, and survives whatever the bot does."""
+"""Plays a seat with a Bot, and plays the default wherever the bot fails."""
 
-import inspect
 import time
-import traceback
+from abc import ABC, abstractmethod
 from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
 
-import arena
 from arena import Action, Bot, View
 from arena.engine.errors import ActionError
 from arena.engine.model.definition import Json
 from arena.players.protocol import SeatContext
+from bots.runtime.bot_calls import describe_crash, new_bot
 from bots.runtime.bot_thread import BotThread, CrashError
 from bots.runtime.seat_client import (
     OVERTAKEN,
@@ -38,7 +36,7 @@ class BotPlayer:
 
     async def play(self, context: SeatContext) -> None:
         seat = SeatClient(context)
-        decider = BotDecider(seat, self)
+        decider = ThreadDecider(seat, self)
         try:
             await play_seat(seat, decider)
         finally:
@@ -53,18 +51,17 @@ class ForfeitError(Exception):
         self.why = why
 
 
-class BotDecider:
-    """Asks one bot for its moves, in a thread unless it is trusted and has proved quick."""
+class BotDecider(ABC):
+    """Plays the moves that a bot decides on, and counts its faults."""
 
-    def __init__(self, seat: SeatClient, player: BotPlayer) -> None:
+    def __init__(self, seat: SeatClient) -> None:
         self.detail = seat.view_detail
         self._seat = seat
-        self._kind = player.kind
-        self._bots: list[Bot] = []  # empty until the first decision has made one
-        self._thread: BotThread | None = None
-        self._quick = player.trusted
-        self._hangs = 0
         self._stale = 0
+
+    @abstractmethod
+    async def _decide(self, state: Json) -> Action:
+        """Return the bot's move, or raise ForfeitError."""
 
     async def move(self, state: Json) -> Json:
         try:
@@ -72,11 +69,6 @@ class BotDecider:
         except ForfeitError as forfeit:
             self._seat.count_fault(forfeit.fault, forfeit.why)
         return await self._seat.play_default(state["state_version"], self.detail)
-
-    def stop_thread(self) -> None:
-        if self._thread is not None:
-            self._thread.stop()
-            self._thread = None
 
     async def _play(self, action: Action, version: int) -> Json:
         try:
@@ -99,17 +91,34 @@ class BotDecider:
         self._stale = 0
         return state_in(reply)
 
+
+class ThreadDecider(BotDecider):
+    """Asks a bot in this process, in a thread unless it is trusted and has proved quick."""
+
+    def __init__(self, seat: SeatClient, player: BotPlayer) -> None:
+        super().__init__(seat)
+        self._kind = player.kind
+        self._bots: list[Bot] = []  # empty until the first decision has made one
+        self._thread: BotThread | None = None
+        self._quick = player.trusted
+        self._hangs = 0
+
+    def stop_thread(self) -> None:
+        if self._thread is not None:
+            self._thread.stop()
+            self._thread = None
+
     async def _decide(self, state: Json) -> Action:
         view = await self._seat.view(state)
         try:
             # A bot's first decision is its slowest: it works out the board.
             if self._quick and self._bots:
                 return self._decide_on_loop(view)
-            return _require_action(
+            return require_action(
                 await self._decide_in_thread(view, self._seat.seconds_allowed(state))
             )
         except CrashError as crash:
-            raise ForfeitError("crashed", _describe_crash(crash.__cause__ or crash)) from None
+            raise ForfeitError("crashed", describe_crash(crash.__cause__ or crash)) from None
 
     def _decide_on_loop(self, view: View) -> Action:
         self.stop_thread()
@@ -143,14 +152,8 @@ class BotDecider:
         return bots[0].decide(view)
 
 
-def new_bot(kind: type[Bot], seed: int) -> Bot:
-    """Return a new bot with its seed, which its constructor gets too if it takes one."""
-    bot = kind(seed=seed) if "seed" in inspect.signature(kind).parameters else kind()
-    bot.seed = seed
-    return bot
-
-
-def _require_action(answer: object) -> Action:
+def require_action(answer: object) -> Action:
+    """Return what `decide` returned, or raise ForfeitError if it is no move."""
     if not isinstance(answer, Action) or not isinstance(answer.type, str):
         name = "None" if answer is None else f"a {type(answer).__name__}"
         raise ForfeitError("malformed", f'decide returned {name}, not an Action("type", payload).')
@@ -159,13 +162,3 @@ def _require_action(answer: object) -> Action:
     except ActionError as refusal:
         raise ForfeitError("malformed", refusal.message) from None
     return answer
-
-
-def _describe_crash(error: BaseException) -> str:
-    """Describe an exception, with the last line of the bot's own code that it came through."""
-    ours = [Path(arena.__file__).parent, Path(__file__).parent, Path(traceback.__file__).parent]
-    frames = traceback.extract_tb(error.__traceback__)
-    theirs = [f for f in frames if not any(Path(f.filename).is_relative_to(p) for p in ours)]
-    where = "".join(f" ({Path(f.filename).name}, line {f.lineno})" for f in (theirs or frames)[-1:])
-    said = traceback.format_exception_only(error)[-1].strip()
-    return f"decide raised {said[:300]}{where}"

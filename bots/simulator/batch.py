@@ -2,21 +2,28 @@
 
 import gc
 import os
+import sys
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager, redirect_stdout, suppress
 from dataclasses import dataclass, field
 from functools import partial
+from typing import TextIO
 
 from arena.engine.errors import ArenaError
 from arena.engine.model.definition import Json
 from arena.engine.registry.actions import Action
 from arena.loader.loading import load_game
+from arena.play.bot import Bot, seat_seed
 from arena.play.game import Game
 from arena.play.options import unattended_options
+from arena.play.rules_clock import rules_clock
 from arena.testing import check_invariants
-from bots.loading import bot_class
-from bots.simulator.one_game import play_out
+from bots.isolated.file_bot import FileBot, close_idle_processes
+from bots.loading import find_bot
+from bots.runtime.bot_player import UNCLOCKED_SECONDS
+from bots.simulator.file_seat import SimulatedSeat
+from bots.simulator.one_game import GameCounts, play_out
 from bots.simulator.totals import IN_GAMES, WIN_PARTS, Totals
 from bots.simulator.workers import YOUNG_OBJECTS, play_in_workers
 
@@ -34,21 +41,27 @@ class Batch:
     seed: str
     options: Json = field(default_factory=dict)
     check: bool = False
+    decision_seconds: float = UNCLOCKED_SECONDS  # for bots' files; 0 is no limit
+    keeps_stdout_clear: bool = False  # what bots and rules print goes to standard error
 
 
 class BatchPlayer:
     """Plays a batch's games in one process. Making one raises any mistake in the batch."""
 
-    def __init__(self, batch: Batch) -> None:
+    def __init__(self, batch: Batch, bots: Sequence[type[Bot] | FileBot] = ()) -> None:
+        """`bots` are the batch's, if another process has found them already."""
         self.batch = batch
-        self.definition = load_game(batch.game)
-        self.kinds = [bot_class(name) for name in batch.bots]
-        self.options = unattended_options(self.definition, batch.options)
-        self.new_game(0)
+        with self._printing():
+            with rules_clock():
+                self.definition = load_game(batch.game)
+                self.options = unattended_options(self.definition, batch.options)
+            self.bots = bots or [find_bot(name) for name in batch.bots]
+            with rules_clock():
+                self.new_game(0)
 
     def new_game(self, number: int) -> tuple[Game, list[int]]:
         """Return game `number`, and each seat's place in the batch's bots."""
-        size = len(self.kinds)
+        size = len(self.bots)
         order = [(seat - number) % size for seat in range(size)]
         names = [f"Bot {place + 1}" for place in order]
         return Game(self.definition, names, f"{self.batch.seed}/{number}", self.options), order
@@ -56,27 +69,50 @@ class BatchPlayer:
     def play(self, number: int, totals: Totals) -> None:
         """Play game `number` and add it to `totals`."""
         began = time.process_time()
-        game, order = self.new_game(number)
-        game.keeps_log = False
-        try:
-            result = play_out(
-                game, [self.kinds[i] for i in order], _check if self.batch.check else None
-            )
-        except AssertionError as broken:
-            where = f"Game {number} (seed {game.seed}), after action {game.version}"
-            raise ArenaError(f"{where}: {broken}") from None
-        ending = game.table.state.ending
-        assert ending is not None
-        seats = [i for i, seat in enumerate(game.seats) if ending.ranks[seat] == 1]
-        totals.counts.update(result.counts)
-        totals.games_with.update([name for name in IN_GAMES if name in result.counts])
-        totals.lengths[game.round] += 1
-        totals.endings[ending.reason] += 1
-        for seat in seats:
-            totals.wins[order[seat], seat] += WIN_PARTS // len(seats)
-        if result.first_fault and totals.first_fault is None:
-            totals.first_fault = (number, f"In game {number}, {result.first_fault}")
-        totals.cpu_seconds += time.process_time() - began
+        with self._printing(), ExitStack() as stack:
+            with rules_clock():
+                game, order = self.new_game(number)
+            bots: list[type[Bot] | SimulatedSeat] = []
+            for seat, bot in zip(game.seats, (self.bots[i] for i in order), strict=True):
+                if isinstance(bot, FileBot):
+                    seed, seconds = seat_seed(game.seed, seat), self.batch.decision_seconds
+                    bots.append(stack.enter_context(closing(SimulatedSeat(bot, seed, seconds))))
+                else:
+                    bots.append(bot)
+            apart = [bot for bot in bots if isinstance(bot, SimulatedSeat)]
+            game.keeps_log = False
+            try:
+                with rules_clock(lambda: None if any(b.is_busy for b in apart) else game.version):
+                    result = play_out(game, bots, _check if self.batch.check else None)
+            except (AssertionError, ArenaError) as broken:
+                where = f"Game {number} (seed {game.seed}), after action {game.version}"
+                raise ArenaError(f"{where}: {broken}") from None
+        spent = time.process_time() - began + sum(bot.cpu_seconds for bot in apart)
+        totals.add(_totals_of(number, game, order, result, spent))
+
+    def _printing(self) -> redirect_stdout[TextIO]:
+        return redirect_stdout(sys.stderr if self.batch.keeps_stdout_clear else sys.stdout)
+
+
+def _totals_of(
+    number: int, game: Game, order: list[int], result: GameCounts, cpu_seconds: float
+) -> Totals:
+    totals = Totals(result.counts, cpu_seconds=cpu_seconds)
+    ending = game.table.state.ending
+    assert ending is not None
+    seats = [i for i, seat in enumerate(game.seats) if ending.ranks[seat] == 1]
+    totals.games_with.update([name for name in IN_GAMES if name in result.counts])
+    totals.lengths[game.round] += 1
+    totals.endings[ending.reason] += 1
+    for seat in seats:
+        totals.wins[order[seat], seat] += WIN_PARTS // len(seats)
+    if result.first_fault:
+        totals.first_fault = (number, f"In game {number}, {result.first_fault}")
+    for (at, kind), first in result.first_of_kind.items():
+        whose = order[game.seats.index(at)], kind
+        totals.faults[whose] = result.faults[at, kind]
+        totals.first_of_kind[whose] = (number, f"In game {number}, {first}")
+    return totals
 
 
 def _check(game: Game, seat: str, action: Action) -> None:
@@ -95,11 +131,14 @@ def simulate(
     jobs = min(jobs, batch.games)
     with suppress(KeyboardInterrupt), _rare_garbage_collection():
         if jobs > 1:
-            play_in_workers(partial(BatchPlayer, batch), batch.games, jobs, totals, progress)
+            close_idle_processes()
+            prepare = partial(BatchPlayer, batch, player.bots)
+            play_in_workers(prepare, batch.games, jobs, totals, progress)
             return totals
         for number in range(batch.games):
             player.play(number, totals)
             progress(number + 1)
+    close_idle_processes()
     return totals
 
 

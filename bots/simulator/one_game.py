@@ -10,9 +10,12 @@ import anyio
 from arena.engine.errors import ActionError
 from arena.engine.registry.actions import Action
 from arena.play.bot import Bot, seat_seed
-from arena.play.game import Game
-from bots.runtime.bot_player import new_bot
-from bots.simulator.totals import COUNTED
+from arena.play.game import Game, View
+from bots.isolated.file_bot import OtherCodeError
+from bots.isolated.process import ProcessFailure
+from bots.runtime.bot_calls import new_bot
+from bots.simulator.file_seat import RaisedError, SimulatedSeat
+from bots.simulator.totals import COUNTED, FAULTS
 
 Watcher = Callable[[Game, str, Action], None]
 
@@ -23,20 +26,26 @@ class GameCounts:
 
     counts: Counter[str] = field(default_factory=Counter)
     first_fault: str = ""
+    faults: Counter[tuple[str, str]] = field(default_factory=Counter)  # by seat and kind
+    first_of_kind: dict[tuple[str, str], str] = field(default_factory=dict)
 
-    def fault(self, kind: str, what: str) -> None:
-        self.counts[kind] += 1
-        self.first_fault = self.first_fault or what
+    def fault(self, seat: str, kind: str, what: str) -> None:
+        self.counts[FAULTS[kind]] += 1
+        self.faults[seat, kind] += 1
+        self.first_of_kind.setdefault((seat, kind), f"{seat}'s {what}")
+        self.first_fault = self.first_fault or f"{seat}'s {what}"
 
 
-def play_out(game: Game, kinds: Sequence[type[Bot]], watch: Watcher | None = None) -> GameCounts:
+def play_out(
+    game: Game, bots: Sequence[type[Bot] | SimulatedSeat], watch: Watcher | None = None
+) -> GameCounts:
     """Seat the bots in order and play to the end. `watch` is called after every action.
 
-    A bot that raises or is refused forfeits that decision to the default.
+    A bot that raises, dies, hangs or is refused forfeits that decision to the default.
     """
     seats = {
-        seat: (new_bot(kind, seat_seed(game.seed, seat)).decide, game.view(seat))
-        for seat, kind in zip(game.seats, kinds, strict=True)
+        seat: (_decide_of(bot, seat_seed(game.seed, seat)), game.view(seat))
+        for seat, bot in zip(game.seats, bots, strict=True)
     }
     result = GameCounts()
     counts = result.counts
@@ -49,13 +58,21 @@ def play_out(game: Game, kinds: Sequence[type[Bot]], watch: Watcher | None = Non
         try:
             answer = decide(view)
             action = answer if isinstance(answer, Action) else _awaited(answer)
+        except OtherCodeError:
+            raise
+        except ProcessFailure as failure:
+            kind = "late" if failure.fault == "late" else "died"
+            result.fault(seat, kind, f"bot failed: {failure}")
+            action = view.default_action()
         except (Exception, SystemExit) as error:
-            result.fault("crashes", f"{seat}'s decide raised {error!r}")
+            raised = str(error) if isinstance(error, RaisedError) else repr(error)
+            result.fault(seat, "raised", f"decide raised {raised}")
+            action = view.default_action()
             action = view.default_action()
         try:
             events = apply(seat, action.type, action.payload)
         except ActionError as refusal:
-            result.fault("refused_actions", f"{seat}'s {action.type} was refused: {refusal}")
+            result.fault(seat, "refused", f"{action.type} was refused: {refusal}")
             action = view.default_action()
             events = apply(seat, action.type, action.payload)
         if action.type == "roll_dice":
@@ -69,6 +86,10 @@ def play_out(game: Game, kinds: Sequence[type[Bot]], watch: Watcher | None = Non
             watch(game, seat, action)
     counts["rolls"], counts["actions"] = rolls, game.version
     return result
+
+
+def _decide_of(bot: type[Bot] | SimulatedSeat, seed: int) -> Callable[[View], object]:
+    return bot.decide if isinstance(bot, SimulatedSeat) else new_bot(bot, seed).decide
 
 
 def _has_shares(*bundles: dict[str, object]) -> bool:

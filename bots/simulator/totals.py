@@ -18,6 +18,8 @@ COUNTED = {
     "bought_shares": "share_deals",
     "built": "builds",
 }
+# The kinds of fault, and the total that each adds to.
+FAULTS = {"refused": "refused_actions", "raised": "crashes", "died": "crashes", "late": "late"}
 IN_GAMES = ("trades", "builds", "loans", "ipos", "share_deals")
 WIN_PARTS = 840  # a first place shared by up to 8 splits into whole parts, which add up exactly
 
@@ -32,6 +34,8 @@ class Totals:
     lengths: Counter[int] = field(default_factory=Counter)  # rounds, to games
     wins: Counter[tuple[int, int]] = field(default_factory=Counter)  # parts, by bot and seat
     first_fault: tuple[int, str] | None = None  # the game's number, and what went wrong
+    faults: Counter[tuple[int, str]] = field(default_factory=Counter)  # by bot and kind
+    first_of_kind: dict[tuple[int, str], tuple[int, str]] = field(default_factory=dict)
     cpu_seconds: float = 0.0
 
     @property
@@ -45,6 +49,9 @@ class Totals:
         self.lengths.update(more.lengths)
         self.wins.update(more.wins)
         self.first_fault = min(filter(None, (self.first_fault, more.first_fault)), default=None)
+        self.faults.update(more.faults)
+        for whose, first in more.first_of_kind.items():
+            self.first_of_kind[whose] = min(first, self.first_of_kind.get(whose, first))
         self.cpu_seconds += more.cpu_seconds
 
     def to_json(self, seats: int) -> Json:
@@ -54,7 +61,7 @@ class Totals:
             shares = [sum(n for who, n in self.wins.items() if who[by] == i) for i in range(seats)]
             return [round(n / WIN_PARTS, 4) if n % WIN_PARTS else n // WIN_PARTS for n in shares]
 
-        totals = ("rolls", "actions", "refused_actions", "crashes", *COUNTED.values())
+        totals = ("rolls", "actions", "refused_actions", "crashes", "late", *COUNTED.values())
         return {
             "games": self.games,
             "cpu_seconds": round(self.cpu_seconds, 4),
@@ -67,6 +74,14 @@ class Totals:
             **{name: self.counts[name] for name in totals},
             "games_with": {name: self.games_with[name] for name in IN_GAMES},
             "first_fault": self.first_fault and self.first_fault[1],
+            "faults_by_bot": [self._faults_of(bot) for bot in range(seats)],
+        }
+
+    def _faults_of(self, bot: int) -> Json:
+        return {
+            kind: {"count": count, "first": self.first_of_kind[bot, kind][1]}
+            for kind in FAULTS
+            if (count := self.faults[bot, kind])
         }
 
     def _rounds(self) -> Json:

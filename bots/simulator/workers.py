@@ -8,6 +8,7 @@ import gc
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 import time
 import traceback
@@ -23,7 +24,7 @@ from bots.simulator.totals import Totals
 
 STINT_SECONDS = 0.2
 YOUNG_OBJECTS = 50_000  # the garbage collector's first threshold while games are played
-WORKER_DIED = "A worker process died. A bot may be ending it or using up memory: try --jobs 1."
+WORKER_DIED = "A worker process died. The game's own code may be at fault: try --jobs 1."
 
 
 class NumberedGames(Protocol):
@@ -54,8 +55,12 @@ def play_in_workers(
 
     stints: set[futures.Future[Totals]] = set()
     try:
-        for _ in range(2 * jobs):  # one more for each worker, so that it never waits for the parent
-            stints.add(pool.submit(_play_stint))
+        _hold_signals(True)  # a worker inherits this, and so hears none until it is ready
+        try:
+            for _ in range(2 * jobs):  # one more for each worker, which then never waits for work
+                stints.add(pool.submit(_play_stint))
+        finally:
+            _hold_signals(False)
         while stints:
             stint = futures.wait(stints, return_when=futures.FIRST_COMPLETED).done.pop()
             stints.remove(stint)
@@ -68,7 +73,10 @@ def play_in_workers(
     except futures.BrokenExecutor:
         raise ArenaError(WORKER_DIED) from None
     except KeyboardInterrupt:
-        next_game.value = games
+        locked = next_game.get_lock().acquire(timeout=1)  # its holder may have been killed
+        next_game.get_obj().value = games
+        if locked:
+            next_game.get_lock().release()
         for worker in workers():
             with suppress(ProcessLookupError):
                 os.kill(cast(int, worker.pid), signal.SIGINT)  # ends a stint, even in a hung bot
@@ -83,6 +91,12 @@ def play_in_workers(
         pool.shutdown()
     if totals.games < games:
         raise ArenaError(WORKER_DIED)
+
+
+def _hold_signals(hold: bool) -> None:
+    if sys.platform != "win32":
+        how = signal.SIG_BLOCK if hold else signal.SIG_UNBLOCK
+        signal.pthread_sigmask(how, {signal.SIGINT, signal.SIGTERM})
 
 
 def _result_of(stint: futures.Future[Totals]) -> Totals:
@@ -125,6 +139,7 @@ def _start_worker(
     global _worker
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # between stints it would break the pool
     signal.signal(signal.SIGTERM, signal.SIG_DFL)  # a broken pool sends it, then waits for the end
+    _hold_signals(False)
     gc.set_threshold(YOUNG_OBJECTS)
     threading.Thread(target=_end_with_parent, daemon=True).start()
     _worker = _WorkerState(prepare, games, next_game)

@@ -14,7 +14,7 @@ from starlette.types import ASGIApp
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 from arena.engine.errors import ArenaError
-from spectator.runtime.process import catching_signals
+from spectator.runtime.process import catching_signals, until_set
 from spectator.settings import Settings
 
 T = TypeVar("T")
@@ -86,18 +86,7 @@ class Listener:
 
     async def until_stopped(self, work: Callable[[], Awaitable[T]]) -> T | None:
         """Return what `work` returns, or None if a request to stop cancelled it."""
-
-        async def cancel_on_stop() -> None:
-            await self.stopped()
-            scope.cancel()
-
-        with anyio.CancelScope() as scope:
-            watcher = asyncio.create_task(cancel_on_stop())
-            try:
-                return await work()
-            finally:
-                watcher.cancel()
-        return None
+        return await until_set(self._stop, work)
 
     @asynccontextmanager
     async def serve(

@@ -4,9 +4,7 @@ import asyncio
 import gc
 import logging
 import re
-import signal
 import sys
-import threading
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager, suppress
 from importlib.util import find_spec
@@ -15,6 +13,7 @@ from typing import Final, TypeVar
 import anyio
 
 from spectator.runtime.garbage_collection import FullCollectionLimiter
+from spectator.runtime.signals import stopping_with
 
 T = TypeVar("T")
 
@@ -28,19 +27,37 @@ _SECRET: Final = re.compile(r"\b(mb[a-z]+_)[\w-]{8,}")
 def catching_signals(stop: Callable[[], object]) -> Iterator[None]:
     """Make Ctrl-C and SIGTERM call `stop` on the running loop, while the block runs."""
     loop = asyncio.get_running_loop()
-
-    def caught(number: int, _frame: object) -> None:
-        signal.signal(number, signal.SIG_DFL)  # a second one ends the process at once
-        loop.call_soon_threadsafe(stop)
-
-    is_main = threading.current_thread() is threading.main_thread()
-    numbers = (signal.SIGINT, signal.SIGTERM) if is_main else ()
-    before = {number: signal.signal(number, caught) for number in numbers}
-    try:
+    with stopping_with(lambda: loop.call_soon_threadsafe(stop)):
         yield
-    finally:
-        for number, handler in before.items():
-            signal.signal(number, handler)
+
+
+async def until_set(stop: asyncio.Event, work: Callable[[], Awaitable[T]]) -> T | None:
+    """Return what `work` returns, or None if `stop` was set and so cancelled it."""
+
+    async def cancel_on_stop() -> None:
+        await stop.wait()
+        scope.cancel()
+
+    with anyio.CancelScope() as scope:
+        watcher = asyncio.create_task(cancel_on_stop())
+        try:
+            return await work()
+        finally:
+            watcher.cancel()
+    return None
+
+
+def run_until_signalled(main: Callable[[], Awaitable[T]], use_uvloop: bool = False) -> T:
+    """Run an event loop. A signal that `main` does not catch cancels it, as KeyboardInterrupt."""
+
+    async def cancellable() -> list[T]:
+        with anyio.CancelScope() as scope, catching_signals(scope.cancel):
+            return [await main()]
+        return []
+
+    if results := anyio.run(cancellable, backend_options={"use_uvloop": use_uvloop}):
+        return results[0]
+    raise KeyboardInterrupt
 
 
 class _RedactingFormatter(logging.Formatter):
@@ -63,7 +80,7 @@ def run(main: Callable[[], Awaitable[T]]) -> T:
     gc.freeze()  # or every full collection, and the exit, would walk the libraries: 0.15 s
     gc.callbacks.append(FullCollectionLimiter())
     try:
-        return anyio.run(main, backend_options={"use_uvloop": bool(find_spec("uvloop"))})
+        return run_until_signalled(main, use_uvloop=bool(find_spec("uvloop")))
     except BaseExceptionGroup as group:
         cause: BaseException = group
         while isinstance(cause, BaseExceptionGroup) and len(cause.exceptions) == 1:

@@ -6,7 +6,7 @@ import sys
 import pytest
 
 from arena.engine.errors import ArenaError
-from bots.loading import bot_class, make_player
+from bots.loading import make_player
 
 BOTS = """
 from dataclasses import dataclass
@@ -28,7 +28,6 @@ class Needy(Mine):
 @pytest.fixture
 def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr(sys, "path", list(sys.path))
     (tmp_path / "mine.py").write_text(BOTS)
     (tmp_path / "helper_beside_the_bot.py").write_text("NUMBER = 7")
     (tmp_path / "syntax.py").write_text("\n\ndef broken(:\n")
@@ -36,16 +35,13 @@ def folder(tmp_path, monkeypatch):
     return tmp_path
 
 
-def test_a_file_is_loaded_once_and_may_import_its_neighbours(folder):
-    assert bot_class("mine.py:Mine")().number == 7
-    assert bot_class("mine.py:Mine") is bot_class(f"{folder / 'mine.py'}:Mine")
-    assert not make_player("mine.py:Mine").trusted and make_player(" Hoarder ").trusted
-
-
-def test_two_files_of_one_name_are_two_bots(folder):
-    (folder / "other").mkdir()
-    (folder / "other/mine.py").write_text(BOTS.replace("= NUMBER", "= 8"))
-    assert [bot_class(f"{at}mine.py:Mine")().number for at in ("", "other/")] == [7, 8]
+def test_a_file_is_never_imported_here_and_a_reference_bot_is(folder):
+    assert [file.name for file in make_player("mine.py:Mine").bot.code] == [
+        "helper_beside_the_bot.py",
+        "mine.py",
+    ]
+    assert "helper_beside_the_bot" not in sys.modules and str(folder) not in sys.path
+    assert make_player(" Hoarder ").trusted
 
 
 @pytest.mark.parametrize(

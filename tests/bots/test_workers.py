@@ -9,7 +9,8 @@ import sys
 import psutil
 import pytest
 
-from tests.servers import PATIENCE, until
+from tests.loader.folders import write_game
+from tests.servers import PATIENCE, has_ended, until
 
 SCRIPT = """
 import multiprocessing, os, signal, sys, time
@@ -25,25 +26,26 @@ class HangsInItsThirdGame(Bot):
 
     def decide(self, view):
         if self.games == 3:
-            Path(__file__).with_name(f"hung-{os.getpid()}").touch()
+            Path(__file__).with_name(f"hung-{os.getppid()}").touch()
             time.sleep(1000)
         return Action("resign")
 
 class Prints(Bot):
     def __init__(self):
-        print("hello")
+        sys.stdout.write("hello\\n")
 
     def decide(self, view):
         return Action("resign")
 
-class CannotBeMade(HangsInItsThirdGame):
-    def __init__(self):
-        raise OSError("no weights")
+class Plays(Bot):
+    def decide(self, view):
+        return view.default_action()
 
 if __name__ == "__main__":
     signal.signal(signal.SIGINT, signal.default_int_handler)
     multiprocessing.set_start_method(sys.argv[2])
-    print(simulate(Batch("classic", (f"{__file__}:{sys.argv[1]}", "hoarder"), 100, "1"), 2).games)
+    bots = f"{__file__}:{sys.argv[1]}", "hoarder"
+    print(simulate(Batch(sys.argv[3], bots, 100, "1"), 2).games)
 """
 every_start = pytest.mark.parametrize("start", multiprocessing.get_all_start_methods())
 
@@ -53,8 +55,8 @@ def simulation(tmp_path):
     (tmp_path / "script.py").write_text(SCRIPT)
     started = []
 
-    def start(*arguments):
-        command = [sys.executable, tmp_path / "script.py", *arguments]
+    def start(bot, how, game="classic"):
+        command = [sys.executable, tmp_path / "script.py", bot, how, game]
         buffered = os.environ | {"PYTHONUNBUFFERED": ""}
         started.append(subprocess.Popen(command, stdout=-1, stderr=-1, text=True, env=buffered))
         return started[-1]
@@ -70,13 +72,6 @@ def hung_workers(folder):
     return [psutil.Process(int(file.name[5:])) for file in folder.glob("hung-*")]
 
 
-def has_ended(worker):
-    try:
-        return worker.status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
-
-
 @every_start
 def test_an_interrupt_of_the_parent_alone_keeps_the_finished_games(simulation, tmp_path, start):
     process = simulation("HangsInItsThirdGame", start)
@@ -89,9 +84,10 @@ def test_an_interrupt_of_the_parent_alone_keeps_the_finished_games(simulation, t
 @every_start
 def test_hung_workers_end_with_a_killed_parent(simulation, tmp_path, start):
     process = simulation("HangsInItsThirdGame", start)
-    workers = hung_workers(tmp_path)
+    hung_workers(tmp_path)
+    family = psutil.Process(process.pid).children(recursive=True)
     process.kill()
-    until(lambda: all(map(has_ended, workers)))
+    until(lambda: all(map(has_ended, family)))
 
 
 def test_one_dead_worker_ends_the_run_though_another_hangs(simulation, tmp_path):
@@ -102,8 +98,16 @@ def test_one_dead_worker_ends_the_run_though_another_hangs(simulation, tmp_path)
     assert has_ended(workers[1])
 
 
-def test_an_error_in_a_worker_is_shown_and_counts_as_its_death(simulation):
-    errors = simulation("CannotBeMade", "spawn").communicate(timeout=PATIENCE)[1]
+def test_an_error_in_a_worker_is_shown_and_counts_as_its_death(simulation, tmp_path):
+    rules = """
+def fail(table, player):
+    raise OSError("no weights")
+
+def register(rules):
+    rules.phase("fail", fail, stage="end")
+"""
+    game = write_game(tmp_path / "game", {"rules.py": rules})
+    errors = simulation("Plays", "spawn", game).communicate(timeout=PATIENCE)[1]
     assert "OSError: no weights" in errors
     assert "A worker process died" in errors.splitlines()[-1]
 

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import signal
 import subprocess
 from pathlib import Path
@@ -12,7 +13,7 @@ import pytest
 from arena.engine.errors import ArenaError
 from tests.cli.helpers import invoke
 from tests.loader.folders import write_game
-from tests.servers import ARENA, PATIENCE, until
+from tests.servers import ARENA, PATIENCE, has_ended, until
 
 PAGE = Path(__file__).parents[2] / "docs/bots.md"
 BOTS = """
@@ -117,6 +118,7 @@ def test_check_finds_a_rule_that_makes_money(tmp_path):
         (["--game", "clasic"], "classic"),
         (["--set", "salry=1"], "salary"),
         (["--set", "salary"], "OPTION=VALUE"),
+        (["--set", "decision_seconds=soon"], "a number of seconds"),
     ],
 )
 def test_a_mistake_is_named_before_any_game(flags, words):
@@ -125,15 +127,16 @@ def test_a_mistake_is_named_before_any_game(flags, words):
     assert words in str(mistake.value)
 
 
-def test_a_worker_that_dies_is_reported(own):
-    command = [*ARENA, "simulate", "--bots", f"{own}:Fatal,hoarder", "--jobs", "2"]
-    result = subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE)
-    assert (result.returncode, result.stdout) == (1, "")
-    assert "A worker process died" in result.stderr
+def test_a_bot_that_dies_is_named_and_the_run_ends_normally(own):
+    flags = ["--bots", f"hoarder,{own}:Fatal", "--jobs", "2", "--games", "2"]
+    command = [*ARENA, "simulate", *flags, "--set", "round_limit=1"]
+    said = subprocess.check_output(command, text=True, timeout=PATIENCE)
+    assert "2 games of" in said
+    assert re.search(r"own\.py:Fatal: \d+ died\. In game 0, .* with exit code 3", said)
 
 
-@pytest.mark.parametrize("jobs", [1, 2])
-def test_ctrl_c_reports_every_finished_game(own, jobs):
+@pytest.mark.parametrize(("jobs", "how"), [(1, signal.SIGTERM), (2, signal.SIGINT)])
+def test_ctrl_c_or_sigterm_reports_every_finished_game(own, jobs, how):
     command = [*ARENA, "simulate", "--bots", f"{own}:Hangs,hoarder", "--jobs", str(jobs), "--json"]
     with subprocess.Popen(
         command,
@@ -145,14 +148,15 @@ def test_ctrl_c_reports_every_finished_game(own, jobs):
     ) as process:
         try:
             until(lambda: len(list(own.parent.glob("hung-*"))) == jobs)
-            workers = psutil.Process(process.pid).children()
-            os.killpg(process.pid, signal.SIGINT)
+            workers = psutil.Process(process.pid).children(recursive=True)
+            process.send_signal(how)  # as `timeout` does: to the process, then to its group
+            os.killpg(process.pid, how)
             output, errors = process.communicate(timeout=PATIENCE)
         finally:
             process.kill()
     assert (process.returncode, json.loads(output)["games"]) == (130, 3 * jobs)
     assert errors.splitlines()[-1] == f"Stopped after {3 * jobs} of 100 games."
-    assert not psutil.wait_procs(workers, PATIENCE)[1]
+    until(lambda: all(map(has_ended, workers)))
 
 
 def test_the_manual_names_every_field_of_the_report():

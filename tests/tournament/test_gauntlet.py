@@ -1,13 +1,13 @@
 """`arena gauntlet`, from the command to its files."""
 
 import json
+import runpy
 from pathlib import Path
 
 import pytest
 
 from arena.records.reading import read_record
 from arena.records.verifying import verify
-from bots.loading import bot_class
 from bots.reference import REFERENCE
 from tests.bots.fake_provider import THREE_CALLS
 from tests.tournament.helpers import BOTS, arena
@@ -38,7 +38,7 @@ def test_a_hopeless_player_stops_at_the_first_rung_with_its_losses_to_replay():
 
 
 def test_a_rung_passed_leads_to_the_next(tmp_path, monkeypatch):
-    monkeypatch.setitem(REFERENCE, "random", bot_class("my_bots.py:Resigns"))
+    monkeypatch.setitem(REFERENCE, "random", runpy.run_path("my_bots.py")["Resigns"])
     said = gauntlet("hoarder", "--max-deals", 3, "--out", "out", "--jobs", 1, rounds=2).out
     results = json.loads((tmp_path / "out" / "gauntlet.json").read_text())
     assert [rung["verdict"] for rung in results["rungs"]] == ["passed", "undecided"]

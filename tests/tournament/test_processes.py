@@ -13,7 +13,7 @@ import pytest
 
 from arena.tournament.storage.folder import TournamentFolder
 from tests.needs import need
-from tests.servers import ARENA, PATIENCE, Visitor, until
+from tests.servers import ARENA, PATIENCE, Visitor, has_ended, until
 from tests.tournament.helpers import arena, played, write_file
 
 # The rest of a game waits while the file "hold" is there, so that a test can step in.
@@ -27,7 +27,7 @@ class Gated(REFERENCE["hoarder"]):
     def decide(self, view):
         played = HERE / "out" / "played.jsonl"
         while (HERE / "hold").exists() and played.exists():
-            (HERE / f"held-{os.getpid()}").touch()
+            (HERE / f"held-{os.getppid()}").touch()
             time.sleep(0.02)
         return super().decide(view)
 """
@@ -63,26 +63,19 @@ def files(folder):
     return [(folder / name).read_bytes() for name in ("results.json", "games.csv", "report.html")]
 
 
-def gone(process):
-    try:
-        return process.status() == psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return True
-
-
 @pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGINT])
 def test_a_run_that_is_cut_short_resumes_to_the_same_files(tmp_path, start, gated, how):
     command, undisturbed = gated
     run = start("run", *ARENA, *command, "--jobs", 2)
     until(lambda: list(tmp_path.glob("held-*")), "a game to be held")
     assert "Another run is playing" in arena(*command, code=1).err
-    workers = psutil.Process(run.pid).children()
+    workers = psutil.Process(run.pid).children(recursive=True)
     run.send_signal(how)
     code = run.wait(PATIENCE)
     if how == signal.SIGINT:
         assert (code, "Traceback" in run.err()) == (130, False)
         assert json.loads(files(tmp_path / "out")[0])["status"] == "stopped"
-    until(lambda: all(map(gone, workers)), "the workers to end")
+    until(lambda: all(map(has_ended, workers)), "the workers to end")
     (tmp_path / "hold").unlink()
     assert 0 < len(played(tmp_path / "out")) < 8
     arena(*command, "--jobs", 3)

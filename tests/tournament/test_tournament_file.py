@@ -123,7 +123,7 @@ def test_a_bots_file_is_found_beside_the_tournament_file(tmp_path):
     (tmp_path / "agents").mkdir()
     (tmp_path / "agents" / "mine.py").write_text(BOTS)
     setup = read(tmp_path, FILE.replace('"banker"', r"'agents\mine.py:Keen'"))
-    assert setup.factories["Keen"]().kind.__name__ == "Keen"
+    assert setup.factories["Keen"]().bot.name == "Keen"
 
 
 def test_an_unknown_model_or_a_budget_without_prices_fails_before_any_call(tmp_path, provider):

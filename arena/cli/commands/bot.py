@@ -33,19 +33,22 @@ def bot(
     """Play one seat on any server, riding out restarts and rate limits."""
     import secrets
 
-    import anyio
-
     from arena.engine.errors import ArenaError
     from arena.players.errors import SetAsideError
-    from bots.loading import check_player, make_player
+    from bots.loading import check_player, load_failure, make_player
     from bots.remote.client import mcp_address
     from bots.remote.play_by_key import play_by_key
     from bots.remote.reporting import report_check
+    from spectator.runtime.process import run_until_signalled
 
     [spec] = llm.specs(player)
     address = mcp_address(url)
     spending_cap = llm.spending_cap()
-    report_check(anyio.run(check_player, spec, spending_cap), say)
+    seat_player = make_player(spec)
+    if failure := load_failure(seat_player):
+        raise ArenaError(failure)
+    if spec.is_llm:
+        report_check(run_until_signalled(partial(check_player, spec, spending_cap)), say)
     play = partial(
         play_by_key,
         name=name or spec.short_name,
@@ -54,7 +57,7 @@ def bot(
         report=say,
     )
     try:
-        anyio.run(play, make_player(spec), address, key)
+        run_until_signalled(partial(play, seat_player, address, key))
     except SetAsideError as error:
         anew = "" if llm.budget_usd is None else ", and may spend all of --budget-usd anew"
         raise ArenaError(f"{error} The same command takes the seat up again{anew}.") from None

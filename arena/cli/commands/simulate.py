@@ -6,7 +6,10 @@ import typer
 
 from arena.cli.flags import common as flags
 from arena.cli.output.terminal import say
+from arena.engine.errors import ArenaError, quoted
 from arena.loader.catalog import DEFAULT_GAME
+
+CLOCK = "decision_seconds"
 
 
 def simulate(
@@ -32,15 +35,19 @@ def simulate(
 
     from arena.cli.output.simulation import print_report, progress_bar
     from arena.play.options import parse_settings
+    from bots.runtime.bot_player import UNCLOCKED_SECONDS
     from bots.simulator import batch as simulator
 
+    options = parse_settings(settings or [])
     batch = simulator.Batch(
         game or DEFAULT_GAME,
         tuple(flags.split_names(bots)),
         games,
         str(secrets.randbelow(1_000_000)) if seed is None else seed,
-        parse_settings(settings or []),
+        {name: value for name, value in options.items() if name != CLOCK},
         check,
+        _decision_seconds(options.get(CLOCK, UNCLOCKED_SECONDS)),
+        keeps_stdout_clear=as_json,
     )
     with progress_bar(games) as progress:
         totals = simulator.simulate(batch, jobs or simulator.cores(), progress)
@@ -53,6 +60,12 @@ def simulate(
     if totals.games < games:
         say(f"Stopped after {totals.games:,} of {games:,} games.", err=True)
         raise typer.Exit(flags.INTERRUPTED)
+
+
+def _decision_seconds(given: object) -> float:
+    if isinstance(given, bool) or not isinstance(given, int | float) or not given >= 0:
+        raise ArenaError(f"{CLOCK} is a number of seconds, or 0 for no limit, not {quoted(given)}.")
+    return given
 
 
 def register(app: typer.Typer) -> None:

@@ -22,6 +22,8 @@ def print_gauntlet(results: Json) -> None:
     if protocol["last_fault"]:
         lines.append(f"  The last fault: {clean_text(protocol['last_fault'])}")
     if not protocol["passed"]:
+        if (failure := results["process_failure"]) and failure.rstrip(".") not in lines[-1]:
+            lines.append(f"  Also: {failure}")
         lines.append(f"  See the game: arena replay {shlex.quote(protocol['record'])}")
     if results["rungs"]:
         lines += ["", "Ladder, one against three (an even share is 25%):"]

@@ -75,9 +75,10 @@ def print_report(report: Json) -> None:
     console.print(f"A game   {', '.join(business).replace('ipos', 'IPOs')}")
     console.print(f"Speed    {speed:,.0f} rolls a CPU-second")
     if report["first_fault"]:
-        refused, crashes = report["refused_actions"], report["crashes"]
-        console.print(f"Faults   {refused:,} refused, {crashes:,} raised; the default was played")
-        console.print(f"         {clean_text(report['first_fault'])}")
+        say("Faults   The default was played for each")
+    for bot, faults in zip(report["bots"], report["faults_by_bot"], strict=True):
+        for kind, fault in faults.items():
+            say(f"         {bot}: {fault['count']:,} {kind}. {clean_text(fault['first'])}")
 
 
 def _wins(report: Json) -> Table:

@@ -58,5 +58,6 @@ def interval_text(row: Json) -> str:
 
 def faults_text(entrant: Json) -> str:
     """Word an entrant's faults by kind, with the last one's message."""
-    last = entrant["last_fault"]
-    return faults(entrant) + (f". The last: {clean_text(last)}" if last else ".")
+    last, failure = entrant["last_fault"], entrant["process_failure"]
+    text = faults(entrant) + (f". The last: {clean_text(last)}" if last else ".")
+    return text if not failure or failure.rstrip(".") in text else f"{text} Also: {failure}"

@@ -33,13 +33,18 @@ class BaseView:
     def __init__(self, table: Table, seat: str, told: Json | None = None) -> None:
         """`told` is a server's state at full detail, for a game whose rules are not installed."""
         self.seat = seat
-        self._table = Table(table.rules, table.state, Secrets(), SealedChance())
-        self._player = table.state.seats[seat]
-        self._state = table.state
         self.rules = table.rules  # the engine's own, for `landing_odds`; it holds no secret
         self.has_own_rules = any(p.name != "speed_die" for p in table.rules.definition.plugins)
         self._memo: dict[Any, Any] = {}
         self._memo_owners: list[str] = []
+        self._look_at(table, told)
+
+    def _look_at(self, table: Table, told: Json | None) -> None:
+        """Show this position of the game. A bot in its own process gets each as a new table."""
+        seat = self.seat
+        self._table = Table(table.rules, table.state, Secrets(), SealedChance())
+        self._player = table.state.seats[seat]
+        self._state = table.state
         self._referee = (
             LocalReferee(self._table, seat)
             if told is None

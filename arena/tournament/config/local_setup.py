@@ -1,7 +1,7 @@
 """Loads the game and the players that a plan from the command line names, and checks them."""
 
-import hashlib
-from collections.abc import Awaitable, Callable
+import os
+from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -25,6 +25,7 @@ class PlayerLoader:
 
     make: Callable[[PlayerSpec], SeatPlayer]
     check: Callable[[PlayerSpec, SpendingCap | None], Awaitable[SeatUsage]]
+    own_code: Callable[[SeatPlayer], Mapping[Path, str]]  # the digest of each of a bot's files
 
 
 def read_setup(source: PlanSource, players: PlayerLoader) -> Setup:
@@ -34,15 +35,22 @@ def read_setup(source: PlanSource, players: PlayerLoader) -> Setup:
     plan = read_plan(table, [entrant for entrant, _ in entrants])
     factories: dict[str, PlayerFactory] = {}
     files: dict[str, str] = {}
+    helpers: dict[str, dict[str, str]] = {}
     for entrant, written in entrants:
         if entrant.kind == "remote":
             continue
         with reporting(written, "player"):
             found = _with_full_path(entrant, folder)
-            players.make(found)
+            player = players.make(found)
             factories[entrant.name] = partial(players.make, found)
             if entrant.file and found.file:
-                files[entrant.file] = hashlib.sha256(Path(found.file).read_bytes()).hexdigest()
+                factories[entrant.name] = partial(_itself, player)  # its processes go with it
+                file, code = Path(found.file), dict(players.own_code(player))
+                files[entrant.file] = code.pop(file)
+                helpers[entrant.file] = {
+                    Path(os.path.relpath(helper, file.parent)).as_posix(): digest
+                    for helper, digest in code.items()
+                }
         if plan.budget_usd is not None and entrant.is_llm and entrant.price is None:
             written.report(
                 ("player",),
@@ -54,7 +62,7 @@ def read_setup(source: PlanSource, players: PlayerLoader) -> Setup:
         definition = load_game(game)
         check_options(table, definition)
     source.raise_mistakes(table.mistakes)
-    return Setup(plan, definition, game, factories, files)
+    return Setup(plan, definition, game, factories, files, helpers)
 
 
 async def check_providers(
@@ -74,6 +82,10 @@ async def check_providers(
                 usages[entrant.name] = await players.check(entrant, spending_cap)
     source.raise_mistakes(table.mistakes)
     return {name: usage for name, usage in usages.items() if usage.calls}
+
+
+def _itself(player: SeatPlayer) -> SeatPlayer:
+    return player
 
 
 def _with_full_path(entrant: Entrant, folder: Path) -> Entrant:

@@ -69,6 +69,7 @@ def usage_totals(entrant: Entrant, usages: list[SeatUsage]) -> Json:
         "faults": faults.total(),
         "faults_by_kind": dict(sorted(faults.items())),
         "last_fault": next((t.last_error for t in reversed(usages) if t.last_error), None),
+        "process_failure": next(filter(None, (t.process_failure for t in usages)), None),
         "tokens": tokens.total(),
         "tokens_by_kind": dict(sorted(tokens.items())),
         "cost_usd": None if unpriced else _total([usage.cost_usd for usage in usages]),

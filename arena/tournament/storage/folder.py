@@ -22,7 +22,7 @@ from arena.records.steps import Move
 from arena.tournament.formats.registry import FORMATS, find_format
 from arena.tournament.outcomes import Outcome, in_order
 from arena.tournament.plan import Plan, Setup, game_digest
-from arena.tournament.storage.plan_changes import differences
+from arena.tournament.storage.plan_changes import differences, helper_differences
 
 FOLDER_FORMAT = 1
 HEADER_FILE = "tournament.json"
@@ -39,6 +39,7 @@ class FolderHeader(BaseModel):
     game_digest: str
     rules_version: int | str
     files: dict[str, str]
+    helpers: dict[str, dict[str, str]] = {}  # as in Setup; release 1 stored none
 
 
 @dataclass(slots=True)
@@ -223,6 +224,7 @@ def _begin(path: Path, setup: Setup) -> TournamentFolder:
         game_digest=game_digest(setup.definition),
         rules_version=RULES_VERSION,
         files=dict(setup.files),
+        helpers=dict(setup.helpers),
     )
     return TournamentFolder(path, header)
 
@@ -241,6 +243,7 @@ def _resume(path: Path, setup: Setup, extend: bool) -> TournamentFolder:
         for file, digest in old.files.items()
         if setup.files.get(file, digest) != digest
     ]
+    changes += helper_differences(old.helpers, setup.helpers)
     # An upgrade may mend a shipped game. That is no reason to refuse finished results.
     if not changes and (not folder.is_complete or Path(setup.game_source).is_absolute()):
         if old.game_digest != game_digest(setup.definition):
@@ -253,5 +256,5 @@ def _resume(path: Path, setup: Setup, extend: bool) -> TournamentFolder:
             f"{path} holds another tournament: {'; '.join(changes)}. "
             f"Undo that to resume it, or choose a new folder with --out.{hint}"
         )
-    old.plan = plan
+    old.plan, old.helpers = plan, dict(setup.helpers)
     return folder

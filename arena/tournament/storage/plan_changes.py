@@ -1,7 +1,8 @@
 """Names the differences between the tournament in a folder and the one asked for."""
 
 import json
-from collections.abc import Iterator
+import os
+from collections.abc import Iterator, Mapping
 
 from arena.engine.model.definition import Json
 from arena.tournament.plan import Plan
@@ -22,6 +23,21 @@ def differences(old: Plan, new: Plan) -> Iterator[str]:
             yield from _changed(before[name], after[name], f"{name}'s ")
     if before.keys() == after.keys() and old.names != new.names:
         yield "the entrants are in another order"
+
+
+def helper_differences(
+    old: Mapping[str, dict[str, str]], new: Mapping[str, dict[str, str]]
+) -> list[str]:
+    """Return a phrase for each changed file among those that the bots' files import."""
+    changes = []
+    for file in filter(new.__contains__, old):
+        was, now = old[file], new[file]
+        for helper in was | now:
+            if was.get(helper) != now.get(helper):
+                how = "has been edited" if helper in now else "is gone or unused"
+                path = os.path.normpath(os.path.join(os.path.dirname(file), helper))
+                changes.append(f"{path} {how if helper in was else 'is new'}")
+    return list(dict.fromkeys(changes))
 
 
 def _changed(old: Json, new: Json, within: str = "") -> Iterator[str]:

@@ -1,0 +1,72 @@
+"""Stops a game's own code when it hangs, for the commands that play with no room."""
+
+import faulthandler
+import signal
+import sys
+import threading
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from arena.engine.errors import ArenaError
+from arena.files.environment import positive_number
+
+VARIABLE = "ARENA_RULES_SECONDS"
+SECONDS = 20
+TICKS = 10  # in the limit. Counting them leaves out time in which the process was suspended.
+
+
+class _Hung(BaseException):
+    """Not an Exception, so that the code which hangs does not swallow it."""
+
+
+@contextmanager
+def rules_clock(progress: Callable[[], object] = lambda: 0) -> Iterator[None]:
+    """Raise ArenaError, with the file and line, if `progress()` stays the same for too long.
+
+    While it returns None the clock stands still. It needs signals, so it runs only in the main
+    thread, and not on Windows.
+    """
+    seconds = positive_number(VARIABLE, SECONDS)
+    if sys.platform == "win32" or threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    last, ticks = progress(), 0
+
+    def tick(_number: int, _frame: object) -> None:
+        nonlocal last, ticks
+        now = progress()
+        last, ticks = now, ticks + 1 if now is not None and now == last else 0
+        if ticks >= TICKS:
+            raise _Hung
+        signal.setitimer(signal.ITIMER_VIRTUAL, seconds + 1)
+
+    # Code that hangs in C never lets `tick` run. Then this prints the stack and ends the process.
+    faulthandler.register(signal.SIGVTALRM, file=2, all_threads=False, chain=True)
+    signal.setitimer(signal.ITIMER_VIRTUAL, seconds + 1)
+    handler = signal.signal(signal.SIGALRM, tick)
+    timer = signal.setitimer(signal.ITIMER_REAL, seconds / TICKS, seconds / TICKS)
+    try:
+        yield
+    except _Hung as hung:
+        raise ArenaError(
+            f"The game stood still for {seconds:g} seconds{_where(hung)}. "
+            f"Mend the code if it never ends, or set {VARIABLE} if it needs longer."
+        ) from None
+    finally:
+        signal.setitimer(signal.ITIMER_REAL, 0)
+        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
+        faulthandler.unregister(signal.SIGVTALRM)
+        signal.signal(signal.SIGALRM, handler)
+        signal.setitimer(signal.ITIMER_REAL, *timer)
+
+
+def _where(hung: BaseException) -> str:
+    """Return the last line of a game's own code that was running, if any was."""
+    places = [
+        f", in {Path(frame.f_code.co_filename)}, line {line}"
+        for frame, line in traceback.walk_tb(hung.__traceback__)
+        if frame.f_globals.get("__name__", "").startswith("arena_game_")
+    ]
+    return places[-1] if places else ""

@@ -1,0 +1,27 @@
+"""Makes a bot and words its crash. A bot's own process imports this, so it loads no library."""
+
+import inspect
+import traceback
+from pathlib import Path
+
+import arena
+from arena import Bot
+
+
+def new_bot(kind: type[Bot], seed: int) -> Bot:
+    """Return a new bot with its seed, which its constructor gets too if it takes one."""
+    bot = kind(seed=seed) if "seed" in inspect.signature(kind).parameters else kind()
+    bot.seed = seed
+    return bot
+
+
+def describe_crash(error: BaseException) -> str:
+    """Describe an exception, with the last line of the bot's own code that it came through."""
+    here = Path(__file__).parent
+    ours = [Path(arena.__file__).parent, Path(traceback.__file__).parent]
+    ours += [here, here.with_name("isolated")]
+    frames = traceback.extract_tb(error.__traceback__)
+    theirs = [f for f in frames if not any(Path(f.filename).is_relative_to(p) for p in ours)]
+    where = "".join(f" ({Path(f.filename).name}, line {f.lineno})" for f in (theirs or frames)[-1:])
+    said = traceback.format_exception_only(error)[-1].strip()
+    return f"decide raised {said[:300]}{where}"

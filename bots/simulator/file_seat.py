@@ -1,0 +1,36 @@
+"""Seats a bot's file in the simulator, with a clock."""
+
+import sys
+from functools import cache
+
+from arena import View
+from bots.isolated.file_bot import FileBot, FileBotSeat
+
+
+class RaisedError(Exception):
+    """The bot raised an exception in its own process. The text is that exception's repr."""
+
+
+class SimulatedSeat(FileBotSeat):
+    """A bot in its own process that is asked like one in this process."""
+
+    def __init__(self, bot: FileBot, seed: int, seconds: float) -> None:
+        super().__init__(bot, seed)
+        self._seconds = seconds
+        self.cpu_seconds = 0.0
+
+    def decide(self, view: View) -> object:
+        """Return what the bot returns, or raise RaisedError, ProcessFailure or OtherCodeError."""
+        if self.needs_start:
+            self.start()
+        answer = self.ask(self.question(view), self._seconds)
+        self.cpu_seconds += answer.cpu_seconds
+        if answer.crash is not None:
+            _show_once(answer.crash.constructor_traceback)
+            raise RaisedError(answer.crash.repr)
+        return answer.returned
+
+
+@cache
+def _show_once(traceback: str) -> None:
+    print(traceback, end="", file=sys.stderr)
