@@ -164,6 +164,7 @@ async def open_contest(
         )
         runner = TournamentRunner(setup, folder, context)
         rooms.entrant_hooks.append(runner.remote_entrants.join)
+        stack.callback(runner.remote_entrants.release_calls)
         yield Contest(runner, server, stop)
 
 

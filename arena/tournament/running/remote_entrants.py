@@ -47,6 +47,7 @@ class RemoteEntrants:
         self._digests: dict[str, str | None] = stored  # None is revoked
         self._arrived: set[str] = set()
         self._told_done: set[str] = set()
+        self._holds_calls = True
 
     def is_invited(self, name: str) -> bool:
         return name in self._digests
@@ -103,7 +104,7 @@ class RemoteEntrants:
         def has_news() -> bool:
             return self._playing(name) or not self._has_games(name) or self._digests[name] != hashed
 
-        await self._changes.until(has_news, HOLD_SECONDS)
+        await self._changes.until(lambda: has_news() or not self._holds_calls, HOLD_SECONDS)
         if self._digests[name] != hashed:
             raise ActionError("invalid_key", REVOKED)
         if self._playing(name):
@@ -125,6 +126,11 @@ class RemoteEntrants:
         await self._changes.until(
             lambda: all(map(self.is_revoked, self._arrived - self._told_done)), linger_seconds
         )
+
+    def release_calls(self) -> None:
+        """Answer the calls that are held, and hold no more, since the server is stopping."""
+        self._holds_calls = False
+        self._changes.notify()
 
     def _playing(self, name: str) -> bool:
         return name in self._seats and self._seats[name].in_play
