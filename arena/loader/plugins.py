@@ -2,10 +2,7 @@
 
 import hashlib
 import importlib
-import sys
 import traceback
-from importlib.machinery import FileFinder, ModuleSpec, SourceFileLoader
-from importlib.util import module_from_spec
 from pathlib import Path
 from typing import Final
 
@@ -14,6 +11,7 @@ from arena.files.bounded import MB, UnreadableFile, read_bytes
 from arena.files.problems import FileLine, Problem
 from arena.loader.catalog import SHIPPED, known_folder
 from arena.loader.errors import GameError
+from arena.loader.game_modules import package_for
 
 _MAX_CODE_BYTES: Final = 10 * MB
 
@@ -47,7 +45,7 @@ def load_plugin(game_id: str, place: FileLine) -> Plugin | None:
             name, package = game_id, f"arena.games.{folder.name}"
         else:
             name = f"{game_id}@{_digest(folder)}"
-            package = _package_for(folder, name)
+            package = package_for(folder, name)
         register = getattr(importlib.import_module(f"{package}.rules"), "register", None)
     except UnreadableFile as error:
         FileLine(error.path, 1, place.problems).report(error.cause, error.fix)
@@ -73,29 +71,9 @@ def report_crash(error: BaseException, place: FileLine) -> None:
             file = folder / Path(filename).relative_to(folder.resolve())
             place = FileLine(file, line or 1, place.problems)
     fix = "Mend the code." if place.file.suffix == ".py" else "Mend the game and check it again."
-    if isinstance(error, ModuleNotFoundError) and (folder / f"{error.name}.py").is_file():
-        fix = f"Import a file of this folder with: from . import {error.name}"
     place.report(f"{type(error).__name__}: {str(error).rstrip('.')}.", fix)
 
 
 def _digest(folder: Path) -> str:
     sources = b"\0".join(read_bytes(file, _MAX_CODE_BYTES) for file in sorted(folder.glob("*.py")))
     return hashlib.sha256(sources).hexdigest()[:8]
-
-
-class _FreshLoader(SourceFileLoader):
-    """An importer that keeps no bytecode, which would hide an edit made within the same second."""
-
-    def set_data(self, path: str, data: object, *, _mode: int = 0) -> None:
-        pass
-
-
-def _package_for(folder: Path, name: str) -> str:
-    """Make a package for this folder and edit, so that no two games share a module."""
-    package = "arena_game_" + hashlib.sha256(f"{folder}{name}".encode()).hexdigest()[:16]
-    if package not in sys.modules:
-        spec = ModuleSpec(package, None, is_package=True)
-        spec.submodule_search_locations = [str(folder)]
-        sys.modules[package] = module_from_spec(spec)
-        sys.path_importer_cache[str(folder)] = FileFinder(str(folder), (_FreshLoader, [".py"]))
-    return package

@@ -11,10 +11,15 @@ from pathlib import Path
 
 from arena.engine.errors import ArenaError
 from arena.files.environment import positive_number
+from arena.loader.game_modules import PACKAGE_PREFIX
 
 VARIABLE = "ARENA_RULES_SECONDS"
 SECONDS = 20
 TICKS = 10  # in the limit. Counting them leaves out time in which the process was suspended.
+
+
+class RulesHungError(ArenaError):
+    """A game has stood still for longer than its limit."""
 
 
 class _Hung(BaseException):
@@ -23,7 +28,7 @@ class _Hung(BaseException):
 
 @contextmanager
 def rules_clock(progress: Callable[[], object] = lambda: 0) -> Iterator[None]:
-    """Raise ArenaError, with the file and line, if `progress()` stays the same for too long.
+    """Raise RulesHungError, with the file and line, if `progress()` stays the same too long.
 
     While it returns None the clock stands still. It needs signals, so it runs only in the main
     thread, and not on Windows.
@@ -50,7 +55,7 @@ def rules_clock(progress: Callable[[], object] = lambda: 0) -> Iterator[None]:
     try:
         yield
     except _Hung as hung:
-        raise ArenaError(
+        raise RulesHungError(
             f"The game stood still for {seconds:g} seconds{_where(hung)}. "
             f"Mend the code if it never ends, or set {VARIABLE} if it needs longer."
         ) from None
@@ -67,6 +72,6 @@ def _where(hung: BaseException) -> str:
     places = [
         f", in {Path(frame.f_code.co_filename)}, line {line}"
         for frame, line in traceback.walk_tb(hung.__traceback__)
-        if frame.f_globals.get("__name__", "").startswith("arena_game_")
+        if frame.f_globals.get("__name__", "").startswith(PACKAGE_PREFIX)
     ]
     return places[-1] if places else ""

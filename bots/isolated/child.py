@@ -81,7 +81,10 @@ class _BotSeat:
     def answer(self, question: Question) -> Answer:
         began = time.process_time()
         if question.rules is not None:
+            own_path = sys.path[:]
             self._rules = question.rules.build()
+            # A rules.py may put its folder first, where it would hide the bot's own files.
+            sys.path.sort(key=lambda entry: entry not in own_path)
         if question.seed is not None:
             self._begin_game(question.seed)
         earlier = self._view if question.is_same_view else None

@@ -2,6 +2,7 @@
 
 import asyncio
 import errno
+import logging
 import socket
 import sys
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
@@ -124,9 +125,15 @@ class Listener:
                     for connection in list(server.server_state.connections):
                         connection.transport.abort()
                     if not (await asyncio.wait([running], timeout=GRACE_SECONDS))[0]:
+                        logging.getLogger("uvicorn.error").addFilter(_is_no_cancellation)
                         for request in server.server_state.tasks:
                             request.cancel()
                     await running
+
+
+def _is_no_cancellation(record: logging.LogRecord) -> bool:
+    """Keep out of the log the traceback of each request that stopping has cut short."""
+    return not (record.exc_info and isinstance(record.exc_info[1], asyncio.CancelledError))
 
 
 def _bind(host: str, port: int, any_port: bool) -> socket.socket:

@@ -144,7 +144,7 @@ def test_a_broken_setting(tmp_path, line, words):
     [
         ("x = 1\ndef register(rules)", "rules.py:2", "SyntaxError"),
         ("x = 1", "rules.py:1", "no register function"),
-        ("\nimport helper", "rules.py:2", "from . import helper"),
+        ("\nimport helper", "helper.py:3", "NameError"),
         ("from . import helper", "helper.py:3", "NameError"),
         ("def register(rules):\n    rules.phase('x', print, after='mov')", "rules.py:2", "move?"),
     ],

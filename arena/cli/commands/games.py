@@ -76,19 +76,25 @@ def check(path: Annotated[str, typer.Argument(help="A game folder, or a game's i
     from arena.loader.loading import inspect_game
     from arena.loader.plugins import report_crash
     from arena.loader.remarks import reading_notes, warnings_for
+    from arena.play.rules_clock import RulesHungError, rules_clock
 
     # Here the path is meant, even where the folder has the name of a shipped game.
     folder = Path(path) if Path(path, "game.toml").is_file() else find_folder(path)
-    draft, problems = inspect_game(folder)
+    with rules_clock():
+        draft, problems = inspect_game(folder)
     for note in reading_notes(draft.board) if draft else ():
         say(f"Note: {note}")
     actions, warnings = 0, []
     if draft and not problems:
-        for warning in (warnings := warnings_for(draft)):
+        with rules_clock():
+            warnings = warnings_for(draft)
+        for warning in warnings:
             say(f"Warning: {warning}")
         for seed, (players, finance) in enumerate(_TRIALS):
             try:
                 actions += _play_trial(draft.definition, players, seed, finance)
+            except RulesHungError:
+                raise  # each further trial would take as long to say the same
             except Exception as error:
                 report_crash(error, draft.source.code_place())
     if draft is None or problems:
@@ -107,14 +113,17 @@ def _play_trial(definition: "Definition", players: int, seed: int, finance: bool
     It goes on from a stored copy now and then, as a server that restarts does.
     """
     from arena.play.game import Game
+    from arena.play.rules_clock import rules_clock
     from arena.testing import play_randomly
 
     names = [f"Player {number + 1}" for number in range(players)]
     options = {"loans": True, "corporations": True} if finance else {}
-    game = Game(definition, names, seed, {"round_limit": _TRIAL_ROUNDS, **options})
-    for stretch in range(10):
-        play_randomly(game, seed=stretch, most_actions=150)
-        game = Game.restore(json.loads(json.dumps(game.snapshot())))
+    with rules_clock():
+        game = Game(definition, names, seed, {"round_limit": _TRIAL_ROUNDS, **options})
+    with rules_clock(lambda: game.version):
+        for stretch in range(10):
+            play_randomly(game, seed=stretch, most_actions=150)
+            game = Game.restore(json.loads(json.dumps(game.snapshot())))
     return game.version
 
 
