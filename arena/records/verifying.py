@@ -16,7 +16,6 @@ from arena.records.required_fields import REQUIRED_FIELDS, FieldPath
 from arena.records.steps import StepBuilder, encode, events_of, move_of
 from arena.records.writing import result_of
 
-DAMAGE_ERRORS = SHAPE_ERRORS
 # Objects whose keys are data (seats, tickers, the parts of an offer), to which no field is added.
 _MAPS = ("stock", "drawn", "actions", "items", "shares", "backing", "levels", "give", "get")
 

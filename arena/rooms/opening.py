@@ -10,11 +10,11 @@ from arena.accounts.tokens import digest, new_code, new_token
 from arena.engine.errors import ActionError, OptionError, SetupError, bad_payload, quoted
 from arena.engine.model.definition import Definition, Json
 from arena.engine.setup import MAX_PLAYERS, MIN_PLAYERS
+from arena.files.bounded import SHAPE_ERRORS
 from arena.play.game import Game, definition_from_json
 from arena.players.names import read_name
 from arena.records.record import Record, RecordError
 from arena.records.steps import Move
-from arena.records.verifying import DAMAGE_ERRORS
 from arena.rooms.persistence.database import DatabaseJournal, RoomStorage
 from arena.rooms.persistence.memory import MemoryJournal, RecordJournal
 from arena.rooms.room import Room, RoomContext
@@ -138,7 +138,7 @@ def record_room(context: RoomContext, id: str, record: Record) -> Room:
     header = record.header
     try:
         definition, public = definition_from_json(header["definition"]), record.final_state()
-    except DAMAGE_ERRORS:
+    except SHAPE_ERRORS:
         raise RecordError("The record is damaged: its steps do not fit its game.") from None
     versions = [step["version"] for step in record.steps]
     if versions != list(range(1, len(versions) + 1)) or public.get("version") != len(versions):
