@@ -108,3 +108,12 @@ class Lease(SQLModel, table=True):
     room_id: str = Field(primary_key=True)
     holder: str
     until: float
+
+
+class DoneRequest(SQLModel, table=True):
+    """A request with an Idempotency-Key that succeeded. `hash` covers its key, path and caller."""
+
+    __tablename__ = "done_requests"
+
+    id: int | None = Field(default=None, primary_key=True)
+    hash: str = Field(unique=True)

@@ -4,6 +4,7 @@ import asyncio
 import hashlib
 import time
 from collections import OrderedDict
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Final
 
@@ -11,9 +12,12 @@ from starlette.requests import Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from arena.engine.errors import ActionError, bad_payload
+from arena.store.done_requests import note_done, was_done
+from arena.store.errors import ConflictError, StorageError
 from spectator.http.authentication import sign_in_token
 from spectator.http.guard import replaying
 from spectator.http.responses import refusal
+from spectator.http.services import services
 
 KEPT_SECONDS: Final = 24 * 3600
 KEPT_BYTES: Final = 16 * 1024 * 1024
@@ -38,6 +42,7 @@ class Idempotency:
     """Middleware for the Idempotency-Key header.
 
     Answers hold keys and tokens, of which the database has only hashes, so they stay in memory.
+    The database knows only that a request was done, which is enough to refuse a repeat.
     """
 
     def __init__(self, app: ASGIApp) -> None:
@@ -88,10 +93,19 @@ class Idempotency:
 
         self._running[name] = asyncio.Event()
         try:
+            store = services(request).store
+            if await was_done(store, name.hex()):
+                raise ActionError(
+                    "already_done",
+                    "Your earlier try went through, though its answer is lost. This one was not "
+                    "done as well.",
+                )
             await self._app(request.scope, replaying(body, request.receive), keep)
             if answer.messages[0]["status"] < 300:
                 self._answers[name] = answer
                 self._size += answer.size()
+                with suppress(ConflictError, StorageError):  # it is done, so it must be answered
+                    await note_done(store, name.hex())
         finally:
             self._running.pop(name).set()
         return answer.messages

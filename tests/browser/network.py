@@ -2,6 +2,10 @@
 
 from contextlib import contextmanager
 
+import httpx2
+
+from tests.servers import PATIENCE
+
 
 @contextmanager
 def answers_lost(page, pattern, console_errors):
@@ -10,11 +14,9 @@ def answers_lost(page, pattern, console_errors):
     def lose(route):
         if route.request.method != "POST":
             return route.fallback()
-        # Fetched without the page's cookie jar, or the answer's cookies would get through.
-        jar = page.context.cookies()
-        route.fetch()
-        page.context.clear_cookies()
-        page.context.add_cookies(jar)
+        # Not route.fetch, which would let the answer's cookies through.
+        sent = {"content": route.request.post_data, "headers": route.request.all_headers()}
+        httpx2.post(route.request.url, **sent, timeout=PATIENCE, verify=False, trust_env=False)
         return route.abort()
 
     page.route(pattern, lose)

@@ -53,8 +53,22 @@ def test_nobody_else_is_given_the_answer(server):
 
 
 @pytest.mark.parametrize("limit", ["KEPT_SECONDS", "KEPT_BYTES"])
-def test_answers_are_forgotten_by_age_and_by_size(server, monkeypatch, limit):
+def test_a_repeat_is_refused_once_its_answer_is_forgotten(server, monkeypatch, limit):
     monkeypatch.setattr(f"spectator.http.idempotency.{limit}", 0)
     host, key = server.host(), keyed()
-    made = {host.request("POST", "/api/rooms", {"name": "A"}, key).json()["id"] for _ in "12"}
-    assert len(made) == 2
+    first, again = (host.request("POST", "/api/rooms", {"name": "A"}, key).json() for _ in "12")
+    assert again["error"] == "already_done"
+    assert [room["id"] for room in host.get("/api/me")["rooms"]] == [first["id"]]
+
+
+def test_another_server_refuses_a_repeat_while_it_is_among_the_latest(
+    start_server, monkeypatch, tmp_path
+):
+    monkeypatch.setattr("arena.store.done_requests.KEPT_REQUESTS", 2)
+    one, other = (start_server(database_url=str(tmp_path / "shared.db")) for _ in "12")
+    host, elsewhere, keys = one.host(), other.visitor(), [keyed() for _ in "123"]
+    elsewhere.token = host.token
+    for key in keys:
+        assert host.request("POST", "/api/rooms", {"name": "A"}, key).is_success
+    again = [elsewhere.request("POST", "/api/rooms", {"name": "A"}, key) for key in reversed(keys)]
+    assert [answer.status_code for answer in again] == [409, 409, 200]

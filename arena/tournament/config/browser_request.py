@@ -81,7 +81,8 @@ def _refusal(message: str, table: PlainTable, definition: Definition) -> ActionE
     """Return the refusal that lists every mistake, and has the first as data for a form."""
     first = table.mistakes[0]
     if first.path == ("deals",):
-        return bad_field(("deals",), message, f"Enter a whole number from 1 to {LIMITS['games']}.")
+        wanted = f"Enter a whole number, 1 or more, that makes at most {LIMITS['games']} games."
+        return bad_field(("deals",), message, wanted, min=1)
     if first.path[0] == "options" and len(first.path) > 1:
         name = str(first.path[1])
         if name == "round_limit":

@@ -56,6 +56,6 @@ export function mentionUnanswered() {
   for (const [name, attempt] of Object.entries(unanswered.get())) {
     if (attempt?.page !== location.pathname) continue;
     keep(name, { ...attempt, page: null });
-    toast("Your last press got no answer. Look whether it went through, or repeat it safely.");
+    toast("Your last press got no answer, so it may or may not have gone through.");
   }
 }

@@ -41,6 +41,7 @@ export class RequestForm {
       this.problem = refusal ? refusalText(refusal, titlesIn(form)) : errorMessage(error);
     }
     this.redraw();
+    if (this.problem) form.querySelector(".problem").scrollIntoView({ block: "nearest" });
     markFault(form, refusal?.for_people?.field)?.focus();
   }
 }

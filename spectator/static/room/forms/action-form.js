@@ -78,6 +78,12 @@ class ActionForm {
     return this.#sending ? undefined : unansweredDetail(this.name);
   }
 
+  /** The advice on the sum that this form was opened to raise, while that is still lacking. */
+  get #lacks() {
+    const { seat, raising } = this;
+    return raising ? lackOf(seat, raising.for).filter(({ party }) => party === raising.party) : [];
+  }
+
   /** Why the form can no longer be sent, if it cannot. */
   get #gone() {
     const { table, subject } = this;
@@ -111,10 +117,7 @@ class ActionForm {
       h(".stack", { key: "fields" }, this.spec.fields?.(this)),
       h(
         ".dialog-foot.stack",
-        raising &&
-          lackOf(this.seat, raising.for)
-            .filter(({ party }) => party === raising.party)
-            .map((lack) => shortfallLine(this.seat, lack)),
+        this.#lacks.map((lack) => shortfallLine(this.seat, lack)),
         this.#lostChoice && h("p.warning", { key: "lost", role: "alert" }, this.#lostChoice),
         // A preview would be of doing it a second time.
         this.#unanswered ? errorLine(UNSURE) : preview(this.table, this.#outcome),
@@ -213,12 +216,8 @@ class ActionForm {
       );
     }
     if (!this.#isOpen()) return;
-    if (
-      this.raising &&
-      lackOf(this.seat, this.raising.for).length > 0 &&
-      this.type !== "propose_trade"
-    )
-      this.raising.back();
+    // An offer raises nothing until it is answered, so it does not lead back to the other ways.
+    if (this.#lacks.length > 0 && this.type !== "propose_trade") this.raising.back();
     else closeDialog();
   }
 }

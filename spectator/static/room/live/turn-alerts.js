@@ -48,7 +48,7 @@ export class TurnAlerts {
     if (awaited === null || !wanted.get()) return;
     const away = document.hidden || !document.hasFocus();
     if (away || fresh) buzz();
-    if (away && mayNotify()) this.#notification = notify(room, text);
+    if (away && mayNotify()) this.#notification = notify(room, text).catch(tone);
     else if (away) tone();
   }
 }
