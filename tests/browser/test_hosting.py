@@ -180,6 +180,8 @@ def test_a_host_revokes_an_invite_and_removes_a_seat(server, open_page):
     key = host.invite(room, "Claude")["agent_key"]
     page = open_as(open_page, server, host, f"/rooms/{room['id']}")
     click(page, "Revoke Claude")
+    submit(page, "Revoke")
     click(page, "Remove Ada")
+    submit(page, "Remove")
     expect(page.locator(".seat strong")).to_have_text(["Bob"])
     assert "error" in host.tool("join_game", agent_key=key)

@@ -36,7 +36,7 @@ async def join(room: Room, caller: Caller, name: object, second_seat: bool = Tru
         wanted = read_name(name, held.name if held else caller.username)
         namesake = next((s for s in metadata.seats if s.name.casefold() == wanted.casefold()), None)
         if held and (held is namesake or not second_seat or metadata.status != "waiting"):
-            return _give_token(room, held)
+            return _give_token(room, held) | ({} if held is namesake else {"kept_name": True})
         if metadata.status != "waiting":
             raise ActionError(
                 "already_started", "This game has started. If you had a seat, ask to rejoin."

@@ -19,6 +19,7 @@ from arena.files.durable import WriteError
 from arena.players.roster import Roster
 from arena.rooms.registry import Rooms
 from arena.rooms.room import Room
+from arena.rooms.state.closures import TOURNAMENT_STOPPED
 from arena.tournament.config.browser_request import read_request, server_setup
 from arena.tournament.formats.registry import find_format
 from arena.tournament.hosting.background import in_background
@@ -248,6 +249,8 @@ class TournamentManager:
         except ActionError:
             return None
         outcome = hosted.game_shown_in(room_id)
+        if outcome is None and hosted.hosting.status in ("stopped", "set_aside"):
+            raise ActionError("not_found", TOURNAMENT_STOPPED.for_people)
         if outcome is None or outcome.record is None:
             return None
         with hiding_paths():

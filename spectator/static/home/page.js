@@ -5,17 +5,19 @@ import { button, byId, h, render } from "../lib/dom.js";
 import { label } from "../lib/format.js";
 import { attempt } from "../lib/notice.js";
 import { startPage } from "../lib/startup.js";
-import { STATUSES } from "../table/wording.js";
+import { resumeRequest } from "../room/life/rejoin.js";
 import { accountPanel } from "./account.js";
 import { joinPanel } from "./join.js";
 import { newRoom } from "./new-room.js";
 import { newTournament } from "./new-tournament.js";
+import { RoomList } from "./room-list.js";
 
 let me = null;
 let tournaments = [];
+const rooms = new RoomList(draw);
 
 async function load() {
-  me = await get("/api/me");
+  [me] = await Promise.all([get("/api/me"), rooms.load()]);
   tournaments = me.user ? (await get("/api/tournaments")).tournaments : [];
   draw();
 }
@@ -39,29 +41,18 @@ const hostPanel = () => [
   ]),
 ];
 
-function listPanel(title, entries) {
-  const rows = entries.map(({ url, name, detail, status }) =>
-    h(
+function tournamentList() {
+  const rows = tournaments.map(({ url, name, game, games, games_planned, status }) => {
+    const detail = `${label(game)} · ${games} of ${games_planned} games`;
+    return h(
       "li.row",
       h("a", { href: url }, name, h("small.hint", detail)),
-      h("span.badge", { class: status }, STATUSES[status] ?? label(status)),
-    ),
-  );
-  return rows.length > 0 && h("section.panel.stack", h("h2", title), h("ul.rows", rows));
+      h("span.badge", { class: status }, label(status)),
+    );
+  });
+  const title = h("h2", "Your tournaments");
+  return rows.length > 0 && h("section.panel.stack", title, h("ul.rows", rows));
 }
-
-const roomEntry = (room) => ({
-  ...room,
-  url: `/rooms/${room.id}`,
-  detail: [label(room.game), room.host && "hosting", room.seat && "seated"]
-    .filter(Boolean)
-    .join(" · "),
-});
-
-const tournamentEntry = (each) => ({
-  ...each,
-  detail: `${label(each.game)} · ${each.games} of ${each.games_planned} games`,
-});
 
 function draw() {
   const { user } = me;
@@ -74,11 +65,9 @@ function draw() {
   );
   render(byId("join"), joinPanel(user, draw));
   render(byId("hosting"), user ? hostPanel() : accountPanel(me.shortest_password, signedIn, draw));
-  render(
-    byId("own-lists"),
-    listPanel("Your rooms", me.rooms.map(roomEntry)),
-    listPanel("Your tournaments", tournaments.map(tournamentEntry)),
-  );
+  render(byId("own-lists"), rooms.view(), tournamentList());
 }
 
-startPage(load);
+startPage(load).then(resumeRequest);
+// Coming back to the tab, or to the page, the list may be out of date.
+document.addEventListener("visibilitychange", () => me && !document.hidden && attempt(load));

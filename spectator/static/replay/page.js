@@ -36,10 +36,10 @@ class Replay {
   #run = null; // the current playing; a newer one, or none, stops it
   #addressTimer = 0;
 
-  constructor({ reference, seats, initial, steps, points }) {
+  constructor({ reference, seats, notices, initial, steps, points }) {
     this.timeline = new Timeline(initial, steps);
     this.last = steps.length;
-    this.table = Object.assign(new Table(reference, seats), { state: initial, points });
+    this.table = Object.assign(new Table(reference, seats), { state: initial, points, notices });
     this.view = new TableView(this.table, { controlPanel: () => this.#playbackControls() });
   }
 

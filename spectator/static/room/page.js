@@ -1,12 +1,15 @@
 // A room's page: the lobby until the game starts, then the live table, both fed by one stream.
 
-import { get, post } from "../lib/api.js";
-import { button, byId, h, render } from "../lib/dom.js";
-import { attempt } from "../lib/notice.js";
+import { get } from "../lib/api.js";
+import { byId, h, render } from "../lib/dom.js";
 import { startPage } from "../lib/startup.js";
 import { STATUSES } from "../table/wording.js";
 import { closeDialog } from "../widgets/dialog.js";
 import { RoomEventStream } from "./event-stream.js";
+import { showApprovals } from "./life/approvals.js";
+import { resumeRequest } from "./life/rejoin.js";
+import { followEndedRoom } from "./life/rematch.js";
+import { showRoomGone } from "./life/room-gone.js";
 import { LiveTable } from "./live/live-table.js";
 import { Lobby } from "./lobby/lobby.js";
 
@@ -15,25 +18,16 @@ const api = `/api${location.pathname}`;
 let lobby = null;
 let live = null;
 
-function rejoinRequest({ id, name, check }) {
-  const answer = (approve) => () => attempt(() => post(`${api}/rejoins/${id}`, { approve }));
-  return h(
-    ".panel.rejoin-request",
-    { key: id },
-    h("p", "Someone asks for the seat of ", h("strong", name), "."),
-    h("p.muted", "Approve only if their screen shows ", h("b.numeric", check), "."),
-    h(".buttons", button("Approve", answer(true), ".primary"), button("Refuse", answer(false))),
-  );
-}
-
 function onRoom(room) {
+  // The table was built for one seat, or for none.
+  if (live && live.room.you.seat !== room.you.seat) return location.reload();
   render(
     byId("bar-title"),
     h("h1.truncate", room.name),
     h("span.muted.wide-only.truncate", room.game_name),
     h("span.badge", { class: room.status }, STATUSES[room.status]),
   );
-  render(byId("rejoin-requests"), room.rejoins?.map(rejoinRequest));
+  showApprovals(api, room.rejoins);
   if (live) live.update(room);
   else if (room.status === "waiting") lobby.update(room);
 }
@@ -42,7 +36,7 @@ function onSnapshot(room) {
   // The stream starts afresh only if the server no longer has the steps that this page has.
   if (live) return location.reload();
   if (room.state) {
-    closeDialog();
+    if (lobby.room) closeDialog(); // one of the lobby's
     render(byId("page"));
     live = new LiveTable(api, room);
     startPage(() => live.open());
@@ -51,8 +45,18 @@ function onSnapshot(room) {
 }
 
 startPage(async () => {
-  lobby = new Lobby(api, await get(api));
-  const handlers = { snapshot: onSnapshot, room: onRoom, step: (step) => live.step(step) };
+  const room = await get(api);
+  lobby = new Lobby(api, room);
+  const gone = (why) => showRoomGone(live?.room ?? lobby.room ?? room, why.message);
+  const handlers = {
+    snapshot: onSnapshot,
+    room: onRoom,
+    step: (step) => live.step(step),
+    end: () => room.tournament || followEndedRoom(api, handlers),
+    closed: gone,
+    refused: gone,
+  };
   const stream = new RoomEventStream(`${api}/events`, handlers);
   stream.open();
+  resumeRequest();
 });

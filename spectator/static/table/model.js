@@ -37,6 +37,10 @@ export class Table {
   points = [];
   /** The viewer's own seat id, if they play. */
   you = null;
+  /** What the host did between moves, as the room describes it. */
+  notices = [];
+  /** Whether this is the game as it is now, and not a replay. */
+  live = false;
 
   constructor(reference, seats) {
     this.reference = reference;
@@ -64,6 +68,15 @@ export class Table {
     if (this.steps.length <= KEPT_STEPS) return;
     const { version } = this.steps.shift();
     while (this.lines[0]?.version === version) this.lines.shift();
+  }
+
+  /** Returns the log lines with the notices among them, each after the step that it followed. */
+  linesAndNotices() {
+    const first = (this.steps[0]?.version ?? 1) - 1;
+    const notices = this.notices
+      .filter(({ version }) => version >= first && version <= this.state.version)
+      .map(({ version, time, text }) => ({ key: `${time} ${text}`, version, kind: "news", text }));
+    return [...this.lines, ...notices].sort((a, b) => a.version - b.version);
   }
 
   tile = (id) => this.#tiles.get(id);

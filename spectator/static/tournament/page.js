@@ -6,6 +6,7 @@ import { cost, count, label, list, plural } from "../lib/format.js";
 import { attempt } from "../lib/notice.js";
 import { retryUntilAnswered, setTitle, startPage } from "../lib/startup.js";
 import { confirmDialog } from "../widgets/dialog.js";
+import { pager } from "../widgets/pager.js";
 import { remoteEntrants } from "./remote-entrants.js";
 import { bracket, headToHead, lopsidedTransfers, panel, stageName, standings } from "./results.js";
 
@@ -31,11 +32,18 @@ function hostTools({ status, name }) {
   const ask = () =>
     confirmDialog(`Delete ${name}?`, "Its games and results go too.", "Delete", erase);
   return [
-    status === "running" && button("Stop", command("stop"), ".small"),
-    ["stopped", "set_aside"].includes(status) && button("Resume", command("resume"), ".small"),
+    status === "running" && button("Stop", command("stop"), ".small", { key: "run" }),
+    ["stopped", "set_aside"].includes(status) &&
+      button("Resume", command("resume"), ".small", { key: "run" }),
     button("Delete", ask, ".small", { key: "delete" }),
   ];
 }
+
+const stoppedText = ({ can_control }) =>
+  can_control
+    ? "You have stopped this tournament. Resume carries on from where it was."
+    : "The host has stopped this tournament. These are the results so far; if it is resumed, " +
+      "this page carries on by itself.";
 
 function heading(tournament) {
   const { games, games_planned, budget_usd, cost_usd, reason, waiting_for } = tournament;
@@ -56,6 +64,7 @@ function heading(tournament) {
       (cost_usd !== 0 || budget_usd > 0) && h("span", spent),
     ),
     reason && h("p.warning", reason),
+    tournament.status === "stopped" && h("p.warning", { role: "status" }, stoppedText(tournament)),
     waiting_for.length > 0 && h("p", `Waiting for ${list(waiting_for)} to connect.`),
     tournament.status === "ended" && h(".buttons", Object.entries(DOWNLOADS).map(download)),
   );
@@ -80,27 +89,12 @@ function finishedGames({ total, games }, { stages }) {
     const within = stages[stage - 1] ? `${stageName(stages[stage - 1])} · ` : "";
     return gameRow(id, title, `${within}Deal ${deal} · ${plural(rounds, "round")}`, link);
   };
-  const turnTo = (text, next) => {
-    const go = () => {
-      offset = next;
-      attempt(load);
-    };
-    return button(text, go, ".small", { disabled: next < 0 || next >= total });
+  const turnTo = (next) => {
+    offset = next;
+    attempt(load);
   };
-  return (
-    total > 0 &&
-    panel(
-      "Finished games",
-      h("ul.rows.games", games.map(row)),
-      h(".spread", h("span.muted", `${offset + 1}–${offset + games.length} of ${count(total)}`), [
-        h(
-          ".buttons",
-          turnTo("Newer", offset - GAMES_PER_PAGE),
-          turnTo("Older", offset + GAMES_PER_PAGE),
-        ),
-      ]),
-    )
-  );
+  const pages = pager({ offset, size: GAMES_PER_PAGE, total }, turnTo);
+  return total > 0 && panel("Finished games", h("ul.rows.games", games.map(row)), pages);
 }
 
 function draw(tournament, finished) {

@@ -1,8 +1,9 @@
 // The panel in which the host replaces or revokes the keys of remote entrants.
 
-import { post, remove } from "../lib/api.js";
+import { remove } from "../lib/api.js";
 import { button, h } from "../lib/dom.js";
 import { attempt, toast } from "../lib/notice.js";
+import { postOnce } from "../lib/unanswered.js";
 import { confirmDialog } from "../widgets/dialog.js";
 import { showInvite } from "../widgets/invite-dialog.js";
 import { panel } from "./results.js";
@@ -10,7 +11,7 @@ import { panel } from "./results.js";
 function entrantRow(api, name) {
   const path = `${api}/entrants/${encodeURIComponent(name)}/key`;
   const replace = async () => {
-    const { text, entrant_key } = await post(path);
+    const { text, entrant_key } = await postOnce(path);
     showInvite(`New key for ${name}`, text, "Entrant key", entrant_key);
   };
   const revoke = async () => {

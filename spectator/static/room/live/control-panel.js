@@ -5,6 +5,9 @@ import { capitalize, money } from "../../lib/format.js";
 import { partyLabel } from "../../table/labels.js";
 import { endingText, winnerText } from "../../table/wording.js";
 import { errorLine } from "../../widgets/fields.js";
+import { ownSeatNews, standInOf } from "../life/own-seat.js";
+import { rejoinButton } from "../life/rejoin.js";
+import { rematchButton } from "../life/rematch.js";
 import { paceControl } from "./host-controls.js";
 import { moveButtons } from "./move-buttons.js";
 
@@ -39,9 +42,17 @@ const ended = ({ table, room, api }) => [
   h("p.muted.wide-only", endingText(table.state.ending)),
   h(
     ".buttons.moves",
-    h("a.button.primary", { href: `/rooms/${room.id}/replay` }, "Watch the replay"),
+    h("a.button", { href: `/rooms/${room.id}/replay` }, "Watch the replay"),
     !room.withheld && h("a.button", { href: `${api}/record`, download: "" }, "Record"),
   ),
+  h(".buttons.moves", { role: "status" }, rematchButton({ room, api })),
+];
+
+/** Says what became of the viewer's seat, and offers it back if a guest's seat lacks its player. */
+const seatNews = (room) => [
+  ownSeatNews(room),
+  (room.you.lost === "replaced" || room.seats.some((seat) => seat.guest && !seat.connected)) &&
+    rejoinButton(room),
 ];
 
 function paused(live) {
@@ -49,6 +60,7 @@ function paused(live) {
   return [
     head("Paused"),
     h("p", idle ? "Nobody has played for a long while." : "The host has paused the game."),
+    seatNews(live.room),
     live.room.you.host && button("Resume the game", () => live.command("resume"), ".primary"),
   ];
 }
@@ -78,10 +90,12 @@ export function controlPanel(live) {
   const { table, room, seat } = live;
   if (table.state.ending) return ended(live);
   if (room.status === "paused") return paused(live);
-  if (seat?.state && !seat.player.bankrupt) return [ownControls(live), stoppedSeats(live)];
+  const playing = seat?.state && !seat.player.bankrupt && !standInOf(room);
+  if (playing) return [ownControls(live), stoppedSeats(live)];
   return [
     head("Waiting for", seat?.player.bankrupt && h("span.badge.loss", "You are bankrupt")),
     awaitedSeats(live),
+    seatNews(room),
     stoppedSeats(live),
     room.you.host && paceControl(live),
   ];

@@ -1,12 +1,13 @@
-// The host's controls during a game: the pace, the options, ending it and revoking agents.
+// The host's controls during a game: the pace, the options, the seats and ending it.
 
-import { patch, remove } from "../../lib/api.js";
+import { patch } from "../../lib/api.js";
 import { button, h } from "../../lib/dom.js";
 import { cost } from "../../lib/format.js";
 import { attempt } from "../../lib/notice.js";
 import { confirmDialog } from "../../widgets/dialog.js";
 import { tabButtons } from "../../widgets/fields.js";
 import { editOptions } from "../options-dialog.js";
+import { seatControls } from "./seat-controls.js";
 
 // Seconds between the rolls of AI seats.
 const PACES = { Slow: 3, Normal: 1, Fast: 0.3, "Flat out": 0 };
@@ -29,20 +30,6 @@ export function confirmEnd(live) {
   confirmDialog("End the game?", text, "End the game", () => live.command("end"));
 }
 
-function agentRows({ room, api }) {
-  const row = ({ name, invite }) => {
-    const text = "Its key stops working at once, and the seat plays only defaults from then on.";
-    const revoke = () => attempt(() => remove(`${api}/invites/${invite}`));
-    const ask = () => confirmDialog(`Revoke ${name}?`, text, "Revoke", revoke);
-    const props = { "aria-label": `Revoke ${name}` };
-    return h("li.row", h("span.truncate", name), button("Revoke", ask, ".small", props));
-  };
-  const agents = room.seats.filter((seat) => seat.invite && !seat.revoked);
-  return (
-    agents.length > 0 && h("div", h("h3.field-title", "Agents"), h("ul.rows", agents.map(row)))
-  );
-}
-
 /** Draws the host's part of the Room dialog. */
 export function hostControls(live) {
   return [
@@ -53,6 +40,6 @@ export function hostControls(live) {
       button("End game", () => confirmEnd(live)),
     ),
     live.room.spent_usd > 0 && h("p.muted", `Spent on models: ${cost(live.room.spent_usd)}`),
-    agentRows(live),
+    seatControls(live),
   ];
 }

@@ -7,6 +7,7 @@ import { retryUntilAnswered, setTitle } from "../../lib/startup.js";
 import { Table } from "../../table/model.js";
 import { TableView } from "../../table/view.js";
 import { refreshDialog } from "../../widgets/dialog.js";
+import { standInOf } from "../life/own-seat.js";
 import { Clocks } from "./clocks.js";
 import { controlPanel } from "./control-panel.js";
 import { chooseTileButton } from "./move-buttons.js";
@@ -64,7 +65,7 @@ export class LiveTable {
   update(room) {
     this.room = room;
     if (!this.view) return;
-    this.table.seats = room.seats;
+    Object.assign(this.table, { seats: room.seats, notices: room.notices, live: true });
     this.clocks.sync(room.clocks);
     this.clocks.set(room.clocks);
     render(byId("bar-tools"), topBarButtons(this));
@@ -100,7 +101,7 @@ export class LiveTable {
       this.#refreshHistory();
     }
     this.#playingQueue = false;
-    this.seat?.catchUp(this.room.status);
+    this.seat?.catchUp(`${this.room.status} ${standInOf(this.room)}`);
   }
 
   /** Fetches the charts' points, at most once in each `pause`. */

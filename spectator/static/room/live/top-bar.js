@@ -5,6 +5,8 @@ import { button, h } from "../../lib/dom.js";
 import { attempt } from "../../lib/notice.js";
 import { copyField } from "../../widgets/copy-field.js";
 import { openDialog } from "../../widgets/dialog.js";
+import { rejoinButton } from "../life/rejoin.js";
+import { roomButtons } from "../life/room-controls.js";
 import { showRules } from "../rules-dialog.js";
 import { confirmEnd, hostControls } from "./host-controls.js";
 import { turnAlertsField } from "./turn-alerts.js";
@@ -16,6 +18,7 @@ async function showRoom(live) {
     return [
       room.you.seat && room.status !== "ended" && turnAlertsField(),
       room.you.host && room.status !== "ended" && hostControls(live),
+      rejoinButton(room),
       copyField("Watch link", watch_url),
       room.code && room.status !== "ended" && copyField("Code, to get a lost seat back", room.code),
       room.seed
@@ -26,6 +29,7 @@ async function showRoom(live) {
         button(`Rules of ${room.game_name}`, () => attempt(() => showRules(api))),
         h("a.button", { href: `/rooms/${room.id}/replay` }, "Replay"),
       ),
+      room.you.host && roomButtons(room),
     ];
   });
 }

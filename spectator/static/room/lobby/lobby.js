@@ -2,14 +2,19 @@
 
 import { get, patch, post, remove } from "../../lib/api.js";
 import { button, byId, h, render } from "../../lib/dom.js";
-import { plural } from "../../lib/format.js";
+import { list, plural } from "../../lib/format.js";
 import { attempt } from "../../lib/notice.js";
 import { setTitle } from "../../lib/startup.js";
 import { postOnce } from "../../lib/unanswered.js";
 import { aiBadge } from "../../table/labels.js";
 import { copyField } from "../../widgets/copy-field.js";
+import { confirmDialog } from "../../widgets/dialog.js";
 import { cardsField, textField } from "../../widgets/fields.js";
 import { formDialog } from "../../widgets/request-form.js";
+import { ownSeatNews } from "../life/own-seat.js";
+import { rejoinButton } from "../life/rejoin.js";
+import { newKeyButton, revokeButton, roomButtons, rowButton } from "../life/room-controls.js";
+import { botChoices, USUAL_BOT } from "../live/seat-controls.js";
 import { turnAlertsField } from "../live/turn-alerts.js";
 import { editOptions } from "../options-dialog.js";
 import { showRules } from "../rules-dialog.js";
@@ -18,12 +23,12 @@ import { inviteAgent } from "./invite-agent.js";
 import { optionSummary } from "./option-summary.js";
 
 const FEWEST_PLAYERS = 2;
-const USUAL_BOT = "landlord";
+const THIS_MACHINE = /^(localhost$|127\.|\[::1\])/;
 
 function seatDescription({ kind, bot, host, connected }) {
   if (kind === "bot") return `Bot: ${bot}`;
   const role = kind === "agent" ? "Agent" : host ? "Host" : "Person";
-  return `${role}, ${connected ? "connected" : "not connected"}`;
+  return `${role}, ${connected ? "connected" : "offline"}`;
 }
 
 /** Draws the lobby afresh at each `update`. */
@@ -47,9 +52,27 @@ export class Lobby {
     return [
       h("h2.eyebrow", code ? "Room code" : "You are watching"),
       code
-        ? [h("p.big-code", { id: "code" }, code), copyField("Link to join", this.links.join_url)]
-        : h("p", "The table appears here when the host starts the game."),
+        ? this.#invitation()
+        : [
+            ownSeatNews(this.room),
+            h("p", "The table appears here when the host starts the game."),
+            rejoinButton(this.room),
+          ],
       copyField("Link to watch", this.links.watch_url),
+    ];
+  }
+
+  #invitation() {
+    const { join_url } = this.links;
+    const qr = { src: `${this.api}/join.svg`, alt: "The link to join, as a QR code" };
+    return [
+      h(".code-and-qr", h("p.big-code", { id: "code" }, this.room.code), h("img.join-qr", qr)),
+      THIS_MACHINE.test(new URL(join_url).hostname) &&
+        h(
+          "small.hint",
+          "This address works only on this computer. SETUP.md shows how to share it.",
+        ),
+      copyField("Link to join", join_url),
     ];
   }
 
@@ -63,6 +86,7 @@ export class Lobby {
         room.you.host && button("Change options", () => attempt(() => editOptions(room, api))),
         button("Read the rules", () => attempt(() => showRules(api))),
       ),
+      room.you.host && roomButtons(room),
     ];
   }
 
@@ -96,40 +120,58 @@ export class Lobby {
   #startButton() {
     const { seats, reserved } = this.room;
     const few = seats.length < FEWEST_PLAYERS;
-    const begin = () => attempt(() => post(`${this.api}/start`));
-    const unused = reserved > 0 && `Starting now cancels ${plural(reserved, "unused invite")}.`;
+    const absent = seats.filter(({ connected }) => !connected).map(({ name }) => name);
+    const doubts = [
+      reserved > 0 && `Starting now cancels ${plural(reserved, "unused invite")}.`,
+      absent.length > 0 && `Not here yet: ${list(absent)}. The game will wait on their turns.`,
+    ]
+      .filter(Boolean)
+      .join(" ");
+    const start = () =>
+      post(`${this.api}/start`).catch((error) => {
+        if (error.code !== "already_started") throw error; // or an earlier press has done it
+      });
+    const press = () =>
+      doubts ? confirmDialog("Start now?", doubts, "Start anyway", start) : attempt(start);
     return [
-      button("Start the game", begin, ".primary.start", { disabled: few }),
-      h("small.hint", few ? "A game needs two players." : unused),
+      button("Start the game", press, ".primary.start", { disabled: few }),
+      h("small.hint", few ? "A game needs two players." : doubts),
     ];
-  }
-
-  #rowButton(verb, name, run) {
-    return button(verb, () => attempt(run), ".small", { "aria-label": `${verb} ${name}` });
   }
 
   #inviteButtons(invite, name) {
-    const path = `${this.api}/invites/${invite}`;
     const fields = () => textField("name", "Agent's name", { required: true, value: name });
-    const rename = (data) => patch(path, { name: data.get("name") });
+    const rename = (data) => patch(`${this.api}/invites/${invite}`, { name: data.get("name") });
     return [
-      this.#rowButton("Rename", name ?? "invite", () =>
-        formDialog("Rename", fields, "Rename", rename),
-      ),
-      this.#rowButton("Revoke", name ?? "invite", () => remove(path)),
+      rowButton("Rename", name ?? "invite", () => formDialog("Rename", fields, "Rename", rename)),
+      newKeyButton(this.room, invite, name ?? "the invite"),
+      revokeButton(this.room, invite, name ?? "invite"),
     ];
+  }
+
+  #seatButtons({ id, uid, name, invite }) {
+    const { you } = this.room;
+    if (id === you.seat) {
+      const text = "Your seat is given up, and you can still watch.";
+      const leave = () => post(`${this.api}/leave`);
+      return button(
+        "Leave",
+        () => confirmDialog("Leave the game?", text, "Leave", leave),
+        ".small",
+      );
+    }
+    if (!you.host) return null;
+    if (invite) return this.#inviteButtons(invite, name);
+    const unseat = () => remove(`${this.api}/seats/${uid}`);
+    const ask = () => confirmDialog(`Remove ${name}?`, "The seat is freed.", "Remove", unseat);
+    return rowButton("Remove", name, ask);
   }
 
   #seatRow(seat, at) {
     const { you } = this.room;
-    const unseat = () => remove(`${this.api}/seats/${seat.id}`);
-    const tools = () =>
-      seat.invite
-        ? this.#inviteButtons(seat.invite, seat.name)
-        : this.#rowButton("Remove", seat.name, unseat);
     return h(
       "li.row.seat",
-      { key: seat.invite ?? seat.name },
+      { key: seat.uid ?? seat.name },
       h(
         "span.party-icon.seat-number.numeric",
         { vars: { party: `var(--player-${at + 1})` } },
@@ -145,7 +187,7 @@ export class Lobby {
         ),
         h("small.hint", { class: seat.connected && "connected" }, seatDescription(seat)),
       ),
-      you.host && !seat.host && tools(),
+      h(".buttons", this.#seatButtons(seat)),
     );
   }
 
@@ -159,15 +201,14 @@ export class Lobby {
         h("p.party", h("strong", name ?? "Invited agent"), aiBadge()),
         h("small.hint", "Not joined yet"),
       ),
-      this.#inviteButtons(id, name),
+      h(".buttons", this.#inviteButtons(id, name)),
     );
   }
 
   async #addBot() {
     const { bots } = await get("/api/bots");
-    const options = bots.map(({ name, blurb }) => ({ value: name, text: name, detail: blurb }));
     const fields = () => [
-      cardsField("bot", "Bot", options, { value: USUAL_BOT }),
+      cardsField("bot", "Bot", botChoices(bots), { value: USUAL_BOT }),
       textField("name", "Name (optional)"),
     ];
     const add = (data) =>

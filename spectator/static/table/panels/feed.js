@@ -17,7 +17,7 @@ const EMPTY = {
 function turnsOf(table) {
   const opening = table.steps[0]?.version === 1 && { seat: table.state.players[0].id, round: 1 };
   const turns = [{ key: "earlier", lines: [], ...opening }];
-  for (const line of table.lines) {
+  for (const line of table.linesAndNotices()) {
     if (line.kind === "turn") turns.push({ ...line, lines: [] });
     else turns.at(-1).lines.push(line);
   }

@@ -4,6 +4,7 @@ import { h } from "../../lib/dom.js";
 import { money, percent, plural, roundMoney } from "../../lib/format.js";
 import { showCorporation, showPlayer } from "../detail-dialogs.js";
 import { aiBadge, colourOf, deedStrip, partyIcon } from "../labels.js";
+import { seatStatus } from "../seat-status.js";
 
 const ASSETS = ["deeds", "shares", "items", "cash"];
 
@@ -69,7 +70,8 @@ function holdings(table, player) {
 function playerRow(table, player, win, scale, highlight) {
   const { id } = player;
   const over = table.state.ending;
-  const away = table.seats.some((seat) => seat.id === id && (seat.away || seat.revoked));
+  const seat = table.seats.find((each) => each.id === id);
+  const status = table.live && !over && !player.bankrupt && seatStatus(seat);
   const row = h(
     "button.standing",
     {
@@ -87,7 +89,7 @@ function playerRow(table, player, win, scale, highlight) {
       table.isAi(id) && aiBadge(),
       id === table.you && h("span.badge.you", "You"),
       player.in_jail && !player.bankrupt && h("span.badge.loss", "Jail"),
-      away && !player.bankrupt && h("span.badge", "Away"),
+      status && h("span.badge", status),
     ),
     player.bankrupt
       ? h("span.badge", "Bankrupt")
