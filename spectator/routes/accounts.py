@@ -14,6 +14,7 @@ from spectator.http.bodies import Body, read_body
 from spectator.http.rate_limits import address_of
 from spectator.http.responses import answer
 from spectator.http.services import mcp_url, services
+from spectator.http.unused_fields import takes_no_body
 
 
 class Credentials(Body):
@@ -84,7 +85,7 @@ async def host_link(request: Request) -> Response:
 routes = [
     Route("/api/accounts", sign_up, methods=["POST"]),
     Route("/api/sign-in", sign_in, methods=["POST"]),
-    Route("/api/sign-out", sign_out, methods=["POST"]),
+    Route("/api/sign-out", takes_no_body(sign_out), methods=["POST"]),
     Route("/api/me", me),
     Route("/host/{token}", host_link),
 ]
