@@ -52,7 +52,7 @@ def _header(change: Callable[[Any], object]) -> Maker:
 
 
 def _steps(payload: str, count: int) -> Maker:
-    """Fill a record with steps of the right shape, and leave out its result."""
+    """Fill a record with steps of the right shape, and end it with a result that is not."""
 
     def spoil(path: Path) -> None:
         first, step, _ = path.read_text(encoding="utf-8").split("\n", 2)
@@ -60,7 +60,7 @@ def _steps(payload: str, count: int) -> Maker:
             '"?"', f'{{"a":[{payload}]}}'
         )
         with path.open("w", encoding="utf-8") as file:
-            file.writelines([first + "\n", *[line + "\n"] * count])
+            file.writelines([first + "\n", *[line + "\n"] * count, '{"result": 0}'])
 
     return spoil
 
@@ -74,7 +74,7 @@ def _cases() -> Iterator[Case]:
         "400,000,000 copies": _header(lambda d: d["decks"]["chance"][0].update(copies=4 * 10**8)),
         "400 deep": _header(lambda game: game.update(look=json.loads(deep))),
         "30,000,000 empty objects": _steps(",".join(["{}"] * 100_000), 300),
-        "values up to the limit, cut short": _steps(",".join(["[[[[[[[[]]]]]]]]"] * 10_000), 88),
+        "largest allowed, bad last line": _steps(",".join(["[[[[[[[[]]]]]]]]"] * 10_000), 88),
     }
     yield from ((f"record: {name}", "game.jsonl", verify, make) for name, make in record.items())
     board: dict[str, Maker] = {

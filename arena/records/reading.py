@@ -28,6 +28,7 @@ from arena.records.record import MARK, RECORD_FORMAT, Record, RecordError
 
 _DEFAULT_MAX_MB: Final = 100
 _MAX_MARKS_PER_MB: Final = 80_000  # of the limit; each can take 80 bytes of memory once parsed
+_CUT_SHORT: Final = "The record is cut short: its last line is not the result."
 _HOW_TO_RAISE: Final = "If you trust it and have the memory, set ARENA_MAX_RECORD_MB higher."
 
 
@@ -114,13 +115,16 @@ def parse_record(data: bytes) -> Record:
     # Small values take many times their size once parsed. An object takes most, so counts twice.
     if sum(map(data.count, b"{{[:,")) > _max_mb() * _MAX_MARKS_PER_MB:
         raise RecordError(f"The record holds too many values. {_HOW_TO_RAISE}")
+    last_line = data[data.rstrip().rfind(b"\n") + 1 :]
+    if b'"result"' not in last_line:  # known before a long file is parsed
+        raise RecordError(_CUT_SHORT)
     _check_definition(_checked(_HeaderLine, number, header)["definition"])
     steps, last = [], next(lines, (number, None))
     for line in lines:
         steps.append(_checked(_StepLine, *last))
         last = line
     if "result" not in (last[1] or {}):
-        raise RecordError("The record is cut short: its last line is not the result.")
+        raise RecordError(_CUT_SHORT)
     return Record(header, steps, _checked(_ResultLine, *last)["result"])
 
 

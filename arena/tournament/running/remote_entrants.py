@@ -1,13 +1,15 @@
 """Hands a remote entrant, invited once, the agent key of each of its games."""
 
-import json
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from pydantic import TypeAdapter
+
 from arena.accounts.tokens import digest, new_token
 from arena.engine.errors import ActionError
 from arena.engine.model.definition import Json
+from arena.files.bounded import read_json
 from arena.files.durable import replace_json
 from arena.rooms.room import Room
 from arena.tools.catalog import NO_GAME_YET
@@ -16,6 +18,8 @@ from arena.tournament.running.changes import ChangeSignal
 ENTRANT_PREFIX = "mbentrant_"
 HOLD_SECONDS = 25.0  # some clients give up on a call after 30
 REVOKED = "The host revoked this entrant's key."
+
+_DIGESTS = TypeAdapter(dict[str, str | None])
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,7 +47,7 @@ class RemoteEntrants:
         self._seats: dict[str, RemoteSeat] = {}
         self._has_games: Callable[[str], bool] = lambda name: True
         self._path = folder / "entrant-keys.json"
-        stored = json.loads(self._path.read_bytes()) if self._path.exists() else {}
+        stored = read_json(self._path, _DIGESTS.validate_python) if self._path.exists() else {}
         self._digests: dict[str, str | None] = stored  # None is revoked
         self._arrived: set[str] = set()
         self._told_done: set[str] = set()

@@ -1,7 +1,5 @@
 """A tournament's folder: what was asked for, the games finished, and those half played."""
 
-import gzip
-import json
 import secrets
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
@@ -14,10 +12,13 @@ from filelock import FileLock, Timeout
 from pydantic import BaseModel, TypeAdapter
 
 from arena.engine.errors import ArenaError, quoted
+from arena.engine.model.definition import Json
+from arena.files.bounded import MB, UnreadableFile, read_json
 from arena.files.durable import JsonLinesFile, explaining_write_errors, replace_file, replace_json
 from arena.play.game import RULES_VERSION
 from arena.players.spending_cap import largest_overrun
 from arena.players.usage import SeatUsage
+from arena.records.reading import read_record_bytes
 from arena.records.steps import Move
 from arena.tournament.formats.registry import FORMATS, find_format
 from arena.tournament.outcomes import Outcome, in_order
@@ -27,6 +28,8 @@ from arena.tournament.storage.plan_changes import differences, helper_difference
 FOLDER_FORMAT = 1
 HEADER_FILE = "tournament.json"
 _USAGES = TypeAdapter(dict[str, SeatUsage])
+_MOVE = TypeAdapter(Move)
+_MAX_JOURNAL_BYTES = 50 * MB  # of one half-played game
 
 
 class FolderHeader(BaseModel):
@@ -51,11 +54,11 @@ class UnfinishedGame:
     usages: dict[str, SeatUsage] = field(default_factory=dict)  # by entrant
 
     def __post_init__(self) -> None:
-        for entry in self.journal.read():
-            if "move" in entry:
-                self.moves.append(Move(*entry["move"]))
+        for entry in self.journal.read(_journal_entry):
+            if isinstance(entry, Move):
+                self.moves.append(entry)
             else:
-                self.usages |= _USAGES.validate_python(entry["tallies"])
+                self.usages |= entry
 
     def add_move(self, move: Move) -> None:
         self.journal.add({"move": list(move)})
@@ -64,33 +67,49 @@ class UnfinishedGame:
         self.journal.add({"tallies": {name: self.usages[name]}})
 
 
+def _journal_entry(entry: Json) -> Move | dict[str, SeatUsage]:
+    if "move" in entry:
+        return _MOVE.validate_python(entry["move"])
+    return _USAGES.validate_python(entry["tallies"])
+
+
 class TournamentFolder:
     """The contents of a tournament's folder, kept in step with its files."""
 
     def __init__(self, path: Path, header: FolderHeader) -> None:
         self.path = path
         self.header = header
+        self._names = {entrant.name for entrant in header.plan.entrants}
         self.ledger = JsonLinesFile(path / "spending.jsonl")
-        self._checks_file = JsonLinesFile(path / "checks.jsonl")
-        self._checks = list(map(_USAGES.validate_python, self._checks_file.read()))
+        self._checks_file = JsonLinesFile(path / "checks.jsonl", _MAX_JOURNAL_BYTES)
+        self._checks = list(self._checks_file.read(_USAGES.validate_python))
         self._played = JsonLinesFile(path / "played.jsonl")
-        played = map(Outcome.model_validate, self._played.read())
+        played = self._played.read(self._outcome)
         self.outcomes = {outcome.match.id: outcome for outcome in played}
         journals = sorted(path.glob("unfinished/*.jsonl"))
         self.unfinished = {
-            file.stem: UnfinishedGame(JsonLinesFile(file))
+            file.stem: UnfinishedGame(JsonLinesFile(file, _MAX_JOURNAL_BYTES))
             for file in journals
             if file.stem not in self.outcomes
         }
+
+    def _outcome(self, entry: Json) -> Outcome:
+        outcome = Outcome.model_validate(entry)
+        names = tuple(finish.name for finish in outcome.finishes)
+        if names != outcome.match.players or not self._names.issuperset(names) or len(names) < 2:
+            raise ValueError("Its players are not this tournament's.")
+        return outcome
 
     @classmethod
     def read(cls, path: Path) -> "TournamentFolder":
         """Read a folder without locking it, or raise ArenaError."""
         try:
-            header = json.loads((path / HEADER_FILE).read_bytes())
+            header = read_json(path / HEADER_FILE, dict)
             if header["format"] > FOLDER_FORMAT:
                 raise ArenaError(f"{path} is from a newer Mortgage Arena. Upgrade to open it.")
             folder = cls(path, FolderHeader.model_validate(header))
+        except UnreadableFile as error:
+            raise _unreadable(path, f"{error.path.name}: {error.cause.rstrip('.')}") from None
         except (OSError, ValueError, KeyError, TypeError) as error:
             raise _unreadable(path, type(error).__name__) from None
         if folder.plan.format not in FORMATS:
@@ -170,8 +189,7 @@ class TournamentFolder:
     def record(self, outcome: Outcome) -> bytes:
         """Return a game's record as uncompressed JSON Lines."""
         assert outcome.record is not None
-        data = (self.path / outcome.record).read_bytes()
-        return gzip.decompress(data) if outcome.record.endswith(".gz") else data
+        return read_record_bytes(self.path / outcome.record)
 
 
 @contextmanager
