@@ -9,9 +9,10 @@ import typer
 
 from arena.cli import commands
 from arena.cli.flags.common import INTERRUPTED
-from arena.cli.output.terminal import guarded_output, say
+from arena.cli.output.terminal import say
 from arena.engine.errors import ArenaError
 from arena.files.problems import lines_of
+from arena.files.streams import guarded_output
 from spectator.runtime.signals import interrupt, stopping_with
 
 app = typer.Typer(

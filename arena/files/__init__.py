@@ -1,1 +1,1 @@
-"""Reads the text and TOML files that people write, and writes files that survive a crash."""
+"""Reads files within limits, writes files that survive a crash, and guards standard output."""

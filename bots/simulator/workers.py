@@ -20,6 +20,7 @@ from multiprocessing.sharedctypes import Synchronized
 from typing import Protocol, cast
 
 from arena.engine.errors import ArenaError
+from arena.files.streams import print_traceback
 from bots.simulator.totals import Totals
 
 STINT_SECONDS = 0.2
@@ -104,7 +105,7 @@ def _result_of(stint: futures.Future[Totals]) -> Totals:
     error = stint.exception()
     if error is None or isinstance(error, ArenaError | futures.BrokenExecutor):
         return stint.result()
-    traceback.print_exception(error.__cause__ or error)
+    print_traceback("".join(traceback.format_exception(error.__cause__ or error)))
     raise ArenaError(WORKER_DIED)
 
 

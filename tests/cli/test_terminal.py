@@ -9,8 +9,9 @@ import pytest
 from rich.progress import Progress
 
 from arena.cli.main import main
-from arena.cli.output.terminal import PlainConsole, guarded_output, printable
+from arena.cli.output.terminal import PlainConsole
 from arena.engine.errors import ArenaError
+from arena.files.streams import guarded_output, printable
 from spectator.runtime.process import _RedactingFormatter
 from tests.loader.folders import SETTINGS, write_game
 from tests.records.helpers import short_record

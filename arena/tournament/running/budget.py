@@ -21,7 +21,7 @@ class Budget:
     ) -> None:
         """`known_usd` is what the games so far cost, some perhaps before there was a budget."""
         self._ledger = ledger
-        spent_usd = fsum(ledger.read(float))
+        spent_usd = fsum(ledger.read(lambda usd: usd + 0.0))
         if known_usd > spent_usd + 1e-9:
             ledger.add(known_usd - spent_usd)
             spent_usd = known_usd
