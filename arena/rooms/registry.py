@@ -222,8 +222,8 @@ class Rooms:
     async def delete(self, room_id: str) -> None:
         """Delete a stored room with its keys and code, and tell its waits and streams."""
         room = await self.get(room_id)
+        await rematch.withdraw(room, self.get)  # first, so that nothing links to a deleted room
         await room.journal.delete(room)
-        await rematch.withdraw(room, self.get)
 
     async def delete_ended_before(self, cutoff: float) -> None:
         """Delete the stored rooms whose games ended before that time."""

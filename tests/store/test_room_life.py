@@ -80,7 +80,7 @@ async def test_two_servers_make_one_rematch_and_a_key_follows_on_both(postgres):
 
 
 async def test_presence_reaches_the_other_server(postgres, monkeypatch):
-    monkeypatch.setattr("arena.rooms.state.presence.RELOAD_SECONDS", 0)
+    monkeypatch.setattr("arena.rooms.state.presence.RELOAD_SECONDS", 0.01)
     monkeypatch.setattr("arena.rooms.state.presence.REPEAT_SECONDS", 0)  # it may not listen yet
 
     async def seen_as(connected):

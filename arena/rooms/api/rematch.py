@@ -1,7 +1,6 @@
 """Playing again: a rematch's seats, and how an agent's key follows to its new one."""
 
 from collections.abc import Awaitable, Callable
-from contextlib import suppress
 
 from arena.accounts.caller import Caller
 from arena.accounts.tokens import digest
@@ -9,6 +8,7 @@ from arena.engine.errors import ActionError, not_allowed
 from arena.engine.model.definition import Json
 from arena.rooms.api.seat_tools import SeatTools
 from arena.rooms.room import Room
+from arena.rooms.state.metadata import RoomMetadata
 from arena.rooms.state.seats import Seat
 from arena.rooms.state.transaction import RoomTransaction
 
@@ -27,7 +27,11 @@ def rematch_id(room: Room, caller: Caller) -> str:
         raise ActionError(
             "not_ended", "A rematch follows a game that has ended. End this one first."
         )
-    return digest(f"{room.id} {metadata.code} {metadata.rematches_deleted}")[:32]
+    return _next_id(room.id, metadata)
+
+
+def _next_id(room_id: str, metadata: RoomMetadata) -> str:
+    return digest(f"{room_id} {metadata.code} {metadata.rematches_deleted}")[:32]
 
 
 def rematch_seats(room: Room, caller: Caller) -> list[Seat]:
@@ -63,17 +67,22 @@ async def announce(room: Room, rematch: Room) -> None:
 
 
 async def withdraw(rematch: Room, find_room: FindRoom) -> None:
-    """Stop announcing a deleted room, if it was a rematch, so that the host can open another."""
+    """Stop announcing a room, if it is a rematch, so that the host can open another."""
+    earlier = rematch.state.metadata.rematch_of
+    if earlier is None:
+        return
 
     def work(transaction: RoomTransaction) -> None:
-        if transaction.metadata.rematch == rematch.id:
+        if _next_id(earlier, transaction.metadata) == rematch.id:
             metadata = transaction.edit()
             metadata.rematch = None
             metadata.rematches_deleted += 1
 
-    if earlier := rematch.state.metadata.rematch_of:
-        with suppress(ActionError):  # it has been deleted too
-            await (await find_room(earlier)).change(work)
+    try:
+        await (await find_room(earlier)).change(work)
+    except ActionError as error:
+        if error.code != "not_found":  # or that room has been deleted already
+            raise
 
 
 def agent_tools(room: Room, uid: str, key_hash: str, find_room: FindRoom) -> SeatTools:

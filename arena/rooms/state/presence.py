@@ -84,6 +84,8 @@ class Presence:
             self._set(room_id, uid, server, float(seconds))
 
     def _set(self, room_id: str, uid: str, source: str, seconds: float) -> None:
+        if not seconds and (uid, source) not in self._until.get(room_id, ()):
+            return
         signs = self._until.setdefault(room_id, {})
         arrived = all(uid != other for other, _ in signs)
         signs[uid, source] = time.monotonic() + seconds

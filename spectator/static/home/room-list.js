@@ -35,7 +35,6 @@ export class RoomList {
   #show = (offset) => attempt(() => this.load(offset).then(this.redraw));
 
   #row(room) {
-    const about = [room.game_name, WHEN.format(room.created * 1000), room.host && "hosting"];
     return h(
       "li.row.listed-room",
       { key: room.id },
@@ -44,7 +43,7 @@ export class RoomList {
         { href: `/rooms/${room.id}` },
         room.name,
         h("small.players", whoPlays(room)),
-        h("small.hint", about.filter(Boolean).join(" · ")),
+        h("small.hint", `${room.game_name} · ${WHEN.format(room.created * 1000)}`),
       ),
       h(
         ".beside-room",

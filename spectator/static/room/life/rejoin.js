@@ -45,7 +45,8 @@ export async function chooseSeat(where, why, name = "") {
 /** Draws the button that starts a request on a room's page, if the viewer could need it. */
 export function rejoinButton({ id, you, seats, status }) {
   const choose = () => chooseSeat({ room: id }, "This browser has no seat here. Which is yours?");
-  const possible = !you.seat && !you.host && status !== "ended" && seats.some((s) => s.guest);
+  const seatless = !you.seat && !you.host && !["removed", "left"].includes(you.lost);
+  const possible = seatless && status !== "ended" && seats.some(({ guest }) => guest);
   return possible && button("Get my seat back", () => attempt(choose), "", { key: "rejoin" });
 }
 

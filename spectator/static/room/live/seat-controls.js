@@ -33,7 +33,8 @@ function standInButton(api, { uid, name, stand_in }) {
 
 function seatRow({ room, api, table }, seat) {
   const playing = !table.player(seat.id).bankrupt;
-  const status = seat.stand_in ? `${seat.stand_in} is playing` : (seatStatus(seat) ?? "Here");
+  const own = seatStatus({ ...seat, stand_in: null }) ?? "Here";
+  const status = seat.stand_in ? `${own} · ${seat.stand_in} is playing` : own;
   return h(
     "li.row.seat-controls",
     { key: seat.uid },

@@ -63,7 +63,8 @@ export class Lobby {
   }
 
   #invitation() {
-    const { join_url } = this.links;
+    // Not `links.join_url`, which a page lacks if its viewer took a seat after it was loaded.
+    const join_url = new URL(`../join/${this.room.code}`, this.links.watch_url).href;
     const qr = { src: `${this.api}/join.svg`, alt: "The link to join, as a QR code" };
     return [
       h(".code-and-qr", h("p.big-code", { id: "code" }, this.room.code), h("img.join-qr", qr)),
