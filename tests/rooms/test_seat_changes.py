@@ -6,11 +6,14 @@ from contextlib import aclosing
 import pytest
 
 from arena.accounts.caller import Caller
+from arena.players.protocol import SeatContext
 from arena.players.roster import OfferedPlayer
+from arena.players.usage import SeatUsage
 from arena.records.reading import parse_record
 from arena.records.record import RecordError
 from arena.records.verifying import verify
 from arena.rooms.api import event_stream, guests, host, stand_ins, watching
+from bots.loading import make_player
 from tests.rooms.helpers import (
     HOST,
     STRANGER,
@@ -24,6 +27,19 @@ from tests.rooms.helpers import (
 )
 
 pytestmark = pytest.mark.anyio
+
+
+class Held:
+    """A player that never moves."""
+
+    running = 0
+
+    async def play(self, context):
+        self.running += 1
+        try:
+            await asyncio.Event().wait()
+        finally:
+            self.running -= 1
 
 
 def seats_of(room, field):
@@ -65,7 +81,7 @@ async def test_a_bot_stands_in_and_the_record_says_who_played(rooms):
     wait = asyncio.create_task(table.p1.wait_for_turn())
     await turn_of(room, "p2")
     by_the_bot = room.state.version
-    with refused("not_allowed", "handed your seat to plain"):
+    with refused("paused", "handed your seat to plain"):
         await table.p1.take_action("resign")
     state = (await table.p1.take_action("say", {"text": "I am back"}))["state"]
     assert (state["stand_in"], "legal_actions" in state, wait.done()) == ("plain", False, False)
@@ -92,18 +108,27 @@ async def test_a_bot_stands_in_and_the_record_says_who_played(rooms):
         rooms.show_record(record)
 
 
+async def test_a_bot_whose_seat_is_taken_in_mid_move_waits_without_a_fault(rooms):
+    table = await seated(rooms, round_limit=2)
+    take_action = table.p1.take_action
+
+    async def too_late(*move, **how):
+        await stand_ins.hand_to_bot(table.room, HOST, "p1", "plain")
+        return await take_action(*move, **how | {"expected_version": None})
+
+    rooms.context.roster.players["plain"] = slow = Held()
+    table.p1.take_action, context = too_late, SeatContext(table.p1)
+    playing = asyncio.create_task(make_player("hoarder").play(context))
+    while not (playing.done() or rooms.context.open_waits):
+        await asyncio.sleep(0.01)
+    assert slow.running
+    await host.end(table.room, HOST)
+    await playing
+    assert (table.room.refusals["p1"], context.usage) == ({"paused": 1}, SeatUsage())
+
+
 async def test_a_revoked_seat_and_a_stuck_bots_can_be_handed_over(rooms):
-    class Stuck:
-        running = 0
-
-        async def play(self, context):
-            self.running += 1
-            try:
-                await asyncio.Event().wait()
-            finally:
-                self.running -= 1
-
-    rooms.context.roster = FakeRoster(stuck=(stuck := Stuck()))
+    rooms.context.roster = FakeRoster(stuck=(stuck := Held()))
     table = await seated(rooms, agents=1, start=False, round_limit=2)
     room = table.room
     await host.add_bot(room, HOST, "stuck")

@@ -285,7 +285,8 @@ def _handed_to(stand_in: Seat) -> ActionError:
         "wait_for_turn returns when it is handed back and you are needed.",
         "Ask the host to hand it back.",
     )
-    return plain_refusal("not_allowed", f"The host has handed your seat to {stand_in.bot}.", fix)
+    # Clients take this code as a reason to wait, and not as a mistake of theirs.
+    return plain_refusal("paused", f"The host has handed your seat to {stand_in.bot}.", fix)
 
 
 def _check_can_act(room_state: RoomState, expected_version: int | None) -> None:
