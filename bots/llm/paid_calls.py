@@ -121,12 +121,10 @@ class PaidCaller:
 
     async def _paid_call(self, request: Json) -> AnsweredCall:
         provider, spending_cap, price = self._provider, self._spending_cap, self._price
-        held = worst_case(request, provider.output_tokens, price) if price else 0.0
-        margin = (
-            UNLIMITED_THINKING_TOKENS * price.of("output")
-            if price and not self._limit_holds
-            else 0.0
-        )
+        held = margin = 0.0
+        if price is not None:
+            held = worst_case(request, provider.output_tokens, price)
+            margin = 0.0 if self._limit_holds else UNLIMITED_THINKING_TOKENS * price.of("output")
         if spending_cap is not None:
             if price is None:
                 raise SetAsideError(f"A spending cap needs a price for {provider.spec.player}.")

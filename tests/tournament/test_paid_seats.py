@@ -35,6 +35,12 @@ def test_the_budget_holds_with_games_at_once_and_can_be_raised(tmp_path, provide
     assert results["cost_usd"] == pytest.approx(len(provider.requests) * A_CALL)
 
 
+def test_the_results_say_how_many_calls_were_costed_at_their_worst(tmp_path, provider):
+    provider.script = [Answer(usage=False)]
+    file = write_file(tmp_path, [provider.spec(price=PRICE), "hoarder"], luck=False)
+    assert arena("tournament", file, "--json").entrant("fake")["unmetered_calls"] == 1
+
+
 def test_a_call_cut_short_by_a_crash_stays_charged_at_its_worst(tmp_path):
     async def spend():
         before = Budget(JsonLinesFile(tmp_path / "spending.jsonl"), 1.0)

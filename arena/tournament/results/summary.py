@@ -72,6 +72,7 @@ def usage_totals(entrant: Entrant, usages: list[SeatUsage]) -> Json:
         "process_failure": next(filter(None, (t.process_failure for t in usages)), None),
         "tokens": tokens.total(),
         "tokens_by_kind": dict(sorted(tokens.items())),
+        "unmetered_calls": sum(usage.unmetered_calls for usage in usages),
         "cost_usd": None if unpriced else _total([usage.cost_usd for usage in usages]),
     }
 

@@ -124,6 +124,13 @@ async def test_tokens_are_counted_once_each_and_priced(provider, api):
     assert spending_cap.held_usd == 0
 
 
+async def test_usage_beside_an_error_is_counted(provider):
+    usage = b'"usage": {"input_tokens": 1000, "output_tokens": 100}'
+    provider.script = [Answer(raw=b'{"error": {"code": "server_error"}, %s}' % usage)]
+    usage, _ = await played(llm(provider, "responses", price=PRICE))
+    assert (usage.faults, usage.cost_usd) == ({}, pytest.approx(0.0045 + CALL_COST))
+
+
 async def test_cost_is_unknown_without_a_price(provider):
     usage, _ = await played(llm(provider))
     assert usage.cost_usd is None and usage.tokens["output"] > 0
