@@ -21,7 +21,7 @@ WATCHERS = 15
 CATCHING_UP = 200
 FINISHED_GAMES = 20
 ENDLESS_ROOMS = 10
-ENDLESS_SECONDS = 60  # at most, before the server is restarted
+ENDLESS_SECONDS = 150  # at most, before the server is restarted
 
 _SIGN_INS = ("/api/sign-in", "/api/accounts")
 _MOVES = "then: moves a second"
