@@ -9,11 +9,11 @@ from starlette.responses import Response, StreamingResponse
 from starlette.types import Message, Receive, Scope, Send
 
 from arena.engine.errors import ActionError
-from spectator.http import streams
 from spectator.http.services import Services
 
 SHORT_BYTES: Final = 64 * 1024
 MAX_LONG_ANSWERS = 200  # at once. Each holds about 0.4 MB while it waits for a slow reader
+SEND_SECONDS = 60  # for one piece, which may wait for a megabyte of the system's buffers to drain
 
 
 async def long_answer(
@@ -51,7 +51,7 @@ class _LongAnswer(StreamingResponse):
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_in_time(message: Message) -> None:
-            with anyio.fail_after(streams.SEND_SECONDS):
+            with anyio.fail_after(SEND_SECONDS):
                 await send(message)
 
         self._services.open_long_answers += 1

@@ -7,7 +7,7 @@ import pytest
 
 from arena.rooms.persistence.database import DatabaseJournal
 from arena.store.errors import StorageError
-from spectator.http import long_answers, streams
+from spectator.http import long_answers
 from tests.servers import until
 
 
@@ -65,7 +65,7 @@ def test_readers_who_take_nothing_are_few_and_are_dropped(server, path, monkeypa
     idle.close()
     until(lambda: services.open_long_answers == 0)
 
-    monkeypatch.setattr(streams, "SEND_SECONDS", 0.1)
+    monkeypatch.setattr(long_answers, "SEND_SECONDS", 0.1)
     idle = server.send_and_leave_open(f"{path}/record")
     assert idle.recv(12) == b"HTTP/1.1 200"
     until(lambda: services.open_long_answers == 0, "the idle reader to be dropped")

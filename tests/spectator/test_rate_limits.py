@@ -138,3 +138,14 @@ def test_a_limit_lapses_and_its_counter_is_forgotten(monkeypatch):
     monkeypatch.setattr(time, "time", lambda: later)
     rates.spend("sign_in", "one")
     assert list(rates._limiter.storage.storage.values()) == [1]
+
+
+@pytest.mark.parametrize(("rate_limits", "second"), [(True, 409), (False, 200)])
+def test_an_accounts_share_follows_the_settings(start_server, rate_limits, second):
+    host = start_server(rate_limits=rate_limits, max_live_rooms=1).host()
+    statuses = []
+    for _ in range(2):
+        path = f"/api/rooms/{host.room()['id']}"
+        host.post(f"{path}/bots", {"bot": "hoarder"})
+        statuses.append(host.request("POST", f"{path}/start").status_code)
+    assert statuses == [200, second]

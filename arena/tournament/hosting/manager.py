@@ -188,12 +188,13 @@ class TournamentManager:
             await self._resume(hosting)
         except ArenaError as error:
             log.warning("The tournament %r is not resumed: %s", hosting.name, error)
-            self._live.pop(hosting.id, None)
+            reason = WAITING_FOR_SPACE if isinstance(error, WriteError) else BROKE_OFF
             with suppress(ArenaError, OSError):
                 if not is_locked(self._stored.path_of(hosting.id)):  # by another server
-                    hosted = self._live[hosting.id] = await self._stored.load(hosting.id)
-                    full = isinstance(error, WriteError)
-                    self.record_end(hosted, "set_aside", WAITING_FOR_SPACE if full else BROKE_OFF)
+                    self._live[hosting.id] = await self._stored.load(hosting.id)
+                    self.record_end(self._live[hosting.id], "set_aside", reason)
+                    return
+            self._live.pop(hosting.id, None)
 
     async def _resume(self, hosting: HostingInfo) -> None:
         def read() -> Setup:
