@@ -6,6 +6,7 @@ from starlette.routing import Route
 
 from arena.accounts.caller import Caller
 from arena.rooms.api import event_stream, long_answers, watching
+from arena.rooms.api.tile_sheets import tile_sheet
 from arena.rooms.room import Room
 from spectator.http.authentication import caller_of
 from spectator.http.bodies import query_count
@@ -62,6 +63,14 @@ async def history(request: Request) -> Response:
     return answer({"points": await watching.history(await room_of(request))})
 
 
+async def tile(request: Request) -> Response:
+    version = None
+    if request.query_params.get("version"):  # the game is read again up to there
+        services(request).rates.spend("whole_game", address_of(request.scope))
+        version = query_count(request, "version", 0)
+    return answer(await tile_sheet(await room_of(request), request.path_params["tile"], version))
+
+
 async def replay(request: Request) -> Response:
     """Answer with everything that the replay page needs, at once."""
     services(request).rates.spend("whole_game", address_of(request.scope))
@@ -85,6 +94,7 @@ routes = [
     Route("/api/rooms/{room}/rules", rules),
     Route("/api/rooms/{room}/steps", steps),
     Route("/api/rooms/{room}/history", history),
+    Route("/api/rooms/{room}/tiles/{tile}", tile),
     Route("/api/rooms/{room}/replay", replay),
     Route("/api/rooms/{room}/record", record),
 ]

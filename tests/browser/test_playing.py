@@ -60,7 +60,7 @@ def manage_property(ada):
 
 
 def borrow(ada):
-    ada.open("Borrow").fill(Amount=100).send("Take the loan", "next payment $22.46")
+    ada.open("Borrow").fill(Amount=100).send("Take the loan", "pay $22.46 on L1")
     ada.open("Autopay").send("Turn autopay off", "autopay off")
     ada.open("Repay").fill(Amount="$40").send("Repay", "leaving $60")
     ada.open("Refinance")
@@ -77,7 +77,7 @@ def run_a_corporation(ada, bob):
     ada.press("Review the offer")
     ada.send("Accept", "States Ave")
     ada.open("Pay a dividend").fill(Amount=74).send("Pay the dividend", "+$14")
-    bob.open("Back a chairman").choose(Candidate="Ada").send("Cast my vote", "backed Ada")
+    bob.open("Back a chairman").choose(Candidate="Ada").send("Cast my vote", "will back Ada")
     bob.open("Propose rent policy").send("Call the vote", "reinvest")
     ada.press("Agree")
 
@@ -134,7 +134,7 @@ def test_two_people_and_a_bot_use_every_form(start_server, open_page, monkeypatc
     ada.press("Use jail card")
     ada.press("Roll")
     ada.press("Buy for $160")
-    ada.choose(Buyer="MBS").send("Buy it", "MBS bought Virginia Ave")
+    ada.choose(Buyer="MBS").send("Buy it", "MBS will buy Virginia Ave")
     bob.page.get_by_role("button", name="Log and talk").click()
     bob.page.get_by_label("Table talk").fill("Nice one")
     click(bob.page, "Say")
@@ -163,9 +163,9 @@ def test_two_people_and_a_bot_use_every_form(start_server, open_page, monkeypatc
     expect(bob.panel).to_contain_text("bankrupts you")
     bob.press("End turn")
     assert_accessible(bob.page)
-    bob.send("End my turn anyway", "This bankrupts you")
+    bob.send("End my turn anyway", "This will bankrupt you")
     expect(bob.panel).to_contain_text("You are bankrupt")
-    ada.open("Resign").send("Resign", "This bankrupts you")
+    ada.open("Resign").send("Resign", "This will bankrupt you")
     expect(bob.panel).to_contain_text("hoarder wins")
 
     api = "/api" + ada.page.url.removeprefix(server.url)
@@ -240,7 +240,7 @@ def test_a_refusal_gives_the_way_out_in_a_persons_words(
     ada.fill(Amount=360).send("Take the loan", "+$360")
     ada.open("Send money").fill(Amount=1861)
     expect(ada.form.get_by_role("alert")).to_contain_text("you have $1,860")
-    expect(ada.form.get_by_role("alert")).to_contain_text("borrowing")
+    expect(ada.form.get_by_role("alert")).to_contain_text("Raise $1 first by selling")
     ada.tap("Cancel")
 
     # As if the page were behind the game: its next move is no longer open.
@@ -275,11 +275,11 @@ def test_a_choice_among_tiles_is_made_from_a_list_or_on_the_board(server, open_p
         page, _ = seat_two(server, open_page, game="ultimate")
         ada = Person(page).open("Use voucher")
         visitor.submit(page, "Use voucher")
-        expect(ada.panel).to_contain_text("You can also tap a tile")
+        expect(ada.panel).to_contain_text("Tap a marked tile")
         if on_the_board:
             page.locator("[data-tile=baltic-ave]").click()
             ada.form.get_by_role("button", name="Choose").click()
         else:
-            ada.press("Choose…")
-            ada.choose(Option="baltic-ave").send("Choose", "Baltic Ave")
+            ada.press("Choose from a list")
+            ada.form.get_by_role("button", name="Baltic Ave").click()
         expect(ada.panel).to_contain_text("Baltic Ave is for sale")

@@ -70,6 +70,7 @@ TABLE = {
     f"GET {ROOM}/rules": Case(WATCHERS),
     f"GET {ROOM}/steps": Case(WATCHERS),
     f"GET {ROOM}/history": Case(WATCHERS),
+    f"GET {ROOM}/tiles/{{tile}}": Case(WATCHERS),
     f"GET {ROOM}/replay": Case(WATCHERS),
     f"GET {ROOM}/record": Case(WATCHERS, "ended"),
     f"GET {ROOM}/join.svg": Case(WITH_CODE, "waiting"),
@@ -144,7 +145,7 @@ class World:
         self.known = {"room": room["id"], "code": room["code"], "invite": invite["id"]}
         self.known |= {"username": host.username, "password": host.password, "seat": "p1"}
         self.known |= {"file": "board/board.js", "token": "mbhost_spent", "tournament": "any"}
-        self.known |= {"game": "pocket", "path": "art/house.svg"}
+        self.known |= {"game": "pocket", "path": "art/house.svg", "tile": "boardwalk"}
         if stage != "waiting":
             host.post(f"{self.path}/start")
             getattr(self, f"_{stage}")()

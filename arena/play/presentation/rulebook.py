@@ -86,7 +86,7 @@ def _topics(rules: Rules, reference: Json) -> dict[str, str]:
 
 def _first_page(rules: Rules, topics: dict[str, str]) -> str:
     parts = [f"This game: {rules.definition.name}\n{rules.topics['brief']}\n{_HOW_TO_PLAY}"]
-    further = [*topics, "definition"]
+    further = [*topics, "tile:ID", "definition"]
     for name in ("actions", "board"):
         if len("\n\n".join([*parts, topics[name]]).encode()) < PAGE_BYTES - 250:
             parts.append(topics[name])

@@ -65,7 +65,7 @@ def state_for(
             wide = status in NEED_RIVALS or (news and status in OWED)
             detail = "standard" if wide else "brief"
         state = game.state(seat.id, detail, since, room_state.public)
-        if seat.kind == "person":
+        if seat.kind == "person" and (detail == "full" or "warnings" in state):
             state["for_people"] = state_for_people(game.table, seat.id)
         _add_room_news(state, room_state.metadata, seat, since)
     state["status"] = status

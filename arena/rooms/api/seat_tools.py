@@ -12,13 +12,16 @@ from arena.engine.model.definition import Json
 from arena.engine.model.messages import told_to_agents
 from arena.engine.table import Table
 from arena.engine.text import clean_text
+from arena.play.presentation.advice import advice_json
 from arena.play.presentation.for_people import PersonFormatter, refusal_for_people
 from arena.play.presentation.rulebook import rules_text
 from arena.play.presentation.seat_state import DETAILS
 from arena.players.names import read_name
 from arena.players.protocol import VIEW_DETAIL
+from arena.records.steps import encode
 from arena.rooms.api import waits
 from arena.rooms.api.seat_state import state_for
+from arena.rooms.api.tile_sheets import tile_sheet
 from arena.rooms.api.unused_arguments import check_beside_payload, with_warnings
 from arena.rooms.room import Room
 from arena.rooms.state.clocks import ROLL
@@ -89,6 +92,9 @@ class SeatTools:
     async def get_rules(self, topic: str | None = None) -> str:
         metadata = self.room.state.metadata
         self._seat(metadata, joined=False)
+        name, _, tile = (topic or "").partition(":")
+        if name.strip().lower() == "tile":
+            return encode(await tile_sheet(self.room, tile)).decode()
         return rules_text(self.room.definition, metadata.game_options, topic)
 
     async def wait_for_turn(
@@ -168,7 +174,9 @@ class SeatTools:
             and room_state.metadata.status == "playing"
         ):
             legal = room_state.game.legal_types(seat.id)
-        reply = {"error": error.code, "message": error.message, "legal_actions": legal}
+        reply: Json = {"error": error.code, "message": error.message, "legal_actions": legal}
+        if error.advice is not None:
+            reply["advice"] = advice_json(error.advice)
         if seat and seat.kind == "person":
             table = room_state.game.table if room_state.game else None
             return reply | {"for_people": refusal_for_people(table, seat.id, error)}

@@ -6,6 +6,7 @@ import { EventAnimator } from "./animation.js";
 import { background, dividers, junctions, patterns } from "./background.js";
 import { Decorations } from "./decorations.js";
 import { clamp } from "./geometry.js";
+import { shortNames } from "./short-names.js";
 import { loadFont } from "./text-fitting.js";
 import { TileView } from "./tile.js";
 import { Tokens } from "./tokens.js";
@@ -16,9 +17,9 @@ const ARROWS = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 };
 
 /**
  * Draws a board inside `element`. `onTile(id)` is called when a tile is pressed. The result has
- * `show(state)`, `play(events, {speed})` to animate a step, `highlight(tileIds)`, `destroy()`,
- * `centre` (an element over the board's middle) and `ready` (resolves once fonts and decorations
- * have loaded).
+ * `show(state)`, `play(events, {speed})` to animate a step, `highlight(tileIds)`,
+ * `mark(tileIds)` for those that can be chosen, `destroy()`, `centre` (an element over the board's
+ * middle) and `ready` (resolves once fonts and decorations have loaded).
  */
 export function createBoard(element, reference, { onTile = () => {} } = {}) {
   const { look } = reference;
@@ -28,23 +29,31 @@ export function createBoard(element, reference, { onTile = () => {} } = {}) {
   );
   const textSize = clamp(Math.min(...fittingSizes), 22, 31);
   const fills = patterns();
-  const shared = { reference, textSize, hatch: fills.hatch, decorations: new Decorations() };
+  const shared = {
+    reference,
+    textSize,
+    hatch: fills.hatch,
+    decorations: new Decorations(),
+    shortNames: shortNames(reference.tiles),
+  };
   const views = new Map(reference.tiles.map((tile) => [tile.id, new TileView(tile, shared)]));
   const tokens = new Tokens(views, textSize * 2.4);
   const animator = new EventAnimator(tokens, views, textSize);
   const crossings = junctions(reference.junctions, views);
   const tiles = svg("g", {}, ...[...views.values()].map((view) => view.element));
   const highlights = svg("g", { class: "board-highlights" });
+  const marks = svg("g", { class: "board-marks" });
   const label = `${reference.name} board. Arrow keys move between tiles; plus and minus zoom.`;
   const drawing = svg("svg", { role: "group", "aria-label": label }, fills.defs);
   drawing.append(background(look, fills.grid), crossings.under, tiles, dividers(look));
-  drawing.append(crossings.over, highlights, tokens.element, animator.element);
+  drawing.append(crossings.over, marks, highlights, tokens.element, animator.element);
 
   const centre = h(".board-centre");
   const viewport = h(".board-viewport", drawing, centre);
   const zoom = new Zoom(viewport, look.view, setViewBox, () => tokens.pointOf(state?.turn?.seat));
   const resizing = new ResizeObserver(() => setViewBox(zoom.box));
   let state;
+  let marked = "";
 
   function setViewBox(box) {
     const [left, top, across, down] = box;
@@ -68,11 +77,19 @@ export function createBoard(element, reference, { onTile = () => {} } = {}) {
     }
   }
 
-  function highlight(ids) {
+  function outline(layer, ids) {
     const outlined = ids.map((id) => views.get(id)).filter(Boolean);
-    highlights.replaceChildren(
+    layer.replaceChildren(
       ...outlined.map((view) => svg("g", { transform: view.frame.transform }, view.outline(""))),
     );
+  }
+
+  function mark(ids) {
+    if (String(ids) === marked) return;
+    marked = String(ids);
+    outline(marks, ids);
+    viewport.classList.toggle("is-choosing", ids.length > 0);
+    for (const [id, view] of views) view.element.classList.toggle("is-choosable", ids.includes(id));
   }
 
   applyGameLook(look);
@@ -91,7 +108,8 @@ export function createBoard(element, reference, { onTile = () => {} } = {}) {
   return {
     centre,
     ready,
-    highlight,
+    highlight: (ids) => outline(highlights, ids),
+    mark,
     show(next) {
       state = next;
       animator.stop();

@@ -53,10 +53,3 @@ function wrap(words, room) {
   }
   return lines;
 }
-
-/** Shortens a name to four capitals, for a board too small to show the whole of it. */
-export function abbreviate(name) {
-  const words = name.split(" ");
-  const distinctive = words.find((word) => word.length > 2 && !/^(the|\w+\.)$/i.test(word));
-  return [...(distinctive ?? words[0])].slice(0, 4).join("").toUpperCase();
-}

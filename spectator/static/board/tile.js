@@ -6,7 +6,7 @@ import { CARDS, PLAIN_BUILDING } from "./decorations.js";
 import { clamp, picture, scaled } from "./geometry.js";
 import { groupColour } from "./group-colours.js";
 import { monogram, partyColour, partyName, partyShape } from "./party-icons.js";
-import { abbreviate, fittedLine, fittedParagraph } from "./text-fitting.js";
+import { fittedLine, fittedParagraph } from "./text-fitting.js";
 import { TileFrame } from "./tile-frame.js";
 
 const PAD = 5;
@@ -17,7 +17,7 @@ export class TileView {
   #title = svg("title");
   #shown;
 
-  /** `board` holds what all tiles share: reference, decorations, hatch and textSize. */
+  /** `board` holds what all tiles share: reference, decorations, hatch, shortNames and textSize. */
   constructor(tile, board) {
     const frame = new TileFrame(board.reference.look.frames[tile.id]);
     Object.assign(this, { tile, board, frame });
@@ -108,7 +108,7 @@ export class TileView {
       simplified.append(scaled(0, 0, Math.min(face.width, face.height) * 0.7, icon.cloneNode()));
     } else {
       const place = { y: top + size * 0.8, width, size: size * 1.6, className: "board-name" };
-      simplified.append(fittedLine(abbreviate(tile.name), place));
+      simplified.append(fittedLine(this.board.shortNames.get(tile.id), place));
     }
     return svg("g", { transform: face.transform }, detailed, simplified);
   }

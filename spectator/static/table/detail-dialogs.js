@@ -1,13 +1,16 @@
-// The dialogs with the details of a player, a corporation and a tile.
+// The dialogs with the details of a player and a corporation.
 
 import { h } from "../lib/dom.js";
 import { count, label, money, percent, plural, sharePrice } from "../lib/format.js";
 import { dataTable } from "../widgets/data-table.js";
 import { openDialog } from "../widgets/dialog.js";
-import { buildingsAt, deedLabel, groupVars, partyLabel } from "./labels.js";
+import { downfallDetails, downfallText } from "./bankruptcies.js";
+import { deedLabel, partyLabel } from "./labels.js";
 import { POLICIES } from "./wording.js";
 
-const facts = (pairs) =>
+/** Draws pairs of a name and a value, skipping any that is false. */
+export const facts = (pairs) =>
+  pairs.some(Boolean) &&
   h(
     "dl.facts",
     pairs.filter(Boolean).map(([name, value]) => h("div", h("dt.eyebrow", name), h("dd", value))),
@@ -34,7 +37,10 @@ function loansTable(table, id) {
 
 function playerDetails(table, id) {
   const player = table.player(id);
-  if (player.bankrupt) return h("p.muted", "Bankrupt, and out of the game.");
+  if (player.bankrupt) {
+    const lines = [`${downfallText(table, player)}.`, ...downfallDetails(table, player)];
+    return lines.map((line) => h("p", line));
+  }
   const shares = Object.entries(player.shares ?? {}).map(([ticker, held]) => [
     partyLabel(table, ticker),
     count(held),
@@ -89,43 +95,7 @@ function corporationDetails(table, ticker) {
   ];
 }
 
-// Where a tile takes a building for every rent, the rents go by building; otherwise by deeds held.
-function rentTable(table, tile, deed) {
-  const rents = tile.rents ?? [];
-  const byBuilding = rents.length > 1 && table.levels(tile).length >= rents.length - 1;
-  const name = (at) => {
-    if (!byBuilding) return `${at + 1} owned`;
-    return at === 0 ? "No buildings" : buildingsAt(table, tile, at);
-  };
-  const shown = byBuilding ? rents.slice(0, table.levels(tile).length + 1) : rents;
-  const rows = shown.map((rent, at) => [name(at), money(rent)]);
-  return dataTable(["With", "Listed rent"], rows, byBuilding ? deed?.level : undefined);
-}
-
-function tileDetails(table, tile) {
-  const deed = table.state.deeds[tile.id];
-  const here = table.solvent().filter((player) => player.at === tile.id);
-  return [
-    tile.group && h("p.group-band", { vars: groupVars(table, tile) }),
-    h("p.muted", table.reference.tile_types[tile.kind] ?? "Draw a card."),
-    facts([
-      tile.price && ["Price", moneyText(tile.price)],
-      tile.building_cost && ["To build", moneyText(tile.building_cost)],
-      tile.amounts && ["Amount", h("span.numeric", tile.amounts.map(money).join(" / "))],
-      deed && ["Rent now", deed.mortgaged ? "Mortgaged" : moneyText(deed.rent)],
-      deed?.level > 0 && ["Built", buildingsAt(table, tile, deed.level)],
-      tile.price && ["Owner", deed ? partyLabel(table, deed.owner) : "For sale"],
-    ]),
-    rentTable(table, tile, deed),
-    here.length > 0 && h("p.muted", `Here now: ${here.map(({ name }) => name).join(", ")}`),
-  ];
-}
-
 export const showPlayer = (table, id) => openDialog(table.name(id), () => playerDetails(table, id));
 
 export const showCorporation = (table, ticker) =>
   openDialog(ticker, () => corporationDetails(table, ticker));
-
-/** Opens a tile's dialog. `extras(id)` adds what a seated player can do about the tile. */
-export const showTile = (table, id, extras) =>
-  openDialog(table.tile(id).name, () => [tileDetails(table, table.tile(id)), extras?.(id)]);

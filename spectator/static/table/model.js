@@ -99,7 +99,7 @@ export class Table {
     const { standings, players } = this.state;
     if (standings?.length) return standings.map(({ id, rank }) => ({ ...this.player(id), rank }));
     return players
-      .toSorted((a, b) => a.bankrupt - b.bankrupt || b.net_worth - a.net_worth)
+      .toSorted((a, b) => a.bankrupt - b.bankrupt || b.fell - a.fell || b.net_worth - a.net_worth)
       .map((player, place) => ({ ...player, rank: place + 1 }));
   }
 

@@ -4,13 +4,13 @@ import { createBoard } from "../board/board.js";
 import { byId, h, render } from "../lib/dom.js";
 import { refreshDialog } from "../widgets/dialog.js";
 import { tabButtons } from "../widgets/fields.js";
-import { showTile } from "./detail-dialogs.js";
 import { boardCentre, latestLine } from "./panels/board-centre.js";
 import { CHARTS, Chart } from "./panels/charts.js";
 import { Feed } from "./panels/feed.js";
 import { openBusiness } from "./panels/open-business.js";
 import { corporationsPanel, standingsPanel } from "./panels/standings.js";
 import { ticker } from "./panels/ticker.js";
+import { showTile } from "./tile-sheet.js";
 
 // A phone shows one of these at a time.
 const PANELS = { players: "Standings", feed: "Log and talk", charts: "Charts" };
@@ -24,7 +24,10 @@ export class TableView {
   #frame = 0;
   #cramped = false;
 
-  /** `page` has controlPanel(), and may have talkBox(), tileButtons(id) and businessControls. */
+  /**
+   * `page` has controlPanel(), and may have talkBox(), tileButtons(id), markedTiles() and
+   * businessControls.
+   */
   constructor(table, page) {
     Object.assign(this, { table, page });
     this.charts = Object.keys(CHARTS).map((field) => new Chart(table, field, this.draw));
@@ -73,6 +76,7 @@ export class TableView {
   drawControls() {
     const { table, page } = this;
     render(byId("control-panel"), page.controlPanel());
+    this.board.mark(page.markedTiles?.() ?? []);
     render(
       byId("open-business"),
       this.#cramped && latestLine(table),

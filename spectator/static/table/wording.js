@@ -24,3 +24,6 @@ export function winnerText(table) {
 
 export const voteText = (table, vote) =>
   `${table.name(vote.by)} proposes a new rent policy for ${vote.corp}. ${POLICIES[vote.policy].detail}`;
+
+/** Returns a party's name for the middle of a sentence, where the bank and the pool take "the". */
+export const nameInSentence = (table, id) => (table.party(id) ? table.name(id) : `the ${id}`);

@@ -34,7 +34,7 @@ def test_a_player_with_no_deeds_is_told_that_nothing_is_open_and_why():
     assert closed(game) == {
         "take_loan": "You have nothing to borrow against.",
         "refinance": "You have no loan.",
-        "propose_trade": "You have nothing of book value that can be sold.",
+        "propose_trade": "You have nothing of value to sell.",
     }
 
 

@@ -61,7 +61,9 @@ def sales(table: Table, player: Player, party: Party, short: int) -> Iterator[Js
     """Yield offers at book value, or at all the buyer's cash if that is half of it or more."""
     enough = _goods(table, party, short)[-1:]
     if not enough:
-        raise refusal("{party:Has} nothing of book value that can be sold.", party=party.id)
+        tied = ": deeds with buildings in their group cannot be traded"
+        why = tied if table.deeds.held_by(party.id) else ""
+        raise refusal(f"{{party:Has}} nothing of value to sell{why}.", party=party.id)
     lots = [Bundle(properties=(tile,)) for tile in _deeds_to_sell(table, party)]
     enough += [lot for lot in lots if book_value(table, lot) >= short][:1]
     offers, richest = [], True

@@ -29,11 +29,11 @@ export const MENU = {
     unmortgage: ["Lift mortgages", "Earn rent again"],
   },
   Deals: {
-    propose_trade: ["Trade", "Swap deeds, cash, shares and items"],
-    send_money: ["Send money", "To a player or a treasury"],
+    propose_trade: ["Trade", "Swap what you hold"],
+    send_money: ["Send money", "A payment or a gift"],
   },
   Loans: {
-    take_loan: ["Borrow", "Against your deeds and shares"],
+    take_loan: ["Borrow", "Against what you own"],
     repay_loan: ["Repay", "All or part of a loan"],
     refinance: ["Refinance", "Replace loans with a new one"],
     set_autopay: ["Autopay", "Instalments on or off"],

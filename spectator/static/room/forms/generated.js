@@ -48,9 +48,6 @@ const KINDS = {
     read: (form, { name }) => form.checked(name),
   },
   choice: pickOne((_form, field) => plain(field.choices)),
-  option: pickOne(({ table }) =>
-    (table.state.choice?.options ?? []).map(({ id, label }) => ({ value: id, text: label })),
-  ),
   tile: pickOne(({ table }) =>
     table.reference.tiles.map(({ id, name }) => ({ value: id, text: name })),
   ),
@@ -92,7 +89,7 @@ const kindOf = (field) => KINDS[field.kind] ?? KINDS.text;
 export function generatedForm({ type, description, fields }) {
   return {
     title: label(type),
-    hint: ({ table }) => (type === "choose" && table.state.choice?.question) || description,
+    hint: description,
     submit: label(type),
     fields: (form) => fields.map((field) => kindOf(field).draw(form, field)),
     payload(form) {

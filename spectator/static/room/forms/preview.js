@@ -15,14 +15,15 @@ function changeRow(table, [party, { cash, net_worth, shares }]) {
 
 function effects(table, result) {
   const changes = Object.entries(result.changes ?? {}).map((entry) => changeRow(table, entry));
-  const { log = [], warnings = [] } = result.for_people ?? {};
+  const { log = [], consequences = [], warnings = [] } = result.for_people ?? {};
   const head = [result.if_accepted ? "If accepted" : "Preview", "Cash", "Net worth"];
   return [
     warnings.map((warning) => h("p.warning", capitalize(warning))),
-    changes.length === 0 && h("p.eyebrow", "Preview"),
+    changes.length === 0 && h("p.eyebrow", head[0]),
     dataTable(head, changes),
     changes.length === 0 && log.length === 0 && h("p.muted", "No money moves."),
     log.map((line) => h("p.muted.preview-log", line)),
+    consequences.map((line) => h("p", line)),
     result.secret_ceilings_ignored && h("p.muted", "A rival's secret ceiling may still beat it."),
     result.depends_on_chance && h("p.muted", "What follows depends on the dice or the cards."),
   ];

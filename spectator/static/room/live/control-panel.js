@@ -2,6 +2,7 @@
 
 import { button, h } from "../../lib/dom.js";
 import { capitalize, money } from "../../lib/format.js";
+import { downfallText } from "../../table/bankruptcies.js";
 import { partyLabel } from "../../table/labels.js";
 import { endingText, winnerText } from "../../table/wording.js";
 import { errorLine } from "../../widgets/fields.js";
@@ -94,6 +95,7 @@ export function controlPanel(live) {
   if (playing) return [ownControls(live), stoppedSeats(live)];
   return [
     head("Waiting for", seat?.player.bankrupt && h("span.badge.loss", "You are bankrupt")),
+    seat?.player.bankrupt && h("p.muted", `${downfallText(table, seat.player)}.`),
     awaitedSeats(live),
     seatNews(room),
     stoppedSeats(live),

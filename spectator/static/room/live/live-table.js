@@ -8,9 +8,9 @@ import { Table } from "../../table/model.js";
 import { TableView } from "../../table/view.js";
 import { refreshDialog } from "../../widgets/dialog.js";
 import { standInOf } from "../life/own-seat.js";
+import { choosableTiles, chooseTileButton } from "./choose-tile.js";
 import { Clocks } from "./clocks.js";
 import { controlPanel } from "./control-panel.js";
-import { chooseTileButton } from "./move-buttons.js";
 import { promptFor } from "./prompts.js";
 import { Seat } from "./seat.js";
 import { talkBox } from "./talk-box.js";
@@ -53,6 +53,7 @@ export class LiveTable {
       businessControls: this.#businessControls(),
       talkBox: () => talkBox(this),
       tileButtons: (id) => this.seat && chooseTileButton(this.seat, id),
+      markedTiles: () => choosableTiles(this.seat),
     });
     setInterval(() => this.room.status === "playing" && this.view.drawControls(), 1000);
     // A hidden tab's animation may never finish, and the steps behind it would wait.

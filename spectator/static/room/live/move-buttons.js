@@ -2,28 +2,31 @@
 
 import { button, h } from "../../lib/dom.js";
 import { label } from "../../lib/format.js";
-import { closeDialog, openDialog } from "../../widgets/dialog.js";
+import { openDialog } from "../../widgets/dialog.js";
 import { isCustomAction, MENU } from "../forms/catalog.js";
 
 const SHORTCUTS = ["build", "propose_trade", "take_loan", "mortgage"];
 const MENU_NAMES = Object.assign({}, ...Object.values(MENU));
 
 function menu(seat) {
-  const own = seat.legalTypes().filter(isCustomAction);
+  const closed = new Map(seat.state.for_people?.closed_moves?.map(({ type, why }) => [type, why]));
+  const own = [...seat.legalTypes(), ...closed.keys()].filter(isCustomAction);
   const entries = own.map((type) => [type, [label(type), seat.table.action(type).description]]);
-  const entry = ([type, [name, use]]) =>
-    button([h("strong", name), h("small.hint", use)], () => seat.open(type), ".menu-entry", {
-      key: type,
-    });
+  const entry = ([type, [name, use]]) => {
+    const why = closed.get(type);
+    const text = [h("strong", name), h("small.hint", why ?? use)];
+    const props = { key: type, "aria-disabled": why && "true" };
+    return button(text, () => seat.open(type), ".menu-entry", props);
+  };
   const sections = Object.entries({ "This game": Object.fromEntries(entries), ...MENU });
   return sections.map(([heading, moves]) => {
-    const open = Object.entries(moves).filter(([type]) => seat.may(type));
-    if (open.length === 0) return null;
+    const listed = Object.entries(moves).filter(([type]) => seat.may(type) || closed.has(type));
+    if (listed.length === 0) return null;
     return h(
       "section",
       { key: heading },
       h("h3.field-title", heading),
-      h(".menu", open.map(entry)),
+      h(".menu", listed.map(entry)),
     );
   });
 }
@@ -37,8 +40,7 @@ export function moveButtons(seat, prompt) {
   const moves = prompt?.moves.filter(Boolean) ?? [];
   const [[text, run] = ["Waiting…"], ...others] = moves;
   const idle = !run || !seat.ready;
-  // The second click of a double click would land on the move that follows.
-  const guarded = (action) => (event) => idle || event.detail > 1 || action();
+  const props = { "aria-disabled": String(idle) };
   const shortcuts = [...seat.legalTypes().filter(isCustomAction), ...SHORTCUTS.filter(seat.may)];
   const shortcut = (type) =>
     button(MENU_NAMES[type]?.[0] ?? label(type), () => seat.open(type), ".small", { key: type });
@@ -46,8 +48,8 @@ export function moveButtons(seat, prompt) {
     h(
       ".buttons.moves",
       { key: "moves" },
-      button(text, guarded(run), ".primary", { id: "next-move", "aria-disabled": String(idle) }),
-      others.map(([name, action]) => button(name, guarded(action), "", { key: name })),
+      button(text, run, ".primary", { id: "next-move", ...props }),
+      others.map(([name, action]) => button(name, action, "", { key: name, ...props })),
     ),
     h(
       ".buttons.shortcuts",
@@ -56,14 +58,4 @@ export function moveButtons(seat, prompt) {
       button("All moves", () => showMoves(seat), ".small", { key: "all" }),
     ),
   ];
-}
-
-/** Draws the button in a tile's dialog that picks it, if a choice among tiles is open. */
-export function chooseTileButton(seat, id) {
-  const option = seat.may("choose") && seat.table.state.choice?.options.find((o) => o.id === id);
-  const choose = () => {
-    closeDialog();
-    seat.play("choose", { option: id });
-  };
-  return option && button(`Choose ${option.label}`, choose, ".primary");
 }

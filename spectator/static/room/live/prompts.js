@@ -1,8 +1,10 @@
 // Works out what to ask a seated player, and which moves to offer as buttons.
 
-import { label, money } from "../../lib/format.js";
-import { voteText } from "../../table/wording.js";
+import { label, list, money } from "../../lib/format.js";
+import { nameInSentence, voteText } from "../../table/wording.js";
 import { isCustomAction } from "../forms/catalog.js";
+import { lackOf } from "../forms/shortfall.js";
+import { choosableTiles, deedNote, optionsOf, showOptions } from "./choose-tile.js";
 
 const FEW_OPTIONS = 4;
 
@@ -15,15 +17,19 @@ const formOf = (seat) => (text, type, preset) =>
   seat.may(type) && [text, () => seat.open(type, preset)];
 
 function choicePrompt(seat) {
-  const { question, options, default: usual } = seat.table.state.choice;
+  const { question, default: usual } = seat.table.state.choice;
+  const options = optionsOf(seat);
   if (options.length > FEW_OPTIONS) {
-    const tiles = options.some(({ id }) => seat.table.tile(id));
-    const text = tiles ? `${question} You can also tap a tile.` : question;
-    return { text, moves: [formOf(seat)("Choose…", "choose")] };
+    const text = choosableTiles(seat).length > 0 ? `${question} Tap a marked tile.` : question;
+    return { text, moves: [["Choose from a list", () => showOptions(seat)]] };
   }
+  const move = (option) => {
+    const note = deedNote(seat, option);
+    const text = note ? `${option.label} (${note})` : option.label;
+    return moveOf(seat)(text, "choose", { option: option.id });
+  };
   const usualFirst = options.toSorted((a, b) => (b.id === usual) - (a.id === usual));
-  const moves = usualFirst.map(({ id, label }) => moveOf(seat)(label, "choose", { option: id }));
-  return { text: question, moves };
+  return { text: question, moves: usualFirst.map(move) };
 }
 
 function auctionPrompt(seat) {
@@ -65,43 +71,74 @@ function cashAfterText({ paidMovePreview, id, player, warnings }, doing) {
   return ` ${doing} leaves you ${money(Number((player.cash + change).toFixed(2)))}.${dangers.join("")}`;
 }
 
+/** Returns a sentence on what the seat lacks for a move, or else on what the move would leave. */
+function affordText(seat, type, doing) {
+  const [lack] = lackOf(seat, type);
+  if (!lack) return cashAfterText(seat, doing);
+  return ` ${lack.ways.length > 0 ? `You are ${money(lack.short)} short.` : lack.text}`;
+}
+
+/** Returns the move that opens Raise money, if the seat is short for `type` and can raise any. */
+const raiseMove = (seat, type, text = "Raise money") =>
+  lackOf(seat, type).some(({ ways }) => ways.length > 0) && [text, () => seat.raiseMoney(type)];
+
+function doublesText({ table }) {
+  const { dice, doubles } = table.state.turn;
+  const risk = doubles + 1 === table.options.doubles_to_jail ? " More doubles mean jail." : "";
+  return `You rolled doubles (${dice[0]} and ${dice[1]}), so you roll again.${risk}`;
+}
+
+function debtPrompt(seat, onward) {
+  const { table } = seat;
+  const creditors = new Set(table.claimsOn(seat.id).map((c) => nameInSentence(table, c.creditor)));
+  const text =
+    creditors.size > 0
+      ? `You owe ${list(creditors)} more than you have in cash.`
+      : "More falls due than there is cash for.";
+  const why = ["See why", () => seat.raiseMoney("end_turn")];
+  const raise = raiseMove(seat, "end_turn");
+  return { text, moves: raise ? [raise, ...onward] : [...onward, why] };
+}
+
 function turnPrompt(seat) {
   const [move, form] = [moveOf(seat), formOf(seat)];
   const { table, player } = seat;
-  const { for_sale, rolls } = table.state.turn;
+  const { for_sale, rolls, doubles, roll_due } = table.state.turn;
   const onward = [move(rolls ? "Roll again" : "Roll", "roll_dice"), move("End turn", "end_turn")];
   const usual = seat.state.default_action;
   if (usual && isCustomAction(usual.type))
     onward.push(move(label(usual.type), usual.type, usual.payload));
+  const again = doubles > 0 && roll_due ? doublesText(seat) : "";
   if (for_sale) {
     const tile = table.tile(for_sale);
     const buy = seat.chaired().length ? form : move;
-    const after = cashAfterText(seat, "Buying") || ` You have ${money(player.cash)}.`;
+    const after = affordText(seat, "buy_property", "Buying") || ` You have ${money(player.cash)}.`;
+    const then = seat.may("roll_dice") ? again : "";
     return {
-      text: `${tile.name} is for sale at ${money(tile.price)}.${after}`,
+      text: `${tile.name} is for sale at ${money(tile.price)}.${after} ${then}`.trim(),
       moves: [
         buy(`Buy for ${money(tile.price)}`, "buy_property"),
         ...onward,
         move("Auction it", "start_auction"),
+        raiseMove(seat, "buy_property"),
       ],
     };
   }
   if (seat.may("roll_dice")) {
+    const fine = money(table.options.jail_fine);
+    const paying = affordText(seat, "pay_jail_fine", "The fine");
+    const jailed = `You are in jail. Doubles or a ${fine} fine would free you.${paying}`;
     return {
-      text: player.in_jail
-        ? `You are in jail. Doubles would free you.${cashAfterText(seat, "The fine")}`
-        : "Your roll.",
+      text: player.in_jail ? jailed : again || "Your roll.",
       moves: [
         ...onward,
-        move(`Pay ${money(table.options.jail_fine)} fine`, "pay_jail_fine"),
+        move(`Pay ${fine} fine`, "pay_jail_fine"),
         move("Use jail card", "use_jail_card"),
+        raiseMove(seat, "pay_jail_fine", "Raise the fine") || raiseMove(seat, "end_turn"),
       ],
     };
   }
-  if (table.claimsOn(seat.id).length > 0) {
-    const raise = ["Raise money", () => seat.raiseMoney("end_turn")];
-    return { text: "You owe more than you have in cash.", moves: [raise, ...onward] };
-  }
+  if (lackOf(seat, "end_turn").length > 0) return debtPrompt(seat, onward);
   return { text: "Do any business, or pass the dice.", moves: onward };
 }
 

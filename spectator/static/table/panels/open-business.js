@@ -4,7 +4,7 @@ import { h } from "../../lib/dom.js";
 import { list, money } from "../../lib/format.js";
 import { deedLabel, partyLabel } from "../labels.js";
 import { offerTerms } from "../offer-terms.js";
-import { voteText } from "../wording.js";
+import { nameInSentence, voteText } from "../wording.js";
 
 const item = (key, title, clock, ...body) =>
   h(".panel.business-item", { key }, h(".spread", h("h2.eyebrow", title), clock), body);
@@ -54,7 +54,7 @@ function claimsItem(table, claims) {
   const line = ({ debtor, creditor, amount }) =>
     h(
       "p",
-      `${table.name(debtor)} owes ${table.name(creditor)} `,
+      `${table.name(debtor)} owes ${nameInSentence(table, creditor)} `,
       h("b.numeric.loss", money(amount)),
     );
   return claims.length > 0 && item("claims", "Unpaid", null, claims.map(line));

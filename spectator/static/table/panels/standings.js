@@ -2,6 +2,7 @@
 
 import { h } from "../../lib/dom.js";
 import { money, percent, plural, roundMoney } from "../../lib/format.js";
+import { downfallText } from "../bankruptcies.js";
 import { showCorporation, showPlayer } from "../detail-dialogs.js";
 import { aiBadge, colourOf, deedStrip, partyIcon } from "../labels.js";
 import { seatStatus } from "../seat-status.js";
@@ -16,7 +17,7 @@ const assetsOf = ({ worth }) => ASSETS.reduce((sum, part) => sum + (worth[part] 
 function whyAhead(table, [leader, second]) {
   const gap = leader.net_worth - second.net_worth;
   if (second.bankrupt) return [h("strong", leader.name), " is the last one standing."];
-  if (gap < 1) return "Level at the top. Net worth is cash, deeds and shares, less debt.";
+  if (gap < 1) return "Level at the top. Net worth is all that you hold, less debt.";
   const edge = (part) => (leader.worth[part] ?? 0) - (second.worth[part] ?? 0);
   const edges = [
     ["more in property", edge("deeds")],
@@ -92,7 +93,7 @@ function playerRow(table, player, win, scale, highlight) {
       status && h("span.badge", status),
     ),
     player.bankrupt
-      ? h("span.badge", "Bankrupt")
+      ? [h("span.badge", "Bankrupt"), h("span.downfall", downfallText(table, player))]
       : [
           h("span.net-worth.numeric", roundMoney(player.net_worth)),
           h("span.holdings", holdings(table, player)),
