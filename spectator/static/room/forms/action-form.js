@@ -34,6 +34,7 @@ class ActionForm {
   #data = new FormData();
   #filled = new WeakSet();
   #previewKey = "";
+  #version = null; // of the game, when the fields were last read
   #timer = 0;
   #sending = false;
   #outcome = {};
@@ -170,8 +171,9 @@ class ActionForm {
 
   /** Says so if the game has taken away what a list was set to, which then shows another. */
   #noteLostChoice(element, data) {
-    const moved = this.#previewKey && JSON.parse(this.#previewKey)[1] !== this.table.state.version;
-    for (const list of moved ? element.querySelectorAll("select") : []) {
+    if (this.#version === this.table.state.version) return;
+    this.#version = this.table.state.version;
+    for (const list of element.querySelectorAll("select")) {
       const chosen = this.#data.get(list.name);
       if (chosen === null || chosen === data.get(list.name)) continue;
       this.#lostChoice = `“${titleOf(list)}” has changed, as what you chose is no longer there.`;
