@@ -1,4 +1,7 @@
-"""python -m benchmarks.files [WORD]: the time and memory that refusing a bad file takes."""
+"""python -m benchmarks.files [WORD...|long]: the time and memory that refusing a bad file takes.
+
+Words pick the cases. `long` checks instead that the record of a very long game still opens.
+"""
 
 import gzip
 import json
@@ -8,12 +11,19 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
+from random import Random
 from typing import Any
 
+from arena import Game, load_game
 from arena.files.bounded import MB
 from arena.loader.catalog import SHIPPED
+from arena.records.steps import Move, StepBuilder
+from arena.records.writing import record_from_steps
+from arena.testing import random_action
 
 CAP_BYTES = 1000 * MB
 ARENA = [sys.executable, "-c", "from arena.cli.main import main; main()"]
@@ -109,7 +119,7 @@ def _run(command: str, folder: Path) -> tuple[int, list[str], resource.struct_ru
 
     def cap() -> None:
         resource.setrlimit(resource.RLIMIT_AS, (CAP_BYTES, CAP_BYTES))
-        resource.setrlimit(resource.RLIMIT_CPU, (60, 60))
+        resource.setrlimit(resource.RLIMIT_CPU, (120, 120))
 
     # Each thread of numpy's maths library would reserve address space, which the cap counts.
     settings = {"ARENA_DATA": str(folder), "OPENBLAS_NUM_THREADS": "1"}
@@ -139,7 +149,37 @@ def _sound_files(folder: Path) -> None:
     (folder / "out/unfinished").mkdir(exist_ok=True)
 
 
+def _write_long_record(path: Path) -> None:
+    """Write 1,000 rounds of random play by eight players, too rich for any to go bankrupt."""
+    options = {"round_limit": 1000, "starting_cash": 10**6, "salary": 3000}
+    options |= {"loans": True, "corporations": True}
+    game = Game(load_game("ultimate"), list("ABCDEFGH"), 1, options)
+    builder, rng = StepBuilder(game), Random(1)
+    while seats := game.to_act():
+        action = random_action(game.view(seats[0]), rng)
+        builder.add([Move(seats[0], action.type, action.payload, time=time.time())])
+    assert game.round == 1000
+    path.write_bytes(record_from_steps(builder, "Long").to_bytes())
+
+
+def _long_record_opens(folder: Path) -> bool:
+    path = folder / "long.jsonl"
+    with ProcessPoolExecutor(1) as pool:  # or the command would start with our memory counted
+        pool.submit(_write_long_record, path).result()
+    status, lines, used = _run("replay long.jsonl --verify", folder)
+    _show(f"long record, of {path.stat().st_size / MB:.0f} MB", used, " ".join(lines))
+    return status == 0
+
+
+def _show(name: str, used: resource.struct_rusage, said: str) -> None:
+    seconds = used.ru_utime + used.ru_stime
+    print(f"{name:<48}{seconds:>6.1f}{used.ru_maxrss / 1000:>6.0f}  {said}", flush=True)
+
+
 def main() -> None:
+    if sys.argv[1:] == ["long"]:
+        with tempfile.TemporaryDirectory() as scratch:
+            sys.exit(not _long_record_opens(Path(scratch)))
     failures = 0
     with tempfile.TemporaryDirectory() as scratch:
         sound, folder = Path(scratch, "sound"), Path(scratch, "spoilt")
@@ -155,8 +195,7 @@ def main() -> None:
             is_refused = status == 1 and len(causes) == 1 and "enough memory" not in causes[0]
             failures += not is_refused
             said = causes[0][:110] if is_refused else f"FAILED ({status}): {lines[-3:]}"
-            seconds = used.ru_utime + used.ru_stime
-            print(f"{name:<48}{seconds:>6.1f}{used.ru_maxrss / 1000:>6.0f}  {said}", flush=True)
+            _show(name, used, said)
             shutil.rmtree(folder)
     sys.exit(bool(failures))
 

@@ -41,7 +41,10 @@ def read_text(path: Path) -> str:
         raise UnreadableFile(path, "The file is not text in UTF-8, UTF-16 or Windows-1252.", fix)
     if not text.isascii() and b"\1" * (_MAX_ACCENTS + 1) in bytes(map(_is_accent, text)):
         raise UnreadableFile(path, f"A letter has over {_MAX_ACCENTS} accents.", "Remove them.")
-    return unicodedata.normalize("NFC", re.sub(r"\r+\n?", "\n", text))
+    text = unicodedata.normalize("NFC", re.sub(r"\r+\n?", "\n", text))
+    # A file that was copied from a chat may still have the fence around it.
+    fenced = re.fullmatch(r"```\w*(\n.*\n)```", text.rstrip(), re.DOTALL)
+    return fenced[1] if fenced else text
 
 
 def _is_accent(char: str) -> bool:

@@ -90,7 +90,8 @@ def parse_toml(text: str, place: FileLine) -> TomlTable | None:
             raise ValueError("a number has over 1,000 digits")
         return TomlTable(values, place, key_lines(text))
     except RecursionError:
-        place.report(f"The values are nested more than {_MAX_DEPTH} deep.", "Flatten them.")
+        cause = f"The values are nested more than {_MAX_DEPTH} deep."
+        place.on_line(1).report(cause, "Flatten them.")
     except ValueError as error:
         lines = text.split("\n")
         # Before Python 3.14, tomllib gives the line only in its message.

@@ -63,21 +63,21 @@ class ValueTable(ABC):
     def flag(self, key: str) -> bool:
         value = self.values.get(key, False)
         if not isinstance(value, bool):
-            self.refuse(key, "true or false")
+            self._refuse_bare(key, "true or false")
         return value is True
 
     def number(self, key: str, default: float, low: float, high: float) -> float:
         value: float = self.values.get(key, default)
         if key not in self or (type(value) in (int, float) and low <= value <= high):
             return value
-        self.refuse(key, f"a number from {low:,} to {high:,}")
+        self._refuse_bare(key, f"a number from {low:,} to {high:,}")
         return default
 
     def whole_number(self, key: str, default: int, low: int, high: int) -> int:
         value: int = self.values.get(key, default)
         if key not in self or (type(value) is int and low <= value <= high):
             return value
-        self.refuse(key, f"a whole number from {low:,} to {high:,}")
+        self._refuse_bare(key, f"a whole number from {low:,} to {high:,}")
         return default
 
     def list_of(self, key: str, kind: type, wanted: str) -> list[Any]:
@@ -115,6 +115,10 @@ class ValueTable(ABC):
     def refuse(self, key: str, wanted: str) -> None:
         """Report that the key's value will not do, and what is wanted in its place."""
         self.report((key,), f"{key} cannot be {quoted(self.values[key])}.", f"Write {wanted}.")
+
+    def _refuse_bare(self, key: str, wanted: str) -> None:
+        """Refuse a value where no text will do, which matters if it is right but in quotes."""
+        self.refuse(key, wanted + ", without quotes" * isinstance(self.values[key], str))
 
 
 @dataclass(frozen=True, slots=True)

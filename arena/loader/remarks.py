@@ -29,9 +29,11 @@ def reading_notes(board: DraftBoard) -> list[Problem]:
     if kinds := [f"{word} as {kind}" for word, kind in board.kinds_taken.items()]:
         notes.append(f"Among the kinds, read {', '.join(kinds)}.")
     unread = list(map(quoted, columns.unread.values()))
-    for place, heading in enumerate(columns.sheet.headings):
-        if not heading and any(columns.values(place)):
-            unread.append(f"number {place + 1} (no heading)")
+    headings = columns.sheet.headings
+    filled = {i for _, cells in columns.tile_lines() for i, cell in enumerate(cells) if cell}
+    unread += [
+        f"{i + 1} (no heading)" for i, text in enumerate(headings) if i in filled and not text
+    ]
     if unread:
         notes.append(f"Nothing reads the column{'s' * (len(unread) > 1)} {', '.join(unread)}.")
     return [_at(columns.sheet.header, note, "") for note in notes]

@@ -28,7 +28,7 @@ from arena.records.record import MARK, RECORD_FORMAT, Record, RecordError
 
 _DEFAULT_MAX_MB: Final = 100
 _MAX_MARKS_PER_MB: Final = 80_000  # of the limit; each can take 80 bytes of memory once parsed
-_CUT_SHORT: Final = "The record is cut short: its last line is not the result."
+_CUT_SHORT: Final = "The record is cut short or edited: its last line is not the result."
 _HOW_TO_RAISE: Final = "If you trust it and have the memory, set ARENA_MAX_RECORD_MB higher."
 
 
@@ -109,6 +109,9 @@ def parse_record(data: bytes) -> Record:
     lines = _lines(data)
     number, header = next(lines, (1, None))
     if header is None or header.get("record") != MARK or type(header.get("format")) is not int:
+        if f'"{MARK}"'.encode() in data[:1000]:
+            cause = "The record was edited or saved in another form: its first line is no header."
+            raise RecordError(f"{cause} Use it as it was written, with one JSON object a line.")
         raise RecordError("This is not a Mortgage Arena record. Download one from an ended game.")
     if header["format"] > RECORD_FORMAT:
         raise RecordError("A newer Mortgage Arena wrote this record. Upgrade to open it.")

@@ -40,6 +40,7 @@ BOARDS = {
     "own column": saved([[*ROWS[0], "Remarks"], *([*row, "too dear?"] for row in ROWS[1:])]),
     "trailing cells cut": BOARD.replace(",\n", "\n"),
     "no loop or index": saved([row[2:] for row in ROWS]),
+    "copied from a chat": f"```csv\n{BOARD}```\n",
     "capitals": BOARD.replace("street,light_blue", "Street,Light Blue"),
 }
 
@@ -148,6 +149,7 @@ def test_a_doubtful_board_names_the_cause(tmp_path, board, place, words):
         ("options.loans = True", "true or false"),
         ("options.salary = $1,200", "Write a number bare"),
         ("format = 1", "duplicate"),
+        ('buildings = [{ name = "hut", fit = "2" }]', "without quotes"),
         ("name = 2024-01-01", "text in quotes"),
         ("options.salary = nan", "salary cannot be nan"),
     ],

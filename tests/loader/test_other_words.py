@@ -79,6 +79,13 @@ def test_an_authors_own_column_changes_nothing(tmp_path, heading, values, withou
     assert tiles_of(tmp_path, own.replace("Remarks", heading)) == tiles_of(tmp_path, own)
 
 
+def test_railroads_keep_sets_of_their_own_under_another_heading(tmp_path):
+    board = OURS.replace("group", "Set").replace("railroad,railroad", "railroad,overground")
+    board += "".join(f"{name},railroad,tube,200,,25|50,\n" for name in ("North", "South"))
+    groups = [tile["group"] for tile in tiles_of(tmp_path, board) if tile["kind"] == "railroad"]
+    assert groups == ["overground", "overground", "tube", "tube"]
+
+
 def test_a_games_own_kind_is_not_taken_for_ours(tmp_path):
     code = "def register(rules):\n    rules.tile_type('station', 'Wait here.')\n"
     board = OURS.replace("Elm,street", "Elm,property") + "Halt,Station,,,,,\n"

@@ -56,7 +56,7 @@ def test_the_command_says_what_it_took_for_what(tmp_path, monkeypatch):
         (OURS.replace("community_chest", "free_parking"), "No tile draws from the deck"),
         (
             with_column("Position", "0,1,2,3,4,5,6,7,8,8"),
-            "as index, since line 10 repeats",
+            "as index, since line 10 shares 8",
         ),
         (with_column("Color", ",#a00,,#a00,,,,,,", "group"), "since it holds colour codes"),
     ],

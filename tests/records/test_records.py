@@ -83,7 +83,8 @@ def test_other_rules_are_not_called_false(data):
     ("damage", "saying"),
     [
         (lambda data: b"", "not a Mortgage Arena record"),
-        (lambda data: b"[1]\n" + data, "not a Mortgage Arena record"),
+        (lambda data: b"[1]\n" + data, "its first line is no header"),
+        (lambda data: b"[" + data.strip().replace(b"\n", b",") + b"]", "in another form"),
         (lambda data: bytes(range(256)), "not a Mortgage Arena record"),
         (lambda data: data[:-20], "cut short"),
         (lambda data: data.replace(b'"format":1', b'"format":2', 1), "Upgrade"),

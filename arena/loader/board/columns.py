@@ -26,6 +26,7 @@ from arena.loader.board.vocabulary import (
 )
 from arena.loader.cells import is_blank, keyword, squeezed
 
+_MAX_CANDIDATES: Final = 5
 _WHOLE: Final = re.compile(r"\d{1,6}(?:[.,]0+)?")
 _PAINT: Final = re.compile(r"#|rgba?\(|hsl\(|0x|[0-9a-fA-F]{6}\Z")
 
@@ -83,7 +84,8 @@ class Columns:
     def doubt(self, place: int, column: str, why: str) -> None:
         header, heading = self.sheet.header, quoted(self.sheet.headings[place])
         cause = f"{heading} is not read as {column}, since {why}."
-        self.doubts.append(Problem(header.file, header.line, cause, f"If it is, head it {column}."))
+        fix = f"If it should be, head it {column}; if not, add an empty {column} column."
+        self.doubts.append(Problem(header.file, header.line, cause, fix))
 
 
 def cell_at(cells: list[str], place: int) -> str:
@@ -166,12 +168,14 @@ def _take_rents(columns: Columns) -> None:
 
 def _take_first_fitting(columns: Columns, column: str) -> None:
     why_not = _why_no_group if column == "group" else _why_no_index
-    for place in columns.candidates(column):
-        if why := why_not(columns, columns.values(place)):
-            columns.doubt(place, column, why)
-        else:
+    reasons = {}
+    for place in columns.candidates(column)[:_MAX_CANDIDATES]:
+        reasons[place] = why_not(columns, columns.values(place))
+        if not reasons[place]:
             columns.take(column, place)
             return
+    for place, why in reasons.items():
+        columns.doubt(place, column, why)
 
 
 def _why_no_group(columns: Columns, values: list[str]) -> str:
@@ -190,11 +194,8 @@ def _why_no_group(columns: Columns, values: list[str]) -> str:
     shared = [value for value in others if value in streets]
     if 2 * len(set(shared)) > len(streets) or 2 * len(shared) > len(others):
         return "tiles that cannot be owned have the same values as the streets"
-    if not columns.is_foreign and all(
-        _PAINT.match(value) for value in values if not is_blank(value)
-    ):
-        return "it holds colour codes"
-    return ""
+    is_paint = all(_PAINT.match(value) or is_blank(value) for value in values)
+    return "it holds colour codes" if is_paint and not columns.is_foreign else ""
 
 
 def _why_no_index(columns: Columns, values: list[str]) -> str:
@@ -207,9 +208,8 @@ def _why_no_index(columns: Columns, values: list[str]) -> str:
     if len(counts) < len(values) * (0.7 if columns.is_foreign else 1):
         for (place, _), value, key in zip(columns.tile_lines(), values, keys, strict=True):
             if counts[key] != 1:
-                return f"line {place.line} " + (
-                    f"repeats {value}" if counts[key] else "has no whole number"
-                )
+                fault = f"shares {value} with another" if counts[key] else "has no whole number"
+                return f"line {place.line} {fault}"
     starts = [key for key, kind in zip(keys, columns.kinds(), strict=True) if kind == "go"]
     firsts = dict(sorted(counts, reverse=True))
     if starts and not columns.is_foreign and not any(firsts[loop] == n for loop, n in starts):

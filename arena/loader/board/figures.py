@@ -33,9 +33,8 @@ def _is_amount(cell: str) -> bool:
 
 
 def _split(cell: str) -> list[str]:
-    bracketed = cell[0] + cell[-1] in ("[]", "()", "{}") and not re.fullmatch(
-        r"\([^,;|/ ]*\)", cell
-    )
+    is_negative = re.fullmatch(r"\([^,;|/ ]*\)", cell)  # as accountants write it
+    bracketed = cell[0] + cell[-1] in ("[]", "()", "{}") and not is_negative
     text = (cell[1:-1] if bracketed else cell).strip()
     for mark in ("|", ";", "/", ", "):
         if mark in text:

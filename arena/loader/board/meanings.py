@@ -64,13 +64,19 @@ def settle_groups(rows: list[Row], columns: Columns) -> None:
 
 
 def _group_by_kind(rows: list[Row], is_foreign: bool) -> None:
-    """Put the railroads together, and the utilities: their colour, if any, names no set."""
+    """Put the railroads together, and the utilities, unless they have sets of their own."""
+    taken = {"", *(keyword(row.text("group")) for row in rows if row.kind == "street")}
     for kind in ("railroad", "utility"):
         deeds = [row for row in rows if row.kind == kind]
-        # With one rent each, they charge the same alone. Another program would work out the rest.
-        together = is_foreign or all(row.rent_count() >= len(deeds) for row in deeds)
-        for row in deeds:
-            row.cells["group"] = kind if together else ""
+        groups = [keyword(row.text("group")) for row in deeds]
+        sizes = Counter(groups)
+        if len(sizes) < 2 or min(sizes.values()) < 2 or not taken.isdisjoint(sizes):
+            groups, sizes = [kind] * len(deeds), Counter({kind: len(deeds)})
+        pairs = list(zip(deeds, groups, strict=True))
+        # Too few rents for a group are right for deeds alone, unless another program adds the rest.
+        has_rents = is_foreign or all(row.rent_count() >= sizes[group] for row, group in pairs)
+        for row, group in pairs:
+            row.cells["group"] = group if has_rents else ""
 
 
 def settle_ids(rows: list[Row], amended: Collection[str]) -> None:

@@ -66,7 +66,8 @@ class Row:
         """Make the row's tile, reporting whatever is missing or bad."""
         for column in ("name", "kind"):
             if not self.text(column):
-                self.place.report(f"This tile has no {column}.", f"Fill in its {column} cell.")
+                fix = f"Fill in its {column} cell, or remove a row that is no tile."
+                self.place.report(f"This tile has no {column}.", fix)
         if not ID.match(self.id) and (self.text("id") or self.text("name")):
             self.place.report(f"{quoted(self.id)} cannot be a tile's id.", ID_RULE)
         sums, percent = self.read("amount", amounts, _NO_AMOUNTS)
