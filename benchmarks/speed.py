@@ -1,17 +1,20 @@
-"""How fast four `landlord` bots play, how that scales with jobs, and whether memory stays flat."""
+"""How fast four `landlord` bots play, on more jobs and from files, and in how much memory."""
 
 import statistics
+import tempfile
 import time
+from pathlib import Path
 from typing import Annotated
 
 import psutil
 import typer
 
+from bots.loading import find_bot
 from bots.reference import landlord
 from bots.simulator.batch import Batch, BatchPlayer, simulate
 from bots.simulator.totals import Totals
 
-PARTS = ("speed", "jobs", "memory")
+PARTS = ("speed", "jobs", "files", "memory")
 BOTS = ("landlord",) * 4
 SEED = "speed"
 REPEATS = 5
@@ -53,6 +56,37 @@ def jobs(games: int) -> None:
     print(f"two jobs are {seconds[0] / seconds[1]:.2f} times one")
 
 
+def files(games: int) -> None:
+    """Print what it costs when none, one or all of the landlords come from a file.
+
+    They play the same games, so the difference is all in the processes. The tables take turns.
+    """
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder, "mine.py")
+        file.write_text("from bots.reference.landlord import Landlord\n")
+        mine = f"{file}:Landlord"
+        players = {
+            count: BatchPlayer(Batch("mortgage", (mine,) * count + BOTS[count:], games, SEED))
+            for count in (0, 1, 4)
+        }
+        totals, seconds = {count: Totals() for count in players}, dict.fromkeys(players, 0.0)
+        for number in range(-1, games):
+            for count, player in players.items():
+                began = time.perf_counter()
+                player.play(number, totals[count] if number >= 0 else Totals())  # -1 warms up
+                seconds[count] += (time.perf_counter() - began) * (number >= 0)
+        for count, total in totals.items():
+            rolls = total.counts["rolls"]
+            rates = f"{rolls / total.cpu_seconds:,.0f} rolls a CPU-second"
+            print(f"{count} from a file: {rates}, {rolls / seconds[count]:,.0f} a second")
+        extra = (totals[4].cpu_seconds - totals[0].cpu_seconds) / totals[4].counts["actions"]
+        print(f"a decision costs {extra * 1000:.2f} ms more CPU")
+        began = time.perf_counter()
+        find_bot(mine)
+        took, newest = time.perf_counter() - began, psutil.Process().children()[-1]
+        print(f"a process starts in {took:.2f} s, with {newest.memory_info().rss / 2**20:.0f} MB")
+
+
 def memory(games: int) -> None:
     process = psutil.Process()
 
@@ -77,6 +111,8 @@ def main(
             speed(games)
         elif part == "jobs":
             jobs(2 * games)
+        elif part == "files":
+            files(max(1, games // 10))
         else:
             memory(memory_games)
 

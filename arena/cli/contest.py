@@ -16,6 +16,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import typer
+from anyio.lowlevel import checkpoint
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
 from arena.accounts.tokens import new_token
@@ -103,7 +104,13 @@ class Contest:
         task = bar.add_task(label(), total=total, completed=len(outcomes))
         every = max(1, (total or 500) // 10)
 
+        named: set[str] = set()
+
         def show() -> None:
+            for seat in next(reversed(outcomes.values())).finishes:
+                if seat.tally.process_failure and seat.name not in named:
+                    named.add(seat.name)
+                    notices.print(f"{seat.name} has forfeited moves. {seat.tally.process_failure}")
             spent = runner.folder.spent_usd if runner.plan.names_of("llm") else 0
             text = label() + (f", {cost_text(spent)} spent" if spent else "")
             bar.update(task, completed=len(outcomes), description=text)
@@ -157,6 +164,7 @@ async def open_contest(
             rooms = await stack.enter_async_context(Rooms())
             # Until the end, so that no signal keeps the results from being written.
             stack.enter_context(catching_signals(stop.set))
+        await checkpoint()  # a signal that came earlier ends the run here, with no folder begun
         folder = stack.enter_context(open_folder(out, setup, extend))
         folder.add_checks(checks)
         context = RunContext(

@@ -3,16 +3,18 @@
 import ast
 import builtins
 import importlib
-import symtable
 import sys
-from collections.abc import Callable, Mapping, Sequence
+import warnings
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from importlib.machinery import PathFinder
-from importlib.util import decode_source
 from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from arena.files.bounded import MB, UnreadableFile, read_bytes
+
 Import = Callable[..., ModuleType]
+MAX_PARSED_BYTES = 2 * MB  # a larger file is a table of data, and parsing it would take gigabytes
 _usual_import = builtins.__import__
 
 
@@ -59,19 +61,35 @@ def is_meant(file: Path, name: str, importer: Path) -> bool:
     """
     if inner := name.split(".")[1:]:
         return file.stem == "__init__" and any(f.stem == inner[0] for f in file.parent.iterdir())
-    try:
-        source = decode_source(file.read_bytes())
-        tree, taken = ast.parse(source), _names_taken(name, ast.parse(importer.read_bytes()))
-        symbols = symtable.symtable(source, file.name, "exec").get_symbols()
-    except (OSError, SyntaxError, ValueError):
-        return False
+    tree, taken = parsed(file), _names_taken(name, parsed(importer))
     if file == importer or any(map(_is_bot_class, tree.body)):
         return False
-    offered = {each.get_name() for each in symbols if each.is_assigned() or each.is_imported()}
+    offered = set(_names_bound(tree))
     if file.stem == "__init__":
         offered |= {each.stem for each in file.parent.iterdir()}
-    has_star = any(isinstance(node, ast.alias) and node.name == "*" for node in ast.walk(tree))
-    return has_star or not taken or not taken.isdisjoint(offered)
+    return "*" in offered or not taken or not taken.isdisjoint(offered)
+
+
+def parsed(file: Path) -> ast.Module:
+    """Return a file's syntax tree, which is empty if it is compiled, broken or very large."""
+    try:
+        with warnings.catch_warnings(action="ignore"):  # importing it shows them
+            return ast.parse(read_bytes(file, MAX_PARSED_BYTES))
+    except (UnreadableFile, SyntaxError, ValueError, RecursionError, MemoryError):
+        return ast.Module([], [])
+
+
+def _names_bound(node: ast.AST) -> Iterator[str]:
+    """Yield the names that some code assigns, defines or imports at its top level."""
+    for inner in ast.iter_child_nodes(node):
+        if isinstance(inner, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef):
+            yield inner.name
+        elif isinstance(inner, ast.alias):
+            yield inner.asname or inner.name
+        elif isinstance(inner, ast.Name) and isinstance(inner.ctx, ast.Store):
+            yield inner.id
+        else:
+            yield from _names_bound(inner)
 
 
 def _is_bot_class(node: ast.stmt) -> bool:

@@ -7,7 +7,7 @@ import sys
 import time
 import traceback
 from collections.abc import Awaitable
-from contextlib import suppress
+from contextlib import chdir, suppress
 from io import TextIOWrapper
 from pathlib import Path
 from typing import TYPE_CHECKING, BinaryIO, cast
@@ -15,11 +15,13 @@ from typing import TYPE_CHECKING, BinaryIO, cast
 from arena import ArenaError, Bot, View
 from arena.engine.registry.rules import Rules
 from bots.isolated.importing import class_in
-from bots.isolated.messages import Answer, Crash, LoadReply, LoadRequest, Question
+from bots.isolated.messages import Answer, Crash, LoadReply, LoadRequest, Question, RulesCopy
 from bots.runtime.bot_calls import describe_crash, new_bot
 
 if TYPE_CHECKING:
     import asyncio
+
+FIRST_FOLDER = os.getcwd()
 
 
 def main(output: int) -> None:
@@ -81,10 +83,7 @@ class _BotSeat:
     def answer(self, question: Question) -> Answer:
         began = time.process_time()
         if question.rules is not None:
-            own_path = sys.path[:]
-            self._rules = question.rules.build()
-            # A rules.py may put its folder first, where it would hide the bot's own files.
-            sys.path.sort(key=lambda entry: entry not in own_path)
+            self._build_rules(question.rules)
         if question.seed is not None:
             self._begin_game(question.seed)
         earlier = self._view if question.is_same_view else None
@@ -100,6 +99,13 @@ class _BotSeat:
             trace = traceback.format_exc() if self._bot is None else ""
             crash = Crash(describe_crash(error), repr(error), trace)
             return Answer(None, None, crash, time.process_time() - began)
+
+    def _build_rules(self, rules: RulesCopy) -> None:
+        own_path = sys.path[:]
+        with chdir(FIRST_FOLDER):  # ARENA_GAMES may be relative, and the bot may have moved
+            self._rules = rules.build()
+        # A rules.py may put its folder first, where it would hide the bot's own files.
+        sys.path.sort(key=lambda entry: entry not in own_path)
 
     def _begin_game(self, seed: int) -> None:
         if self._loop is not None:

@@ -11,7 +11,7 @@ from importlib.machinery import PathFinder
 from pathlib import Path
 
 import arena
-from arena.loader.own_imports import is_meant, is_on_path, module_file
+from arena.loader.own_imports import is_meant, is_on_path, module_file, parsed
 
 # Code that uses one of these may name a module or a file in a string.
 _LOADERS = frozenset(
@@ -31,14 +31,14 @@ def _installed_folders() -> list[Path]:
     ours = [root / "arena", root / "spectator", root / "bots" / "__init__.py"]
     # Only its subpackages, since a user may keep a bot's files in the checkout's bots/.
     ours += [found.parent for found in root.glob("bots/*/__init__.py")]
-    # On Windows one of the site folders is the whole environment, which holds the others.
     return [*(Path(folder).resolve() for folder in folders), *ours]
 
 
 def digest_of(file: Path) -> str:
     """Return the hash of a file's contents, or nothing if it cannot be read."""
     try:
-        return hashlib.sha256(file.read_bytes()).hexdigest()
+        with file.open("rb") as opened:
+            return hashlib.file_digest(opened, "sha256").hexdigest()
     except OSError:
         return ""
 
@@ -62,10 +62,7 @@ def own_files(bot_file: Path, search_path: Sequence[str], loaded: Iterable[str])
 
 
 def _imported_by(file: Path, folder: str, elsewhere: list[str]) -> Iterator[Path]:
-    try:
-        nodes = list(ast.walk(ast.parse(file.read_bytes())))
-    except (OSError, SyntaxError, ValueError):
-        return  # compiled, or broken: it counts, but names no other file
+    nodes = list(ast.walk(parsed(file)))
 
     def absolute(name: str) -> Iterator[Path]:
         top = name.partition(".")[0]

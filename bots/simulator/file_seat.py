@@ -5,6 +5,7 @@ from functools import cache
 
 from arena import View
 from bots.isolated.file_bot import FileBot, FileBotSeat
+from bots.isolated.process import ProcessFailure
 
 
 class RaisedError(Exception):
@@ -21,9 +22,13 @@ class SimulatedSeat(FileBotSeat):
 
     def decide(self, view: View) -> object:
         """Return what the bot returns, or raise RaisedError, ProcessFailure or OtherCodeError."""
-        if self.needs_start:
-            self.start()
-        answer = self.ask(self.question(view), self._seconds)
+        try:
+            if self.needs_start:
+                self.start()
+            answer = self.ask(self.question(view), self._seconds)
+        except ProcessFailure as failure:
+            _show_once(f"{failure}\n")  # the report may be hours away, if it keeps hanging
+            raise
         self.cpu_seconds += answer.cpu_seconds
         if answer.crash is not None:
             _show_once(answer.crash.constructor_traceback)
@@ -32,5 +37,5 @@ class SimulatedSeat(FileBotSeat):
 
 
 @cache
-def _show_once(traceback: str) -> None:
-    print(traceback, end="", file=sys.stderr)
+def _show_once(text: str) -> None:
+    print(text, end="", file=sys.stderr)

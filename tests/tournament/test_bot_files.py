@@ -26,7 +26,7 @@ def tournament(*flags, entrants="a/mine.py:Mine,hoarder", code=0):
 def test_a_bot_that_dies_is_named_everywhere_even_if_it_errs_later(tmp_path):
     decide = "return os._exit(3) if view.version == 0 else Action('fly')"
     write(tmp_path, {"a/mine.py": bot_text(decide, "import os")})
-    said, cause = tournament("--out", "out").out, "Mine ended its process with exit code 3."
+    ran, cause = tournament("--out", "out"), "Mine ended its process with exit code 3."
     results = json.loads((tmp_path / "out/results.json").read_text())
     rows = {row["name"]: row for row in results["entrants"]}
     assert (results["status"], rows["hoarder"]["faults"]) == ("ended", 0)
@@ -34,7 +34,8 @@ def test_a_bot_that_dies_is_named_everywhere_even_if_it_errs_later(tmp_path):
         1,
         cause,
     )
-    assert cause in said and cause in (tmp_path / "out/report.html").read_text("utf-8")
+    assert ran.err.count(f"Mine has forfeited moves. {cause}") == 1
+    assert cause in ran.out and cause in (tmp_path / "out/report.html").read_text("utf-8")
 
 
 def test_a_file_whose_import_dies_is_named_at_once_and_fails_a_gauntlet(tmp_path):
