@@ -57,6 +57,16 @@ def test_a_player_who_is_short_is_offered_only_what_is_open(server, open_page, m
     expect(page.locator("#next-move")).to_have_text("Raise money")
 
 
+def test_a_fine_that_is_too_dear_can_be_raised(server, open_page, monkeypatch):
+    start_from(monkeypatch, cash={"p1": 20}, owns={"p1": ["baltic-ave"]}, jailed=["p1"])
+    page, _ = seat_two(server, open_page, size=PHONE, game="classic")
+    expect(panel(page)).to_contain_text("a $50 fine would free you. You are $30 short.")
+    click(panel(page), "Raise the fine")
+    dialog(page).get_by_role("button", name="Mortgage Raises $30").click()
+    click(dialog(page), "Mortgage")
+    expect(panel(page)).to_contain_text("The fine leaves you $0.")
+
+
 def test_closed_moves_and_previews(server, open_page, monkeypatch):
     start_from(monkeypatch, owns={"p1": ["boardwalk", "baltic-ave"], "p2": ["park-place"]})
     page, bob_does = seat_two(server, open_page, size=PHONE)
