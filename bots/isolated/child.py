@@ -8,12 +8,12 @@ import time
 import traceback
 from collections.abc import Awaitable
 from contextlib import chdir, suppress
-from io import TextIOWrapper
 from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO, cast
+from typing import TYPE_CHECKING, BinaryIO
 
 from arena import ArenaError, Bot, View
 from arena.engine.registry.rules import Rules
+from arena.files.streams import guarded_output
 from bots.isolated.importing import class_in
 from bots.isolated.messages import Answer, Crash, LoadReply, LoadRequest, Question, RulesCopy
 from bots.runtime.bot_calls import describe_crash, new_bot
@@ -34,7 +34,7 @@ def main(output: int) -> None:
         answers.write(pickle.dumps(message))
         answers.flush()
 
-    with suppress(EOFError, BrokenPipeError):
+    with guarded_output(), suppress(EOFError, BrokenPipeError):
         kind, reply = _load(pickle.load(questions))
         send(reply)
         if kind is not None:
@@ -49,8 +49,6 @@ def _take_standard_streams(output: int) -> tuple[BinaryIO, BinaryIO]:
     with open(os.devnull) as nothing:
         os.dup2(nothing.fileno(), 0)
     os.dup2(output, 1)
-    # Or a name that the terminal's encoding lacks would make a print raise.
-    cast(TextIOWrapper, sys.stdout).reconfigure(errors="backslashreplace")
     return pipes
 
 

@@ -1,9 +1,9 @@
 """Seats a bot's file in the simulator, with a clock."""
 
-import sys
 from functools import cache
 
 from arena import View
+from arena.files.streams import print_traceback
 from bots.isolated.file_bot import FileBot, FileBotSeat
 from bots.isolated.process import ProcessFailure
 
@@ -38,4 +38,5 @@ class SimulatedSeat(FileBotSeat):
 
 @cache
 def _show_once(text: str) -> None:
-    print(text, end="", file=sys.stderr)
+    if text:
+        print_traceback(text)

@@ -132,3 +132,21 @@ def test_a_progress_bar_keeps_its_own_codes_and_no_others(monkeypatch):
 def test_a_log_entry_cannot_forge_another():
     entry = logging.makeLogRecord({"msg": f"The provider said: no\n{FORGED}"})
     assert _RedactingFormatter().format(entry) == f"The provider said: no\n    {FORGED}"
+
+
+def test_a_bot_cannot_steer_the_terminal(arena, tmp_path, capfd):
+    (tmp_path / "rude.py").write_text(
+        "from arena import Bot\n"
+        "class Rude(Bot):\n"
+        "    def __init__(self, *arguments, **more):\n"
+        f"        print({HOSTILE.splitlines()[0]!r})\n"
+        f"        raise ValueError({HOSTILE!r})\n"
+        "    def decide(self, view): ...\n",
+        encoding="utf-8",
+    )
+    flags = "--games", 1, "--jobs", 1, "--set", "round_limit=1"
+    _, shown = arena("simulate", "--bots", f"{tmp_path / 'rude.py'}:Rude,random", *flags)
+    printed = "".join(capfd.readouterr())  # by the bot's own process
+    assert "ValueError" in shown
+    assert "title" in printed
+    assert_harmless(shown + printed)
