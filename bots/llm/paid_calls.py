@@ -19,6 +19,7 @@ from bots.llm import prompt
 from bots.llm.providers.call_usage import CallUsage
 from bots.llm.providers.errors import Meaning, ProviderError
 from bots.llm.providers.provider import ModelReply, Provider
+from bots.llm.recorder import Recorder
 from bots.runtime.backoff import retry
 
 T = TypeVar("T")
@@ -27,6 +28,7 @@ PATIENCE_VARIABLE = "ARENA_LLM_PATIENCE"
 PATIENCE_SECONDS = 300.0
 HIDDEN_PROMPT_TOKENS = 1000  # what a provider adds to explain tools to its model
 UNLIMITED_THINKING_TOKENS = 128_000  # allowed for where a reply's limit may not bound its thinking
+_STOPPED = ProviderError("The seat was stopped before the answer came", Meaning.STOPPED)
 
 
 def patience_seconds() -> float:
@@ -83,7 +85,9 @@ class PaidCaller:
         usage: SeatUsage,
         spending_cap: SpendingCap | None,
         usage_changed: Callable[[], None] = lambda: None,
+        recorder: Recorder | None = None,
     ) -> None:
+        self._recorder = recorder or Recorder(provider)
         self._provider = provider
         self._usage = usage
         self._spending_cap = spending_cap
@@ -130,31 +134,45 @@ class PaidCaller:
                 raise SetAsideError(f"A spending cap needs a price for {provider.spec.player}.")
             await spending_cap.reserve(held, margin)
         # A call that is cancelled or lost on the way may still be charged for.
-        billed, used, unsure_usd = True, None, 0.0
+        billed, used, unsure_usd = False, None, 0.0
+        body: Json = {}
+        failure: ProviderError | None = _STOPPED
         began = anyio.current_time()
         try:
+            await self._recorder.request(request)
+            billed, began = True, anyio.current_time()
             try:
                 body = await provider.send(request)
             except ProviderError as error:
-                used = provider.usage(error.body)
+                body, used = error.body, provider.usage(error.body)
                 billed = error.lost or used is not None
                 unsure_usd = held if error.may_be_billed else 0.0
                 raise
             used = provider.usage(body)
-            reply = provider.reply(body)
+            reply, failure = provider.reply(body), None
         except ProviderError as error:
+            failure = error
             if error.meaning is not Meaning.GARBLED:
                 raise
             reply = ModelReply([], [], garbled=str(error))
         finally:
+            seconds = anyio.current_time() - began
             # An error with no usage is reported as free, but the cap takes no chance on that.
             spent = self._record(used, held) if billed else unsure_usd
             if spending_cap is not None:
                 with anyio.CancelScope(shield=True):
                     await spending_cap.settle(held, spent, margin)
+            bill = {
+                "number": self._usage.calls if billed else None,
+                "tokens": used and used.tokens,
+                "cost_usd": (None if price is None else spent) if billed else 0.0,
+                "seconds": round(seconds, 3),
+            }
+            self._recorder.reply(body, failure, bill)
             if billed:
                 self._usage_changed()
-        return AnsweredCall(reply, used, anyio.current_time() - began)
+        await self._recorder.flush()  # no move is stored before the call that led to it
+        return AnsweredCall(reply, used, seconds)
 
     def _record(self, used: CallUsage | None, worst: float) -> float:
         """Add a call to the seat's usage and return its cost: `worst` if tokens are unknown."""

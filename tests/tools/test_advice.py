@@ -1,6 +1,5 @@
 """Agents are given the same advice and tile sheets as the page."""
 
-
 from tests.browser.positions import start_from
 
 

@@ -13,6 +13,7 @@ from bots.llm.providers.provider import (
     REASONING_OUTPUT_TOKENS,
     ModelReply,
     Provider,
+    Said,
     ToolCall,
     ToolResult,
     shared_ssl_context,
@@ -25,6 +26,7 @@ EFFORTS = ("low", "medium", "high", "xhigh", "max")
 class AnthropicMessages(Provider):
     """Anthropic's Messages API."""
 
+    api = "messages"
     library = anthropic
     client: anthropic.AsyncAnthropic
 
@@ -112,6 +114,14 @@ class AnthropicMessages(Provider):
         history = [{"role": "assistant", "content": blocks}] if said_something else []
         text = "".join(block["text"] for block in blocks if block["type"] == "text")
         return ModelReply(history, calls, text, cut_short=stop == "max_tokens")
+
+    def _read_said(self, body: Json, said: Said) -> None:
+        said.stop = body.get("stop_reason")
+        for block in body["content"]:
+            said.text += block.get("text") or ""
+            said.reasoning += block.get("thinking") or ""
+            if block["type"] == "tool_use":
+                said.tool_calls.append(ToolCall(block["id"], block["name"], block.get("input")))
 
     def _usage(self, body: Json) -> CallUsage:
         return anthropic_usage(body)

@@ -24,6 +24,7 @@ class Meaning(Enum):
     BAD_REQUEST = auto()  # something else in the request is refused
     NO_CREDIT = auto()  # the account's money or daily quota is used up
     FINAL = auto()  # no request can work until someone mends the key, model or server
+    STOPPED = auto()  # the arena gave up the call, since its game or its process ended
 
 
 # The first that matches wins. GARBLED leads, since its messages quote what the model wrote.

@@ -14,6 +14,7 @@ from bots.llm.providers.errors import ProviderError
 from bots.llm.providers.provider import (
     ModelReply,
     Provider,
+    Said,
     ToolCall,
     ToolResult,
     shared_ssl_context,
@@ -77,6 +78,13 @@ def _valid_arguments(arguments: object) -> str:
     return arguments if isinstance(arguments, str) else json.dumps(arguments)
 
 
+def _texts(parts: Any) -> list[str]:
+    """Return the words in a message's content, which is text, a list of parts or nothing."""
+    if isinstance(parts, list):
+        return [text for part in parts if (text := part.get("text") or part.get("refusal"))]
+    return [parts] if parts else []
+
+
 def _taking_turns(history: list[Json]) -> list[Json]:
     """Return the history with a reply before every later user message, as Mistral demands."""
     stand_in = {"role": "assistant", "content": "(no reply)"}
@@ -90,8 +98,15 @@ def _taking_turns(history: list[Json]) -> list[Json]:
     return messages
 
 
+def _chat_call(number: int, made: Json) -> ToolCall:
+    function, id = made["function"], made.get("id") or f"call{number:05}"
+    return ToolCall(id, str(function["name"]), function.get("arguments"))
+
+
 class OpenAiResponses(_OpenAi):
     """OpenAI's Responses API."""
+
+    api = "responses"
 
     def request(self, system: str, tools: list[Json], history: list[Json]) -> Json:
         request: Json = {
@@ -135,6 +150,18 @@ class OpenAiResponses(_OpenAi):
             history.pop()
         return ModelReply(history, calls, text, cut_short)
 
+    def _read_said(self, body: Json, said: Said) -> None:
+        said.stop = (body.get("incomplete_details") or {}).get("reason") or body.get("status")
+        for item in body["output"]:
+            if item["type"] == "message":
+                said.text += "".join(_texts(item["content"]))
+            elif item["type"] == "reasoning":  # OpenAI gives a summary, open models all of it
+                thoughts = _texts(item.get("content")) or _texts(item.get("summary"))
+                said.reasoning = "\n\n".join(filter(None, [said.reasoning, *thoughts]))
+            elif item["type"] == "function_call":
+                call = ToolCall(item["call_id"], item["name"], item.get("arguments"))
+                said.tool_calls.append(call)
+
     def _usage(self, body: Json) -> CallUsage:
         return openai_usage(body["usage"], "input_tokens", "output_tokens")
 
@@ -147,6 +174,8 @@ class OpenAiResponses(_OpenAi):
 
 class OpenAiChat(_OpenAi):
     """The Chat Completions API, which compatible servers speak too."""
+
+    api = "chat"
 
     def __init__(self, spec: PlayerSpec, key: str) -> None:
         super().__init__(spec, key)
@@ -194,10 +223,9 @@ class OpenAiChat(_OpenAi):
             function = made["function"]
             if cut_short and _is_broken(function.get("arguments")):
                 break
-            call_id = made.get("id") or f"call{number:05}"
-            calls.append(ToolCall(call_id, str(function["name"]), function.get("arguments")))
+            calls.append(_chat_call(number, made))
             echo = function | {"arguments": _valid_arguments(function.get("arguments"))}
-            echoes.append(made | {"id": call_id, "type": "function", "function": echo})
+            echoes.append(made | {"id": calls[-1].id, "type": "function", "function": echo})
         if echoes:
             message["tool_calls"] = echoes
         history = [message] if echoes or message["content"] else []
@@ -205,6 +233,20 @@ class OpenAiChat(_OpenAi):
         if isinstance(text, list):  # Mistral's thinking is a part of the content
             text = "".join(part.get("text") or "" for part in text)
         return ModelReply(history, calls, str(text), cut_short)
+
+    def _read_said(self, body: Json, said: Said) -> None:
+        if error := body.get("error"):  # Groq hands back the call that it could not read
+            said.text += error["failed_generation"]
+        choice = body["choices"][0]
+        said.stop, message = choice.get("finish_reason"), choice["message"]
+        content = message.get("content")
+        said.text += "".join(_texts(content) + _texts(message.get("refusal")))
+        thoughts = _texts(message.get("reasoning_content") or message.get("reasoning"))
+        for part in content if isinstance(content, list) else []:  # as Mistral sends them
+            thoughts += _texts(part.get("thinking"))
+        said.reasoning = "".join(thoughts)
+        for number, made in enumerate(message.get("tool_calls") or []):
+            said.tool_calls.append(_chat_call(number, made))
 
     def _usage(self, body: Json) -> CallUsage:
         return openai_usage(body["usage"], "prompt_tokens", "completion_tokens")

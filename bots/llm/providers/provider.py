@@ -2,7 +2,8 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Awaitable
-from dataclasses import dataclass, replace
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from functools import cache
 from types import ModuleType
 from typing import Any
@@ -53,9 +54,21 @@ class ModelReply:
     garbled: str = ""  # why the server could not read its call, and so kept the reply back
 
 
+@dataclass(slots=True)
+class Said:
+    """All that a model put out, for its transcript: also what was cut short or declined."""
+
+    model: object = None  # as the provider named it
+    stop: object = None  # the provider's word for why the reply ended
+    text: str = ""
+    reasoning: str = ""
+    tool_calls: list[ToolCall] = field(default_factory=list)
+
+
 class Provider(ABC):
     """One model behind one client. A subclass speaks one wire format."""
 
+    api = "other"  # as the setting names it
     library: ModuleType  # with APIError, APIStatusError and APITimeoutError, as openai has
     client: Any  # the library's async client, with its own retries off
 
@@ -80,6 +93,11 @@ class Provider(ABC):
     def _reply(self, body: Json) -> ModelReply:
         """Read a body. A missing or mistyped field may raise as it will."""
 
+    def _read_said(self, body: Json, said: Said) -> None:
+        """Fill `said` from a body. A missing or mistyped field may raise as it will."""
+        reply = self._reply(body)
+        said.text, said.tool_calls = reply.text, reply.calls
+
     @abstractmethod
     def _usage(self, body: Json) -> CallUsage:
         """Read a body's usage. A missing or mistyped field may raise as it will."""
@@ -100,6 +118,13 @@ class Provider(ABC):
             return self._reply(body)
         except (LookupError, TypeError, AttributeError):
             raise ProviderError(f"its answer holds no reply: {excerpt(body, self._key)}") from None
+
+    def said(self, body: Json) -> Said:
+        """Return as much as can be read of what the model put out, in a reply or an error."""
+        said = Said(body.get("model"))
+        with suppress(LookupError, TypeError, AttributeError, ProviderError):
+            self._read_said(body, said)
+        return said
 
     def usage(self, body: Json) -> CallUsage | None:
         """Return what a call used, or None if the provider did not say."""

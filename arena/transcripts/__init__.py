@@ -1,0 +1,1 @@
+"""What models were sent and what they answered: the lines, their files, and reading them back."""
