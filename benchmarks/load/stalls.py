@@ -22,6 +22,7 @@ CATCHING_UP = 200
 FINISHED_GAMES = 20
 ENDLESS_ROOMS = 10
 ENDLESS_SECONDS = 150  # at most, before the server is restarted
+SLOWED = 30  # moves a second, a little over the default share
 
 _SIGN_INS = ("/api/sign-in", "/api/accounts")
 _MOVES = "then: moves a second"
@@ -152,8 +153,9 @@ async def endless_bots(folder: Path) -> Json:
         async with bystander(server) as first:
             paths = [await _bots_room(host, 2) for _ in range(ENDLESS_ROOMS)]
             ends = time.monotonic() + ENDLESS_SECONDS
-            while time.monotonic() < ends and (await _usage(server, host, paths, 2))[_MOVES] > 100:
-                pass
+            while time.monotonic() < ends:
+                if (await _usage(server, host, paths, 3))[_MOVES] <= SLOWED:
+                    break
         first |= await _usage(server, host, paths, 5)
     with arena(folder / "arena.db", limited=True) as server:
         async with bystander(server) as again:
