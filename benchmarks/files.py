@@ -15,15 +15,15 @@ import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
-from random import Random
 from typing import Any
 
-from arena import Game, load_game
+from arena import Action, Game, load_game
 from arena.files.bounded import MB
 from arena.loader.catalog import SHIPPED
 from arena.records.steps import Move, StepBuilder
 from arena.records.writing import record_from_steps
-from arena.testing import random_action
+from bots.reference.banker import Banker
+from bots.runtime.bot_calls import new_bot
 
 CAP_BYTES = 1000 * MB
 ARENA = [sys.executable, "-c", "from arena.cli.main import main; main()"]
@@ -150,15 +150,17 @@ def _sound_files(folder: Path) -> None:
 
 
 def _write_long_record(path: Path) -> None:
-    """Write 1,000 rounds of random play by eight players, too rich for any to go bankrupt."""
-    options = {"round_limit": 1000, "starting_cash": 10**6, "salary": 3000}
+    """Write 1,000 rounds among eight bots, too rich for any to go bankrupt."""
+    options = {"round_limit": 1000, "starting_cash": 10**6, "salary": 10_000}
     options |= {"loans": True, "corporations": True}
     game = Game(load_game("ultimate"), list("ABCDEFGH"), 1, options)
-    builder, rng = StepBuilder(game), Random(1)
+    builder = StepBuilder(game)
+    bots = {seat: new_bot(Banker, number) for number, seat in enumerate(game.seats)}
     while seats := game.to_act():
-        action = random_action(game.view(seats[0]), rng)
+        action = bots[seats[0]].decide(game.view(seats[0]))
+        assert isinstance(action, Action)
         builder.add([Move(seats[0], action.type, action.payload, time=time.time())])
-    assert game.round == 1000
+    assert game.round == 1000 and not any(each["bankrupt"] for each in game.public()["players"])
     path.write_bytes(record_from_steps(builder, "Long").to_bytes())
 
 
