@@ -67,6 +67,7 @@ class Room:
         self.context = context
         self.definition = definition
         self.journal = journal
+        self.transcript = journal.transcript
         self.state = room_state
         self.pauses = ClockPauses()
         self.observers: list[Callable[[], None]] = []  # each is called after every change

@@ -9,7 +9,7 @@ from sqlalchemy.dialects import postgresql, sqlite
 from sqlmodel import col
 
 from arena.engine.model.definition import Json
-from arena.store import leases
+from arena.store import leases, transcript_lines
 from arena.store.database import Store
 from arena.store.notifications import CHANNEL
 from arena.store.tables import Document, DocumentUse, Entry, Listing, Member
@@ -41,11 +41,12 @@ class EntryWrite:
     members: list[Json] = field(default_factory=list)  # all of them, whenever there is a listing
     documents: dict[str, str] = field(default_factory=dict)
     lease: Literal["take", "need", "drop"] | None = None
+    transcript_rows: Sequence[Json] = ()
 
 
 async def append(store: Store, write: EntryWrite, holder: leases.LeaseHolder) -> None:
     """Store an entry and what goes with it, and on PostgreSQL tell the other servers."""
-    if write.listing or write.documents or write.lease:
+    if write.listing or write.documents or write.lease or write.transcript_rows:
         await store.run(_append, write, holder)
     elif store.shared:  # this and the next are nearly every action
         values = write.entry | _notice(write.entry["room_id"], write.entry["revision"])
@@ -80,6 +81,7 @@ def _append(db: Connection, write: EntryWrite, holder: leases.LeaseHolder) -> No
             db.execute(update(Listing).where(col(Listing.id) == room_id), write.listing)
         db.execute(delete(Member).where(col(Member.room_id) == room_id))
         db.execute(insert(Member), write.members)
+    transcript_lines.add(db, room_id, write.transcript_rows)
     if write.lease == "take":
         leases.take(db, room_id, holder)
     elif write.lease == "need":

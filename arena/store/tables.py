@@ -3,7 +3,7 @@
 import secrets
 import time
 
-from sqlalchemy import JSON, Index, Text, text
+from sqlalchemy import JSON, BigInteger, Column, Index, Integer, Text, text
 from sqlmodel import Field, SQLModel
 
 
@@ -98,6 +98,26 @@ class Entry(SQLModel, table=True):
     receipt: str | None  # stands for a seat and its action_id
     steps: str = Field(sa_type=Text)
     state: str = Field(sa_type=Text)
+
+
+class TranscriptLine(SQLModel, table=True):
+    """One line of a room's transcript, as JSON."""
+
+    __tablename__ = "transcript_lines"
+    __table_args__ = (
+        Index("transcript_order", "room_id", "id"),
+        Index("transcript_key", "room_id", "key", unique=True),
+        Index("transcript_attempts", "room_id", "attempt_of"),
+    )
+
+    id: int | None = Field(
+        default=None,
+        sa_column=Column(BigInteger().with_variant(Integer, "sqlite"), primary_key=True),
+    )
+    room_id: str = Field(foreign_key="rooms.id")
+    key: str
+    attempt_of: str | None  # the seat, if the line is a remote agent's refused call
+    body: str = Field(sa_type=Text)
 
 
 class Lease(SQLModel, table=True):

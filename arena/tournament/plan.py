@@ -62,6 +62,7 @@ class Plan(BaseModel):
     options: Json = {}
     entrants: tuple[Entrant, ...]
     extended_from: tuple[int, ...] = ()  # what `deals` was before each --extend
+    transcripts: bool = True
 
     @property
     def names(self) -> list[str]:

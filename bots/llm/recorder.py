@@ -67,8 +67,7 @@ class Recorder:
             line = prefix_line(self._cleaner.clean(prefix, SENT_CHARACTERS))
             self._writer.add(line)
             self._prefix, self._prefix_id = prefix, line["id"]
-        if "extra_body" in settings:
-            settings["extra_body"] = dict.fromkeys(settings["extra_body"], HIDDEN)
+        settings |= dict.fromkeys(settings.pop("extra_body", ()), HIDDEN)  # as the library merges
         repeats = _shared_start(self._messages, messages)
         self._call, self._messages = secrets.token_hex(6), messages
         self._add(

@@ -1,11 +1,11 @@
-"""What anyone who has a room's watch link may read."""
+"""What anyone who has a room's watch link may read, and the transcript, which is its host's."""
 
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
 from arena.accounts.caller import Caller
-from arena.rooms.api import event_stream, long_answers, watching
+from arena.rooms.api import event_stream, long_answers, transcripts, watching
 from arena.rooms.api.tile_sheets import tile_sheet
 from arena.rooms.room import Room
 from spectator.http.authentication import caller_of
@@ -87,6 +87,14 @@ async def record(request: Request) -> Response:
     return await long_answer(services(request), pieces, "application/x-ndjson", download)
 
 
+async def transcript(request: Request) -> Response:
+    services(request).rates.spend("whole_game", address_of(request.scope))
+    caller = await caller_of(request)
+    pieces = transcripts.read(await room_of(request), caller)
+    download = {"content-disposition": 'attachment; filename="transcript.jsonl"'}
+    return await long_answer(services(request), pieces, "application/x-ndjson", download | NO_STORE)
+
+
 routes = [
     Route("/api/rooms/{room}", describe),
     Route("/api/rooms/{room}/events", events),
@@ -97,4 +105,5 @@ routes = [
     Route("/api/rooms/{room}/tiles/{tile}", tile),
     Route("/api/rooms/{room}/replay", replay),
     Route("/api/rooms/{room}/record", record),
+    Route("/api/rooms/{room}/transcript", transcript),
 ]

@@ -73,6 +73,7 @@ TABLE = {
     f"GET {ROOM}/tiles/{{tile}}": Case(WATCHERS),
     f"GET {ROOM}/replay": Case(WATCHERS),
     f"GET {ROOM}/record": Case(WATCHERS, "ended"),
+    f"GET {ROOM}/transcript": Case(HOST, "ended"),
     f"GET {ROOM}/join.svg": Case(WITH_CODE, "waiting"),
     f"POST {ROOM}/leave": Case({"guest"}, "waiting"),
     f"GET {ROOM}/state": Case({"guest"}),

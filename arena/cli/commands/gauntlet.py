@@ -32,6 +32,9 @@ def gauntlet(
         Path | None,
         typer.Option(metavar="DIR", help="A folder to begin or resume; else a new one."),
     ] = None,
+    transcripts: Annotated[
+        bool, typer.Option(help="Keep a model's calls, and a remote agent's refused ones.")
+    ] = True,
     jobs: Jobs = None,
     new_keys: NewKeys = False,
     as_json: AsJson = False,
@@ -60,7 +63,9 @@ def gauntlet(
     [spec] = llm.specs(player)
     entrants = [spec.model_dump(exclude_none=True), *rival_entrants(rungs)]
     flags = given_flags(seed, name="Gauntlet", game=game, deals=max_deals, entrants=entrants)
-    flags |= given_flags(None, luck=False, records=True, budget_usd=llm.budget_usd)
+    flags |= given_flags(
+        None, luck=False, records=True, budget_usd=llm.budget_usd, transcripts=transcripts
+    )
     source = read_plan_source(None, flags, parse_settings(settings or []))
     setup = load_setup(source)
     folder = out or Path("gauntlets", time.strftime("%Y-%m-%d-%H%M%S"))

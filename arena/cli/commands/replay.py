@@ -8,6 +8,7 @@ import typer
 from arena.cli.flags.server import NoBrowser, Port
 from arena.cli.output.terminal import say
 from arena.cli.serving import open_in_browser, open_roster, private_settings
+from arena.engine.errors import ArenaError
 
 
 def replay(
@@ -22,30 +23,65 @@ def replay(
     ] = False,
     port: Port = None,
     no_browser: NoBrowser = False,
+    transcript: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE",
+            help="The game's transcript, to show with it. A tournament's is found without this.",
+        ),
+    ] = None,
 ) -> None:
     """Open a game's record in the browser, or verify it."""
     from arena.records import verifying
     from arena.records.reading import read_record
 
+    if verify and transcript:
+        raise ArenaError("--verify checks the record alone. Leave out --transcript.")
     record = read_record(file)
     if verify:
         verdict = verifying.verify(record)
         say(verdict.message)
         raise typer.Exit(verdict.exit_code)
 
+    from arena.rooms.persistence.transcripts import FileTranscript
+    from arena.tournament.storage.folder import transcript_beside
     from spectator.server import run, serving
 
+    if transcript:
+        _check_is_of_game(transcript, record.header["players"])
+    else:
+        try:
+            transcript = transcript_beside(file, record.header)
+        except ArenaError as error:
+            say(f"No transcript is shown. {error}")
     settings = private_settings(port)
 
     async def main() -> None:
         async with serving(settings, await open_roster(settings), port is None) as server:
             room = server.rooms.show_record(record, keep=True)
+            if transcript:  # the room's link works only on this machine, and nobody else has it
+                room.transcript = FileTranscript(transcript, is_public=True)
             page = f"{server.url}/rooms/{room.id}/replay"
             say(f"Replay: {page}", "Ctrl-C stops.")
             open_in_browser(page, no_browser)
             await server.stopped()
 
     run(main)
+
+
+def _check_is_of_game(transcript: Path, players: list[str]) -> None:
+    """Raise ArenaError if a transcript shows that it is of another game, or of several."""
+    from arena.transcripts.files import read_transcript
+
+    names = {f"p{number}": name for number, name in enumerate(players, 1)}
+    reached: dict[str, int] = {}
+    for line in read_transcript(transcript):
+        seat, version = line.get("seat", ""), line.get("version", 0)
+        if line["kind"] == "start" and (
+            line.get("name") != names.get(seat) or version < reached.get(seat, 0)
+        ):
+            raise ArenaError(f"{transcript} holds calls of another game. Give this game's own.")
+        reached[seat] = version
 
 
 def register(app: typer.Typer) -> None:

@@ -6,7 +6,7 @@ from arena.accounts.caller import Caller
 from arena.engine.errors import ActionError
 from arena.engine.model.definition import Json
 from arena.records.steps import encode, public_part
-from arena.rooms.api import watching
+from arena.rooms.api import transcripts, watching
 from arena.rooms.persistence.journal import STEPS_PER_READ
 from arena.rooms.room import Room
 
@@ -31,6 +31,7 @@ async def replay(room: Room, caller: Caller) -> Pieces:
     described = watching.describe(room, caller, with_state=False)
     head = {name: described.get(name) for name in ("name", "seats", "notices", "seed", "seed_hash")}
     head |= {"reference": await watching.reference(room), "initial": first["start"]}
+    head["has_transcript"] = await transcripts.is_offered(room, caller)
     yield encode(head)[:-1] + b',"steps":['
     async for piece in _public_steps(room, caller, 0, first["version"]):
         yield piece

@@ -6,6 +6,7 @@ from typing import Protocol, TypeVar
 
 from arena.engine.model.definition import Json
 from arena.records.steps import Move
+from arena.rooms.persistence.transcripts import RoomTranscript
 from arena.rooms.state.closures import Closure
 from arena.rooms.state.room_state import RoomState
 from arena.rooms.state.transaction import RoomTransaction
@@ -40,6 +41,7 @@ class Journal(ABC):
     """Keeps one room's changes, and reads its past."""
 
     may_be_behind = False  # a write failed, and perhaps only its answer was lost
+    transcript = RoomTranscript()
 
     @abstractmethod
     async def commit(

@@ -1,7 +1,7 @@
 """`RoomTransaction`, in which one change to a room is prepared."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from copy import deepcopy
 from typing import Literal
 
@@ -33,6 +33,7 @@ class RoomTransaction:
         self.played: list[tuple[Move, list[Json]]] = []
         self.steps: list[Json] = []
         self.documents: dict[str, Json] = {}  # to be stored beside the room, by name
+        self.transcript_rows: Sequence[Json] = ()  # to be stored with it
         self.on_step: Callable[[Move, list[Json]], object] | None = None
         self.touched = False  # there is something to store
         self.drops_lease = False  # nothing is due, so no process need run the room

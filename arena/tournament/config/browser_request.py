@@ -25,7 +25,18 @@ from arena.tournament.formats.registry import find_format
 from arena.tournament.plan import Plan, Setup
 
 LIMITS = {"entrants": 16, "games": 400, "round_limit": 200}
-FIELDS = ("name", "game", "format", "table_size", "deals", "entrants", "options", "pace", "luck")
+FIELDS = (
+    "name",
+    "game",
+    "format",
+    "table_size",
+    "deals",
+    "entrants",
+    "options",
+    "pace",
+    "luck",
+    "transcripts",
+)
 DEFAULT_DEALS = 10
 LEAST_PACE = 0.25  # paced games run in the server's own process
 

@@ -14,6 +14,7 @@ from arena.tournament.plan import Entrant, Plan
 MAX_DEALS = 100_000
 TITLE_LENGTH = 80
 PLAN_KEYS = Plan.model_fields.keys() - {"extended_from"}
+_FLAGS = ("luck", "records", "duplicates", "transcripts")
 
 
 def read_plan(table: PlainTable, entrants: list[Entrant]) -> Plan:
@@ -39,7 +40,7 @@ def read_plan(table: PlainTable, entrants: list[Entrant]) -> Plan:
             "entrants": entrants,
         }
         | {key: table.number(key, 0, 0, MAX_BUDGET_USD) for key in ("budget_usd",) if key in table}
-        | {key: table.flag(key) for key in ("luck", "records", "duplicates") if key in table}
+        | {key: table.flag(key) for key in _FLAGS if key in table}
     )
 
 

@@ -17,6 +17,7 @@ from arena.engine.errors import ActionError, ArenaError, not_allowed
 from arena.engine.model.definition import Json
 from arena.files.durable import WriteError
 from arena.players.roster import Roster
+from arena.rooms.persistence.transcripts import FileTranscript
 from arena.rooms.registry import Rooms
 from arena.rooms.room import Room
 from arena.rooms.state.closures import TOURNAMENT_STOPPED
@@ -32,7 +33,12 @@ from arena.tournament.plan import Setup
 from arena.tournament.running.context import RunContext
 from arena.tournament.running.runner import TournamentRunner
 from arena.tournament.running.workers import ProcessWorkers
-from arena.tournament.storage.folder import TournamentFolder, is_locked, open_folder
+from arena.tournament.storage.folder import (
+    TournamentFolder,
+    is_locked,
+    open_folder,
+    transcript_path,
+)
 
 log = logging.getLogger(__name__)
 
@@ -46,7 +52,10 @@ BROKE_OFF = "It broke off. The server's log says why."
 class TournamentManager:
     """Starts, stops, resumes and deletes a server's tournaments, within its limits."""
 
-    def __init__(self, rooms: Rooms, roster: Roster, root: Path) -> None:
+    def __init__(
+        self, rooms: Rooms, roster: Roster, root: Path, keeps_transcripts: bool = True
+    ) -> None:
+        self._keeps_transcripts = keeps_transcripts
         self._rooms, self._roster = rooms, roster
         self._stored = StoredTournaments(root)
         self._workers = ProcessWorkers(1, low_priority=True)
@@ -208,7 +217,14 @@ class TournamentManager:
             opening = open_folder(self._stored.path_of(hosting.id), setup)
             folder = await in_background(lambda: stack.enter_context(opening))
             context = RunContext(
-                self._workers, self._rooms, 1, hosting.id, hosting.host, watched=True, compress=True
+                self._workers,
+                self._rooms,
+                1,
+                hosting.id,
+                hosting.host,
+                watched=True,
+                compress=True,
+                transcripts=self._keeps_transcripts,
             )
             runner = TournamentRunner(setup, folder, context)
             hosted = HostedTournament(hosting, folder, runner)
@@ -257,6 +273,8 @@ class TournamentManager:
         with hiding_paths():
             room = await self._rooms.show_record_file(hosted.folder.path / outcome.record, room_id)
         room.state.metadata.withheld = not hosted.ended
+        path = transcript_path(hosted.folder.path, outcome.match.id)
+        room.transcript = FileTranscript(path, hosted.hosting.host)
         return room
 
 

@@ -17,3 +17,4 @@ class RunContext:
     host: str | None = None  # the account with the host's controls
     watched: bool = False
     compress: bool = False  # gzip the records
+    transcripts: bool = True  # if not, none is kept, whatever the plan says

@@ -3,6 +3,8 @@
 from dataclasses import replace
 from functools import partial
 
+import anyio.to_thread
+
 from arena.accounts.caller import Caller
 from arena.accounts.tokens import new_agent_key
 from arena.players.protocol import MALFORMED
@@ -17,7 +19,8 @@ from arena.tournament.running.game_job import GameJob
 from arena.tournament.running.one_game import play_table
 from arena.tournament.running.remote_entrants import REVOKED, RemoteEntrants, RemoteSeat
 from arena.tournament.running.scoring import ScoredGame, score
-from arena.tournament.storage.folder import TournamentFolder, UnfinishedGame
+from arena.tournament.storage.folder import TournamentFolder, UnfinishedGame, transcript_path
+from arena.tournament.storage.game_transcript import GameTranscript
 
 HURRIED_PACE = 0.01  # not 0, so that a server's other rooms still get their turn
 ILLEGAL = ("not_your_turn", "not_allowed", "insufficient_funds")
@@ -55,7 +58,14 @@ class LocalGames:
             if name in remote_entrants.names
         }
         keys = {seat: new_agent_key() for seat in remotes}
+        transcript = GameTranscript(
+            transcript_path(self._folder.path, match.id),
+            unfinished,
+            is_on=self._context.transcripts and self._folder.plan.transcripts,
+        )
+        await anyio.to_thread.run_sync(transcript.rewrite)  # a kill may have cut it
         room = self._open_room(job, pace, unfinished, keys)
+        room.transcript = transcript
         self.running[room.id] = match
         for seat, name in remotes.items():
             remote_entrants.seat(name, RemoteSeat(room, seat, keys[seat]))
@@ -64,12 +74,20 @@ class LocalGames:
                 for seat, name in remotes.items():
                     if remote_entrants.is_revoked(name):
                         await room.abandon(seat, REVOKED)
-                await play_table(room, job, unfinished.usages, self._budget, unfinished.save_usage)
+                await play_table(
+                    room,
+                    job,
+                    unfinished.usages,
+                    self._budget,
+                    unfinished.save_usage,
+                    transcript.writer_for,
+                )
             finally:
                 for seat, name in remotes.items():
                     remote_entrants.unseat(name)
                     _count_faults(room, seat, unfinished.usages[name])
                     unfinished.save_usage(name)
+            await anyio.to_thread.run_sync(transcript.rewrite)  # whole, it packs far smaller
             work = partial(score, replace(job, factories={}), list(room.moves), unfinished.usages)
             return await self._context.workers.run(work)
         finally:

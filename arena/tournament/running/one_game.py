@@ -19,6 +19,7 @@ from arena.rooms.room import Room
 from arena.tournament.running.game_job import GameJob
 from arena.tournament.running.scoring import ScoredGame, score
 from arena.tournament.running.set_aside import GameSetAside
+from arena.transcripts.lines import TranscriptWriter
 
 
 async def play_table(
@@ -27,6 +28,7 @@ async def play_table(
     usages: Mapping[str, SeatUsage],
     spending_cap: SpendingCap | None = None,
     usage_changed: Callable[[str], None] = lambda name: None,
+    transcripts: Callable[[str], TranscriptWriter | None] = lambda name: None,
 ) -> None:
     """Play the seats that the job has factories for, to the end, or raise GameSetAside."""
     troubles: list[GameSetAside] = []

@@ -29,7 +29,7 @@ FOLDER_FORMAT = 1
 HEADER_FILE = "tournament.json"
 _USAGES = TypeAdapter(dict[str, SeatUsage])
 _MOVE = TypeAdapter(Move)
-_MAX_JOURNAL_BYTES = 50 * MB  # of one half-played game
+_MAX_CHECKS_BYTES = 50 * MB
 
 
 class FolderHeader(BaseModel):
@@ -66,6 +66,19 @@ class UnfinishedGame:
     def save_usage(self, name: str) -> None:
         self.journal.add({"tallies": {name: self.usages[name]}})
 
+    def add_transcript_line(self, line: Json, name: str | None) -> None:
+        """Write a line together with its entrant's usage, if it has one: both or neither last."""
+        tallies = {} if name is None else {name: self.usages[name]}
+        self.journal.add({"tallies": tallies, "transcript": line})
+
+    def transcript_lines(self) -> Iterator[Json]:
+        return filter(None, self.journal.read(_transcript_line))
+
+
+def _transcript_line(entry: Json) -> Json | None:
+    line: Json | None = entry.get("transcript")
+    return line
+
 
 def _journal_entry(entry: Json) -> Move | dict[str, SeatUsage]:
     if "move" in entry:
@@ -81,14 +94,14 @@ class TournamentFolder:
         self.header = header
         self._names = {entrant.name for entrant in header.plan.entrants}
         self.ledger = JsonLinesFile(path / "spending.jsonl")
-        self._checks_file = JsonLinesFile(path / "checks.jsonl", _MAX_JOURNAL_BYTES)
+        self._checks_file = JsonLinesFile(path / "checks.jsonl", _MAX_CHECKS_BYTES)
         self._checks = list(self._checks_file.read(_USAGES.validate_python))
         self._played = JsonLinesFile(path / "played.jsonl")
         played = self._played.read(self._outcome)
         self.outcomes = {outcome.match.id: outcome for outcome in played}
         journals = sorted(path.glob("unfinished/*.jsonl"))
         self.unfinished = {
-            file.stem: UnfinishedGame(JsonLinesFile(file, _MAX_JOURNAL_BYTES))
+            file.stem: UnfinishedGame(JsonLinesFile(file))
             for file in journals
             if file.stem not in self.outcomes
         }
@@ -208,6 +221,23 @@ def open_folder(path: Path, setup: Setup, extend: bool = False) -> Iterator[Tour
         yield folder
     finally:
         lock.release()
+
+
+def transcript_path(folder: Path, game: str) -> Path:
+    return folder / "transcripts" / f"{game}.jsonl.gz"
+
+
+def transcript_beside(record: Path, header: Json) -> Path | None:
+    """Return the transcript of a record that lies in a tournament's folder, under any name."""
+    for folder in record.resolve().parents[:2]:
+        if (folder / "transcripts").is_dir() and (folder / HEADER_FILE).exists():
+            for game, outcome in TournamentFolder.read(folder).outcomes.items():
+                if (outcome.seed, list(outcome.match.players)) == (
+                    header["seed"],
+                    header["players"],
+                ):
+                    return transcript_path(folder, game)
+    return None
 
 
 def is_locked(path: Path) -> bool:

@@ -8,7 +8,7 @@ from arena.engine.model.definition import Json
 from arena.tournament.plan import Plan
 
 # These cannot change a result, and a host may need to change them to go on.
-FREE_TO_CHANGE = frozenset({"budget_usd", "pace", "api_key_env", "timeout_seconds"})
+FREE_TO_CHANGE = frozenset({"budget_usd", "pace", "api_key_env", "timeout_seconds", "transcripts"})
 
 
 def differences(old: Plan, new: Plan) -> Iterator[str]:

@@ -9,6 +9,7 @@ import { TableView } from "../table/view.js";
 import { copyField } from "../widgets/copy-field.js";
 import { openDialog } from "../widgets/dialog.js";
 import { Timeline } from "./timeline.js";
+import { TranscriptSheet } from "./transcript-sheet.js";
 
 const SPEEDS = [0.5, 1, 2, 4, 16];
 const PAUSE_BETWEEN_MOVES_MS = 550;
@@ -35,8 +36,11 @@ class Replay {
   #speed = 1;
   #run = null; // the current playing; a newer one, or none, stops it
   #addressTimer = 0;
+  #transcript;
 
-  constructor({ reference, seats, notices, initial, steps, points }) {
+  /** `transcriptPath` is given only if there is one that this visitor may read. */
+  constructor({ reference, seats, notices, initial, steps, points }, transcriptPath) {
+    this.#transcript = transcriptPath && new TranscriptSheet(transcriptPath, this);
     this.timeline = new Timeline(initial, steps);
     this.last = steps.length;
     this.table = Object.assign(new Table(reference, seats), { state: initial, points, notices });
@@ -57,8 +61,12 @@ class Replay {
     this.view.show();
     if (byId("slider")) byId("slider").value = move;
     clearTimeout(this.#addressTimer);
-    const address = () => history.replaceState(null, "", this.link);
+    const address = () => history.replaceState(history.state, "", this.link);
     this.#addressTimer = setTimeout(address, ADDRESS_PAUSE_MS);
+  }
+
+  get move() {
+    return this.#move;
   }
 
   get link() {
@@ -121,6 +129,7 @@ class Replay {
         iconButton("Last move", () => this.seek(this.last)),
         h("select", { "aria-label": "Speed", onchange }, speeds),
       ),
+      this.#transcript?.button(),
     ];
   }
 }
@@ -132,7 +141,7 @@ startPage(async () => {
   render(byId("bar-title"), h("h1.truncate", name), h("span.badge", "Replay"));
   const room = location.pathname.replace(/\/replay$/, "");
   render(byId("bar-tools"), h("a.button.small", { href: room }, "Table"));
-  const replay = new Replay(game);
+  const replay = new Replay(game, game.has_transcript ? `/api${room}/transcript` : null);
   replay.seek(Number(new URLSearchParams(location.search).get("move")));
   document.addEventListener("keydown", (event) => replay.onKey(event));
 });

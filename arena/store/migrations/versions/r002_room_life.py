@@ -1,4 +1,4 @@
-"""Lets a room be deleted, and listed with its players and winners."""
+"""Lets a room be deleted, be listed with its players and winners, and have a transcript."""
 
 import json
 from typing import Any
@@ -28,6 +28,17 @@ def upgrade() -> None:
     with op.batch_alter_table("entries") as entries:
         entries.create_foreign_key("entries_room", "rooms", ["room_id"], ["id"])
     op.create_index("entries_version", "entries", ["room_id", "version"])
+    op.create_table(
+        "transcript_lines",
+        sa.Column("id", sa.BigInteger().with_variant(sa.Integer, "sqlite"), primary_key=True),
+        sa.Column("room_id", sa.String, sa.ForeignKey("rooms.id"), nullable=False),
+        sa.Column("key", sa.String, nullable=False),
+        sa.Column("attempt_of", sa.String),
+        sa.Column("body", sa.Text, nullable=False),
+        sa.Index("transcript_order", "room_id", "id"),
+        sa.Index("transcript_key", "room_id", "key", unique=True),
+        sa.Index("transcript_attempts", "room_id", "attempt_of"),
+    )
 
     db = op.get_bind()
     rooms = sa.Table("rooms", sa.MetaData(), autoload_with=db)
