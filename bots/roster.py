@@ -11,6 +11,7 @@ from arena.engine.errors import ActionError, ArenaError, did_you_mean, quoted
 from arena.files.problems import FileLine
 from arena.files.toml_tables import TomlTable, read_toml
 from arena.players.prices import Dollars
+from arena.players.pricing import why_no_cap
 from arena.players.protocol import SeatPlayer
 from arena.players.roster import OfferedPlayer
 from arena.players.spec import PlayerSpec, explain_mistake, first_mistake
@@ -114,11 +115,8 @@ def _check_seats(file: SeatsFile, table: TomlTable) -> None:
         if seat.title.casefold() in taken:
             at("name").report(f"The name {seat.title} is taken.", "Give this seat another.")
         taken.add(seat.title.casefold())
-        if file.room_cap_usd is not None and seat.price is None:
-            at().report(
-                f"room_cap_usd needs a price for {seat.title}.",
-                "Give dollars a million tokens: price = { input = 3.0, output = 15.0 }.",
-            )
+        if file.room_cap_usd is not None and (why := why_no_cap(seat, seat.title)):
+            at().report(f"room_cap_usd {why}", "")
         try:
             make_player(seat)
         except ArenaError as error:

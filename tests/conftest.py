@@ -18,7 +18,12 @@ def anyio_backend():
 def _own_settings(tmp_path_factory):
     """No test may reach the database, games or data folder of whoever runs it."""
     with pytest.MonkeyPatch.context() as patch:
-        for name in [*Settings.model_fields, "arena_games"]:
+        for name in [
+            *Settings.model_fields,
+            "arena_games",
+            "openai_base_url",
+            "anthropic_base_url",
+        ]:
             patch.delenv(name.upper(), raising=False)
         patch.setenv("ARENA_DATA", str(tmp_path_factory.mktemp("data")))
         yield

@@ -8,7 +8,9 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_valida
 from pydantic_core import ErrorDetails
 
 from arena.engine.errors import did_you_mean
+from arena.engine.model.definition import Json
 from arena.engine.text import clean_text
+from arena.players.extra_body import check_extra_body, clashes
 from arena.players.names import NAME_LENGTH
 from arena.players.prices import Price
 
@@ -22,7 +24,11 @@ LLM_SETTINGS = (
     "api",
     "timeout_seconds",
     "price",
+    "temperature",
+    "top_p",
+    "extra_body",
 )
+_SHOWN_SETTINGS = {"api", "reasoning", "max_output_tokens", "temperature", "top_p"}
 
 
 class UnsuitedSetting(ValueError):
@@ -47,6 +53,9 @@ class PlayerSpec(BaseModel):
     api: Literal["responses", "chat", "messages"] | None = None
     timeout_seconds: Annotated[float, Field(gt=0, allow_inf_nan=False, strict=True)] | None = None
     price: Price | None = None
+    temperature: Annotated[float, Field(ge=0, le=2, allow_inf_nan=False, strict=True)] | None = None
+    top_p: Annotated[float, Field(ge=0, le=1, allow_inf_nan=False, strict=True)] | None = None
+    extra_body: Json | None = Field(default=None, repr=False)
 
     @property
     def is_llm(self) -> bool:
@@ -58,6 +67,12 @@ class PlayerSpec(BaseModel):
         """The name for a seat that nobody has named: the bot's, the class's or the model's."""
         name = self.player.partition(":")[2] if self.is_llm else self.player.rpartition(":")[2]
         return clean_text(name.rpartition("/")[2])[:NAME_LENGTH] or "player"
+
+    @property
+    def shown_settings(self) -> Json:
+        """The given settings that anyone may see. Of `extra_body`, that is its fields' names."""
+        shown = self.model_dump(include=_SHOWN_SETTINGS, exclude_none=True)
+        return shown | ({"extra_body": sorted(self.extra_body)} if self.extra_body else {})
 
     @field_validator("player")
     @classmethod
@@ -80,6 +95,15 @@ class PlayerSpec(BaseModel):
             raise ValueError("must name the environment variable that holds the key, not the key")
         return name
 
+    @field_validator("extra_body", mode="before")
+    @classmethod
+    def _can_be_passed_on(cls, body: object) -> object:
+        if isinstance(body, dict):
+            check_extra_body(body)
+        elif body is not None:
+            raise ValueError("must be a table of fields, such as { top_k = 40 }")
+        return body
+
     @model_validator(mode="after")
     def _suits_the_player(self) -> Self:
         given = [name for name in LLM_SETTINGS if getattr(self, name) is not None]
@@ -94,6 +118,11 @@ class PlayerSpec(BaseModel):
             raise UnsuitedSetting(
                 "reasoning", 'for openai: is an effort such as "low", not a number'
             )
+        if anthropic and not self.base_url and (self.temperature or 0) > 1:
+            raise UnsuitedSetting("temperature", "for anthropic: is from 0 to 1")
+        for setting, field in clashes(self.extra_body or {}):
+            if setting in given:
+                raise UnsuitedSetting(setting, f"and {field} in extra_body would clash. Give one")
         return self
 
 

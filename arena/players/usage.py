@@ -1,6 +1,7 @@
 """A seat's faults, tokens and cost."""
 
 from dataclasses import dataclass, field
+from typing import Any
 
 
 @dataclass(slots=True)
@@ -16,3 +17,6 @@ class SeatUsage:
     unmetered_calls: int = 0  # of those, the ones with no usage figures, costed at their worst
     overrun_usd: float = 0.0  # the most by which one call cost more than was reserved for it
     process_failure: str = ""  # how a bot's own process last ended, if it died or hung
+    price_sources: list[str] = field(default_factory=list)  # of its calls' costs, as in prices.py
+    price: dict[str, float] | None = None  # a model's dollars a million tokens, when it last played
+    settings: dict[str, Any] | None = None  # a model's, as far as anyone may see them

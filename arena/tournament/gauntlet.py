@@ -26,7 +26,9 @@ FAULT_CHECKS = {
     "illegal": "Sends legal actions",
     "late": "Answers in time",
     "crashed": "Never raises",
+    "refused": "Is not blocked by its provider",
 }
+ONLY_FOR = {"crashed": "bot", "refused": "llm"}  # the faults that one kind of entrant can make
 
 
 def rival_entrants(rungs: tuple[str, ...]) -> list[Json]:
@@ -121,7 +123,7 @@ class Gauntlet:
         checks += [
             {"check": check, "ok": not faults[kind], "detail": plural(faults[kind], "fault")}
             for kind, check in FAULT_CHECKS.items()
-            if kind != "crashed" or self.player.kind == "bot"
+            if ONLY_FOR.get(kind) in (None, self.player.kind)
         ]
         return {
             "passed": moves > 0 and faults.total() <= FAULTS_TOLERATED * moves,

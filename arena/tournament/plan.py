@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
 from arena.engine.model.definition import Definition, Json
 from arena.play.options import unattended_options
@@ -27,6 +27,9 @@ class Entrant(PlayerSpec):
 
     name: str
     offered_llm: bool = False  # `player` is the name of an LLM seat that a server offers
+    # Its values may be secret, so what is stored is a digest, which shows if they change.
+    extra_body: Json | None = Field(default=None, repr=False, exclude=True)
+    extra_body_digest: str | None = None
 
     @property
     def kind(self) -> EntrantKind:

@@ -20,7 +20,7 @@ KEY_REFUSED = (401, 403)
 
 
 def check_settings(spec: PlayerSpec) -> None:
-    """Raise ArenaError for settings that cannot work, without using the network."""
+    """Raise ArenaError for settings that cannot work, without a key or the network."""
     vendor, _, model = spec.player.partition(":")
     if not model.strip():
         raise ArenaError(f"Name the model: {vendor}:MODEL.")
@@ -30,7 +30,6 @@ def check_settings(spec: PlayerSpec) -> None:
         raise ArenaError(f"{spec.player} has no reasoning {quoted(spec.reasoning)}. {advice}")
     if isinstance(spec.reasoning, int) and spec.reasoning >= output_tokens(spec):
         raise ArenaError(f"{spec.player} needs max_output_tokens above its reasoning budget.")
-    api_key(spec)
     patience_seconds()
 
 
@@ -75,10 +74,13 @@ def _refusable_settings(spec: PlayerSpec) -> list[str]:
     """Return the settings that the host chose and that a model may not take."""
     chosen = {
         "reasoning": spec.reasoning,
+        "temperature": spec.temperature is not None,
+        "top_p": spec.top_p is not None,
         "max_output_tokens": (spec.max_output_tokens or 0) > OUTPUT_TOKENS,
         "api": spec.api not in (None, default_api(spec)),
     }
-    return [f"{name} = {getattr(spec, name)!r}" for name, is_chosen in chosen.items() if is_chosen]
+    named = [f"{name} = {getattr(spec, name)!r}" for name, is_chosen in chosen.items() if is_chosen]
+    return named + ([f"{', '.join(spec.extra_body)} in extra_body"] if spec.extra_body else [])
 
 
 def _explain(spec: PlayerSpec, error: ProviderError) -> str:

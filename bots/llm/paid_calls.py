@@ -12,7 +12,8 @@ import anyio
 from arena.engine.errors import ArenaError, quoted
 from arena.engine.model.definition import Json
 from arena.players.errors import SetAsideError
-from arena.players.prices import Price
+from arena.players.prices import PROVIDER
+from arena.players.pricing import Pricing
 from arena.players.spending_cap import SpendingCap
 from arena.players.usage import SeatUsage
 from bots.llm import prompt
@@ -57,14 +58,12 @@ async def retry_provider(
     )
 
 
-def worst_case(request: Json, output_tokens: int, price: Price) -> float:
+def worst_case(request: Json, output_tokens: int, pricing: Pricing) -> float:
     """Return the most that a request can cost, in dollars.
 
     No tokenizer makes more than a token a byte, and none of them may be cached.
     """
-    input_tokens = len(json.dumps(request)) + HIDDEN_PROMPT_TOKENS
-    dearest = max(map(price.of, ("input", "cached_input", "cache_write")))
-    return input_tokens * dearest + output_tokens * price.of("output")
+    return pricing.worst_case(len(json.dumps(request)) + HIDDEN_PROMPT_TOKENS, output_tokens)
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,7 +91,9 @@ class PaidCaller:
         self._usage = usage
         self._spending_cap = spending_cap
         self._usage_changed = usage_changed
-        self._price = provider.spec.price
+        self._pricing = provider.pricing
+        usage.price = self._pricing.rates() if self._pricing else None
+        usage.settings = provider.spec.shown_settings
         # Whether a compatible server's limit covers thinking: unknown until it reports usage.
         self._limit_holds: bool | None = None if provider.spec.base_url else True
 
@@ -118,19 +119,21 @@ class PaidCaller:
         while True:
             try:
                 request = self._provider.request(system, prompt.KEYLESS_TOOLS, history)
-                return await self._paid_call(request)
+                return await self._paid_call(request | self._provider.passed_on)
             except ProviderError as error:
                 if not self._provider.adapt(error):
                     raise
 
     async def _paid_call(self, request: Json) -> AnsweredCall:
-        provider, spending_cap, price = self._provider, self._spending_cap, self._price
+        provider, spending_cap, pricing = self._provider, self._spending_cap, self._pricing
         held = margin = 0.0
-        if price is not None:
-            held = worst_case(request, provider.output_tokens, price)
-            margin = 0.0 if self._limit_holds else UNLIMITED_THINKING_TOKENS * price.of("output")
+        if pricing is not None:
+            held = worst_case(request, provider.output_tokens, pricing)
+            if not self._limit_holds:
+                most = provider.output_tokens + UNLIMITED_THINKING_TOKENS
+                margin = worst_case(request, most, pricing) - held
         if spending_cap is not None:
-            if price is None:
+            if pricing is None:
                 raise SetAsideError(f"A spending cap needs a price for {provider.spec.player}.")
             await spending_cap.reserve(held, margin)
         # A call that is cancelled or lost on the way may still be charged for.
@@ -161,11 +164,11 @@ class PaidCaller:
             spent = self._record(used, held) if billed else unsure_usd
             if spending_cap is not None:
                 with anyio.CancelScope(shield=True):
-                    await spending_cap.settle(held, spent, margin)
+                    await spending_cap.settle(held, spent or 0.0, margin)
             bill = {
                 "number": self._usage.calls if billed else None,
                 "tokens": used and used.tokens,
-                "cost_usd": (None if price is None else spent) if billed else 0.0,
+                "cost_usd": spent if billed else 0.0,
                 "seconds": round(seconds, 3),
             }
             self._recorder.reply(body, failure, bill)
@@ -174,9 +177,9 @@ class PaidCaller:
         await self._recorder.flush()  # no move is stored before the call that led to it
         return AnsweredCall(reply, used, seconds)
 
-    def _record(self, used: CallUsage | None, worst: float) -> float:
+    def _record(self, used: CallUsage | None, worst: float) -> float | None:
         """Add a call to the seat's usage and return its cost: `worst` if tokens are unknown."""
-        usage, price = self._usage, self._price
+        usage, pricing = self._usage, self._pricing
         usage.calls += 1
         usage.unmetered_calls += used is None
         if used is not None:
@@ -185,11 +188,17 @@ class PaidCaller:
             within_limit = used.tokens["output"] <= self._provider.output_tokens
             if self._limit_holds is not False:
                 self._limit_holds = within_limit and not used.thinking_apart
-        if price is None:
+        if used is not None and used.stated_usd is not None:
+            spent, source = used.stated_usd, PROVIDER
+        elif pricing is not None:
+            spent, source = worst if used is None else pricing.cost(used.tokens), pricing.source
+        else:
             usage.cost_usd = None
-            return 0.0
-        spent = worst if used is None else used.cost(price)
-        usage.overrun_usd = max(usage.overrun_usd, spent - worst)
+            return None
+        if source not in usage.price_sources:
+            usage.price_sources.append(source)
+        if pricing is not None:
+            usage.overrun_usd = max(usage.overrun_usd, spent - worst)
         if usage.cost_usd is not None:
             usage.cost_usd += spent
         return spent

@@ -24,11 +24,10 @@ class LlmPlayer:
 
     def __init__(self, spec: PlayerSpec) -> None:
         check_settings(spec)
+        api_key(spec)
         self.spec = spec
 
     async def play(self, context: SeatContext) -> None:
-        if self.spec.price is None:
-            context.usage.cost_usd = None
         seat = SeatClient(context)
         async with self._provider(context) as provider:
             with context.off_the_clock():

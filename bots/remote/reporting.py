@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from arena.engine.model.definition import Json
-from arena.players.prices import cost_text
+from arena.players.prices import cost_text, sources_text
 from arena.players.protocol import SeatContext, SeatPlayer
 from arena.players.usage import SeatUsage
 from bots.runtime.seat_client import retry_transient
@@ -47,5 +47,7 @@ def _usage_lines(usage: SeatUsage) -> list[str]:
         unmetered = f", {usage.unmetered_calls} with no usage figures" * bool(usage.unmetered_calls)
         tokens = counts(usage.tokens) or "unknown"
         cost = cost_text(usage.cost_usd)
+        if usage.cost_usd is not None and usage.price_sources:
+            cost += f", {sources_text(usage.price_sources)}"
         lines.append(f"Model calls: {usage.calls}{unmetered}. Tokens: {tokens}. Cost: {cost}.")
     return lines

@@ -1,6 +1,7 @@
 """The flags that set up an LLM seat and cap its spending, for every command that takes a PLAYER."""
 
 import inspect
+import json
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from functools import wraps
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from arena.players.spending_cap import SpendingCap
 
 PRICE_EXAMPLE = "input=3,output=15"
+BODY_EXAMPLE = """'{"top_k": 40}'"""
 HOW_TO_PRICE = f"Give the model's dollars a million tokens, as in --price {PRICE_EXAMPLE}."
 
 
@@ -44,11 +46,15 @@ class LlmFlags:
         float | None, _flag("When a call counts as lost (180).", "SECONDS")
     ] = None
     price: Annotated[
-        str | None, _flag(f"Dollars a million tokens, as in {PRICE_EXAMPLE}.", "KIND=USD,...")
+        str | None,
+        _flag(f"Dollars a million tokens, as in {PRICE_EXAMPLE}; else looked up.", "KIND=USD,..."),
     ] = None
-    budget_usd: Annotated[
-        float | None, _flag("Stop before spending more than this. Needs --price.", "USD")
+    temperature: Annotated[float | None, _flag("Sampling temperature, from 0 to 2.", "T")] = None
+    top_p: Annotated[float | None, _flag("Nucleus sampling, from 0 to 1.", "P")] = None
+    extra_body: Annotated[
+        str | None, _flag(f"More fields for each request, as in {BODY_EXAMPLE}.", "JSON")
     ] = None
+    budget_usd: Annotated[float | None, _flag("Stop before spending more than this.", "USD")] = None
 
     def specs(self, *players: str) -> list["PlayerSpec"]:
         """Return a spec for each PLAYER, with these settings for the models among them."""
@@ -57,9 +63,12 @@ class LlmFlags:
         self._check_budget(has_model)
         settings = self._settings()
         # With no model at the table a setting is a mistake, which PlayerSpec names.
-        return [
+        specs = [
             _spec(spec.player, settings) if spec.is_llm or not has_model else spec for spec in bare
         ]
+        if self.budget_usd is not None:
+            _check_cappable(specs)
+        return specs
 
     def spending_cap(self) -> "SpendingCap | None":
         from arena.players.spending_cap import MemorySpendingCap
@@ -75,8 +84,6 @@ class LlmFlags:
             raise ArenaError("--budget-usd is only for openai:MODEL and anthropic:MODEL players.")
         if not 0 <= self.budget_usd <= MAX_BUDGET_USD:
             raise ArenaError(f"--budget-usd must be from 0 to {MAX_BUDGET_USD:,} dollars.")
-        if self.price is None:
-            raise ArenaError(f"--budget-usd needs a price. {HOW_TO_PRICE}")
 
     def _settings(self) -> dict[str, object]:
         settings = asdict(self)
@@ -85,6 +92,8 @@ class LlmFlags:
             settings["reasoning"] = int(self.reasoning)
         if self.price is not None:
             settings["price"] = _rates(self.price)
+        if self.extra_body is not None:
+            settings["extra_body"] = _json_object(self.extra_body)
         return settings
 
 
@@ -100,6 +109,24 @@ def with_llm_flags(command: Callable[..., None]) -> Callable[..., None]:
 
     with_flags.__signature__ = inspect.Signature([*own, *flags.values()])  # type: ignore[attr-defined]
     return with_flags
+
+
+def _check_cappable(specs: list["PlayerSpec"]) -> None:
+    from arena.players.pricing import why_no_cap
+
+    for spec in specs:
+        if spec.is_llm and (why := why_no_cap(spec, spec.player, HOW_TO_PRICE)):
+            raise ArenaError(f"--budget-usd {why}")
+
+
+def _json_object(text: str) -> object:
+    try:
+        body = json.loads(text)
+    except (ValueError, RecursionError):
+        body = None
+    if not isinstance(body, dict):
+        raise ArenaError(f"--extra-body must be a JSON object, as in --extra-body {BODY_EXAMPLE}.")
+    return body
 
 
 def _rates(price: str) -> dict[str, float]:

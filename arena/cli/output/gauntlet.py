@@ -7,7 +7,7 @@ from arena.cli.output.terminal import say
 from arena.engine.model.definition import Json
 from arena.engine.text import clean_text, plural
 from arena.players.prices import cost_text
-from arena.tournament.results.wording import percent
+from arena.tournament.results.wording import model_notes, percent
 
 
 def print_gauntlet(results: Json) -> None:
@@ -32,6 +32,7 @@ def print_gauntlet(results: Json) -> None:
         lines += [f"Faults in all: {faults_text(results)}"] * bool(results["faults"])
     if results["tokens"]:
         lines.append(f"Tokens: {results['tokens']:,}. Cost: {cost_text(results['cost_usd'])}.")
+        lines += model_notes(results)
     if losses := results["worst_losses"]:
         lines += ["", f"Worst losses, against {losses[0]['against']}:", *map(_loss_line, losses)]
     say(*lines)

@@ -9,7 +9,7 @@ from arena.cli.output.terminal import PlainConsole, say
 from arena.engine.model.definition import Json
 from arena.engine.text import clean_text, plural
 from arena.players.prices import cost_text
-from arena.tournament.results.wording import close_calls, faults, headline, percent
+from arena.tournament.results.wording import close_calls, faults, headline, model_notes, percent
 
 FLAGS_SHOWN = 5
 
@@ -42,6 +42,7 @@ def print_standings(results: Json) -> None:
         PlainConsole().print(table)
     lines = ["Win shares are adjusted for luck."] * results["luck_adjusted"] + close_calls(results)
     lines += [f"{e['name']}: {faults_text(e)}" for e in entrants if e["faults"]]
+    lines += [f"{e['name']}: {note}" for e in entrants for note in model_notes(e)]
     lines += [
         f"Lopsided: {flag['from']} handed {flag['to']} ${flag['value']:,.0f} "
         f"in {plural(flag['count'], 'transfer')}."

@@ -5,6 +5,7 @@ from pydantic import ValidationError
 from arena.engine.errors import quoted
 from arena.engine.text import clean_text
 from arena.files.value_tables import PlainTable
+from arena.players.extra_body import digest
 from arena.players.names import NAME_LENGTH
 from arena.players.prices import Price
 from arena.players.spec import PlayerSpec, explain_mistake
@@ -37,7 +38,8 @@ def read_entrants(table: PlainTable) -> list[tuple[Entrant, PlainTable]]:
     for each, name in zip(written, chosen, strict=True):
         if spec := _read_spec(each):
             name = name or _unused_name(spec.short_name, taken)
-            entrants.append((Entrant(name=name, **dict(spec)), each))
+            hidden = digest(spec.extra_body) if spec.extra_body else None
+            entrants.append((Entrant(name=name, extra_body_digest=hidden, **dict(spec)), each))
     return entrants
 
 

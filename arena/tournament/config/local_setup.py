@@ -8,6 +8,7 @@ from pathlib import Path
 
 from arena.files.value_tables import PlainTable
 from arena.loader.loading import load_game
+from arena.players.pricing import why_no_cap
 from arena.players.protocol import SeatPlayer
 from arena.players.spec import PlayerSpec
 from arena.players.spending_cap import MemorySpendingCap, SpendingCap
@@ -51,12 +52,9 @@ def read_setup(source: PlanSource, players: PlayerLoader) -> Setup:
                     Path(os.path.relpath(helper, file.parent)).as_posix(): digest
                     for helper, digest in code.items()
                 }
-        if plan.budget_usd is not None and entrant.is_llm and entrant.price is None:
-            written.report(
-                ("player",),
-                f"budget_usd needs a price for {entrant.name}.",
-                "Add its dollars a million tokens: price = { input = 3.0, output = 15.0 }.",
-            )
+        is_capped = plan.budget_usd is not None and entrant.is_llm
+        if is_capped and (why := why_no_cap(entrant, entrant.name)):
+            written.report(("player",), f"budget_usd {why}", "")
     game = _full_path(plan.game, folder, marker="game.toml")
     with reporting(table, "game"):
         definition = load_game(game)

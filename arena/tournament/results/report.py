@@ -32,6 +32,7 @@ def report_html(results: Json, outcomes: Iterable[Outcome]) -> str:
         "dollars": cost_text,
         "counted": plural,
         "faults": wording.faults,
+        "model_notes": wording.model_notes,
     }
     entrants = results["entrants"]
     return environment.get_template("report.html").render(

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from math import fsum
 
 from arena.engine.model.definition import Json
+from arena.players.pricing import GivenPricing
 from arena.players.usage import SeatUsage
 from arena.tournament.outcomes import Outcome, Transfer, in_order
 from arena.tournament.plan import Entrant
@@ -64,7 +65,7 @@ def usage_totals(entrant: Entrant, usages: list[SeatUsage]) -> Json:
     for usage in usages:
         faults.update(dict(usage.faults))
         tokens.update(dict(usage.tokens))
-    unpriced = entrant.kind == "remote" or (entrant.is_llm and entrant.price is None)
+    is_remote = entrant.kind == "remote"
     return {
         "faults": faults.total(),
         "faults_by_kind": dict(sorted(faults.items())),
@@ -73,7 +74,21 @@ def usage_totals(entrant: Entrant, usages: list[SeatUsage]) -> Json:
         "tokens": tokens.total(),
         "tokens_by_kind": dict(sorted(tokens.items())),
         "unmetered_calls": sum(usage.unmetered_calls for usage in usages),
-        "cost_usd": None if unpriced else _total([usage.cost_usd for usage in usages]),
+        "cost_usd": None if is_remote else _total([usage.cost_usd for usage in usages]),
+    } | (_model_facts(entrant, usages) if entrant.kind == "llm" else {})
+
+
+def _model_facts(entrant: Entrant, usages: list[SeatUsage]) -> Json:
+    """Return the price and settings that a model played with. Release 1 kept only the plan's."""
+    given = entrant.price and GivenPricing(entrant.price)
+    sources = {source for usage in usages for source in usage.price_sources}
+    if given and any(usage.cost_usd and not usage.price_sources for usage in usages):
+        sources.add(given.source)
+    latest = usages[::-1]
+    return {
+        "price": next((usage.price for usage in latest if usage.price), given and given.rates()),
+        "price_sources": sorted(sources),
+        "settings": next((u.settings for u in latest if u.settings), entrant.shown_settings),
     }
 
 

@@ -2,6 +2,7 @@
 
 from arena.engine.model.definition import Json
 from arena.engine.text import plural
+from arena.players.prices import PROVIDER, rates_text, sources_text
 
 
 def percent(share: float) -> str:
@@ -11,6 +12,22 @@ def percent(share: float) -> str:
 def faults(entrant: Json) -> str:
     """Word an entrant's faults by kind, as in "2 illegal, 1 late"."""
     return ", ".join(f"{count:,} {kind}" for kind, count in entrant["faults_by_kind"].items())
+
+
+def model_notes(entrant: Json) -> list[str]:
+    """Return a sentence on how a model's cost was found, and one on its settings, if any."""
+    notes = []
+    if entrant.get("price_sources") and entrant["cost_usd"] is not None:
+        has_rates = entrant["price"] and entrant["price_sources"] != [PROVIDER]
+        rates = f": {rates_text(entrant['price'])}" if has_rates else ""
+        notes.append(f"Costed {sources_text(entrant['price_sources'])}{rates}.")
+    if settings := entrant.get("settings"):
+        shown = (
+            f"{name} with {', '.join(value)}" if isinstance(value, list) else f"{name} {value}"
+            for name, value in settings.items()
+        )
+        notes.append(f"Settings: {'; '.join(shown)}.")
+    return notes
 
 
 def headline(results: Json) -> str:

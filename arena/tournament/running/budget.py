@@ -3,7 +3,19 @@
 from math import fsum
 
 from arena.files.durable import JsonLinesFile
+from arena.players.pricing import find_pricing
 from arena.players.spending_cap import MemorySpendingCap
+from arena.tournament.storage.folder import TournamentFolder
+
+
+def spent_usd(folder: TournamentFolder) -> float:
+    """Return what a folder's games have cost. Those played with no price count at today's."""
+    usages, unpriced_usd = folder.usage_by_entrant(), 0.0
+    for entrant in folder.plan.entrants:
+        unpriced = [usage for usage in usages[entrant.name] if usage.cost_usd is None]
+        if unpriced and entrant.is_llm and (pricing := find_pricing(entrant)):
+            unpriced_usd += fsum(map(pricing.cost_of_calls, unpriced))
+    return folder.spent_usd + unpriced_usd
 
 
 class Budget:

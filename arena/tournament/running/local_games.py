@@ -13,7 +13,7 @@ from arena.rooms.api import host
 from arena.rooms.room import Room
 from arena.tournament.outcomes import Match
 from arena.tournament.plan import Setup
-from arena.tournament.running.budget import Budget
+from arena.tournament.running.budget import Budget, spent_usd
 from arena.tournament.running.context import RunContext
 from arena.tournament.running.game_job import GameJob
 from arena.tournament.running.one_game import play_table
@@ -42,7 +42,7 @@ class LocalGames:
         self._budget = (
             None
             if cap is None
-            else Budget(folder.ledger, cap, folder.spent_usd, folder.overrun_usd)
+            else Budget(folder.ledger, cap, spent_usd(folder), folder.overrun_usd)
         )
         self.running: dict[str, Match] = {}  # by room
 

@@ -45,7 +45,11 @@ def _changed(old: Json, new: Json, within: str = "") -> Iterator[str]:
         was, now = old.get(key), new.get(key)
         if key in FREE_TO_CHANGE or was == now:
             continue
-        if isinstance(was, dict) and isinstance(now, dict):
+        if key == "price" and was is None:  # the table's may be wrong, or gone after an upgrade
+            continue
+        if key == "extra_body_digest":
+            yield f"{within}extra_body has changed"
+        elif isinstance(was, dict) and isinstance(now, dict):
             yield from _changed(was, now, f"{within}{key}.")
         else:
             yield f"{within}{key} was {_shown(was)} and is now {_shown(now)}"

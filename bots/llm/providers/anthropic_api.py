@@ -20,6 +20,7 @@ from bots.llm.providers.provider import (
 )
 
 CACHED = {"cache_control": {"type": "ephemeral"}}
+SAMPLING = ("temperature", "top_p")
 EFFORTS = ("low", "medium", "high", "xhigh", "max")
 
 
@@ -96,7 +97,11 @@ class AnthropicMessages(Provider):
         return request
 
     def _create(self, request: Json) -> Awaitable[Any]:
-        return self.client.messages.with_raw_response.create(**request)
+        # The library has no argument for these, but the API has the fields.
+        arguments = {name: value for name, value in request.items() if name not in SAMPLING}
+        sampling = {name: request[name] for name in SAMPLING if name in request}
+        arguments["extra_body"] = sampling | request.get("extra_body", {})
+        return self.client.messages.with_raw_response.create(**arguments)
 
     def _reply(self, body: Json) -> ModelReply:
         stop = body.get("stop_reason")

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 from arena.engine.model.definition import Json
-from arena.players.prices import Price
 
 XAI_TICKS_PER_USD = 1e10
 # Anthropic reports the tokens of every refusal, but bills these only if they come after output.
@@ -21,12 +20,6 @@ class CallUsage:
     @property
     def input_tokens(self) -> int:
         return sum(self.tokens.values()) - self.tokens["output"]
-
-    def cost(self, price: Price) -> float:
-        """Return the call's cost in dollars: the provider's own figure, if it gave one."""
-        if self.stated_usd is not None:
-            return self.stated_usd
-        return sum(count * price.of(kind) for kind, count in self.tokens.items())
 
     @property
     def is_sound(self) -> bool:

@@ -105,13 +105,32 @@ class ProviderError(Exception):
         return self.why.rstrip(".") + "."
 
 
+@dataclass(frozen=True, slots=True, repr=False)
+class Secrets:
+    """What a provider is sent and may repeat in an error, but nobody else may see."""
+
+    key: str
+    extra_values: tuple[str, ...] = ()  # those of `extra_body`
+
+    def cut_from(self, text: str) -> str:
+        text = text.replace(self.key, "[key]") if len(self.key) > 7 else text
+        # A short value counts only as a whole word: 40 is not in 400.
+        patterns = [
+            re.escape(value) if len(value) > 7 else rf"(?<!\w){re.escape(value)}(?!\w)"
+            for value in sorted(self.extra_values, key=len, reverse=True)
+        ]
+        return re.sub("|".join(patterns), "[hidden]", text) if patterns else text
+
+
 def meaning_of(words: str) -> Meaning | None:
     """Return what an error's words, or a reply's reason for stopping, are known to mean."""
     return next((meaning for meaning, signs in _PATTERNS.items() if signs.search(words)), None)
 
 
-def read_error(said: object, status: int, headers: Mapping[str, str], key: str) -> ProviderError:
-    """Return the error in a body of any shape. `key` is kept out of its message."""
+def read_error(
+    said: object, status: int, headers: Mapping[str, str], secrets: Secrets
+) -> ProviderError:
+    """Return the error in a body of any shape."""
     fields = list(_fields(said))
     if status < 400:  # a gateway sends 200 before the model starts, and the real status inside
         codes = (value for name, value in fields if name == "code" and isinstance(value, int))
@@ -123,18 +142,18 @@ def read_error(said: object, status: int, headers: Mapping[str, str], key: str) 
     meaning = meaning_of(f"{words}\ntype {types}")
     if meaning in (None, Meaning.PASSING):
         meaning = _meaning_of_status(status, types, retry_after)
-    why = excerpt(said, key)
+    why = excerpt(said, secrets)
     if status < 400:
         return ProviderError(f"its answer is an error: {why}", meaning)
     return ProviderError(f"HTTP {status}, {why}", meaning, status, retry_after=retry_after)
 
 
-def excerpt(said: object, key: str) -> str:
-    """Return the provider's own words, cut short and with no key, fit to show to watchers."""
+def excerpt(said: object, secrets: Secrets) -> str:
+    """Return the provider's own words, cut short and with no secret, fit to show to watchers."""
     # OpenRouter's own message says little, and `raw` is that of the provider behind it.
     told = [v for name, v in _fields(said) if name in ("error", "message", "msg", "raw", "detail")]
     text = " ".join(each for each in told if isinstance(each, str)) or str(said)
-    return clean_text((text.replace(key, "[key]") if len(key) > 7 else text)[:2000])[:240]
+    return clean_text(secrets.cut_from(text)[:2000])[:240]
 
 
 def _meaning_of_status(status: int, types: str, retry_after: float) -> Meaning:

@@ -13,9 +13,18 @@ import httpx2
 import orjson
 
 from arena.engine.model.definition import Json
+from arena.players.extra_body import plain_values
+from arena.players.pricing import find_pricing
 from arena.players.spec import PlayerSpec
 from bots.llm.providers.call_usage import CallUsage
-from bots.llm.providers.errors import Meaning, ProviderError, excerpt, meaning_of, read_error
+from bots.llm.providers.errors import (
+    Meaning,
+    ProviderError,
+    Secrets,
+    excerpt,
+    meaning_of,
+    read_error,
+)
 
 OUTPUT_TOKENS = 4096
 REASONING_OUTPUT_TOKENS = 16_000
@@ -77,7 +86,11 @@ class Provider(ABC):
         self.model = spec.player.partition(":")[2]
         self.timeout = spec.timeout_seconds or TIMEOUT_SECONDS
         self.output_tokens = output_tokens(spec)
-        self._key = key
+        self.pricing = find_pricing(spec)
+        # The settings that every API names alike, for the caller to add to each request.
+        passed_on = {name: getattr(spec, name) for name in ("temperature", "top_p", "extra_body")}
+        self.passed_on = {name: value for name, value in passed_on.items() if value is not None}
+        self._secrets = Secrets(key, tuple(plain_values(spec.extra_body)))
         self._accepted = False  # whether a request of the present form has been answered
         self._limit_raised = False
 
@@ -117,7 +130,9 @@ class Provider(ABC):
         try:
             return self._reply(body)
         except (LookupError, TypeError, AttributeError):
-            raise ProviderError(f"its answer holds no reply: {excerpt(body, self._key)}") from None
+            raise ProviderError(
+                f"its answer holds no reply: {excerpt(body, self._secrets)}"
+            ) from None
 
     def said(self, body: Json) -> Said:
         """Return as much as can be read of what the model put out, in a reply or an error."""
@@ -187,11 +202,11 @@ class Provider(ABC):
         """Raise ProviderError if a reply's reason for stopping means that it failed."""
         if meaning := meaning_of(str(reason)):
             why = f"{reason}: {explanation}" if explanation else reason
-            raise ProviderError(f"the reply ended in {excerpt(why, self._key)}", meaning)
+            raise ProviderError(f"the reply ended in {excerpt(why, self._secrets)}", meaning)
 
     def _error(self, said: object, response: httpx2.Response | None = None) -> ProviderError:
         status, headers = (response.status_code, response.headers) if response else (200, {})
-        return read_error(said, status, headers, self._key)
+        return read_error(said, status, headers, self._secrets)
 
     async def _body(self, call: Awaitable[Any]) -> Json:
         try:
@@ -216,7 +231,7 @@ class Provider(ABC):
         if not isinstance(body, dict):
             if response.is_success:
                 raise ProviderError(
-                    f"its answer is not JSON: {excerpt(body, self._key)}", lost=True
+                    f"its answer is not JSON: {excerpt(body, self._secrets)}", lost=True
                 )
             raise self._error(body or response.reason_phrase, response)
         if not response.is_success or body.get("error") or body.get("object") == "error":

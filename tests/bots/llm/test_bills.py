@@ -12,8 +12,9 @@ from arena.players.spec import PlayerSpec
 from arena.players.spending_cap import MemorySpendingCap
 from bots.llm.providers.call_usage import openai_usage
 from bots.loading import make_player
-from tests.bots.fake_provider import Answer
+from tests.bots.fake_provider import Answer, FakeProvider
 from tests.bots.imitations import IMITATIONS, PRICE, Gemini, Grok
+from tests.bots.price_table import listed
 from tests.bots.tables import played
 from tests.servers import LiveServer, until
 from tests.tournament.helpers import arena, write_file
@@ -101,6 +102,48 @@ def test_a_room_with_two_seats(imitation, host):
     until(lambda: all("cap" in (seat.get("trouble") or "") for seat in host.get(path)["seats"]))
     assert_is_the_bill(host.get(path)["spent_usd"], imitation)
     host.post(f"{path}/end")
+
+
+def test_every_cap_holds_at_a_looked_up_price(imitations, start_server, tmp_path):
+    imitation = next(each for each in imitations.values() if each.api == "messages")
+    model = {key: value for key, value in imitation.spec().items() if key != "price"}
+    model["max_output_tokens"] = LIMIT
+    given = [*imitation.flags(), "--max-output-tokens", LIMIT, "--budget-usd", CAP]
+    seats = tmp_path / "seats.toml"
+    seats.write_text(tomlkit.dumps({"accounts": ["*"], "room_cap_usd": CAP, "seats": [model]}))
+    file = write_file(tmp_path, [model, "hoarder"], rounds=30, budget_usd=CAP, luck=False)
+    with listed(imitation.url, PRICE):
+        for command in ["tournament", file], ["gauntlet", model["player"], *given]:
+            imitation.bill = 0.0
+            ran = arena(*command, "--out", tmp_path / command[0], "--json", code=1)
+            assert_is_the_bill(ran.json["cost_usd"], imitation)
+
+        server = start_server(arena_seats=seats)
+        host, imitation.bill = server.host(), 0.0
+        path = f"/api/rooms/{host.room(just_watch=True, options={'pace': 0.01})['id']}"
+        for bot in "fake", "hoarder":
+            host.post(f"{path}/bots", {"bot": bot})
+        host.post(f"{path}/start")
+        until(lambda: "cap" in (host.get(path)["seats"][0].get("trouble") or ""))
+        assert_is_the_bill(host.get(path)["spent_usd"], imitation)
+
+        room, imitation.bill = host.room(just_watch=True, options={"pace": 0}), 0.0
+        path, key = f"/api/rooms/{room['id']}", host.invite(room)["agent_key"]
+        host.tool("join_game", agent_key=key)
+        host.post(f"{path}/bots", {"bot": "hoarder"})
+        host.post(f"{path}/start")
+        ran = arena("bot", model["player"], *given, "--url", server.url, "--key", key, code=1)
+        [cost] = re.findall(r"Cost: \$([\d.]+), at the price in genai-prices", ran.out)
+        assert_is_the_bill(float(cost), imitation, to=1e-4)
+
+
+def test_a_charge_that_the_provider_names_needs_no_price(imitations, tmp_path):
+    grok = imitations[Grok]
+    grok.bill = 0.0
+    file = write_file(tmp_path, [FakeProvider.spec(grok), "hoarder"], luck=False)
+    model = arena("tournament", file, "--json").entrant("fake")
+    assert model["cost_usd"] == pytest.approx(grok.bill, abs=1e-6) and grok.bill
+    assert (model["price"], model["price_sources"]) == (None, ["provider"])
 
 
 def test_a_resumed_run_remembers_an_overrun_and_does_not_pay_for_the_check_again(tmp_path):
