@@ -162,6 +162,8 @@ def plan(table: Table, seat: str, type: object, payload: Any) -> tuple[ActionKin
         raise not_allowed(f"There is no seat {quoted(seat)}. {did_you_mean(seat, state.seats)}")
     if payload is None and not kind.fields:
         return kind, {}, kind.plan(table, player)
+    if kind.sift is not None:
+        payload = kind.sift(table, payload)
     values = read_object(table, kind.fields, payload, forgiving=True)
     return kind, values, kind.plan(table, player, **values)
 

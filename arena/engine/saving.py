@@ -176,9 +176,13 @@ def _save_choice(choice: Choice) -> Json:
 
 
 def save_secrets(table: Table) -> Json:
-    """Return what no player may see, as JSON: the seed, a bid's ceiling and standing orders."""
-    orders = {seat: copy_json(given._asdict()) for seat, given in table.secrets.orders.items()}
-    return table.chance.to_json() | {"ceiling": dollars(table.secrets.ceiling), "orders": orders}
+    """Return what no player may see, as JSON: the seed, ceilings and standing orders."""
+    secrets = table.secrets
+    orders = {seat: given.to_json() for seat, given in secrets.orders.items()}
+    saved = table.chance.to_json() | {"ceiling": dollars(secrets.ceiling), "orders": orders}
+    if secrets.offer_ceilings:
+        saved["offer_ceilings"] = {id: dollars(n) for id, n in secrets.offer_ceilings.items()}
+    return saved
 
 
 def load_table(rules: Rules, public: Json, secrets: Json | None) -> Table:
@@ -223,8 +227,9 @@ def load_table(rules: Rules, public: Json, secrets: Json | None) -> Table:
     if secrets is not None:
         table.secrets.ceiling = cents(secrets["ceiling"])
         for seat, given in secrets["orders"].items():
-            known = tuple(given["known_groups"])
-            table.secrets.orders[seat] = Orders(**given | {"known_groups": known})
+            table.secrets.orders[seat] = Orders.from_json(given)
+        for offer, ceiling in secrets.get("offer_ceilings", {}).items():
+            table.secrets.offer_ceilings[offer] = cents(ceiling)
     return table
 
 

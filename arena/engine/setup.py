@@ -73,6 +73,7 @@ def register_modules(definition: Definition, options: Json) -> Rules:
     for plugin in definition.plugins:
         if plugin.register is not None:
             plugin.register(rules)
+    standing_orders.add_modules_orders(rules)
     return rules
 
 

@@ -10,7 +10,6 @@ from arena.engine import referee
 from arena.engine.advice.raising import with_advice
 from arena.engine.advice.tile_sheets import tile_sheet
 from arena.engine.base.game_end import standings
-from arena.engine.base.turns.standing_orders import routine_move
 from arena.engine.errors import (
     ActionError,
     SetupError,
@@ -24,6 +23,7 @@ from arena.engine.model.definition import Definition, Json
 from arena.engine.model.parties import Player
 from arena.engine.model.pending import Decision
 from arena.engine.model.state import copy_json
+from arena.engine.ordered_moves import ordered_move
 from arena.engine.payloads import read_tile
 from arena.engine.registry.actions import Action, ActionKind
 from arena.engine.registry.rules import Rules
@@ -201,10 +201,9 @@ class Game:
 
     def ordered_action(self, seat: str) -> Action | None:
         """Return what the seat's standing orders play now, or None if it must decide itself."""
-        if seat not in self.table.secrets.orders or self.status(seat) != "your_turn":
+        if seat not in self.table.secrets.orders or self.status(seat) == "waiting_for_others":
             return None
-        action = routine_move(self.table, self._player(seat))
-        return action if action and referee.allows(self.table, seat, action.type) else None
+        return ordered_move(self.table, self._player(seat))
 
     def legal_types(self, seat: str) -> list[str]:
         """Return the types of action that can succeed for the seat now."""

@@ -12,8 +12,9 @@ from arena.engine.model.money import DOLLAR, dollars
 from arena.engine.model.parties import Player
 from arena.engine.model.pending import Auction
 from arena.engine.payloads import MONEY
-from arena.engine.registry.actions import ActionKind, Effect
-from arena.engine.registry.fields import optional
+from arena.engine.registry.actions import Action, ActionKind, Effect
+from arena.engine.registry.fields import count, optional
+from arena.engine.registry.orders import OrderKind
 from arena.engine.registry.rules import Rules
 from arena.engine.table import Table
 
@@ -181,6 +182,19 @@ def _pass_auction(table: Table, player: Player) -> Effect:
     return leave
 
 
+def _finishes_a_group(table: Table, tile: Tile) -> bool:
+    others = [other for other in table.board.group[tile.index] if other is not tile]
+    owners = {table.deeds.owner[other.index] for other in others}
+    return len(owners) == 1 and "" not in owners
+
+
+def _ordered_bids(table: Table, player: Player, percent: int) -> Iterator[Action]:
+    tile = current_auction(table).tile
+    if not _finishes_a_group(table, tile):
+        yield Action("place_bid", {"up_to": dollars(min(tile.price * percent // 100, player.cash))})
+        yield Action("pass_auction")  # once that ceiling is too low to be allowed
+
+
 def _bid_wording(bid: str, held: str, event: Json) -> str:
     if event["seat"] == event["high_bidder"]:
         return "{seat:party} " + bid + " {amount:money}"
@@ -191,8 +205,8 @@ def register(rules: Rules) -> None:
     rules.action(
         ActionKind(
             "place_bid",
-            "Bid amount openly, or leave a secret ceiling up_to that bids the least it must. "
-            "Rivals may be bidding at the same time.",
+            "Send amount to bid openly, or up_to to have the server outbid rivals by $1 up to that "
+            "secret ceiling.",
             _place_bid,
             {"amount": optional(MONEY), "up_to": optional(MONEY)},
             _least_bids,
@@ -205,6 +219,9 @@ def register(rules: Rules) -> None:
             "pass_auction", "Leave the auction.", _pass_auction, when="auction", role="answer"
         ),
     )
+    about = "bid up to this % of list price (0 passes), unless the deed finishes anyone's group."
+    held = rules.values["auctions"] != "off"
+    rules.order(OrderKind("bid_percent", count(0, 1000), about, "auction", _ordered_bids, held))
     rules.event("auction_started", "{tile:tile} went to auction", "{tile:tile} will go to auction")
     rules.event(
         "bid", partial(_bid_wording, "bid", "held"), partial(_bid_wording, "will bid", "will hold")

@@ -4,13 +4,16 @@ from collections.abc import Iterator
 
 from arena.engine.base.auctions import open_auction
 from arena.engine.errors import Wording, not_allowed
+from arena.engine.ledger.claims import cash_after_turn
 from arena.engine.ledger.payments import need_cash, pay
 from arena.engine.ledger.permissions import acting_for, each_actor
 from arena.engine.model.definition import Json, Tile
 from arena.engine.model.messages import SEE_LEGAL_ACTIONS, refusal
-from arena.engine.model.money import dollars
+from arena.engine.model.money import cents, dollars
 from arena.engine.model.parties import Party, Player
-from arena.engine.registry.actions import ActionKind, Effect
+from arena.engine.registry.actions import Action, ActionKind, Effect
+from arena.engine.registry.fields import Field, read_cents
+from arena.engine.registry.orders import OrderKind
 from arena.engine.registry.rules import Rules
 from arena.engine.table import Table
 
@@ -79,6 +82,11 @@ def _start_auction(table: Table, player: Player) -> Effect:
     return lambda: open_auction(table, tile)
 
 
+def _ordered_purchase(table: Table, player: Player, keeping: float) -> Iterator[Action]:
+    if cash_after_turn(table, player) - deed_for_sale(table).price >= cents(keeping):
+        yield Action("buy_property")
+
+
 def register(rules: Rules) -> None:
     auctions = rules.option(
         "auctions",
@@ -99,6 +107,9 @@ def register(rules: Rules) -> None:
         ),
         ActionKind("start_auction", "Auction that deed instead.", _start_auction, role="advance"),
     )
+    reserve = Field("money", lambda table, value: read_cents(value), dollars)
+    about = "buy any deed you land on if this much cash is left."
+    rules.order(OrderKind("buy_keeping", reserve, about, "deed_for_sale", _ordered_purchase))
     rules.event(
         "bought",
         "{party:party} bought {tile:tile} for {price:money}",

@@ -1,5 +1,6 @@
 """Going to jail and the three ways out."""
 
+from collections.abc import Iterator
 from typing import Final
 
 from arena.engine.errors import Wording, not_allowed
@@ -9,8 +10,10 @@ from arena.engine.model.definition import Tile
 from arena.engine.model.messages import SEE_LEGAL_ACTIONS
 from arena.engine.model.money import dollars, usd
 from arena.engine.model.parties import Player
-from arena.engine.registry.actions import ActionKind, Effect
+from arena.engine.registry.actions import Action, ActionKind, Effect
+from arena.engine.registry.fields import one_of
 from arena.engine.registry.kinds import Sheet
+from arena.engine.registry.orders import OrderKind
 from arena.engine.registry.rules import Rules
 from arena.engine.table import Table
 from arena.engine.text import plural
@@ -89,6 +92,10 @@ def _use_jail_card(table: Table, player: Player) -> Effect:
     return use
 
 
+def _ordered_ways_out(table: Table, player: Player, way: str) -> Iterator[Action]:
+    return map(Action, ("use_jail_card", "pay_jail_fine") if way == "pay" else ("roll_dice",))
+
+
 def jail_sheet(table: Table, tile: Tile) -> Sheet:
     fine, tries = (
         usd(table.options["jail_fine"]),
@@ -110,6 +117,8 @@ def register(rules: Rules) -> None:
         ActionKind("pay_jail_fine", "Leave jail before rolling.", _pay_jail_fine, role="advance"),
         ActionKind("use_jail_card", "The same, for a kept card.", _use_jail_card, role="advance"),
     )
+    about = "how to leave; pay uses a card first."
+    rules.order(OrderKind("jail", one_of("pay", "roll"), about, "jail", _ordered_ways_out))
     rules.event("jailed", "{seat:party} went to jail", "{seat:party} will go to jail")
     rules.event("freed", "{seat:party} left jail by {how}", "{seat:party} will leave jail by {how}")
     rules.event("stayed_in_jail", "{seat:party} stayed in jail")

@@ -66,6 +66,28 @@ class Orders(NamedTuple):
     auto_end_turn: bool = False
     check_in_every: int = 3
     known_groups: tuple[str, ...] = ()  # open to building when the seat last moved on
+    settings: tuple[tuple[str, Any], ...] = ()  # the modules' orders that are on: name and JSON
+    declined: tuple[str, ...] = ()  # fingerprints of the offers that the seat last declined
+
+    def shown(self) -> Json:
+        """Return the orders as their seat set them."""
+        names = ("auto_roll", "auto_end_turn", "check_in_every")
+        return {name: getattr(self, name) for name in names} | dict(self.settings)
+
+    def to_json(self) -> Json:
+        saved = self.shown() | {"known_groups": list(self.known_groups)}
+        return saved | ({"declined": list(self.declined)} if self.declined else {})
+
+    @staticmethod
+    def from_json(saved: Json) -> "Orders":
+        return Orders(
+            saved["auto_roll"],
+            saved["auto_end_turn"],
+            saved["check_in_every"],
+            tuple(saved["known_groups"]),
+            tuple(sorted([pair for pair in saved.items() if pair[0] not in Orders._fields])),
+            tuple(saved.get("declined", ())),
+        )
 
 
 @dataclass(frozen=True, slots=True)

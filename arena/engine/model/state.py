@@ -158,9 +158,11 @@ class Secrets:
     def __init__(self) -> None:
         self.ceiling = 0  # the high bidder's: any other has already been outbid
         self.orders: dict[str, Orders] = {}
+        self.offer_ceilings: dict[str, int] = {}  # by offer; replaced, as copies share it
 
     def copy(self) -> "Secrets":
         twin = Secrets()
         twin.ceiling = self.ceiling
         twin.orders = self.orders.copy()
+        twin.offer_ceilings = self.offer_ceilings
         return twin

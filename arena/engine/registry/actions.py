@@ -57,3 +57,5 @@ class ActionKind:
     # (table, player), called only while the action is closed: refuses with the reason. It is for
     # an action that can be left with no example whose refusal would give one.
     needs: Callable[[AnyTable, Player], None] | None = None
+    # (table, payload as sent) -> the payload to read, where fillers can be told only as a whole.
+    sift: Callable[[AnyTable, Any], Any] | None = None

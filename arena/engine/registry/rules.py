@@ -28,6 +28,7 @@ from arena.engine.registry.kinds import (
     TradeExtra,
 )
 from arena.engine.registry.options import Option, OptionKind
+from arena.engine.registry.orders import OrderKind
 
 T = TypeVar("T")
 # An asset's name becomes a key beside these, in offers and in a player's public state.
@@ -55,6 +56,7 @@ class Rules:
         self.actions: dict[str, ActionKind] = {}
         self.switched_off: dict[str, str] = {}  # action to the option that would allow it
         self.untold: set[str] = set()  # actions
+        self.orders: dict[str, OrderKind] = {}
         self.tile_types: dict[str, TileType] = {}
         self.card_effects: dict[str, CardEffect] = {}
         self.roll_rules: list[RollRule] = []
@@ -133,6 +135,10 @@ class Rules:
         """Add actions, or replace those of the same type."""
         for kind in kinds:
             self.actions[kind.type] = kind
+
+    def order(self, kind: OrderKind) -> None:
+        """Add a standing order, which is off until a seat sets it with `set_orders`."""
+        self.orders[kind.name] = kind
 
     def leave_untold(self, *types: str) -> None:
         """Leave actions out of the rules that players are told, as the options rule them out."""

@@ -8,10 +8,10 @@ from arena.engine.advice.choices import options_in_full
 from arena.engine.advice.closed_moves import closed_moves
 from arena.engine.advice.raising import for_debts, for_purchases
 from arena.engine.advice.warnings import warnings
-from arena.engine.base.turns.standing_orders import woken_for
 from arena.engine.model.definition import Json
 from arena.engine.model.messages import told_to_agents
 from arena.engine.model.parties import Player
+from arena.engine.ordered_moves import woken_for
 from arena.engine.table import Table
 from arena.play.presentation.advice import advice_json, closed_json
 
@@ -180,8 +180,7 @@ def seat_state(
     }
     if detail == "full":
         orders = table.secrets.orders.get(seat)
-        names = ("auto_roll", "auto_end_turn", "check_in_every")
-        parts["orders"] = orders and {name: getattr(orders, name) for name in names}
+        parts["orders"] = orders and orders.shown()
         default = referee.default_action(table, player)
         parts["default_action"] = default and {"type": default.type, "payload": default.payload}
         parts["closed_moves"] = playing and closed_json(closed_moves(table, player))

@@ -4,10 +4,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
 
-from arena.engine.base.trades import offers
+from arena.engine.base.trades import instructions, offers
 from arena.engine.base.trades.selling import counterparts, offers_of_cash, sales
 from arena.engine.base.trades.terms import BUNDLE, book_value, deal_of, tied_by_buildings
 from arena.engine.errors import bad_payload, not_allowed
+from arena.engine.ledger.deals import Deal
 from arena.engine.ledger.net_worth import assets_in_play
 from arena.engine.ledger.permissions import acting_for, each_actor
 from arena.engine.model.definition import Json
@@ -15,7 +16,7 @@ from arena.engine.model.messages import refusal
 from arena.engine.model.money import DOLLAR, dollars
 from arena.engine.model.parties import Party, Player
 from arena.engine.model.pending import Bundle, Offer
-from arena.engine.payloads import PARTY, TEXT
+from arena.engine.payloads import MONEY, PARTY, TEXT
 from arena.engine.registry.actions import ActionKind, Effect
 from arena.engine.registry.fields import optional
 from arena.engine.registry.rules import Rules
@@ -33,6 +34,7 @@ def propose_trade(
     into: Party | None = None,
     counters: str = "",
     message: str = "",
+    up_to: int = 0,
     **acting: Party,
 ) -> Effect:
     state = table.state
@@ -40,20 +42,27 @@ def propose_trade(
         raise bad_payload("A trade needs something in give or get: cash, properties, and so on.")
     if message and not table.options["table_talk"]:
         raise not_allowed("Table talk is off in this game.", "Leave message out.")
+    if up_to:
+        instructions.need_ceiling_fits(give, get)
     giver = acting_for(player, *acting.values())
     countered = _addressed_to(table, player, counters) if counters else None
     home = "" if into is None else into.id
     id = f"T{state.serial + 1}"
     offer = Offer(id, player.id, giver.id, to.id, give, get, home, message, state.round)
     offers.need_offer_allowed(table, player, offer.terms() if state.turn.refused else "")
-    deal_of(table, offer)
+    deal = deal_of(table, offer)
 
     def propose() -> None:
         if countered is not None:
             offers.close_offer(table, countered, "countered")
+            instructions.note_declined(table, player, countered)
         offers.count_offer(table, player)
         state.offers.append(offer)
         table.emit("offered", **_event_fields(offer))
+        if countered is not None and instructions.meets_ceiling(table, countered, offer):
+            _trade(table, offer, deal)
+        elif up_to:
+            instructions.set_ceiling(table, offer, up_to)
 
     return propose
 
@@ -78,15 +87,14 @@ def _addressed_to(table: Table, player: Player, id: str) -> Offer:
 
 def _accept_trade(table: Table, player: Player, offer: str) -> Effect:
     found = _addressed_to(table, player, offer)
-    deal = deal_of(table, found)
+    return partial(_trade, table, found, deal_of(table, found))
 
-    def accept() -> None:
-        table.state.offers = [other for other in table.state.offers if other.id != offer]
-        gave, got = dollars(book_value(table, found.give)), dollars(book_value(table, found.get))
-        table.emit("traded", **_event_fields(found), gave_value=gave, got_value=got)
-        deal.carry_out(table)
 
-    return accept
+def _trade(table: Table, offer: Offer, deal: Deal) -> None:
+    table.state.offers = [other for other in table.state.offers if other.id != offer.id]
+    gave, got = dollars(book_value(table, offer.give)), dollars(book_value(table, offer.get))
+    table.emit("traded", **_event_fields(offer), gave_value=gave, got_value=got)
+    deal.carry_out(table)
 
 
 def _decline_trade(table: Table, player: Player, offer: str) -> Effect:
@@ -94,7 +102,12 @@ def _decline_trade(table: Table, player: Player, offer: str) -> Effect:
     if found.by == player.id:
         return lambda: offers.close_offer(table, found, "withdrawn")
     _addressed_to(table, player, offer)
-    return lambda: offers.close_offer(table, found, "declined")
+
+    def decline() -> None:
+        offers.close_offer(table, found, "declined")
+        instructions.note_declined(table, player, found)
+
+    return decline
 
 
 def _open_offers(table: Table, player: Player) -> Iterator[Json]:
@@ -188,9 +201,10 @@ def register(rules: Rules) -> None:
         ),
         ActionKind(
             "propose_trade",
-            'Offer give for get, each like {"cash":100,"properties":["TILE"],'
+            'Offer what you give for what you get, each like {"cash":100,"properties":["TILE"],'
             + assets
-            + '"items":{"jail_card":1}}. counters declines an offer for this one.',
+            + '"items":{"jail_card":1}}. counters: the id of an offer that this replaces. '
+            "up_to (secret): a counter for the same goods asking at most this cash is accepted.",
             propose_trade,
             {
                 "to": PARTY,
@@ -198,6 +212,7 @@ def register(rules: Rules) -> None:
                 "get": BUNDLE,
                 "counters": optional(offers.OFFER),
                 "message": replace(optional(TEXT), only_with="table_talk"),
+                "up_to": optional(MONEY),
             },
             _simple_trades,
             raises_cash=True,
@@ -205,8 +220,10 @@ def register(rules: Rules) -> None:
             raising=sales,
             needs=_need_something_to_offer,
             when="any_time",
+            secret=("up_to",),
         ),
     )
+    rules.order(instructions.DECLINING)
     rules.on("round_ended", offers.expire_old_offers)
     offered = partial(_offered_wording, "offered"), partial(_offered_wording, "will offer")
     rules.event("offered", *offered)

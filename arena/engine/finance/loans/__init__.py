@@ -1,6 +1,6 @@
 """Option `loans`: unsecured term loans for players and corporations alike."""
 
-from arena.engine.finance.loans import actions, advice, interest_and_default
+from arena.engine.finance.loans import actions, advice, auto_credit, interest_and_default
 from arena.engine.finance.loans.book import LoanBook
 from arena.engine.finance.loans.credit_limit import show_credit
 from arena.engine.registry.rules import Rules
@@ -17,6 +17,7 @@ def register(rules: Rules) -> None:
     rules.hook("collateral", "(table, party) -> cents to add to what it may borrow against")
     rules.hook("defaulted", "(table, party): a corporation could not repay a loan")
     rules.unlogged_payments("loan")
+    rules.order(auto_credit.order(on))
     if not on:
         return
     rules.section("loans", LoanBook)

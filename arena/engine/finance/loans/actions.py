@@ -218,7 +218,7 @@ ACTIONS = (
     ),
     ActionKind(
         "set_autopay",
-        "Turn a loan's level payments on or off.",
+        "On: pay a loan in equal instalments. Off: pay it all when due.",
         _set_autopay,
         {"loan": _LOAN, "autopay": FLAG},
         _autopay_changes,

@@ -94,6 +94,12 @@ class LoanBook(Section):
         self.made = public["loans_made"]
 
 
+def cheapest_term(table: Table) -> int:
+    """Return the term with the lowest rate: the longest, if several share it."""
+    rates = table.options["loan_rates"]
+    return min(reversed(TERMS), key=lambda term: rates[str(term)])
+
+
 def loan_book(table: Table) -> LoanBook:
     book = table.state.sections["loans"]
     assert isinstance(book, LoanBook)
