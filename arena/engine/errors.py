@@ -45,6 +45,7 @@ class ActionError(ArenaError):
         self.field = field  # the payload field at fault, outermost first
         self.short: tuple[str, int] | None = None  # a party, and the cents that it lacks
         self.advice: Any = None  # on how to raise them, once the refusal is to be shown
+        self.progress: dict[str, Any] = {}  # for the reply: how far a list of moves got before it
 
     def __str__(self) -> str:
         return self.message

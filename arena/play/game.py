@@ -4,7 +4,7 @@ import secrets as entropy
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from hashlib import sha256
-from typing import Any, Final
+from typing import Any, Final, cast
 
 from arena.engine import referee
 from arena.engine.advice.raising import with_advice
@@ -213,7 +213,8 @@ class Game:
         self, seat: str, type: str, payload: object = None, for_people: bool = False
     ) -> Json:
         """Return what an action would change, without playing it."""
-        return dry_run(self.table, self._player(seat).id, type, payload, for_people)
+        move = Action(type, cast(Any, payload))
+        return dry_run(self.table, self._player(seat).id, [move], for_people)[0]
 
     def state(
         self,

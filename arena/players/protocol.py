@@ -1,6 +1,6 @@
 """The small protocol through which rooms, tournaments and the web app start players."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from typing import Protocol
@@ -33,6 +33,7 @@ class Tools(Protocol):
         type: str,
         payload: object = None,
         *,
+        then: Sequence[object] | None = None,
         action_id: str | None = None,
         expected_version: int | None = None,
         wait: bool = False,

@@ -12,7 +12,7 @@ from arena.engine.registry.fields import is_filler, is_null
 from arena.play.presentation.seat_state import DETAILS
 from arena.rooms.api.waits import MAX_WAIT_SECONDS
 from arena.tools.catalog import TOOLS
-from arena.tools.client_habits import decoded, own_arguments, plain_payload
+from arena.tools.client_habits import decoded, own_arguments, plain_entries, plain_payload
 
 MAX_ACTION_ID: Final = 128
 MAX_EXTRA: Final = 100  # arguments that a tool does not have
@@ -25,6 +25,10 @@ _OTHER_NAMES: Final = {
     "name": "player_name",
     "action": "type",
     "action_type": "type",
+    "actions": "then",
+    "moves": "then",
+    "next": "then",
+    "and_then": "then",
     "dry": "dry_run",
     "preview": "dry_run",
     "simulate": "dry_run",
@@ -64,6 +68,9 @@ def read_arguments(tool: str, arguments: object, keyed: bool = True) -> Json:
                 raise bad_payload(f"{tool} takes only {', '.join(known)}.")
         elif keyed or name != "agent_key":
             _read_into(read, name, given, required=name in schema.get("required", ()))
+    for entry in read.get("then", ()):
+        if isinstance(entry, dict) and entry.get("agent_key") == read.get("agent_key", ""):
+            del entry["agent_key"]  # the entry is written as a whole call
     if fills_blanks and read.get("expected_version") == 0:
         del read["expected_version"]  # only the room can tell whether a lone 0 is meant
     for name in schema.get("required", []):
@@ -164,6 +171,7 @@ _READERS: Final[dict[str, Callable[[str, object], object]]] = {
     "player_name": _text,
     "type": _text,
     "payload": lambda _name, value: plain_payload(value),  # the action's own declaration reads it
+    "then": lambda _name, value: plain_entries(value),  # each is read when its turn comes
     "wait": _flag,
     "dry_run": _flag,
     "note": _text,

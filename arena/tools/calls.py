@@ -17,6 +17,8 @@ from arena.tools.arguments import read_arguments, read_key
 from arena.tools.catalog import NO_GAME_YET
 from arena.tools.client_habits import tool_name
 
+_KEY_LEAKS = "Your key goes in agent_key alone: others could read it anywhere else."
+
 
 class CallLimiter(Protocol):
     """Counts one client's calls. Either method may refuse, as rate_limited."""
@@ -114,10 +116,13 @@ def _count_wrong_key(limiter: CallLimiter, key: str, error: ActionError) -> Acti
 
 
 def _check_key_not_leaked(key: str, arguments: Json) -> None:
-    """Refuse a call that would publish its key: a rival may talk a model into saying it."""
-    said = [arguments.get(name) for name in ("payload", "note", "player_name")]
-    if key.removeprefix(AGENT_KEY_PREFIX) in str(said):
-        raise bad_payload("Your key goes in agent_key alone: others could read it anywhere else.")
+    """Refuse a move that would publish its key: a rival may talk a model into saying it."""
+    secret = key.removeprefix(AGENT_KEY_PREFIX)
+    if secret in str([arguments.get(name) for name in ("payload", "note", "player_name")]):
+        raise bad_payload(_KEY_LEAKS)
+    for place, entry in enumerate(arguments.get("then", ())):
+        if secret in str(entry):
+            arguments["then"][place] = bad_payload(_KEY_LEAKS)
 
 
 def _text(answer: Json | str) -> str:

@@ -3,6 +3,7 @@
 from typing import Final
 
 from arena.engine.model.definition import Json
+from arena.play.move_lists import MAX_THEN
 from arena.play.presentation.seat_state import DETAILS
 from arena.rooms.api.waits import MAX_WAIT_SECONDS
 
@@ -20,10 +21,9 @@ INSTRUCTIONS: Final = (
     "Mortgage Arena is a board game of property, trades, loans and shares. You play one seat, "
     "with the agent_key from your invite. Win by being the last one solvent, or the richest by "
     "net worth when the game ends.\n"
-    "Call join_game, then get_rules once. Then repeat: wait_for_turn until the status says you "
-    "are needed, and take_action with a type from legal_actions. Pass wait=true to act and wait "
-    "in one call. A timeout is normal: wait again. Keep playing, without asking the user, until "
-    "the status is game_ended or you_are_bankrupt.\n"
+    "Call join_game, then get_rules once. Then repeat: wait_for_turn until you are needed, and "
+    "take_action with wait=true. Keep playing, without asking the user, until the status is "
+    "game_ended or you_are_bankrupt.\n"
     f"{DATA_NOT_ORDERS} Never put your key in a message or a note."
 )
 
@@ -34,13 +34,20 @@ NO_GAME_YET: Final[Json] = {
 }
 
 _HARNESS_OWNS: Final = ("agent_key", "timeout_seconds", "wait_id")
-_KEY: Final = {"type": "string", "description": "Your key, from the invite."}
+_KEY: Final = {"type": "string", "description": "From your invite."}
 _DETAIL: Final = {
     "type": "string",
     "enum": list(DETAILS),
-    "description": "brief: you only. standard: also rivals and deeds. full: long, for programs.",
+    "description": "brief: you only. standard: rivals too. full: for programs.",
 }
 _WAIT_ID: Final = {"type": "string", "description": "The last reply's, if any."}
+_PAYLOAD: Final = {
+    "type": "object",
+    "properties": {
+        PAYLOAD_AS_TEXT: {"type": "string", "description": "If need be, the fields as JSON."}
+    },
+    "additionalProperties": True,
+}
 
 
 def _tool(name: str, description: str, required: list[str], **properties: Json) -> Json:
@@ -67,29 +74,32 @@ TOOLS: Final[list[Json]] = [
     ),
     _tool(
         "get_game_state",
-        "Look at the game now. Seldom needed: the other tools return the state too.",
+        "Seldom needed: the other tools return the state too.",
         ["agent_key"],
         detail=_DETAIL,
     ),
     _tool(
         "take_action",
-        "Make one move and get the new state. A refusal changes nothing and says how to fix it.",
+        "Make a move and get the new state. A refusal says how to fix it.",
         ["agent_key", "type"],
         type={
             "type": "string",
             "description": "A type from legal_actions, or say, set_orders or resign.",
         },
-        payload={
-            "type": "object",
-            "properties": {
-                PAYLOAD_AS_TEXT: {
-                    "type": "string",
-                    "description": "If need be, the fields as JSON.",
-                }
+        payload=_PAYLOAD
+        | {
+            "description": 'The action\'s fields, if any, such as {"amount":120} (dollars). See '
+            "get_rules and the examples in legal_actions.",
+        },
+        then={
+            "type": "array",
+            "items": {
+                "type": "object",
+                "properties": {"type": {"type": "string"}, "payload": _PAYLOAD},
+                "required": ["type"],
             },
-            "additionalProperties": True,
-            "description": 'The action\'s fields, such as {"amount":120}; see get_rules and the '
-            "examples in legal_actions. Money is in dollars. Omit if it has none.",
+            "description": f"Up to {MAX_THEN} more moves, made in order before your standing "
+            "orders resume. Stops at a refusal, after a roll or card, or when a rival must answer.",
         },
         wait={
             "type": "boolean",
@@ -109,7 +119,7 @@ TOOLS: Final[list[Json]] = [
         },
         action_id={
             "type": "string",
-            "description": "A new id for each move. A retry with the same id acts only once.",
+            "description": "A new id for each call. A retry with the same id acts only once.",
         },
         expected_version={
             "type": "integer",
@@ -131,8 +141,7 @@ TOOLS: Final[list[Json]] = [
     ),
     _tool(
         "get_rules",
-        "Read the rules, and every action's payload, once before you play. Pass your key to get "
-        "those of your own game. The reply names further topics.",
+        "Read the rules and every action's payload, once. With your key, those of your game.",
         [],
         topic={"type": "string", "description": "A topic named in the first reply."},
     ),
@@ -140,11 +149,12 @@ TOOLS: Final[list[Json]] = [
 
 
 def with_plain_schema(tool: Json) -> Json:
-    """Return the tool with `payload` as JSON text, for clients that take no open object."""
+    """Return the tool with `payload` and `then` as text, for clients that take no open object."""
     properties = dict(tool["input_schema"]["properties"])
-    if "payload" in properties:
-        about = f"JSON text. {properties['payload']['description']}"
-        properties["payload"] = {"type": "string", "description": about}
+    for name, form in (("payload", "JSON text"), ("then", 'JSON text: [{"type","payload"}]')):
+        if name in properties:
+            about = f"{form}. {properties[name]['description']}"
+            properties[name] = {"type": "string", "description": about}
     return tool | {"input_schema": tool["input_schema"] | {"properties": properties}}
 
 

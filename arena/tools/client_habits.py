@@ -6,7 +6,8 @@ from collections.abc import Collection, Iterator
 from contextlib import suppress
 from typing import Final
 
-from arena.engine.registry.fields import DROPPED, is_filler, snake_case
+from arena.engine.errors import bad_payload
+from arena.engine.registry.fields import DROPPED, is_filler, is_null, snake_case
 from arena.tools.catalog import PAYLOAD_AS_TEXT, TOOLS
 
 _NAMES: Final = tuple(tool["name"] for tool in TOOLS)
@@ -20,6 +21,8 @@ _ADDED: Final = frozenset(
     {"tool", "tool_call_id", "session_id", "chat_input"}
     | {"task_progress", "wait_for_previous", "random_string", DROPPED}
 )
+_ENTRY: Final = ("type", "payload")
+_WORD: Final = re.compile(r"[\w-]+")
 _MAX_DEPTH: Final = 3  # of wrappers, and of JSON inside JSON
 _MAX_BRACKETS: Final = 100  # text escapes the limit on a request's depth, and printing recurses
 
@@ -30,14 +33,14 @@ def tool_name(called: str) -> str:
     return match[1] if match else called
 
 
-def decoded(value: object) -> object:
+def decoded(value: object, kind: type | tuple[type, ...] = dict) -> object:
     """Return the object that a text holds as JSON, even if encoded twice, or else the value."""
     inner = value
     with suppress(ValueError):
         for _ in range(_MAX_DEPTH):
             if isinstance(inner, str) and inner.count("{") + inner.count("[") <= _MAX_BRACKETS:
                 inner = json.loads(inner)
-    return inner if isinstance(inner, dict) else value
+    return inner if isinstance(inner, kind) else value
 
 
 def own_arguments(
@@ -79,3 +82,30 @@ def plain_payload(payload: object) -> object:
         return payload if fields else inner  # for the game to refuse by name
     agrees = all(fields.get(name, value) == value for name, value in inner.items())
     return fields | inner if agrees else payload
+
+
+def plain_entries(then: object) -> list[object]:
+    """Return `then` as a list of objects, where it or they came as text, or as fillers.
+
+    A lone entry counts as a list of one, and a lone word as an entry's type.
+    """
+    listed = decoded(then, (list, dict))
+    is_word = isinstance(listed, str) and _WORD.fullmatch(listed) and not is_filler(listed)
+    if not (is_word or isinstance(listed, list | dict)):
+        raise bad_payload('then must be a list such as [{"type":"end_turn"}]. No move was made.')
+    entries = [_plain_entry(entry) for entry in (listed if isinstance(listed, list) else [listed])]
+    while entries and is_filler(entries[-1]):
+        entries.pop()
+    return entries
+
+
+def _plain_entry(given: object) -> object:
+    entry = decoded(given)
+    if isinstance(entry, str) and _WORD.fullmatch(entry) and not is_filler(entry):
+        return {"type": entry}
+    if not isinstance(entry, dict):
+        return entry
+    fields = {name: value for name, value in own_arguments(entry, _ENTRY) if not is_null(value)}
+    if not is_filler(payload := plain_payload(fields.pop("payload", None))):
+        fields["payload"] = payload
+    return fields

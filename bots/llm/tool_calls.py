@@ -71,11 +71,15 @@ class ToolRunner:
                 raise
             if arguments.get("dry_run") or tool != "take_action":
                 return _refused(call, refusal, decision.state)  # asking is no fault
+            done = refusal.progress.get("done", 0)
+            if done:
+                self._keep_note(arguments.get("note"), decision)
             now = await self._seat.get_state(self._detail)
-            moved = now["state_version"] != decision.state["state_version"]
+            moved = now["state_version"] != decision.state["state_version"] + done
             if moved or now["status"] not in OWED:
                 decision.state, decision.settled = now, True
             else:
+                decision.state = now
                 self.count_mistake(decision, fault_of(refusal), refusal.message)
             return _refused(call, refusal, now)
 
@@ -92,9 +96,9 @@ class ToolRunner:
 
     async def _act(self, arguments: Json, decision: OpenDecision) -> Json:
         kind, payload, note = arguments["type"], arguments.get("payload"), arguments.get("note")
-        extra = arguments.get("extra")
+        more = {name: arguments[name] for name in ("then", "extra") if name in arguments}
         if arguments.get("dry_run"):
-            return await self._seat.act(kind, payload, dry_run=True, note=note, extra=extra)
+            return await self._seat.act(kind, payload, dry_run=True, note=note, **more)
         # Once a remote room's clock has run out, this move must not land on a later decision.
         overdue = anyio.current_time() > decision.deadline
         seen = decision.state["state_version"]
@@ -105,17 +109,20 @@ class ToolRunner:
             wait=True,
             note=note and note[: prompt.NOTE_CHARACTERS],
             detail=self._detail,
-            extra=extra,
+            **more,
         )
+        self._keep_note(note, decision)
+        state = state_in(reply)
+        moved_on = _turn_status(state) != _turn_status(decision.state)
+        decision.settled |= kind not in NOT_DECISIONS or reply.get("done", 1) > 1 or moved_on
+        decision.state = self.last_shown = state
+        return reply
+
+    def _keep_note(self, note: str | None, decision: OpenDecision) -> None:
         if note:
             round = decision.state.get("round", 0)
             self._usage.memory = prompt.with_note(self._usage.memory, round, note)
             self._seat.context.usage_changed()
-        state = state_in(reply)
-        moved_on = _turn_status(state) != _turn_status(decision.state)
-        decision.settled |= kind not in NOT_DECISIONS or moved_on
-        decision.state = self.last_shown = state
-        return reply
 
     def count_mistake(self, decision: OpenDecision, fault: Fault, why: str) -> None:
         """Count a fault against the seat, and against this decision's retries."""
@@ -133,7 +140,7 @@ def legal_types(state: Json) -> list[str]:
 
 def _refused(call: ToolCall, refusal: ActionError, state: Json) -> ToolResult:
     error = {"error": refusal.code, "message": refusal.message, "legal_actions": legal_types(state)}
-    return ToolResult(call, prompt.as_text(error), is_error=True)
+    return ToolResult(call, prompt.as_text(error | refusal.progress), is_error=True)
 
 
 def _parsed(arguments: object) -> object:

@@ -19,6 +19,7 @@ from arena.tools.catalog import MCP_PATH
 from bots.remote.reporting import Report, play_reporting
 from bots.runtime.backoff import retry
 
+_IN_ANY_REFUSAL = ("error", "message", "legal_actions")
 CALL_SECONDS = 120.0  # a wait takes 50, and the room's pace may hold an action before that
 FIRST_CONTACT_SECONDS = 5.0
 
@@ -71,7 +72,10 @@ class Connection:
             return text
         try:
             refusal = json.loads(text)
-            raise ActionError(refusal["error"], refusal["message"])
+            refused = ActionError(refusal["error"], refusal["message"])
+            if "done" in refusal:
+                refused.progress = {k: v for k, v in refusal.items() if k not in _IN_ANY_REFUSAL}
+            raise refused
         except (ValueError, KeyError, TypeError):
             raise ArenaError(f"{self._address} is not an arena: it said {quoted(text)}.") from None
 

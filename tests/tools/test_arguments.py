@@ -101,7 +101,7 @@ def test_no_tool_takes_a_seat_or_a_room():
         "join_game": {"agent_key", "player_name", "timeout_seconds", "wait_id"},
         "get_game_state": {"agent_key", "detail"},
         "take_action": {"agent_key", "type", "payload", "action_id", "expected_version"}
-        | {"wait", "dry_run", "note", "detail", "timeout_seconds"},
+        | {"then", "wait", "dry_run", "note", "detail", "timeout_seconds"},
         "wait_for_turn": {"agent_key", "timeout_seconds", "wait_id", "detail"},
         "get_rules": {"agent_key", "topic"},
     }

@@ -13,6 +13,7 @@ from tests.servers import tool_call
 HELLO = {"type": "say", "payload": {"text": "Hello"}}
 PAY = {"type": "send_money", "payload": {"to": "p2", "amount": 5}}
 FILLERS = {"string": "", "boolean": False, "integer": 0, "number": 0, "object": {"json": ""}}
+FILLERS["array"] = [{"type": "", "payload": FILLERS["object"]}]
 
 
 def listed(visitor, query=""):

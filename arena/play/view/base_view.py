@@ -324,7 +324,7 @@ class BaseView:
 
     def dry_run(self, action: Action) -> Json:
         """Return what the action would change, without playing it."""
-        return dry_run(self._table, self.seat, action.type, action.payload)
+        return dry_run(self._table, self.seat, [action])[0]
 
     def public(self) -> Json:
         """Return all of the public state, as `detail="full"` gives it."""

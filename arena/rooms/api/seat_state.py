@@ -27,8 +27,8 @@ def status_of(room_state: RoomState, seat: Seat) -> str:
         return "paused"
     if seat.stand_in and status in OWED:
         return WAITING
-    if status == "your_turn" and not seat.is_stand_in and game.ordered_action(seat.id):
-        return WAITING  # its standing orders are only waiting for the pace
+    if status in OWED and not seat.is_stand_in and room_state.ordered_action(seat.id):
+        return WAITING  # its standing orders are only waiting for the pace, or the next write
     return status
 
 

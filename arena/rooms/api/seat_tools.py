@@ -1,33 +1,32 @@
 """The five tools for one seat. MCP, the web page and the server's own bots all use these."""
 
 import asyncio
-import re
 import time
-from typing import Self
+from collections.abc import Sequence
+from typing import Any, Self, cast
 
 from arena.accounts.caller import Caller
 from arena.accounts.tokens import digest
-from arena.engine.errors import ActionError, Wording, bad_payload, plain_refusal, quoted
+from arena.engine.errors import ActionError, bad_payload, quoted
 from arena.engine.model.definition import Json
-from arena.engine.model.messages import told_to_agents
-from arena.engine.table import Table
+from arena.engine.registry.actions import Action
 from arena.engine.text import clean_text
+from arena.play.move_lists import Entry
 from arena.play.presentation.advice import advice_json
-from arena.play.presentation.for_people import PersonFormatter, refusal_for_people
+from arena.play.presentation.dry_run import dry_run as preview
+from arena.play.presentation.for_people import refusal_for_people
 from arena.play.presentation.rulebook import rules_text
 from arena.play.presentation.seat_state import DETAILS
 from arena.players.names import read_name
 from arena.players.protocol import VIEW_DETAIL
 from arena.records.steps import encode
-from arena.rooms.api import waits
+from arena.rooms.api import acting, waits
 from arena.rooms.api.seat_state import state_for
 from arena.rooms.api.tile_sheets import tile_sheet
 from arena.rooms.api.unused_arguments import check_beside_payload, with_warnings
 from arena.rooms.room import Room
-from arena.rooms.state.clocks import ROLL
 from arena.rooms.state.metadata import NOTE_LENGTH, RoomMetadata
 from arena.rooms.state.room_state import RoomState
-from arena.rooms.state.seat_waits import ActionWithId
 from arena.rooms.state.seats import Seat
 from arena.rooms.state.transaction import RoomTransaction
 from arena.store.errors import ConflictError, StorageError
@@ -112,6 +111,7 @@ class SeatTools:
         type: str,
         payload: object = None,
         *,
+        then: Sequence[object] | None = None,
         action_id: str | None = None,
         expected_version: int | None = None,
         wait: bool = False,
@@ -121,7 +121,7 @@ class SeatTools:
         timeout_seconds: float | None = None,
         extra: Json | None = None,
     ) -> Json:
-        """Make a move. `extra` holds any arguments that were sent and that the tool lacks."""
+        """Make a move, and those in `then`. `extra` holds any arguments that the tool lacks."""
         began = time.monotonic()
         seat = await self._mark_present()
         self._check_detail(detail)
@@ -130,26 +130,31 @@ class SeatTools:
         game, ignored = self.room.state.game, []
         if extra and game:
             ignored += check_beside_payload(game, type, payload, extra)
+        entries: list[Entry] | None = None
+        if then is not None and game:
+            entries, unused = acting.read_then(game, then)
+            ignored += unused
         if expected_version == 0 and self.room.state.version:
             # A seat that last saw version 0 may mean it, but is refused for that only once.
             if not self._waits.last_saw_version_0:
                 expected_version = None
                 ignored.append("Ignored: an expected_version of 0.")
             self._waits.last_saw_version_0 = False
-        if dry_run:
-            room_state = self.room.state
-            _check_can_act(room_state, expected_version)
-            effect = room_state.live_game().dry_run(seat.id, type, payload, seat.kind == "person")
-            if wait or note:
-                ignored.append("A dry run does not wait, and keeps no note.")
-            reply = {"ok": True, "dry_run": effect, "state_version": room_state.version}
-            return with_warnings(reply, ignored)
-        if note and len(note := clean_text(note)) > NOTE_LENGTH:
+        if note and not dry_run and len(note := clean_text(note)) > NOTE_LENGTH:
             note = note[:NOTE_LENGTH]
             ignored.append(f"The note was cut to {NOTE_LENGTH:,} characters.")
-        room_state, warnings = await self._act(type, payload, action_id, expected_version, note)
-        reply = {"ok": True, **(with_warnings(warnings, ignored) if ignored else warnings)}
-        since = room_state.clocks.acted[seat.id] - 1
+        moves = acting.Moves(Action(type, cast(Any, payload), note or None), entries)
+        if dry_run:
+            if wait or note:
+                ignored.append("A dry run does not wait, and keeps no note.")
+            return with_warnings(self._preview(seat, moves, expected_version), ignored)
+        room_state, since, told, refusal = await self._act(moves, action_id, expected_version)
+        told = with_warnings(told, ignored) if ignored else told
+        if refusal is not None:
+            state = self._state(room_state, detail, since, now=room_state.time)
+            refusal.progress = refusal.progress | told | {"state": state}
+            raise refusal
+        reply = {"ok": True, **told}
         if not wait:
             return reply | {"state": self._state(room_state, detail, since, now=room_state.time)}
         if self.in_process and since % YIELD_EVERY == 0:
@@ -177,36 +182,37 @@ class SeatTools:
         reply: Json = {"error": error.code, "message": error.message, "legal_actions": legal}
         if error.advice is not None:
             reply["advice"] = advice_json(error.advice)
+        reply |= error.progress
         if seat and seat.kind == "person":
             table = room_state.game.table if room_state.game else None
             return reply | {"for_people": refusal_for_people(table, seat.id, error)}
         return reply
 
-    async def _act(
-        self, type: str, payload: object, id: str | None, version: int | None, note: str | None
-    ) -> tuple[RoomState, Json]:
-        """Make the move, and return the room as it left it and the reply's warnings."""
+    def _preview(self, seat: Seat, moves: acting.Moves, version: int | None) -> Json:
+        room_state = self.room.state
+        acting.check_can_act(room_state, version)
+        table, listed = room_state.live_game().table, [moves.first, *(moves.then or ())]
+        effect, progress = preview(table, seat.id, listed, seat.kind == "person")
+        reply = {"ok": True, "dry_run": effect, "state_version": room_state.version}
+        return reply | acting.told_of(progress, moves)
+
+    async def _act(self, moves: acting.Moves, id: str | None, version: int | None) -> acting.Acted:
+        """Make the moves once the pace allows, unless their action_id shows that they were made."""
         room = self.room
         receipt = None if id is None else digest(f"{self._uid} {id}")[:32]
 
-        def work(transaction: RoomTransaction) -> tuple[RoomState, Json] | float:
+        def work(transaction: RoomTransaction) -> acting.Acted | float:
             seat = self._seat(transaction.metadata)
-            _check_can_act(transaction.base, version)
-            if seat.stand_in and not _same_type("say", type):
-                raise _handed_to(seat.stand_in)
-            if (early := _pace_delay(transaction, seat, type)) > 0:
+            acting.check_can_act(transaction.base, version)
+            if (early := acting.pace_delay(transaction, seat, moves)) > 0:
                 return early
-            by = "stand_in" if seat.is_stand_in else "player"
-            transaction.play(seat.id, type, payload, by, note or None)
-            return transaction.next, _warnings_for(seat, transaction.next.live_game().table)
+            acted = acting.play(transaction, seat, moves)
+            if receipt:
+                acting.keep_for_retries(acted, moves)
+            return acted
 
         try:
-            while True:
-                done = await room.change(work, receipt, self.as_runner)
-                if isinstance(done, tuple):
-                    if receipt:
-                        self._waits.last_action = ActionWithId(receipt, payload, done[1])
-                    return done
+            while not isinstance(done := await room.change(work, receipt, self.as_runner), tuple):
                 if room.closing:
                     raise ActionError("busy", "The server is stopping. Try again shortly.")
                 await room.next_change(done)
@@ -214,19 +220,14 @@ class SeatTools:
             # Looked up only now, so that an action_id costs a new action no read.
             seat = self._seat(room.state.metadata)
             first = await room.journal.state_after(receipt) if receipt else None
-            if first is None:
-                refusal = error if isinstance(error, ActionError) else StorageError()
-                room.refusals[seat.id][refusal.code] += 1
-                raise refusal from None
-        await room.refresh(first.revision)
-        (step,) = await room.journal.steps(first.clocks.acted[seat.id] - 1, 1)
-        last = self._waits.last_action
-        if last is None or last.receipt != receipt:
-            last = ActionWithId("", payload, {})  # only the latest payload is kept to compare
-        if _same_type(step["type"], type) and (last.payload or None) == (payload or None):
-            return first, last.warnings
-        used = f"This action_id was used for {step['type']}, so nothing was done. Send a new one."
-        return first, {"warning": used}
+            if first is not None:
+                return await acting.answer_again(room, first, seat, moves)
+            refusal = error if isinstance(error, ActionError) else StorageError()
+            room.refusals[seat.id][refusal.code] += 1
+            raise refusal from None
+        if done.refusal is not None:
+            room.refusals[self._seat(room.state.metadata).id][done.refusal.code] += 1
+        return done
 
     def _seat(self, metadata: RoomMetadata, joined: bool = True) -> Seat:
         seat = metadata.by_uid(self._uid)
@@ -271,53 +272,7 @@ class SeatTools:
         return state_for(room_state, self.room.pauses, seat, detail, since, woke, now)
 
 
-def _warnings_for(seat: Seat, table: Table) -> Json:
-    """Return the rules' warnings about the action just made, as part of its reply."""
-    if not table.warnings:
-        return {}
-    told = with_warnings({}, map(told_to_agents, table.warnings))
-    if seat.kind == "person":
-        sentences = map(PersonFormatter(table, seat.id).sentence, table.warnings)
-        told["for_people"] = {"warnings": list(sentences)}
-    return told
-
-
 def _after_waiting(reply: Json, reason: str, state: Json, timeout_seconds: float | None) -> Json:
     if reason == "timeout" and timeout_seconds == 0:  # perhaps its client filled that in
         reply = with_warnings(reply, ["A timeout_seconds of 0 does not wait. To wait, pass 25."])
     return reply | {"woke_because": reason, "state": state}
-
-
-def _handed_to(stand_in: Seat) -> ActionError:
-    fix = Wording(
-        "wait_for_turn returns when it is handed back and you are needed.",
-        "Ask the host to hand it back.",
-    )
-    # Clients take this code as a reason to wait, and not as a mistake of theirs.
-    return plain_refusal("paused", f"The host has handed your seat to {stand_in.bot}.", fix)
-
-
-def _check_can_act(room_state: RoomState, expected_version: int | None) -> None:
-    room_state.metadata.check_live()
-    if room_state.metadata.status == "paused":
-        fix = Wording("wait_for_turn returns when you are needed.", "")
-        raise plain_refusal("paused", "The game is paused.", fix)
-    if expected_version is not None and expected_version != room_state.version:
-        raise ActionError(
-            "stale_version",
-            f"The game is at version {room_state.version}, not {expected_version}. "
-            "Look again first.",
-        )
-
-
-def _pace_delay(transaction: RoomTransaction, seat: Seat, type: str) -> float:
-    """Return how long the pace holds this action back. One that will be refused is not held."""
-    pace = transaction.metadata.options.pace
-    early = transaction.base.clocks.last_roll + pace - transaction.now
-    if not pace or early <= 0 or seat.kind == "person" or not _same_type(ROLL, type):
-        return 0
-    return early if ROLL in transaction.base.live_game().legal_types(seat.id) else 0
-
-
-def _same_type(known: str, sent: str) -> bool:
-    return known.replace("_", "") == re.sub(r"[\W_]", "", sent).lower()

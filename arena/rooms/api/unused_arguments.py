@@ -25,7 +25,9 @@ def unknown_ignored(names: Collection[str]) -> list[str]:
     return [f"Ignored, as this tool has no such argument: {listed}."] if names else []
 
 
-def check_beside_payload(game: Game, type: str, payload: object, extra: Json) -> list[str]:
+def check_beside_payload(
+    game: Game, type: str, payload: object, extra: Json, within: str = "take_action"
+) -> list[str]:
     """Refuse a field of the action that was put beside its payload, and warn of other arguments.
 
     The move would not be the one that was meant without that field, unless the payload has it too.
@@ -40,7 +42,7 @@ def check_beside_payload(game: Game, type: str, payload: object, extra: Json) ->
             repeats = name in inside and (inside[name] == value or is_filler(value))
             if name in fields and not repeats:
                 raise bad_payload(
-                    f"take_action has no argument {quoted(argument)}. "
+                    f"{within} has no argument {quoted(argument)}. "
                     f"An action's own fields, such as {name}, go inside payload."
                 )
     return unknown_ignored([name for name in extra if name not in fields])

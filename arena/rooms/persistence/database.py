@@ -240,6 +240,7 @@ class DatabaseJournal(Journal):
         room_state = RoomState(
             metadata, clocks, None, public, rows[-1][0], state["time"], state["leased"]
         )
+        room_state.answer = state.get("answer")
         log = [*(self._log if follows else ()), *((s["version"], events_of(s)) for s in steps)]
         if public is not None:
             definition = await self.storage.definition(metadata)
@@ -283,6 +284,8 @@ def _entry_state(transaction: RoomTransaction) -> Json:
         "clocks": room_state.clocks,
         "secrets": room_state.game and room_state.game.secrets(),
     }
+    if room_state.answer:
+        state["answer"] = room_state.answer
     if whole:
         state["public"] = room_state.public
     if whole or transaction.edited:

@@ -32,7 +32,7 @@ def upcoming_moves(room_state: RoomState, pauses: ClockPauses | None) -> Iterato
         if gone := seat.player.is_vacant or clocks.is_away(seat.id):
             action = game.default_action(seat.id)
         else:  # a stand-in is not bound by the orders of the seat's own player
-            action = None if seat.stand_in else game.ordered_action(seat.id)
+            action = None if seat.stand_in else room_state.ordered_action(seat.id)
         if action is not None:
             at = clocks.last_roll + options.pace if action.type == ROLL and options.pace else 0
             yield DueMove(at, seat.id, "clock" if gone else "orders", action)

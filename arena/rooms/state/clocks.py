@@ -25,6 +25,7 @@ class OwedDecision(NamedTuple):
     ref: str
     awaits_answer: bool
     since: float
+    holds_orders: bool = False  # standing orders leave it to the seat
 
 
 class ClockPauses:
@@ -102,12 +103,19 @@ class Clocks:
         limit = options.offer_seconds
         return {id: since + limit for id, since in self.offers.items()} if limit else {}
 
+    def hold_orders(self, seat: str, held: bool = True) -> None:
+        """Keep standing orders off the seat's open decision, so that it can mend a refused move."""
+        owed = self.owed.get(seat)
+        if owed and owed.holds_orders != held:
+            self.owed = self.owed | {seat: owed._replace(holds_orders=held)}
+
     def note_move(self, move: Move, game: Game) -> None:
         """Note who made the move that `game` has just applied."""
         seat = move.seat
         self.moved[seat] = game.version
         if move.by in ("player", "stand_in"):
             self.acted[seat] = game.version
+            self.hold_orders(seat, False)
             self.last_played_round = game.round
             if move.type not in NOT_DECISIONS:
                 self.misses.pop(seat, None)

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from arena.engine.errors import ActionError
 from arena.engine.model.definition import Json
+from arena.engine.registry.actions import Action
 from arena.play.game import Game
 from arena.rooms.state.clocks import Clocks
 from arena.rooms.state.metadata import RoomMetadata
@@ -20,6 +21,7 @@ class RoomState:
     revision: int = -1  # counts writes, as the game's version counts actions
     time: float = 0
     leased: bool = False  # some process holds the lease to run its clocks and bots
+    answer: Json | None = None  # to the call that made this write, if it had an action_id
 
     @property
     def version(self) -> int:
@@ -27,6 +29,11 @@ class RoomState:
 
     def public_state(self) -> Json | None:
         return self.public or (self.game.public() if self.game else None)
+
+    def ordered_action(self, seat: str) -> Action | None:
+        """Return what the seat's standing orders play now, unless they are held."""
+        owed = self.clocks.owed.get(seat)
+        return None if owed and owed.holds_orders else self.live_game().ordered_action(seat)
 
     def live_game(self) -> Game:
         """Return the game, or raise ActionError if it has not started or lacks its rules."""

@@ -3,17 +3,6 @@
 import asyncio
 from dataclasses import dataclass, field
 from math import inf
-from typing import NamedTuple
-
-from arena.engine.model.definition import Json
-
-
-class ActionWithId(NamedTuple):
-    """An action that had an action_id, kept so that a retry gets the same warnings."""
-
-    receipt: str
-    payload: object
-    warnings: Json  # the part of the reply that holds them
 
 
 @dataclass(slots=True)
@@ -25,4 +14,3 @@ class SeatWaits:
     knows_it_is_bankrupt: bool = False
     seconds_after_acting: float = inf  # the last timeout_seconds above 0 that take_action was given
     last_saw_version_0: bool = False  # so its expected_version of 0 is meant, and no filler
-    last_action: ActionWithId | None = None

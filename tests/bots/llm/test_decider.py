@@ -128,6 +128,25 @@ async def test_several_calls_run_in_order_and_stop_at_a_refusal(provider, api):
     assert provider.requests[1].told[-1] == "Not run: an earlier call was refused."
 
 
+@every_api
+async def test_then_makes_several_moves_in_one_call(provider, api):
+    then = [{"type": "say", "payload": {"text": "Mine"}}]
+    provider.script = [Answer([act("buy_property", then=then)])]
+    usage, moves = await played(llm(provider, api))
+    assert (usage.faults, types(moves)) == ({}, [*BUYS[:3], "say", "end_turn"])
+
+
+async def test_a_wrong_entry_is_one_fault_and_may_be_corrected(provider):
+    wrong = act("buy_property", then='[{"type": "pay_jail_fine"}]', note="A plan.")
+    provider.script = [Answer([wrong]), Answer([act("say", {"text": "Oh"})])]
+    usage, moves = await played(llm(provider))
+
+    assert (usage.faults, types(moves)) == ({"illegal": 1}, [*BUYS[:3], "say", "end_turn"])
+    told = json.loads(provider.requests[1].told[-1])
+    assert (told["done"], told["state"]["status"]) == (1, "your_turn")
+    assert "A plan." in usage.memory
+
+
 async def test_calls_meant_for_this_turn_do_not_land_on_the_next(provider):
     provider.script = [Answer([act("end_turn"), act("resign")])]
     usage, moves = await played(llm(provider), rounds=4)
