@@ -41,7 +41,7 @@ def play_in_order(
     """
     for done, move in enumerate(moves):
         more = done + 1 < len(moves)
-        before = (table.chance.to_json(), _owed_by_others(table, seat)) if more else None
+        before = (_chance_used(table), _owed_by_others(table, seat)) if more else None
         try:
             if isinstance(move, ActionError):
                 raise move
@@ -57,16 +57,21 @@ def play_in_order(
     return Progress(len(moves), END_OF_LIST)
 
 
+def _chance_used(table: Table) -> object:
+    """Return a value that changes with each roll and card."""
+    return dict(table.chance.counts), [len(results) for results in table.chance.script.values()]
+
+
 def _owed_by_others(table: Table, seat: str) -> set[Decision]:
     return {decision for decision in referee.open_decisions(table) if decision.seat != seat}
 
 
-def _reason_to_stop(table: Table, seat: str, chance: Json, owed: set[Decision]) -> str:
+def _reason_to_stop(table: Table, seat: str, chance: object, owed: set[Decision]) -> str:
     if table.state.ending is not None:
         return "game_ended"
     if table.state.seats[seat].out or seat in table.state.resigning:
         return "you_are_bankrupt"
-    if table.chance.to_json() != chance:
+    if _chance_used(table) != chance:
         return CHANCE
     return "" if _owed_by_others(table, seat) <= owed else ANOTHER_SEAT
 

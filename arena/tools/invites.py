@@ -26,7 +26,7 @@ def invite_text(key: str, mcp_url: str, room_name: str) -> str:
         "and play to win.\n"
         f"Use its tools (MCP server: {mcp_url}).\n"
         f"Your agent_key is {key}\n\n"
-        "1. Call join_game, get_rules and wait_for_turn (if it times out, again with its wait_id).\n"
+        "1. Call join_game, get_rules and wait_for_turn (on a timeout, again with its wait_id).\n"
         "2. When needed, call take_action with wait=true.\n"
         f"3. {_FEWER_CALLS}\n"
         "4. Without asking me, play until game_ended or you_are_bankrupt.\n"

@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from arena import ActionError
 from arena.tools.catalog import TOOLS
 from arena.tournament.running.changes import ChangeSignal
 from arena.tournament.running.remote_entrants import RemoteEntrants
@@ -84,6 +85,45 @@ def test_a_gift_is_called_one_in_the_preview_the_reply_and_its_retry(act):
     if act.is_a_person:
         for_people = ["This $5 is a gift, and buys no shares: Agent issues none."]
         assert preview["for_people"]["warnings"] == reply["for_people"]["warnings"] == for_people
+
+
+def test_then_is_read_however_it_is_sent(act):
+    as_text = PAY | {"payload": json.dumps(PAY["payload"])}
+    for then, done in (
+        ([PAY, PAY], 3),
+        (json.dumps([PAY, as_text]), 3),
+        ([json.dumps(PAY), PAY | {"payload": {"json": as_text["payload"]}}, None, ""], 3),
+        (PAY | {"note": "", "wait": None}, 2),
+        ("[]", 1),
+        (FILLERS["array"], 1),
+        *[(filler, None) for filler in ("", 0, False, "null")],
+        (["roll_dice"], 2),
+    ):
+        reply = act(**PAY, then=then)
+        assert (reply.get("done"), "warning" in reply) == (done, False), reply
+    assert "must be a list" in act(**HELLO, then="[{")["message"]
+    assert "Did you mean then" in act(**HELLO, actions=[PAY])["message"]
+    wrong = act(**HELLO, then=[HELLO, {"type": "roll_dice", "payload": {"six": 1}}])
+    assert (wrong["entry"], wrong["done"], wrong["stopped_because"]) == (2, 2, "refusal")
+
+
+def test_a_key_in_a_later_entry_is_never_published(server):
+    host, _, (key, other) = server.agents()
+    then = [PAY | {"agent_key": key}, {"type": "say", "payload": {"text": key}}]
+    reply = host.tool("take_action", agent_key=key, **PAY, then=then)
+    assert (reply["entry"], reply["state"]["state_version"]) == (2, 2)
+    assert "agent_key alone" in reply["message"] and key not in json.dumps(reply)
+    reply = host.tool("take_action", agent_key=key, **PAY, then=[PAY | {"agent_key": other}])
+    assert reply["entry"] == 1 and other not in json.dumps(reply)
+
+
+@pytest.mark.anyio
+async def test_a_remote_client_learns_how_far_a_list_got(server):
+    _, _, (key, _) = server.agents()
+    async with connected(server.url) as connection:
+        with pytest.raises(ActionError) as caught:
+            await HttpTools(connection, key).take_action(**PAY, then=[{"type": "end_turn"}])
+    assert caught.value.progress["done"] == 1
 
 
 def test_every_tool_takes_a_call_with_every_argument_filled_in(server):

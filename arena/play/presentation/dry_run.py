@@ -46,7 +46,7 @@ def dry_run(
     With `for_people`, those are also given in a person's words, under that key. The second result
     is how far the moves would get.
     """
-    trials, may_meet_ceilings = [table], False
+    trials, may_meet_ceilings = [table.public_copy()], False
 
     def try_next(move: Action) -> Table:
         nonlocal may_meet_ceilings
@@ -56,7 +56,7 @@ def dry_run(
         except ActionError as error:
             raise with_advice(before, seat, move.type, error) from None
         may_meet_ceilings |= before.state.auction is not None and move.type != "pass_auction"
-        if before is not table:
+        if trials[1:]:
             trial.events = before.events + trial.events
             trial.warnings = before.warnings + trial.warnings
         trials.append(trial)

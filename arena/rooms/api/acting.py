@@ -14,6 +14,7 @@ from arena.engine.registry.fields import is_filler
 from arena.engine.table import Table
 from arena.play.game import Game
 from arena.play.move_lists import MAX_THEN, Entry, Progress, play_in_order
+from arena.play.presentation.advice import advice_json
 from arena.play.presentation.for_people import PersonFormatter
 from arena.rooms.api.unused_arguments import check_beside_payload, with_warnings
 from arena.rooms.room import Room
@@ -144,7 +145,8 @@ def keep_for_retries(acted: Acted, moves: Moves) -> None:
     """Have the write store what a retry must be answered."""
     kept: Json = {"since": acted.since, "moves": moves.fingerprint(), "reply": acted.reply}
     if error := acted.refusal:
-        kept["refusal"] = {"code": error.code, "message": error.message, "progress": error.progress}
+        progress = error.progress | ({"advice": advice_json(error.advice)} if error.advice else {})
+        kept["refusal"] = {"code": error.code, "message": error.message, "progress": progress}
     acted.room_state.answer = kept
 
 
