@@ -57,16 +57,16 @@ def play_in_order(
     return Progress(len(moves), END_OF_LIST)
 
 
-def _chance_used(table: Table) -> object:
-    """Return a value that changes with each roll and card."""
-    return dict(table.chance.counts), [len(results) for results in table.chance.script.values()]
+def _chance_used(table: Table) -> int:
+    """Return a count that goes up with each roll and card, scripted ones included."""
+    return sum(table.chance.counts.values()) - sum(map(len, table.chance.script.values()))
 
 
 def _owed_by_others(table: Table, seat: str) -> set[Decision]:
     return {decision for decision in referee.open_decisions(table) if decision.seat != seat}
 
 
-def _reason_to_stop(table: Table, seat: str, chance: object, owed: set[Decision]) -> str:
+def _reason_to_stop(table: Table, seat: str, chance: int, owed: set[Decision]) -> str:
     if table.state.ending is not None:
         return "game_ended"
     if table.state.seats[seat].out or seat in table.state.resigning:
