@@ -132,12 +132,16 @@ const propose_trade = {
         sideFields(form, "get", "You get", to),
       ),
       intoField(form, to),
+      !form.get("get-cash") &&
+        moneyField("up_to", "The most I would pay (optional, secret)", {
+          hint: "A counter-offer for the same things at this price or less is accepted at once.",
+        }),
       table.options.table_talk && textField("message", "Message (optional)"),
     ];
   },
   payload(form) {
     const sides = withoutBlanks({ give: bundle(form, "give"), get: bundle(form, "get") });
-    const rest = ["to", "corp", "into", "message"].map((key) => [key, form.get(key)]);
+    const rest = ["to", "corp", "into", "message", "up_to"].map((key) => [key, form.get(key)]);
     return ifGiven(sides, {
       give: {},
       get: {},
