@@ -17,7 +17,7 @@ _HOW_TO_PLAY: Final = (
     "Act with take_action(type, payload); `legal_actions` lists exactly what can succeed now. "
     "Seats are p1, p2, ...; tiles go by id; amounts are dollars. `owns` maps a tile to its "
     "building level. A short reply leaves out `owns` and all about the others; detail "
-    '"standard" has them. dry_run previews any action.'
+    '"standard" has them. dry_run previews any action. Topic tile:ID has a tile\'s figures now.'
 )
 
 
@@ -86,7 +86,7 @@ def _topics(rules: Rules, reference: Json) -> dict[str, str]:
 
 def _first_page(rules: Rules, topics: dict[str, str]) -> str:
     parts = [f"This game: {rules.definition.name}\n{rules.topics['brief']}\n{_HOW_TO_PLAY}"]
-    further = [*topics, "tile:ID", "definition"]
+    further = [*topics, "definition"]
     for name in ("actions", "board"):
         if len("\n\n".join([*parts, topics[name]]).encode()) < PAGE_BYTES - 250:
             parts.append(topics[name])
