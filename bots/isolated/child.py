@@ -94,8 +94,11 @@ class _BotSeat:
                 value = self._await(value)
             return Answer.returning(value, time.process_time() - began)
         except BaseException as error:  # even sys.exit() costs a bot only its decision
-            trace = traceback.format_exc() if self._bot is None else ""
-            crash = Crash(describe_crash(error), repr(error), trace)
+            if self._bot is None:
+                said = describe_crash(error, f"{self._kind.__name__}'s constructor")
+                crash = Crash(said, repr(error), traceback.format_exc())
+            else:
+                crash = Crash(describe_crash(error), repr(error), "")
             return Answer(None, None, crash, time.process_time() - began)
 
     def _build_rules(self, rules: RulesCopy) -> None:

@@ -4,6 +4,7 @@ import atexit
 import secrets
 import sys
 import threading
+from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -20,7 +21,12 @@ from bots.runtime.bot_player import HANGS_ALLOWED
 LOAD_VARIABLE = "ARENA_BOT_LOAD_SECONDS"
 LOAD_SECONDS = 60
 DEATHS_ALLOWED = 3  # in one game; after that the bot is not asked again in it
+HUNG_GAMES_ALLOWED = 3  # for a bot that has never answered; then it is not asked again in the run
 MAX_IDLE_PROCESSES = 16
+
+# By the id of the bot. Each worker process keeps its own count.
+_has_answered: set[str] = set()
+_hung_games: Counter[str] = Counter()
 
 
 class OtherCodeError(ArenaError):
@@ -84,6 +90,9 @@ class FileBotSeat:
         self._view: View | None = None
         self._hangs = self._deaths = 0
         self._given_up = bot.load_failure
+        if _hung_games[bot.id] >= HUNG_GAMES_ALLOWED and bot.id not in _has_answered:
+            said = f"{bot.name} never answered in time in {HUNG_GAMES_ALLOWED} games"
+            self._given_up = ProcessFailure("late", f"{said}, and was not asked again.")
         self.is_busy = False  # a call is waiting for the process
         self._is_closed = False
 
@@ -141,6 +150,7 @@ class FileBotSeat:
         finally:
             self.is_busy = False
         self._hangs = 0
+        _has_answered.add(self._bot.id)
         return answer
 
     def close(self) -> None:
@@ -157,6 +167,7 @@ class FileBotSeat:
         said = f"{self._bot.name} {failure}"
         self._hangs += failure.fault == "late"
         self._deaths += failure.fault == "crashed"
+        _hung_games[self._bot.id] += self._hangs >= HANGS_ALLOWED
         if self._hangs >= HANGS_ALLOWED or self._deaths >= DEATHS_ALLOWED:
             self._given_up = ProcessFailure(failure.fault, f"{said}, and was not asked again.")
         return ProcessFailure(failure.fault, f"{said}.")

@@ -15,7 +15,7 @@ def new_bot(kind: type[Bot], seed: int) -> Bot:
     return bot
 
 
-def describe_crash(error: BaseException) -> str:
+def describe_crash(error: BaseException, source: str = "decide") -> str:
     """Describe an exception, with the last line of the bot's own code that it came through."""
     here = Path(__file__).parent
     ours = [Path(arena.__file__).parent, Path(traceback.__file__).parent]
@@ -24,4 +24,4 @@ def describe_crash(error: BaseException) -> str:
     theirs = [f for f in frames if not any(Path(f.filename).is_relative_to(p) for p in ours)]
     where = "".join(f" ({Path(f.filename).name}, line {f.lineno})" for f in (theirs or frames)[-1:])
     said = traceback.format_exception_only(error)[-1].strip()
-    return f"decide raised {said[:300]}{where}"
+    return f"{source} raised {said[:300]}{where}"

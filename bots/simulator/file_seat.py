@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from arena import View
+from arena import ArenaError, View
 from arena.files.streams import print_traceback
 from bots.isolated.file_bot import FileBot, FileBotSeat
 from bots.isolated.process import ProcessFailure
@@ -10,6 +10,10 @@ from bots.isolated.process import ProcessFailure
 
 class RaisedError(Exception):
     """The bot raised an exception in its own process. The text is that exception's repr."""
+
+
+class ConstructorError(ArenaError):
+    """The bot's constructor raised an exception, which ends a simulation."""
 
 
 class SimulatedSeat(FileBotSeat):
@@ -21,7 +25,11 @@ class SimulatedSeat(FileBotSeat):
         self.cpu_seconds = 0.0
 
     def decide(self, view: View) -> object:
-        """Return what the bot returns, or raise RaisedError, ProcessFailure or OtherCodeError."""
+        """Return what the bot returns.
+
+        Raise RaisedError or ProcessFailure if it forfeits the decision, and ConstructorError or
+        OtherCodeError if the run cannot go on.
+        """
         try:
             if self.needs_start:
                 self.start()
@@ -30,13 +38,14 @@ class SimulatedSeat(FileBotSeat):
             _show_once(f"{failure}\n")  # the report may be hours away, if it keeps hanging
             raise
         self.cpu_seconds += answer.cpu_seconds
-        if answer.crash is not None:
+        if answer.crash is None:
+            return answer.returned
+        if answer.crash.constructor_traceback:
             _show_once(answer.crash.constructor_traceback)
-            raise RaisedError(answer.crash.repr)
-        return answer.returned
+            raise ConstructorError(answer.crash.description)
+        raise RaisedError(answer.crash.repr)
 
 
 @cache
 def _show_once(text: str) -> None:
-    if text:
-        print_traceback(text)
+    print_traceback(text)

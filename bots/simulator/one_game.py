@@ -14,7 +14,7 @@ from arena.play.game import Game, View
 from bots.isolated.file_bot import OtherCodeError
 from bots.isolated.process import ProcessFailure
 from bots.runtime.bot_calls import new_bot
-from bots.simulator.file_seat import RaisedError, SimulatedSeat
+from bots.simulator.file_seat import ConstructorError, RaisedError, SimulatedSeat
 from bots.simulator.totals import COUNTED, FAULTS
 
 Watcher = Callable[[Game, str, Action], None]
@@ -58,7 +58,7 @@ def play_out(
         try:
             answer = decide(view)
             action = answer if isinstance(answer, Action) else _awaited(answer)
-        except OtherCodeError:
+        except (ConstructorError, OtherCodeError):
             raise
         except ProcessFailure as failure:
             kind = "late" if failure.fault == "late" else "died"
@@ -67,7 +67,6 @@ def play_out(
         except (Exception, SystemExit) as error:
             raised = str(error) if isinstance(error, RaisedError) else repr(error)
             result.fault(seat, "raised", f"decide raised {raised}")
-            action = view.default_action()
             action = view.default_action()
         try:
             events = apply(seat, action.type, action.payload)

@@ -8,6 +8,7 @@ import psutil
 import pytest
 
 from arena import ArenaError
+from bots.isolated import file_bot
 from tests.bots.isolated.helpers import bot_text, simulated, write
 from tests.servers import has_ended, until
 
@@ -54,10 +55,25 @@ def test_a_bot_that_keeps_dying_in_its_constructor_is_started_three_times_a_game
     assert len(list(tmp_path.glob("made-*"))) == 3
 
 
-def test_a_constructor_that_raises_forfeits_and_shows_its_traceback_once(tmp_path, capsys):
-    faults = faults_of(tmp_path, bot_text(constructor="raise OSError('no weights')"))
-    assert faults["raised"]["count"] > 1
-    assert capsys.readouterr().err.count('mine.py", line 5, in __init__') == 1
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_a_constructor_that_raises_stops_the_run_and_shows_its_traceback(tmp_path, capfd, jobs):
+    said = r"Mine's constructor raised OSError: no weights \(mine\.py, line 5\)"
+    with pytest.raises(ArenaError, match=said):
+        faults_of(tmp_path, bot_text(constructor="raise OSError('no weights')"), games=2, jobs=jobs)
+    assert 'mine.py", line 5, in __init__' in capfd.readouterr().err
+
+
+@pytest.mark.parametrize(("hangs_from", "games_asked"), [(0, 1), (1, 2)])
+def test_only_a_bot_that_never_answers_is_left_out_of_later_games(
+    tmp_path, monkeypatch, hangs_from, games_asked
+):
+    monkeypatch.setattr(file_bot, "HANGS_ALLOWED", 1)
+    monkeypatch.setattr(file_bot, "HUNG_GAMES_ALLOWED", 1)
+    decide = f"open(f'asked-{{self.seed}}', 'w'); time.sleep(999 * (view.version >= {hangs_from}))"
+    assert list(faults_of(tmp_path, bot_text(decide, LIBRARIES), games=2, decision_seconds=1)) == [
+        "late"
+    ]
+    assert len(list(tmp_path.glob("asked-*"))) == games_asked
 
 
 @pytest.mark.parametrize(
