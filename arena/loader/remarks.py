@@ -12,6 +12,7 @@ from arena.engine.model.definition import Tile
 from arena.engine.text import plural
 from arena.files.problems import FileLine, Problem
 from arena.files.text import read_text
+from arena.loader.board.columns import whole_number
 from arena.loader.board.reading import DraftBoard
 from arena.loader.board.vocabulary import DEED_KINDS, kind_meant
 from arena.loader.draft import DraftGame
@@ -157,6 +158,20 @@ def _order(draft: DraftGame) -> Iterator[Problem]:
     ):
         cause = "The tiles are walked in the order of the rows, not of their ids."
         yield _at(header, cause, "Add an index column to give another order.")
+    elif "index" not in columns.places:
+        for place, heading in columns.unread.items():
+            if place not in columns.candidates("index") and _is_other_order(columns.values(place)):
+                cause = f"The tiles are walked in the order of the rows, not of {quoted(heading)}."
+                fix = "If that gives their order, head it index; if not, add an empty index column."
+                yield _at(header, cause, fix)
+                return
+
+
+def _is_other_order(cells: list[str]) -> bool:
+    """Return whether some cells number the rows from 0 or from 1, but not from top to bottom."""
+    numbers = list(map(whole_number, cells))
+    counted = list(range(0 not in numbers, len(numbers) + (0 not in numbers)))
+    return numbers != counted and set(numbers) == set(counted)
 
 
 def _thousands(draft: DraftGame) -> Iterator[Problem]:

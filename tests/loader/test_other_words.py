@@ -79,6 +79,32 @@ def test_an_authors_own_column_changes_nothing(tmp_path, heading, values, withou
     assert tiles_of(tmp_path, own.replace("Remarks", heading)) == tiles_of(tmp_path, own)
 
 
+def long_board(heading, value_of, set_heading="group"):
+    """Return a start, a jail and three sets of three streets, with one more column."""
+    rows = ["Go,go,,,,", "Jail,jail,,,,"]
+    rows += [f"S{n},street,set{n // 3},60,50,2|10|30" for n in range(9)]
+    rows = [f"{row},{value_of(number)}" for number, row in enumerate(rows)]
+    return "\n".join([f"name,kind,{set_heading},price,building_cost,rents,{heading}", *rows])
+
+
+@pytest.mark.parametrize(
+    "board",
+    [
+        long_board("Order", lambda row: row * 4 % 11),  # in which the cards are printed
+        long_board("Set", lambda row: "Base" * (row > 1), set_heading="Remarks"),
+    ],
+    ids=["an order that scatters the sets", "one value for every street"],
+)
+def test_a_column_that_would_spoil_the_board_is_the_authors_own(tmp_path, board):
+    unknown = board.replace("Order", "Print").replace("Set", "Edition")
+    assert tiles_of(tmp_path, board) == tiles_of(tmp_path, unknown)
+
+
+def test_a_sign_at_the_end_tells_two_groups_apart(tmp_path):
+    tiles = tiles_of(tmp_path, OURS.replace("light_blue,60", "A,60").replace("light_blue", "A-"))
+    assert tiles[1]["group"] != tiles[3]["group"]
+
+
 def test_railroads_keep_sets_of_their_own_under_another_heading(tmp_path):
     board = OURS.replace("group", "Set").replace("railroad,railroad", "railroad,overground")
     board += "".join(f"{name},railroad,tube,200,,25|50,\n" for name in ("North", "South"))

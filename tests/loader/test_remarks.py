@@ -58,6 +58,8 @@ def test_the_command_says_what_it_took_for_what(tmp_path, monkeypatch):
             with_column("Position", "0,1,2,3,4,5,6,7,8,8"),
             "as index, since line 10 shares 8",
         ),
+        (with_column("Feld", "1,3,2,4,5,6,7,8,9,10"), "order of the rows, not of 'Feld'."),
+        (with_column("#", "0,9,2,3,4,5,6,7,8,1"), "order of the rows, not of '#'."),
         (with_column("Color", ",#a00,,#a00,,,,,,", "group"), "since it holds colour codes"),
     ],
     ids=lambda value: value[:25],
@@ -70,3 +72,8 @@ def test_a_point_in_toml_is_no_thousands_mark(tmp_path):
     assert warnings_of(game_of(tmp_path, OURS)) == []
     [warning] = warnings_of(game_of(tmp_path, OURS, settings=SETTINGS.replace("200", "1.500")))
     assert warning.endswith("game.toml:6: 1.500 is read as 1.5. For thousands, write 1500.")
+
+
+@pytest.mark.parametrize("values", ["1,2,3,4,5,6,7,8,9,10", "0,2,0,2,4,0,0,0,4,0"])
+def test_numbers_that_give_no_other_order_draw_no_warning(tmp_path, values):
+    assert warnings_of(game_of(tmp_path, with_column("No.", values))) == []

@@ -8,7 +8,8 @@ import re
 from collections import Counter
 from dataclasses import dataclass, field
 from difflib import get_close_matches
-from itertools import pairwise
+from itertools import groupby, pairwise
+from operator import itemgetter
 from typing import Final
 
 from arena.engine.errors import quoted
@@ -27,6 +28,7 @@ from arena.loader.board.vocabulary import (
 from arena.loader.cells import is_blank, keyword, squeezed
 
 _MAX_CANDIDATES: Final = 5
+_MAX_LONE_SET: Final = 4  # streets; more that all have one value are not told apart by it
 _WHOLE: Final = re.compile(r"\d{1,6}(?:[.,]0+)?")
 _PAINT: Final = re.compile(r"#|rgba?\(|hsl\(|0x|[0-9a-fA-F]{6}\Z")
 
@@ -90,6 +92,10 @@ class Columns:
 
 def cell_at(cells: list[str], place: int) -> str:
     return cells[place] if place < len(cells) else ""
+
+
+def whole_number(cell: str) -> float | None:
+    return float(cell.replace(",", ".")) if _WHOLE.fullmatch(cell) else None
 
 
 def find_columns(sheet: Sheet, needs_building_cost: bool) -> Columns | None:
@@ -189,6 +195,8 @@ def _why_no_group(columns: Columns, values: list[str]) -> str:
             others.append(squeezed(value))
     if max(streets.values(), default=0) < 2:
         return "no two streets share a value in it"
+    if len(streets) == 1 and streets.total() > _MAX_LONE_SET:
+        return "it has only one value for all the streets"
     if streets.keys() <= {"yes", "no", "y", "n", "true", "false", "x"}:
         return "it says only yes or no"
     shared = [value for value in others if value in streets]
@@ -201,7 +209,7 @@ def _why_no_group(columns: Columns, values: list[str]) -> str:
 def _why_no_index(columns: Columns, values: list[str]) -> str:
     """Return why these values do not look like the order of the tiles, or ""."""
     loops = columns.values(columns.places["loop"][0]) if "loop" in columns.places else []
-    numbers = [float(v.replace(",", ".")) if _WHOLE.fullmatch(v) else None for v in values]
+    numbers = list(map(whole_number, values))
     keys = [(keyword(cell_at(loops, i)) or "main", number) for i, number in enumerate(numbers)]
     counts = Counter(key for key in keys if key[1] is not None)
     # In another program's sheet, a few gaps or repeats are mistakes to report at their lines.
@@ -214,5 +222,20 @@ def _why_no_index(columns: Columns, values: list[str]) -> str:
     firsts = dict(sorted(counts, reverse=True))
     if starts and not columns.is_foreign and not any(firsts[loop] == n for loop, n in starts):
         return "the start does not have its lowest number"
+    if not columns.is_foreign and _scatters_sets(columns, keys):
+        return "the rows begin at the start and keep each set together, and it does not"
     placed = columns.values(columns.places["x"][0]) if "x" in columns.places else []
     return "some tiles are placed by x and y" if any(placed) and not all(placed) else ""
+
+
+def _scatters_sets(columns: Columns, keys: list[tuple[str, float | None]]) -> bool:
+    """Return whether the rows look like a board as they are, and do not once sorted by the keys."""
+    kinds = columns.kinds()
+    if "group" not in columns.places or kinds[:1] != ["go"]:
+        return False
+    tiles = zip(keys, kinds, columns.values(columns.places["group"][0]), strict=True)
+    streets = [(key, squeezed(group)) for key, kind, group in tiles if kind == "street" and group]
+    in_rows, in_order = (
+        len(list(groupby(each, itemgetter(1)))) for each in (streets, sorted(streets))
+    )
+    return len({group for _, group in streets}) == in_rows < in_order / 2

@@ -4,12 +4,15 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Collection
 from itertools import count
+from typing import Final
 
 from arena.engine.errors import quoted
 from arena.loader.board.columns import Columns
 from arena.loader.board.rows import Row
 from arena.loader.board.vocabulary import DEED_KINDS, VAGUE_KINDS, kind_meant
 from arena.loader.cells import is_blank, is_zero, keyword, slug
+
+_INNER_GAP: Final = re.compile("(?<=.)_(?=.)")  # not at an end: the grades A and A- are two sets
 
 
 def settle_kinds(rows: list[Row], kinds: Collection[str], columns: Columns) -> dict[str, str]:
@@ -59,7 +62,7 @@ def settle_groups(rows: list[Row], columns: Columns) -> None:
         group = row.text("group")
         if row.kind == "street" and is_blank(group):
             row.cells["group"] = ""
-        elif row.kind == "street" and (letters := keyword(group).replace("_", "")).isalpha():
+        elif row.kind == "street" and (letters := _INNER_GAP.sub("", keyword(group))).isalpha():
             row.cells["group"] = spellings.setdefault(letters, group)
 
 
