@@ -61,8 +61,8 @@ def _header(change: Callable[[Any], object]) -> Maker:
     return spoil
 
 
-def _steps(payload: str, count: int) -> Maker:
-    """Fill a record with steps of the right shape, and end it with a result that is not."""
+def _steps(payload: str, count: int, end: str = '{"result": 0}') -> Maker:
+    """Fill a record with steps of the right shape, and give it an end that is not."""
 
     def spoil(path: Path) -> None:
         first, step, _ = path.read_text(encoding="utf-8").split("\n", 2)
@@ -70,13 +70,14 @@ def _steps(payload: str, count: int) -> Maker:
             '"?"', f'{{"a":[{payload}]}}'
         )
         with path.open("w", encoding="utf-8") as file:
-            file.writelines([first + "\n", *[line + "\n"] * count, '{"result": 0}'])
+            file.writelines([first + "\n", *[line + "\n"] * count, end])
 
     return spoil
 
 
 def _cases() -> Iterator[Case]:
     deep = "[" * 400 + "]" * 400
+    nests = ",".join(["[[[[[[[[]]]]]]]]"] * 10_000)
     check, verify = "games check game", "replay game.jsonl --verify"
     record: dict[str, Maker] = {
         "endless": _endless,
@@ -84,7 +85,8 @@ def _cases() -> Iterator[Case]:
         "400,000,000 copies": _header(lambda d: d["decks"]["chance"][0].update(copies=4 * 10**8)),
         "400 deep": _header(lambda game: game.update(look=json.loads(deep))),
         "30,000,000 empty objects": _steps(",".join(["{}"] * 100_000), 300),
-        "largest allowed, bad last line": _steps(",".join(["[[[[[[[[]]]]]]]]"] * 10_000), 88),
+        "largest allowed, bad last line": _steps(nests, 88),
+        "largest allowed, bad last step": _steps(nests, 88, '{}\n{"result": {}}'),
     }
     yield from ((f"record: {name}", "game.jsonl", verify, make) for name, make in record.items())
     board: dict[str, Maker] = {

@@ -28,6 +28,7 @@ from arena.records.record import MARK, RECORD_FORMAT, Record, RecordError
 
 _DEFAULT_MAX_MB: Final = 100
 _MAX_MARKS_PER_MB: Final = 80_000  # of the limit; each can take 80 bytes of memory once parsed
+_FILLED_LINE: Final = re.compile(rb"\S[^\n]*")
 _CUT_SHORT: Final = "The record is cut short or edited: its last line is not the result."
 _HOW_TO_RAISE: Final = "If you trust it and have the memory, set ARENA_MAX_RECORD_MB higher."
 
@@ -118,23 +119,20 @@ def parse_record(data: bytes) -> Record:
     # Small values take many times their size once parsed. An object takes most, so counts twice.
     if sum(map(data.count, b"{{[:,")) > _max_mb() * _MAX_MARKS_PER_MB:
         raise RecordError(f"The record holds too many values. {_HOW_TO_RAISE}")
-    last_line = data[data.rstrip().rfind(b"\n") + 1 :]
-    if b'"result"' not in last_line:  # known before a long file is parsed
+    # Both ends come first, since that is where a long file is most often damaged.
+    last_number, last = next(_lines(data, data.rstrip().rfind(b"\n") + 1))
+    if last_number == number or "result" not in (last or {}):
         raise RecordError(_CUT_SHORT)
     _check_definition(_checked(_HeaderLine, number, header)["definition"])
-    steps, last = [], next(lines, (number, None))
-    for line in lines:
-        steps.append(_checked(_StepLine, *last))
-        last = line
-    if "result" not in (last[1] or {}):
-        raise RecordError(_CUT_SHORT)
-    return Record(header, steps, _checked(_ResultLine, *last)["result"])
+    result = _checked(_ResultLine, last_number, last)["result"]
+    steps = [_checked(_StepLine, *line) for line in lines if line[0] < last_number]
+    return Record(header, steps, result)
 
 
-def _lines(data: bytes) -> Iterator[tuple[int, Json | None]]:
+def _lines(data: bytes, offset: int = 0) -> Iterator[tuple[int, Json | None]]:
     """Yield the number of each line that is not blank, and its object if it holds one."""
     number, start = 1, 0
-    for found in re.finditer(rb"\S[^\n]*", data):
+    for found in _FILLED_LINE.finditer(data, offset):
         number += data.count(b"\n", start, found.start())
         start = found.end()
         if found.end() - found.start() > MAX_JSON_BYTES:

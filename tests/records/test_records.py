@@ -92,6 +92,7 @@ def test_other_rules_are_not_called_false(data):
         (lambda data: data.replace(b'"by":', b'"by"\x81', 1), "Line 2 is not"),
         (lambda data: data.decode().encode("utf-16")[:-21], "cut short"),
         (lambda data: data.replace(b'"by":"player"', b'"by":7', 1), "Line 2 is damaged: by"),
+        (lambda data: data.replace(b"\n", b"\n{\n", 1) + b'{"result":0}', "damaged: result"),
         (lambda data: b"\x1f\x8b" + data, "compression is damaged"),
     ],
 )

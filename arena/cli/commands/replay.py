@@ -1,5 +1,6 @@
 """`arena replay`: watch a record, or check it."""
 
+import gc
 from pathlib import Path
 from typing import Annotated
 
@@ -37,7 +38,11 @@ def replay(
 
     if verify and transcript:
         raise ArenaError("--verify checks the record alone. Leave out --transcript.")
-    record = read_record(file)
+    gc.disable()  # JSON has no cycles, and searching it for them would double the time
+    try:
+        record = read_record(file)
+    finally:
+        gc.enable()
     if verify:
         verdict = verifying.verify(record)
         say(verdict.message)
