@@ -33,7 +33,8 @@ from arena.engine.table import Table
 from arena.files.bounded import MAX_DEPTH, SHAPE_ERRORS, is_too_deep
 from arena.play.presentation import seat_state
 from arena.play.presentation.dry_run import dry_run
-from arena.play.presentation.log import KEPT_STEPS, EventFormatter, Log, recent
+from arena.play.presentation.log import EventFormatter
+from arena.play.presentation.recent_log import KEPT_STEPS, LoggedStep, RecentLog
 from arena.play.presentation.reference import definition_from_json, reference_of
 from arena.play.view.base_view import BaseView
 from arena.play.view.remote import Board
@@ -42,6 +43,8 @@ __all__ = ["RULES_VERSION", "Game", "View", "definition_from_json", "seed_hash"]
 
 RULES_VERSION: Final = 1  # goes up when the same seed and actions would give another game
 SNAPSHOT_FORMAT: Final = 1
+_MOST_STEPS: Final = 1000  # kept for a seat that has not acted for long
+_TRIM_EVERY: Final = 20  # steps
 
 
 def seed_hash(seed: int | str) -> str:
@@ -93,7 +96,7 @@ class Game:
             _table = new_table(playable_rules(definition, options), list(players), chance)
         self.table = _table  # the engine's own; not part of the public API
         self.keeps_log = True  # for `recent_log`; the simulator has no use for it
-        self._log: Log = deque(maxlen=KEPT_STEPS)
+        self._log: deque[LoggedStep] = deque(maxlen=_MOST_STEPS)
         self._acted: dict[str, int] = {}  # the version of each seat's last action
         self._last: tuple[ActionKind, Json] | None = None
         self._views: dict[str, View] = {}
@@ -154,7 +157,25 @@ class Game:
         if self.keeps_log:
             version = self._acted[seat] = table.state.version
             self._log.append((version, table.events))
+            if not version % _TRIM_EVERY:
+                self._trim_log()
         return table.events
+
+    def _trim_log(self) -> None:
+        """Drop the old steps that every seat in play has acted since."""
+        read = min([self._acted.get(player.id, 0) for player in self.table.solvent()], default=0)
+        while len(self._log) > KEPT_STEPS and self._log[0][0] <= read:
+            self._log.popleft()
+
+    @property
+    def log_begins_after(self) -> int:
+        """The version after which the game still has every step's events."""
+        return self._log[0][0] - 1 if self._log else self.version
+
+    def caught_up(self, log: RecentLog) -> RecentLog:
+        """Add to a seat's log the later steps that the game still has, and return it."""
+        log.add(self.table, self._log)
+        return log
 
     @property
     def last_action(self) -> Action:
@@ -220,12 +241,13 @@ class Game:
         self,
         seat: str,
         detail: str = "standard",
-        since: int | None = None,
+        since: int | RecentLog | None = None,
         public: Json | None = None,
     ) -> Json:
         """Return the state as this seat is shown it.
 
-        `recent_log` starts after the version `since`: by default, the seat's last action.
+        `recent_log` starts after the version `since`: by default, the seat's last action. A
+        room passes the log that it has read so far instead.
 
         A caller who has just made `public()` can pass it, to save making it again.
         """
@@ -234,7 +256,9 @@ class Game:
         if since is None:
             acted = self._acted.get(seat, 0)
             since = max(0, acted - 1) if acted == self.version else acted
-        lines, talk = recent(self.table, self._log, self._player(seat).id, since)
+        seat = self._player(seat).id
+        log = self.caught_up(RecentLog(seat, since) if isinstance(since, int) else since)
+        lines, talk = log.lines(), log.talk()
         return seat_state.seat_state(self.table, public or self.public(), seat, detail, lines, talk)
 
     def view(self, seat: str) -> View:

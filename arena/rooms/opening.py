@@ -19,6 +19,7 @@ from arena.rooms.persistence.database import DatabaseJournal, RoomStorage
 from arena.rooms.persistence.memory import MemoryJournal, RecordJournal
 from arena.rooms.room import Room, RoomContext
 from arena.rooms.state.clocks import ClockPauses, Clocks
+from arena.rooms.state.log_marks import LogMark
 from arena.rooms.state.metadata import ROOM_NAME_LENGTH, RoomMetadata
 from arena.rooms.state.notices import Notice
 from arena.rooms.state.options import RoomOptions, split_options
@@ -124,8 +125,12 @@ def tournament_room(
     for seat in metadata.seats:
         seat.hashes = [digest(keys[seat.id])] if seat.id in keys else []
     journal = MemoryJournal(game.copy(), [Move(*move) for move in moves])
-    clocks = Clocks()
+    clocks, called_at = Clocks(), None
     for move in journal.moves:
+        if move.by == "player" and move.time != called_at:  # one call's moves share a time
+            # Whatever else the seat had read, it had the reply to its action before this one.
+            clocks.set_log_mark(move.seat, LogMark(clocks.acted.get(move.seat, 0)))
+        called_at = move.time
         game.apply(move.seat, move.type, move.payload)
         clocks.note_move(move, game)
     transaction = RoomTransaction(RoomState(metadata, clocks), ClockPauses(), stored=False)

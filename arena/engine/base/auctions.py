@@ -5,6 +5,7 @@ from functools import partial
 from typing import Final
 
 from arena.engine.errors import Wording, bad_payload, not_allowed
+from arena.engine.ledger.groups import note_whole_groups
 from arena.engine.ledger.payments import pay
 from arena.engine.model.definition import Json, Tile
 from arena.engine.model.messages import refusal
@@ -80,6 +81,7 @@ def close_auction(table: Table, auction: Auction) -> None:
     pay(table, table.party(winner), table.bank, auction.high_bid, "purchase", tile)
     table.deeds.hand_over(tile, winner)
     table.emit("bought", party=winner, tile=tile.id, price=dollars(auction.high_bid), auction=True)
+    note_whole_groups(table, table.events[-1], [tile])
 
 
 def current_auction(table: Table) -> Auction:
@@ -222,11 +224,19 @@ def register(rules: Rules) -> None:
     about = "bid up to this % of list price (0 passes), unless the deed finishes anyone's group."
     held = rules.values["auctions"] != "off"
     rules.order(OrderKind("bid_percent", count(0, 1000), about, "auction", _ordered_bids, held))
-    rules.event("auction_started", "{tile:tile} went to auction", "{tile:tile} will go to auction")
     rules.event(
-        "bid", partial(_bid_wording, "bid", "held"), partial(_bid_wording, "will bid", "will hold")
+        "auction_started",
+        "{tile:tile} went to auction",
+        "{tile:tile} will go to auction",
+        importance="routine",
     )
-    rules.event("passed", "{seat:party} passed", "{seat:party} will pass")
+    rules.event(
+        "bid",
+        partial(_bid_wording, "bid", "held"),
+        partial(_bid_wording, "will bid", "will hold"),
+        importance="routine",
+    )
+    rules.event("passed", "{seat:party} passed", "{seat:party} will pass", importance="routine")
     rules.event("unsold", "{tile:tile} stayed unsold", "{tile:tile} will stay unsold")
     rules.explain(
         "auctions",

@@ -6,6 +6,7 @@ from arena.engine.base.trades.offers import close_offers_of
 from arena.engine.ledger.assets import move_asset
 from arena.engine.ledger.cash import move_cash
 from arena.engine.ledger.claims import drop_claims, owed_by, shortfall
+from arena.engine.ledger.groups import note_whole_groups
 from arena.engine.ledger.items import move_item
 from arena.engine.ledger.net_worth import assets_in_play
 from arena.engine.ledger.permissions import each_actor
@@ -60,7 +61,9 @@ def go_bankrupt(table: Table, player: Player, cause: str) -> None:
     how = Bankruptcy(cause, state.round, heir.id, _unpaid(table, player))
     state.bankruptcies = state.bankruptcies | {player.id: how}
     table.emit("bankrupt", seat=player.id, heir=heir.id, cause=cause, debts=how.debts_json())
+    event = table.events[-1]
     wind_up(table, player, heir)
+    note_whole_groups(table, event, estate)
     player.fell = len(state.players) - len(table.solvent())
     player.in_jail = False
     state.choices = [choice for choice in state.choices if choice.seat != player.id]
@@ -148,7 +151,7 @@ def register(rules: Rules) -> None:
             out_of_order=True,
         )
     )
-    rules.event("bankrupt", _wording, _preview)
+    rules.event("bankrupt", _wording, _preview, importance="major")
     rules.event(
         "owes",
         "{debtor:party} fell {amount:money} short to {creditor:party} ({reason})",

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from arena.engine.base.auctions import open_auction
 from arena.engine.errors import Wording, not_allowed
 from arena.engine.ledger.claims import cash_after_turn
+from arena.engine.ledger.groups import note_whole_groups
 from arena.engine.ledger.payments import need_cash, pay
 from arena.engine.ledger.permissions import acting_for, each_actor
 from arena.engine.model.definition import Json, Tile
@@ -61,6 +62,7 @@ def _buy_property(table: Table, player: Player, **acting: Party) -> Effect:
         pay(table, buyer, table.bank, tile.price, "purchase", tile)
         table.deeds.hand_over(tile, buyer.id)
         table.emit("bought", party=buyer.id, tile=tile.id, price=dollars(tile.price))
+        note_whole_groups(table, table.events[-1], [tile])
 
     return buy
 

@@ -176,4 +176,4 @@ def register(rules: Rules) -> None:
     effect("collect", "Collect from the bank.", _collect, amount)
     effect("pay_each", "Pay every rival.", _pay_each, amount)
     effect("collect_from_each", "Collect from every rival.", _collect_from_each, amount)
-    rules.event("drew", "{seat:party} drew {text:card}")
+    rules.event("drew", "{seat:party} drew {text:card}", importance="routine")

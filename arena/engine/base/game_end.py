@@ -61,7 +61,9 @@ def _wording(event: Json) -> str:
 
 def register(rules: Rules) -> None:
     limit = rules.option("round_limit", "count", 0, "The last round; 0 for none", high=10_000)
-    rules.event("game_ended", _wording, "The game will end, won by {winners:parties}")
+    rules.event(
+        "game_ended", _wording, "The game will end, won by {winners:parties}", importance="major"
+    )
     when = f"After round {limit}, or if" if limit else "If"
     held = " and ".join([*[kind.name for kind in assets_in_play(rules)], "items"])
     rules.explain(

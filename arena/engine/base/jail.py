@@ -120,8 +120,13 @@ def register(rules: Rules) -> None:
     about = "how to leave; pay uses a card first."
     rules.order(OrderKind("jail", one_of("pay", "roll"), about, "jail", _ordered_ways_out))
     rules.event("jailed", "{seat:party} went to jail", "{seat:party} will go to jail")
-    rules.event("freed", "{seat:party} left jail by {how}", "{seat:party} will leave jail by {how}")
-    rules.event("stayed_in_jail", "{seat:party} stayed in jail")
+    rules.event(
+        "freed",
+        "{seat:party} left jail by {how}",
+        "{seat:party} will leave jail by {how}",
+        importance="routine",
+    )
+    rules.event("stayed_in_jail", "{seat:party} stayed in jail", importance="routine")
     rules.event(
         "got_item", "{seat:party} got a {item:words}", "{seat:party} will get a {item:words}"
     )

@@ -130,9 +130,15 @@ def settle_deed(
 
 
 def register(rules: Rules) -> None:
-    rules.event("moved", "{seat:party} moved to {to:tile}", "{seat:party} will move to {to:tile}")
+    rules.event(
+        "moved",
+        "{seat:party} moved to {to:tile}",
+        "{seat:party} will move to {to:tile}",
+        importance="routine",
+    )
     rules.event(
         "for_sale",
         "{tile:tile} is for sale at {price:money}",
         "{tile:tile} will be for sale at {price:money}",
+        importance="routine",
     )

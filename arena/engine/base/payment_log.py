@@ -23,4 +23,9 @@ def _paid_wording(rules: Rules, collected: str, paid: str, event: Json) -> str |
 def register(rules: Rules) -> None:
     rules.unlogged_payments("start", "estate", "purchase", "building", "trade", "sent")
     past = partial(_paid_wording, rules, "collected", "paid")
-    rules.event("paid", past, partial(_paid_wording, rules, "will collect", "will pay"))
+    rules.event(
+        "paid",
+        past,
+        partial(_paid_wording, rules, "will collect", "will pay"),
+        importance="routine",
+    )

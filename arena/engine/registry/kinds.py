@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from arena.engine.errors import Wording
 from arena.engine.model.chance import Dice, Faces
@@ -15,6 +15,7 @@ TileRule = Callable[[AnyTable, Player, Tile], None]
 RentRule = Callable[[AnyTable, Tile, int], int]
 Step = Callable[..., None]
 EventWording = str | Wording | Callable[[Json], str | Wording]
+Importance = Literal["churn", "routine", "normal", "major"]  # of an event, from least to most
 
 
 class Figure(NamedTuple):

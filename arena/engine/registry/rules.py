@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import Any, Final, TypeVar
+from typing import Any, Final, TypeVar, get_args
 
 from arena.engine.errors import SetupError, did_you_mean
 from arena.engine.model.board import BoardMap
@@ -18,6 +18,7 @@ from arena.engine.registry.kinds import (
     AssetKind,
     CardEffect,
     EventWording,
+    Importance,
     Item,
     RentRule,
     RollRule,
@@ -66,6 +67,8 @@ class Rules:
         self.party_kinds: list[PartyKind] = []
         self.events: dict[str, EventWording] = {}
         self.previews: dict[str, EventWording] = {}  # the same lines in the future tense
+        self.briefs: dict[str, EventWording] = {}  # and for agents whom they do not touch
+        self.importance: dict[str, Importance] = {}
         self.topics: dict[str, str] = {}
         self.steps: dict[str, Step] = {}
         self.phases: dict[str, list[str]] = {"start": [], "roll": [], "end": []}
@@ -278,15 +281,29 @@ class Rules:
         """Add a typed part of the state, which copies, saves and loads itself."""
         self.sections[name] = empty
 
-    def event(self, type: str, wording: EventWording, preview: EventWording | None = None) -> None:
+    def event(
+        self,
+        type: str,
+        wording: EventWording,
+        preview: EventWording | None = None,
+        importance: Importance = "normal",
+        brief: EventWording | None = None,
+    ) -> None:
         """Declare a kind of event and its line in the log.
 
         The wording is a format string, or a function from the event to one; "" logs no line. A
         field's type follows its name: {seat:party}, {tile:tile}, {tiles:tiles}, {amount:money}.
 
-        `preview` is the same in the future tense, for before the action is played.
+        `preview` is the same in the future tense, for before the action is played. An agent's
+        long log loses "churn" first, then "routine", then "normal", and keeps what is "major".
+        `brief` is a shorter line for agents whom the event does not touch.
         """
+        if importance not in get_args(Importance):
+            known = ", ".join(get_args(Importance))
+            raise SetupError(f"The importance of the event {type} must be one of {known}.")
         self.events[type] = wording
+        self.briefs[type] = wording if brief is None else brief
+        self.importance[type] = importance
         self.previews.pop(type, None)
         if preview is not None:
             self.previews[type] = preview

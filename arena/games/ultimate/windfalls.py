@@ -183,4 +183,4 @@ def register(rules: Rules) -> None:
     rules.step("auction_deed", _auction)
     rules.module_state("roll_three", {})
     rules.on("game_started", _deal_faces)
-    rules.event("threw", "{seat:party} threw {dice:dice} on {tile:tile}")
+    rules.event("threw", "{seat:party} threw {dice:dice} on {tile:tile}", importance="routine")

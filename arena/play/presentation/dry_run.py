@@ -16,7 +16,8 @@ from arena.engine.registry.actions import Action
 from arena.engine.table import Table
 from arena.play.move_lists import Entry, Progress, play_in_order
 from arena.play.presentation.for_people import PersonFormatter, PreviewFormatter
-from arena.play.presentation.log import EventFormatter, lines_for
+from arena.play.presentation.log import EventFormatter
+from arena.play.presentation.recent_log import lines_for
 
 
 def _change(before: Table, after: Table, party: Party) -> Json:

@@ -1,7 +1,5 @@
 """Events as text: with ids for an agent, with names for people."""
 
-from collections import deque
-from collections.abc import Iterable
 from string import Formatter
 from typing import Any
 
@@ -14,12 +12,6 @@ from arena.engine.registry.kinds import EventWording
 from arena.engine.table import Table
 from arena.engine.text import plural
 
-KEPT_STEPS = 60
-MAX_LINES = 24
-MAX_TALK = 8
-
-Log = deque[tuple[int, list[Json]]]  # the latest steps: version and events
-
 
 class EventFormatter(Formatter):
     """Fills an event's wording. With a reader, nothing that a player typed gets in."""
@@ -30,6 +22,10 @@ class EventFormatter(Formatter):
 
     def line(self, event: Json) -> str:
         return self._filled(self.table.rules.events.get(event["type"], ""), event)
+
+    def brief(self, event: Json) -> str:
+        """Return an event's line for an agent whom it does not touch."""
+        return self._filled(self.table.rules.briefs.get(event["type"], ""), event)
 
     def preview(self, event: Json) -> str:
         """Return an event's line in the future tense, or quote its line if it has no such form."""
@@ -79,8 +75,10 @@ class EventFormatter(Formatter):
         return f"\u201c{text}\u201d" if self.reader is None else "a card"
 
     def as_levels(self, levels: dict[str, int], when: str = "now") -> str:
-        tiles = sorted(levels.items())
-        return ", ".join(f"{self.as_tile(id)} ({when} {self._standing(id, n)})" for id, n in tiles)
+        built = {id: self._standing(id, n) for id, n in sorted(levels.items())}
+        if self.reader and len(built) > 1 and len(alike := set(built.values())) == 1:
+            return f"{self.as_tiles(list(built))} (each {when} {alike.pop()})"
+        return ", ".join(f"{self.as_tile(id)} ({when} {there})" for id, there in built.items())
 
     def as_planned(self, levels: dict[str, int]) -> str:
         return self.as_levels(levels, "then")
@@ -101,40 +99,3 @@ class EventFormatter(Formatter):
         if side.cash:
             parts.append(usd(side.cash))
         return " + ".join(parts) or "nothing"
-
-
-def lines_for(table: Table, seat: str, events: Iterable[Json]) -> list[str]:
-    """Word events for an agent, as briefly as will do: a model pays for each on every call."""
-    wording = EventFormatter(table, seat)
-    lines: list[str] = []
-    last: Json = {"type": ""}
-    for event in events:
-        kind = event["type"]
-        if kind == "moved" and last["type"] == "rolled":
-            lines[-1] += f" to {event['to']}"
-        elif kind == "for_sale" and last["type"] == "moved":
-            if last["seat"] == seat:
-                lines[-1] += f", for sale at {wording.as_money(event['price'])}"
-        elif kind == "drew" and last["type"] == "moved":
-            lines[-1] += f" and drew {event['card']}"
-        elif kind != "said" and (line := wording.line(event)):
-            lines.append(line)
-        last = event
-    return lines
-
-
-def recent(table: Table, log: Log, seat: str, since: int) -> tuple[list[str], list[Json]]:
-    """Return the log lines after a version, and apart from them what the others said."""
-    events: list[Json] = []
-    for version, step in reversed(log):
-        if version <= since:
-            break
-        events[:0] = step
-    lines = lines_for(table, seat, events)
-    forgotten = bool(log) and log[0][0] > since + 1
-    if len(lines) > MAX_LINES or forgotten:
-        cut = max(0, len(lines) - MAX_LINES)
-        gap = f"{log[0][0] - since - 1} earlier actions and " if forgotten else ""
-        lines = [f"({gap}{cut} lines left out)", *lines[cut:]]
-    said = [event for event in events if event["type"] == "said" and event["seat"] != seat]
-    return lines, [{"from": event["seat"], "text": event["text"]} for event in said[-MAX_TALK:]]

@@ -19,6 +19,7 @@ from arena.play.presentation.for_people import PersonFormatter
 from arena.rooms.api.unused_arguments import check_beside_payload, with_warnings
 from arena.rooms.room import Room
 from arena.rooms.state.clocks import ROLL
+from arena.rooms.state.log_marks import LogMark
 from arena.rooms.state.room_state import RoomState
 from arena.rooms.state.seats import Seat
 from arena.rooms.state.transaction import RoomTransaction
@@ -114,8 +115,12 @@ def pace_delay(transaction: RoomTransaction, seat: Seat, moves: Moves) -> float:
     return early if rolls and turn.seat == seat.id and turn.roll_due else 0
 
 
-def play(transaction: RoomTransaction, seat: Seat, moves: Moves) -> Acted:
-    """Make the moves. They are in one write, so neither rivals nor orders come between them."""
+def play(transaction: RoomTransaction, seat: Seat, moves: Moves, sent: LogMark | None) -> Acted:
+    """Make the moves. They are in one write, so neither rivals nor orders come between them.
+
+    `sent` is the end of the log in the reply that the seat acts on.
+    """
+    mark = transaction.next.clocks.log_mark(seat.id, None if seat.is_stand_in else sent)
     since, warnings = transaction.next.version, list[Message]()
     by = "stand_in" if seat.is_stand_in else "player"
 
@@ -129,6 +134,7 @@ def play(transaction: RoomTransaction, seat: Seat, moves: Moves) -> Acted:
 
     table = transaction.next.live_game().table
     progress = play_in_order(table, seat.id, [moves.first, *(moves.then or ())], play_one)
+    transaction.next.clocks.set_log_mark(seat.id, mark)
     if progress.refusal is not None:
         transaction.next.clocks.hold_orders(seat.id)
         progress.refusal.message += " The moves before it stand."

@@ -4,15 +4,16 @@ import time
 
 from arena.engine.model.definition import Json
 from arena.play.presentation.for_people import state_for_people
+from arena.play.presentation.recent_log import RecentLog
 from arena.players.protocol import OWED, VIEW_DETAIL
+from arena.rooms.api.seat_log import notice_lines
 from arena.rooms.state.clocks import ClockPauses
-from arena.rooms.state.metadata import RoomMetadata
+from arena.rooms.state.log_marks import LogMark
 from arena.rooms.state.room_state import RoomState
 from arena.rooms.state.seats import Seat
 
 WAITING = "waiting_for_others"
 BANKRUPT = "you_are_bankrupt"
-MAX_NOTICE_LINES = 8
 NEED_RIVALS = ("trade_offer_for_you", "vote_for_you")  # cannot be judged from a brief state
 
 
@@ -37,11 +38,12 @@ def state_for(
     pauses: ClockPauses,
     seat: Seat,
     detail: str | None,
-    since: int | None,
+    mark: LogMark,
+    log: RecentLog | None,
     woke: str | None,
     now: float | None,
 ) -> Json:
-    """Return the seat's state, with the log from the version `since` or from its own last action.
+    """Return the seat's state, with the log from `mark`, of which `log` is the older part.
 
     With no `detail` it is brief, unless the seat is needed and others have moved. `woke` is why its
     wait ended, and `now` the time that `seconds_left` counts from, if that is not the present.
@@ -52,7 +54,6 @@ def state_for(
         return _state_without_a_game(room_state, seat, status)
     if woke == "your_turn" and status == WAITING and seat.id in clocks.owed:
         status = woke  # its own offer is still unanswered, but it has slept long enough
-    since = clocks.acted.get(seat.id, 0) if since is None else since
     state: Json
     if detail == VIEW_DETAIL:
         # A stored room's game is never changed, and under strict order nobody else may move.
@@ -61,13 +62,13 @@ def state_for(
         state = {"state_version": game.version, "view": view}
     else:
         if detail is None:
-            news = any(v > since for other, v in clocks.moved.items() if other != seat.id)
+            news = any(v > mark.version for other, v in clocks.moved.items() if other != seat.id)
             wide = status in NEED_RIVALS or (news and status in OWED)
             detail = "standard" if wide else "brief"
-        state = game.state(seat.id, detail, since, room_state.public)
+        state = game.state(seat.id, detail, log, room_state.public)
         if seat.kind == "person" and (detail == "full" or "warnings" in state):
             state["for_people"] = state_for_people(game.table, seat.id)
-        _add_room_news(state, room_state.metadata, seat, since)
+        _add_room_news(state, room_state, seat, mark)
     state["status"] = status
     if status == "paused":
         state.pop("legal_actions", None)
@@ -79,11 +80,11 @@ def state_for(
     return state
 
 
-def _add_room_news(state: Json, metadata: RoomMetadata, seat: Seat, since: int) -> None:
+def _add_room_news(state: Json, room_state: RoomState, seat: Seat, mark: LogMark) -> None:
     """Add what the game does not know of: the host's notices, a stand-in and a rematch."""
-    if notices := [notice for notice in metadata.notices if notice.version >= since]:
-        lines = [n.worded(f"{n.seat} (you)" if n.seat == seat.id else n.seat) for n in notices]
-        state["recent_log"] = [*state.get("recent_log", ()), *lines[-MAX_NOTICE_LINES:]]
+    metadata = room_state.metadata
+    if lines := notice_lines(room_state, seat.id, mark):
+        state["recent_log"] = [*state.get("recent_log", ()), *lines]
     if seat.stand_in and metadata.status != "ended":
         state["stand_in"] = seat.stand_in.bot
         state.pop("legal_actions", None)

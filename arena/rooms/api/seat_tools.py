@@ -20,12 +20,14 @@ from arena.play.presentation.seat_state import DETAILS
 from arena.players.names import read_name
 from arena.players.protocol import VIEW_DETAIL
 from arena.records.steps import encode
-from arena.rooms.api import acting, waits
+from arena.rooms.api import acting, seat_log, waits
 from arena.rooms.api.seat_state import state_for
 from arena.rooms.api.tile_sheets import tile_sheet
 from arena.rooms.api.unused_arguments import check_beside_payload, with_warnings
 from arena.rooms.room import Room
+from arena.rooms.state.log_marks import LogCall, LogMark
 from arena.rooms.state.metadata import NOTE_LENGTH, RoomMetadata
+from arena.rooms.state.notices import MAX_NOTICES
 from arena.rooms.state.room_state import RoomState
 from arena.rooms.state.seats import Seat
 from arena.rooms.state.transaction import RoomTransaction
@@ -57,6 +59,7 @@ class SeatTools:
         self._uid = uid
         self._key_hash = key_hash  # if given, the tools work only while that key does
         self._waits = waits.waits_of(room, uid)
+        self._reader = self._waits.reader
 
     @classmethod
     def for_caller(cls, room: Room, caller: Caller) -> Self:
@@ -85,25 +88,27 @@ class SeatTools:
         return with_warnings(reply, [f"You play as {quoted(name)}, not as player_name."] * differs)
 
     async def get_game_state(self, detail: str | None = None) -> Json:
-        await self._mark_present()
-        return self._state(self.room.state, detail or "standard")
+        call = self._begin(await self._mark_present())
+        return await self._state(call, None, detail or "standard")
 
     async def get_rules(self, topic: str | None = None) -> str:
         metadata = self.room.state.metadata
-        self._seat(metadata, joined=False)
-        name, _, tile = (topic or "").partition(":")
+        seat = self._seat(metadata, joined=False)
+        name, _, which = (topic or "").partition(":")
         if name.strip().lower() == "tile":
-            return encode(await tile_sheet(self.room, tile)).decode()
+            return encode(await tile_sheet(self.room, which)).decode()
+        if name.strip().lower() == "log":
+            return encode(await seat_log.log_page(self.room, seat.id, which)).decode()
         return rules_text(self.room.definition, metadata.game_options, topic)
 
     async def wait_for_turn(
         self, timeout_seconds: float | None = None, detail: str | None = None
     ) -> Json:
-        await self._mark_present()
+        call = self._begin(await self._mark_present())
         seconds = waits.MAX_WAIT_SECONDS if timeout_seconds is None else timeout_seconds
         reason = await waits.wait(self.room, self._uid, seconds, not self.in_process)
         usual = "brief" if reason in ("timeout", "replaced") else "standard"
-        state = self._state(self.room.state, detail or usual, woke=reason)
+        state = await self._state(call, None, detail or usual, woke=reason)
         return _after_waiting({}, reason, state, timeout_seconds)
 
     async def take_action(
@@ -148,15 +153,20 @@ class SeatTools:
             if wait or note:
                 ignored.append("A dry run does not wait, and keeps no note.")
             return with_warnings(self._preview(seat, moves, expected_version), ignored)
+        if expected_version is not None:
+            self._reader.seen_no_later_than(expected_version)
+        call = self._begin(seat)
         room_state, since, told, refusal = await self._act(moves, action_id, expected_version)
+        call.acted = room_state.clocks.acted[seat.id]
+        mark = min(room_state.clocks.log_mark(seat.id), LogMark(since, MAX_NOTICES))
         told = with_warnings(told, ignored) if ignored else told
         if refusal is not None:
-            state = self._state(room_state, detail, since, now=room_state.time)
+            state = await self._state(call, room_state, detail, mark)
             refusal.progress = refusal.progress | told | {"state": state}
             raise refusal
         reply = {"ok": True, **told}
         if not wait:
-            return reply | {"state": self._state(room_state, detail, since, now=room_state.time)}
+            return reply | {"state": await self._state(call, room_state, detail, mark)}
         if self.in_process and since % YIELD_EVERY == 0:
             await asyncio.sleep(0)
         limit = min(self._waits.seconds_after_acting, waits.MAX_WAIT_SECONDS)
@@ -165,7 +175,7 @@ class SeatTools:
             reason = await waits.wait(self.room, self._uid, seconds, not self.in_process)
         except ActionError as error:
             reason = error.code  # the action was made, so this must not read as a refusal
-        state = self._state(self.room.state, detail, since, woke=reason)
+        state = await self._state(call, None, detail, mark, woke=reason)
         return _after_waiting(reply, reason, state, timeout_seconds)
 
     def refusal(self, error: ActionError) -> Json:
@@ -186,6 +196,8 @@ class SeatTools:
         if seat and seat.kind == "person":
             table = room_state.game.table if room_state.game else None
             return reply | {"for_people": refusal_for_people(table, seat.id, error)}
+        if seat and error.code != "invalid_key" and "state" not in reply:
+            reply |= seat_log.news(room_state, self._reader, seat.id)
         return reply
 
     def _preview(self, seat: Seat, moves: acting.Moves, version: int | None) -> Json:
@@ -194,11 +206,13 @@ class SeatTools:
         table, listed = room_state.live_game().table, [moves.first, *(moves.then or ())]
         effect, progress = preview(table, seat.id, listed, seat.kind == "person")
         reply = {"ok": True, "dry_run": effect, "state_version": room_state.version}
+        if seat.kind != "person":
+            reply |= seat_log.news(room_state, self._reader, seat.id)
         return reply | acting.told_of(progress, moves)
 
     async def _act(self, moves: acting.Moves, id: str | None, version: int | None) -> acting.Acted:
         """Make the moves once the pace allows, unless their action_id shows that they were made."""
-        room = self.room
+        room, sent = self.room, self._reader.sent
         receipt = None if id is None else digest(f"{self._uid} {id}")[:32]
 
         def work(transaction: RoomTransaction) -> acting.Acted | float:
@@ -206,7 +220,7 @@ class SeatTools:
             acting.check_can_act(transaction.base, version)
             if (early := acting.pace_delay(transaction, seat, moves)) > 0:
                 return early
-            acted = acting.play(transaction, seat, moves)
+            acted = acting.play(transaction, seat, moves, sent)
             if receipt:
                 acting.keep_for_retries(acted, moves)
             return acted
@@ -258,18 +272,31 @@ class SeatTools:
         if detail not in (None, *DETAILS, self.in_process and VIEW_DETAIL):
             raise bad_payload("detail is brief, standard or full.")
 
-    def _state(
+    def _begin(self, seat: Seat) -> LogCall:
+        return self._reader.begin(self.room.state.clocks.acted.get(seat.id, 0))
+
+    async def _state(
         self,
-        room_state: RoomState,
+        call: LogCall,
+        after_move: RoomState | None,
         detail: str | None,
-        since: int | None = None,
+        mark: LogMark | None = None,
         woke: str | None = None,
-        now: float | None = None,
     ) -> Json:
+        """Return the state now, or as a move left it, with the log from the seat's mark."""
         self._check_detail(detail)
-        seat = self._seat(self.room.state.metadata)  # as it is now, though the state be older
+        room, log = self.room, None
+        room_state = after_move or room.state
+        id = self._seat(room.state.metadata).id
+        mark = mark or room_state.clocks.log_mark(id)
+        if detail != VIEW_DETAIL:
+            log, room_state = await seat_log.read_back(room, after_move, self._reader, id, mark)
+            acted = room.state.clocks.acted.get(id, 0)
+            self._reader.answered(call, acted, seat_log.end_of_log(room_state))
+        seat = self._seat(room.state.metadata)  # as it is now, though the state be older
         self._waits.last_saw_version_0 = room_state.game is not None and not room_state.version
-        return state_for(room_state, self.room.pauses, seat, detail, since, woke, now)
+        now = after_move.time if after_move else None
+        return state_for(room_state, room.pauses, seat, detail, mark, log, woke, now)
 
 
 def _after_waiting(reply: Json, reason: str, state: Json, timeout_seconds: float | None) -> Json:

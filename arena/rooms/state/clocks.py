@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from arena.play.game import Game
 from arena.records.steps import Move
+from arena.rooms.state.log_marks import LogMark
 from arena.rooms.state.metadata import RoomMetadata
 from arena.rooms.state.options import RoomOptions
 
@@ -65,6 +66,7 @@ class Clocks:
     last_roll: float = 0
     last_played_round: int = 0  # in which a player chose a move
     stopped_at: float | None = None
+    log_marks: dict[str, LogMark] = field(default_factory=dict)
 
     def copy(self) -> "Clocks":
         """Return a copy to change. It shares the fields that are only ever replaced whole."""
@@ -75,6 +77,15 @@ class Clocks:
             acted=self.acted.copy(),
             moved=self.moved.copy(),
         )
+
+    def log_mark(self, seat: str, sent: LogMark | None = None) -> LogMark:
+        """Return how far the seat has read the log, or will have if the reply `sent` arrived."""
+        mark = self.log_marks.get(seat) or LogMark(self.acted.get(seat, 0))  # as release 1 had it
+        return max(mark, sent) if sent else mark
+
+    def set_log_mark(self, seat: str, mark: LogMark) -> None:
+        if mark != self.log_marks.get(seat):
+            self.log_marks = self.log_marks | {seat: mark}
 
     def is_away(self, seat: str) -> bool:
         """Whether the seat has missed so many decisions that its defaults come at once."""

@@ -4,6 +4,8 @@ import asyncio
 from dataclasses import dataclass, field
 from math import inf
 
+from arena.rooms.state.log_marks import LogReader
+
 
 @dataclass(slots=True)
 class SeatWaits:
@@ -14,3 +16,4 @@ class SeatWaits:
     knows_it_is_bankrupt: bool = False
     seconds_after_acting: float = inf  # the last timeout_seconds above 0 that take_action was given
     last_saw_version_0: bool = False  # so its expected_version of 0 is meant, and no filler
+    reader: LogReader = field(default_factory=LogReader)

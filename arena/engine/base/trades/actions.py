@@ -9,6 +9,7 @@ from arena.engine.base.trades.selling import counterparts, offers_of_cash, sales
 from arena.engine.base.trades.terms import BUNDLE, book_value, deal_of, tied_by_buildings
 from arena.engine.errors import bad_payload, not_allowed
 from arena.engine.ledger.deals import Deal
+from arena.engine.ledger.groups import note_whole_groups
 from arena.engine.ledger.net_worth import assets_in_play
 from arena.engine.ledger.permissions import acting_for, each_actor
 from arena.engine.model.definition import Json
@@ -94,7 +95,9 @@ def _trade(table: Table, offer: Offer, deal: Deal) -> None:
     table.state.offers = [other for other in table.state.offers if other.id != offer.id]
     gave, got = dollars(book_value(table, offer.give)), dollars(book_value(table, offer.get))
     table.emit("traded", **_event_fields(offer), gave_value=gave, got_value=got)
+    event = table.events[-1]
     deal.carry_out(table)
+    note_whole_groups(table, event, [tile for _, _, tile in deal.deeds])
 
 
 def _decline_trade(table: Table, player: Player, offer: str) -> Effect:
@@ -227,7 +230,9 @@ def register(rules: Rules) -> None:
     rules.on("round_ended", offers.expire_old_offers)
     offered = partial(_offered_wording, "offered"), partial(_offered_wording, "will offer")
     rules.event("offered", *offered)
-    rules.event("traded", partial(_exchange, "gave"), partial(_exchange, "will give"))
+    rules.event(
+        "traded", partial(_exchange, "gave"), partial(_exchange, "will give"), importance="major"
+    )
     closed = "Offer {offer} from {by:party} to {to:party}"
     rules.event("offer_closed", closed + ": {how}", closed + " will close as {how}")
     rules.explain(

@@ -94,7 +94,7 @@ def register(rules: Rules) -> None:
     rules.roll_rule("two_dice", TWO_DICE, move_by_total)
     rules.phase("throw", _throw, stage="roll")
     rules.phase("move", _move, stage="roll")
-    rules.event("rolled", _rolled_wording)
+    rules.event("rolled", _rolled_wording, importance="routine")
     rules.explain(
         "brief",
         "Your turn: roll_dice, deal with the tile, do any business, end_turn. Rent, tax and cards "

@@ -117,6 +117,8 @@ def _chairs_to_change(table: Table, before: Table) -> list[Message]:
 def register(rules: Rules) -> None:
     rules.on("deal_made", review_chairs)
     rules.on("consequences", _chairs_to_change)
-    rules.event("chair_changed", _chair_wording, "")  # a preview has it among the consequences
+    rules.event(
+        "chair_changed", _chair_wording, "", importance="major"
+    )  # a preview has it among the consequences
     past = partial(_backing_wording, "stood", "backed")
     rules.event("backed", past, partial(_backing_wording, "will stand", "will back"))

@@ -10,6 +10,7 @@ from arena.engine.finance.corporations.ipo import movable_lots, need_a_lot, need
 from arena.engine.finance.corporations.party import CORP, CORPORATION, need_a_chair
 from arena.engine.finance.corporations.shares import issue_shares_worth
 from arena.engine.ledger.deals import Deal
+from arena.engine.ledger.groups import note_whole_groups
 from arena.engine.ledger.permissions import acting_for
 from arena.engine.model.definition import Json, Tile
 from arena.engine.model.money import MAX_CENTS, dollars
@@ -42,7 +43,9 @@ def _add_to_corporation(
     def add() -> None:
         tiles, shares = ids_of(properties), deal.issued(corp.id)
         table.emit("contributed", seat=player.id, corp=corp.id, tiles=tiles, shares=shares)
+        event = table.events[-1]
         deal.carry_out(table)
+        note_whole_groups(table, event, properties)
 
     return add
 

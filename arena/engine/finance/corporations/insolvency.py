@@ -44,4 +44,5 @@ def register(rules: Rules) -> None:
         "insolvent",
         "{corp} is insolvent: its deeds go to the bank and its shares are void",
         "{corp} will be insolvent: its deeds will go to the bank and its shares will be void",
+        importance="major",
     )

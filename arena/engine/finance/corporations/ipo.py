@@ -111,4 +111,5 @@ def register(rules: Rules) -> None:
         "ipo",
         "{seat:party} floated {corp} with {tiles:tiles}",
         "{seat:party} will float {corp} with {tiles:tiles}",
+        importance="major",
     )

@@ -5,7 +5,7 @@ from typing import Any
 
 from arena.engine.errors import Wording, bad_payload, did_you_mean, not_allowed, quoted
 from arena.engine.finance.loans import advice
-from arena.engine.finance.loans.book import MAX_LOANS, TERMS, Loan, loan_book
+from arena.engine.finance.loans.book import MAX_LOANS, TERMS, Loan, cheapest_term, loan_book
 from arena.engine.finance.loans.credit_limit import can_borrow, most_in_place_of, need_credit
 from arena.engine.ledger.claims import shortfall
 from arena.engine.ledger.payments import need_cash, pay
@@ -140,7 +140,7 @@ def _new_loans(table: Table, player: Player) -> Iterator[Json]:
         most = min(can_borrow(table, party), MAX_CENTS)
         if most:
             amount = min(most, shortfall(table, party) or 10_000)
-            yield {"amount": dollars(amount), "term": TERMS[-1], **acting}
+            yield {"amount": dollars(amount), "term": cheapest_term(table), **acting}
 
 
 def _own_loans(table: Table, player: Player) -> list[Loan]:
@@ -252,19 +252,26 @@ def register(rules: Rules) -> None:
         "loan_taken",
         lambda event: "{party:party} borrowed " + _terms(event),
         "{party:party} will borrow " + _LOAN_WORDING + " ({loan})",
+        importance="churn",
+        brief="{party:party} borrowed {amount:money} ({loan})",
     )
     rules.event(
         "refinanced",
         lambda event: "{party:party} refinanced {replaced} as " + _terms(event),
         "{party:party} will refinance {replaced} as " + _LOAN_WORDING + " ({loan})",
+        importance="churn",
+        brief="{party:party} refinanced {replaced} as {amount:money} ({loan})",
     )
     rules.event(
         "loan_repaid",
         "{party:party} repaid {amount:money} of {loan}, leaving {left:money}",
         "{party:party} will repay {amount:money} of {loan}, leaving {left:money}",
+        importance="churn",
+        brief="{party:party} repaid {amount:money} of {loan}",
     )
     rules.event(
         "autopay_set",
         "{party:party} turned autopay {to} for {loan}",
         "{party:party} will turn autopay {to} for {loan}",
+        importance="churn",
     )

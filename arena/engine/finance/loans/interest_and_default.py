@@ -119,7 +119,13 @@ def register(rules: Rules) -> None:
     rules.on("worth", _less_loans)
     rules.on("deal_checked", _no_free_money)
     rules.event(
-        "loan_served", partial(_served_wording, "paid"), partial(_served_wording, "will pay")
+        "loan_served",
+        partial(_served_wording, "paid"),
+        partial(_served_wording, "will pay"),
+        importance="churn",
+        brief=lambda event: (
+            "{party:party} paid {amount:money} on {loan}" if event["amount"] else ""
+        ),
     )
     rules.event(
         "defaulted",
