@@ -33,8 +33,8 @@ from arena.engine.table import Table
 from arena.files.bounded import MAX_DEPTH, SHAPE_ERRORS, is_too_deep
 from arena.play.presentation import seat_state
 from arena.play.presentation.dry_run import dry_run
-from arena.play.presentation.log import EventFormatter
-from arena.play.presentation.recent_log import KEPT_STEPS, LoggedStep, RecentLog
+from arena.play.presentation.log import KEPT_STEPS, EventFormatter
+from arena.play.presentation.recent_log import LoggedStep, RecentLog
 from arena.play.presentation.reference import definition_from_json, reference_of
 from arena.play.view.base_view import BaseView
 from arena.play.view.remote import Board

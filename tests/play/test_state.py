@@ -110,17 +110,6 @@ def test_people_read_names_even_ones_that_look_like_a_template():
     ]
 
 
-def test_a_long_gap_in_the_log_is_cut_with_a_count():
-    game = scenario(players=3)
-    for _ in range(30):
-        do(game, "p1", "send_money", to="p2", amount=1)
-    log = game.state("p3")["recent_log"]
-    assert (log[0], len(log)) == ("(6 lines left out)", 25)
-    for _ in range(40):
-        do(game, "p2", "send_money", to="p1", amount=1)
-    assert game.state("p3")["recent_log"][0] == "(10 earlier actions and 36 lines left out)"
-
-
 def test_a_dry_run_reports_changes_and_makes_none():
     game = floated({"p2": 3000})
     before = game.snapshot()

@@ -59,3 +59,6 @@ class ActionKind:
     needs: Callable[[AnyTable, Player], None] | None = None
     # (table, payload as sent) -> the payload to read, where fillers can be told only as a whole.
     sift: Callable[[AnyTable, Any], Any] | None = None
+    # (table, example) -> a better one for a seat's state. A bot's View has the plain example, so
+    # that seeded games of bots that play examples stay the same.
+    recommend: Callable[[AnyTable, dict[str, Any]], dict[str, Any]] | None = None

@@ -12,6 +12,8 @@ from arena.engine.registry.kinds import EventWording
 from arena.engine.table import Table
 from arena.engine.text import plural
 
+KEPT_STEPS = 60  # the fewest whose events a game keeps at hand
+
 
 class EventFormatter(Formatter):
     """Fills an event's wording. With a reader, nothing that a player typed gets in."""

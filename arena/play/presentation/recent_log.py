@@ -10,7 +10,6 @@ from arena.engine.table import Table
 from arena.engine.text import plural
 from arena.play.presentation.log import EventFormatter
 
-KEPT_STEPS: Final = 60  # the fewest that a game keeps at hand
 USUAL_LINES: Final = 24  # beyond this, only major lines and the seat's own are kept
 MOST_LINES: Final = 120  # and beyond this, not all of those
 MOST_TALK: Final = 8

@@ -58,6 +58,13 @@ def legal_actions(table: Table, player: Player, full: bool, short: bool = False)
     return listed
 
 
+def _recommended(table: Table, listed: list[Json]) -> list[Json]:
+    for action in listed:
+        if "examples" in action and (improve := table.rules.actions[action["type"]].recommend):
+            action["examples"] = [improve(table, example) for example in action["examples"]]
+    return listed
+
+
 def _present(fields: Json) -> Json:
     return {name: value for name, value in fields.items() if value}
 
@@ -174,7 +181,9 @@ def seat_state(
         "table_talk": talk,
         "warnings": list(map(told_to_agents, warned)),
         "advice": [advice_json(each, brief=not wide) for each in advice],
-        "legal_actions": legal_actions(table, player, detail == "full", bool(debts)),
+        "legal_actions": _recommended(
+            table, legal_actions(table, player, detail == "full", bool(debts))
+        ),
         "standings": public["standings"],
         "ended_because": public["ending"],
     }

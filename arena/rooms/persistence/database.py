@@ -18,7 +18,7 @@ from pydantic import TypeAdapter
 from arena.engine.errors import ActionError, SetupError
 from arena.engine.model.definition import Definition, Json
 from arena.play.game import Game, definition_from_json, seed_hash
-from arena.play.presentation.recent_log import KEPT_STEPS
+from arena.play.presentation.log import KEPT_STEPS
 from arena.records.changes import apply_changes
 from arena.records.steps import encode, events_of
 from arena.records.writing import build_header
@@ -241,8 +241,7 @@ class DatabaseJournal(Journal):
             metadata, clocks, None, public, rows[-1][0], state["time"], state["leased"]
         )
         room_state.answer = state.get("answer")
-        log = deque(self._log if follows else (), KEPT_STEPS)
-        log.extend((step["version"], events_of(step)) for step in steps[-KEPT_STEPS:])
+        log = [*(self._log if follows else ()), *((s["version"], events_of(s)) for s in steps)]
         if public is not None:
             definition = await self.storage.definition(metadata)
             with suppress(SetupError):  # without its rules a game can still be watched
@@ -250,7 +249,7 @@ class DatabaseJournal(Journal):
                 room_state.game = Game.assemble(definition, options, public, secrets, log=log)
                 if (fresh := room_state.game.public()) == public:
                     room_state.public = fresh  # the same, with its keys in the engine's order
-        self._log = log
+        self._log = deque(log, KEPT_STEPS)
         self._recent = deque([*(self._recent if follows else ()), *steps], MAX_MOVES_PER_WRITE)
         return room_state
 

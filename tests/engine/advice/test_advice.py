@@ -103,7 +103,7 @@ def test_a_corporation_in_debt_can_be_paid_into_by_its_chairman():
     do(game, "p1", "take_loan", corp="MBS", amount=100, term=5, autopay=False)
     idle(game, 12)
     assert (advice(game)["party"], advice(game)["short"]) == ("MBS", 21.67)
-    assert ways(game)["take_loan"]["payload"] == {"amount": 21.67, "term": 15, "corp": "MBS"}
+    assert ways(game)["take_loan"]["payload"] == {"amount": 21.67, "term": 5, "corp": "MBS"}
     do(game, "p1", "send_money", **ways(game)["send_money"]["payload"])
     assert "advice" not in game.state("p1")
 

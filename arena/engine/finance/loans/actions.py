@@ -140,7 +140,7 @@ def _new_loans(table: Table, player: Player) -> Iterator[Json]:
         most = min(can_borrow(table, party), MAX_CENTS)
         if most:
             amount = min(most, shortfall(table, party) or 10_000)
-            yield {"amount": dollars(amount), "term": cheapest_term(table), **acting}
+            yield {"amount": dollars(amount), "term": TERMS[-1], **acting}
 
 
 def _own_loans(table: Table, player: Player) -> list[Loan]:
@@ -207,6 +207,7 @@ ACTIONS = (
         raises_cash=True,
         gerund="borrowing",
         raising=advice.loans_to_take,
+        recommend=lambda table, example: example | {"term": cheapest_term(table)},
     ),
     ActionKind(
         "repay_loan",

@@ -5,7 +5,7 @@ from itertools import combinations
 from typing import Final
 
 from arena.engine.errors import Message
-from arena.engine.finance.loans.book import TERMS, Loan, loan_book
+from arena.engine.finance.loans.book import Loan, cheapest_term, loan_book
 from arena.engine.finance.loans.credit_limit import can_borrow, collateral, most_in_place_of
 from arena.engine.finance.loans.interest_and_default import loans_to_service
 from arena.engine.ledger.claims import shortfall
@@ -26,7 +26,7 @@ def loans_to_take(table: Table, player: Player, party: Party, short: int) -> Ite
         raise refusal("{party:Has} nothing to borrow against.", party=party.id)
     most = min(can_borrow(table, party), MAX_CENTS) or 1
     for amount in (min(short, most), most):
-        yield {"amount": dollars(amount), "term": TERMS[-1]} | acting_field(party)
+        yield {"amount": dollars(amount), "term": cheapest_term(table)} | acting_field(party)
 
 
 def refinancings(table: Table, player: Player, party: Party, short: int) -> Iterator[Json]:
