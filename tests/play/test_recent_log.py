@@ -11,10 +11,9 @@ def log_of(game, seat):
     return game.state(seat, "brief", since=0)["recent_log"]
 
 
-def churn(game, times):
-    """Have p1 switch the autopay of its loan back and forth."""
-    for n in range(times):
-        do(game, "p1", "set_autopay", loan="L1", autopay=bool(n % 2))
+def churn(game, seat, loan):
+    for n in range(44):
+        do(game, seat, "set_autopay", loan=loan, autopay=bool(n % 2))
 
 
 def trade(game, seat, to, **sides):
@@ -24,21 +23,26 @@ def trade(game, seat, to, **sides):
 
 def test_a_long_gap_keeps_what_is_major_or_touches_the_seat_and_loses_loans_first():
     owns = {"p1": ["boardwalk", BROWN[0]], "p2": ["park-place"]}
-    game = scenario(players=4, owns=owns, options={"actions_per_turn": 200})
+    game = scenario(players=4, owns=owns)
+    do(game, "p1", "take_loan", amount=50, term=5)
+    roll_to(game, "jail")
+    do(game, "p1", "end_turn")
+    do(game, "p2", "take_loan", amount=50, term=5)
+    idle(game, 3)
     roll_to(game, BROWN[1])
     do(game, "p1", "buy_property")
     trade(game, "p1", "p2", give={"properties": ["boardwalk"]}, get={"cash": 9})
     do(game, "p1", "send_money", to="p3", amount=7)
     do(game, "p1", "send_money", to="p2", amount=8)
-    do(game, "p1", "take_loan", amount=50, term=5)
     do(game, "p4", "resign")
-    churn(game, 50)
+    churn(game, "p1", "L1")
     game = Game.restore(game.snapshot())
-    churn(game, 50)
+    churn(game, "p2", "L2")
 
     note, *lines = game.state("p3")["recent_log"]
-    assert (note, len(lines)) == ("(left out: 83 loan lines)", USUAL_LINES)
-    assert lines[:6] == [
+    assert (note, len(lines)) == ("(left out: 71 loan lines)", USUAL_LINES)
+    assert lines[:7] == [
+        "p4 rolled 1+2 to jail",
         "p1 rolled 1+2 to baltic-ave",
         "p1 bought baltic-ave for $60; p1 completed brown",
         "p1 gave p2 boardwalk for $9; p2 completed dark_blue",
