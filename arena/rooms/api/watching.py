@@ -191,8 +191,14 @@ async def steps(room: Room, caller: Caller, after: int = 0, limit: int = 500) ->
     answer = {"steps": [public_part(step, notes) for step in found], "version": room_state.version}
     if after == 0:
         started = room_state.metadata.status != "waiting"
-        answer["start"] = (await room.journal.header(room_state))["start"] if started else None
+        answer["start"] = await _first_state(room) if started else None
     return answer
+
+
+async def _first_state(room: Room) -> Json:
+    async with room.context.long_reads:  # it comes with the game's whole definition
+        start: Json = (await room.journal.header(room.state))["start"]
+    return start
 
 
 async def history(room: Room) -> list[Json]:
@@ -200,7 +206,7 @@ async def history(room: Room) -> list[Json]:
     if room.status == "waiting":
         return []
     if room.chart is None:
-        start = (await room.journal.header(room.state))["start"]
+        start = await _first_state(room)
         options = room.state.metadata.game_options
         room.chart = room.chart or Chart(room.definition, options, start, room.context.long_reads)
     rounds = (room.state.public_state() or {})["round"]
