@@ -47,7 +47,14 @@ async def open_app(settings: Settings, roster: Roster) -> AsyncIterator[Starlett
     rates = RateLimits(settings.rate_limits)
     async with AsyncExitStack() as stack:
         store = stack.enter_context(closing(Store(settings.database)))
-        rooms = Rooms(store, roster, settings.max_waits, shares=_shares(settings))
+        transcripts = settings.keep_transcripts
+        rooms = Rooms(
+            store,
+            roster,
+            settings.max_waits,
+            shares=_shares(settings),
+            keeps_transcripts=transcripts,
+        )
         await stack.enter_async_context(rooms)
         tools = McpEndpoint(rooms, load_offered(DEFAULT_GAME), partial(ToolCallLimiter, rates))
         app = Starlette(
@@ -62,7 +69,7 @@ async def open_app(settings: Settings, roster: Roster) -> AsyncIterator[Starlett
         # A server that keeps no games must not take up the tournaments of one that does.
         keeps = settings.database != IN_MEMORY
         folder = settings.arena_data if keeps else Path(stack.enter_context(TemporaryDirectory()))
-        app.state.manager = TournamentManager(rooms, roster, folder / "tournaments")
+        app.state.manager = TournamentManager(rooms, roster, folder / "tournaments", transcripts)
         await stack.enter_async_context(app.state.manager.open())
         if settings.keep_ended_days:
             deleters = rooms.delete_ended_before, app.state.manager.delete_ended_before

@@ -66,6 +66,11 @@ class Settings(BaseSettings):
         description="Games and tournaments are deleted this many days after they end. Unset or 0: "
         "they are kept for ever",
     )
+    keep_transcripts: bool = Field(
+        default=True,
+        description="`off` keeps no [transcripts](docs/transcripts.md), in rooms or in tournaments "
+        "started in the browser",
+    )
     forwarded_allow_ips: str = Field(
         default="127.0.0.1,::1",
         description="Proxies whose `X-Forwarded-For` and `X-Forwarded-Proto` are believed",

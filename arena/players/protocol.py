@@ -8,6 +8,7 @@ from typing import Protocol
 from arena.engine.model.definition import Json
 from arena.players.spending_cap import SpendingCap
 from arena.players.usage import SeatUsage
+from arena.transcripts.lines import TranscriptWriter
 
 # In process only: the reply's state is {"status", "state_version", "view": View}, unserialised.
 VIEW_DETAIL = "view"
@@ -62,6 +63,7 @@ class SeatContext:
     off_the_clock: Callable[[], AbstractContextManager[object]] = nullcontext
     usage_changed: Callable[[], None] = lambda: None
     decision_seconds: float | None = None  # a limit for the player to keep where no room clock runs
+    transcript: TranscriptWriter | None = None  # for a model's calls
 
 
 class SeatPlayer(Protocol):

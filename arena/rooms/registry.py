@@ -59,6 +59,7 @@ class Rooms:
         lease_seconds: float = LEASE_SECONDS,
         idle_seconds: float = IDLE_SECONDS,
         shares: ShareLimits | None = None,
+        keeps_transcripts: bool = True,
     ) -> None:
         self.entrant_hooks: list[Callable[[str, str | None], Awaitable[Json | None]]] = []
         self.finders: list[Callable[[str], Awaitable[Room | None]]] = []
@@ -77,7 +78,7 @@ class Rooms:
         self._leased: LeasedRooms | None = None
         if store:
             holder = LeaseHolder(lease_seconds)
-            self._storage = RoomStorage(store, holder, self.context.spawn)
+            self._storage = RoomStorage(store, holder, self.context.spawn, keeps_transcripts)
             self._leased = LeasedRooms(
                 store, holder, self.context, self.get, shares or ShareLimits()
             )

@@ -11,6 +11,7 @@ from arena.play.options import resolve_options
 from arena.play.presentation.rulebook import rules_text
 from arena.records.steps import encode
 from arena.rooms.api.seat_tools import SeatTools
+from arena.rooms.api.transcripts import keep_attempt
 from arena.rooms.api.unused_arguments import rules_with_warnings, unknown_ignored, with_warnings
 from arena.rooms.registry import Rooms
 from arena.tools.arguments import read_arguments, read_key
@@ -40,11 +41,13 @@ async def call_tool(
 ) -> ToolReply:
     """Answer one call of a tool. A refusal is returned as a reply, and not raised."""
     seat: SeatTools | None = None
+    key, version = None, 0
     name = tool_name(name)
     try:
         key = read_key(given)
         if key is not None:
             seat = await _seat_of(rooms, limiter, key, name)
+            version = seat.room.state.version if seat else 0
         arguments = read_arguments(name, given)
         arguments.pop("agent_key", None)
         arguments.pop("wait_id", None)
@@ -60,8 +63,11 @@ async def call_tool(
             options = resolve_options(default_game, {})
             answer = rules_text(default_game, options, arguments.get("topic"))
     except ActionError as error:
-        seatless = {"error": error.code, "message": error.message, "legal_actions": []}
-        return ToolReply(_text(seat.refusal(error) if seat else seatless), is_error=True)
+        refusal = {"error": error.code, "message": error.message, "legal_actions": []}
+        if seat and key:
+            refusal = seat.refusal(error)
+            await keep_attempt(seat.room, key, version, name, given, refusal)
+        return ToolReply(_text(refusal), is_error=True)
     return ToolReply(_text(_finished(answer, unknown_ignored(extra))))
 
 

@@ -13,6 +13,7 @@ from bots.llm.context_cuts import ContextCutDetector
 from bots.llm.paid_calls import AnsweredCall, PaidCaller
 from bots.llm.providers.errors import Meaning, ProviderError
 from bots.llm.providers.provider import OUTPUT_TOKENS, ModelReply, Provider
+from bots.llm.recorder import Recorder
 from bots.llm.tool_calls import OpenDecision, ToolRunner, legal_types
 from bots.runtime.seat_client import (
     OVERTAKEN,
@@ -39,11 +40,13 @@ class LlmDecider:
         self._seat = seat
         self._provider = provider
         context = seat.context
+        self._recorder = Recorder(provider, context.transcript)
+        seat.on_fault = self._recorder.fault
         self._caller = PaidCaller(
-            provider, context.usage, context.spending_cap, context.usage_changed
+            provider, context.usage, context.spending_cap, context.usage_changed, self._recorder
         )
         self._cuts = ContextCutDetector(provider.spec, self._caller)
-        self._runner = ToolRunner(seat, self.detail)
+        self._runner = ToolRunner(seat, self.detail, self._recorder)
         self._usage = seat.context.usage
         self._system = ""
         self._history: list[Json] = []  # only ever added to, or dropped whole
@@ -57,6 +60,7 @@ class LlmDecider:
         seconds = float("inf") if seconds is None else seconds
         deadline = anyio.current_time() + seconds
         self._show_state(state)
+        self._recorder.saw(state)
         if self._seat.context.tools.in_process:  # the room's clock stops while the model thinks
             seconds = max(0, min(seconds, TURN_ALLOWANCE * seconds - self._seconds_this_turn))
         decision = OpenDecision(state, deadline, seconds)
@@ -79,6 +83,8 @@ class LlmDecider:
         else:
             self._seat.count_fault("malformed", f"No move in {REPLIES_PER_DECISION} replies.")
         self._history = []
+        with self._seat.context.off_the_clock():
+            await self._recorder.flush()
         return await self._seat.play_default(decision.state["state_version"], self.detail)
 
     async def _set_up(self) -> Json:
@@ -93,7 +99,9 @@ class LlmDecider:
                     raise
                 return await self._seat.get_state(self.detail)
         self._system = prompt.system_prompt(rules, self._provider.spec.prompt)
-        return await self._seat.get_state(self.detail)
+        state = await self._seat.get_state(self.detail)
+        self._recorder.start(state, self._system + json.dumps(prompt.KEYLESS_TOOLS))
+        return state
 
     def _show_state(self, state: Json) -> None:
         """Add a state to the conversation, starting afresh on a new turn or when it is long."""

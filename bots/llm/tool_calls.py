@@ -14,6 +14,7 @@ from arena.tools.arguments import read_arguments
 from arena.tools.client_habits import tool_name
 from bots.llm import prompt
 from bots.llm.providers.provider import ToolCall, ToolResult
+from bots.llm.recorder import Recorder
 from bots.runtime.seat_client import Fault, SeatClient, check_sendable, fault_of, state_in
 
 CALLS_PER_REPLY = 8
@@ -33,10 +34,11 @@ class OpenDecision:
 class ToolRunner:
     """Makes a model's tool calls for its seat, and keeps the OpenDecision up to date."""
 
-    def __init__(self, seat: SeatClient, detail: str) -> None:
+    def __init__(self, seat: SeatClient, detail: str, recorder: Recorder) -> None:
         self.last_shown: Json | None = None  # the state in the result of the latest move
         self._seat = seat
         self._detail = detail
+        self._recorder = recorder
         self._usage = seat.context.usage
 
     async def run(self, calls: list[ToolCall], decision: OpenDecision) -> list[ToolResult]:
@@ -46,9 +48,12 @@ class ToolRunner:
         for call in calls:
             if stop:
                 results.append(ToolResult(call, f"Not run: {stop}", is_error=True))
+                self._recorder.tool(results[-1])
                 continue
             before = decision.state
             results.append(await self._result(call, decision))
+            self._recorder.tool(results[-1])
+            self._recorder.saw(decision.state)
             if results[-1].is_error:
                 stop = "an earlier call was refused."
             elif _turn_status(decision.state) != _turn_status(before):

@@ -8,6 +8,7 @@ from arena.engine.errors import ActionError
 from arena.engine.model.definition import Json
 from arena.players.protocol import SeatContext, SeatPlayer
 from arena.players.spending_cap import SpendingCap
+from arena.transcripts.lines import TranscriptWriter
 from bots.remote.client import Connection, HttpTools, connected
 from bots.remote.reporting import Report, play_reporting
 from bots.runtime.seat_client import retry_transient
@@ -24,17 +25,13 @@ async def play_by_key(
     seed: int,
     spending_cap: SpendingCap | None,
     report: Report,
+    transcript: TranscriptWriter | None = None,
 ) -> None:
     """Play the seat of an agent key, or every game of a tournament entrant's key."""
 
     async def play(tools: HttpTools) -> None:
-        report(
-            _outcome(
-                await play_reporting(
-                    player, SeatContext(tools, seed, spending_cap=spending_cap), report
-                )
-            )
-        )
+        context = SeatContext(tools, seed, spending_cap=spending_cap, transcript=transcript)
+        report(_outcome(await play_reporting(player, context, report)))
 
     async with connected(url, report) as connection:
         invited = HttpTools(connection, key, name)

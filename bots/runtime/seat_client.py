@@ -70,6 +70,7 @@ class SeatClient:
 
     def __init__(self, context: SeatContext) -> None:
         self.context = context
+        self.on_fault: Callable[[Fault, str], None] = lambda fault, why: None
         self._tools = context.tools
         self._board: Board | None = None
         self.view_detail = VIEW_DETAIL if self._tools.in_process else "full"
@@ -114,6 +115,7 @@ class SeatClient:
         usage = self.context.usage
         usage.faults[fault] = usage.faults.get(fault, 0) + 1
         usage.last_error = clean_text(why[:500])
+        self.on_fault(fault, why)
         self.context.usage_changed()
 
     async def play_default(self, version: int, detail: str | None) -> Json:

@@ -109,6 +109,7 @@ class FakeProvider:
         self.requests = []
         self.complaints = []  # about requests that it refused
         self.down = False
+        self.takes_any_key = False
         self.models = ["fake", "other-model"]  # None: the server lists none
         self.aliases = []
         self.entry = {}  # what the list says of each model
@@ -297,7 +298,9 @@ class _Handler(BaseHTTPRequestHandler):
         if self.server.provider.down:
             return _error(503, "The service is down.")
         key = self.headers["x-api-key"] or self.headers["authorization"].removeprefix("Bearer ")
-        return None if key == KEY else _error(401, f"Incorrect API key provided: {key}")
+        if key == KEY or self.server.provider.takes_any_key:
+            return None
+        return _error(401, f"Incorrect API key provided: {key}")
 
     def _send(self, status, body, headers=None):
         data = body if isinstance(body, bytes) else json.dumps(body).encode()

@@ -1,6 +1,7 @@
 """`arena bot`: play one seat on any server."""
 
 from functools import partial
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -27,6 +28,13 @@ def bot(
     ],
     name: Annotated[str | None, typer.Option(help="Used unless the host named the seat.")] = None,
     seed: Annotated[int | None, typer.Option(help="For the bot's own chance.")] = None,
+    transcript: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE",
+            help="Add each of a model's calls to this JSON Lines file, gzipped if it ends in .gz.",
+        ),
+    ] = None,
     *,
     llm: LlmFlags,
 ) -> None:
@@ -35,6 +43,7 @@ def bot(
 
     from arena.engine.errors import ArenaError
     from arena.players.errors import SetAsideError
+    from arena.transcripts.files import continue_file
     from bots.loading import check_player, load_failure, make_player
     from bots.remote.client import mcp_address
     from bots.remote.play_by_key import play_by_key
@@ -47,6 +56,9 @@ def bot(
     seat_player = make_player(spec)
     if failure := load_failure(seat_player):
         raise ArenaError(failure)
+    if transcript and not spec.is_llm:
+        raise ArenaError("--transcript is only for openai:MODEL and anthropic:MODEL players.")
+    writer = continue_file(transcript) if transcript else None
     if spec.is_llm:
         report_check(run_until_signalled(partial(check_player, spec, spending_cap)), say)
     play = partial(
@@ -55,6 +67,7 @@ def bot(
         seed=secrets.randbits(63) if seed is None else seed,
         spending_cap=spending_cap,
         report=say,
+        transcript=writer,
     )
     try:
         run_until_signalled(partial(play, seat_player, address, key))

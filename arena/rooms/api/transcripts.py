@@ -4,6 +4,7 @@ from collections.abc import AsyncGenerator
 from contextlib import aclosing
 
 from arena.accounts.caller import Caller
+from arena.accounts.tokens import digest
 from arena.engine.errors import ActionError, not_allowed
 from arena.engine.model.definition import Json
 from arena.files.bounded import UnreadableFile
@@ -12,12 +13,12 @@ from arena.transcripts.lines import attempt_line
 
 
 async def keep_attempt(
-    room: Room, uid: str, version: int, tool: str, arguments: object, refusal: Json
+    room: Room, key: str, version: int, tool: str, arguments: object, refusal: Json
 ) -> None:
     """Keep a remote agent's refused call, which it made at that version of a game in play."""
     metadata = room.state.metadata
     in_play = metadata.status in ("playing", "paused")
-    if in_play and (seat := metadata.by_uid(uid)):
+    if in_play and (seat := metadata.by_key(digest(key))):
         await room.transcript.add_attempt(attempt_line(seat.id, version, tool, arguments, refusal))
 
 

@@ -23,6 +23,7 @@ from arena.records.changes import apply_changes
 from arena.records.steps import encode, events_of
 from arena.records.writing import build_header
 from arena.rooms.persistence.journal import Journal, JournalOwner
+from arena.rooms.persistence.transcripts import StoredTranscript
 from arena.rooms.state.automatic_moves import MAX_MOVES_PER_WRITE, play_due_moves
 from arena.rooms.state.clocks import Clocks
 from arena.rooms.state.closures import DELETED
@@ -52,6 +53,7 @@ class RoomStorage:
     store: Store
     holder: LeaseHolder
     spawn: Callable[[Coroutine[Any, Any, Any]], "asyncio.Task[Any]"]  # for a task that must finish
+    keeps_transcripts: bool = True
     definitions: dict[str, Definition] = field(default_factory=dict)  # by hash
 
     async def document(self, hash: str) -> Any:
@@ -71,6 +73,9 @@ class DatabaseJournal(Journal):
 
     def __init__(self, storage: RoomStorage, room_id: str) -> None:
         self.storage = storage
+        self.transcript: StoredTranscript = StoredTranscript(
+            storage.store, room_id, storage.keeps_transcripts
+        )
         self._id = room_id
         # Spares each stream a query, of about 1 ms, for each step.
         self._recent: deque[Json] = deque(maxlen=MAX_MOVES_PER_WRITE)
@@ -149,6 +154,7 @@ class DatabaseJournal(Journal):
     async def _delete(self, room: JournalOwner) -> None:
         # A long game's past goes first, in pieces, or every room would wait for the database.
         # If that is cut short, the room still opens and can be deleted again.
+        await self.transcript.delete()
         for before in range(DELETED_AT_ONCE, room.state.revision - READ_BACK, DELETED_AT_ONCE):
             await self.storage.store.run(entries.delete_before, self._id, before)
         async with self._lock:
@@ -170,7 +176,7 @@ class DatabaseJournal(Journal):
         room_state.leased = not transaction.drops_lease and (
             status == "playing" or (status == "paused" and base.leased)
         )
-        write = entries.EntryWrite({})
+        write = entries.EntryWrite({}, transcript_rows=transaction.transcript_rows)
         for name, document in transaction.documents.items():
             body = encode(document)
             hash = room_state.metadata.documents[name] = hashlib.sha256(body).hexdigest()

@@ -2,14 +2,13 @@
 
 import asyncio
 import logging
-from contextlib import suppress
 from copy import deepcopy
 from typing import Any
 
 from tenacity import retry, retry_if_exception_type, wait_fixed
 
 from arena.accounts.tokens import new_token
-from arena.engine.errors import ActionError, ArenaError
+from arena.engine.errors import ArenaError
 from arena.engine.model.definition import Json
 from arena.play.bot import seat_seed
 from arena.players.protocol import SeatContext
@@ -17,10 +16,10 @@ from arena.players.spending_cap import MemorySpendingCap, largest_overrun
 from arena.players.usage import SeatUsage
 from arena.rooms.api.seat_tools import SeatTools
 from arena.rooms.room import Room
+from arena.rooms.running.seat_saver import SeatSaver
 from arena.rooms.state.metadata import RoomMetadata
 from arena.rooms.state.room_state import spent_usd
 from arena.rooms.state.seats import Seat
-from arena.rooms.state.transaction import RoomTransaction
 from arena.store.errors import RETRY_SECONDS, StorageError
 
 log = logging.getLogger(__name__)
@@ -79,28 +78,16 @@ class BotSeats:
 
     def _context_for(self, seat: Seat) -> SeatContext:
         room, usage = self._room, deepcopy(seat.tally) or SeatUsage()
-
-        def usage_changed() -> None:
-            room.context.spawn(_save_usage(room, seat.uid, usage))
-
+        saver = SeatSaver(room, seat.uid, usage)
         return SeatContext(
             tools=_RetryingTools(room, seat.uid, in_process=True),
             seed=seat_seed(room.state.metadata.seed, seat.id),
             usage=usage,
             spending_cap=self._spending_cap,
             off_the_clock=lambda: room.off_the_clock(seat.id),
-            usage_changed=usage_changed,
+            usage_changed=saver.save_usage,
+            transcript=saver if saver.keeps_transcript else None,
         )
-
-
-async def _save_usage(room: Room, uid: str, usage: SeatUsage) -> None:
-    def work(transaction: RoomTransaction) -> None:
-        seat = transaction.metadata.by_uid(uid)
-        if seat and seat.tally != usage and (edited := transaction.edit().by_uid(uid)):
-            edited.tally = deepcopy(usage)
-
-    with suppress(ActionError):  # the next save holds all of this, unless the room is gone
-        await room.change(work)
 
 
 class _RetryingTools(SeatTools):

@@ -42,6 +42,7 @@ async def play_table(
             off_the_clock=partial(room.off_the_clock, seat),
             usage_changed=partial(usage_changed, name),
             decision_seconds=job.decision_seconds or None,
+            transcript=transcripts(name),
         )
         try:
             await job.factories[name]().play(context)
