@@ -2,9 +2,10 @@
 
 import json
 
+import pytest
 from playwright.sync_api import expect
 
-from tests.bots.fake_provider import Answer, act
+from tests.bots.fake_provider import Answer, FakeProvider, act
 from tests.browser.visitor import dialog
 from tests.cli.helpers import running
 from tests.tournament.helpers import arena, played, write_file
@@ -17,17 +18,25 @@ def press(page, name):
     page.get_by_role("button", name=name, exact=True).click()
 
 
+@pytest.fixture(scope="module", autouse=True)  # before the browser, whose event loop is in the way
+def cup(tmp_path_factory):
+    """The record of a model's game, and what its provider was sent."""
+    folder = tmp_path_factory.mktemp("cup")
+    with FakeProvider() as provider:
+        provider.script = [
+            Answer([act("fly", {"to": MARKUP})], text=MARKUP, thinking=f"Perhaps {MARKUP}"),
+            Answer(status=400, error=f"{MARKUP} content_filter"),
+        ]
+        file = write_file(folder, [provider.spec("messages"), "hoarder"], rounds=6, luck=False)
+        arena("tournament", file, "--jobs", 1, "--out", folder)
+    return folder / played(folder)[0]["record"], provider.requests
+
+
 def test_a_tournaments_replay_shows_what_a_model_saw_thought_and_tried(
-    tmp_path, provider, open_page, console_errors
+    cup, open_page, console_errors
 ):
-    provider.script = [
-        Answer([act("fly", {"to": MARKUP})], text=MARKUP, thinking=f"Perhaps {MARKUP}"),
-        Answer(status=503, error=MARKUP),
-    ]
-    file = write_file(tmp_path, [provider.spec("messages"), "hoarder"], rounds=6, luck=False)
-    arena("tournament", file, "--jobs", 1)
-    record = tmp_path / "cup-results" / played(tmp_path / "cup-results")[0]["record"]
-    move = provider.requests[0].state["state_version"] + 1
+    record, requests = cup
+    move = requests[0].state["state_version"] + 1
     with running("replay", record, "--no-browser", "--port", 0) as process:
         page = open_page(f"{process.stdout.readline().split()[1]}?move={move}", PHONE)
         page.route("**/transcript", lambda route: route.abort(), times=1)
@@ -42,16 +51,14 @@ def test_a_tournaments_replay_shows_what_a_model_saw_thought_and_tried(
         refused, failed, made = (sheet.locator(".call").nth(n) for n in range(3))
         expect(refused.locator(".said:visible")).to_have_text([f"Perhaps {MARKUP}", MARKUP])
         expect(refused).to_contain_text("Malformed fault")
-        expect(failed).to_contain_text("The call failed: HTTP 503, <img")
+        expect(failed).to_contain_text("The call failed: HTTP 400, <img")
         made.get_by_text("The exact request").click()
-        assert json.loads(made.locator("pre:visible").first.text_content()) == (
-            provider.requests[2].body
-        )
+        assert json.loads(made.locator("pre:visible").first.text_content()) == (requests[2].body)
         assert sheet.locator("img").count() == 0
         assert sheet.evaluate("sheet => sheet.scrollWidth <= sheet.clientWidth")
 
         press(page, "Later")
-        later = provider.requests[3].state["state_version"] + 1
+        later = requests[3].state["state_version"] + 1
         expect(page.locator("#move")).to_contain_text(f"Move {later} of")
         press(page, "Earlier")
         page.go_back()

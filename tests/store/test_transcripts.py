@@ -7,7 +7,7 @@ import pytest
 from arena.rooms.api import host, transcripts
 from arena.store import transcript_lines
 from arena.store.errors import StorageError
-from arena.transcripts.lines import MAX_ATTEMPTS, new_line, prefix_line
+from arena.transcripts.lines import new_line, prefix_line
 from tests.bots.fake_provider import Answer
 from tests.rooms.helpers import HOST, FakeRoster, running, seated, waiting_room
 from tests.servers import PATIENCE, until
@@ -30,8 +30,8 @@ async def lines_of(room):
     return lines_in(b"".join([piece async for piece in transcripts.read(room, HOST)]))
 
 
-def test_a_killed_server_leaves_no_gap_and_no_double(url, start_process, provider, tmp_path):
-    server = start_process(db=url, env={"ARENA_SEATS": str(seats_file(tmp_path, provider))})
+def test_a_killed_server_leaves_no_gap_and_no_double(start_process, provider, tmp_path):
+    server = start_process(env={"ARENA_SEATS": str(seats_file(tmp_path, provider))})
     asked = threading.Event()
     provider.script = [Answer(), Answer(), Answer(before=asked.set, delay=PATIENCE)]
     owner, path = room_of_models(server, "fake", "fake", round_limit=5, strict_order=True)
@@ -40,9 +40,7 @@ def test_a_killed_server_leaves_no_gap_and_no_double(url, start_process, provide
     server.start()
     until(lambda: owner.get(path)["status"] == "ended")
     lines = served(owner, path)
-    assert sorted(map(str, map(sorted, map(dict.items, bodies(lines))))) == sorted(
-        str(sorted(request.body.items())) for request in provider.requests
-    )
+    assert bodies(lines) == [request.body for request in provider.requests]
     assert len(of_kind("prefix", lines)) == 1
     assert len(of_kind("reply", lines)) == len(provider.requests) - 1
     for seat in ("p1", "p2"):
@@ -86,7 +84,9 @@ async def test_a_write_whose_answer_is_lost_is_kept_once(counts, url, monkeypatc
 
 
 @pytest.mark.anyio
-async def test_attempts_are_limited_over_a_restart_and_deleted_with_the_room(url):
+async def test_attempts_are_limited_over_a_restart_and_deleted_with_the_room(url, monkeypatch):
+    for module in ("arena.transcripts.lines", "arena.rooms.persistence.transcripts"):
+        monkeypatch.setattr(f"{module}.MAX_ATTEMPTS", 3)
     async with running(url) as rooms:
         table, other = await seated(rooms), await seated(rooms)
         revision = table.room.state.revision
@@ -95,10 +95,10 @@ async def test_attempts_are_limited_over_a_restart_and_deleted_with_the_room(url
         assert table.room.state.revision == revision
     async with running(url) as rooms:
         room = await rooms.get(table.room.id)
-        for _ in range(MAX_ATTEMPTS + 2):
+        for _ in range(4):
             await transcripts.keep_attempt(room, table.keys[0], 0, "fly", {}, REFUSAL)
         lines = await lines_of(room)
-        assert [line["number"] for line in lines] == [1, *range(1, MAX_ATTEMPTS + 1)]
+        assert [line["number"] for line in lines] == [1, 1, 2, 3]
         assert [line for line in lines if line.get("last_kept")] == lines[-1:]
         await rooms.delete(room.id)
         left = [

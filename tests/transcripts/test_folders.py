@@ -6,8 +6,16 @@ import threading
 
 import pytest
 
+from arena.files.durable import JsonLinesFile
 from arena.records.reading import read_record
-from arena.tournament.storage.folder import TournamentFolder, transcript_beside
+from arena.tournament.storage.folder import (
+    TournamentFolder,
+    UnfinishedGame,
+    transcript_beside,
+    transcript_path,
+)
+from arena.tournament.storage.game_transcript import GameTranscript
+from arena.transcripts.lines import MAX_ATTEMPTS, new_line
 from tests.bots.fake_provider import Answer, act
 from tests.cli.helpers import running
 from tests.servers import PATIENCE
@@ -103,6 +111,19 @@ def test_a_cut_file_is_made_to_agree_with_the_game(lost, left, cup, out, provide
     file.write_bytes(file.read_bytes()[: int(left * file.stat().st_size)])
     lines = finish(cup(rounds=3), out)
     assert (lines[: len(so_far)] == so_far) == (lost == "transcripts")
+
+
+@pytest.mark.anyio
+async def test_a_seats_attempts_are_limited_over_all_runs(tmp_path):
+    path = transcript_path(tmp_path, "game")
+    for _ in range(2):
+        transcript = GameTranscript(path, UnfinishedGame(JsonLinesFile(tmp_path / "journal")), True)
+        transcript.rewrite()
+        for _ in range(MAX_ATTEMPTS - 1):
+            await transcript.add_attempt(new_line("attempt", "p1", 0))
+    [lines] = games_in(tmp_path).values()
+    assert [line["number"] for line in lines] == list(range(1, MAX_ATTEMPTS + 1))
+    assert lines[-1]["last_kept"]
 
 
 def test_they_can_be_turned_off_and_on_again(cup, out, provider):

@@ -118,10 +118,10 @@ def test_a_remote_agents_refused_calls_are_kept_without_keys(server):
         assert secret.lower() not in str(lines).lower()
 
 
-def test_an_entrants_attempts_are_kept_and_limited_over_a_kill(tmp_path, monkeypatch):
+def test_an_entrants_attempts_are_kept_over_a_kill(tmp_path):
     file = write_file(tmp_path, ["remote", "hoarder"], luck=False)
     key = None
-    for attempts in (2, 499):
+    for attempts in (2, 1):
         with running("tournament", file, "--port", 0, "--no-browser") as process:
             said = ""
             while "Waiting for" not in said:
@@ -133,8 +133,8 @@ def test_an_entrants_attempts_are_kept_and_limited_over_a_kill(tmp_path, monkeyp
                 for _ in range(attempts):
                     assert "error" in agent.tool("take_action", agent_key=seats, type=key)
     [lines] = games_in(tmp_path / "cup-results").values()
-    assert [line["number"] for line in lines] == list(range(1, 501))
-    assert lines[-1]["last_kept"] and "mbentrant" not in str(lines)
+    assert [line["number"] for line in lines] == [1, 2, 3]
+    assert "mbentrant" not in str(lines)
 
 
 def test_arena_bot_writes_its_own(server, provider, tmp_path):

@@ -63,7 +63,9 @@ class LocalGames:
             unfinished,
             is_on=self._context.transcripts and self._folder.plan.transcripts,
         )
-        await anyio.to_thread.run_sync(transcript.rewrite)  # a kill may have cut it
+        # A kill may have cut it. Nothing may be awaited until the remote entrants are seated, or
+        # another lane would take them too.
+        transcript.rewrite()
         room = self._open_room(job, pace, unfinished, keys)
         room.transcript = transcript
         self.running[room.id] = match
