@@ -32,6 +32,16 @@ def make_player(spec: PlayerSpec | str) -> SeatPlayer:
     return FileBotPlayer(bot) if isinstance(bot, FileBot) else BotPlayer(bot, trusted=True)
 
 
+def make_without_key(spec: PlayerSpec) -> SeatPlayer:
+    """Return a player as make_player does, but a banker in a model's place, which needs no key."""
+    if not spec.is_llm:
+        return make_player(spec)
+    from bots.llm.checks import check_settings
+
+    check_settings(spec)
+    return make_player("banker")
+
+
 async def check_player(
     spec: PlayerSpec | str, spending_cap: SpendingCap | None = None
 ) -> SeatUsage:

@@ -11,7 +11,7 @@ from contextlib import (
     contextmanager,
     redirect_stdout,
 )
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -24,17 +24,18 @@ from arena.cli.flags.common import INTERRUPTED
 from arena.cli.output.terminal import PlainConsole
 from arena.cli.serving import load_settings, open_roster
 from arena.engine.errors import ArenaError
-from arena.players.prices import cost_text
+from arena.players.prices import TABLE, cost_text, rates_text
+from arena.players.pricing import find_pricing
 from arena.rooms.registry import Rooms
 from arena.tools.invites import entrant_invite
 from arena.tournament.config.local_setup import PlayerLoader, check_providers, read_setup
 from arena.tournament.config.tournament_file import PlanSource
-from arena.tournament.plan import Setup
+from arena.tournament.plan import Plan, Setup
 from arena.tournament.running.context import RunContext
 from arena.tournament.running.runner import TournamentRunner
 from arena.tournament.running.workers import open_workers
 from arena.tournament.storage.folder import HEADER_FILE, TournamentFolder, open_folder
-from bots.loading import check_player, load_failure, make_player, own_code
+from bots.loading import check_player, load_failure, make_player, make_without_key, own_code
 from spectator.runtime.process import catching_signals, until_set
 
 if TYPE_CHECKING:
@@ -124,10 +125,11 @@ class Contest:
             yield
 
 
-def load_setup(source: PlanSource) -> Setup:
-    """Check what the host asked for, and load its game and its bots."""
+def load_setup(source: PlanSource, to_estimate: bool = False) -> Setup:
+    """Check what the host asked for, and load its game and its bots. An estimate needs no key."""
+    loader = replace(PLAYER_LOADER, make=make_without_key) if to_estimate else PLAYER_LOADER
     with redirect_stdout(sys.stderr):  # a bot's file may print as it loads
-        setup = read_setup(source, PLAYER_LOADER)
+        setup = read_setup(source, loader)
     for entrant in setup.plan.entrants:
         if entrant.file and (failure := load_failure(setup.factories[entrant.name]())):
             notices.print(f"{entrant.name} forfeits every move. {failure}")
@@ -155,6 +157,7 @@ async def open_contest(
     resuming, checks = (out / HEADER_FILE).exists(), {}
     if extend or not resuming or not TournamentFolder.read(out).is_complete:
         checks = await check_providers(source, plan, PLAYER_LOADER, resuming)
+        _announce_prices(plan)
     async with AsyncExitStack() as stack:
         workers = await stack.enter_async_context(open_workers(jobs, cluster, notices.print))
         if watch or plan.names_of("remote"):
@@ -183,6 +186,13 @@ def exit_unless_ended(status: str, reason: str, how_to_resume: str) -> None:
     if status == "stopped":
         notices.print(f"Stopped, and no finished game is lost. {how_to_resume}")
         raise typer.Exit(INTERRUPTED)
+
+
+def _announce_prices(plan: Plan) -> None:
+    """Show each price that the host did not give, before any game is paid for at it."""
+    for model in plan.entrants:
+        if model.is_llm and model.price is None and (pricing := find_pricing(model)):
+            notices.print(f"{model.name}'s price is from {TABLE}: {rates_text(pricing.rates())}.")
 
 
 async def _serving(server_flags: ServerFlags) -> AbstractAsyncContextManager["Server"]:

@@ -6,6 +6,7 @@ from typing import Annotated
 from pydantic import BaseModel, ConfigDict, Field
 
 MAX_BUDGET_USD = 1_000_000
+BYTES_PER_TOKEN = 3.6  # of the arena's prompts, for estimates alone
 INPUT_KINDS = ("input", "cached_input", "cache_write")
 TOKEN_KINDS = (*INPUT_KINDS, "output")
 # Where a call's cost can come from.
@@ -32,6 +33,11 @@ class Price(BaseModel):
         """Return the dollars for one token of a kind that SeatUsage counts."""
         rate: float | None = getattr(self, kind)
         return (self.input if rate is None else rate) / 1e6
+
+
+def tokens_in(text: str) -> int:
+    """Return about how many tokens a text is."""
+    return round(len(text.encode()) / BYTES_PER_TOKEN)
 
 
 def cost_text(cost: float | None) -> str:

@@ -10,17 +10,12 @@ from arena.analysis.sequential import ERROR_RATE, SequentialTest
 from arena.engine.model.definition import Json
 from arena.engine.text import plural
 from arena.files.durable import replace_file, replace_json
-from arena.tournament.formats.scheduling import deal_matches
+from arena.tournament.formats.ladder import RIVALS, passes_protocol, protocol_match, rung_matches
 from arena.tournament.outcomes import Match, Outcome
 from arena.tournament.results.summary import RESULTS_FORMAT, usage_totals
 from arena.tournament.running.runner import TournamentRunner
 
-LADDER = ("random", "hoarder", "landlord", "banker", "planner")
-# Between them these bring offers, auctions and share deals to the protocol check.
-PROTOCOL_RIVALS = ("lowballer", "landlord", "banker")
-RIVALS = 3
 LOSSES_KEPT = 3
-FAULTS_TOLERATED = 0.1  # of its moves; with more, the ladder would only measure the defaults
 FAULT_CHECKS = {
     "malformed": "Sends well-formed actions",
     "illegal": "Sends legal actions",
@@ -29,13 +24,6 @@ FAULT_CHECKS = {
     "refused": "Is not blocked by its provider",
 }
 ONLY_FOR = {"crashed": "bot", "refused": "llm"}  # the faults that one kind of entrant can make
-
-
-def rival_entrants(rungs: tuple[str, ...]) -> list[Json]:
-    """Return everyone that the player will meet, as a tournament file would list them."""
-    seats = [(bot, number) for bot in rungs for number in range(1, RIVALS + 1)]
-    seats += [(bot, 1) for bot in PROTOCOL_RIVALS if bot not in rungs]
-    return [{"player": bot, "name": f"{bot} {number}"} for bot, number in seats]
 
 
 @dataclass(slots=True)
@@ -91,10 +79,7 @@ class Gauntlet:
         self.complete = False
         self._bots = bots
         self._outcomes = runner.folder.outcomes
-        rivals = (f"{bot} 1" for bot in PROTOCOL_RIVALS)
-        self._protocol_match = Match(
-            stage=0, deal=1, rotation=1, players=(self.player.name, *rivals)
-        )
+        self._protocol_match = protocol_match(runner.plan)
 
     async def run(self, on_rung: Callable[[Json], None] = lambda rung: None) -> None:
         """Play the protocol check, then each rung until one is not passed."""
@@ -126,7 +111,7 @@ class Gauntlet:
             if ONLY_FOR.get(kind) in (None, self.player.kind)
         ]
         return {
-            "passed": moves > 0 and faults.total() <= FAULTS_TOLERATED * moves,
+            "passed": passes_protocol(finish),
             "checks": checks,
             "actions": finish.actions,
             "last_fault": finish.tally.last_error or None,
@@ -165,13 +150,8 @@ class Gauntlet:
         return summary
 
     def _ladder(self) -> Iterator[GauntletRung]:
-        plan = self.runner.plan
         for bot in self._bots:
-            table = [self.player.name, *(f"{bot} {n}" for n in range(1, RIVALS + 1))]
-            # Numbered by the whole ladder, so that --against deals what the ladder would.
-            stage = (*LADDER, bot).index(bot) + 1
-            matches = deal_matches(plan.seed, stage, [table] * plan.deals)
-            yield GauntletRung(bot, matches, SequentialTest(), [], [])
+            yield GauntletRung(bot, rung_matches(self.runner.plan, bot), SequentialTest(), [], [])
 
     def _settled(self) -> bool:
         return self.rungs[-1].catch_up(self._outcomes, self.player.name)

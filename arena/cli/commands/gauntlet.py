@@ -2,12 +2,13 @@
 
 import shlex
 import time
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from arena.cli.flags.common import AsJson, GameFlag, Jobs, NewKeys, Seed, Set, given_flags
+from arena.cli.flags.common import AsJson, Estimate, GameFlag, Jobs, NewKeys, Seed, Set, given_flags
 from arena.cli.flags.llm import LlmFlags, with_llm_flags
 from arena.cli.flags.server import Db, Host, Port, PublicUrl
 
@@ -37,6 +38,7 @@ def gauntlet(
     ] = True,
     jobs: Jobs = None,
     new_keys: NewKeys = False,
+    estimate: Estimate = False,
     as_json: AsJson = False,
     host: Host = None,
     port: Port = None,
@@ -52,7 +54,7 @@ def gauntlet(
     from arena.engine.errors import ArenaError, did_you_mean, quoted
     from arena.play.options import parse_settings
     from arena.tournament.config.tournament_file import read_plan_source
-    from arena.tournament.gauntlet import LADDER, Gauntlet, rival_entrants
+    from arena.tournament.formats.ladder import LADDER, rival_entrants
     from bots.reference import REFERENCE
     from spectator.runtime.process import run
 
@@ -67,10 +69,18 @@ def gauntlet(
         None, luck=False, records=True, budget_usd=llm.budget_usd, transcripts=transcripts
     )
     source = read_plan_source(None, flags, parse_settings(settings or []))
-    setup = load_setup(source)
+    setup = load_setup(source, estimate)
     folder = out or Path("gauntlets", time.strftime("%Y-%m-%d-%H%M%S"))
+    if estimate:
+        from arena.cli.estimating import show_estimate
+        from arena.tournament.estimate.forecast import gauntlet_forecast
+
+        show_estimate(setup, folder, partial(gauntlet_forecast, rungs), as_json)
+        return
 
     async def main() -> None:
+        from arena.tournament.gauntlet import Gauntlet  # loads scipy, which an estimate can spare
+
         server_flags = ServerFlags(host, port, db, public_url)
         async with open_contest(
             source, setup, folder, server_flags, jobs=jobs, compress=True

@@ -7,6 +7,7 @@ import typer
 
 from arena.cli.flags.common import (
     AsJson,
+    Estimate,
     GameFlag,
     Jobs,
     NewKeys,
@@ -58,6 +59,7 @@ def tournament(
     once: Annotated[bool, typer.Option("--once", help="With --watch, exit at the end.")] = False,
     no_browser: NoBrowser = False,
     new_keys: NewKeys = False,
+    estimate: Estimate = False,
     as_json: AsJson = False,
     host: Host = None,
     port: Port = None,
@@ -76,8 +78,14 @@ def tournament(
     flags = given_flags(seed, entrants=players, deals=deals, game=game, format=format)
     flags |= given_flags(None, table_size=table_size, luck=luck, records=records)
     source = read_plan_source(file, flags, parse_settings(settings or []))
-    setup = load_setup(source)
+    setup = load_setup(source, estimate)
     folder = out or default_folder(file, setup)
+    if estimate:
+        from arena.cli.estimating import show_estimate
+        from arena.tournament.estimate.forecast import tournament_forecast
+
+        show_estimate(setup, folder, tournament_forecast, as_json, extend)
+        return
 
     def print_results(results: Json) -> None:
         (print_json if as_json else print_standings)(results)

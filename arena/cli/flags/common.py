@@ -21,6 +21,9 @@ Set = Annotated[
 NewKeys = Annotated[
     bool, typer.Option("--new-keys", help="Invite remote entrants anew; their old keys die.")
 ]
+Estimate = Annotated[
+    bool, typer.Option("--estimate", help="Say what it would take and cost, and play nothing.")
+]
 AsJson = Annotated[
     bool, typer.Option("--json", help="Print the results as JSON, and nothing else.")
 ]

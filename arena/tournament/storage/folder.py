@@ -216,7 +216,7 @@ def open_folder(path: Path, setup: Setup, extend: bool = False) -> Iterator[Tour
             raise ArenaError(f"Another run is playing in {path}. Let it end, or stop it.") from None
     try:
         begun = (path / HEADER_FILE).exists()
-        folder = _resume(path, setup, extend) if begun else _begin(path, setup)
+        folder = read_to_resume(path, setup, extend) if begun else _begin(path, setup)
         replace_json(path / HEADER_FILE, folder.header.model_dump(exclude_none=True))
         yield folder
     finally:
@@ -277,7 +277,7 @@ def _begin(path: Path, setup: Setup) -> TournamentFolder:
     return TournamentFolder(path, header)
 
 
-def _resume(path: Path, setup: Setup, extend: bool) -> TournamentFolder:
+def read_to_resume(path: Path, setup: Setup, extend: bool) -> TournamentFolder:
     """Read a folder that has been begun. Raise ArenaError if it holds another tournament."""
     folder = TournamentFolder.read(path)
     old = folder.header

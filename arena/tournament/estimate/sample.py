@@ -1,0 +1,122 @@
+"""Plays some of the forecast games with bots in the models' seats, and measures their calls."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from statistics import fmean
+
+from arena.play.game import Game
+from arena.players.protocol import SeatPlayer
+from arena.players.usage import SeatUsage
+from arena.rooms.registry import Rooms
+from arena.tournament.estimate.forecast import bot_for
+from arena.tournament.formats.scheduling import seed_of, shuffled
+from arena.tournament.outcomes import Match
+from arena.tournament.plan import Setup, game_digest
+from arena.tournament.running.game_job import GameJob
+from arena.tournament.running.one_game import play_table
+
+# The sample ends by work done, not by the clock, so that the same command gives the same figures.
+SAMPLE_MOVES = 14_000
+MOVES_A_CALL = 10  # a call takes about as long to prepare as this many moves
+LEAST_GAMES, MOST_GAMES = 2, 40  # of one stage
+
+
+@dataclass(frozen=True, slots=True)
+class SampleBots:
+    """The ways to play a reference bot, given its name."""
+
+    as_itself: Callable[[str], SeatPlayer]
+    # Its usage has the prefix as `cached_input`, the conversation as `input`, and the moves.
+    as_model: Callable[[str], SeatPlayer]
+    play_out: Callable[[Game, Sequence[str]], object]  # with no room, which is far quicker
+
+
+@dataclass(frozen=True, slots=True)
+class SeatSize:
+    """A model's calls in one game, and their tokens in all, before its `prompt` and its notes."""
+
+    calls: float
+    prefix: float
+    conversation: float
+    moves: float
+
+    @classmethod
+    def mean(cls, usages: list[SeatUsage]) -> "SeatSize":
+        kinds = "cached_input", "input", "output"
+        tokens = (fmean(usage.tokens.get(kind, 0) for usage in usages) for kind in kinds)
+        return cls(fmean(usage.calls for usage in usages), *tokens)
+
+
+class GameSample:
+    """Plays a setup's games with reference bots in every seat. It writes nothing."""
+
+    def __init__(self, setup: Setup, bots: SampleBots) -> None:
+        self._setup, self._bots = setup, bots
+        self._bot_for = {entrant.name: bot_for(entrant) for entrant in setup.plan.entrants}
+        self._models = set(setup.plan.names_of("llm"))
+        self._usages: dict[int, list[SeatUsage]] = defaultdict(list)  # of models' seats, by stage
+        self.games = 0
+
+    def simulate(self, match: Match) -> dict[str, float]:
+        """Return each entrant's part of the win in a game with no harness."""
+        setup, names = self._setup, list(match.players)
+        game = Game(setup.definition, names, self._seed(match), setup.game_options)
+        self._bots.play_out(game, [self._bot_for[name] for name in names])
+        winners = [row["name"] for row in game.standings() if row["rank"] == 1]
+        return {name: (name in winners) / len(winners) for name in names}
+
+    async def measure(self, matches: list[Match]) -> None:
+        """Play some of the matches that seat a model, giving each stage its share of the work."""
+        seated = {match.id: match for match in matches if self._models.intersection(match.players)}
+        counts = Counter(match.stage for match in seated.values())
+        moves: Counter[int] = Counter()
+        games: Counter[int] = Counter()
+        for match in map(seated.__getitem__, shuffled(list(seated), "sample")):
+            stage = match.stage
+            has_room = moves[stage] < SAMPLE_MOVES * counts[stage] / len(seated)
+            if games[stage] < (MOST_GAMES if has_room else LEAST_GAMES):
+                moves[stage] += await self._play(match)
+                games[stage] += 1
+        self.games += games.total()
+
+    def sizes(self, stages: set[int]) -> dict[int, SeatSize]:
+        """Return a model's mean game in each stage, or over all stages for one not sampled."""
+        every = [usage for usages in self._usages.values() for usage in usages] or [SeatUsage()]
+        return {stage: SeatSize.mean(self._usages.get(stage) or every) for stage in stages}
+
+    def _seed(self, match: Match) -> str:
+        return seed_of(match, self._setup.plan, salt="")
+
+    async def _play(self, match: Match) -> int:
+        """Play one game through the harness, and return the work that it took, in moves."""
+        setup, bots = self._setup, self._bots
+        factories = {
+            name: partial(
+                bots.as_model if name in self._models else bots.as_itself, self._bot_for[name]
+            )
+            for name in match.players
+        }
+        job = GameJob(
+            match=match,
+            title="",
+            seed=self._seed(match),
+            game_source=setup.game_source,
+            game_digest=game_digest(setup.definition),
+            options=setup.game_options,
+            decision_seconds=0,
+            factories=factories,
+            luck=False,
+            record=False,
+            compress=False,
+        )
+        options = job.options | setup.room_options | {"pace": 0, "decision_seconds": 0}
+        usages = {name: SeatUsage() for name in match.players}
+        async with Rooms() as rooms:
+            room = rooms.open_table(setup.definition, match.players, job.seed, options)
+            await play_table(room, job, usages)
+        self._usages[match.stage] += (
+            usages[name] for name in match.players if name in self._models
+        )
+        return room.game.version + MOVES_A_CALL * sum(usage.calls for usage in usages.values())
