@@ -93,6 +93,8 @@ class PaidCaller:
         self._usage_changed = usage_changed
         self._pricing = provider.pricing
         usage.price = self._pricing.rates() if self._pricing else None
+        if usage.cost_usd is None and self._pricing:  # begun with no price: a cap must see the rest
+            usage.cost_usd = self._pricing.cost_of_calls(usage)
         usage.settings = provider.spec.shown_settings
         # Whether a compatible server's limit covers thinking: unknown until it reports usage.
         self._limit_holds: bool | None = None if provider.spec.base_url else True

@@ -8,6 +8,7 @@ from typing import Any
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 from arena.engine.model.definition import Json
+from arena.players.extra_body import plain_values
 from arena.players.spec import PlayerSpec
 from arena.transcripts.cleaning import HIDDEN, Cleaner
 from arena.transcripts.lines import (
@@ -142,12 +143,4 @@ def _secrets(spec: PlayerSpec) -> Iterator[str]:
         yield from (user, password, unquote(user), unquote(password))
         yield base64.b64encode(unquote(f"{user}:{password}").encode()).decode()  # as in a header
     yield from (value for _, value in parse_qsl(url.query))
-    yield from _texts(getattr(spec, "extra_body", None))
-
-
-def _texts(value: object) -> Iterator[str]:
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, dict | list):
-        for inner in value.values() if isinstance(value, dict) else value:
-            yield from _texts(inner)
+    yield from plain_values(spec.extra_body)

@@ -75,6 +75,13 @@ def test_it_follows_the_prompt_the_reasoning_the_options_and_the_price(tmp_path)
     )
 
 
+def test_a_game_with_no_round_limit_is_cut_short(tmp_path, monkeypatch):
+    monkeypatch.setattr("arena.tournament.estimate.sample.MOST_ROUNDS", 4)
+    endless, short = (estimate(tmp_path, [MODEL, "hoarder"], rounds=n) for n in (0, 4))
+    assert endless["calls"] == short["calls"]
+    assert "although the options allow it" in " ".join(endless["assumptions"])
+
+
 def test_a_knockout_ranges_over_how_far_the_models_go(tmp_path):
     field = [MODEL, "planner", "remote", "random"]
     found = estimate(tmp_path, field, rounds=1, format="knockout", table_size=2, deals=2)

@@ -21,6 +21,7 @@ from arena.tournament.running.one_game import play_table
 SAMPLE_MOVES = 14_000
 MOVES_A_CALL = 10  # a call takes about as long to prepare as this many moves
 LEAST_GAMES, MOST_GAMES = 2, 40  # of one stage
+MOST_ROUNDS = 300  # with no limit, a game among bots that never trade may not end
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,11 +59,15 @@ class GameSample:
         self._models = set(setup.plan.names_of("llm"))
         self._usages: dict[int, list[SeatUsage]] = defaultdict(list)  # of models' seats, by stage
         self.games = 0
+        self._options = setup.game_options
+        self.cuts_games_short = not 0 < self._options["round_limit"] <= MOST_ROUNDS
+        if self.cuts_games_short:
+            self._options["round_limit"] = MOST_ROUNDS
 
     def simulate(self, match: Match) -> dict[str, float]:
         """Return each entrant's part of the win in a game with no harness."""
         setup, names = self._setup, list(match.players)
-        game = Game(setup.definition, names, self._seed(match), setup.game_options)
+        game = Game(setup.definition, names, self._seed(match), self._options)
         self._bots.play_out(game, [self._bot_for[name] for name in names])
         winners = [row["name"] for row in game.standings() if row["rank"] == 1]
         return {name: (name in winners) / len(winners) for name in names}
@@ -104,7 +109,7 @@ class GameSample:
             seed=self._seed(match),
             game_source=setup.game_source,
             game_digest=game_digest(setup.definition),
-            options=setup.game_options,
+            options=self._options,
             decision_seconds=0,
             factories=factories,
             luck=False,

@@ -18,7 +18,7 @@ from arena.tournament.estimate.model_use import (
     model_usage,
     thinking_tokens,
 )
-from arena.tournament.estimate.sample import GameSample, SampleBots, SeatSize
+from arena.tournament.estimate.sample import MOST_ROUNDS, GameSample, SampleBots, SeatSize
 from arena.tournament.outcomes import Match
 from arena.tournament.plan import Entrant, Plan, Setup
 from arena.tournament.running.budget import spent_usd
@@ -54,7 +54,7 @@ async def estimate(
         _sum([each[index] for each in by_model.values()]) | {"games": len(matches)}
         for index, (matches, _) in enumerate(courses)
     ]
-    assumptions = [forecast.assumption, *_assumptions(plan, pricings, sample.games)]
+    assumptions = [forecast.assumption, *_assumptions(plan, pricings, sample)]
     if folder is not None:
         done = plural(len(folder.outcomes), "game")
         assumptions.insert(0, f"Only what is left counts: {folder.path} has {done} finished.")
@@ -119,18 +119,22 @@ def _with_ranges(courses: list[_Figures]) -> Json:
     return figures
 
 
-def _assumptions(plan: Plan, pricings: dict[str, Pricing | None], sampled: int) -> Iterator[str]:
+def _assumptions(
+    plan: Plan, pricings: dict[str, Pricing | None], sample: GameSample
+) -> Iterator[str]:
     if remotes := plan.names_of("remote"):
         yield f"Remote entrants make their own calls, which are left out: {', '.join(remotes)}."
     if not pricings:
         yield "The arena runs no model here, so it makes no calls."
-    if not sampled:
+    if not sample.games:
         return
     yield (
         f"A model makes the calls that a {TYPICAL_BOT} made in its seat in "
-        f"{plural(sampled, 'sample game')}, with the real prompt and states. "
+        f"{plural(sample.games, 'sample game')}, with the real prompt and states. "
         f"The range runs from {LOW.calls:g} to {HIGH.calls:g} times as many."
     )
+    if sample.cuts_games_short:
+        yield f"No game lasts more than {MOST_ROUNDS} rounds, although the options allow it."
     if replaced := sorted({each.player for each in plan.entrants if _is_replaced(each)}):
         yield f"In the sample a {TYPICAL_BOT} also plays for {', '.join(replaced)}."
     yield (

@@ -1,7 +1,7 @@
 // The panels of a tournament's results: standings, head to head, bracket and lopsided transfers.
 
 import { h } from "../lib/dom.js";
-import { cost, count, percent, plural, roundMoney } from "../lib/format.js";
+import { cost, count, list, percent, plural, roundMoney } from "../lib/format.js";
 
 export const panel = (title, ...body) =>
   h("section.panel.stack", { key: title }, h("h2", title), body);
@@ -23,6 +23,9 @@ export function standings({ entrants, stages, luck_adjusted }) {
   const top = Math.max(...entrants.map((entrant) => entrant.win_share_interval[1]));
   const along = (share) => `${Math.max(0, Math.min(100, (100 * share) / top))}%`;
   const paid = entrants.some(({ tokens }) => tokens > 0);
+  const lookedUp = entrants
+    .filter(({ price_sources }) => price_sources?.includes("genai-prices"))
+    .map(({ name }) => name);
   const row = (entrant, at) => {
     const [low, high] = entrant.win_share_interval;
     const range = { low: along(low), high: along(high), at: along(entrant.win_share) };
@@ -75,6 +78,7 @@ export function standings({ entrants, stages, luck_adjusted }) {
       stages.length > 0 && "Places follow the bracket. ",
       "Ranges are 95% intervals over deals. Ratings are on the Elo scale.",
       luck_adjusted && " Win shares are adjusted for the luck of the dice and cards.",
+      lookedUp.length > 0 && ` Prices for ${list(lookedUp)} are from genai-prices.`,
     ),
   );
 }

@@ -13,7 +13,7 @@ from genai_prices.data_snapshot import get_snapshot
 from arena.players.prices import INPUT_KINDS
 from arena.players.pricing import TablePricing, find_pricing
 from arena.players.spec import PlayerSpec
-from tests.bots.fake_provider import USAGE
+from tests.bots.fake_provider import USAGE, Answer
 from tests.bots.llm.helpers import CALL_COST, PRICE
 from tests.bots.price_table import listed, table_rates
 from tests.tournament.helpers import arena, write_file
@@ -124,6 +124,7 @@ def test_the_terminal_the_results_and_the_report_say_where_the_price_came_from(p
     with listed(provider.url, PRICE):
         ran = arena("tournament", file)
     said = "at the price in genai-prices: $3 input, $0.3 cached input, $3.75 cache write, $15 out"
+    assert "fake's price is from genai-prices: $3 input" in ran.err
     assert said in ran.out and said in (tmp_path / "cup-results/report.html").read_text("utf-8")
     model = arena("tournament", file, "--json").entrant("fake")  # with a table that has lost it
     assert (model["price"], model["price_sources"]) == (PRICE, ["genai-prices"])
@@ -142,6 +143,15 @@ def test_a_folder_resumes_under_a_new_table_or_a_price_that_replaces_it(provider
         assert run(0.1)["cost_usd"] == pytest.approx(2 * 0.02 + 0.04)
     model = run(0.1, code=0, price={"input": 0, "output": 0})
     assert (model["cost_usd"], model["price_sources"]) == (0.08, ["genai-prices", "given"])
+
+
+def test_a_game_begun_with_no_price_is_costed_whole_once_it_has_one(provider, tmp_path):
+    provider.script = [Answer(), Answer(status=403)]
+    file = write_file(tmp_path, [provider.spec(), "hoarder"], luck=False)
+    assert arena("tournament", file, "--json", "--jobs", 1, code=1).json["cost_usd"] is None
+    with listed(provider.url, PRICE):
+        cost = arena("tournament", file, "--json").json["cost_usd"]
+    assert cost == pytest.approx((len(provider.requests) - 1) * CALL_COST, abs=1e-6)
 
 
 def test_a_cap_counts_games_that_were_played_with_no_price(provider, tmp_path):
