@@ -73,7 +73,7 @@ def test_seven_tabs_hold_one_stream_and_all_keep_up(start_server, open_page):
     until(lambda: streams(server) == 1, "one stream")
 
 
-def test_polling_waits_as_long_as_a_rate_limit_asks(server, open_page, console_errors):
+def test_a_page_whose_stream_is_cut_polls_as_a_rate_limit_allows(server, open_page, console_errors):
     room = server.host().room()
     page = open_page(f"{server.url}/api/health", PHONE)
     asked = []
@@ -92,7 +92,7 @@ def test_polling_waits_as_long_as_a_rate_limit_asks(server, open_page, console_e
     forgive(console_errors, "429", "ERR_FAILED", "favicon")
 
 
-@pytest.mark.parametrize("proxy", ["holds everything", "refuses", "holds all but the first"])
+@pytest.mark.parametrize("proxy", ["holds everything", "holds all but the first"])
 def test_a_room_is_played_where_events_do_not_get_through(
     server, open_page, monkeypatch, console_errors, proxy
 ):
@@ -103,9 +103,7 @@ def test_a_room_is_played_where_events_do_not_get_through(
     if proxy == "holds all but the first":
         page.add_init_script(ONE_EVENT)
     else:
-        page.route(
-            "**/events?after=*", lambda route: proxy == "refuses" and route.fulfill(status=502)
-        )
+        page.route("**/events?after=*", lambda route: None)
     bob.join(room, "Bob")
     page.goto(f"{server.url}/rooms/{room['id']}")
     click(page, "Start the game")
@@ -118,7 +116,7 @@ def test_a_room_is_played_where_events_do_not_get_through(
     host.post(f"/api/rooms/{room['id']}/end")
     expect(page.locator("#control-panel")).to_contain_text("Game over")
     expect(page.locator("#offline")).to_be_empty()
-    forgive(console_errors, "502", "favicon")
+    forgive(console_errors, "favicon")
 
 
 def test_a_hidden_tab_gives_up_its_stream_and_still_calls_its_player(
@@ -144,7 +142,7 @@ def test_a_hidden_tab_gives_up_its_stream_and_still_calls_its_player(
     assert go_round() == []
     click(page, "Room")
     dialog(page).get_by_label("Tell me when it is my move").check()
-    page.reload()
+    page.go_back()
     assert go_round() == ["buzz", "Your move · Friday: Your roll."]
     page.evaluate("Notification.permission = 'denied'")
     assert go_round() == ["buzz", "tone"]

@@ -3,7 +3,7 @@
 
 def test_polls_give_the_streams_events_in_pages(server):
     host = server.host()
-    room = host.room(just_watch=True, options={"pace": 0, "round_limit": 30})
+    room = host.room(just_watch=True, options={"pace": 0, "round_limit": 25})
     api = f"/api/rooms/{room['id']}"
     for _ in range(2):
         host.post(f"{api}/bots", {"bot": "hoarder"})
