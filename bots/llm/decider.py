@@ -100,7 +100,8 @@ class LlmDecider:
                 return await self._seat.get_state(self.detail)
         self._system = prompt.system_prompt(rules, self._provider.spec.prompt)
         state = await self._seat.get_state(self.detail)
-        self._recorder.start(state, self._system + json.dumps(prompt.KEYLESS_TOOLS))
+        common = prompt.system_prompt(rules, None) + json.dumps(prompt.KEYLESS_TOOLS)
+        self._recorder.start(state, common)
         return state
 
     def _show_state(self, state: Json) -> None:

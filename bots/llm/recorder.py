@@ -1,15 +1,9 @@
 """Writes a model's seat's transcript: each request, reply, tool result and fault."""
 
-import base64
-import json
 import secrets
-from collections.abc import Iterator
 from typing import Any
-from urllib.parse import parse_qsl, unquote, urlsplit
 
 from arena.engine.model.definition import Json
-from arena.players.extra_body import plain_values
-from arena.players.spec import PlayerSpec
 from arena.transcripts.cleaning import HIDDEN, Cleaner
 from arena.transcripts.lines import (
     TRANSCRIPT_FORMAT,
@@ -18,7 +12,7 @@ from arena.transcripts.lines import (
     prefix_line,
     split_request,
 )
-from bots.llm.api_keys import NO_KEY, api_key
+from bots.llm.api_keys import NO_KEY
 from bots.llm.providers.errors import ProviderError
 from bots.llm.providers.provider import Provider, ToolResult
 
@@ -43,13 +37,12 @@ class Recorder:
 
     def start(self, state: Json, common_text: str) -> None:
         """Say who plays the seat. Whatever is in `common_text`, such as the rules, is no secret."""
-        spec = self._provider.spec
+        spec, sent = self._provider.spec, self._provider.secrets
         common_text += f" {spec.player} {NO_KEY}"
         self._cleaner = Cleaner(
-            spelling
-            for secret in _secrets(spec)
+            secret
+            for secret in (sent.key, *sent.extra_values)
             if len(secret) >= SHORTEST_SECRET and secret not in common_text
-            for spelling in (secret, json.dumps(secret)[1:-1])
         )
         self.saw(state)
         name, api = state["you"].get("name"), self._provider.api
@@ -132,15 +125,3 @@ def _shared_start(earlier: list[Json], later: list[Json]) -> int:
     """Return how many messages two conversations begin with in common."""
     pairs = enumerate(zip(earlier, later, strict=False))
     return next((n for n, (old, new) in pairs if old != new), min(len(earlier), len(later)))
-
-
-def _secrets(spec: PlayerSpec) -> Iterator[str]:
-    """Yield all that a provider is sent for the host, and might echo."""
-    yield api_key(spec)
-    url = urlsplit(spec.base_url or "")
-    if url.username or url.password:
-        user, password = url.username or "", url.password or ""
-        yield from (user, password, unquote(user), unquote(password))
-        yield base64.b64encode(unquote(f"{user}:{password}").encode()).decode()  # as in a header
-    yield from (value for _, value in parse_qsl(url.query))
-    yield from plain_values(spec.extra_body)

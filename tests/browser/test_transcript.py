@@ -63,7 +63,7 @@ def test_a_tournaments_replay_shows_what_a_model_saw_thought_and_tried(
         press(page, "Earlier")
         page.go_back()
         expect(sheet).to_be_hidden()
-        expect(page.locator("#transcript")).to_have_text("fake: 3 calls, 2 refused")
+        expect(page.locator("#transcript")).to_have_text("fake: 3 calls, 1 refused, 1 failed")
 
 
 def test_only_the_host_is_shown_an_agents_attempts_a_page_at_a_time(server, open_page):

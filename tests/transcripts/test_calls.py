@@ -42,7 +42,7 @@ async def test_every_call_is_kept_and_can_be_rebuilt(api, provider, play):
         Answer([act("build", {"property": "boardwalk"}), act("end_turn")]),
         Answer(text="I pass."),
     ]
-    usage, _, lines = await play(api, rounds=3, prompt="Be bold.")
+    usage, _, lines = await play(api, rounds=3, prompt="Be bold.", temperature=0.5)
     assert bodies(lines) == [request.body for request in provider.requests]
     assert json.dumps(lines).count("Be bold.") == 1
     assert (lines[0]["kind"], lines[0]["name"], lines[0]["api"]) == ("start", "Ada", api)
@@ -134,7 +134,7 @@ async def test_a_long_conversation_is_written_once(provider, play):
 @pytest.mark.parametrize("api", APIS)
 async def test_no_secret_is_kept_even_if_it_is_echoed(api, provider, play, path):
     agent_key = "mbagent_" + "0123456789abcdef" * 2
-    secrets = [KEY, agent_key, "open/sesame", "open%2Fsesame", "gatekeeper"]
+    secrets = [KEY, agent_key, "open/sesame", "open%2Fsesame", "gatekeeper", "extra-secret"]
     echo = " ".join(secrets)
     provider.script = [
         Answer(status=500, error=echo, headers={"x-secret": "from-a-header"}),
@@ -144,8 +144,9 @@ async def test_no_secret_is_kept_even_if_it_is_echoed(api, provider, play, path)
     provider.takes_any_key = True  # the libraries send an address's password in its place
     url = provider.url.replace("//", "//gatekeeper:open%2Fsesame@")
     with pytest.raises(SetAsideError):
-        await play(api, base_url=url)
+        await play(api, base_url=url, extra_body={"route": {"via": "extra-secret"}}, prompt=KEY)
     written = path.read_text("utf-8")
     assert [secret for secret in [*secrets, "from-a-header"] if secret in written] == []
+    assert bodies(read_transcript(path))[0]["route"] == "[hidden]"
     replies = of_kind("reply", read_transcript(path))
-    assert (replies[1]["text"], replies[2]["error"]["status"]) == (" ".join(["[hidden]"] * 5), 401)
+    assert (replies[1]["text"], replies[2]["error"]["status"]) == (" ".join(["[hidden]"] * 6), 401)

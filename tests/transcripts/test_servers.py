@@ -149,6 +149,11 @@ def test_arena_bot_writes_its_own(server, provider, tmp_path):
 
     record = tmp_path / "game.jsonl"
     record.write_bytes(host.request("GET", f"{path}/record").content)
+    with running("replay", record, "--transcript", file, "--no-browser", "--port", 0) as process:
+        url, _, room = process.stdout.readline().split()[1].partition("/rooms")
+        reader = Visitor(url)
+        with reader.client:
+            assert served(reader, f"/api/rooms{room.removesuffix('/replay')}") == lines
     file.write_bytes(file.read_bytes() * 2)
     assert "another game" in arena("replay", record, "--transcript", file, code=1).err
 

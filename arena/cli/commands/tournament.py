@@ -90,6 +90,8 @@ def tournament(
     def print_results(results: Json) -> None:
         (print_json if as_json else print_standings)(results)
         say(f"Report: {folder / 'report.html'}", err=as_json)
+        if (folder / "transcripts").is_dir():
+            say(f"Transcripts: {folder / 'transcripts'}", err=as_json)
 
     async def main() -> None:
         server_flags = ServerFlags(host, port, db, public_url)

@@ -110,7 +110,7 @@ class Secrets:
     """What a provider is sent and may repeat in an error, but nobody else may see."""
 
     key: str
-    extra_values: tuple[str, ...] = ()  # those of `extra_body`
+    extra_values: tuple[str, ...] = ()  # those of `extra_body`, and any credentials in `base_url`
 
     def cut_from(self, text: str) -> str:
         text = text.replace(self.key, "[key]") if len(self.key) > 7 else text

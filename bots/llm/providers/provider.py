@@ -1,12 +1,14 @@
 """What the three wire formats have in common."""
 
 from abc import ABC, abstractmethod
+from base64 import b64encode
 from collections.abc import Awaitable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cache
 from types import ModuleType
 from typing import Any
+from urllib.parse import parse_qsl, unquote, urlsplit
 
 import anyio
 import httpx2
@@ -90,7 +92,9 @@ class Provider(ABC):
         # The settings that every API names alike, for the caller to add to each request.
         passed_on = {name: getattr(spec, name) for name in ("temperature", "top_p", "extra_body")}
         self.passed_on = {name: value for name, value in passed_on.items() if value is not None}
-        self._secrets = Secrets(key, tuple(plain_values(spec.extra_body)))
+        self.secrets = Secrets(
+            key, tuple(plain_values([spec.extra_body, _credentials(spec.base_url)]))
+        )
         self._accepted = False  # whether a request of the present form has been answered
         self._limit_raised = False
 
@@ -131,7 +135,7 @@ class Provider(ABC):
             return self._reply(body)
         except (LookupError, TypeError, AttributeError):
             raise ProviderError(
-                f"its answer holds no reply: {excerpt(body, self._secrets)}"
+                f"its answer holds no reply: {excerpt(body, self.secrets)}"
             ) from None
 
     def said(self, body: Json) -> Said:
@@ -202,11 +206,11 @@ class Provider(ABC):
         """Raise ProviderError if a reply's reason for stopping means that it failed."""
         if meaning := meaning_of(str(reason)):
             why = f"{reason}: {explanation}" if explanation else reason
-            raise ProviderError(f"the reply ended in {excerpt(why, self._secrets)}", meaning)
+            raise ProviderError(f"the reply ended in {excerpt(why, self.secrets)}", meaning)
 
     def _error(self, said: object, response: httpx2.Response | None = None) -> ProviderError:
         status, headers = (response.status_code, response.headers) if response else (200, {})
-        return read_error(said, status, headers, self._secrets)
+        return read_error(said, status, headers, self.secrets)
 
     async def _body(self, call: Awaitable[Any]) -> Json:
         try:
@@ -231,7 +235,7 @@ class Provider(ABC):
         if not isinstance(body, dict):
             if response.is_success:
                 raise ProviderError(
-                    f"its answer is not JSON: {excerpt(body, self._secrets)}", lost=True
+                    f"its answer is not JSON: {excerpt(body, self.secrets)}", lost=True
                 )
             raise self._error(body or response.reason_phrase, response)
         if not response.is_success or body.get("error") or body.get("object") == "error":
@@ -239,6 +243,17 @@ class Provider(ABC):
             said = body["error"] if isinstance(body.get("error"), dict) else body
             raise replace(self._error(said, response), body=body)
         return body
+
+
+def _credentials(url: str | None) -> list[str]:
+    """Return what may be secret in an address, in each form in which a server gets it."""
+    parts = urlsplit(url or "")
+    found = [value for _, value in parse_qsl(parts.query)]
+    if parts.username or parts.password:
+        user, password = parts.username or "", parts.password or ""
+        header = b64encode(unquote(f"{user}:{password}").encode()).decode()
+        found += [user, password, unquote(user), unquote(password), header]
+    return found
 
 
 def output_tokens(spec: PlayerSpec) -> int:

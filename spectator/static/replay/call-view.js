@@ -18,10 +18,20 @@ export function itemView(item) {
   return h("li.call", { key: item.call ?? `${item.seat} ${item.number}` }, view(item));
 }
 
-/** Returns how many of an item's calls failed or were refused. */
-export function refusalsIn({ kind, reply, tools }) {
-  if (kind !== "request") return 1;
-  return reply?.error ? 1 : tools.filter((tool) => tool.refused).length;
+/** Counts a decision's items, as in "3 calls, 1 refused". */
+export function summaryOf({ items }) {
+  const calls = items.filter(({ kind }) => kind === "request");
+  const failed = calls.filter(({ reply }) => !reply || reply.error).length;
+  const refused = items.filter(
+    ({ kind, tools }) => kind === "attempt" || tools?.some((tool) => tool.refused),
+  ).length;
+  return [
+    calls.length && plural(calls.length, "call"),
+    refused && `${count(refused)} refused`,
+    failed && `${count(failed)} failed`,
+  ]
+    .filter(Boolean)
+    .join(", ");
 }
 
 function callView(call) {

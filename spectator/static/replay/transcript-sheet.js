@@ -1,11 +1,11 @@
 // The replay's sheet that shows what a seat saw, thought and tried for a move.
 
 import { button, byId, h } from "../lib/dom.js";
-import { count, label, plural } from "../lib/format.js";
+import { count, label } from "../lib/format.js";
 import { errorMessage } from "../lib/notice.js";
 import { openDialog, refreshDialog } from "../widgets/dialog.js";
 import { pager } from "../widgets/pager.js";
-import { itemView, refusalsIn } from "./call-view.js";
+import { itemView, summaryOf } from "./call-view.js";
 import { fetchLines, Transcript } from "./transcript.js";
 
 const ITEMS_PER_PAGE = 10;
@@ -147,11 +147,4 @@ export class TranscriptSheet {
       goTo("Later", decisions[place + 1]),
     );
   }
-}
-
-function summaryOf({ items }) {
-  const calls = items.filter(({ kind }) => kind === "request").length;
-  const refused = items.reduce((sum, item) => sum + refusalsIn(item), 0);
-  const parts = [calls && plural(calls, "call"), refused && `${count(refused)} refused`];
-  return parts.filter(Boolean).join(", ");
 }
