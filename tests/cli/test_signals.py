@@ -5,14 +5,19 @@ import os
 import re
 import signal
 import subprocess
+import sys
 import time
+import tomllib
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from pathlib import Path
 
 from spectator.runtime import signals
 from tests.bots.isolated.helpers import bot_text, write
 from tests.servers import ARENA, PATIENCE, Visitor, until
 from tests.tournament.helpers import arena
+
+ROOT = Path(__file__).parents[2]
 
 
 @contextmanager
@@ -73,3 +78,20 @@ def test_only_a_later_signal_ends_the_process_at_once(monkeypatch):
         monkeypatch.setattr(signals, "REPEAT_SECONDS", -1)
         os.kill(os.getpid(), signal.SIGINT)
     assert (stops, raised) == (["stop"], [signal.SIGINT])
+
+
+def test_ctrl_c_during_the_first_imports_prints_nothing():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    module, function = project["scripts"]["arena"].split(":")
+    code = f"""
+import signal, sys
+sys.addaudithook(
+    lambda event, facts: event == "import" and facts[0] == "arena.engine"
+    and signal.raise_signal(signal.SIGINT)
+)
+signal.signal(signal.SIGINT, signal.default_int_handler)
+from {module} import {function}
+{function}()
+"""
+    ran = subprocess.run([sys.executable, "-c", code], cwd=ROOT, capture_output=True)
+    assert (ran.returncode, ran.stderr) == (130, b"")
