@@ -62,6 +62,12 @@ async def play_and_report(
             contest.invite(new_keys)
             if folder.outcomes or folder.unfinished:
                 notices.print(f"Resuming: {len(folder.outcomes)} of {total} games are played.")
+        if names := ", ".join(folder.mixed_up_files):
+            notices.print(
+                f"Warning: entrants have different files of one name: {names}. "
+                "Release 1, which began this folder, gave them all the same one, so the games "
+                "that it played may be wrong. To play them again, choose a new folder with --out."
+            )
         with contest.progress(total, lambda: runner.plan.name):
             await contest.play(runner.play_all)
         results = await anyio.to_thread.run_sync(_export, contest)

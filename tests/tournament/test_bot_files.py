@@ -5,6 +5,7 @@ import json
 import pytest
 
 from tests.bots.isolated.helpers import bot_text, write
+from tests.loader.boards import OURS, game_of
 from tests.tournament.helpers import arena, played
 
 SHORT = ["--deals", 1, "--set", "round_limit=2", "--jobs", 1]
@@ -56,15 +57,38 @@ def test_a_changed_helper_stops_a_resume_and_a_neighbour_does_not(tmp_path):
     assert "a/plan.py has been edited; a/extra.py is new" in said
 
 
+def as_half_played_by_release_1(out, **changes):
+    header = json.loads((out / "tournament.json").read_text()) | changes
+    del header["helpers"]
+    (out / "tournament.json").write_text(json.dumps(header))
+    (out / "played.jsonl").write_text(json.dumps(played(out)[0]) + "\n")
+
+
+def test_resuming_warns_that_release_1_mixed_up_two_helpers(tmp_path):
+    write(tmp_path, FILES | {"b/mine.py": FILES["a/mine.py"], "b/plan.py": "X = 2"})
+    both = "a/mine.py:Mine,b/mine.py:Mine"
+    assert "Warning" not in tournament("--out", "out", entrants=both).err
+    as_half_played_by_release_1(tmp_path / "out")
+    assert "files of one name: plan.py." in tournament("--out", "out", entrants=both).err
+
+
+def test_a_board_that_release_1_misread_is_not_just_called_edited(tmp_path):
+    flags = ["--out", "out", "--game", game_of(tmp_path / "game", OURS.replace("group", "Notes"))]
+    tournament(*flags, entrants="random,hoarder")
+    game_of(tmp_path / "game", OURS.replace("group", "Color"))
+    assert "elease 1" not in tournament(*flags, entrants="random,hoarder", code=1).err
+    as_half_played_by_release_1(tmp_path / "out")  # to which Color meant no more than Notes
+    said = tournament(*flags, entrants="random,hoarder", code=1).err
+    assert "or release 1 misread its board" in said
+
+
 def test_a_folder_with_no_helpers_listed_resumes_and_then_knows_them(tmp_path):
     write(tmp_path, FILES)
     tournament()
     [out] = (tmp_path / "tournaments").iterdir()
-    header = json.loads((out / "tournament.json").read_text())
-    del header["helpers"]  # as release 1 wrote it
-    (out / "tournament.json").write_text(json.dumps(header))
-    (out / "played.jsonl").write_text(json.dumps(played(out)[0]) + "\n")
-    assert "Resuming: 1 of 2" in tournament().err
+    as_half_played_by_release_1(out)
+    said = tournament().err
+    assert "Resuming: 1 of 2" in said and "Warning" not in said
     write(tmp_path, {"a/plan.py": "X = 22"})
     tournament()
     assert len(list((tmp_path / "tournaments").iterdir())) == 2

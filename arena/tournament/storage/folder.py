@@ -23,7 +23,7 @@ from arena.records.steps import Move
 from arena.tournament.formats.registry import FORMATS, find_format
 from arena.tournament.outcomes import Outcome, in_order
 from arena.tournament.plan import Plan, Setup, game_digest
-from arena.tournament.storage.plan_changes import differences, helper_differences
+from arena.tournament.storage.plan_changes import clashing_helpers, differences, helper_differences
 
 FOLDER_FORMAT = 1
 HEADER_FILE = "tournament.json"
@@ -92,6 +92,7 @@ class TournamentFolder:
     def __init__(self, path: Path, header: FolderHeader) -> None:
         self.path = path
         self.header = header
+        self.mixed_up_files: list[str] = []  # that release 1 let one bot import for another's
         self._names = {entrant.name for entrant in header.plan.entrants}
         self.ledger = JsonLinesFile(path / "spending.jsonl")
         self._checks_file = JsonLinesFile(path / "checks.jsonl", _MAX_CHECKS_BYTES)
@@ -256,6 +257,15 @@ def _unreadable(path: Path, why: str) -> ArenaError:
     )
 
 
+def _edited_or_misread(path: Path, game: str) -> ArenaError:
+    return ArenaError(
+        f"{path} holds another tournament: the game {game} has been edited, or release 1 misread "
+        "its board, as by ignoring a Color or Position column. `arena games check` says how it is "
+        "read. Choose a new folder with --out, or, to finish on the board as it was played, undo "
+        "the edit or remove that column."
+    )
+
+
 def _lock(path: Path) -> FileLock:
     return FileLock(path / ".lock", blocking=False, thread_local=False)
 
@@ -281,6 +291,7 @@ def read_to_resume(path: Path, setup: Setup, extend: bool) -> TournamentFolder:
     """Read a folder that has been begun. Raise ArenaError if it holds another tournament."""
     folder = TournamentFolder.read(path)
     old = folder.header
+    is_from_release_1 = "helpers" not in old.model_fields_set
     extended = find_format(old.plan.format).extended(old.plan, setup.plan)
     if extend and extended is not None:
         old.plan = extended
@@ -295,6 +306,8 @@ def read_to_resume(path: Path, setup: Setup, extend: bool) -> TournamentFolder:
     # An upgrade may mend a shipped game. That is no reason to refuse finished results.
     if not changes and (not folder.is_complete or Path(setup.game_source).is_absolute()):
         if old.game_digest != game_digest(setup.definition):
+            if is_from_release_1:
+                raise _edited_or_misread(path, old.plan.game)
             changes.append(f"the game {old.plan.game} has been edited")
         if old.rules_version != RULES_VERSION and not folder.is_complete:
             changes.append(f"the rules were version {old.rules_version} and are {RULES_VERSION}")
@@ -304,5 +317,7 @@ def read_to_resume(path: Path, setup: Setup, extend: bool) -> TournamentFolder:
             f"{path} holds another tournament: {'; '.join(changes)}. "
             f"Undo that to resume it, or choose a new folder with --out.{hint}"
         )
+    if is_from_release_1 and (folder.outcomes or folder.unfinished):
+        folder.mixed_up_files = clashing_helpers(setup.helpers)
     old.plan, old.helpers = plan, dict(setup.helpers)
     return folder

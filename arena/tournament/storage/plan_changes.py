@@ -2,6 +2,7 @@
 
 import json
 import os
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
 from arena.engine.model.definition import Json
@@ -58,3 +59,12 @@ def _changed(old: Json, new: Json, within: str = "") -> Iterator[str]:
 def _shown(value: object) -> str:
     text = "not set" if value is None else json.dumps(value, ensure_ascii=False)
     return text if len(text) <= 60 else f"{text[:57]}..."
+
+
+def clashing_helpers(helpers: Mapping[str, dict[str, str]]) -> list[str]:
+    """Return the files that several bots import under one name, and that are not the same."""
+    digests = defaultdict(set)
+    for files in helpers.values():
+        for name, digest in files.items():
+            digests[name].add(digest)
+    return sorted(name for name, found in digests.items() if len(found) > 1)
