@@ -10,29 +10,32 @@ const RECENT_MS = 20_000; // a slow answer may change the page this long after t
 let last = { at: Number.NEGATIVE_INFINITY };
 let shieldTimer = 0;
 
-addEventListener(
-  "click",
-  (event) => {
-    if (event.target.closest(".tap-shield, button[aria-disabled=true]")) {
+/** Starts to note presses, and to drop those on a shield or a disabled button. */
+export function guardPresses() {
+  addEventListener(
+    "click",
+    (event) => {
+      if (event.target.closest(".tap-shield, button[aria-disabled=true]")) {
+        event.preventDefault();
+        event.stopPropagation();
+      } else {
+        last = { at: performance.now(), x: event.clientX, y: event.clientY, tap: event.detail > 0 };
+      }
+    },
+    { capture: true },
+  );
+
+  addEventListener("mousedown", (event) => {
+    if (event.target.matches(".tap-shield")) event.preventDefault(); // or it would take the focus
+  });
+
+  // A key that is held down presses a button once.
+  addEventListener("keydown", (event) => {
+    if (event.repeat && event.key === "Enter" && !event.target.matches("textarea")) {
       event.preventDefault();
-      event.stopPropagation();
-    } else {
-      last = { at: performance.now(), x: event.clientX, y: event.clientY, tap: event.detail > 0 };
     }
-  },
-  { capture: true },
-);
-
-addEventListener("mousedown", (event) => {
-  if (event.target.matches(".tap-shield")) event.preventDefault(); // or it would take the focus
-});
-
-// A key that is held down presses a button once.
-addEventListener("keydown", (event) => {
-  if (event.repeat && event.key === "Enter" && !event.target.matches("textarea")) {
-    event.preventDefault();
-  }
-});
+  });
+}
 
 /** Returns how long from now a control that has just changed should ignore presses. */
 export const settlingMs = () =>

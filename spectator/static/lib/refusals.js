@@ -16,10 +16,10 @@ const FIELD_LABELS = {
  * Returns a refusal as one line: the field at fault, the cause and the suggestion. `titleOf(field)`
  * gives a form's own name for the field, if it has one.
  */
-export function refusalText({ message, for_people }, titleOf) {
+export function refusalText({ message, for_people }, { titleOf } = {}) {
   if (!for_people) return message;
   const { field, cause, suggestion } = for_people;
   const title =
-    titleOf?.(field) || field.map((name) => FIELD_LABELS[name] ?? label(name)).join(", ");
+    titleOf?.(field) || field.map((name) => FIELD_LABELS[name] ?? label(name)).join(": ");
   return [title && `${title}:`, cause, suggestion].filter(Boolean).join(" ");
 }

@@ -3,6 +3,7 @@
 import { sleep } from "./api.js";
 import { byId, h, render } from "./dom.js";
 import { errorMessage, showConnection } from "./notice.js";
+import { guardPresses } from "./presses.js";
 import { applyTheme, currentTheme, themeNames } from "./themes.js";
 import { mentionUnanswered } from "./unanswered.js";
 
@@ -11,6 +12,7 @@ byId("theme").onclick = () => {
   applyTheme(names[(names.indexOf(currentTheme()) + 1) % names.length]);
 };
 
+guardPresses();
 mentionUnanswered();
 
 export function setTitle(...parts) {

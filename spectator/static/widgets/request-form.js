@@ -38,7 +38,9 @@ export class RequestForm {
       await this.send(new FormData(form), event.submitter?.value);
     } catch (error) {
       ({ refusal } = error);
-      this.problem = refusal ? refusalText(refusal, titlesIn(form)) : errorMessage(error);
+      this.problem = refusal
+        ? refusalText(refusal, { titleOf: titlesIn(form) })
+        : errorMessage(error);
     }
     this.redraw();
     if (this.problem) form.querySelector(".problem").scrollIntoView({ block: "nearest" });

@@ -193,7 +193,7 @@ class ActionForm {
   }
 
   #refused(refusal) {
-    const problem = refusalText(refusal, titlesIn(byId("action-form")));
+    const problem = refusalText(refusal, { titleOf: titlesIn(byId("action-form")) });
     return { problem, field: refusal.for_people?.field };
   }
 
