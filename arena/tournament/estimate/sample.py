@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from statistics import fmean
 
+from arena.engine.errors import ArenaError
 from arena.play.game import Game
 from arena.players.protocol import SeatPlayer
 from arena.players.usage import SeatUsage
@@ -16,6 +17,7 @@ from arena.tournament.outcomes import Match
 from arena.tournament.plan import Setup, game_digest
 from arena.tournament.running.game_job import GameJob
 from arena.tournament.running.one_game import play_table
+from arena.tournament.running.set_aside import GameSetAside
 
 # The sample ends by work done, not by the clock, so that the same command gives the same figures.
 SAMPLE_MOVES = 14_000
@@ -120,7 +122,10 @@ class GameSample:
         usages = {name: SeatUsage() for name in match.players}
         async with Rooms() as rooms:
             room = rooms.open_table(setup.definition, match.players, job.seed, options)
-            await play_table(room, job, usages)
+            try:
+                await play_table(room, job, usages)
+            except GameSetAside as trouble:  # a game's own rules have failed
+                raise ArenaError(f"A sample game could not be played. {trouble.reason}") from None
         self._usages[match.stage] += (
             usages[name] for name in match.players if name in self._models
         )
