@@ -63,7 +63,7 @@ def dry_run(
         trials.append(trial)
         return trial
 
-    progress = play_in_order(table, seat, moves, try_next)
+    progress = play_in_order(trials[0], seat, moves, try_next)
     if progress.refusal is not None:
         raise progress.refusal
     report = _report(table, trials[-1], seat, for_people) if trials[1:] else {"changes": {}}
