@@ -7,6 +7,7 @@ import anyio
 
 from arena.engine.errors import ActionError, bad_payload
 from arena.engine.model.definition import Json
+from arena.play.presentation.advice import advice_json
 from arena.players.protocol import OWED
 from arena.rooms.api.unused_arguments import rules_with_warnings, unknown_ignored, with_warnings
 from arena.rooms.state.clocks import NOT_DECISIONS
@@ -110,7 +111,8 @@ class ToolRunner:
         reply = await self._seat.act(
             kind,
             payload,
-            expected_version=seen if overdue else arguments.get("expected_version"),
+            # The harness's own orders come first, so a model's 0 can only be a filler.
+            expected_version=seen if overdue else arguments.get("expected_version") or None,
             wait=True,
             note=note and note[: prompt.NOTE_CHARACTERS],
             detail=self._detail,
@@ -144,7 +146,9 @@ def legal_types(state: Json) -> list[str]:
 
 
 def _refused(call: ToolCall, refusal: ActionError, state: Json) -> ToolResult:
-    error = {"error": refusal.code, "message": refusal.message, "legal_actions": legal_types(state)}
+    error: Json = {"error": refusal.code, "message": refusal.message, "legal_actions": legal_types(state)}
+    if refusal.advice is not None:  # a remote seat's is in `progress`
+        error["advice"] = advice_json(refusal.advice)
     return ToolResult(call, prompt.as_text(error | refusal.progress), is_error=True)
 
 

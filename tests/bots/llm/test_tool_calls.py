@@ -1,5 +1,7 @@
 """The harness reads a model's calls as the server does."""
 
+import json
+
 import pytest
 
 from tests.bots.fake_provider import Answer, act
@@ -30,3 +32,9 @@ async def test_the_model_hears_of_an_argument_that_was_ignored_or_misplaced(prov
     assert "'why'" in provider.requests[1].told[-1]
     assert "go inside payload" in provider.requests[2].told[-1]
     assert (usage.faults, types(moves)) == ({"malformed": 1}, BUYS)
+
+
+async def test_a_refusal_for_lack_of_money_tells_the_model_how_to_raise_it(provider):
+    provider.script = [Answer([act("send_money", {"to": "p2", "amount": 1600})])]
+    await played(llm(provider))
+    assert json.loads(provider.requests[1].told[-1])["advice"]["short"] == 100
