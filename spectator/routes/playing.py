@@ -26,7 +26,7 @@ class JoinBody(Body):
 
     code: str
     name: str
-    second_seat: bool = True
+    second_seat: bool | None = None
 
 
 class RoomBody(Body):
@@ -66,9 +66,11 @@ async def join(request: Request) -> Response:
     services(request).rates.spend("join", address_of(request.scope))
     caller = await caller_of(request)
     room = await _room_by_code(request, given.code)
+    had_seat = room.state.metadata.seat_of(caller) is not None
     joined = await guests.join(room, caller, given.name, given.second_seat)
     seat = room.state.metadata.seat(joined["seat"])
-    if seat and not seat.is_guest:  # an account's seat must leave the browser with its sign-in
+    # A cookie would displace the browser's own seat, or keep an account's after signing out.
+    if had_seat or (seat and not seat.is_guest):
         return answer(joined)
     return remember_seat(request, answer(joined), joined["token"])
 

@@ -196,9 +196,13 @@ async def test_a_key_that_the_host_has_ended_does_not_follow(rooms, finished):
 
 async def test_a_deleted_rematch_stays_dead_and_another_can_be_opened(rooms, finished):
     first = await rooms.rematch(finished.room, HOST)
+    await rooms.join_game(finished.keys[0])
     await rooms.delete(first.id)
     assert watching.describe(finished.room, WATCHER)["rematch"] is None
-    assert (await rooms.rematch(finished.room, HOST)).id != first.id
+    second = await rooms.rematch(finished.room, HOST)
+    assert second.id != first.id
+    invites = watching.describe(second, HOST)["invites"]
+    assert [invite["joined"] for invite in invites] == [False, True], "the first key died with it"
 
 
 async def test_a_rematch_seats_no_model_that_the_host_has_lost(rooms):

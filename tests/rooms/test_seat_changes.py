@@ -13,6 +13,7 @@ from arena.records.reading import parse_record
 from arena.records.record import RecordError
 from arena.records.verifying import verify
 from arena.rooms.api import event_stream, guests, host, stand_ins, watching
+from arena.rooms.state import transaction
 from bots.loading import make_player
 from tests.rooms.helpers import (
     HOST,
@@ -193,6 +194,17 @@ async def test_the_log_tells_people_by_name_and_agents_by_id(rooms):
     assert (await table.p1.get_game_state())["recent_log"] == log("p2", "p3")
     await table.play()
     assert "The host" not in str(await table.p1.get_game_state())
+
+
+async def test_a_record_says_how_many_notices_it_lacks(rooms, monkeypatch):
+    monkeypatch.setattr(transaction, "MAX_NOTICES", 2)
+    room = (await seated(rooms)).room
+    for seconds in range(60, 65):
+        await host.set_options(room, HOST, {"decision_seconds": seconds})
+    await host.end(room, HOST)
+    header = (await watching.full_record(room)).header
+    assert [one["seconds"] for one in header["notices"]] == [63, 64]
+    assert header["notices_dropped"] == 3
 
 
 async def test_presence_follows_streams_and_calls(rooms, clock):

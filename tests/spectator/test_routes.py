@@ -52,6 +52,17 @@ def test_one_browser_keeps_its_guest_seats_in_several_rooms(server):
     assert browser.get(f"/api/rooms/{rooms[0]['id']}/state")["you"]["id"] == "p2"
 
 
+def test_a_browser_keeps_its_seat_even_if_it_asks_for_a_second(server):
+    host, guest = server.host(), server.visitor()
+    room, host.token = host.room(), None
+    guest.post("/api/rooms/join", {"code": room["code"], "name": "Ada"})
+    for browser, own, further in ((host, "p1", "p3"), (guest, "p2", "p4")):
+        body = {"code": room["code"], "name": "Kim"}
+        assert browser.post("/api/rooms/join", body)["seat"] == own
+        assert browser.post("/api/rooms/join", body | {"second_seat": True})["seat"] == further
+        assert browser.get(f"/api/rooms/{room['id']}")["you"]["seat"] == own
+
+
 def test_an_accounts_seat_leaves_the_browser_with_its_sign_in(server):
     room, browser = server.host().room(), server.host()
     browser.token = None

@@ -1,6 +1,7 @@
 """Joining by code, leaving, and getting a guest's seat back by approval."""
 
 import secrets
+from collections.abc import Iterable
 
 from arena.accounts.caller import Caller
 from arena.accounts.tokens import digest, new_code, new_token
@@ -14,20 +15,27 @@ from arena.rooms.state.transaction import RoomTransaction
 REJOIN_SECONDS = 600
 REQUESTS_PER_SEAT = 3  # a further one replaces the oldest that is unanswered
 TOKENS_PER_SEAT = 5
+_SEATED = (
+    "You have a seat here already, and it keeps its name. "
+    "To seat somebody else before the start, send second_seat: true."
+)
 
 
-def _give_token(room: Room, seat: Seat) -> Json:
+def _give_token(room: Room, seat: Seat, held: Iterable[str] = ()) -> Json:
+    """Answer with a token for the seat: one of those `held`, as a new one may push another out."""
     room.see_seat(seat)
-    token = new_token("mbguest_")
-    seat.hashes = [*seat.hashes, digest(token)][-TOKENS_PER_SEAT:]
+    token = next((one for one in held if digest(one) in seat.hashes), None)
+    if token is None:
+        token = new_token("mbguest_")
+        seat.hashes = [*seat.hashes, digest(token)][-TOKENS_PER_SEAT:]
     return {"room": room.id, "seat": seat.id, "name": seat.name, "token": token}
 
 
-async def join(room: Room, caller: Caller, name: object, second_seat: bool = True) -> Json:
+async def join(room: Room, caller: Caller, name: object, second_seat: bool | None = None) -> Json:
     """Seat a person, and return a token for that seat.
 
-    Without `second_seat`, a caller who has a seat gets that one whatever the name, and the name of
-    a person who is seated already is refused, since it may be that person.
+    A caller who has a seat gets that one, unless they ask for a `second_seat`. If that is False,
+    the name of a person who is seated already is refused too, since it may be that person.
     """
 
     def work(transaction: RoomTransaction) -> Json:
@@ -36,12 +44,13 @@ async def join(room: Room, caller: Caller, name: object, second_seat: bool = Tru
         wanted = read_name(name, held.name if held else caller.username)
         namesake = next((s for s in metadata.seats if s.name.casefold() == wanted.casefold()), None)
         if held and (held is namesake or not second_seat or metadata.status != "waiting"):
-            return _give_token(room, held) | ({} if held is namesake else {"kept_name": True})
+            own = _give_token(room, held, caller.tokens)
+            return own if held is namesake else own | {"kept_name": True, "warning": _SEATED}
         if metadata.status != "waiting":
             raise ActionError(
                 "already_started", "This game has started. If you had a seat, ask to rejoin."
             )
-        if namesake and namesake.kind == "person" and not second_seat:
+        if namesake and namesake.kind == "person" and second_seat is False:
             way = "ask to rejoin" if namesake.is_guest else "sign in"
             raise ActionError(
                 "name_taken",

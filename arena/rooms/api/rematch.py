@@ -46,14 +46,19 @@ def rematch_seats(room: Room, caller: Caller) -> list[Seat]:
             seat.kind,
             seat.name,
             uid=seat.uid,
-            joined=not seat.revoked,  # held like an invite, for the host to give a key
+            joined=not _needs_key(seat),  # held like an invite, for the host to give one
             account=seat.account,
             hashes=list(seat.hashes) if seat.kind == "person" else [],
             bot=seat.bot,
-            takes_old_key=seat.kind == "agent" and not seat.revoked,
+            takes_old_key=seat.kind == "agent" and not _needs_key(seat),
         )
         for seat in [*seats[1:], seats[0]]
     ]
+
+
+def _needs_key(seat: Seat) -> bool:
+    """Whether an agent's key was revoked, or followed to a rematch that has been deleted."""
+    return seat.kind == "agent" and not seat.hashes and not seat.takes_old_key
 
 
 async def announce(room: Room, rematch: Room) -> None:

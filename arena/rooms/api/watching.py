@@ -221,6 +221,8 @@ async def record_ends(room: Room) -> tuple[Json, Json]:
     who_played: Json = {"kinds": [seat.kind for seat in room_state.metadata.seats]}
     if notices := describe_notices(room_state.metadata):
         who_played["notices"] = notices
+    if dropped := room_state.metadata.notices_dropped:
+        who_played["notices_dropped"] = dropped
     header = await room.journal.header(room_state) | who_played
     return header, result_of(room_state.public_state() or {})
 

@@ -46,6 +46,7 @@ class RoomMetadata:
     rematch: str | None = None  # a room's id, as is the next
     rematch_of: str | None = None
     rematches_deleted: int = 0
+    notices_dropped: int = 0  # the earliest, beyond MAX_NOTICES
 
     def seat(self, id: str) -> Seat | None:
         return next((seat for seat in self.seats if seat.id == id), None)

@@ -106,7 +106,9 @@ class RoomTransaction:
         """Add a line to the log, if a game is under way."""
         if self.metadata.status in ("playing", "paused"):
             line = Notice(type, self.next.version, round(self.now, 3), seat, bot, seconds)
-            self.edit().notices = [*self.metadata.notices, line][-MAX_NOTICES:]
+            metadata = self.edit()
+            metadata.notices_dropped += len(metadata.notices) == MAX_NOTICES
+            metadata.notices = [*metadata.notices, line][-MAX_NOTICES:]
 
     def pause(self, because: Literal["host", "idle"]) -> None:
         """Pause the game and stop its clocks."""
