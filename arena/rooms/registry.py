@@ -71,6 +71,7 @@ class Rooms:
         self._rooms = WeakValueDictionary[str, Room]()
         self._by_key = WeakValueDictionary[str, Room]()
         self._recent: dict[Room, float] = {}  # the longest unused first
+        self._loading = WeakValueDictionary[str, asyncio.Lock]()  # by room id
         self._reading_record = asyncio.Lock()
         self._tables: dict[Room, RoomRunner | None] = {}  # kept until they are forgotten
         self._refresher = RoomRefresher(self.context, self._rooms)
@@ -315,10 +316,13 @@ class Rooms:
     async def _load(self, room_id: str) -> Room | None:
         if self._storage is None or not re.fullmatch("[0-9a-f]{32}", room_id):
             return None
-        journal = DatabaseJournal(self._storage, room_id)
-        room_state = await journal.read_latest(None)
-        if room_state is None:
-            return None
-        definition = await self._storage.definition(room_state.metadata)
-        room = Room(room_id, self.context, definition, journal, room_state)
-        return self._rooms.setdefault(room_id, room)  # another request may have been quicker
+        async with self._loading.setdefault(room_id, asyncio.Lock()):  # read once for a crowd
+            if room := self._rooms.get(room_id):
+                return room
+            journal = DatabaseJournal(self._storage, room_id)
+            room_state = await journal.read_latest(None)
+            if room_state is None:
+                return None
+            definition = await self._storage.definition(room_state.metadata)
+            room = Room(room_id, self.context, definition, journal, room_state)
+            return self._rooms.setdefault(room_id, room)  # its creator may have been quicker

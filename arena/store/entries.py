@@ -20,14 +20,25 @@ _NOTIFY = select(func.pg_notify(CHANNEL, bindparam("notice")))
 _INSERT_AND_NOTIFY = _NOTIFY.add_cte(
     _INSERT_ENTRY.values({name: bindparam(name) for name in Entry.model_fields}).cte()
 )
+_IN_ROOM = col(Entry.room_id) == bindparam("room_id")
 _LATEST = (
     select(col(Entry.revision), col(Entry.steps), col(Entry.state))
-    .where(col(Entry.room_id) == bindparam("room_id"))
+    .where(_IN_ROOM)
     .where(col(Entry.revision) > bindparam("after"), col(Entry.revision) <= bindparam("through"))
     .order_by(col(Entry.revision).desc())
     .limit(bindparam("count"))
 )
 LAST_REVISION = 2**31 - 1
+_END_OF_WRITE = (
+    select(func.min(Entry.version)).where(_IN_ROOM, col(Entry.version) >= bindparam("through"))
+).correlate(None)
+# As one row, since for each row the database's thread must wait for the interpreter again.
+_STEPS = select(func.aggregate_strings(col(Entry.steps), ",")).where(
+    _IN_ROOM,
+    col(Entry.steps) != "[]",
+    col(Entry.version) > bindparam("after"),
+    col(Entry.version) <= func.coalesce(_END_OF_WRITE.scalar_subquery(), LAST_REVISION),
+)
 
 Row = tuple[int, str, str]  # revision, steps, state
 
@@ -100,12 +111,10 @@ def latest(
     return [(row[0], row[1], row[2]) for row in reversed(rows)]
 
 
-def steps_after(db: Connection, room_id: str, version: int, count: int) -> Sequence[str]:
-    """Return the JSON steps of up to `count` entries that lead beyond that version."""
-    query = select(col(Entry.steps)).where(
-        col(Entry.room_id) == room_id, col(Entry.version) > version, col(Entry.steps) != "[]"
-    )
-    return db.scalars(query.order_by(col(Entry.version)).limit(count)).all()
+def steps_after(db: Connection, room_id: str, version: int, count: int) -> str:
+    """Return JSON of the entries that hold those steps: a list of their lists, in any order."""
+    bounds = {"room_id": room_id, "after": version, "through": version + count}
+    return f"[{db.scalar(_STEPS, bounds) or ''}]"
 
 
 def delete_before(db: Connection, room_id: str, revision: int) -> None:

@@ -1,6 +1,7 @@
 """What the routes work with, and the server's own addresses."""
 
-from dataclasses import dataclass
+import asyncio
+from dataclasses import dataclass, field
 
 from starlette.requests import Request
 
@@ -14,6 +15,8 @@ from arena.tools.catalog import MCP_PATH
 from spectator.http.rate_limits import RateLimits
 from spectator.settings import Settings
 
+STREAMS_OPENED_AT_ONCE = 8  # in one turn of the event loop, at about half a millisecond each
+
 
 @dataclass(slots=True)
 class Services:
@@ -26,6 +29,9 @@ class Services:
     roster: Roster
     rates: RateLimits
     games: list[Json]
+    opening_streams: asyncio.Semaphore = field(
+        default_factory=lambda: asyncio.Semaphore(STREAMS_OPENED_AT_ONCE)
+    )
     open_streams: int = 0
     open_long_answers: int = 0
 

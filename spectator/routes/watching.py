@@ -1,5 +1,7 @@
 """What anyone who has a room's watch link may read, and the transcript, which is its host's."""
 
+import asyncio
+
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
@@ -35,6 +37,8 @@ async def describe(request: Request) -> Response:
 
 
 async def events(request: Request) -> Response:
+    async with services(request).opening_streams:  # a crowd comes at once after a restart
+        await asyncio.sleep(0)
     caller = await caller_of(request)
     after = request.headers.get("last-event-id") or request.query_params.get("after")
     room = await room_of(request)

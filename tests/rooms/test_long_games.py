@@ -15,7 +15,15 @@ from arena.rooms.persistence.journal import STEPS_PER_READ
 from arena.rooms.persistence.packed_steps import STEPS_PER_PACK, PackedSteps
 from arena.store import entries, listings
 from arena.store.errors import StorageError
-from tests.rooms.helpers import HOST, WATCHER, downloaded_record, refused, running, waiting_room
+from tests.rooms.helpers import (
+    HOST,
+    WATCHER,
+    downloaded_record,
+    refused,
+    running,
+    seated,
+    waiting_room,
+)
 
 pytestmark = pytest.mark.anyio
 
@@ -95,6 +103,29 @@ async def test_all_readers_together_read_one_page_at_a_time(played, monkeypatch)
         catch_up(),
     )
     assert STEPS_PER_READ <= max(most) < 2 * STEPS_PER_READ  # the last few steps need no turn
+
+
+async def test_any_page_is_read_whole_from_writes_of_many_moves(played):
+    table = await seated(played[0], round_limit=12, starting_cash=100_000)
+    for invite in table.invites:  # so that defaults are played, many to a write
+        await host.revoke_invite(table.room, HOST, invite["id"])
+    await table.room.ended()
+    last, journal = table.room.state.version, table.room.journal
+    assert table.room.state.revision < last / 2
+    unread = database.DatabaseJournal(journal.storage, table.room.id)
+    for after in range(last + 1):
+        for count in (1, 20):
+            versions = [step["version"] for step in await unread.steps(after, count)]
+            assert versions == list(range(after + 1, min(last, after + count) + 1))
+
+
+async def test_a_room_that_many_ask_for_at_once_is_read_once(played, monkeypatch):
+    rooms, room = played
+    reads, latest = [], entries.latest
+    monkeypatch.setattr(entries, "latest", lambda *given: reads.append(1) or latest(*given))
+    restarted = registry.Rooms(rooms.store)
+    found = await asyncio.gather(*(restarted.get(room.id) for _ in range(20)))
+    assert (len(set(found)), len(reads)) == (1, 1)
 
 
 async def test_a_live_watcher_never_queues_behind_them(played):

@@ -60,9 +60,9 @@ async def messages(
     while not room.closing:
         room_state, here = room.state, room.context.presence.here(room.id)
         if sent is not None and sent < room_state.version:
-            found = await read_steps(room, sent, STREAM_PAGE)
-            notes = sees_notes(room.state.metadata, caller)
-            for step in found:
+            # The page gets no name, or it would stay in memory while the next is waited for.
+            for step in await read_steps(room, sent, STREAM_PAGE):
+                notes = sees_notes(room.state.metadata, caller)
                 sent, data = step["version"], public_part(step, notes)
                 if sent == room.state.version:
                     data["clocks"] = describe_clocks(room)

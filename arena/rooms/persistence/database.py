@@ -10,6 +10,8 @@ from collections import deque
 from collections.abc import Callable, Coroutine
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import chain
+from operator import itemgetter
 from typing import Any, TypeVar
 
 import orjson
@@ -270,12 +272,9 @@ class DatabaseJournal(Journal):
     async def steps(self, after: int, count: int) -> list[Json]:
         found = list(self._recent)
         if not found or found[0]["version"] > after + 1:
-            texts = await self.storage.store.run(entries.steps_after, self._id, after, count)
-            found = []
-            for text in texts:  # an entry may hold many steps, so not all need be parsed
-                found += orjson.loads(text)
-                if found[-1]["version"] >= after + count:
-                    break
+            store = self.storage.store
+            text = await store.run_autocommit(entries.steps_after, self._id, after, count)
+            found = sorted(chain.from_iterable(orjson.loads(text)), key=itemgetter("version"))
         found = [step for step in found if step["version"] > after][:count]
         return found if found and found[0]["version"] == after + 1 else []  # or they are deleted
 

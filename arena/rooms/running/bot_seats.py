@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from contextlib import suppress
 from copy import deepcopy
 from typing import Any
 
@@ -97,4 +98,6 @@ class _RetryingTools(SeatTools):
 
     async def take_action(self, type: str, payload: object = None, **how: Any) -> Json:
         how["action_id"] = how.get("action_id") or new_token()
+        with suppress(StorageError):  # tried bare first, as tenacity would add a tenth to a move
+            return await super().take_action(type, payload, **how)
         return await _take_action_until_stored(self, type, payload, **how)
