@@ -146,7 +146,11 @@ def legal_types(state: Json) -> list[str]:
 
 
 def _refused(call: ToolCall, refusal: ActionError, state: Json) -> ToolResult:
-    error: Json = {"error": refusal.code, "message": refusal.message, "legal_actions": legal_types(state)}
+    error: Json = {
+        "error": refusal.code,
+        "message": refusal.message,
+        "legal_actions": legal_types(state),
+    }
     if refusal.advice is not None:  # a remote seat's is in `progress`
         error["advice"] = advice_json(refusal.advice)
     return ToolResult(call, prompt.as_text(error | refusal.progress), is_error=True)

@@ -16,7 +16,7 @@ def play(game, seat, move):
 def test_a_preview_stops_where_the_list_does_all_through_a_game():
     game, reasons = scenario(seed=3), set()
     for _ in range(20):
-        (seat,) = game.to_act
+        (seat,) = game.to_act()
         moves = [Action("set_orders", {"jail": "roll"}), game.default_action(seat)]
         moves.append(Action("set_orders", {"jail": "pay"}))
         _, previewed = dry_run(game.table, seat, moves)
