@@ -233,11 +233,9 @@ class Rooms:
             with suppress(ActionError):  # another server was quicker, or the next call will do it
                 await self.delete(room_id)
 
-    def release(self, id_prefix: str) -> None:
-        """Stop withholding the seeds, records and notes of rooms in memory with such an id."""
-        for room in list(self._rooms.values()):
-            if room.id.startswith(id_prefix):
-                room.state.metadata.withheld = False
+    def games_of(self, tournament: str) -> list[Room]:
+        """Return the rooms in memory that are games of the tournament with that id."""
+        return [room for room in self._rooms.values() if room.tournament == tournament]
 
     async def get(self, room_id: str) -> Room:
         """Return the room with that id, up to date, or raise ActionError."""
@@ -262,9 +260,8 @@ class Rooms:
         hash = digest(agent_key)
         if room := self._by_key.get(hash):
             await self._up_to_date(room)
-        moved = (
-            not room or room.discarded or not room.state.metadata.by_key(hash)
-        )  # perhaps to a rematch
+        # The key may have moved to a rematch.
+        moved = not room or room.discarded or not room.state.metadata.by_key(hash)
         if moved and (id := await self._find(listings.room_by_holder, hash)):
             room = await self.get(id)
         seat = room and not room.discarded and room.state.metadata.by_key(hash)

@@ -54,6 +54,9 @@ def test_anyone_with_the_link_follows_it_to_the_same_results_as_the_command_line
     alone = arena("tournament", *flags, "--seed", ended["seed"], "--out", tmp_path).json
     assert alone["entrants"] == watcher.get(f"{path}/results.json")["entrants"]
 
+    host.delete(path)
+    assert refusal(watcher, "GET", room_of(game["replay_url"]))[0] == 404, "though it was open"
+
 
 def test_only_its_host_controls_it_and_nothing_is_given_away_before_the_end(server):
     host, other, stranger = server.host(), server.host(), server.visitor()

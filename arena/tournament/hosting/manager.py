@@ -20,14 +20,11 @@ from arena.players.roster import Roster
 from arena.rooms.persistence.transcripts import FileTranscript
 from arena.rooms.registry import Rooms
 from arena.rooms.room import Room
-from arena.rooms.state.closures import TOURNAMENT_STOPPED
+from arena.rooms.state.closures import DELETED, TOURNAMENT_STOPPED
 from arena.tournament.config.browser_request import read_request, server_setup
 from arena.tournament.formats.registry import find_format
 from arena.tournament.hosting.background import in_background
-from arena.tournament.hosting.hosted import (
-    HostedTournament,
-    HostingInfo,
-)
+from arena.tournament.hosting.hosted import HostedTournament, HostingInfo
 from arena.tournament.hosting.stored import CANNOT_WRITE, StoredTournaments, hiding_paths
 from arena.tournament.plan import Setup
 from arena.tournament.running.context import RunContext
@@ -111,7 +108,8 @@ class TournamentManager:
         """Note how a run came out. Once it has ended, its games hold nothing back."""
         hosted.hosting.status, hosted.hosting.reason = status, reason
         if hosted.ended:
-            self._rooms.release(f"{hosted.hosting.id}-")
+            for room in self._rooms.games_of(hosted.hosting.id):
+                room.state.metadata.withheld = False
 
     async def list_for(self, caller: Caller) -> list[HostingInfo]:
         """Return the caller's tournaments, newest first."""
@@ -153,11 +151,16 @@ class TournamentManager:
         async with self._starting:
             await self._controlled(caller, key)
             await self._halt(key)
-            await self._stored.delete(key)
+            await self._erase(key)
 
     async def delete_ended_before(self, cutoff: float) -> None:
         for key in await in_background(partial(self._stored.ended_before, cutoff)):
-            await self._stored.delete(key)
+            await self._erase(key)
+
+    async def _erase(self, key: str) -> None:
+        await self._stored.delete(key)
+        for room in self._rooms.games_of(key):
+            room.close(DELETED)
 
     async def _controlled(self, caller: Caller, key: str) -> HostedTournament:
         hosted = await self.hosted_by(caller, key)
