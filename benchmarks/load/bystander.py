@@ -24,21 +24,17 @@ async def bystander(server: MeasuredServer, moves: bool = True) -> AsyncIterator
     client = await host_on(server)
     keys = (await client.start_game(4))[1]
     room, figures, waits = MeasuredRoom(client, keys), Json(), list[float]()
-    work: list[
-        float
-    ] = []  # the server's CPU during each call, which a busy machine does not add to
     await room.play(10)  # to warm up
     memory, finished = [server.megabytes()], asyncio.Event()
 
     async def keep_calling() -> None:
         for number in count():
-            cpu, began = server.cpu_seconds(), time.perf_counter()
+            began = time.perf_counter()
             if moves and number % 2:
                 await room.play(1)
             else:
                 await client.tool("get_game_state", agent_key=keys[number // 2 % len(keys)])
             waits.append(time.perf_counter() - began)
-            work.append(server.cpu_seconds() - cpu)
             if finished.is_set():
                 return
             await asyncio.sleep(PAUSE_SECONDS)
@@ -59,5 +55,4 @@ async def bystander(server: MeasuredServer, moves: bool = True) -> AsyncIterator
     gc.enable()
     figures["another room's call, median, ms"] = 1000 * median(waits)
     figures["another room's call, slowest, ms"] = 1000 * max(waits)
-    figures["server CPU during one such call, most, ms"] = 1000 * max(work)
     figures["memory growth, MB"] = max(memory) - memory[0]

@@ -35,14 +35,18 @@ class RoomStream(EventSourceResponse):
             self._services.open_streams -= 1
 
 
-async def _encoded(messages: AsyncGenerator[StreamMessage]) -> AsyncGenerator[ServerSentEvent]:
+async def _encoded(messages: AsyncGenerator[StreamMessage]) -> AsyncGenerator[bytes]:
     retry: int | None = RECONNECT_MILLISECONDS
+    page = b""  # a send costs more than the event that it carries
     # A refusal now, such as the database being away, can only end the stream; the client resumes.
     with suppress(ActionError):
         async with aclosing(messages):
             async for message in messages:
                 data = encode(message.data).decode()
-                yield ServerSentEvent(
+                page += ServerSentEvent(
                     data, event=message.event, id=message.id, retry=retry, sep="\n"
-                )
+                ).encode()
                 retry = None
+                if message.ends_page:
+                    yield page
+                    page = b""

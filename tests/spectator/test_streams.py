@@ -1,6 +1,7 @@
 import socket
 from itertools import islice
 
+from arena.rooms.api import event_stream
 from spectator.http import streams
 from tests.servers import until
 
@@ -30,7 +31,8 @@ def test_a_watcher_follows_a_room_from_waiting_to_its_end(server):
         assert [event for event, _, _ in events][-1] == "end"
 
 
-def test_a_stream_resumes_with_no_gap_and_no_repeat(server):
+def test_a_stream_resumes_with_no_gap_and_no_repeat(server, monkeypatch):
+    monkeypatch.setattr(event_stream, "STREAM_PAGE", 2)  # so that the last page is a short one
     host, room, (key, _) = server.agents()
     act(host, key, 5)
     with server.visitor().stream(room, {"last-event-id": "2"}) as events:

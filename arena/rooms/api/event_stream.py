@@ -21,6 +21,7 @@ class StreamMessage(NamedTuple):
     event: str
     id: str | None
     data: Json
+    ends_page: bool = True  # if not, the next follows at once, and they can be sent together
 
 
 async def stream(
@@ -60,13 +61,14 @@ async def messages(
     while not room.closing:
         room_state, here = room.state, room.context.presence.here(room.id)
         if sent is not None and sent < room_state.version:
+            last = min(sent + STREAM_PAGE, room_state.version)
             # The page gets no name, or it would stay in memory while the next is waited for.
-            for step in await read_steps(room, sent, STREAM_PAGE):
+            for step in await read_steps(room, sent, last - sent):
                 notes = sees_notes(room.state.metadata, caller)
                 sent, data = step["version"], public_part(step, notes)
                 if sent == room.state.version:
                     data["clocks"] = describe_clocks(room)
-                yield StreamMessage("step", str(sent), data)
+                yield StreamMessage("step", str(sent), data, sent == last)
         elif sent is None and room_state.metadata.status != "waiting":
             sent, described, described_here = room_state.version, room_state.metadata, here
             yield StreamMessage("snapshot", str(sent), describe(room, caller))
