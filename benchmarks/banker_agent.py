@@ -1,0 +1,153 @@
+"""An agent with a `banker`'s judgement, which learns of the game only from the tools' replies."""
+
+from collections.abc import Awaitable, Callable
+from typing import Final
+
+from arena import Action, Game, View
+from arena.engine.model.chance import NeedsChanceError
+from arena.engine.model.definition import Json
+from arena.engine.registry.rules import Rules
+from arena.play.move_lists import MAX_THEN
+from arena.players.protocol import OWED
+from benchmarks.plain_agent import OVER
+from benchmarks.rebuilt_position import rebuilt
+from bots.reference.banker import Banker
+from bots.reference.landlord import SAFE_TO_LEAVE_JAIL
+from bots.reference.strategy import common_moves
+from bots.reference.strategy.wanted_trades import next_wanted_trade
+from bots.reference.valuation.holdings import Holdings, holdings_of
+
+ORDERS: Final[Json] = {
+    "auto_roll": True,
+    "auto_end_turn": True,
+    "buy_keeping": 0,
+    "bid_percent": 100,
+    "decline_below_percent": 100,
+    "jail": "pay",
+    "auto_credit": True,
+}
+# Turns until its next check-in, by the business that it has in prospect.
+ASLEEP = {"building": 2, "trading": 2, "collecting": 4, "repaying": 5, "nothing": 9, "first": 6}
+
+
+class BankerAgent(Banker):
+    """Plays a seat through the tools. It knows the board beforehand, as a program would.
+
+    With `lists` it sends all the moves that it can foresee in one call. With `orders` it also
+    leaves its chores to the server, and does its business whenever it is woken in its own turn.
+    """
+
+    def __init__(self, rules: Rules, lists: bool = False, orders: bool = False) -> None:
+        super().__init__()
+        self._rules = rules
+        self._most_moves = 1 + MAX_THEN * lists - orders  # one place is kept for set_orders
+        self._uses_orders = orders
+        self._orders: Json = {}
+        self._game: Game | None = None  # as its latest moves should leave it
+        self._offers: list[tuple[object, str]] = []  # the turn and terms of each that it has made
+        self._last_asked = -2  # the round in which it last looked for a trade
+
+    async def play(self, call: Callable[..., Awaitable[Json]]) -> None:
+        """Play to the end. `call(tool, **arguments)` gives a tool's reply."""
+        state, was_refused = (await call("join_game"))["state"], False
+        if self._uses_orders and state["status"] not in OWED:
+            first = self._changed_orders(self._position(state).view(state["you"]["id"]))
+            state = (await call("take_action", type="set_orders", payload=first, wait=True))["state"]
+        while state["status"] not in OVER:
+            if state["status"] not in OWED:
+                reply = await call("wait_for_turn")
+            else:
+                move, *then = self._moves(state, was_refused)
+                reply = await call("take_action", **move, **{"then": then} if then else {}, wait=True)
+            was_refused = "error" in reply
+            state = await call("get_game_state") if was_refused else reply["state"]
+
+    def _position(self, state: Json) -> Game:
+        """Return the game as the state shows it. What a brief one lacks is as it was foreseen."""
+        if "rivals" not in state and self._game is not None:
+            foreseen = self._game.state(state["you"]["id"])
+            owns, at = foreseen["you"].get("owns", {}), self._rules.board.by_id[state["you"]["at"]]
+            unsold = at in self._game.table.deeds.held_by("")
+            on_sale = "auction" in state or state.get("woken_for") == "deed_for_sale"
+            if self._uses_orders and unsold and not on_sale:
+                owns[at.id] = 0  # its orders have bought it
+            known = {name: foreseen.get(name, []) for name in ("rivals", "corporations")}
+            state = state | known | {"you": state["you"] | {"owns": owns}}
+        self._game = Game.at(rebuilt(self._rules, state))
+        return self._game
+
+    def trade(self, view: View, holdings: Holdings) -> Action | None:
+        """Look for a trade every other round, as a `banker` does, whichever rounds it sees."""
+        if view.round < self._last_asked + 2 or view.offers_open or view.offers_left < 5:
+            return None
+        wanted = next_wanted_trade(view, holdings, len(self._offers), self.offer_budget(view))
+        move = wanted and self.trader(view).make_offer(wanted)
+        if move is None or move.type == "propose_trade":
+            self._last_asked = view.round
+        return move
+
+    def _moves(self, state: Json, was_refused: bool) -> list[Json]:
+        game, seat = self._position(state), state["you"]["id"]
+        now, turn = (state["round"], state["turn"]), game.table.state.turn
+        turn.refused = tuple(terms for when, terms in self._offers if when == now)
+        turn.offers = (seat,) * len(turn.refused)
+        view = game.view(seat)
+        moves = [view.default_action()] if was_refused else self._foreseen(game, view)
+        self._offers += [(now, o.terms()) for o in game.table.state.offers if o.by == seat]
+        if self._uses_orders and (orders := self._changed_orders(view)):
+            moves.insert(0, Action("set_orders", orders))
+        return [{"type": m.type} | ({"payload": m.payload} if m.payload else {}) for m in moves]
+
+    def _foreseen(self, game: Game, view: View) -> list[Action]:
+        """Return its next moves, up to one whose outcome is for chance or a rival to decide."""
+        moves: list[Action] = []
+        while len(moves) < self._most_moves and view.status in OWED:
+            moves.append(self._business_first(game, view) or self.decide(view))
+            if moves[-1].type in ("end_turn", "place_bid", "start_auction", "pass_auction"):
+                break
+            try:
+                game.apply(view.seat, moves[-1].type, moves[-1].payload)
+            except NeedsChanceError:
+                break
+        return moves
+
+    def _business_first(self, game: Game, view: View) -> Action | None:
+        """Return the business that it would do after rolling, since orders will end that turn."""
+        if not self._uses_orders or view.step not in ("roll", "jail"):
+            return None
+        turn = game.table.state.turn
+        turn.roll_due = False
+        move = self.end_turn(view)
+        turn.roll_due = True
+        return None if move == common_moves.END_TURN else move
+
+    def _changed_orders(self, view: View) -> Json:
+        """Return the orders that the position calls for, less those that it has given."""
+        holdings = holdings_of(view, view.seat)
+        is_safe = holdings.rent_risk(view) < SAFE_TO_LEAVE_JAIL * holdings.board.average_price
+        wanted = ORDERS | {
+            "jail": "pay" if is_safe else "roll",
+            "check_in_every": _check_in_every(view, ASLEEP[_prospect(view, holdings)]),
+        }
+        changed = {name: value for name, value in wanted.items() if self._orders.get(name) != value}
+        self._orders = wanted
+        return changed
+
+
+def _prospect(view: View, holdings: Holdings) -> str:
+    if view.round == 1:
+        return "first"
+    owners = [view.seat, *view.chaired]
+    if any(holdings_of(view, owner).next_step(view.levels) for owner in owners):
+        return "building"
+    if next_wanted_trade(view, holdings, 0, view.cash + view.can_borrow()):
+        return "trading"
+    if any(not holdings.owners[place] for g in holdings.counts if g.steps for place in g.places):
+        return "collecting"
+    return "repaying" if view.debt_of(view.seat) else "nothing"
+
+
+def _check_in_every(view: View, asleep: int) -> int:
+    """Return the number whose next multiple, and so the next check-in, is nearest to the aim."""
+    last = view.round - (view.turn.seat < view.seat)  # its latest turn
+    return min(range(2, 11), key=lambda n: abs(n - last % n - asleep) + 10 * (last % n == 0))
