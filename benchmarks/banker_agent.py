@@ -1,11 +1,12 @@
 """An agent with a `banker`'s judgement, which learns of the game only from the tools' replies."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Collection
 from typing import Final
 
 from arena import Action, Game, View
 from arena.engine.model.chance import NeedsChanceError
 from arena.engine.model.definition import Json
+from arena.engine.model.state import Turn
 from arena.engine.registry.rules import Rules
 from arena.play.move_lists import MAX_THEN
 from arena.players.protocol import OWED
@@ -26,6 +27,8 @@ ORDERS: Final[Json] = {
     "jail": "pay",
     "auto_credit": True,
 }
+INSTEAD = True
+MOST_TRADES: Final = 6  # that it weighs at one time
 # Turns until its next check-in, by the business that it has in prospect.
 ASLEEP = {"building": 2, "trading": 2, "collecting": 4, "repaying": 5, "nothing": 9, "first": 6}
 
@@ -45,6 +48,7 @@ class BankerAgent(Banker):
         self._orders: Json = {}
         self._game: Game | None = None  # as its latest moves should leave it
         self._offers: list[tuple[object, str]] = []  # the turn and terms of each that it has made
+        self._has_offer_in_mind = False
         self._last_asked = -2  # the round in which it last looked for a trade
 
     async def play(self, call: Callable[..., Awaitable[Json]]) -> None:
@@ -77,14 +81,44 @@ class BankerAgent(Banker):
         return self._game
 
     def trade(self, view: View, holdings: Holdings) -> Action | None:
-        """Look for a trade every other round, as a `banker` does, whichever rounds it sees."""
-        if view.round < self._last_asked + 2 or view.offers_open or view.offers_left < 5:
+        """Look for a trade every other round, as a `banker` does, or when it has one in mind."""
+        is_due = self._has_offer_in_mind or view.round >= self._last_asked + 2
+        if not is_due or view.offers_open or view.offers_left < holdings.board.offers_per_turn:
             return None
-        wanted = next_wanted_trade(view, holdings, len(self._offers), self.offer_budget(view))
-        move = wanted and self.trader(view).make_offer(wanted)
+        move = self._own_offer(view)
         if move is None or move.type == "propose_trade":
-            self._last_asked = view.round
+            self._last_asked, self._has_offer_in_mind = view.round, False
         return move
+
+    def _own_offer(self, view: View, deeds: Collection[str] = ()) -> Action | None:
+        """Return an offer for a group, or the loan for one. With `deeds`, only for their group."""
+        holdings, budget = holdings_of(view, view.seat), self.offer_budget(view)
+        found = (next_wanted_trade(view, holdings, turn, budget) for turn in range(MOST_TRADES))
+        for wanted in dict.fromkeys(filter(None, found)):
+            is_meant = not deeds or any(deed.id in deeds for deed in wanted.group.deeds)
+            if is_meant and (move := self.trader(view).make_offer(wanted)):
+                return move
+        return None
+
+    def _buying_instead(self, game: Game, view: View) -> Action | None:
+        """Turn down an offer for part of a group, if it would rather buy the rest itself."""
+        if view.step != "offer" or not INSTEAD:
+            return None
+        offer = common_moves.offer_to_answer(view)
+        if "properties" in offer.give or "properties" not in offer.get:
+            return None
+        own_turn = game.copy()
+        position = own_turn.table.state
+        position.offers, position.turn = [], Turn(view.seat, 0)
+        position.turn.roll_due = False
+        move = self._own_offer(own_turn.view(view.seat), offer.get["properties"])
+        if move is None:
+            return None
+        counter = Action(move.type, {**(move.payload or {}), "counters": offer.id})
+        if move.type == "propose_trade" and view.allows(counter):
+            return counter
+        self._has_offer_in_mind = True  # it can borrow only in its own turn
+        return common_moves.decline(offer)
 
     def _moves(self, state: Json, was_refused: bool) -> list[Json]:
         game, seat = self._position(state), state["you"]["id"]
@@ -102,7 +136,8 @@ class BankerAgent(Banker):
         """Return its next moves, up to one whose outcome is for chance or a rival to decide."""
         moves: list[Action] = []
         while len(moves) < self._most_moves and view.status in OWED:
-            moves.append(self._business_first(game, view) or self.decide(view))
+            own = self._business_first(game, view) or self._buying_instead(game, view)
+            moves.append(own or self.decide(view))
             if moves[-1].type in ("end_turn", "place_bid", "start_auction", "pass_auction"):
                 break
             try:
@@ -127,7 +162,7 @@ class BankerAgent(Banker):
         is_safe = holdings.rent_risk(view) < SAFE_TO_LEAVE_JAIL * holdings.board.average_price
         wanted = ORDERS | {
             "jail": "pay" if is_safe else "roll",
-            "check_in_every": _check_in_every(view, ASLEEP[_prospect(view, holdings)]),
+            "check_in_every": _check_in_every(view, 1 if self._has_offer_in_mind else ASLEEP[_prospect(view, holdings)]),
         }
         changed = {name: value for name, value in wanted.items() if self._orders.get(name) != value}
         self._orders = wanted
@@ -150,4 +185,6 @@ def _prospect(view: View, holdings: Holdings) -> str:
 def _check_in_every(view: View, asleep: int) -> int:
     """Return the number whose next multiple, and so the next check-in, is nearest to the aim."""
     last = view.round - (view.turn.seat < view.seat)  # its latest turn
-    return min(range(2, 11), key=lambda n: abs(n - last % n - asleep) + 10 * (last % n == 0))
+    # A number that divides the present turn would wake it again after an offer.
+    numbers = [n for n in range(1, 11) if last % n or view.turn.seat != view.seat]
+    return min(numbers or [1], key=lambda n: abs(n - last % n - asleep))

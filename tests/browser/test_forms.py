@@ -53,6 +53,39 @@ def test_counter_and_refinance_keep_what_they_were_given(server, open_page, monk
     assert (loan["balance"], loan["term"], loan["autopay"]) == (120, 10, False)
 
 
+def test_orders_and_a_ceiling_act_for_a_person_until_turned_off(server, open_page, monkeypatch):
+    start_from(monkeypatch, dice=[(1, 2)], owns={"p2": ["boardwalk"]})
+    page, bob_does = seat_two(server, open_page, size=PHONE)
+    sheet = dialog(page)
+    keeping, bidding = sheet.get_by_label("Buy any deed"), sheet.get_by_label("At auctions")
+    open_move(page, "Standing orders")
+    keeping.fill("$1,000")
+    bidding.fill("0")
+    sheet.get_by_label("In jail").select_option("roll")
+    sheet.get_by_label("Borrow for me").check()
+    submit(page, "Save my orders")
+    click(page, "Roll")
+    expect(page.get_by_role("button", name="End turn")).to_be_visible()
+    assert state_of(server, page)["deeds"]["baltic-ave"]["owner"] == "p1"
+
+    open_move(page, "Standing orders")
+    expect(keeping).to_have_value("1000")
+    keeping.fill("")
+    submit(page, "Save my orders")
+    own = page.request.get(page.url.replace("/rooms", "/api/rooms") + "/state").json()["orders"]
+    assert own.items() >= {"bid_percent": 0, "jail": "roll", "auto_credit": True}.items()
+    assert "buy_keeping" not in own
+
+    open_move(page, "Trade")
+    fill(sheet.get_by_role("group", name="You give"), Cash=400)
+    sheet.get_by_label("Boardwalk").check()
+    sheet.get_by_label("The most I would pay").fill("500")
+    submit(page, "Send the offer")
+    counter = {"give": {"properties": ["boardwalk"]}, "get": {"cash": 480}, "counters": "T1"}
+    bob_does("propose_trade", to="p1", **counter)
+    assert state_of(server, page)["deeds"]["boardwalk"]["owner"] == "p1"
+
+
 def test_a_sheet_says_when_its_subject_has_gone_and_back_closes_it(server, open_page, monkeypatch):
     start_from(monkeypatch, dice=[(1, 2)])
     page, bob_does = seat_two(server, open_page, size=PHONE)
