@@ -82,7 +82,9 @@ async def play_one(
             for name, value in reply.get("state", {}).items():
                 cost.by_field[name] += len(name) + 4 + len(json.dumps(value, separators=(",", ":")))
             state = reply.get("state", {})
-            cost.woken_for[reply.get("error") or state.get("woken_for") or state.get("status", tool)] += 1
+            cost.woken_for[
+                reply.get("error") or state.get("woken_for") or state.get("status", tool)
+            ] += 1
             await asyncio.sleep(0)  # as over a network, the other seats may call meanwhile
             return reply
 
@@ -105,7 +107,13 @@ async def play_one(
     cost.wins += any(line["rank"] == 1 and line["id"] in keys for line in room.game.standings())
 
 
-def measure(style: dict[str, bool], rival: str | None = None, games: int = GAMES, judges: bool = False, first_seed: int = 0) -> AgentCost:
+def measure(
+    style: dict[str, bool],
+    rival: str | None = None,
+    games: int = GAMES,
+    judges: bool = False,
+    first_seed: int = 0,
+) -> AgentCost:
     """Return what games cost an agent that plays in one of the STYLES."""
     cost = AgentCost()
     for seed in range(first_seed, first_seed + games):

@@ -30,7 +30,7 @@ ORDERS: Final[Json] = {
 INSTEAD = True
 MOST_TRADES: Final = 6  # that it weighs at one time
 # Turns until its next check-in, by the business that it has in prospect.
-ASLEEP = {"building": 2, "trading": 2, "collecting": 4, "repaying": 5, "nothing": 9, "first": 6}
+ASLEEP = {"building": 3, "trading": 3, "collecting": 8, "repaying": 7, "nothing": 9, "first": 9}
 
 
 class BankerAgent(Banker):
@@ -56,15 +56,41 @@ class BankerAgent(Banker):
         state, was_refused = (await call("join_game"))["state"], False
         if self._uses_orders and state["status"] not in OWED:
             first = self._changed_orders(self._position(state).view(state["you"]["id"]))
-            state = (await call("take_action", type="set_orders", payload=first, wait=True))["state"]
+            state = (await call("take_action", type="set_orders", payload=first, wait=True))[
+                "state"
+            ]
         while state["status"] not in OVER:
             if state["status"] not in OWED:
                 reply = await call("wait_for_turn")
             else:
-                move, *then = self._moves(state, was_refused)
-                reply = await call("take_action", **move, **{"then": then} if then else {}, wait=True)
+                reply = await call("take_action", **self._arguments(state, was_refused), wait=True)
             was_refused = "error" in reply
-            state = await call("get_game_state") if was_refused else reply["state"]
+            state = reply.get("state", {})
+            if was_refused or not self._can_follow(state):
+                state = await call("get_game_state")
+
+    def _arguments(self, state: Json, was_refused: bool) -> Json:
+        move, *then = moves = self._moves(state, was_refused)
+        arguments = move | ({"then": then} if then else {})
+        bids = "properties" in moves[-1].get("payload", {}).get("get", {})
+        if self._uses_orders and bids and state["turn"] == state["you"]["id"]:
+            arguments["detail"] = "brief"  # it expects a yes, and knows what that changes
+        return arguments
+
+    def _can_follow(self, state: Json) -> bool:
+        """Return whether the state shows the position, or its last moves explain what it lacks."""
+        if "rivals" in state or state["status"] not in OWED or self._game is None:
+            return True
+        game = self._game
+        if (state["round"], state["turn"]) != (game.round, game.table.state.turn.seat):
+            return False
+        if not game.awaits_answer(state["you"]["id"]):
+            return True
+        offer = game.table.state.offers[-1]
+        if state.get("woken_for") != "group_open_to_building" or offer.to not in game.seats:
+            return False
+        game.apply(offer.to, "accept_trade", {"offer": offer.id})
+        return True
 
     def _position(self, state: Json) -> Game:
         """Return the game as the state shows it. What a brief one lacks is as it was foreseen."""
@@ -73,7 +99,8 @@ class BankerAgent(Banker):
             owns, at = foreseen["you"].get("owns", {}), self._rules.board.by_id[state["you"]["at"]]
             unsold = at in self._game.table.deeds.held_by("")
             on_sale = "auction" in state or state.get("woken_for") == "deed_for_sale"
-            if self._uses_orders and unsold and not on_sale:
+            has_moved = state["you"]["at"] != foreseen["you"]["at"]
+            if self._uses_orders and has_moved and unsold and not on_sale:
                 owns[at.id] = 0  # its orders have bought it
             known = {name: foreseen.get(name, []) for name in ("rivals", "corporations")}
             state = state | known | {"you": state["you"] | {"owns": owns}}
@@ -162,7 +189,9 @@ class BankerAgent(Banker):
         is_safe = holdings.rent_risk(view) < SAFE_TO_LEAVE_JAIL * holdings.board.average_price
         wanted = ORDERS | {
             "jail": "pay" if is_safe else "roll",
-            "check_in_every": _check_in_every(view, 1 if self._has_offer_in_mind else ASLEEP[_prospect(view, holdings)]),
+            "check_in_every": _check_in_every(
+                view, 1 if self._has_offer_in_mind else ASLEEP[_prospect(view, holdings)]
+            ),
         }
         changed = {name: value for name, value in wanted.items() if self._orders.get(name) != value}
         self._orders = wanted

@@ -76,8 +76,12 @@ def _add_business(table: Table, state: Json) -> None:
     for offer in state.get("offers", ()):
         give, get = (Bundle.from_json(table.board, offer[side]) for side in ("give", "get"))
         parties = table.party(offer["from"]).controller, offer["from"], offer["to"]
-        position.offers.append(Offer(offer["id"], *parties, give, get, offer.get("into", ""), "", 0))
+        position.offers.append(
+            Offer(offer["id"], *parties, give, get, offer.get("into", ""), "", 0)
+        )
         position.serial = int(offer["id"][1:])
     for vote in state.get("votes", ()):
         agreed = tuple(other for other in position.seats if other not in vote["waiting_for"])
-        charters(table).votes.append(Vote("V0", vote["corp"], vote["policy"], vote["by"], agreed, 0))
+        charters(table).votes.append(
+            Vote("V0", vote["corp"], vote["policy"], vote["by"], agreed, 0)
+        )
