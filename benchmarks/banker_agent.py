@@ -4,6 +4,7 @@ from collections.abc import Awaitable, Callable, Collection
 from typing import Final
 
 from arena import Action, Game, View
+from arena.engine.finance.loans.book import loan_book
 from arena.engine.model.chance import NeedsChanceError
 from arena.engine.model.definition import Json
 from arena.engine.model.state import Turn
@@ -15,8 +16,9 @@ from benchmarks.rebuilt_position import rebuilt
 from bots.reference.banker import Banker
 from bots.reference.landlord import SAFE_TO_LEAVE_JAIL
 from bots.reference.strategy import common_moves
+from bots.reference.strategy.borrowing import HURDLE, cheapest_term
 from bots.reference.strategy.wanted_trades import next_wanted_trade
-from bots.reference.valuation.holdings import Holdings, holdings_of
+from bots.reference.valuation.holdings import ROLLS_PER_TURN, Holdings, holdings_of
 
 ORDERS: Final[Json] = {
     "auto_roll": True,
@@ -27,10 +29,9 @@ ORDERS: Final[Json] = {
     "jail": "pay",
     "auto_credit": True,
 }
-INSTEAD = True
 MOST_TRADES: Final = 6  # that it weighs at one time
 # Turns until its next check-in, by the business that it has in prospect.
-ASLEEP = {"building": 3, "trading": 3, "collecting": 8, "repaying": 7, "nothing": 9, "first": 9}
+ASLEEP: Final = {"building": 3, "trading": 6, "nothing": 10}
 
 
 class BankerAgent(Banker):
@@ -129,7 +130,7 @@ class BankerAgent(Banker):
 
     def _buying_instead(self, game: Game, view: View) -> Action | None:
         """Turn down an offer for part of a group, if it would rather buy the rest itself."""
-        if view.step != "offer" or not INSTEAD:
+        if view.step != "offer":
             return None
         offer = common_moves.offer_to_answer(view)
         if "properties" in offer.give or "properties" not in offer.get:
@@ -152,12 +153,12 @@ class BankerAgent(Banker):
         now, turn = (state["round"], state["turn"]), game.table.state.turn
         turn.refused = tuple(terms for when, terms in self._offers if when == now)
         turn.offers = (seat,) * len(turn.refused)
-        view = game.view(seat)
+        view, old_loans = game.view(seat), {loan.id for loan in loan_book(game.table).loans}
         moves = [view.default_action()] if was_refused else self._foreseen(game, view)
         self._offers += [(now, o.terms()) for o in game.table.state.offers if o.by == seat]
         if self._uses_orders and (orders := self._changed_orders(view)):
             moves.insert(0, Action("set_orders", orders))
-        return [{"type": m.type} | ({"payload": m.payload} if m.payload else {}) for m in moves]
+        return [_entry(move, old_loans) for move in moves]
 
     def _foreseen(self, game: Game, view: View) -> list[Action]:
         """Return its next moves, up to one whose outcome is for chance or a rival to decide."""
@@ -198,17 +199,24 @@ class BankerAgent(Banker):
         return changed
 
 
+def _entry(move: Action, old_loans: set[str]) -> Json:
+    """Return a move as it is sent. It cannot know the id of a loan that its list is to make."""
+    payload = dict(move.payload or {})
+    if "loan" in payload and payload["loan"] not in old_loans:
+        payload["loan"] = "last"
+    if "loans" in payload:
+        payload["loans"] = [id if id in old_loans else "last" for id in payload["loans"]]
+    return {"type": move.type} | ({"payload": payload} if payload else {})
+
+
 def _prospect(view: View, holdings: Holdings) -> str:
-    if view.round == 1:
-        return "first"
-    owners = [view.seat, *view.chaired]
-    if any(holdings_of(view, owner).next_step(view.levels) for owner in owners):
-        return "building"
-    if next_wanted_trade(view, holdings, 0, view.cash + view.can_borrow()):
-        return "trading"
-    if any(not holdings.owners[place] for g in holdings.counts if g.steps for place in g.places):
-        return "collecting"
-    return "repaying" if view.debt_of(view.seat) else "nothing"
+    rolls = ROLLS_PER_TURN * len(view.rival_seats)
+    for owner in (view.seat, *view.chaired):
+        step = holdings_of(view, owner).next_step(view.levels)
+        if step and step.payoff * rolls > HURDLE * cheapest_term(view)[1]:
+            return "building"
+    wanted = next_wanted_trade(view, holdings, 0, view.cash + view.can_borrow())
+    return "trading" if wanted else "nothing"
 
 
 def _check_in_every(view: View, asleep: int) -> int:

@@ -27,13 +27,13 @@ def test_a_refusal_holds_its_facts_and_is_worded_for_each_reader():
     for_agents, for_people = refusal_of(game, "p1", "buy_property")
     assert for_agents == (
         "baltic-ave takes $60 and p1 has $55. Raise $5 first by take_loan (up to $360) or "
-        "propose_trade (up to $400, if accepted)."
+        "propose_trade (about $400 at book value; a rival may pay more, or refuse)."
     )
     facts = {"what": "baltic-ave", "amount": 60, "party": "p1", "cash": 55, "short": 5}
     assert for_people["facts"].items() >= facts.items()
     assert for_people["cause"] == "Baltic Ave takes $60 and you have $55."
     assert for_people["suggestion"] == (
-        "Raise $5 first by borrowing (up to $360) or selling to a rival (up to $400, if accepted)."
+        "Raise $5 first by borrowing (up to $360) or selling to a rival (about $400 at book value; a rival may pay more, or refuse)."
     )
     assert for_people["advice"]["closed"] == [{"type": "refinance", "why": "You have no loan."}]
 

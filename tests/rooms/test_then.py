@@ -53,7 +53,7 @@ async def answer(seat, **arguments):
 
 async def test_each_move_is_a_step_and_orders_wait_for_the_last(rooms):
     table = await on_a_deed(rooms)
-    then = [LOAN, move("repay_loan", loan="L1", amount=50)]
+    then = [LOAN, move("repay_loan", loan="last", amount=50)]
     reply = await table.p1.take_action("buy_property", then=then, note="Why", expected_version=2)
 
     assert (reply["done"], reply["stopped_because"]) == (3, "end_of_list")

@@ -18,8 +18,10 @@ def _money(amount: float) -> str:
 
 
 def way_text(how: str, way: dict[str, Any]) -> str:
-    """Name one way to raise money, with the most that it raises."""
-    return f"{how} (up to {_money(way['most'])}{', if accepted' if way['if_accepted'] else ''})"
+    """Name one way to raise money, with the most that it raises or what a sale may fetch."""
+    if way["if_accepted"]:
+        return f"{how} (about {_money(way['most'])} at book value; a rival may pay more, or refuse)"
+    return f"{how} (up to {_money(way['most'])})"
 
 
 # The types that a fact can have, as in {tile:tile}, and how an agent is told each.

@@ -115,9 +115,9 @@ def register(rules: Rules) -> None:
     rules.action(
         ActionKind(
             "set_orders",
-            "The server rolls and ends turns for you, never into bankruptcy. You are woken for "
-            "other decisions, and before rolling every check_in_every turns (1-10, default 3). "
-            "Orders resume once `woken_for` is settled: put other business first, or in `then`.",
+            "The server rolls and ends turns for you, never into bankruptcy. It wakes you for "
+            "other decisions, and before every Nth turn (1-10, default 3). It resumes once "
+            "`woken_for` is settled: put other business first, or in `then`.",
             _set_orders,
             fields,
             when="always",

@@ -24,6 +24,8 @@ from arena.engine.table import Table
 def _read_loan(table: Table, value: Any) -> Loan:
     word = read_word(value).upper()
     loans = loan_book(table).loans
+    if word == "LAST" and loans:  # for a list of moves, which cannot know a new loan's id
+        return loans[-1]
     for loan in loans:
         if word in (loan.id, loan.id[1:]):
             return loan
@@ -200,7 +202,7 @@ _NEW_LOAN = {"amount": MONEY, "term": one_of(*TERMS), "autopay": optional(FLAG)}
 ACTIONS = (
     ActionKind(
         "take_loan",
-        "Borrow cash now. Autopay is on unless you refuse it.",
+        'Borrow cash now. Autopay is on by default. Later in `then`, its id is "last".',
         _take_loan,
         _NEW_LOAN,
         _new_loans,

@@ -14,7 +14,7 @@ function wayButton(seat, lack, { type, payload, raises, most, if_accepted }) {
   const yields = [
     `Raises ${raises < lack.short ? "only " : ""}${money(raises)}`,
     if_accepted && " if accepted",
-    most > raises && `, or up to ${money(most)}`,
+    most > raises && `, or ${if_accepted ? "about" : "up to"} ${money(most)}`,
   ];
   const raising = { for: lack.for, party: lack.party, back: () => showRaiseMoney(seat, lack.for) };
   const open = () => seat.open(type, payload, raising);
