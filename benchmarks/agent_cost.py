@@ -1,5 +1,6 @@
 """What a game costs a model, in calls and reply bytes a turn: python -m benchmarks.agent_cost"""
 
+import argparse
 import asyncio
 import json
 from collections import Counter
@@ -8,17 +9,21 @@ from functools import cache
 from typing import Final
 
 from arena.accounts.tokens import new_agent_key
+from arena.analysis.intervals import wilson
 from arena.engine.model.definition import Definition, Json
 from arena.engine.setup import build_rules
 from arena.loader.loading import load_game
 from arena.play.bot import seat_seed
+from arena.play.presentation.rulebook import rules_text
 from arena.players.protocol import SeatContext
 from arena.rooms.api.seat_tools import SeatTools
 from arena.rooms.registry import Rooms
 from arena.tools.calls import call_tool
 from arena.tools.catalog import INSTRUCTIONS, TOOLS
+from arena.tools.invites import entrant_invite, invite_text
 from benchmarks.banker_agent import BankerAgent
 from benchmarks.plain_agent import play
+from bots.llm import prompt
 from bots.loading import make_player
 
 GAMES: Final = 20
@@ -29,6 +34,12 @@ STYLES: Final = {
     "wait, then act": {},
     "`wait: true`": {"wait": True},
     "`wait: true` and standing orders": {"wait": True, "orders": True},
+}
+# Each with the part of the games that it plays: the last is there only for its cost.
+BANKER_STYLES: Final = {
+    "`then` and standing orders": ({"lists": True, "orders": True}, 1),
+    "`then` alone": ({"lists": True}, 1),
+    "Neither": ({}, 10),
 }
 
 
@@ -44,7 +55,6 @@ class AgentCost:
     turns: int = 0
     largest: int = 0
     wins: int = 0
-    woken_for: Counter[str] = field(default_factory=Counter)
     by_field: Counter[str] = field(default_factory=Counter)
 
     def seat_called(self, identity: str) -> None:
@@ -81,10 +91,6 @@ async def play_one(
             cost.largest = max(cost.largest, len(text.encode()))
             for name, value in reply.get("state", {}).items():
                 cost.by_field[name] += len(name) + 4 + len(json.dumps(value, separators=(",", ":")))
-            state = reply.get("state", {})
-            cost.woken_for[
-                reply.get("error") or state.get("woken_for") or state.get("status", tool)
-            ] += 1
             await asyncio.sleep(0)  # as over a network, the other seats may call meanwhile
             return reply
 
@@ -97,12 +103,16 @@ async def play_one(
     async with Rooms() as rooms, asyncio.TaskGroup() as players:
         names = ["Claude", "GPT", "Gemini", "Llama"]
         room = rooms.open_table(game, names, seed, OPTIONS, keys=keys)
+        agents, rivals = [], []
         for seat in SEATS:
             if seat in keys:
-                players.create_task(agent(keys[seat]))
+                agents.append(players.create_task(agent(keys[seat])))
             elif rival:
                 context = SeatContext(SeatTools.local(room, seat), seat_seed(str(seed), seat))
-                players.create_task(make_player(rival).play(context))
+                rivals.append(players.create_task(make_player(rival).play(context)))
+        await asyncio.wait(agents)
+        for task in rivals:  # once the agent is bankrupt, the rest of the game changes no figure
+            task.cancel()
     cost.turns += sum(move.type == "end_turn" and move.seat in keys for move in room.moves)
     cost.wins += any(line["rank"] == 1 and line["id"] in keys for line in room.game.standings())
 
@@ -114,28 +124,60 @@ def measure(
     judges: bool = False,
     first_seed: int = 0,
 ) -> AgentCost:
-    """Return what games cost an agent that plays in one of the STYLES."""
+    """Return what games cost the plain agent, or with `judges` the banker-like one."""
     cost = AgentCost()
     for seed in range(first_seed, first_seed + games):
         asyncio.run(play_one(cost, seed, style, rival, judges))
     return cost
 
 
+def fixed_text() -> dict[str, int]:
+    """Return the bytes of each text that a model is given once, whatever the game's length."""
+    invitee = new_agent_key(), "http://127.0.0.1:8000/api/mcp", "Room"
+    prefix = prompt.system_prompt([rules_text(_mortgage())], None) + json.dumps(
+        prompt.KEYLESS_TOOLS
+    )
+    return {
+        "Tools and instructions": len(json.dumps(TOOLS)) + len(INSTRUCTIONS),
+        "A seat's invite": len(invite_text(*invitee)),
+        "An entrant's invite": len(entrant_invite(*invitee)),
+        "An LLM seat's prefix: tools, prompt and rules": len(prefix),
+    }
+
+
+def _figures(cost: AgentCost) -> str:
+    parts = [f"{part} {size / cost.bytes:.0%}" for part, size in cost.by_field.most_common(4)]
+    return (
+        f"{cost.calls / cost.turns:.2f} | {cost.bytes / cost.turns:,.0f} | {cost.largest:,} "
+        f"| {', '.join(parts)} |"
+    )
+
+
+def _head(*columns: str) -> None:
+    columns += ("Calls a turn", "Bytes a turn", "Largest state", "Most of the bytes")
+    print(f"| {' | '.join(columns)} |\n{'|---' * len(columns)}|")
+
+
 def main() -> None:
-    print("| Rivals | Loop | Calls a turn | Bytes a turn | Largest state | Most of the bytes |")
-    print("|---|---|---|---|---|---|")
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--games", type=int, default=1000, help="for the banker-like agent")
+    games = parser.parse_args().games
+    _head("Uses", "Games", "Wins (95%)")
+    for name, (style, one_in) in BANKER_STYLES.items():
+        played = max(1, games // one_in)
+        cost = measure(style, "banker", played, judges=True)
+        low, high = wilson(cost.wins, played)
+        wins = f"{cost.wins / played:.1%} ({low:.1%} to {high:.1%})"
+        print(f"| {name} | {played:,} | {wins} | {_figures(cost)}", flush=True)
+    print()
+    _head("Rivals", "Loop")
     for rival in (None, "banker"):
         for name, style in STYLES.items():
-            cost = measure(style, rival)
-            parts = [
-                f"{part} {size / cost.bytes:.0%}" for part, size in cost.by_field.most_common(4)
-            ]
-            print(
-                f"| {f'three `{rival}`s' if rival else 'three like itself'} | {name} "
-                f"| {cost.calls / cost.turns:.2f} | {cost.bytes / cost.turns:,.0f} "
-                f"| {cost.largest:,} | {', '.join(parts)} |"
-            )
-    print(f"\nTools and instructions: {len(json.dumps(TOOLS)) + len(INSTRUCTIONS):,} bytes")
+            rivals = f"three `{rival}`s" if rival else "three like itself"
+            print(f"| {rivals} | {name} | {_figures(measure(style, rival))}", flush=True)
+    print("\n| Text | Bytes |\n|---|---|")
+    for name, size in fixed_text().items():
+        print(f"| {name} | {size:,} |")
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ _ORDERS = {
     "auto_end_turn": True,
     "buy_keeping": 0,
     "bid_percent": 100,
-    "decline_below_percent": 150,
+    "decline_below_percent": 100,
     "jail": "pay",
     "auto_credit": True,
 }

@@ -33,7 +33,8 @@ def test_a_refusal_holds_its_facts_and_is_worded_for_each_reader():
     assert for_people["facts"].items() >= facts.items()
     assert for_people["cause"] == "Baltic Ave takes $60 and you have $55."
     assert for_people["suggestion"] == (
-        "Raise $5 first by borrowing (up to $360) or selling to a rival (about $400 at book value; a rival may pay more, or refuse)."
+        "Raise $5 first by borrowing (up to $360) or selling to a rival "
+        "(about $400 at book value; a rival may pay more, or refuse)."
     )
     assert for_people["advice"]["closed"] == [{"type": "refinance", "why": "You have no loan."}]
 

@@ -131,6 +131,17 @@ async def test_each_entry_counts_against_the_limits_of_a_turn(rooms):
     assert (await answer(table.p1, **say, then=[say] * 8))["done"] == 5
 
 
+async def test_a_seat_is_told_of_its_last_offer_and_of_why_it_cannot_wait(rooms):
+    table = await seated(rooms, agents=3, offers_per_turn=2)
+    gift = {"give": {"cash": 1}}
+    assert "warning" not in await table.p3.take_action("propose_trade", gift | {"to": "p1"})
+    reply = await table.p1.take_action("propose_trade", gift | {"to": "p2"}, wait=True)
+    assert reply["woke_because"] == "trade_offer_for_you" and "still open" in reply["warning"]
+    reply = await table.p1.take_action("propose_trade", gift | {"to": "p3"})
+    assert "your last offer" in reply["warning"]
+    assert (await table.p3.take_action("resign"))["state"]["you"]["rank"] == 3
+
+
 async def test_a_dry_run_previews_the_lot(rooms):
     table = await on_a_deed(rooms)
     reply = await table.p1.take_action("buy_property", then=[LOAN, PAY], dry_run=True)

@@ -122,6 +122,14 @@ def test_a_turn_is_cheap_for_a_model():
     assert plain.bytes / plain.turns <= 3000
     thrifty = agent_cost.measure({"wait": True, "orders": True}, games=3)
     assert thrifty.calls / thrifty.turns <= 1 and thrifty.bytes / thrifty.turns <= 2000
+    judging = agent_cost.measure({"lists": True, "orders": True}, "banker", 4, judges=True)
+    assert judging.calls / judging.turns < 1 and judging.bytes / judging.turns < 2000
+
+
+def test_the_fixed_texts_are_within_15_percent_of_release_1():
+    sizes = agent_cost.fixed_text().values()
+    for size, first in zip(sizes, (3796, 736, 727, 10944), strict=True):
+        assert size <= 1.15 * first
 
 
 def test_the_public_state_has_every_field_that_the_manual_promises():

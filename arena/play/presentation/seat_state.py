@@ -8,6 +8,7 @@ from arena.engine.advice.choices import options_in_full
 from arena.engine.advice.closed_moves import closed_moves
 from arena.engine.advice.raising import for_debts, for_purchases
 from arena.engine.advice.warnings import warnings
+from arena.engine.base.game_end import standings
 from arena.engine.model.definition import Json
 from arena.engine.model.messages import told_to_agents
 from arena.engine.model.parties import Player
@@ -167,6 +168,7 @@ def seat_state(
     }
     if player.out:
         parts["you"] |= _pick(public.get("bankruptcies", {}).get(seat, {}), "debts")
+        parts["you"]["rank"] = next(line["rank"] for line in standings(table) if line["id"] == seat)
     if wide:
         rivals = [
             _player(table, public, other, True) for other in public["players"] if other is not me

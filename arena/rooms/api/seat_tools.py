@@ -21,7 +21,7 @@ from arena.players.names import read_name
 from arena.players.protocol import VIEW_DETAIL
 from arena.records.steps import encode
 from arena.rooms.api import acting, seat_log, waits
-from arena.rooms.api.seat_state import state_for
+from arena.rooms.api.seat_state import NEED_RIVALS, state_for
 from arena.rooms.api.tile_sheets import tile_sheet
 from arena.rooms.api.unused_arguments import check_beside_payload, with_warnings
 from arena.rooms.room import Room
@@ -34,6 +34,9 @@ from arena.rooms.state.transaction import RoomTransaction
 from arena.store.errors import ConflictError, StorageError
 
 YIELD_EVERY = 32  # actions: a bot that never has to wait must still let other tasks run
+_ANSWER_FIRST = (
+    "Your own offer is still open. No wait can last until you answer what is put to you."
+)
 
 
 def invalid_key() -> ActionError:
@@ -302,4 +305,8 @@ class SeatTools:
 def _after_waiting(reply: Json, reason: str, state: Json, timeout_seconds: float | None) -> Json:
     if reason == "timeout" and timeout_seconds == 0:  # perhaps its client filled that in
         reply = with_warnings(reply, ["A timeout_seconds of 0 does not wait. To wait, pass 25."])
+    if reason in NEED_RIVALS and any(
+        o["from"] == state["you"]["id"] for o in state.get("offers", ())
+    ):
+        reply = with_warnings(reply, [_ANSWER_FIRST])
     return reply | {"woke_because": reason, "state": state}

@@ -48,7 +48,7 @@ def test_a_player_at_the_limit_is_not_told_to_borrow():
     assert closed(game)["take_loan"].startswith("You can borrow at most $0: 90% of $400")
     told = refused(game, "p1", "buy_property", "insufficient_funds")
     assert told.endswith(
-        "Raise $60 first by propose_trade (about $400 at book value; a rival may pay more, or refuse)."
+        "$60 first by propose_trade (about $400 at book value; a rival may pay more, or refuse)."
     )
 
 

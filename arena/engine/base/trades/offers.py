@@ -45,6 +45,9 @@ def count_offer(table: Table, player: Player) -> None:
     """Use up one of the player's offers, and the next serial number."""
     table.state.serial += 1
     table.state.turn.offers += (player.id,)
+    if not has_offers_left(table, player):
+        allowed = plural(table.options["offers_per_turn"], "offer")
+        table.warn(f"This is your last offer until the next turn: a turn allows {allowed}.")
 
 
 def close_offer(table: Table, offer: Offer, how: str) -> None:
