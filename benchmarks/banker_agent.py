@@ -26,7 +26,6 @@ ORDERS: Final[Json] = {
     "buy_keeping": 0,
     "bid_percent": 100,
     "decline_below_percent": 100,
-    "jail": "pay",
     "auto_credit": True,
 }
 MOST_TRADES: Final = 6  # that it weighs at one time
@@ -36,6 +35,9 @@ ASLEEP: Final = {"building": 3, "trading": 6, "nothing": 10}
 
 class BankerAgent(Banker):
     """Plays a seat through the tools. It knows the board beforehand, as a program would.
+
+    It adds one rule to a `banker`'s: asked to sell part of a group, it buys the rest if it can.
+    Otherwise a group would go to whoever is awake to ask first.
 
     With `lists` it sends all the moves that it can foresee in one call. With `orders` it also
     leaves its chores to the server, and does its business whenever it is woken in its own turn.
@@ -57,9 +59,8 @@ class BankerAgent(Banker):
         state, was_refused = (await call("join_game"))["state"], False
         if self._uses_orders and state["status"] not in OWED:
             first = self._changed_orders(self._position(state).view(state["you"]["id"]))
-            state = (await call("take_action", type="set_orders", payload=first, wait=True))[
-                "state"
-            ]
+            reply = await call("take_action", type="set_orders", payload=first, wait=True)
+            state = reply["state"]
         while state["status"] not in OVER:
             if state["status"] not in OWED:
                 reply = await call("wait_for_turn")

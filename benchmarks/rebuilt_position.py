@@ -1,6 +1,6 @@
 """Rebuilds a position from a `standard` state, so that a reference bot can judge it.
 
-That state is a fifth of the size of a `full` one and lacks some details, which are estimated.
+That state is far smaller than a `full` one. What it lacks, such as the sum lent, is estimated.
 """
 
 from arena.engine.finance.corporations.charters import Charter, Vote, charters

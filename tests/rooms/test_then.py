@@ -8,7 +8,7 @@ import pytest
 from arena import ActionError
 from arena.records.reading import read_record
 from arena.records.verifying import verify
-from arena.rooms.api import host, watching
+from arena.rooms.api import acting, host, watching
 from tests.rooms.helpers import (
     HOST,
     definition,
@@ -177,6 +177,13 @@ async def test_a_retry_after_a_restart_repeats_nothing_and_gets_the_same_answer(
         assert "nothing was done" in other["warning"] and "done" not in other
         await settle(rooms)
         assert seat.room.state.version == version
+
+
+async def test_a_retry_of_a_move_that_release_1_stored_acts_once(rooms, monkeypatch):
+    monkeypatch.setattr(acting, "keep_for_retries", lambda acted, moves: None)
+    table = await seated(rooms)
+    first, again = [await answer(table.p1, **PAY, action_id="a") for _ in "12"]
+    assert first == again and table.room.state.version == 1
 
 
 async def test_a_retry_at_a_tournament_table_repeats_nothing(rooms):

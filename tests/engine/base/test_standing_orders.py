@@ -68,6 +68,16 @@ def test_orders_are_off_until_set_and_end_one_by_one():
         assert orders(game) == orders(before) == left
 
 
+def test_orders_that_release_1_stored_mean_what_they_did():
+    snapshot = scenario().snapshot()
+    stored = {"p1": BASIC | {"auto_roll": True, "known_groups": []}}
+    snapshot["secrets"]["orders"] = stored
+    game = Game.restore(snapshot)
+    game.table.chance.script["dice"] = [[1, 2]]
+    assert (obey(game), woken_for(game)) == (["roll_dice"], "deed_for_sale")
+    assert game.secrets()["orders"] == stored
+
+
 def test_orders_and_ceilings_are_secret():
     plain, game = (scenario(owns={"p2": ["baltic-ave"]}) for _ in "12")
     do(plain, "p1", "set_orders", auto_roll=False)
