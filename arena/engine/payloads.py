@@ -70,13 +70,13 @@ def read_object(
     return values
 
 
-def is_zero(value: Any) -> bool:
+def _is_zero(value: Any) -> bool:
     """Return whether a value is 0, as a number or as text, and not false."""
     return value is not False and value in (0, "0")
 
 
 def _counts_as_left_out(field: Field, value: Any) -> bool:
-    return not field.required and is_filler(value) and not (field.keeps_zero and is_zero(value))
+    return not field.required and is_filler(value) and not (field.keeps_zero and _is_zero(value))
 
 
 def warn_of_zeros(table: Table, fields: dict[str, Field], given: Any, values: Json) -> None:
@@ -85,7 +85,7 @@ def warn_of_zeros(table: Table, fields: dict[str, Field], given: Any, values: Js
     for key, value in sent.items() if isinstance(sent, dict) else ():
         name = snake_case(str(key))
         is_number = name in fields and fields[name].kind in ("money", "count")
-        if is_number and name not in values and is_zero(value):
+        if is_number and name not in values and _is_zero(value):
             table.warn("A 0 for {field:words} counts as left out.", field=name)
 
 

@@ -94,9 +94,7 @@ def test_orders_and_ceilings_are_secret():
     )
 
 
-@pytest.mark.parametrize(
-    "sign", [{"jail": ""}, {"check_in_every": 0}, {"decline_below_percent": "0"}]
-)
+@pytest.mark.parametrize("sign", [{"jail": ""}, {"check_in_every": 0}])
 def test_a_client_that_fills_every_field_chooses_no_policy(sign):
     game = scenario()
     do(game, "p1", "set_orders", buy_keeping=200)
@@ -106,6 +104,15 @@ def test_a_client_that_fills_every_field_chooses_no_policy(sign):
     assert "bid_percent" in warned(game)
     do(game, "p1", "set_orders", **filled, jail=None)
     assert orders(game) == {"buy_keeping": 0, "bid_percent": 0}
+
+
+@pytest.mark.parametrize("zero", [0, "0", "$0"])
+def test_three_zeros_are_a_policy_and_replay_as_one(zero):
+    game, again = scenario(), scenario()
+    zeros = dict.fromkeys(("buy_keeping", "bid_percent", "decline_below_percent"), 0)
+    do(game, "p1", "set_orders", **zeros | {"buy_keeping": zero})
+    again.apply("p1", "set_orders", game.last_action.payload)
+    assert orders(game) == orders(again) == zeros
 
 
 def test_an_order_that_the_game_has_no_use_for_is_warned_of():

@@ -8,7 +8,6 @@ from arena.engine.base.building import open_sites
 from arena.engine.errors import Wording
 from arena.engine.model.parties import Player
 from arena.engine.model.pending import Orders
-from arena.engine.payloads import is_zero
 from arena.engine.registry.actions import ActionKind, Effect
 from arena.engine.registry.fields import (
     FLAG,
@@ -85,10 +84,9 @@ def _without_fillers(table: Table, payload: Any) -> Any:
     if not isinstance(given, dict):
         return payload
     named = {snake_case(str(key)): value for key, value in given.items()}
-    numbers = [o.name for o in table.rules.orders.values() if o.field.kind in ("money", "count")]
-    all_zero = all(is_zero(named.get(name)) for name in numbers)
-    if not (all_zero or "" in named.values() or named.get("check_in_every") in (0, "0")):
+    if not ("" in named.values() or named.get("check_in_every") in (0, "0")):
         return given
+    numbers = [o.name for o in table.rules.orders.values() if o.field.kind in ("money", "count")]
     return {k: v for k, v in given.items() if not (snake_case(str(k)) in numbers and is_filler(v))}
 
 
