@@ -63,7 +63,7 @@ def test_a_clients_fillers_additions_and_wrappers_cost_nothing(act):
 
 def test_an_argument_that_has_no_effect_is_mentioned_or_refused(act):
     assert "'reason'" in act(**PAY, reason="To be kind")["warning"]
-    assert "expected_version of 0" in act(**PAY, expected_version=0)["warning"]
+    assert "expected_version of 0" in act(**HELLO, expected_version=0)["warning"]
     assert "does not wait" in act(**PAY, dry_run=True, wait=True)["warning"]
     assert "note was cut" in act(**PAY, note="x" * 2001)["warning"]
     assert "warning" not in act(**PAY, action_id="a")
@@ -72,7 +72,7 @@ def test_an_argument_that_has_no_effect_is_mentioned_or_refused(act):
     for misplaced in ({"amount": 6}, {"issueShares": False}, {"params": {"issue_shares": False}}):
         assert "go inside payload" in act(**PAY, **misplaced)["message"]
     assert act(**PAY, dryrun=True)["error"] == "bad_payload"
-    assert act(**HELLO)["state"]["you"]["cash"] == 1500 - 4 * 5
+    assert act(**HELLO)["state"]["you"]["cash"] == 1500 - 3 * 5
 
 
 def test_a_gift_is_called_one_in_the_preview_the_reply_and_its_retry(act):

@@ -108,9 +108,9 @@ def pace_delay(transaction: RoomTransaction, seat: Seat, moves: Moves) -> float:
     if not pace or early <= 0 or seat.kind == "person" or seat.stand_in:
         return 0
     game = transaction.base.live_game()
-    if _same_type(ROLL, moves.first.type):
+    if same_type(ROLL, moves.first.type):
         return early if ROLL in game.legal_types(seat.id) else 0
-    rolls = any(isinstance(m, Action) and _same_type(ROLL, m.type) for m in moves.then or ())
+    rolls = any(isinstance(m, Action) and same_type(ROLL, m.type) for m in moves.then or ())
     turn = game.table.state.turn
     return early if rolls and turn.seat == seat.id and turn.roll_due else 0
 
@@ -125,7 +125,7 @@ def play(transaction: RoomTransaction, seat: Seat, moves: Moves, sent: LogMark |
     by = "stand_in" if seat.is_stand_in else "player"
 
     def play_one(move: Action) -> Table:
-        if seat.stand_in and not _same_type("say", move.type):
+        if seat.stand_in and not same_type("say", move.type):
             raise _handed_to(seat.stand_in)
         transaction.play(seat.id, move.type, move.payload, by, move.note)
         table = transaction.next.live_game().table
@@ -162,7 +162,7 @@ async def answer_again(room: Room, first: RoomState, seat: Seat, moves: Moves) -
     await room.refresh(first.revision)
     (step,) = await room.journal.steps(kept["since"], 1)
     same = kept.get("moves") in (None, moves.fingerprint())
-    if not (same and _same_type(step["type"], moves.first.type)):
+    if not (same and same_type(step["type"], moves.first.type)):
         used = f"This action_id was used for {step['type']}, so nothing was done. Send a new one."
         return Acted(first, kept["since"], {"warning": used})
     refusal = None
@@ -181,5 +181,6 @@ def _handed_to(stand_in: Seat) -> ActionError:
     return plain_refusal("paused", f"The host has handed your seat to {stand_in.bot}.", fix)
 
 
-def _same_type(known: str, sent: str) -> bool:
+def same_type(known: str, sent: str) -> bool:
+    """Return whether a type, however loosely it is written, names a known action."""
     return known.replace("_", "") == re.sub(r"[\W_]", "", sent).lower()

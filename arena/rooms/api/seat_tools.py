@@ -143,11 +143,11 @@ class SeatTools:
             entries, unused = acting.read_then(game, then)
             ignored += unused
         if expected_version == 0 and self.room.state.version:
-            # A seat that last saw version 0 may mean it, but is refused for that only once.
-            if not self._waits.last_saw_version_0:
+            if self._waits.refused_version_0 or not await self._may_mean_version_0(seat, type):
                 expected_version = None
                 ignored.append("Ignored: an expected_version of 0.")
-            self._waits.last_saw_version_0 = False
+            else:  # only once, or a client that fills it in could never move
+                self._waits.refused_version_0 = True
         if note and not dry_run and len(note := clean_text(note)) > NOTE_LENGTH:
             note = note[:NOTE_LENGTH]
             ignored.append(f"The note was cut to {NOTE_LENGTH:,} characters.")
@@ -202,6 +202,14 @@ class SeatTools:
         if seat and error.code != "invalid_key" and "state" not in reply:
             reply |= seat_log.news(room_state, self._reader, seat.id)
         return reply
+
+    async def _may_mean_version_0(self, seat: Seat, type: str) -> bool:
+        """Return whether the seat may know of no later state, since its last reply can be lost."""
+        acted = self.room.state.clocks.acted.get(seat.id, 0)
+        if acted == 1:  # it made the game's first move, and this may be that call again
+            (step,) = await self.room.journal.steps(0, 1)
+            return acting.same_type(step["type"], type)
+        return not acted and self._waits.last_saw_version_0
 
     def _preview(self, seat: Seat, moves: acting.Moves, version: int | None) -> Json:
         room_state = self.room.state

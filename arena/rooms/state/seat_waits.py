@@ -15,5 +15,6 @@ class SeatWaits:
     nudged: float = 0  # when it was last woken although its own offer was unanswered
     knows_it_is_bankrupt: bool = False
     seconds_after_acting: float = inf  # the last timeout_seconds above 0 that take_action was given
-    last_saw_version_0: bool = False  # so its expected_version of 0 is meant, and no filler
+    last_saw_version_0: bool = True  # or may have, if this process has sent it no state
+    refused_version_0: bool = False  # whether an expected_version of 0 has been taken as meant
     reader: LogReader = field(default_factory=LogReader)
