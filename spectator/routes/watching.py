@@ -8,6 +8,7 @@ from starlette.routing import Route
 
 from arena.accounts.caller import Caller
 from arena.rooms.api import event_stream, long_answers, transcripts, watching
+from arena.rooms.api.offer_outlooks import offer_outlooks
 from arena.rooms.api.tile_sheets import tile_sheet
 from arena.rooms.room import Room
 from spectator.http.authentication import caller_of
@@ -67,11 +68,21 @@ async def history(request: Request) -> Response:
     return answer({"points": await watching.history(await room_of(request))})
 
 
+def _earlier_version(request: Request) -> int | None:
+    """Return the version asked for, if any. The game is read again up to there."""
+    if not request.query_params.get("version"):
+        return None
+    services(request).rates.spend("whole_game", address_of(request.scope))
+    return query_count(request, "version", 0)
+
+
+async def offers(request: Request) -> Response:
+    version = _earlier_version(request)
+    return answer(await offer_outlooks(await room_of(request), version))
+
+
 async def tile(request: Request) -> Response:
-    version = None
-    if request.query_params.get("version"):  # the game is read again up to there
-        services(request).rates.spend("whole_game", address_of(request.scope))
-        version = query_count(request, "version", 0)
+    version = _earlier_version(request)
     return answer(await tile_sheet(await room_of(request), request.path_params["tile"], version))
 
 
@@ -107,6 +118,7 @@ routes = [
     Route("/api/rooms/{room}/steps", steps),
     Route("/api/rooms/{room}/history", history),
     Route("/api/rooms/{room}/tiles/{tile}", tile),
+    Route("/api/rooms/{room}/offers", offers),
     Route("/api/rooms/{room}/replay", replay),
     Route("/api/rooms/{room}/record", record),
     Route("/api/rooms/{room}/transcript", transcript),

@@ -71,6 +71,7 @@ TABLE = {
     f"GET {ROOM}/steps": Case(WATCHERS),
     f"GET {ROOM}/history": Case(WATCHERS),
     f"GET {ROOM}/tiles/{{tile}}": Case(WATCHERS),
+    f"GET {ROOM}/offers": Case(WATCHERS),
     f"GET {ROOM}/replay": Case(WATCHERS),
     f"GET {ROOM}/record": Case(WATCHERS, "ended"),
     f"GET {ROOM}/transcript": Case(HOST, "ended"),

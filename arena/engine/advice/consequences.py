@@ -17,8 +17,14 @@ def consequences(before: Table, after: Table, player: Player) -> list[Message]:
     """Compare the game before and after a player's action, and tell of it in the future tense."""
     if after.state.ending is not None:
         return []
+    control = changes_of_control(before, after)
+    return [*control, *_debts(before, after, player), *_rents(before, after)]
+
+
+def changes_of_control(before: Table, after: Table) -> list[Message]:
+    """Return what the modules have to tell, such as a chair that moves, and the groups that do."""
     found = [message for more in after.fire("consequences", before) for message in more]
-    return [*found, *_debts(before, after, player), *_groups(before, after), *_rents(before, after)]
+    return [*found, *_groups(before, after)]
 
 
 def _debts(before: Table, after: Table, player: Player) -> Iterator[Message]:

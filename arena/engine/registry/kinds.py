@@ -102,3 +102,5 @@ class TradeExtra:
     open_to: Callable[[Party], bool]  # who may offer it
     refusal: str | Wording  # for anybody else
     only_with: str = ""  # named to players only while this option is on
+    # (table, deal, giver) -> the cents that it would fetch once the deal is made, to show players
+    worth: Callable[..., int] | None = None

@@ -97,7 +97,8 @@ class EventFormatter(Formatter):
         for kind, counts in side.assets.items():
             parts += [f"{count:,} {name} {self.as_words(kind)}" for name, count in counts.items()]
         parts += [f"{count} {self.as_words(item)}" for item, count in side.items.items()]
-        parts += [f"{usd(amount)} {extras[name].label}" for name, amount in side.extras.items()]
         if side.cash:
             parts.append(usd(side.cash))
+        # Last, since what they are really worth may follow.
+        parts += [f"{usd(amount)} {extras[name].label}" for name, amount in side.extras.items()]
         return " + ".join(parts) or "nothing"

@@ -15,6 +15,7 @@ from arena.engine.model.parties import Player
 from arena.engine.ordered_moves import woken_for
 from arena.engine.table import Table
 from arena.play.presentation.advice import advice_json, closed_json
+from arena.play.presentation.offers import if_accepted
 
 DETAILS: Final = ("brief", "standard", "full")
 _MOST_EXAMPLES: Final = 120  # at full detail, for actions that name tiles one by one
@@ -121,13 +122,14 @@ def _is_shell(corp: Json) -> bool:
     return not _pick(corp, "cash", "owns", "loans", "insolvent")
 
 
-def _business(public: Json, seat: str, everyones: bool) -> Json:
+def _business(table: Table, public: Json, seat: str, everyones: bool) -> Json:
     auction, choice = public["auction"], public["choice"]
     offers = [
         _pick(offer, "id", "from", "to")
         | {"give": offer["give"], "get": offer["get"]}
         | _pick(offer, "into", "message")
-        for offer in public["offers"]
+        | {"if_accepted": if_accepted(table, terms)}
+        for offer, terms in zip(public["offers"], table.state.offers, strict=True)
         if everyones or seat in (offer["by"], offer["answerer"])
     ]
     if choice is not None:
@@ -177,7 +179,7 @@ def seat_state(
         corps = [corp for corp in corps if not _is_shell(corp) or corp["ticker"] in me["shares"]]
         parts |= {"rivals": rivals, "corporations": corps, "pool": public["pool"]}
         parts |= {"stock": public["stock"], "extras": _present(public["modules"])}
-    parts |= _business(public, seat, wide)
+    parts |= _business(table, public, seat, wide)
     parts |= {
         "recent_log": log,
         "table_talk": talk,

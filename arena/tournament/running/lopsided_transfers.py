@@ -12,6 +12,12 @@ LOPSIDED_RATIO = 10
 NOTABLE_PART = 0.1
 
 
+def _value(trade: Json, side: str, book_value: str) -> float:
+    """Return what one side of a trade came to, with new shares at what they were really worth."""
+    price = trade[side].get("new_shares_worth")
+    return float(trade[book_value] + (trade["really_worth"][side] - price if price else 0))
+
+
 class TransferTracker:
     """Collects one game's lopsided transfers. A corporation's count as its chairman's."""
 
@@ -23,8 +29,9 @@ class TransferTracker:
         if event["type"] == "sent":
             self._add(game, event["seat"], event["to"], event["amount"], 0.0)
         elif event["type"] == "traded":
-            self._add(game, event["from"], event["to"], event["gave_value"], event["got_value"])
-            self._add(game, event["to"], event["from"], event["got_value"], event["gave_value"])
+            gave, got = _value(event, "give", "gave_value"), _value(event, "get", "got_value")
+            self._add(game, event["from"], event["to"], gave, got)
+            self._add(game, event["to"], event["from"], got, gave)
 
     def notable(self, game: Game, names: dict[str, str]) -> list[Transfer]:
         """Return the totals that are large enough to report. `names` has the entrants by seat."""

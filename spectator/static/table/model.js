@@ -24,6 +24,7 @@ export function rollOf({ version, events }) {
 
 /** Holds a game's reference, public state and latest steps, with look-ups. It knows no rules. */
 export class Table {
+  outlooks = {}; // what accepting each open offer would do, by its id, once the server has said
   #tiles;
   /** The public state. */
   state = null;

@@ -8,16 +8,10 @@ import { dataTable } from "../widgets/data-table.js";
 import { openDialog, refreshDialog } from "../widgets/dialog.js";
 import { errorLine } from "../widgets/fields.js";
 import { facts } from "./detail-dialogs.js";
+import { figuresPath } from "./figures-path.js";
 import { buildingsAt, groupVars, partyLabel } from "./labels.js";
 
 const REFRESH_PAUSE_MS = 2000;
-
-/** Returns where a tile's sheet is: for the present, or in a replay for the version on show. */
-function sheetPath(table, id) {
-  const [, room, replay] = location.pathname.match(/^(.*?)(\/replay)?$/);
-  const query = replay ? `?version=${table.state.version}` : "";
-  return `/api${room}/tiles/${encodeURIComponent(id)}${query}`;
-}
 
 function figuresView(table, tile, { name, about, figures, rents }) {
   const deed = table.state.deeds[tile.id];
@@ -64,7 +58,7 @@ export async function showTile(table, id, extras) {
     if (version !== table.state.version) {
       version = table.state.version;
       try {
-        [sheet, problem] = [await get(sheetPath(table, id)), null];
+        [sheet, problem] = [await get(figuresPath(table, `tiles/${encodeURIComponent(id)}`)), null];
       } catch (error) {
         [sheet, problem] = [null, errorMessage(error)];
         if (error.transient) version = null;

@@ -6,7 +6,13 @@ from functools import partial
 
 from arena.engine.base.trades import instructions, offers
 from arena.engine.base.trades.selling import counterparts, offers_of_cash, sales
-from arena.engine.base.trades.terms import BUNDLE, book_value, deal_of, tied_by_buildings
+from arena.engine.base.trades.terms import (
+    BUNDLE,
+    book_value,
+    deal_of,
+    real_worth,
+    tied_by_buildings,
+)
 from arena.engine.errors import bad_payload, not_allowed
 from arena.engine.ledger.deals import Deal
 from arena.engine.ledger.groups import note_whole_groups
@@ -59,7 +65,7 @@ def propose_trade(
             instructions.note_declined(table, player, countered)
         offers.count_offer(table, player)
         state.offers.append(offer)
-        table.emit("offered", **_event_fields(offer))
+        table.emit("offered", **_event_fields(table, offer, deal))
         if countered is not None and instructions.meets_ceiling(table, countered, offer):
             _trade(table, offer, deal)
         elif up_to:
@@ -68,8 +74,10 @@ def propose_trade(
     return propose
 
 
-def _event_fields(offer: Offer) -> Json:
+def _event_fields(table: Table, offer: Offer, deal: Deal) -> Json:
     sides = {"give": offer.give.to_json(), "get": offer.get.to_json()}
+    if offer.give.extras or offer.get.extras:  # the log cannot work this out later
+        sides["really_worth"] = real_worth(table, offer, deal)
     return {"offer": offer.id, "from": offer.giver, "to": offer.to, "into": offer.into, **sides}
 
 
@@ -94,7 +102,7 @@ def _accept_trade(table: Table, player: Player, offer: str) -> Effect:
 def _trade(table: Table, offer: Offer, deal: Deal) -> None:
     table.state.offers = [other for other in table.state.offers if other.id != offer.id]
     gave, got = dollars(book_value(table, offer.give)), dollars(book_value(table, offer.get))
-    table.emit("traded", **_event_fields(offer), gave_value=gave, got_value=got)
+    table.emit("traded", **_event_fields(table, offer, deal), gave_value=gave, got_value=got)
     event = table.events[-1]
     deal.carry_out(table)
     note_whole_groups(table, event, [tile for _, _, tile in deal.deeds])
@@ -167,7 +175,13 @@ def _need_something_to_offer(table: Table, player: Player) -> None:
 
 def _exchange(verb: str, event: Json) -> str:
     into = " (into {into})" if event["into"] else ""
-    return "{from:party} " + verb + " {to:party} {give:bundle}" + into + " for {get:bundle}"
+    give, get = _side("give", event), _side("get", event)
+    return "{from:party} " + verb + " {to:party} " + give + into + " for " + get
+
+
+def _side(side: str, event: Json) -> str:
+    worth = f" (really worth {{really_worth[{side}]:money}})"
+    return f"{{{side}:bundle}}" + (worth if side in event.get("really_worth", ()) else "")
 
 
 def _offered_wording(verb: str, event: Json) -> str:

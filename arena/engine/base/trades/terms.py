@@ -8,7 +8,7 @@ from arena.engine.errors import bad_payload, not_allowed
 from arena.engine.ledger.claims import cash_after_claims, owed_by
 from arena.engine.ledger.deals import Deal
 from arena.engine.ledger.permissions import need_deeds, need_in_play
-from arena.engine.model.definition import Tile
+from arena.engine.model.definition import Json, Tile
 from arena.engine.model.messages import lacking, refusal
 from arena.engine.model.money import dollars, half_up
 from arena.engine.model.parties import Party, Player
@@ -86,6 +86,19 @@ def book_value(table: Table, bundle: Bundle) -> int:
         if kind in table.rules.assets:  # a remote view may lack the module
             value += sum([table.rules.assets[kind].value(table, *held) for held in counts.items()])
     return value
+
+
+def real_worth(table: Table, offer: Offer, deal: Deal) -> Json:
+    """Return by side, "give" or "get", what sums such as a new issue would really fetch."""
+    found = {}
+    for side, bundle, giver in (("give", offer.give, offer.giver), ("get", offer.get, offer.to)):
+        if bundle.extras:
+            worth = 0
+            for name, face_value in bundle.extras.items():
+                value = table.rules.trade_extras[name].worth
+                worth += value(table, deal, table.party(giver)) if value else face_value
+            found[side] = dollars(worth)
+    return found
 
 
 def tied_by_buildings(table: Table, tile: Tile) -> bool:

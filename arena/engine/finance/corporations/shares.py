@@ -67,9 +67,13 @@ def _worth_of_shares(table: Table, party: Party, deal: Deal | None) -> int:
     for corp in live_corporations(table):
         count = party.shares.get(corp.id, 0) + deal.share_change(party, corp.id)
         if count:
-            total = total_shares(table, corp) + deal.issued(corp.id)
-            value += half_up(count * max(0, net_worth(table, corp, deal)), total)
+            value += _value_after(table, deal, corp, count)
     return value
+
+
+def _value_after(table: Table, deal: Deal, corp: Party, count: int) -> int:
+    total = total_shares(table, corp) + deal.issued(corp.id)
+    return half_up(count * max(0, net_worth(table, corp, deal)), total)
 
 
 def _collateral(table: Table, party: Party) -> int:
@@ -107,6 +111,7 @@ NEW_SHARES: Final = TradeExtra(
         "Only a corporation can offer new shares.",
     ),
     only_with="corporations",
+    worth=lambda table, deal, corp: _value_after(table, deal, corp, deal.issued(corp.id)),
 )
 
 

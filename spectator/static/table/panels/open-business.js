@@ -3,7 +3,7 @@
 import { h } from "../../lib/dom.js";
 import { list, money } from "../../lib/format.js";
 import { deedLabel, partyLabel } from "../labels.js";
-import { offerTerms } from "../offer-terms.js";
+import { offerOutlook, offerTerms } from "../offer-terms.js";
 import { nameInSentence, voteText } from "../wording.js";
 
 const item = (key, title, clock, ...body) =>
@@ -37,6 +37,7 @@ const offerItem = (table, offer, controls) =>
     `Offer ${offer.id}`,
     controls?.offerClock(offer.id),
     offerTerms(table, offer),
+    offerOutlook(table, offer),
     buttons(controls?.offerButtons(offer)),
   );
 
