@@ -11,6 +11,7 @@ from bots.llm import prompt
 from bots.llm.decider import LlmDecider
 from bots.llm.providers.call_usage import CallUsage
 from bots.llm.providers.provider import ModelReply, Provider, ToolCall, ToolResult
+from bots.llm.unread_log import LogKeepingClient
 from bots.runtime.bot_calls import new_bot
 from bots.runtime.bot_player import require_action
 from bots.runtime.seat_client import SeatClient
@@ -30,7 +31,7 @@ class BotAsModel:
     kind: type[Bot]
 
     async def play(self, context: SeatContext) -> None:
-        seat = SeatClient(context)
+        seat = LogKeepingClient(context)
         await play_seat(
             seat, LlmDecider(seat, _BotProvider(seat, new_bot(self.kind, context.seed)))
         )

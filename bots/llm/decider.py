@@ -15,10 +15,8 @@ from bots.llm.providers.errors import Meaning, ProviderError
 from bots.llm.providers.provider import OUTPUT_TOKENS, ModelReply, Provider
 from bots.llm.recorder import Recorder
 from bots.llm.tool_calls import OpenDecision, ToolRunner, legal_types
-from bots.runtime.seat_client import (
-    OVERTAKEN,
-    SeatClient,
-)
+from bots.llm.unread_log import LogKeepingClient
+from bots.runtime.seat_client import OVERTAKEN
 
 RETRIES = 2
 REPLIES_PER_DECISION = 8
@@ -36,7 +34,7 @@ class LlmDecider:
 
     detail = "standard"
 
-    def __init__(self, seat: SeatClient, provider: Provider) -> None:
+    def __init__(self, seat: LogKeepingClient, provider: Provider) -> None:
         self._seat = seat
         self._provider = provider
         context = seat.context
@@ -112,7 +110,8 @@ class LlmDecider:
         elif len(json.dumps(self._history)) > CONTEXT_CHARACTERS:
             self._history = []
         if not self._history:
-            self._add_user_message(prompt.state_message(self._usage.memory, state))
+            whole = self._seat.with_unread(state)
+            self._add_user_message(prompt.state_message(self._usage.memory, whole))
         elif state is not self._runner.last_shown:
             self._add_user_message(prompt.state_message("", state))
 
@@ -125,6 +124,7 @@ class LlmDecider:
             call = await self._answered_call(decision)
             if _cut_while_thinking(call.reply) and self._provider.make_room_to_think():
                 call = await self._answered_call(decision)
+        self._seat.mark_read()
         decision.seconds -= call.seconds
         self._seconds_this_turn += call.seconds
         return call.reply

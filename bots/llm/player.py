@@ -15,7 +15,7 @@ from bots.llm.decider import LlmDecider
 from bots.llm.paid_calls import PaidCaller
 from bots.llm.providers.provider import Provider
 from bots.llm.providers.vendors import vendor_of
-from bots.runtime.seat_client import SeatClient
+from bots.llm.unread_log import LogKeepingClient
 from bots.runtime.seat_loop import play_seat
 
 
@@ -28,7 +28,7 @@ class LlmPlayer:
         self.spec = spec
 
     async def play(self, context: SeatContext) -> None:
-        seat = SeatClient(context)
+        seat = LogKeepingClient(context)
         async with self._provider(context) as provider:
             with context.off_the_clock():
                 await provider.prepare()
