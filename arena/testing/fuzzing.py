@@ -11,6 +11,8 @@ from arena.testing.invariants import check_invariants
 _MOVING_ON = ("roll_dice", "end_turn", "buy_property")
 _ANSWERS = ("accept_trade", "decline_trade", "vote", "place_bid", "pass_auction", "choose")
 _TRIES = 3
+# The `random` bot's seeded games must stay the same, so it draws nothing for these fields.
+_LEFT_OUT = (("propose_trade", "up_to"),)
 
 
 def _some(rng: Random, things: list[str]) -> list[str]:
@@ -90,6 +92,11 @@ def _wild_value(view: View, rng: Random, field: Json, owner: str, tickers: list[
     return rng.choice(among.get(kind) or [None])
 
 
+def _has_filler(action: Action) -> bool:
+    """Return whether a sum is 0, which the engine would take as left out."""
+    return any(value == 0 and value is not False for value in (action.payload or {}).values())
+
+
 def random_action(view: View, rng: Random, busy: float = 0.35) -> Action:
     """Return any legal action but resigning. `busy` is how often it does business."""
     if view.decision == "turn" and rng.random() >= busy:
@@ -101,10 +108,10 @@ def random_action(view: View, rng: Random, busy: float = 0.35) -> Action:
     if view.decision != "turn" and rng.random() >= busy:
         types.sort(key=lambda type: type not in _ANSWERS)
     example = next(filter(None, map(view.example, types)))
-    fields = view.fields_of(example.type)
+    fields = [f for f in view.fields_of(example.type) if (example.type, f["name"]) not in _LEFT_OUT]
     for _ in range(_TRIES if fields else 0):
         wild = Action(example.type, wild_payload(view, rng, fields) or None)
-        if view.allows(wild):
+        if view.allows(wild) and not _has_filler(wild):
             return wild
     return example
 
