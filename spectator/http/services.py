@@ -15,8 +15,6 @@ from arena.tools.catalog import MCP_PATH
 from spectator.http.rate_limits import RateLimits
 from spectator.settings import Settings
 
-STREAMS_OPENED_AT_ONCE = 8  # in one turn of the event loop, at about half a millisecond each
-
 
 @dataclass(slots=True)
 class Services:
@@ -29,9 +27,7 @@ class Services:
     roster: Roster
     rates: RateLimits
     games: list[Json]
-    opening_streams: asyncio.Semaphore = field(
-        default_factory=lambda: asyncio.Semaphore(STREAMS_OPENED_AT_ONCE)
-    )
+    opening_stream: asyncio.Lock = field(default_factory=asyncio.Lock)
     open_streams: int = 0
     open_long_answers: int = 0
 

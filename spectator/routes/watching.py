@@ -38,13 +38,14 @@ async def describe(request: Request) -> Response:
 
 
 async def events(request: Request) -> Response:
-    async with services(request).opening_streams:  # a crowd comes at once after a restart
-        await asyncio.sleep(0)
     caller = await caller_of(request)
     after = request.headers.get("last-event-id") or request.query_params.get("after")
     room = await room_of(request)
     if query_count(request, "poll", 0):
         return answer(await event_stream.poll(room, caller, after))
+    # A crowd comes at once after a restart. One a turn of the loop lets other calls get between.
+    async with services(request).opening_stream:
+        await asyncio.sleep(0)
     return RoomStream(services(request), event_stream.stream(room, caller, after))
 
 

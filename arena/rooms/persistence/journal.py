@@ -13,7 +13,7 @@ from arena.rooms.state.transaction import RoomTransaction
 
 T = TypeVar("T")
 
-STEPS_PER_READ = 50  # the most to ask a journal for at once: about a millisecond's work
+STEPS_PER_READ = 50  # the most to ask a journal for at once: a millisecond or two of work
 
 
 class JournalOwner(Protocol):
