@@ -205,7 +205,7 @@ def test_raise_money_lists_only_ways_that_work_and_fills_in_the_sum(server, open
     assert_accessible(page)
     sheet.get_by_role("button", name="Trade").click()
     expect(sheet.get_by_role("group", name="You give").get_by_label("Boardwalk")).to_be_checked()
-    expect(sheet.locator(".shortfall")).to_be_in_viewport()
+    expect(sheet.get_by_text("Without this, you need $150 more")).to_be_in_viewport()
     click(sheet, "Other ways")
     sheet.get_by_role("button", name="Borrow").click()
     expect(sheet.get_by_label("Amount")).to_have_value("150")

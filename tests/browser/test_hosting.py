@@ -161,7 +161,7 @@ def test_options_are_set_in_the_waiting_room_and_a_refusal_loses_nothing(
     assert_accessible(page)
     fill(dialog(page), **{"5 turns, %": "2.5"})
     submit(page, "Save")
-    expect(page.locator(".options")).to_contain_text("2.5% for 5")
+    expect(page.locator(".options")).to_contain_text("2.5% a turn for 5 turns")
     click(page, "Read the rules")
     expect(dialog(page)).to_contain_text("$2,000")
     expect(dialog(page).locator("summary")).to_contain_text(["Loans", "Corporations"])

@@ -257,6 +257,18 @@ def test_the_list_of_rooms_can_be_read_paged_and_tidied(phones):
     assert phones.host.get("/api/rooms")["total"] == 10
 
 
+def test_a_host_who_plays_has_one_way_to_take_back_an_offer(phones):
+    room = phones.host.room()
+    phones.server.visitor().join(room, "Ada")
+    path = f"/rooms/{room['id']}"
+    phones.host.post(f"/api{path}/start")
+    offer = {"type": "propose_trade", "payload": {"to": "p2", "give": {"cash": 5}}}
+    phones.host.post(f"/api{path}/actions", offer)
+    expect(phones.open(phones.host, path).locator(".business-item button")).to_have_text(
+        ["Withdraw"]
+    )
+
+
 def test_the_watcher_of_a_stopped_tournament_is_told(phones):
     asked = {"entrants": ["hoarder", "landlord"], "deals": 1, "pace": 20}
     path = f"/api/tournaments/{phones.host.post('/api/tournaments', asked)['id']}"

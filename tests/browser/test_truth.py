@@ -200,6 +200,48 @@ def test_a_few_stops_are_buttons_with_price_and_owner(server, open_page, monkeyp
     expect(page.locator(".is-choosable")).to_have_count(3)
 
 
+def test_a_rent_that_follows_the_dice_says_so(server, open_page, monkeypatch):
+    start_from(monkeypatch, owns={"p2": ["water-works", "boardwalk"]})
+    page, _ = seat_two(server, open_page, size=PHONE)
+    expect(page.locator(".board-owner")).to_have_text(["~$28", "$50"])
+    expect(tile(page, "water-works")).to_have_accessible_name(re.compile("28 on a roll of 7"))
+    page.locator(".standing", has_text="Bob").click()
+    expect(dialog(page)).to_contain_text("Water Works$28 on a roll of 7")
+
+
+def test_standing_orders_show_and_say_why_they_stopped(server, open_page, monkeypatch):
+    start_from(monkeypatch)
+    page, _ = seat_two(server, open_page, size=PHONE)
+    move(page, "Standing orders").click()
+    dialog(page).get_by_label("Roll for me").check()
+    fill(dialog(page), Turns_between_stops=1)
+    submit(page, "Save my orders")
+    expect(panel(page)).to_contain_text("Your roll. Your standing orders stopped here, so that")
+    click(panel(page), "Orders on")
+    dialog(page).get_by_label("Roll for me").uncheck()
+    submit(page, "Save my orders")
+    expect(panel(page).locator(".prompt")).to_have_text("Your roll.")
+    expect(panel(page).get_by_role("button", name="Orders on")).to_have_count(0)
+
+
+def test_a_player_in_debt_sees_all_that_an_offer_would_do(server, open_page, monkeypatch):
+    def a_turn_before_the_loan_is_due(definition, names, seed, options):
+        owns = {"p1": ["boardwalk", "pacific-ave"], "p2": ["park-place"]}
+        game = scenario(definition, players=names, options=options, cash={"p1": 0}, owns=owns)
+        do(game, "p1", "take_loan", amount=200, term=5, autopay=False)
+        do(game, "p1", "send_money", to="p2", amount=200)
+        idle(game, 7)
+        game.table.state.version = 0
+        return Game.at(game.table)
+
+    monkeypatch.setattr("arena.rooms.api.host.Game", a_turn_before_the_loan_is_due)
+    page, bob_does = seat_two(server, open_page, size=PHONE)
+    bob_does("propose_trade", to="p1", give={"cash": 150}, get={"properties": ["boardwalk"]})
+    expect(panel(page)).to_contain_text("on that turn you can raise money by refinancing")
+    click(panel(page), "Review the offer")
+    expect(dialog(page).get_by_text("Bob will hold the whole dark blue")).to_be_in_viewport(ratio=1)
+
+
 def test_no_board_repeats_a_short_name():
     boards = {id: load_game(id).to_json()["tiles"] for id in shipped_games()}
     found = dict(zip(boards, run_node(SHORT_NAMES, boards=list(boards.values())), strict=True))

@@ -78,6 +78,21 @@ def _way(
     return Message(cause, then, facts | {"most": dollars(found.most)})
 
 
+def ways_on_own_turn(table: Table, player: Player, advice: Advice) -> list[Way]:
+    """Return the ways that are closed only until the player's turn comes, the best first."""
+    if table.state.turn.seat == player.id:
+        return []
+    later = _on_own_turn(table, player)
+    player, party = later.state.seats[player.id], later.party(advice.party)
+    kinds = [later.rules.actions[type] for type in advice.closed]
+    found = [
+        _best(later, player, party, kind, advice.short, cash_after_turn)
+        for kind in kinds
+        if referee.why_closed(table, table.state.seats[player.id], kind)
+    ]
+    return sorted([way for way in found if isinstance(way, Way)], key=lambda way: -way.most)
+
+
 def _on_own_turn(table: Table, player: Player) -> Table:
     """Return a copy in which the player's turn has come and nothing else is open."""
     later = table.public_copy()
@@ -151,15 +166,17 @@ def for_purchases(table: Table, player: Player) -> list[Advice]:
     return found
 
 
+def as_fact(ways: list[Way]) -> list[Json]:
+    """Return ways as the fact that a message's `{name:ways}` words."""
+    return [
+        {"type": way.type, "most": dollars(way.most), "if_accepted": way.if_accepted}
+        for way in ways
+    ]
+
+
 def summary(advice: Advice) -> Message:
     """Return advice as one sentence, without its full stop."""
-    facts = {
-        "short": dollars(advice.short),
-        "ways": [
-            {"type": way.type, "most": dollars(way.most), "if_accepted": way.if_accepted}
-            for way in advice.ways
-        ],
-    }
+    facts = {"short": dollars(advice.short), "ways": as_fact(advice.ways)}
     if not advice.ways:
         return Message("No move raises the missing {short:money} now", "", facts)
     if all(way.most < advice.short for way in advice.ways):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import groupby
 
-from arena.engine.base.rent import rent_text
+from arena.engine.base.rent import USUAL_ROLL, rent_of, rent_text
 from arena.engine.model.definition import Json, Tile
 from arena.engine.model.money import usd
 from arena.engine.registry.kinds import Figure, Sheet
@@ -27,6 +27,18 @@ def tile_sheet(table: Table, tile: Tile) -> Json:
         "about": sheet.about,
         "figures": list(map(_as_json, figures)),
         "rents": list(map(_as_json, rents)),
+    }
+
+
+def assumed_rolls(table: Table) -> dict[str, int]:
+    """Return, for each deed whose rent follows the dice, the roll that a state's `rent` is for."""
+    trial = table.public_copy()
+    for tile in trial.board.deeds:
+        trial.deeds.set(tile, trial.state.turn.seat, 0, False)
+    return {
+        tile.id: USUAL_ROLL
+        for tile in trial.board.deeds
+        if len({rent_of(trial, tile, roll) for roll in (2, USUAL_ROLL, 12)}) > 1
     }
 
 

@@ -1,6 +1,6 @@
 """What the end of a turn is going to do to a seat."""
 
-from arena.engine.advice.raising import Advice, summary
+from arena.engine.advice.raising import Advice, as_fact, summary, ways_on_own_turn
 from arena.engine.base.bankruptcy import shortfall_after_sales
 from arena.engine.errors import Message, for_agents
 from arena.engine.model.money import dollars
@@ -29,4 +29,8 @@ def _of_shortfall(table: Table, player: Player, advice: Advice) -> Message:
     fix = for_agents(told.cause)
     more = "".join([f"; {words}" for words in table.fire("advice", party)])
     facts = (told.facts or {}) | {"party": party.id, "more": more}
+    # Without this, a rival's offer would look like the only way out.
+    if later := ways_on_own_turn(table, player, advice):
+        fix += "; on that turn you can raise money by {later:ways}"
+        facts["later"] = as_fact(later)
     return Message(f"ending {turn} {fate}:", fix[0].lower() + fix[1:] + "{more}", facts)

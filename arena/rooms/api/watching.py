@@ -5,7 +5,8 @@ import time
 from dataclasses import asdict
 
 from arena.accounts.caller import Caller
-from arena.engine.errors import ActionError
+from arena.engine.advice.tile_sheets import assumed_rolls
+from arena.engine.errors import ActionError, SetupError
 from arena.engine.model.definition import Json
 from arena.play.game import Game, seed_hash
 from arena.play.presentation.rulebook import rules_text
@@ -155,10 +156,18 @@ def describe(room: Room, caller: Caller, with_state: bool = True) -> Json:
 async def reference(room: Room) -> Json:
     """Return what never changes in the room's game: its board, cards and actions."""
     if room.status == "waiting":
-        options = room.state.metadata.game_options
-        return Game(room.definition, ["One", "Two"], 0, options).reference()
+        game = _sample_game(room)
+        return game.reference() | {"assumed_rolls": assumed_rolls(game.table)}
     header = await room.journal.header(room.state)
-    return {**header["definition"], **header["reference"]}
+    try:
+        rolls = assumed_rolls(_sample_game(room).table)
+    except SetupError:  # a game can be replayed where its rules are not installed
+        rolls = {}
+    return {**header["definition"], **header["reference"], "assumed_rolls": rolls}
+
+
+def _sample_game(room: Room) -> Game:
+    return Game(room.definition, ["One", "Two"], 0, room.state.metadata.game_options)
 
 
 def rules(room: Room, topic: str | None = None) -> Json:

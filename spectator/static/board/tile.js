@@ -6,6 +6,7 @@ import { CARDS, PLAIN_BUILDING } from "./decorations.js";
 import { clamp, picture, scaled } from "./geometry.js";
 import { groupColour } from "./group-colours.js";
 import { monogram, partyColour, partyName, partyShape } from "./party-icons.js";
+import { rentText } from "./rent-text.js";
 import { fittedLine, fittedParagraph } from "./text-fitting.js";
 import { TileFrame } from "./tile-frame.js";
 
@@ -150,7 +151,8 @@ export class TileView {
     const transform = `translate(${(height - width) / 2 + 1} 0) scale(${height / 29})`;
     const icon = svg("g", { transform, vars: { owner: fill } }, partyShape(owner, state));
     const isPlayer = state.players.some((player) => player.id === owner);
-    const text = mortgaged ? "MTG" : isPlayer ? money(rent ?? 0) : owner;
+    const charge = rentText(board.reference, this.tile.id, rent ?? 0, { short: true });
+    const text = mortgaged ? "MTG" : isPlayer ? charge : owner;
     const place = { x: height / 2 - 2, width: width - height - 6, size: height * 0.78 };
     return [
       svg("path", mortgaged ? { d, fill: board.hatch } : { d, fill, opacity: 0.13 }),
@@ -196,7 +198,8 @@ export class TileView {
       const { name, count } = this.#pieces(deed.level);
       parts.push(`owned by ${partyName(deed.owner, state)}`);
       if (count) parts.push(`${name.replaceAll("_", " ")} × ${count}`);
-      parts.push(deed.mortgaged ? "mortgaged" : `rent ${money(deed.rent ?? 0)}`);
+      const rent = rentText(this.board.reference, tile.id, deed.rent ?? 0);
+      parts.push(deed.mortgaged ? "mortgaged" : `rent ${rent}`);
     } else if (tile.price) parts.push(`unowned, ${money(tile.price)}`);
     for (const player of this.#visitors(state)) {
       parts.push(`${player.name} is ${player.in_jail ? "in jail" : "here"}`);

@@ -1,5 +1,6 @@
 // The dialogs with the details of a player and a corporation.
 
+import { rentText } from "../board/rent-text.js";
 import { h } from "../lib/dom.js";
 import { count, label, money, percent, plural, sharePrice } from "../lib/format.js";
 import { dataTable } from "../widgets/data-table.js";
@@ -21,7 +22,8 @@ const moneyText = (amount) => h("span.numeric", money(amount));
 function deedsTable(table, id) {
   const rows = table.tilesOf(id).map((tile) => {
     const deed = table.state.deeds[tile.id];
-    return [deedLabel(table, tile), money(deed.rent), money(deed.book_value)];
+    const rent = rentText(table.reference, tile.id, deed.rent);
+    return [deedLabel(table, tile), rent, money(deed.book_value)];
   });
   return dataTable(["Deeds", "Rent", "Value"], rows);
 }

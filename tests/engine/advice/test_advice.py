@@ -122,6 +122,22 @@ def test_a_games_own_way_to_raise_cash_is_tried_by_its_examples():
     assert "part can be had by beg (up to $7)" in game.state("p1")["warnings"][0]
 
 
+def test_a_warning_out_of_turn_names_the_ways_that_the_turn_will_open():
+    game = scenario(cash={"p1": 0}, owns={"p1": BLUE})
+    do(game, "p1", "take_loan", amount=100, term=5, autopay=False)
+    do(game, "p1", "send_money", to="p2", amount=100)
+    idle(game, 7)
+    assert list(ways(game)) == ["propose_trade"]
+    warning = game.state("p1")["warnings"][0]
+    idle(game)
+    most = {type: way["most"] for type, way in ways(game).items()}
+    assert warning.endswith(
+        f"; on that turn you can raise money by refinance (up to ${most['refinance']}) "
+        f"or take_loan (up to ${most['take_loan']})"
+    )
+    assert "on that turn" not in game.state("p1")["warnings"][0]
+
+
 def test_a_loan_without_autopay_warns_from_the_turn_before_it_is_due():
     game = scenario(owns={"p1": BLUE})
     do(game, "p1", "take_loan", amount=100, term=5, autopay=False)

@@ -92,6 +92,13 @@ def test_an_offer_tells_of_the_interest_and_the_claim_that_accepting_would_pay()
     ]
 
 
+def test_an_instalment_is_not_promised_from_cash_that_a_claim_takes():
+    game = scenario(cash={"p1": 0}, owns={"p1": BLUE})
+    roll_to(game, "luxury-tax")
+    instalment, *_ = told(game, "p1", "take_loan", amount=100, term=5)["consequences"]
+    assert instalment.endswith("as far as cash allows; the rest stays in the loan")
+
+
 def test_a_loan_tells_of_its_next_instalment_or_its_final_sum():
     game = scenario(owns={"p1": BLUE})
     instalment = "You will pay {} on L1 when this turn ends, the next of 5 instalments"

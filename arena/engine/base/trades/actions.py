@@ -251,8 +251,8 @@ def register(rules: Rules) -> None:
     rules.event("offer_closed", closed + ": {how}", closed + " will close as {how}")
     rules.explain(
         "brief",
-        "Whole groups rarely come by dice: trade for them. In an offer, `give` is what its `from` "
-        "side hands over and `get` is what it asks for.",
+        "Whole groups rarely come by dice: trade for them. An offer lists what one side (`from`) "
+        "hands over (`give`) and asks for (`get`).",
     )
     rules.explain(
         "trades",

@@ -96,6 +96,8 @@ def payments_to_come(table: Table, before: Table) -> list[Message]:
             cause = "{party:party} will pay {amount:money} on {loan} when {when}, "
             cause += "the next of {turns} instalments"
             amount = loan.next_payment()
+            if now and party.cash < amount:
+                cause += ", as far as cash allows; the rest stays in the loan"
         else:
             cause = "{party:party} will owe all of {loan}, {amount:money}, when {when}"
             amount = loan.final_sum()

@@ -118,7 +118,8 @@ class ActionForm {
       h(".stack", { key: "fields" }, this.spec.fields?.(this)),
       h(
         ".dialog-foot.stack",
-        this.#lacks.map((lack) => shortfallLine(this.seat, lack)),
+        // Above a preview, the bare sum would be read as what the move leaves unpaid.
+        this.#lacks.map((lack) => shortfallLine(this.seat, lack, "without this, ")),
         this.#lostChoice && h("p.warning", { key: "lost", role: "alert" }, this.#lostChoice),
         // A preview would be of doing it a second time.
         this.#unanswered ? errorLine(UNSURE) : preview(this.table, this.#outcome),

@@ -1,7 +1,7 @@
 // Shows how much money the seat lacks.
 
 import { h } from "../../lib/dom.js";
-import { money } from "../../lib/format.js";
+import { capitalize, money } from "../../lib/format.js";
 
 const PURPOSES = {
   end_turn: "before this turn ends",
@@ -13,11 +13,11 @@ const PURPOSES = {
 export const lackOf = (seat, purpose) =>
   (seat.state.for_people?.advice ?? []).filter((lack) => lack.for === purpose);
 
-/** Draws the sum that one piece of advice says is missing. */
-export const shortfallLine = (seat, lack) =>
+/** Draws the sum that one piece of advice says is missing, after the words in `lead`. */
+export const shortfallLine = (seat, lack, lead = "") =>
   h(
     "p.warning.shortfall",
-    lack.party === seat.id ? "You need " : `${lack.party} needs `,
+    capitalize(lead + (lack.party === seat.id ? "you need " : `${lack.party} needs `)),
     h("strong.numeric", money(lack.short)),
     ` more ${PURPOSES[lack.for] ?? "for this move"}.`,
   );

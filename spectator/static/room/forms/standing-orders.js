@@ -22,7 +22,7 @@ const set_orders = {
         hint: "Never into bankruptcy.",
       }),
       countField("check_in_every", "Turns between stops", {
-        hint: "It also stops this often, so that you can do business. Optional.",
+        hint: "Rolling stops this often, so that you can do business. It is 3 until you set it.",
         value: orders.check_in_every,
       }),
       moneyField("buy_keeping", "Buy any deed I land on, if I am left with", {

@@ -44,7 +44,7 @@ const ended = ({ table, room, api }) => [
   h(
     ".buttons.moves",
     h("a.button", { href: `/rooms/${room.id}/replay` }, "Watch the replay"),
-    !room.withheld && h("a.button", { href: `${api}/record`, download: "" }, "Record"),
+    !room.withheld && h("a.button", { href: `${api}/record`, download: "" }, "Save the record"),
   ),
   h(".buttons.moves", { role: "status" }, rematchButton({ room, api })),
 ];
@@ -71,7 +71,7 @@ function ownControls(live) {
   const cash = h("span.numeric", money(seat.player.cash), h("span.muted.unit", " cash"));
   return [
     head(
-      prompt ? "Your move" : "Waiting for",
+      prompt ? "Your move" : "Waiting",
       h("span.clock-and-cash", prompt && live.clocks.of(seat.id), cash),
     ),
     h("div", { key: "prompt", role: "status" }, prompt && h("p.prompt", prompt.text)),
@@ -94,7 +94,9 @@ export function controlPanel(live) {
   const playing = seat?.state && !seat.player.bankrupt && !standInOf(room);
   if (playing) return [ownControls(live), stoppedSeats(live)];
   return [
-    head("Waiting for", seat?.player.bankrupt && h("span.badge.loss", "You are bankrupt")),
+    seat?.player.bankrupt
+      ? head("Watching", h("span.badge.loss", "You are bankrupt"))
+      : head("Waiting for"),
     seat?.player.bankrupt && h("p.muted", `${downfallText(table, seat.player)}.`),
     awaitedSeats(live),
     seatNews(room),

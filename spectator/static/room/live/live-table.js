@@ -152,7 +152,8 @@ export class LiveTable {
       offerButtons: ({ id, by, answerer }) => [
         seat?.id === answerer && small("Review", () => seat.open("accept_trade", { offer: id })),
         seat?.id === by && small("Withdraw", () => seat.play("decline_trade", { offer: id })),
-        cancel("Cancel offer", `offers/${id}`),
+        // A host who is a side of the offer has Withdraw or Decline for that.
+        !(seat && [by, answerer].includes(seat.id)) && cancel("Cancel offer", `offers/${id}`),
       ],
     };
   }

@@ -31,6 +31,11 @@ function menu(seat) {
   });
 }
 
+const hasOrders = ({ state }) =>
+  Object.entries(state.orders ?? {}).some(
+    ([name, value]) => name !== "check_in_every" && value !== false,
+  );
+
 export const showMoves = (seat) => openDialog("Your moves", () => menu(seat), { wide: true });
 
 /**
@@ -55,6 +60,8 @@ export function moveButtons(seat, prompt) {
       ".buttons.shortcuts",
       { key: "shortcuts" },
       shortcuts.slice(0, 3).map(shortcut),
+      hasOrders(seat) &&
+        button("Orders on", () => seat.open("set_orders"), ".small", { key: "orders" }),
       button("All moves", () => showMoves(seat), ".small", { key: "all" }),
     ),
   ];

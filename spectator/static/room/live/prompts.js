@@ -8,6 +8,12 @@ import { choosableTiles, deedNote, optionsOf, showOptions } from "./choose-tile.
 
 const FEW_OPTIONS = 4;
 
+// Why "Roll for me" has not rolled, by the state's `woken_for`. Other stops explain themselves.
+const STOPS = {
+  check_in: " Your standing orders stopped here, so that you can do business.",
+  group_open_to_building: " Your standing orders stopped here, as you can build on a new group.",
+};
+
 // A prompt is {text, moves}; a move is [text, run], and the first is the obvious one.
 
 const moveOf = (seat) => (text, type, payload) =>
@@ -109,6 +115,7 @@ function turnPrompt(seat) {
   if (usual && isCustomAction(usual.type))
     onward.push(move(label(usual.type), usual.type, usual.payload));
   const again = doubles > 0 && roll_due ? doublesText(seat) : "";
+  const stop = (seat.state.orders?.auto_roll && STOPS[seat.state.woken_for]) || "";
   if (for_sale) {
     const tile = table.tile(for_sale);
     const buy = seat.chaired().length ? form : move;
@@ -129,7 +136,7 @@ function turnPrompt(seat) {
     const paying = affordText(seat, "pay_jail_fine", "The fine");
     const jailed = `You are in jail. Doubles or a ${fine} fine would free you.${paying}`;
     return {
-      text: player.in_jail ? jailed : again || "Your roll.",
+      text: player.in_jail ? jailed : (again || "Your roll.") + stop,
       moves: [
         ...onward,
         move(`Pay ${fine} fine`, "pay_jail_fine"),
@@ -139,7 +146,7 @@ function turnPrompt(seat) {
     };
   }
   if (lackOf(seat, "end_turn").length > 0) return debtPrompt(seat, onward);
-  return { text: "Do any business, or pass the dice.", moves: onward };
+  return { text: `Do any business, then end your turn.${stop}`, moves: onward };
 }
 
 const PROMPTS = {

@@ -5,11 +5,13 @@ import { label, money } from "../../lib/format.js";
 
 /** Lists the options that shape a game most. */
 export function optionSummary({ options }) {
-  const rates = Object.entries(options.loan_rates ?? {}).map(([n, rate]) => `${rate}% for ${n}`);
+  const rates = Object.entries(options.loan_rates ?? {}).map(([turns, rate]) =>
+    h("div", `${rate}% a turn for ${turns} turns`),
+  );
   const facts = [
     ["Starting cash", money(options.starting_cash)],
     ["Rounds", options.round_limit || "No limit"],
-    ["Loans", options.loans ? `${rates.join(", ")} turns` : "Off"],
+    ["Loans", options.loans ? rates : "Off"],
     ["Corporations", options.corporations ? "On" : "Off"],
     ["Auctions", label(options.auctions)],
     ["Decision clock", options.decision_seconds ? `${options.decision_seconds} seconds` : "Off"],

@@ -69,9 +69,15 @@ function drawnCard(table, steps) {
   const since = eventsOfType(steps, "rolled").at(-CARD_STAYS_ROLLS)?.version ?? 0;
   const card = eventsOfType(steps, "drew").findLast(({ version }) => version >= since);
   if (!card) return null;
-  const title = h("p.eyebrow.truncate", `${label(card.deck)} · ${table.name(card.seat)}`);
+  // The name is first, as a phone cuts the title short and the card outlasts its turn.
+  const drawer = card.seat === table.you ? "You" : table.name(card.seat);
+  const title = h("p.eyebrow.truncate", `${drawer} drew · ${label(card.deck)}`);
   const { text } = table.reference.decks[card.deck].find(({ id }) => id === card.card);
-  return h(".drawn-card", { key: `card ${card.version}` }, title, h("p", text));
+  const props = {
+    key: `card ${card.version}`,
+    class: card.seat !== table.state.turn.seat && "stale",
+  };
+  return h(".drawn-card", props, title, h("p", text));
 }
 
 /** Draws the centre. `playing` is the step being animated, which the state does not hold yet. */

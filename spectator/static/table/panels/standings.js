@@ -1,7 +1,8 @@
 // The standings: who is ahead and why, and the list of corporations.
 
+import { rentText } from "../../board/rent-text.js";
 import { h } from "../../lib/dom.js";
-import { money, percent, plural, roundMoney } from "../../lib/format.js";
+import { percent, plural, roundMoney } from "../../lib/format.js";
 import { downfallText } from "../bankruptcies.js";
 import { showCorporation, showPlayer } from "../detail-dialogs.js";
 import { aiBadge, colourOf, deedStrip, partyIcon } from "../labels.js";
@@ -39,8 +40,9 @@ function favourite(table, ranked, win) {
   const best = ranked.reduce((one, other) => (win[other.id] > win[one.id] ? other : one));
   if (table.state.ending || !(win[best.id] - win[ranked[0].id] > CLEAR_EDGE)) return null;
   const owners = [best.id, ...table.chairedBy(best.id).map(({ ticker }) => ticker)];
-  const rents = owners.flatMap(table.tilesOf).map(({ id }) => table.state.deeds[id].rent);
-  const why = rents.length > 0 ? `, with rents up to ${money(Math.max(...rents))}` : "";
+  const rent = ({ id }) => table.state.deeds[id].rent;
+  const [top] = owners.flatMap(table.tilesOf).toSorted((a, b) => rent(b) - rent(a));
+  const why = top ? `, with rents up to ${rentText(table.reference, top.id, rent(top))}` : "";
   return [" ", h("strong", best.name), ` is likelier to win${why}.`];
 }
 
