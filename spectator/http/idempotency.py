@@ -38,6 +38,11 @@ class _Answer:
         return _OVERHEAD_BYTES + sum(len(message.get("body", b"")) for message in self.messages)
 
 
+def mark_unchanged(request: Request) -> None:
+    """Note that a request has changed nothing, so that a repeat is handled afresh."""
+    request.state.unchanged = True
+
+
 class Idempotency:
     """Middleware for the Idempotency-Key header.
 
@@ -101,7 +106,7 @@ class Idempotency:
                     "done as well.",
                 )
             await self._app(request.scope, replaying(body, request.receive), keep)
-            if answer.messages[0]["status"] < 300:
+            if answer.messages[0]["status"] < 300 and not hasattr(request.state, "unchanged"):
                 self._answers[name] = answer
                 self._size += answer.size()
                 with suppress(ConflictError, StorageError):  # it is done, so it must be answered

@@ -15,6 +15,7 @@ from arena.rooms.room import Room
 from arena.tools.arguments import read_arguments
 from spectator.http.authentication import caller_of, remember_seat
 from spectator.http.bodies import Body, read_body, read_object
+from spectator.http.idempotency import mark_unchanged
 from spectator.http.rate_limits import address_of
 from spectator.http.responses import answer, refusal
 from spectator.http.services import join_url, room_of, services
@@ -115,6 +116,7 @@ async def claim_seat(request: Request) -> Response:
     outcome = await guests.claim_rejoin(await _room_by(request, given), given.ticket)
     if "token" in outcome:
         return remember_seat(request, answer(outcome), outcome["token"])
+    mark_unchanged(request)
     return answer(outcome)
 
 

@@ -80,8 +80,10 @@ def test_a_page_whose_stream_is_cut_polls_as_a_rate_limit_allows(server, open_pa
 
     def limit(route):
         asked.append(time.monotonic())
-        if len(asked) > 1:
+        if len(asked) > 2:
             return route.continue_()
+        if len(asked) == 2:
+            return route.fulfill(content_type="text/html", body="<p>Sign in to this Wi-Fi")
         return route.fulfill(status=429, headers={"retry-after": "3"})
 
     page.route("**/events?after=*", lambda route: route.abort())
@@ -146,3 +148,8 @@ def test_a_hidden_tab_gives_up_its_stream_and_still_calls_its_player(
     assert go_round() == ["buzz", "Your move · Friday: Your roll."]
     page.evaluate("Notification.permission = 'denied'")
     assert go_round() == ["buzz", "tone"]
+
+    click(page, "All moves")
+    dialog(page).get_by_role("button", name="Resign").click()
+    click(dialog(page), "Resign")
+    expect(page).to_have_title("Friday · Mortgage Arena")

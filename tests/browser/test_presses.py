@@ -110,6 +110,46 @@ def test_a_move_whose_answer_is_lost_is_made_once(server, open_page, monkeypatch
     assert moves_of(server, page) == ["take_loan", "take_loan", "roll_dice"]
 
 
+def test_an_unanswered_press_spoils_no_later_form(server, open_page, monkeypatch, console_errors):
+    start_from(monkeypatch, owns={"p1": ["boardwalk"]})
+    page, bob_does = seat_two(server, open_page, size=PHONE)
+    sheet, held = dialog(page), []
+
+    page.route("**/actions", lambda route: held.append(route), times=1)
+    click(page, "Borrow")
+    fill(sheet, Amount=100)
+    click(sheet, "Take the loan")
+    page.keyboard.press("Escape")
+    click(page, "Borrow")
+    expect(sheet).to_contain_text(UNSURE)
+    held.pop().continue_()
+    expect(sheet).to_be_hidden()  # or the press that it asks for would be a second loan
+    expect(page.locator(".toast")).to_contain_text("has been answered")
+    assert moves_of(server, page) == ["take_loan"]
+
+    page.route("**/actions", lambda route: route.abort(), times=1)
+    click(page, "Borrow")
+    fill(sheet, Amount=77)
+    click(sheet, "Take the loan")
+    expect(sheet).to_contain_text(UNSURE)
+    page.evaluate("import('/static/lib/notice.js').then(({ toast }) => toast('In sight'))")
+    expect(sheet.locator(".toast")).to_be_in_viewport()
+    click(sheet, "Cancel")
+    expect(page.locator("main .toast")).to_have_text("In sight")
+
+    page.route("**/actions", lambda route: route.abort(), times=1)
+    click(page, "Trade")
+    sheet.locator("[name='give-cash']").fill("77")
+    click(sheet, "Send the offer")
+    expect(sheet).to_contain_text(UNSURE)
+    click(sheet, "Cancel")
+    bob_does("propose_trade", to="p1", get={"cash": 5})
+    click(page, "Review the offer")
+    click(sheet, "Counter")
+    expect(sheet.locator("[name='give-cash']")).to_have_value("5")
+    forgive(console_errors, "ERR_FAILED")
+
+
 def test_nothing_outside_the_game_is_made_twice(server, open_page, console_errors):
     page = open_page(server.url, PHONE)
     sheet = dialog(page)

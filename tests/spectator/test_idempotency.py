@@ -42,6 +42,21 @@ def test_a_changed_repeat_is_refused_unless_the_first_failed(server):
     assert [room["name"] for room in host.get("/api/me")["rooms"]] == ["One"]
 
 
+def test_a_wait_for_approval_is_not_answered_from_memory(server):
+    host, browser, key = server.host(), server.visitor(), keyed()
+    room = host.room(just_watch=True)
+    server.visitor().join(room, "Kim")
+    asked = browser.post("/api/rejoin", {"code": room["code"], "seat": "p1"})
+
+    def claim():
+        body = {"code": room["code"], "ticket": asked["ticket"]}
+        return browser.request("POST", "/api/rejoin/claim", body, key).json()["status"]
+
+    assert claim() == "pending"
+    host.post(f"/api/rooms/{room['id']}/rejoins/{asked['request']}", {"approve": True})
+    assert [claim(), claim()] == ["approved", "approved"]
+
+
 def test_nobody_else_is_given_the_answer(server):
     host, key = server.host(), keyed()
     path = f"/api/rooms/{host.room()['id']}/invites"

@@ -7,8 +7,15 @@ const TOAST_MS = 6000;
 /** Shows a message at the top of the page for a few seconds. `kind` is "" or "bad". */
 export function toast(message, kind = "") {
   const line = h("p.toast", { class: kind }, message);
+  placeToasts();
   byId("toasts").replaceChildren(line);
   setTimeout(() => line.remove(), TOAST_MS);
+}
+
+/** Moves the toasts into the dialog while it is open, as it covers and silences all else. */
+export function placeToasts() {
+  const parent = byId(byId("dialog").open ? "dialog" : "main");
+  if (byId("toasts").parentElement !== parent) parent.append(byId("toasts"));
 }
 
 /** Runs a request, and shows a toast if it fails. */

@@ -1,6 +1,6 @@
 // Follows a room: by server-sent events where they get through, and otherwise by polling.
 
-import { request, writes } from "../lib/api.js";
+import { RequestError, request, writes } from "../lib/api.js";
 import { showConnection } from "../lib/notice.js";
 import { StreamLease } from "./stream-lease.js";
 
@@ -122,6 +122,7 @@ export class RoomEventStream {
     let answer;
     try {
       ({ answer } = await request("GET", path, { timeout: POLL_TIMEOUT_MS }));
+      if (!answer.events) throw new RequestError("A tunnel or a portal answered instead.", 0);
     } catch (error) {
       if (epoch === this.#epoch) this.#pollFailed(error);
       return;
@@ -130,11 +131,14 @@ export class RoomEventStream {
     showConnection(true);
     const missed = answer.events.some(({ event, data }) => this.#isNews(event, data, DRIFTING));
     if (this.#source && (missed || !this.#streaming)) this.#giveUp();
-    for (const { event, data } of answer.events) {
-      if (this.#isNews(event, data, ["now"])) this.#deliver(event, data);
+    try {
+      for (const { event, data } of answer.events) {
+        if (this.#isNews(event, data, ["now"])) this.#deliver(event, data);
+      }
+    } finally {
+      if (answer.more) this.#pollIn(POLL_MS.behind);
+      else this.#plan();
     }
-    if (answer.more) this.#pollIn(POLL_MS.behind);
-    else this.#plan();
   }
 
   #pollFailed(error) {

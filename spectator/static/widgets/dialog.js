@@ -1,7 +1,7 @@
 // The page's one modal dialog, which on a phone is a sheet at the bottom of the screen.
 
 import { button, byId, h, render } from "../lib/dom.js";
-import { attempt } from "../lib/notice.js";
+import { attempt, placeToasts } from "../lib/notice.js";
 import { shieldLastTap } from "../lib/presses.js";
 
 let current = null;
@@ -38,6 +38,7 @@ export function openDialog(title, view, { wide = false, onRefresh } = {}) {
   byId("dialog-title").textContent = title;
   byId("dialog-body").replaceChildren();
   byId("dialog-close").onclick = closeDialog;
+  dialog.addEventListener("close", placeToasts);
   dialog.classList.toggle("wide", wide);
   dialog.onclick = (event) => {
     // A stray tap outside must not throw away a half-filled form.

@@ -37,6 +37,7 @@ class ActionForm {
   #version = null; // of the game, when the fields were last read
   #timer = 0;
   #sending = false;
+  #retrying = false; // opened while an earlier press had no answer
   #outcome = {};
   #lostChoice = "";
   #isOpen = () => true;
@@ -45,7 +46,8 @@ class ActionForm {
     Object.assign(this, { seat, table: seat.table, type, spec, raising });
     this.subject = subjectOf(this.table.state, type, preset);
     this.name = seat.requestName(type, this.subject);
-    const given = { ...(this.#unanswered ?? preset) };
+    this.#retrying = Boolean(this.#unanswered);
+    const given = { ...(Object.keys(preset).length > 0 ? preset : this.#unanswered) };
     this.preset = spec.preset?.(given) ?? given;
   }
 
@@ -143,6 +145,11 @@ class ActionForm {
   }
 
   #changed() {
+    if (this.#retrying && !this.#unanswered) {
+      // It still holds that press's values, and sending them would now make a second move.
+      closeDialog();
+      return toast("Your earlier press has been answered. The log shows what happened.");
+    }
     const element = byId("action-form");
     if (!element) return;
     this.#fillNewControls(element);
@@ -208,6 +215,7 @@ class ActionForm {
     const payload = this.spec.payload(this) ?? this.#unanswered;
     if (!payload) return this.#show({ problem: "Choose something first." });
     this.#sending = true;
+    this.#retrying = false;
     clearTimeout(this.#timer);
     try {
       await this.seat.act(this.type, payload, this);

@@ -93,7 +93,8 @@ export class Seat {
   /** Fetches the seat's state if the table, or the room's status, has moved on from it. */
   async catchUp(status) {
     this.#status = status;
-    if (this.#asking || this.player.bankrupt) return;
+    if (this.player.bankrupt) return this.onChange();
+    if (this.#asking) return;
     this.#asking = true;
     await attempt(async () => {
       while (this.#behind()) {
