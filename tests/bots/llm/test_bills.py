@@ -137,13 +137,14 @@ def test_every_cap_holds_at_a_looked_up_price(imitations, start_server, tmp_path
         assert_is_the_bill(float(cost), imitation, to=1e-4)
 
 
-def test_a_charge_that_the_provider_names_needs_no_price(imitations, tmp_path):
+@pytest.mark.parametrize("given", [{}, {"price": {"input": 99, "output": 99}}])
+def test_a_charge_that_the_provider_names_is_the_cost_with_any_price(given, imitations, tmp_path):
     grok = imitations[Grok]
     grok.bill = 0.0
-    file = write_file(tmp_path, [FakeProvider.spec(grok), "hoarder"], luck=False)
+    file = write_file(tmp_path, [FakeProvider.spec(grok, **given), "hoarder"], luck=False)
     model = arena("tournament", file, "--json").entrant("fake")
     assert model["cost_usd"] == pytest.approx(grok.bill, abs=1e-6) and grok.bill
-    assert (model["price"], model["price_sources"]) == (None, ["provider"])
+    assert (bool(model["price"]), model["price_sources"]) == (bool(given), ["provider"])
 
 
 def test_a_resumed_run_remembers_an_overrun_and_does_not_pay_for_the_check_again(tmp_path):
