@@ -126,6 +126,15 @@ async def test_a_seats_attempts_are_limited_over_all_runs(tmp_path):
     assert lines[-1]["last_kept"]
 
 
+@pytest.mark.anyio
+async def test_an_attempt_is_reported_although_none_is_kept(tmp_path):
+    game, seats = UnfinishedGame(JsonLinesFile(tmp_path / "journal")), []
+    transcript = GameTranscript(tmp_path / "game.jsonl.gz", game, is_on=False)
+    transcript.on_attempt = seats.append
+    await transcript.add_attempt({"kind": "attempt", "seat": "p2"})
+    assert (seats, list(tmp_path.iterdir())) == (["p2"], [])
+
+
 def test_they_can_be_turned_off_and_on_again(cup, out, provider):
     set_aside(cup(transcripts=False), provider, 2)
     assert not (out / "transcripts").exists()

@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from arena.tournament.storage.folder import TournamentFolder
 from arena.transcripts.files import read_transcript
 from tests.bots.fake_provider import Answer, act
 from tests.cli.helpers import finished, running
@@ -118,7 +119,7 @@ def test_a_remote_agents_refused_calls_are_kept_without_keys(server):
         assert secret.lower() not in str(lines).lower()
 
 
-def test_an_entrants_attempts_are_kept_over_a_kill(tmp_path):
+def test_an_entrants_attempts_and_faults_are_kept_over_a_kill(tmp_path):
     file = write_file(tmp_path, ["remote", "hoarder"], luck=False)
     key = None
     for attempts in (2, 1):
@@ -135,6 +136,8 @@ def test_an_entrants_attempts_are_kept_over_a_kill(tmp_path):
     [lines] = games_in(tmp_path / "cup-results").values()
     assert [line["number"] for line in lines] == [1, 2, 3]
     assert "mbentrant" not in str(lines)
+    [faults] = TournamentFolder.read(tmp_path / "cup-results").usage_by_entrant()["remote"]
+    assert faults.faults == {"malformed": 3}
 
 
 def test_arena_bot_writes_its_own(server, provider, tmp_path):

@@ -1,5 +1,6 @@
 """Plays games in this process, for those with a model, a remote entrant or watchers."""
 
+from collections import Counter
 from dataclasses import replace
 from functools import partial
 
@@ -68,6 +69,7 @@ class LocalGames:
         transcript.rewrite()
         room = self._open_room(job, pace, unfinished, keys)
         room.transcript = transcript
+        transcript.on_attempt = lambda seat: _save_faults(room, seat, remotes[seat], unfinished)
         self.running[room.id] = match
         for seat, name in remotes.items():
             remote_entrants.seat(name, RemoteSeat(room, seat, keys[seat]))
@@ -87,8 +89,7 @@ class LocalGames:
             finally:
                 for seat, name in remotes.items():
                     remote_entrants.unseat(name)
-                    _count_faults(room, seat, unfinished.usages[name])
-                    unfinished.save_usage(name)
+                    _save_faults(room, seat, name, unfinished)
             await anyio.to_thread.run_sync(transcript.rewrite)  # whole, it packs far smaller
             work = partial(score, replace(job, factories={}), list(room.moves), unfinished.usages)
             return await self._context.workers.run(work)
@@ -124,9 +125,9 @@ class LocalGames:
         )
 
 
-def _count_faults(room: Room, seat: str, usage: SeatUsage) -> None:
-    """Set a remote seat's faults from what the room saw, since nobody here runs that seat."""
-    refused = room.refusals[seat]
+def _save_faults(room: Room, seat: str, name: str, game: UnfinishedGame) -> None:
+    """Move the room's count of a remote seat's faults to the journal, as nobody runs that seat."""
+    usage, refused = game.usages[name], room.refusals.pop(seat, Counter[str]())
     counts = {
         "malformed": usage.faults.get("malformed", 0) + sum(refused[code] for code in MALFORMED),
         "illegal": usage.faults.get("illegal", 0) + sum(refused[code] for code in ILLEGAL),
@@ -136,3 +137,4 @@ def _count_faults(room: Room, seat: str, usage: SeatUsage) -> None:
     usage.cost_usd = None
     if codes := [code for code in (*MALFORMED, *ILLEGAL) if refused[code]]:
         usage.last_error = f"take_action was refused with {', '.join(codes)}."
+    game.save_usage(name)

@@ -2,7 +2,7 @@
 
 import logging
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -28,6 +28,7 @@ class GameTranscript(FileTranscript):
         self._game, self._is_on = game, is_on
         self._file = TranscriptFile(path)
         self._attempts: Counter[str] = Counter()  # by seat
+        self.on_attempt: Callable[[str], None] = lambda seat: None  # even with transcripts off
 
     def rewrite(self) -> None:
         """Make the file from the journal."""
@@ -42,10 +43,12 @@ class GameTranscript(FileTranscript):
 
     async def add_attempt(self, line: Json) -> None:
         seat = line["seat"]
-        if self._is_on and self._attempts[seat] < MAX_ATTEMPTS:
+        if self._attempts[seat] < MAX_ATTEMPTS:
             self._attempts[seat] += 1
             try:
-                self.add(numbered_attempt(line, self._attempts[seat]))
+                self.on_attempt(seat)
+                if self._is_on:
+                    self.add(numbered_attempt(line, self._attempts[seat]))
             except WriteError as error:  # the game's next move stops it, if the disk stays full
                 log.error("%s", error)
 
