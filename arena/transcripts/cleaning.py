@@ -7,6 +7,7 @@ from typing import Any
 
 HIDDEN = "[hidden]"
 CUT = "[cut]"
+SHORTEST_SECRET = 6  # hiding anything shorter would spoil ordinary words and numbers
 DEEPEST = 40  # well within what the arena's own readers of JSON accept
 ARENA_KEYS = r"mb(?:agent|entrant|guest|host|ticket|user)_[0-9a-f]+"
 _COST_OF_A_VALUE = 8  # characters, so that a long list of nothing is cut too

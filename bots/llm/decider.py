@@ -9,6 +9,7 @@ from arena.engine.model.definition import Json
 from arena.players.errors import SetAsideError
 from arena.rooms.state.clocks import TURN_ALLOWANCE
 from bots.llm import prompt
+from bots.llm.api_keys import NO_KEY
 from bots.llm.context_cuts import ContextCutDetector
 from bots.llm.paid_calls import AnsweredCall, PaidCaller
 from bots.llm.providers.errors import Meaning, ProviderError
@@ -98,8 +99,12 @@ class LlmDecider:
                 return await self._seat.get_state(self.detail)
         self._system = prompt.system_prompt(rules, self._provider.spec.prompt)
         state = await self._seat.get_state(self.detail)
-        common = prompt.system_prompt(rules, None) + json.dumps(prompt.KEYLESS_TOOLS)
-        self._recorder.start(state, common)
+        names = [each.get("name", "") for each in (state["you"], *state.get("rivals", ()))]
+        common = [prompt.system_prompt(rules, None), json.dumps(prompt.KEYLESS_TOOLS), *names]
+        common += [self._provider.spec.player, NO_KEY]
+        secrets = self._provider.secrets.recognisable(" ".join(common))
+        self._recorder.start(state, secrets)
+        self._runner.hide(secrets)
         return state
 
     def _show_state(self, state: Json) -> None:

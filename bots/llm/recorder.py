@@ -12,14 +12,12 @@ from arena.transcripts.lines import (
     prefix_line,
     split_request,
 )
-from bots.llm.api_keys import NO_KEY
 from bots.llm.providers.errors import ProviderError
 from bots.llm.providers.provider import Provider, ToolResult
 
 # The most of one field. Together they keep a line within what the arena reads back.
 SENT_CHARACTERS = 1_000_000
 SAID_CHARACTERS = 300_000
-SHORTEST_SECRET = 6  # hiding anything shorter would spoil ordinary words and numbers
 
 
 class Recorder:
@@ -35,15 +33,9 @@ class Recorder:
         self._prefix_id = ""
         self._messages: list[Json] = []  # of the latest request
 
-    def start(self, state: Json, common_text: str) -> None:
-        """Say who plays the seat. Whatever is in `common_text`, such as the rules, is no secret."""
-        spec, sent = self._provider.spec, self._provider.secrets
-        common_text += f" {spec.player} {NO_KEY}"
-        self._cleaner = Cleaner(
-            secret
-            for secret in (sent.key, *sent.extra_values)
-            if len(secret) >= SHORTEST_SECRET and secret not in common_text
-        )
+    def start(self, state: Json, hidden: list[str]) -> None:
+        """Say who plays the seat, and keep these secrets out of every line from here on."""
+        spec, self._cleaner = self._provider.spec, Cleaner(hidden)
         self.saw(state)
         name, api = state["you"].get("name"), self._provider.api
         self._add("start", format=TRANSCRIPT_FORMAT, name=name, player=spec.player, api=api)

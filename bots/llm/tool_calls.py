@@ -1,6 +1,8 @@
 """Runs the tool calls in a model's reply, and words each result or refusal for it."""
 
 import json
+import re
+import sys
 from dataclasses import dataclass
 
 import anyio
@@ -13,12 +15,14 @@ from arena.rooms.api.unused_arguments import rules_with_warnings, unknown_ignore
 from arena.rooms.state.clocks import NOT_DECISIONS
 from arena.tools.arguments import read_arguments
 from arena.tools.client_habits import tool_name
+from arena.transcripts.cleaning import Cleaner
 from bots.llm import prompt
 from bots.llm.providers.provider import ToolCall, ToolResult
 from bots.llm.recorder import Recorder
 from bots.runtime.seat_client import Fault, SeatClient, check_sendable, fault_of, state_in
 
 CALLS_PER_REPLY = 8
+_PLAIN_WORD = re.compile(r"[A-Za-z]{1,15}|[\d.]{1,15}")
 
 
 @dataclass(slots=True)
@@ -41,6 +45,14 @@ class ToolRunner:
         self._detail = detail
         self._recorder = recorder
         self._usage = seat.context.usage
+        self._cleaner = Cleaner()
+
+    def hide(self, secrets: list[str]) -> None:
+        """Keep echoes of these out of moves, notes and faults, which other people read.
+
+        A plain word or number is left: a model may well write "priority" and mean it.
+        """
+        self._cleaner = Cleaner(each for each in secrets if not _PLAIN_WORD.fullmatch(each))
 
     async def run(self, calls: list[ToolCall], decision: OpenDecision) -> list[ToolResult]:
         """Run calls in order until one is refused or the game moves on. Each gets a result."""
@@ -64,9 +76,10 @@ class ToolRunner:
         return results
 
     async def _result(self, call: ToolCall, decision: OpenDecision) -> ToolResult:
-        tool = tool_name(call.name)
+        tool = tool_name(self._cleaner.clean(call.name, sys.maxsize))
         try:
-            arguments = read_arguments(tool, _parsed(call.arguments), keyed=False)
+            given = self._cleaner.clean(_parsed(call.arguments), sys.maxsize)
+            arguments = read_arguments(tool, given, keyed=False)
         except ActionError as refusal:
             self.count_mistake(decision, "malformed", refusal.message)
             return _refused(call, refusal, decision.state)

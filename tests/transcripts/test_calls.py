@@ -150,3 +150,21 @@ async def test_no_secret_is_kept_even_if_it_is_echoed(api, provider, play, path)
     assert bodies(read_transcript(path))[0]["route"] == "[hidden]"
     replies = of_kind("reply", read_transcript(path))
     assert (replies[1]["text"], replies[2]["error"]["status"]) == (" ".join(["[hidden]"] * 6), 401)
+
+
+@pytest.mark.parametrize("api", APIS)
+async def test_an_echo_reaches_no_move_note_or_fault(api, provider, play, path):
+    echo = f"{KEY} extra-secret priority"
+    say = {"type": "say", "payload": {"text": echo}, "note": echo}
+    provider.script = [
+        Answer([(KEY, {})]),
+        Answer([("take_action", say)]),
+        Answer([act(f"{'x' * 30}extra-secret")]),  # its refusal quotes only the start
+    ]
+    usage, moves, _ = await play(api, extra_body={"via": "extra-secret", "queue": "priority"})
+    assert [move.payload["text"] for move in moves if move.type == "say"] == [
+        "[hidden] [hidden] priority"
+    ]
+    assert "[hidden] [hidden] priority" in usage.memory and usage.faults["malformed"] == 2
+    for written in (str(usage), str(moves), path.read_text("utf-8")):
+        assert KEY not in written and "extra-" not in written

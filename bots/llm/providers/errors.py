@@ -12,6 +12,7 @@ from enum import Enum, auto
 
 from arena.engine.model.definition import Json
 from arena.engine.text import clean_text
+from arena.transcripts.cleaning import HIDDEN, SHORTEST_SECRET
 
 
 class Meaning(Enum):
@@ -113,13 +114,21 @@ class Secrets:
     extra_values: tuple[str, ...] = ()  # those of `extra_body`, and any credentials in `base_url`
 
     def cut_from(self, text: str) -> str:
-        text = text.replace(self.key, "[key]") if len(self.key) > 7 else text
+        text = text.replace(self.key, HIDDEN) if len(self.key) > 7 else text
         # A short value counts only as a whole word: 40 is not in 400.
         patterns = [
             re.escape(value) if len(value) > 7 else rf"(?<!\w){re.escape(value)}(?!\w)"
             for value in sorted(self.extra_values, key=len, reverse=True)
         ]
-        return re.sub("|".join(patterns), "[hidden]", text) if patterns else text
+        return re.sub("|".join(patterns), HIDDEN, text) if patterns else text
+
+    def recognisable(self, common_text: str) -> list[str]:
+        """Return those whose echo can be told from what a model says anyway, as in this text."""
+        return [
+            secret
+            for secret in (self.key, *self.extra_values)
+            if len(secret) >= SHORTEST_SECRET and secret not in common_text
+        ]
 
 
 def meaning_of(words: str) -> Meaning | None:
