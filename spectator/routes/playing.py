@@ -27,7 +27,7 @@ class JoinBody(Body):
 
     code: str
     name: str
-    second_seat: bool | None = None
+    second_seat: bool = True
 
 
 class RoomBody(Body):

@@ -31,14 +31,14 @@ async def test_a_code_is_read_as_people_type_it(rooms):
             await rooms.by_code(wrong)
 
 
-async def test_joining_twice_takes_one_seat_unless_another_is_asked_for(rooms):
+async def test_joining_twice_takes_one_seat_and_another_name_takes_another(rooms):
     room = await waiting_room(rooms)
     ada = holding(await guests.join(room, WATCHER, "Ada"))
     for _ in range(guests.TOKENS_PER_SEAT + 1):
         assert holding(await guests.join(room, ada, "ada")) == ada
-    again = await guests.join(room, ada, "Bob")
-    assert (again["seat"], again["name"], "second_seat" in again["warning"]) == ("p1", "Ada", True)
-    assert (await guests.join(room, ada, "Bob", second_seat=True))["seat"] == "p2"
+    again = await guests.join(room, ada, "Bob", second_seat=False)
+    assert (again["seat"], again["name"], "already" in again["warning"]) == ("p1", "Ada", True)
+    assert (await guests.join(room, ada, "Bob"))["seat"] == "p2"
     assert (await guests.join(room, WATCHER, "Ada"))["name"] == "Ada 2"
 
 

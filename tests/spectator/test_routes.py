@@ -58,8 +58,8 @@ def test_a_browser_keeps_its_seat_even_if_it_asks_for_a_second(server):
     guest.post("/api/rooms/join", {"code": room["code"], "name": "Ada"})
     for browser, own, further in ((host, "p1", "p3"), (guest, "p2", "p4")):
         body = {"code": room["code"], "name": "Kim"}
-        assert browser.post("/api/rooms/join", body)["seat"] == own
-        assert browser.post("/api/rooms/join", body | {"second_seat": True})["seat"] == further
+        assert browser.post("/api/rooms/join", body | {"second_seat": False})["seat"] == own
+        assert browser.post("/api/rooms/join", body)["seat"] == further
         assert browser.get(f"/api/rooms/{room['id']}")["you"]["seat"] == own
 
 

@@ -15,10 +15,7 @@ from arena.rooms.state.transaction import RoomTransaction
 REJOIN_SECONDS = 600
 REQUESTS_PER_SEAT = 3  # a further one replaces the oldest that is unanswered
 TOKENS_PER_SEAT = 5
-_SEATED = (
-    "You have a seat here already, and it keeps its name. "
-    "To seat somebody else before the start, send second_seat: true."
-)
+_SEATED = "You have a seat here already, and it keeps its name."
 
 
 def _give_token(room: Room, seat: Seat, held: Iterable[str] = ()) -> Json:
@@ -31,11 +28,12 @@ def _give_token(room: Room, seat: Seat, held: Iterable[str] = ()) -> Json:
     return {"room": room.id, "seat": seat.id, "name": seat.name, "token": token}
 
 
-async def join(room: Room, caller: Caller, name: object, second_seat: bool | None = None) -> Json:
+async def join(room: Room, caller: Caller, name: object, second_seat: bool = True) -> Json:
     """Seat a person, and return a token for that seat.
 
-    A caller who has a seat gets that one, unless they ask for a `second_seat`. If that is False,
-    the name of a person who is seated already is refused too, since it may be that person.
+    A seated caller who gives another name is asking for a second seat, as a script that seats
+    several people does. Without `second_seat` they get their own, and the name of a person who is
+    seated already is refused, since it may be that person.
     """
 
     def work(transaction: RoomTransaction) -> Json:
@@ -50,7 +48,7 @@ async def join(room: Room, caller: Caller, name: object, second_seat: bool | Non
             raise ActionError(
                 "already_started", "This game has started. If you had a seat, ask to rejoin."
             )
-        if namesake and namesake.kind == "person" and second_seat is False:
+        if namesake and namesake.kind == "person" and not second_seat:
             way = "ask to rejoin" if namesake.is_guest else "sign in"
             raise ActionError(
                 "name_taken",
