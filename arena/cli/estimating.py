@@ -1,7 +1,6 @@
 """Runs `--estimate`, for any command that plays a setup into a folder."""
 
 import asyncio
-from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,11 +8,11 @@ from arena.cli.output.estimate import print_estimate
 from arena.cli.output.standings import print_json
 from arena.play.game import Game
 from arena.tournament.estimate.forecast import Forecaster
-from arena.tournament.estimate.sample import SampleBots
+from arena.tournament.estimate.sample import Lineup, SampleBots
 from arena.tournament.estimate.totals import estimate
 from arena.tournament.plan import Setup
 from arena.tournament.storage.folder import HEADER_FILE, read_to_resume
-from bots.llm.bot_as_model import BotAsModel
+from bots.llm.bot_as_model import BotAsModel, under_orders
 from bots.loading import make_player
 from bots.reference import REFERENCE
 from bots.simulator.one_game import play_out
@@ -31,5 +30,9 @@ def show_estimate(
     (print_json if as_json else print_estimate)(found)
 
 
-def _play_out(game: Game, bots: Sequence[str]) -> None:
-    play_out(game, [REFERENCE[name] for name in bots])
+def _play_out(game: Game, lineup: Lineup) -> None:
+    kinds = [
+        under_orders(REFERENCE[bot], game, seat) if is_model else REFERENCE[bot]
+        for seat, (bot, is_model) in zip(game.seats, lineup, strict=True)
+    ]
+    play_out(game, kinds)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from arena import Action, Bot
+from arena import Action, Bot, Game, View
 from arena.engine.model.definition import Json
 from arena.players.prices import Price, tokens_in
 from arena.players.protocol import SeatContext
@@ -35,6 +35,20 @@ class BotAsModel:
         await play_seat(
             seat, LlmDecider(seat, _BotProvider(seat, new_bot(self.kind, context.seed)))
         )
+
+
+def under_orders(kind: type[Bot], game: Game, seat: str) -> type[Bot]:
+    """Set the harness's standing orders in a game with no room, and return a bot that obeys them.
+
+    They cost a bot chances to build and trade, so it wins less often with them.
+    """
+    game.apply(seat, "set_orders", prompt.STANDING_ORDERS)
+
+    class UnderOrders(kind):  # type: ignore[misc, valid-type]
+        def decide(self, view: View) -> object:
+            return game.ordered_action(seat) or super().decide(view)
+
+    return UnderOrders
 
 
 class _BotProvider(Provider):

@@ -2,12 +2,14 @@
 
 import shutil
 from pathlib import Path
+from unittest import mock
 
 import pytest
 
 from benchmarks.banker_provider import banker_provider
+from bots.simulator.one_game import play_out
 from tests.bots.fake_provider import KEY_VARIABLE
-from tests.tournament.helpers import arena, write_file
+from tests.tournament.helpers import arena, played, write_file
 
 PRICE = {"input": 2.0, "output": 10.0}
 MODEL = {"player": "openai:m", "base_url": "http://127.0.0.1:9/v1", "price": PRICE}  # never called
@@ -36,6 +38,24 @@ def test_a_model_that_plays_as_a_banker_is_sent_within_a_quarter_of_the_estimate
     assert true["games"] == found["games"] == 12
     assert provider.input_tokens == pytest.approx(found["input_tokens"], rel=0.25)
     assert provider.calls == pytest.approx(found["calls"], rel=0.25)
+
+
+def test_a_climb_is_simulated_under_the_standing_orders_that_a_model_gets(tmp_path):
+    short = ["--against", "hoarder", "--max-deals", 1, "--set", "round_limit=8", "--jobs", 1]
+    ends = set()
+
+    def play_and_note(game, bots):
+        play_out(game, bots)
+        ends.add(tuple(sorted(row["net_worth"] for row in game.standings())))
+
+    with banker_provider() as provider, mock.patch("arena.cli.estimating.play_out", play_and_note):
+        given = ["gauntlet", "openai:banker", "--base-url", provider.url, *short, "--out", tmp_path]
+        arena(*given, "--estimate")
+        arena(*given)
+    true = {
+        tuple(sorted(f["net_worth"] for f in game["finishes"])) for game in played(tmp_path)[1:]
+    }
+    assert ends == true and len(ends) > 1
 
 
 def test_it_needs_no_key_calls_nobody_and_writes_nothing(provider, tmp_path, monkeypatch):

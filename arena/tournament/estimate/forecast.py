@@ -79,7 +79,7 @@ def gauntlet_forecast(
     rungs = [rung_matches(plan, bot) for bot in bots]
 
     def simulated(deal: list[Match], earlier: list[float]) -> float:
-        if len({rivals[name] for name in deal[0].players}) == 1:
+        if not player.is_llm and len({rivals[name] for name in deal[0].players}) == 1:
             return 1 / len(deal)
         if len(earlier) >= DEALS_SIMULATED:
             return fmean(earlier)
@@ -90,7 +90,7 @@ def gauntlet_forecast(
         return [match for match in matches if match.id not in outcomes]
 
     assumption = (
-        f"It climbs as far and as fast as a {rivals[player.name]} would. The range runs from a "
+        f"It climbs as a {rivals[player.name]} would in its seat. The range runs from a "
         "player that fails at once, to one that takes --max-deals on every rung."
     )
     low = climb(lambda *_: 0.0) if check.id in outcomes else [check]

@@ -43,10 +43,10 @@ def thinking_tokens(spec: PlayerSpec, habits: Habits) -> float:
     return THINKING_TOKENS[spec.reasoning] * habits.thinking
 
 
-def model_usage(spec: PlayerSpec, games: list[tuple[SeatSize, float]], habits: Habits) -> SeatUsage:
+def model_usage(spec: PlayerSpec, games: dict[SeatSize, float], habits: Habits) -> SeatUsage:
     """Return a model's calls and tokens. `games` has each size of game, and how many there are."""
     calls = prefix = written = conversation = moves = 0.0
-    for size, count in games:
+    for size, count in games.items():
         calls += count * habits.calls * size.calls
         prefix += count * habits.calls * size.prefix
         conversation += count * habits.calls * size.conversation

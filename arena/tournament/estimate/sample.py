@@ -1,7 +1,7 @@
 """Plays some of the forecast games with bots in the models' seats, and measures their calls."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import partial
 from statistics import fmean
@@ -22,8 +22,11 @@ from arena.tournament.running.set_aside import GameSetAside
 # The sample ends by work done, not by the clock, so that the same command gives the same figures.
 SAMPLE_MOVES = 14_000
 MOVES_A_CALL = 10  # a call takes about as long to prepare as this many moves
-LEAST_GAMES, MOST_GAMES = 2, 40  # of one stage
+LEAST_GAMES, MOST_GAMES = 2, 40  # of one kind of table
+MOST_KINDS = 8  # with more, all tables are sampled as one kind
 MOST_ROUNDS = 300  # with no limit, a game among bots that never trade may not end
+
+Lineup = tuple[tuple[str, bool], ...]  # each seat's bot, and whether it plays for a model
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,7 +36,7 @@ class SampleBots:
     as_itself: Callable[[str], SeatPlayer]
     # Its usage has the prefix as `cached_input`, the conversation as `input`, and the moves.
     as_model: Callable[[str], SeatPlayer]
-    play_out: Callable[[Game, Sequence[str]], object]  # with no room, which is far quicker
+    play_out: Callable[[Game, Lineup], object]  # with no room, which is far quicker
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,7 +62,8 @@ class GameSample:
         self._setup, self._bots = setup, bots
         self._bot_for = {entrant.name: bot_for(entrant) for entrant in setup.plan.entrants}
         self._models = set(setup.plan.names_of("llm"))
-        self._usages: dict[int, list[SeatUsage]] = defaultdict(list)  # of models' seats, by stage
+        self._usages: dict[Lineup, list[SeatUsage]] = defaultdict(list)  # of models' seats
+        self._tells_tables_apart = True
         self.games = 0
         self._options = setup.game_options
         self.cuts_games_short = not 0 < self._options["round_limit"] <= MOST_ROUNDS
@@ -67,31 +71,42 @@ class GameSample:
             self._options["round_limit"] = MOST_ROUNDS
 
     def simulate(self, match: Match) -> dict[str, float]:
-        """Return each entrant's part of the win in a game with no harness."""
+        """Return each entrant's part of the win in a game with no room."""
         setup, names = self._setup, list(match.players)
         game = Game(setup.definition, names, self._seed(match), self._options)
-        self._bots.play_out(game, [self._bot_for[name] for name in names])
+        self._bots.play_out(game, self._lineup(match))
         winners = [row["name"] for row in game.standings() if row["rank"] == 1]
         return {name: (name in winners) / len(winners) for name in names}
 
     async def measure(self, matches: list[Match]) -> None:
-        """Play some of the matches that seat a model, giving each stage its share of the work."""
+        """Play some of the matches that seat a model, giving each kind of table its share."""
         seated = {match.id: match for match in matches if self._models.intersection(match.players)}
-        counts = Counter(match.stage for match in seated.values())
-        moves: Counter[int] = Counter()
-        games: Counter[int] = Counter()
+        counts = Counter(map(self._table, seated.values()))
+        moves: Counter[Lineup] = Counter()
+        games: Counter[Lineup] = Counter()
+        if len(counts) > MOST_KINDS:
+            self._tells_tables_apart = False
+            counts = Counter(map(self._table, seated.values()))
         for match in map(seated.__getitem__, shuffled(list(seated), "sample")):
-            stage = match.stage
-            has_room = moves[stage] < SAMPLE_MOVES * counts[stage] / len(seated)
-            if games[stage] < (MOST_GAMES if has_room else LEAST_GAMES):
-                moves[stage] += await self._play(match)
-                games[stage] += 1
+            table = self._table(match)
+            has_room = moves[table] < SAMPLE_MOVES * counts[table] / len(seated)
+            if games[table] < (MOST_GAMES if has_room else LEAST_GAMES):
+                moves[table] += await self._play(match)
+                games[table] += 1
         self.games += games.total()
 
-    def sizes(self, stages: set[int]) -> dict[int, SeatSize]:
-        """Return a model's mean game in each stage, or over all stages for one not sampled."""
+    def sizes(self, matches: Iterable[Match]) -> dict[Match, SeatSize]:
+        """Return a model's mean game at each match's kind of table, or else at any table."""
         every = [usage for usages in self._usages.values() for usage in usages] or [SeatUsage()]
-        return {stage: SeatSize.mean(self._usages.get(stage) or every) for stage in stages}
+        means = {table: SeatSize.mean(usages) for table, usages in self._usages.items()}
+        overall = SeatSize.mean(every)
+        return {match: means.get(self._table(match), overall) for match in matches}
+
+    def _lineup(self, match: Match) -> Lineup:
+        return tuple((self._bot_for[name], name in self._models) for name in match.players)
+
+    def _table(self, match: Match) -> Lineup:
+        return tuple(sorted(self._lineup(match))) if self._tells_tables_apart else ()
 
     def _seed(self, match: Match) -> str:
         return seed_of(match, self._setup.plan, salt="")
@@ -126,7 +141,7 @@ class GameSample:
                 await play_table(room, job, usages)
             except GameSetAside as trouble:  # a game's own rules have failed
                 raise ArenaError(f"A sample game could not be played. {trouble.reason}") from None
-        self._usages[match.stage] += (
+        self._usages[self._table(match)] += (
             usages[name] for name in match.players if name in self._models
         )
         return room.game.version + MOVES_A_CALL * sum(usage.calls for usage in usages.values())

@@ -40,15 +40,14 @@ async def estimate(
     await sample.measure(forecast.likely)
     if not sample.games:  # the models are expected to be out, but may not be
         await sample.measure(forecast.high)
-    sizes = sample.sizes({match.stage for matches, _ in courses for match in matches})
+    sizes = sample.sizes(match for matches, _ in courses for match in matches)
     pricings = {model.name: find_pricing(model) for model in plan.entrants if model.is_llm}
     by_model: dict[str, list[_Figures]] = defaultdict(list)
     for matches, habits in courses:
         seats = Counter(name for match in matches for name in match.players)
-        left = _games_by_stage(matches, sizes, folder)
+        left = _games_by_size(matches, sizes, folder)
         for model in filter(lambda entrant: entrant.is_llm, plan.entrants):
-            games = [(sizes[stage], count) for stage, count in left[model.name].items()]
-            usage = model_usage(model, games, habits)
+            usage = model_usage(model, left[model.name], habits)
             by_model[model.name].append(_figures(seats[model.name], usage, pricings[model.name]))
     totals = [
         _sum([each[index] for each in by_model.values()]) | {"games": len(matches)}
@@ -76,16 +75,16 @@ async def estimate(
     }
 
 
-def _games_by_stage(
-    matches: list[Match], sizes: dict[int, SeatSize], folder: TournamentFolder | None
-) -> dict[str, dict[int, float]]:
+def _games_by_size(
+    matches: list[Match], sizes: dict[Match, SeatSize], folder: TournamentFolder | None
+) -> dict[str, dict[SeatSize, float]]:
     """Count each entrant's games. A half-played one counts by the calls still to come."""
-    games: dict[str, dict[int, float]] = defaultdict(lambda: defaultdict(float))
+    games: dict[str, dict[SeatSize, float]] = defaultdict(lambda: defaultdict(float))
     for match in matches:
-        begun = folder.unfinished.get(match.id) if folder else None
+        begun, size = folder.unfinished.get(match.id) if folder else None, sizes[match]
         for name in match.players:
             made = begun.usages[name].calls if begun and name in begun.usages else 0
-            games[name][match.stage] += max(LEAST_LEFT, 1 - made / max(sizes[match.stage].calls, 1))
+            games[name][size] += max(LEAST_LEFT, 1 - made / max(size.calls, 1))
     return games
 
 
