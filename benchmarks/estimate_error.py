@@ -105,7 +105,8 @@ def row(name: str, seed: str, tokenize: Callable[[Json], int] | None) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seeds", default="ash,birch")
+    parser.add_argument("--seeds", default="cedar,dogwood")
+    parser.add_argument("--only", default="", help="the start of a setup's name")
     parser.add_argument("--tokenizer", help="a tokenizer.json; needs the tokenizers library")
     given = parser.parse_args()
     tokenize = token_counter(given.tokenizer) if given.tokenizer else None
@@ -114,7 +115,8 @@ def main() -> None:
     print(f"| {' | '.join(header)} |\n{'|---' * len(header)}|")
     for seed in given.seeds.split(","):
         for name in SETUPS:
-            print(row(name, seed, tokenize), flush=True)
+            if name.startswith(given.only):
+                print(row(name, seed, tokenize), flush=True)
 
 
 if __name__ == "__main__":

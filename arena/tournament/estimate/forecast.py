@@ -1,5 +1,6 @@
 """Which games are still to be played, where that depends on who wins."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from statistics import fmean
@@ -22,9 +23,12 @@ from arena.tournament.plan import Entrant, Plan
 TYPICAL_BOT = "banker"  # plays for whoever cannot play in an estimate, or would take too long
 SLOW_BOTS = ("planner",)
 DEALS_SIMULATED = 12  # of a rung, at most. Later ones are taken to go as these did.
+GAMES_SIMULATED = 48  # of a stage that decides who goes on, at most
 
 # Plays a match among the bots that `bot_for` names, and returns each entrant's part of the win.
 Simulate = Callable[[Match], Mapping[str, float]]
+# How well entrants do in a stage's games. One left out counts as 0, and ties go by the ladder.
+_Strengths = Callable[[list[Match]], Mapping[str, float]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,20 +55,26 @@ def tournament_forecast(plan: Plan, outcomes: Outcomes, simulate: Simulate) -> F
     """Forecast a tournament of any format, by making up the results that its stages wait for."""
     models = set(plan.names_of("llm"))
     rung = {entrant.name: _rung_of(entrant) for entrant in plan.entrants}
-    forecast = [
-        _games_left(plan, outcomes, strength)
-        for strength in (
-            lambda name: (name not in models, rung[name]),
-            lambda name: (True, rung[name]),
-            lambda name: (name in models, rung[name]),
-        )
-    ]
-    is_open = len({frozenset(each) for each in forecast}) > 1
+
+    def simulated(matches: list[Match]) -> Mapping[str, float]:
+        seated = [match for match in matches if models.intersection(match.players)]
+        wins: dict[str, list[float]] = defaultdict(list)
+        for match in seated[:GAMES_SIMULATED]:
+            for name, win in simulate(match).items():
+                wins[name].append(win)
+        return {name: fmean(each) for name, each in wins.items()}
+
+    def games_left(strengths: _Strengths) -> list[Match]:
+        return _games_left(plan, outcomes, strengths, rung)
+
+    low = games_left(lambda _: dict.fromkeys(models, -1))
+    likely = games_left(simulated)
+    high = games_left(lambda _: dict.fromkeys(models, 1))
+    is_open = set(low) != set(high)
     assumption = (
-        f"A model goes on to a later stage where a {TYPICAL_BOT} would. The range runs from "
-        "models that lose to every other entrant, to models that beat them all."
+        f"A model goes on to a later stage where a {TYPICAL_BOT} would in its seat. The range runs "
+        "from models that lose to every other entrant, to models that beat them all."
     )
-    low, likely, high = forecast
     return Forecast(low, likely, high, assumption * is_open)
 
 
@@ -131,16 +141,18 @@ def _rung_of(entrant: Entrant) -> int:
 
 
 def _games_left(
-    plan: Plan, outcomes: Outcomes, strength: Callable[[str], tuple[bool, int]]
+    plan: Plan, outcomes: Outcomes, strengths: _Strengths, rung: Mapping[str, int]
 ) -> list[Match]:
     """Return the unplayed games of every stage, if the stronger entrant always does better."""
-    best_first = sorted(shuffled(plan.names, plan.seed, "ties"), key=strength, reverse=True)
-    places = {name: place for place, name in enumerate(best_first)}
+    ladder = sorted(shuffled(plan.names, plan.seed, "ties"), key=lambda name: -rung[name])
     results, left = dict(outcomes), list[Match]()
     for stage in find_format(plan.format).stages(plan, results):
         unplayed = [match for match in stage.matches if match.id not in results]
         left += unplayed
         if len(results) + len(unplayed) < find_format(plan.format).games_planned(plan):
+            strength = strengths(stage.matches) if unplayed else {}
+            best_first = sorted(ladder, key=lambda name: -strength.get(name, 0))
+            places = {name: place for place, name in enumerate(best_first)}
             results |= {match.id: _made_up(match, places) for match in unplayed}
     return left
 
