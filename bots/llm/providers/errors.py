@@ -114,7 +114,7 @@ class Secrets:
     extra_values: tuple[str, ...] = ()  # those of `extra_body`, and any credentials in `base_url`
 
     def cut_from(self, text: str) -> str:
-        text = text.replace(self.key, HIDDEN) if len(self.key) > 7 else text
+        text = text.replace(self.key, "[key]") if len(self.key) > 7 else text
         # A short value counts only as a whole word: 40 is not in 400.
         patterns = [
             re.escape(value) if len(value) > 7 else rf"(?<!\w){re.escape(value)}(?!\w)"
