@@ -167,6 +167,16 @@ def offered(game, price, **more):
     return obey(game)
 
 
+@pytest.mark.parametrize(("percent", "played"), [(114, []), (115, ["decline_trade"])])
+def test_new_shares_count_at_what_they_are_really_worth(percent, played):
+    game = scenario(owns={"p1": ["baltic-ave"], "p2": ["boardwalk"]})
+    do(game, "p1", "create_ipo", ticker="SH", **BALTIC)
+    do(game, "p2", "set_orders", decline_below_percent=percent)
+    terms = {"give": {"new_shares_worth": 20000}, "get": {"properties": ["boardwalk"]}}
+    do(game, "p1", "propose_trade", to="p2", corp="SH", **terms)
+    assert obey(game) == played, "they are worth $458.62, for a deed of $400"
+
+
 def test_poor_offers_are_declined_until_the_bar_is_lowered():
     game = scenario(owns={"p1": ["baltic-ave"]})
     do(game, "p1", "set_orders", decline_below_percent=150)

@@ -1,12 +1,14 @@
 """A seat's secret instructions on offers: which to decline, and which counters to accept."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from hashlib import blake2b
 from typing import Final
 
-from arena.engine.base.trades.terms import book_value
-from arena.engine.errors import Wording, bad_payload
+from arena.engine.base.trades.terms import book_value, deal_of, real_worth
+from arena.engine.errors import ActionError, Wording, bad_payload
+from arena.engine.model.money import cents
 from arena.engine.model.parties import Player
 from arena.engine.model.pending import Bundle, Offer
 from arena.engine.registry.actions import Action
@@ -27,7 +29,12 @@ def _fingerprint(table: Table, offer: Offer) -> str:
 
 
 def _is_too_poor(table: Table, offer: Offer, percent: int) -> bool:
-    return 100 * book_value(table, offer.give) < percent * book_value(table, offer.get)
+    worth = {"give": book_value(table, offer.give), "get": book_value(table, offer.get)}
+    if offer.give.extras or offer.get.extras:  # new shares count at their worth, not their price
+        with suppress(ActionError):  # the offer cannot be accepted as things stand
+            for side, real in real_worth(table, offer, deal_of(table, offer)).items():
+                worth[side] += cents(real) - sum(getattr(offer, side).extras.values())
+    return 100 * worth["give"] < percent * worth["get"]
 
 
 def note_declined(table: Table, player: Player, offer: Offer) -> None:
