@@ -8,6 +8,7 @@ import json
 import threading
 from dataclasses import replace
 
+from bots.llm.context_cuts import CUT_COUNTS
 from tests.bots import provider_failures
 from tests.bots.fake_provider import FakeProvider
 
@@ -58,7 +59,9 @@ class Imitation(FakeProvider):
         return status, body | {"usage": self.usage(used, tokens, thinking, usd)}, {}
 
     def input_tokens(self, request):
-        return len(json.dumps(request.body)) * 3 // 10
+        count = len(json.dumps(request.body)) * 3 // 10
+        # A count that looked cut by chance would bring a padded call, and use up a scripted answer.
+        return count + 8 * (count in CUT_COUNTS)
 
     def charge(self, used, body):
         return sum(count * PRICE[kind] for kind, count in used.items()) / 1e6
