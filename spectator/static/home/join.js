@@ -2,7 +2,7 @@
 
 import { h } from "../lib/dom.js";
 import { postOnce } from "../lib/unanswered.js";
-import { chooseSeat, enter } from "../room/life/rejoin.js";
+import { chooseSeat, enter } from "../room/lifecycle/rejoin.js";
 import { openDialog } from "../widgets/dialog.js";
 import { textField } from "../widgets/fields.js";
 import { RequestForm } from "../widgets/request-form.js";

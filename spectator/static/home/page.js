@@ -5,7 +5,7 @@ import { button, byId, h, render } from "../lib/dom.js";
 import { label } from "../lib/format.js";
 import { attempt } from "../lib/notice.js";
 import { startPage } from "../lib/startup.js";
-import { resumeRequest } from "../room/life/rejoin.js";
+import { resumeRequest } from "../room/lifecycle/rejoin.js";
 import { accountPanel } from "./account.js";
 import { joinPanel } from "./join.js";
 import { newRoom } from "./new-room.js";

@@ -4,7 +4,7 @@ import { get } from "../lib/api.js";
 import { h } from "../lib/dom.js";
 import { list } from "../lib/format.js";
 import { attempt } from "../lib/notice.js";
-import { confirmDelete, rowButton } from "../room/life/room-controls.js";
+import { confirmDelete, rowButton } from "../room/lifecycle/room-controls.js";
 import { STATUSES } from "../table/wording.js";
 import { pager } from "../widgets/pager.js";
 

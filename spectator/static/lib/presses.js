@@ -3,7 +3,7 @@
 /** A press that follows another within this time is taken for part of it. */
 export const DOUBLE_PRESS_MS = 700;
 /** A press on something that has been on show for less than this was meant for what was there. */
-export const REACTION_MS = 250;
+const REACTION_MS = 250;
 
 const RECENT_MS = 20_000; // a slow answer may change the page this long after the press
 
@@ -38,8 +38,8 @@ export function guardPresses() {
 }
 
 /** Returns how long from now a control that has just changed should ignore presses. */
-export const settlingMs = () =>
-  Math.max(REACTION_MS, last.at + DOUBLE_PRESS_MS - performance.now());
+export const settlingMs = (pressedAt = last.at) =>
+  Math.max(REACTION_MS, pressedAt + DOUBLE_PRESS_MS - performance.now());
 
 /**
  * Covers the spot of the last tap for a moment, as something else is about to lie under it. The
@@ -83,10 +83,9 @@ export async function holdUntil(button, work) {
     await work;
   } finally {
     if (last.at === pressedAt) shieldLastTap();
-    const left = Math.max(REACTION_MS, pressedAt + DOUBLE_PRESS_MS - performance.now());
     setTimeout(() => {
       setDisabled(button, held.get(button));
       held.delete(button);
-    }, left);
+    }, settlingMs(pressedAt));
   }
 }

@@ -21,7 +21,7 @@ function keep(name, attempt) {
 export const unansweredDetail = (name) => unanswered.get()[name]?.detail;
 
 /** Drops a request's id, once it is known to have gone through. */
-export const settle = (name) => keep(name, undefined);
+export const forgetRequest = (name) => keep(name, undefined);
 
 /**
  * Runs `send(id, earlier)`. If an earlier request of this `name` got no answer, `id` is its id and
@@ -33,11 +33,11 @@ export async function sendOnce(name, send, detail = true) {
   keep(name, { ...attempt, page: location.pathname });
   try {
     const answer = await send(attempt.id, earlier?.detail);
-    settle(name);
+    forgetRequest(name);
     return answer;
   } catch (error) {
     // Too many requests is an answer to this try, but says nothing of an earlier one.
-    if (error.status === 429 ? !earlier : !error.transient) settle(name);
+    if (error.status === 429 ? !earlier : !error.transient) forgetRequest(name);
     if (!error.transient || error.status === 429) throw error;
     throw Object.assign(new RequestError(UNSURE, error.status, error.code), { unsure: true });
   }

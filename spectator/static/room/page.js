@@ -6,10 +6,10 @@ import { startPage } from "../lib/startup.js";
 import { STATUSES } from "../table/wording.js";
 import { closeDialog } from "../widgets/dialog.js";
 import { RoomEventStream } from "./event-stream.js";
-import { showApprovals } from "./life/approvals.js";
-import { resumeRequest } from "./life/rejoin.js";
-import { followEndedRoom } from "./life/rematch.js";
-import { showRoomGone } from "./life/room-gone.js";
+import { showApprovals } from "./lifecycle/approvals.js";
+import { resumeRequest } from "./lifecycle/rejoin.js";
+import { followEndedRoom } from "./lifecycle/rematch.js";
+import { showRoomGone } from "./lifecycle/room-gone.js";
 import { LiveTable } from "./live/live-table.js";
 import { Lobby } from "./lobby/lobby.js";
 

@@ -16,7 +16,7 @@ function bankruptcyOf(table, id) {
 }
 
 /** Returns a line such as "Out in round 7, owing $120 to Ada". */
-export function downfallText(table, player) {
+export function bankruptcyText(table, player) {
   const { cause, round, debts = [] } = bankruptcyOf(table, player.id);
   const when = round ? `in round ${round}` : ORDINALS[player.fell - 1];
   const owed = debts.map(
@@ -27,7 +27,7 @@ export function downfallText(table, player) {
 }
 
 /** Returns what else is known, or is not, as sentences. */
-export function downfallDetails(table, player) {
+export function bankruptcyDetails(table, player) {
   const { cause, heir, debts } = bankruptcyOf(table, player.id);
   return [
     cause === "loan" && "A loan fell due and could not be repaid.",

@@ -5,7 +5,7 @@ import { h } from "../lib/dom.js";
 import { count, label, money, percent, plural, sharePrice } from "../lib/format.js";
 import { dataTable } from "../widgets/data-table.js";
 import { openDialog } from "../widgets/dialog.js";
-import { downfallDetails, downfallText } from "./bankruptcies.js";
+import { bankruptcyDetails, bankruptcyText } from "./bankruptcies.js";
 import { deedLabel, partyLabel } from "./labels.js";
 import { POLICIES } from "./wording.js";
 
@@ -40,7 +40,7 @@ function loansTable(table, id) {
 function playerDetails(table, id) {
   const player = table.player(id);
   if (player.bankrupt) {
-    const lines = [`${downfallText(table, player)}.`, ...downfallDetails(table, player)];
+    const lines = [`${bankruptcyText(table, player)}.`, ...bankruptcyDetails(table, player)];
     return lines.map((line) => h("p", line));
   }
   const shares = Object.entries(player.shares ?? {}).map(([ticker, held]) => [

@@ -9,7 +9,7 @@ const REPLAY_DELAY_MS = 1200;
 const RETRY_MS = 3000;
 
 /** Returns a function to call at each drawing, which keeps `table.outlooks` up to date. */
-export function outlookKeeper(table, redraw) {
+export function outlookLoader(table, redraw) {
   let [asked, timer] = [];
 
   async function load() {

@@ -4,7 +4,7 @@ import { createBoard } from "../board/board.js";
 import { byId, h, render } from "../lib/dom.js";
 import { refreshDialog } from "../widgets/dialog.js";
 import { tabButtons } from "../widgets/fields.js";
-import { outlookKeeper } from "./offer-outlooks.js";
+import { outlookLoader } from "./offer-outlooks.js";
 import { boardCentre, latestLine } from "./panels/board-centre.js";
 import { CHARTS, Chart } from "./panels/charts.js";
 import { Feed } from "./panels/feed.js";
@@ -24,7 +24,7 @@ export class TableView {
   #playing = null;
   #frame = 0;
   #cramped = false;
-  #keepOutlooks;
+  #loadOutlooks;
 
   /**
    * `page` has controlPanel(), and may have talkBox(), tileButtons(id), markedTiles() and
@@ -34,7 +34,7 @@ export class TableView {
     Object.assign(this, { table, page });
     this.charts = Object.keys(CHARTS).map((field) => new Chart(table, field, this.draw));
     this.feed = new Feed(table, this.draw);
-    this.#keepOutlooks = outlookKeeper(table, this.draw);
+    this.#loadOutlooks = outlookLoader(table, this.draw);
     byId("table").hidden = false;
     const onTile = (id) => showTile(table, id, page.tileButtons);
     this.board = createBoard(byId("board"), table.reference, { onTile });
@@ -100,7 +100,7 @@ export class TableView {
 
   #paint() {
     const { table, page } = this;
-    this.#keepOutlooks();
+    this.#loadOutlooks();
     render(byId("ticker"), ticker(table));
     render(byId("players"), standingsPanel(table, this.#highlight));
     render(byId("corporations"), corporationsPanel(table, this.#highlight));

@@ -28,7 +28,7 @@ async function load() {
 const command = (name) => () => attempt(() => post(`${api}/${name}`).then(load));
 
 function hostTools({ status, name }) {
-  const erase = () => attempt(() => remove(api).then(() => location.assign("/")));
+  const erase = () => remove(api).then(() => location.assign("/"));
   const ask = () =>
     confirmDialog(`Delete ${name}?`, "Its games and results go too.", "Delete", erase);
   return [

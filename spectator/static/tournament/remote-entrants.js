@@ -2,7 +2,7 @@
 
 import { remove } from "../lib/api.js";
 import { button, h } from "../lib/dom.js";
-import { attempt, toast } from "../lib/notice.js";
+import { toast } from "../lib/notice.js";
 import { postOnce } from "../lib/unanswered.js";
 import { confirmDialog } from "../widgets/dialog.js";
 import { showInvite } from "../widgets/invite-dialog.js";
@@ -20,11 +20,11 @@ function entrantRow(api, name) {
   };
   const askToReplace = () => {
     const text = "The old key stops working at once. Their next game waits for the new one.";
-    confirmDialog(`Replace the key of ${name}?`, text, "Replace the key", () => attempt(replace));
+    confirmDialog(`Replace the key of ${name}?`, text, "Replace the key", replace);
   };
   const askToRevoke = () => {
     const text = "Their key stops working at once, and they play only defaults from then on.";
-    confirmDialog(`Revoke ${name}?`, text, "Revoke", () => attempt(revoke));
+    confirmDialog(`Revoke ${name}?`, text, "Revoke", revoke);
   };
   return h(
     "li.row",

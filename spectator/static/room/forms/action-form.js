@@ -16,7 +16,7 @@ import { errorLine } from "../../widgets/fields.js";
 import { submitOnce } from "../../widgets/request-form.js";
 import { subjectOf } from "../live/subjects.js";
 import { preview } from "./preview.js";
-import { lackOf, shortfallLine } from "./shortfall.js";
+import { shortfallLine, shortfallsFor } from "./shortfall.js";
 
 const TYPING_PAUSE_MS = 180;
 
@@ -84,7 +84,9 @@ class ActionForm {
   /** The advice on the sum that this form was opened to raise, while that is still lacking. */
   get #lacks() {
     const { seat, raising } = this;
-    return raising ? lackOf(seat, raising.for).filter(({ party }) => party === raising.party) : [];
+    return raising
+      ? shortfallsFor(seat, raising.for).filter(({ party }) => party === raising.party)
+      : [];
   }
 
   /** Why the form can no longer be sent, if it cannot. */

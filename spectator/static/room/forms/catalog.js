@@ -3,6 +3,7 @@
 // To give an action its own form, add the form to one of the tables that make up FORMS, and list
 // the action in MENU. An action with no form gets a generated one.
 
+import { label } from "../../lib/format.js";
 import { CONFIRMATION_FORMS } from "./confirmations.js";
 import { CORPORATION_FORMS } from "./corporations.js";
 import { generatedForm } from "./generated.js";
@@ -76,3 +77,8 @@ export const isCustomAction = (type) => !(type in FORMS || PROMPTED.includes(typ
 
 /** Returns the specification of an action's form. */
 export const formFor = (table, type) => FORMS[type] ?? generatedForm(table.action(type));
+
+const NAMES = Object.assign({ accept_trade: ["Accept an offer"] }, ...Object.values(MENU));
+
+/** Returns an action's name as a button shows it. */
+export const actionName = (type) => NAMES[type]?.[0] ?? label(type);

@@ -3,7 +3,7 @@
 import { button, h } from "../../lib/dom.js";
 import { capitalize } from "../../lib/format.js";
 import { closeDialog } from "../../widgets/dialog.js";
-import { lackOf } from "./shortfall.js";
+import { shortfallsFor } from "./shortfall.js";
 
 // Opened only when money is lacking.
 const end_turn = {
@@ -14,7 +14,7 @@ const end_turn = {
   submit: "End my turn anyway",
   otherButtons: ({ seat }) => [
     button("Go back", closeDialog),
-    lackOf(seat, "end_turn").some(({ ways }) => ways.length > 0) &&
+    shortfallsFor(seat, "end_turn").some(({ ways }) => ways.length > 0) &&
       button("Raise money", () => seat.raiseMoney("end_turn")),
   ],
   payload: () => ({}),

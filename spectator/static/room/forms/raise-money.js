@@ -1,14 +1,10 @@
 // The sheet that lists the ways to raise a sum that the seat lacks, from the server's advice.
 
 import { button, h } from "../../lib/dom.js";
-import { label, money } from "../../lib/format.js";
+import { money } from "../../lib/format.js";
 import { closeDialog, openDialog } from "../../widgets/dialog.js";
-import { MENU } from "./catalog.js";
-import { lackOf, shortfallLine } from "./shortfall.js";
-
-const NAMES = Object.assign({ accept_trade: ["Accept an offer"] }, ...Object.values(MENU));
-
-const nameOf = (type) => NAMES[type]?.[0] ?? label(type);
+import { actionName } from "./catalog.js";
+import { shortfallLine, shortfallsFor } from "./shortfall.js";
 
 function wayButton(seat, lack, { type, payload, raises, most, if_accepted }) {
   const yields = [
@@ -18,13 +14,13 @@ function wayButton(seat, lack, { type, payload, raises, most, if_accepted }) {
   ];
   const raising = { for: lack.for, party: lack.party, back: () => showRaiseMoney(seat, lack.for) };
   const open = () => seat.open(type, payload, raising);
-  return button([h("strong", nameOf(type)), h("small.hint", yields)], open, ".menu-entry", {
+  return button([h("strong", actionName(type)), h("small.hint", yields)], open, ".menu-entry", {
     key: type,
   });
 }
 
 function section(seat, lack) {
-  const reason = ({ type, why }) => h("li", h("strong", nameOf(type)), h("small.hint", why));
+  const reason = ({ type, why }) => h("li", h("strong", actionName(type)), h("small.hint", why));
   const ways = lack.ways.map((way) => wayButton(seat, lack, way));
   return h(
     "section.stack",
@@ -44,7 +40,7 @@ function section(seat, lack) {
 /** Opens the sheet for what the seat lacks to make the move `purpose`, such as "end_turn". */
 export function showRaiseMoney(seat, purpose) {
   openDialog("Raise money", () => {
-    const lacks = lackOf(seat, purpose);
+    const lacks = shortfallsFor(seat, purpose);
     if (lacks.length > 0) return lacks.map((lack) => section(seat, lack));
     const close = h(".buttons.dialog-foot", button("Close", closeDialog, ".primary"));
     return [h("p", "There is nothing left to raise."), close];

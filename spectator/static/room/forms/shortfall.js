@@ -10,7 +10,7 @@ const PURPOSES = {
 };
 
 /** Returns the server's advice for each party that lacks money for the move `purpose`. */
-export const lackOf = (seat, purpose) =>
+export const shortfallsFor = (seat, purpose) =>
   (seat.state.for_people?.advice ?? []).filter((lack) => lack.for === purpose);
 
 /** Draws the sum that one piece of advice says is missing, after the words in `lead`. */

@@ -2,13 +2,13 @@
 
 import { button, h } from "../../lib/dom.js";
 import { capitalize, money } from "../../lib/format.js";
-import { downfallText } from "../../table/bankruptcies.js";
+import { bankruptcyText } from "../../table/bankruptcies.js";
 import { partyLabel } from "../../table/labels.js";
 import { endingText, winnerText } from "../../table/wording.js";
 import { errorLine } from "../../widgets/fields.js";
-import { ownSeatNews, standInOf } from "../life/own-seat.js";
-import { rejoinButton } from "../life/rejoin.js";
-import { rematchButton } from "../life/rematch.js";
+import { ownSeatNews, standInOf } from "../lifecycle/own-seat.js";
+import { rejoinButton } from "../lifecycle/rejoin.js";
+import { rematchButton } from "../lifecycle/rematch.js";
 import { paceControl } from "./host-controls.js";
 import { moveButtons } from "./move-buttons.js";
 
@@ -97,7 +97,7 @@ export function controlPanel(live) {
     seat?.player.bankrupt
       ? head("Watching", h("span.badge.loss", "You are bankrupt"))
       : head("Waiting for"),
-    seat?.player.bankrupt && h("p.muted", `${downfallText(table, seat.player)}.`),
+    seat?.player.bankrupt && h("p.muted", `${bankruptcyText(table, seat.player)}.`),
     awaitedSeats(live),
     seatNews(room),
     stoppedSeats(live),

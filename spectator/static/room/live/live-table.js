@@ -7,7 +7,7 @@ import { retryUntilAnswered, setTitle } from "../../lib/startup.js";
 import { Table } from "../../table/model.js";
 import { TableView } from "../../table/view.js";
 import { refreshDialog } from "../../widgets/dialog.js";
-import { standInOf } from "../life/own-seat.js";
+import { standInOf } from "../lifecycle/own-seat.js";
 import { choosableTiles, chooseTileButton } from "./choose-tile.js";
 import { Clocks } from "./clocks.js";
 import { controlPanel } from "./control-panel.js";

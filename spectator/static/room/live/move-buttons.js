@@ -3,10 +3,9 @@
 import { button, h } from "../../lib/dom.js";
 import { label } from "../../lib/format.js";
 import { openDialog } from "../../widgets/dialog.js";
-import { isCustomAction, MENU } from "../forms/catalog.js";
+import { actionName, isCustomAction, MENU } from "../forms/catalog.js";
 
 const SHORTCUTS = ["build", "propose_trade", "take_loan", "mortgage"];
-const MENU_NAMES = Object.assign({}, ...Object.values(MENU));
 
 function menu(seat) {
   const closed = new Map(seat.state.for_people?.closed_moves?.map(({ type, why }) => [type, why]));
@@ -36,7 +35,7 @@ const hasOrders = ({ state }) =>
     ([name, value]) => name !== "check_in_every" && value !== false,
   );
 
-export const showMoves = (seat) => openDialog("Your moves", () => menu(seat), { wide: true });
+const showMoves = (seat) => openDialog("Your moves", () => menu(seat), { wide: true });
 
 /**
  * Draws the prompt's moves and the shortcuts. They stay while the seat waits, to keep the focus.
@@ -48,7 +47,7 @@ export function moveButtons(seat, prompt) {
   const props = { "aria-disabled": String(idle) };
   const shortcuts = [...seat.legalTypes().filter(isCustomAction), ...SHORTCUTS.filter(seat.may)];
   const shortcut = (type) =>
-    button(MENU_NAMES[type]?.[0] ?? label(type), () => seat.open(type), ".small", { key: type });
+    button(actionName(type), () => seat.open(type), ".small", { key: type });
   return [
     h(
       ".buttons.moves",

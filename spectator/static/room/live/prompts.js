@@ -3,7 +3,7 @@
 import { label, list, money } from "../../lib/format.js";
 import { nameInSentence, voteText } from "../../table/wording.js";
 import { isCustomAction } from "../forms/catalog.js";
-import { lackOf } from "../forms/shortfall.js";
+import { shortfallsFor } from "../forms/shortfall.js";
 import { choosableTiles, deedNote, optionsOf, showOptions } from "./choose-tile.js";
 
 const FEW_OPTIONS = 4;
@@ -79,14 +79,17 @@ function cashAfterText({ paidMovePreview, id, player, warnings }, doing) {
 
 /** Returns a sentence on what the seat lacks for a move, or else on what the move would leave. */
 function affordText(seat, type, doing) {
-  const [lack] = lackOf(seat, type);
+  const [lack] = shortfallsFor(seat, type);
   if (!lack) return cashAfterText(seat, doing);
   return ` ${lack.ways.length > 0 ? `You are ${money(lack.short)} short.` : lack.text}`;
 }
 
 /** Returns the move that opens Raise money, if the seat is short for `type` and can raise any. */
 const raiseMove = (seat, type, text = "Raise money") =>
-  lackOf(seat, type).some(({ ways }) => ways.length > 0) && [text, () => seat.raiseMoney(type)];
+  shortfallsFor(seat, type).some(({ ways }) => ways.length > 0) && [
+    text,
+    () => seat.raiseMoney(type),
+  ];
 
 function doublesText({ table }) {
   const { dice, doubles } = table.state.turn;
@@ -145,7 +148,7 @@ function turnPrompt(seat) {
       ],
     };
   }
-  if (lackOf(seat, "end_turn").length > 0) return debtPrompt(seat, onward);
+  if (shortfallsFor(seat, "end_turn").length > 0) return debtPrompt(seat, onward);
   return { text: `Do any business, then end your turn.${stop}`, moves: onward };
 }
 

@@ -6,7 +6,7 @@ import { attempt } from "../../lib/notice.js";
 import { seatStatus } from "../../table/seat-status.js";
 import { cardsField } from "../../widgets/fields.js";
 import { formDialog } from "../../widgets/request-form.js";
-import { newKeyButton, revokeButton } from "../life/room-controls.js";
+import { newKeyButton, revokeButton } from "../lifecycle/room-controls.js";
 
 export const USUAL_BOT = "landlord";
 

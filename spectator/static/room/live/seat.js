@@ -4,11 +4,11 @@ import { ask, get, RequestError, sleep } from "../../lib/api.js";
 import { attempt, errorMessage } from "../../lib/notice.js";
 import { settlingMs } from "../../lib/presses.js";
 import { retryUntilAnswered } from "../../lib/startup.js";
-import { settle } from "../../lib/unanswered.js";
+import { forgetRequest } from "../../lib/unanswered.js";
 import { openActionForm } from "../forms/action-form.js";
 import { formFor } from "../forms/catalog.js";
 import { showRaiseMoney } from "../forms/raise-money.js";
-import { lackOf } from "../forms/shortfall.js";
+import { shortfallsFor } from "../forms/shortfall.js";
 import { sendMove, tooLate } from "./send-move.js";
 import { situationOf, subjectOf, turnSubject } from "./subjects.js";
 
@@ -67,11 +67,11 @@ export class Seat {
   /** Notes that the buttons are being drawn afresh. New ones ignore a press meant for the old. */
   buttonsDrawn() {
     const situation = situationOf(this.table.state, this.id);
-    if (situation !== this.#situation) this.#settle();
+    if (situation !== this.#situation) this.#ignorePresses();
     this.#situation = situation;
   }
 
-  #settle() {
+  #ignorePresses() {
     clearTimeout(this.#settling);
     this.#settling = setTimeout(() => {
       this.#settling = 0;
@@ -152,7 +152,7 @@ export class Seat {
   /** Sends a move from a single button. Ending a turn while money is owed asks first. */
   async play(type, payload = {}) {
     if (this.#busy) return;
-    if (type === "end_turn" && lackOf(this, type).length > 0) return this.open(type);
+    if (type === "end_turn" && shortfallsFor(this, type).length > 0) return this.open(type);
     const { state } = this.table;
     const { version } = state;
     const subject = subjectOf(state, type, payload) ?? turnSubject(state);
@@ -167,11 +167,11 @@ export class Seat {
         // "Press again" would be bad advice, as the button may by now stand for the next move.
         await sleep(STEP_WAIT_MS);
         if (!this.#hasMade(type, version)) throw new RequestError(MAYBE_MADE, error.status);
-        settle(name);
+        forgetRequest(name);
       }
     });
     this.#busy = false;
-    this.#settle();
+    this.#ignorePresses();
     this.onChange();
   }
 

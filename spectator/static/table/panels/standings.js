@@ -3,7 +3,7 @@
 import { rentText } from "../../board/rent-text.js";
 import { h } from "../../lib/dom.js";
 import { percent, plural, roundMoney } from "../../lib/format.js";
-import { downfallText } from "../bankruptcies.js";
+import { bankruptcyText } from "../bankruptcies.js";
 import { showCorporation, showPlayer } from "../detail-dialogs.js";
 import { aiBadge, colourOf, deedStrip, partyIcon } from "../labels.js";
 import { seatStatus } from "../seat-status.js";
@@ -95,7 +95,7 @@ function playerRow(table, player, win, scale, highlight) {
       status && h("span.badge", status),
     ),
     player.bankrupt
-      ? [h("span.badge", "Bankrupt"), h("span.downfall", downfallText(table, player))]
+      ? [h("span.badge", "Bankrupt"), h("span.bankruptcy", bankruptcyText(table, player))]
       : [
           h("span.net-worth.numeric", roundMoney(player.net_worth)),
           h("span.holdings", holdings(table, player)),
