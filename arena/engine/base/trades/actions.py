@@ -218,7 +218,8 @@ def register(rules: Rules) -> None:
         ),
         ActionKind(
             "propose_trade",
-            'Offer what you give for what you get, each like {"cash":100,"properties":["TILE"],'
+            f"Offer ({most} a turn) what you give for what you get, each like "
+            + '{"cash":100,"properties":["TILE"],'
             + assets
             + '"items":{"jail_card":1}}. counters: the id of an offer that this replaces. '
             "up_to (secret): a counter for the same goods asking at most this cash is accepted.",
