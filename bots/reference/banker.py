@@ -1,5 +1,7 @@
 """The `banker` bot, the ladder's fourth rung: a landlord who uses loans and shares."""
 
+from typing import ClassVar
+
 from arena import Action, View
 from arena.play.view.deed_terms import DeedTerms
 from bots.reference.landlord import Landlord
@@ -13,6 +15,8 @@ from bots.reference.valuation.holdings import Holdings, holdings_of
 
 class Banker(Landlord):
     """A landlord who borrows to build, refinances, floats corporations and deals in shares."""
+
+    revision: ClassVar[int] = 2
 
     def trader(self, view: View) -> Trader:
         return Trader(view) if _is_two_player_game(view) else CreditTrader(view)

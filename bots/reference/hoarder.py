@@ -1,6 +1,6 @@
 """The `hoarder` bot, the ladder's second rung. It knows prices, and nothing of odds."""
 
-from typing import Final
+from typing import ClassVar, Final
 
 from arena import Action, Bot, View
 from arena.engine.model.definition import Json
@@ -13,6 +13,8 @@ GROUP_MARKUP: Final = 2.5  # on a deed that completes a rival's group, or a whol
 
 class Hoarder(Bot):
     """Buys and builds all it can, and borrows only to survive."""
+
+    revision: ClassVar[int] = 2
 
     def decide(self, view: View) -> Action:
         action = self.choose(view, view.step)

@@ -1,6 +1,6 @@
 """The `landlord` bot, the ladder's third rung. The banker and the planner override its methods."""
 
-from typing import Final
+from typing import ClassVar, Final
 
 from arena import Action, Bot, View
 from arena.play.view.deed_terms import DeedTerms
@@ -19,6 +19,8 @@ SAFE_TO_LEAVE_JAIL: Final = 0.5  # average deeds of rent risk
 
 class Landlord(Bot):
     """Values deeds by their landing odds, trades for groups and keeps a reserve."""
+
+    revision: ClassVar[int] = 2
 
     def decide(self, view: View) -> Action:
         step = view.step

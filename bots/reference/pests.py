@@ -1,7 +1,7 @@
 """The `lowballer` and `staller` bots: hoarders that make a nuisance of themselves."""
 
 from random import Random
-from typing import Final
+from typing import ClassVar, Final
 
 from arena import Action, View
 from arena.engine.model.definition import Json
@@ -14,6 +14,8 @@ MUTTERINGS: Final = ("Hmm.", "Let me think.", "One moment.", "Nearly there.", "N
 
 class Lowballer(Hoarder):
     """A hoarder who floods the table with bad offers."""
+
+    revision: ClassVar[int] = 2
 
     def choose(self, view: View, step: str) -> Action:
         if step == "end" and view.offers_left > 0 and view.actions_used < common_moves.MAX_ACTIONS:
@@ -53,6 +55,8 @@ def _bad_offer(view: View, rng: Random) -> Json:
 
 class Staller(Hoarder):
     """A hoarder who uses up every action, offer and bid that the rules allow."""
+
+    revision: ClassVar[int] = 2
 
     def choose(self, view: View, step: str) -> Action:
         action = super().choose(view, step)

@@ -1,5 +1,7 @@
 """The `planner` bot, the ladder's top rung: a banker who judges deals by the win model."""
 
+from typing import ClassVar
+
 from arena import Action, View
 from bots.reference.banker import Banker
 from bots.reference.strategy import common_moves
@@ -11,6 +13,8 @@ from bots.reference.valuation.holdings import Holdings
 
 class Planner(Banker):
     """A banker who looks ahead on copies, and deals only when its chance of winning rises."""
+
+    revision: ClassVar[int] = 2
 
     def trader(self, view: View) -> Trader:
         return SearchingTrader(view) if view.can_play_ahead else super().trader(view)

@@ -1,6 +1,7 @@
 """The `random` bot, the ladder's bottom rung. It is also the fuzzer."""
 
 from random import Random
+from typing import ClassVar
 
 from arena import Action, Bot, View
 from arena.testing import random_action
@@ -8,6 +9,8 @@ from arena.testing import random_action
 
 class RandomBot(Bot):
     """Plays any legal action but resigning."""
+
+    revision: ClassVar[int] = 1
 
     def decide(self, view: View) -> Action:
         return random_action(view, Random(f"{self.seed}/{view.version}"))
