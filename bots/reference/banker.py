@@ -2,6 +2,8 @@
 
 from typing import ClassVar
 
+from mypy_extensions import mypyc_attr
+
 from arena import Action, View
 from arena.play.view.deed_terms import DeedTerms
 from bots.reference.landlord import Landlord
@@ -13,6 +15,7 @@ from bots.reference.strategy.trading import Trader
 from bots.reference.valuation.holdings import Holdings, holdings_of
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
 class Banker(Landlord):
     """A landlord who borrows to build, refinances, floats corporations and deals in shares."""
 

@@ -2,6 +2,8 @@
 
 from typing import ClassVar, Final
 
+from mypy_extensions import mypyc_attr
+
 from arena import Action, Bot, View
 from arena.engine.model.definition import Json
 from arena.play.view import values
@@ -11,6 +13,7 @@ MARKUP: Final = 1.5
 GROUP_MARKUP: Final = 2.5  # on a deed that completes a rival's group, or a whole one broken
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
 class Hoarder(Bot):
     """Buys and builds all it can, and borrows only to survive."""
 

@@ -2,6 +2,8 @@
 
 from typing import ClassVar, Final
 
+from mypy_extensions import mypyc_attr
+
 from arena import Action, Bot, View
 from arena.play.view.deed_terms import DeedTerms
 from bots.reference.strategy import choice_search, common_moves
@@ -17,6 +19,7 @@ BARGAIN: Final = 0.8  # of the list price: it auctions a deed that no rival coul
 SAFE_TO_LEAVE_JAIL: Final = 0.5  # average deeds of rent risk
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
 class Landlord(Bot):
     """Values deeds by their landing odds, trades for groups and keeps a reserve."""
 

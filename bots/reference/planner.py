@@ -2,6 +2,8 @@
 
 from typing import ClassVar
 
+from mypy_extensions import mypyc_attr
+
 from arena import Action, View
 from bots.reference.banker import Banker
 from bots.reference.strategy import common_moves
@@ -11,6 +13,7 @@ from bots.reference.strategy.win_model_search import highest_bid
 from bots.reference.valuation.holdings import Holdings
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
 class Planner(Banker):
     """A banker who looks ahead on copies, and deals only when its chance of winning rises."""
 

@@ -3,10 +3,13 @@
 from random import Random
 from typing import ClassVar
 
+from mypy_extensions import mypyc_attr
+
 from arena import Action, Bot, View
 from arena.testing import random_action
 
 
+@mypyc_attr(allow_interpreted_subclasses=True)
 class RandomBot(Bot):
     """Plays any legal action but resigning."""
 
