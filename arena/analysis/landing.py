@@ -35,6 +35,7 @@ class LandingOdds:
     ends: list[float]  # the share of all rolls that end there; it sums to 1
     visits: list[float]  # the share that settle that tile: either half of a junction counts
     after_roll: list[list[float]]  # [from][to], for one roll and any cards that it draws
+    after_landing: list[list[float]]  # [tile][to], for the cards that landing there draws
 
 
 def landing_odds(rules: Rules, stay_in_jail: bool = False) -> LandingOdds:
@@ -125,7 +126,8 @@ class _MarkovChain:
         visits = [sum([ends[half.index] for half in halves]) for halves in self.board.halves]
         places = range(self.jailed + 1)
         after = [[one.get(to, 0) + other.get(to, 0) for to in places] for one, other in rolls]
-        return LandingOdds(ends, [*visits, ends[-1]], after)
+        landed = [[each.get(to, 0) for to in places] for each in self.landings]
+        return LandingOdds(ends, [*visits, ends[-1]], after, landed)
 
     def _transitions(
         self, rolls: list[tuple[Distribution, Distribution]]

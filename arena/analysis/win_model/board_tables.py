@@ -58,6 +58,9 @@ class BoardTables:
             later += _FADING**roll * (reach - usual)
         self.odds = _floats(usual @ settles)
         self.next_roll = _floats(moves @ settles)
+        landed = np.array([*odds.after_landing, np.eye(len(moves))[-1]])
+        self.next_card, self.card_jails = _floats(landed @ settles), _floats(landed[:, -1])
+        self.card_moves = _floats(1 - landed.diagonal())
         self.later_rolls = _floats(later @ settles)  # landings beyond the usual number
 
         taxes = [tile.amount if tile.kind == "tax" else 0 for tile in board.tiles]

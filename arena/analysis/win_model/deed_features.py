@@ -36,7 +36,7 @@ class DeedFeatures:
         self.worst_rent = self.pays.max(axis=2, initial=0)
         self.unsold = unowned.sum(axis=1) / max(1, len(deed))
 
-        in_group = controls @ board_tables.members.T
+        self.in_group = in_group = controls @ board_tables.members.T
         open_sites = parts * (in_group @ board_tables.members >= board_tables.needed) * controls
         self.plan_gain = open_sites @ board_tables.plan_gain[deed, level]
         self.plan_cost = open_sites @ board_tables.plan_cost[deed, level]
@@ -44,7 +44,7 @@ class DeedFeatures:
 
     def _weigh_groups(self, board_tables: BoardTables, held: Floats, unowned: Floats) -> None:
         """Set the earning power of the groups that each seat holds, could finish or blocks."""
-        free = unowned[:, None, :] @ board_tables.members.T
+        self.free_in_group = free = unowned[:, None, :] @ board_tables.members.T
         missing = board_tables.sizes - held
         some, unblocked = held > 0, missing == free
         whole, one_short = missing == 0, some & (missing == 1)

@@ -18,19 +18,20 @@ def features(board_tables: BoardTables, arrays: PositionArrays) -> tuple[list[st
 
     The first is being solvent.
     """
-    seats = _SeatFeatures(board_tables, arrays)
-    named: FeatureDict = {"solvent": seats.solvent}
-    for part in (seats.money, seats.flows, seats.ahead, seats.groups, seats.time):
-        named |= part()
-    named |= seats.habits() | seats.rules()
-    values = np.empty((len(named), *seats.solvent.shape), dtype=np.float32)
+    seats = SeatFeatures(board_tables, arrays)
+    return stacked(seats.all(), seats.solvent.shape)
+
+
+def stacked(named: FeatureDict, shape: tuple[int, ...]) -> tuple[list[str], Floats]:
+    """Return features' names, and their values as a network takes them."""
+    values = np.empty((len(named), *shape), dtype=np.float32)
     for row, value in zip(values, named.values(), strict=True):
         row[:] = value
     # Near zero an amount counts in full, and far from it by its logarithm.
     return list(named), np.ascontiguousarray(np.arcsinh(values).transpose(1, 2, 0))
 
 
-class _SeatFeatures:
+class SeatFeatures:
     """Works out the features, a family at a time.
 
     Arrays are by position and seat, and money is in units of the average deed.
@@ -69,6 +70,12 @@ class _SeatFeatures:
         self.spread = np.sqrt(
             deeds.outgo_square[layout] + self.rivals * deeds.income_square[layout]
         )
+
+    def all(self) -> FeatureDict:
+        named: FeatureDict = {"solvent": self.solvent}
+        for part in (self.money, self.flows, self.ahead, self.groups, self.time):
+            named |= part()
+        return named | self.habits() | self.rules()
 
     def of_rivals(self, values: Floats) -> Floats:
         """Return the sum over each seat's solvent rivals."""
