@@ -9,7 +9,17 @@ from arena.engine.base.buying import deed_for_sale
 from arena.engine.base.cards import draw_card
 from arena.engine.base.game_end import end_game
 from arena.engine.base.jail import send_to_jail
-from arena.engine.base.movement import advance, jump, land, route_of, route_to, settle_deed, walk
+from arena.engine.base.movement import (
+    advance,
+    jump,
+    land,
+    next_tile,
+    route_of,
+    route_to,
+    routes_from,
+    settle_deed,
+    walk,
+)
 from arena.engine.base.rent import rent_by_count, rent_of, rent_owed, street_rent
 from arena.engine.errors import ActionError, Message, Wording, not_allowed
 from arena.engine.ledger.assets import move_asset
@@ -82,6 +92,7 @@ __all__ = [
     "move_item",
     "need_cash",
     "net_worth",
+    "next_tile",
     "not_allowed",
     "one_of",
     "open_auction",
@@ -95,6 +106,7 @@ __all__ = [
     "rent_owed",
     "route_of",
     "route_to",
+    "routes_from",
     "send_to_jail",
     "settle_deed",
     "street_rent",

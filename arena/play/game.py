@@ -22,7 +22,7 @@ from arena.engine.model.chance import BranchChance, Chance
 from arena.engine.model.definition import Definition, Json
 from arena.engine.model.parties import Player
 from arena.engine.model.pending import Decision
-from arena.engine.model.state import copy_json
+from arena.engine.model.state import Secrets, copy_json
 from arena.engine.ordered_moves import ordered_move
 from arena.engine.payloads import read_tile
 from arena.engine.registry.actions import Action, ActionKind
@@ -72,11 +72,19 @@ class View(BaseView):
         table = load_table(board.rules, state["public"], None)
         return View(table, state["you"]["id"], None if board.rules.installed else state)
 
-    def playable(self, seed: int | str = 0) -> "Game":
-        """Return a copy of the game to look ahead on, with fresh dice and decks."""
+    def playable(self, seed: int | str = 0, reuse: "Game | None" = None) -> "Game":
+        """Return a copy of the game to look ahead on, with fresh dice and decks.
+
+        `reuse` is an earlier copy that is no longer needed. It is overwritten and returned, which
+        is quicker than making another, and its views and their memos stay good.
+        """
         if not self.can_play_ahead:
             playable_rules(self.definition, {})
-        return Game.at(self._table.public_copy(Chance(f"look ahead {seed}")))
+        chance = Chance(f"look ahead {seed}")
+        if reuse is None:
+            return Game.at(self._table.public_copy(chance))
+        reuse._overwrite(self._table, chance)
+        return reuse
 
 
 class Game:
@@ -105,6 +113,24 @@ class Game:
     def at(cls, table: Table) -> "Game":
         """Wrap a table that is already set up."""
         return cls(table.rules.definition, (), _table=table)
+
+    def _overwrite(self, source: Table, chance: Chance) -> None:
+        """Become what `Game.at(source.public_copy(chance))` would be."""
+        table = self.table
+        state = table.state
+        if (
+            table.rules is not source.rules
+            or len(state.players) != len(source.state.players)
+            or state is source.state
+        ):
+            raise SetupError("reuse takes another copy of the same game: one that playable gave.")
+        state.copy_from(source.state)
+        table.secrets, table.chance = Secrets(), chance
+        table.events, table.warnings = [], ()
+        self._last = None
+        if self._log:
+            self._log.clear()
+            self._acted.clear()
 
     @property
     def definition(self) -> Definition:

@@ -31,22 +31,42 @@ def route_of(table: Table, start: Tile, steps: int) -> list[Tile]:
     return route
 
 
+def _last_routes(rules: Rules) -> dict[Tile, dict[Tile, list[Tile]]]:
+    """The last answer of `routes_from`, by its start. A bot that looks ahead asks again at once."""
+    return {}
+
+
+def routes_from(table: Table, start: Tile) -> dict[Tile, list[Tile]]:
+    """Return the shortest forward route to each tile's space, nearest first. Do not change them.
+
+    On a tie a route keeps its loop.
+    """
+    known = table.rules.once(_last_routes)
+    routes = known.get(start)
+    if routes is not None:
+        return routes
+    routes = {}
+    entered: set[Tile] = set()
+    reached: list[tuple[Tile, list[Tile]]] = [(start, [])]
+    for tile, so_far in reached:
+        for step in (next_tile(table, tile, 1), next_tile(table, tile, 2)):
+            if step not in entered:
+                entered.add(step)
+                route = [*so_far, step]
+                reached.append((step, route))
+                for half in table.board.halves[step.index]:
+                    routes.setdefault(half, route)
+    if table.rules.next_tile is None:  # a game's own path may change in play
+        known.clear()
+        known[start] = routes
+    return routes
+
+
 def route_to(table: Table, start: Tile, wanted: Callable[[Tile], bool]) -> list[Tile]:
     """Return the shortest forward route to a wanted space, keeping its loop on a tie, or []."""
-    came_from: dict[Tile, Tile] = {}
-    reached = [start]
-    while reached:
-        tile = reached.pop(0)
-        for step in (next_tile(table, tile, 1), next_tile(table, tile, 2)):
-            if step in came_from:
-                continue
-            came_from[step] = tile
-            if any(wanted(half) for half in table.board.halves[step.index]):
-                route = [step]
-                while came_from[route[-1]] is not start:
-                    route.append(came_from[route[-1]])
-                return route[::-1]
-            reached.append(step)
+    for tile, route in routes_from(table, start).items():
+        if wanted(tile):
+            return route[:]
     return []
 
 

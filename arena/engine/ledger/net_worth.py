@@ -10,7 +10,7 @@ from arena.engine.table import Table
 
 def net_worth(table: Table, party: Party, deal: Deal | None = None) -> int:
     """Return a party's net worth in cents, as things stand or as they would after a deal."""
-    worth = party.cash + table.deeds.book_total(party.id)
+    worth = party.cash + table.deeds.book_totals.get(party.id, 0)
     if table.state.claims:
         worth -= owed_by(table, party)
     for item, count in party.items.items():

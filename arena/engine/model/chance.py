@@ -79,7 +79,10 @@ class Chance:
         return chance
 
     def copy(self) -> "Chance":
-        return Chance.from_json(self.to_json())
+        twin = Chance(self.seed)
+        twin.counts = self.counts.copy()
+        twin.script = {stream: results[:] for stream, results in self.script.items() if results}
+        return twin
 
 
 class NeedsChanceError(Exception):

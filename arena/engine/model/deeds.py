@@ -1,12 +1,8 @@
 """The one record of ownership: who holds each deed, what stands on it, and its mortgage."""
 
-from typing import Final
-
 from arena.engine.model.board import BoardMap
 from arena.engine.model.definition import Json, Tile
 from arena.engine.model.money import half_up
-
-_NO_DEEDS: Final[list[Tile]] = []
 
 
 def mortgage_value(tile: Tile) -> int:
@@ -16,10 +12,9 @@ def mortgage_value(tile: Tile) -> int:
 class DeedCache:
     """What has been worked out from all the deeds. It is replaced whenever any deed changes."""
 
-    __slots__ = ("book_totals", "open_sites", "public")
+    __slots__ = ("open_sites", "public")
 
     def __init__(self) -> None:
-        self.book_totals: dict[str, int] = {}  # by owner
         self.open_sites: dict[str, list[Tile]] = {}  # by owner
         self.public: dict[str, Json] | None = None
 
@@ -45,31 +40,49 @@ class Deeds:
         self.mortgaged = mortgaged
         self.pieces_out: dict[str, int] = {}  # how many of each building stand on the board
         self.cache = DeedCache()
-        self._held: dict[str, list[Tile]] | None = None
+        self.book_totals: dict[str, int] = {}  # by owner
+        self._held: dict[str, list[Tile]] = {}  # for the owners asked about; copies share it
         self._group_caches: list[GroupCache | None] = [None] * len(owner)
 
     @staticmethod
     def unowned(board: BoardMap) -> "Deeds":
         size = len(board.tiles)
-        return Deeds(board, [""] * size, [0] * size, [False] * size)
+        deeds = Deeds(board, [""] * size, [0] * size, [False] * size)
+        deeds.book_totals[""] = sum([tile.price for tile in board.deeds])
+        return deeds
 
     def copy(self) -> "Deeds":
-        twin = Deeds(self.board, self.owner[:], self.level[:], self.mortgaged[:])
-        twin.cache, twin._held = self.cache, self._held
-        twin.pieces_out = self.pieces_out.copy()
-        twin._group_caches = self._group_caches[:]
+        twin = Deeds(self.board, [], [], [])
+        twin.copy_from(self)
         return twin
+
+    def copy_from(self, source: "Deeds") -> None:
+        if self.cache is source.cache:  # neither has changed since one was copied from the other
+            return
+        self.owner = source.owner.copy()
+        self.level = source.level.copy()
+        self.mortgaged = source.mortgaged.copy()
+        self.pieces_out = source.pieces_out.copy()
+        self.book_totals = source.book_totals.copy()
+        self.cache = source.cache
+        self._held = source._held
+        self._group_caches = source._group_caches.copy()
 
     def set(self, tile: Tile, owner: str, level: int, mortgaged: bool) -> None:
         """Change a deed, and drop whatever was worked out from it."""
-        if owner != self.owner[tile.index]:
-            self._held = None
+        former, totals = self.owner[tile.index], self.book_totals
+        totals[former] -= self.book_value(tile)
+        if owner != former:
+            self._held = held = self._held.copy()
+            held.pop(former, None)
+            held.pop(owner, None)
         if level != self.level[tile.index]:
             self.count_pieces(self.pieces_out, tile, self.level[tile.index], -1)
             self.count_pieces(self.pieces_out, tile, level, 1)
         self.owner[tile.index] = owner
         self.level[tile.index] = level
         self.mortgaged[tile.index] = mortgaged
+        totals[owner] = totals.get(owner, 0) + self.book_value(tile)
         self.cache = DeedCache()  # replaced, not cleared: copies share it
         for other in self.board.group[tile.index]:
             self._group_caches[other.index] = None
@@ -86,12 +99,11 @@ class Deeds:
 
     def held_by(self, owner: str) -> list[Tile]:
         """Return an owner's deeds in board order; "" gives the unowned. Do not change the list."""
-        held = self._held
+        held = self._held.get(owner)
         if held is None:
-            held = self._held = {}
-            for tile in self.board.deeds:
-                held.setdefault(self.owner[tile.index], []).append(tile)
-        return held.get(owner, _NO_DEEDS)
+            owners = self.owner
+            held = self._held[owner] = [t for t in self.board.deeds if owners[t.index] == owner]
+        return held
 
     def siblings(self, tile: Tile) -> list[Tile]:
         """Return the deeds of a tile's group that share its owner, itself included."""
@@ -120,10 +132,7 @@ class Deeds:
         return value - mortgage_value(tile) if self.mortgaged[tile.index] else value
 
     def book_total(self, owner: str) -> int:
-        totals = self.cache.book_totals
-        if owner not in totals:
-            totals[owner] = sum([self.book_value(tile) for tile in self.held_by(owner)])
-        return totals[owner]
+        return self.book_totals.get(owner, 0)
 
     def count_pieces(self, counts: dict[str, int], tile: Tile, level: int, sign: int) -> None:
         """Add what stands on a tile at a level to some counts by building, or take it off."""

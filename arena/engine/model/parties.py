@@ -44,15 +44,17 @@ class Party:
 
     def copy(self) -> "Party":
         twin = Party(self.id, self.controller, self.kind)
-        self._fill(twin)
+        twin.copy_property_from(self)
         return twin
 
-    def _fill(self, twin: "Party") -> None:
-        twin.cash = self.cash
-        twin.out = self.out
-        twin.items = self.items.copy()
-        for kind, counts in self.holdings.items():
-            twin.holdings[kind] = counts.copy()
+    def copy_property_from(self, source: "Party") -> None:
+        """Hold what another party holds, and be in or out of the game as it is."""
+        self.cash = source.cash
+        self.out = source.out
+        self.items = source.items.copy()
+        self.holdings = holdings = source.holdings.copy()
+        for kind in holdings:
+            holdings[kind] = holdings[kind].copy()
 
     # Public names for finance and for a game's rules.py. The base game uses neither.
 
@@ -78,7 +80,7 @@ class Player(Party):
     __slots__ = ("at", "fell", "in_jail", "jail_rolls", "name", "place", "turns")
 
     def __init__(self, place: int, id: str, name: str, at: int) -> None:
-        super().__init__(id, id)
+        Party.__init__(self, id, id)
         self.place = place  # in turn order, from 0
         self.name = name
         self.at = at  # a tile index
@@ -89,12 +91,17 @@ class Player(Party):
 
     def copy(self) -> "Player":
         twin = Player(self.place, self.id, self.name, self.at)
-        self._fill(twin)
-        twin.in_jail = self.in_jail
-        twin.jail_rolls = self.jail_rolls
-        twin.turns = self.turns
-        twin.fell = self.fell
+        twin.copy_from(self)
         return twin
+
+    def copy_from(self, source: "Player") -> None:
+        self.copy_property_from(source)
+        self.name = source.name
+        self.at = source.at
+        self.in_jail = source.in_jail
+        self.jail_rolls = source.jail_rolls
+        self.turns = source.turns
+        self.fell = source.fell
 
 
 def add_count(counts: dict[str, int], name: str, change: int) -> None:

@@ -5,7 +5,7 @@ from typing import Any
 from arena.engine.model.chance import Faces
 from arena.engine.model.deeds import Deeds
 from arena.engine.model.definition import Json, Tile
-from arena.engine.model.parties import Party, Player
+from arena.engine.model.parties import BANK, POOL, Party, Player
 from arena.engine.model.pending import (
     Auction,
     Bankruptcy,
@@ -25,9 +25,13 @@ AnyTable = Any
 def copy_json(value: Any) -> Any:
     """Copy JSON deeply. Tuples become lists."""
     if isinstance(value, dict):
-        return {key: copy_json(inner) for key, inner in value.items()}
-    if isinstance(value, list | tuple):
-        return [copy_json(inner) for inner in value]
+        twin = dict(value)
+        for key, inner in twin.items():
+            if not isinstance(inner, (str, int)):  # most are, and a call costs more than this test
+                twin[key] = copy_json(inner)
+        return twin
+    if isinstance(value, (list, tuple)):
+        return [inner if isinstance(inner, (str, int)) else copy_json(inner) for inner in value]
     return value
 
 
@@ -87,30 +91,40 @@ class Turn:
 
     def copy(self) -> "Turn":
         twin = Turn(self.seat, self.number)
-        twin.roll_due = self.roll_due
-        twin.rolls = self.rolls
-        twin.doubles = self.doubles
-        twin.dice = self.dice
-        twin.roll = self.roll
-        twin.distance = self.distance
-        twin.direction = self.direction
-        twin.for_sale = self.for_sale
-        twin.after_sale = self.after_sale
-        twin.over = self.over
-        twin.actions = self.actions.copy()
-        twin.offers = self.offers
-        twin.says = self.says
-        twin.refused = self.refused
+        twin.copy_from(self)
         return twin
+
+    def copy_from(self, source: "Turn") -> None:
+        self.seat = source.seat
+        self.number = source.number
+        self.roll_due = source.roll_due
+        self.rolls = source.rolls
+        self.doubles = source.doubles
+        self.dice = source.dice
+        self.roll = source.roll
+        self.distance = source.distance
+        self.direction = source.direction
+        self.for_sale = source.for_sale
+        self.after_sale = source.after_sale
+        self.over = source.over
+        self.actions = source.actions.copy()
+        self.offers = source.offers
+        self.says = source.says
+        self.refused = source.refused
 
 
 class State:
     """Everything public about a position."""
 
     def __init__(self, parties: list[Party], deeds: Deeds, turn: Turn) -> None:
-        self.parties = {party.id: party for party in parties}
-        self.players = [party for party in parties if isinstance(party, Player)]
-        self.seats = {player.id: player for player in self.players}
+        self.parties: dict[str, Party] = {}  # the players, the bank and the pool, then any others
+        self.players: list[Player] = []
+        self.seats: dict[str, Player] = {}
+        for party in parties:
+            self.parties[party.id] = party
+            if isinstance(party, Player):
+                self.players.append(party)
+                self.seats[party.id] = party
         self.deeds = deeds
         self.turn = turn
         self.version = 0
@@ -133,23 +147,48 @@ class State:
     def copy(self) -> "State":
         parties = [party.copy() for party in self.parties.values()]
         twin = State(parties, self.deeds.copy(), self.turn.copy())
-        twin.version = self.version
-        twin.round = self.round
-        twin.serial = self.serial
-        twin.agenda = self.agenda[:]
-        twin.claims = self.claims[:]
-        twin.offers = self.offers[:]
-        twin.choices = self.choices[:]
-        twin.auction = self.auction
-        twin.to_auction = self.to_auction[:]
-        twin.resigning = self.resigning[:]
-        twin.bankruptcies = self.bankruptcies
-        twin.drawn = self.drawn.copy()
-        twin.kept = self.kept[:]
-        twin.modules = copy_json(self.modules)
-        twin.sections = {name: section.copy() for name, section in self.sections.items()}
-        twin.ending = self.ending
+        twin._copy_rest_from(self)
         return twin
+
+    def copy_from(self, source: "State") -> None:
+        """Become a copy of another position with the same rules and seats.
+
+        The players, the bank and the deeds stay the same objects, as tables and views hold them.
+        """
+        for player in source.players:
+            self.players[player.place].copy_from(player)
+        parties = self.parties
+        parties[BANK].copy_property_from(source.parties[BANK])
+        parties[POOL].copy_property_from(source.parties[POOL])
+        fixed = len(self.players) + 2
+        if len(parties) > fixed or len(source.parties) > fixed:
+            for id in list(parties)[fixed:]:
+                del parties[id]
+            for id in list(source.parties)[fixed:]:
+                parties[id] = source.parties[id].copy()
+        self.deeds.copy_from(source.deeds)
+        self.turn.copy_from(source.turn)
+        self._copy_rest_from(source)
+
+    def _copy_rest_from(self, source: "State") -> None:
+        self.version = source.version
+        self.round = source.round
+        self.serial = source.serial
+        self.agenda = source.agenda.copy()
+        self.claims = source.claims.copy()
+        self.offers = source.offers.copy()
+        self.choices = source.choices.copy()
+        self.auction = source.auction
+        self.to_auction = source.to_auction.copy()
+        self.resigning = source.resigning.copy()
+        self.bankruptcies = source.bankruptcies
+        self.drawn = source.drawn.copy()
+        self.kept = source.kept.copy()
+        if self.modules != source.modules:
+            self.modules = copy_json(source.modules)
+        for name in source.sections:
+            self.sections[name] = source.sections[name].copy()
+        self.ending = source.ending
 
 
 class Secrets:

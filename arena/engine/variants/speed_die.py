@@ -19,11 +19,12 @@ from arena.engine import (
     deed_for_sale,
     jump,
     land,
+    next_tile,
     owed_by,
     refusal,
     rent_owed,
     route_of,
-    route_to,
+    routes_from,
     walk,
 )
 
@@ -65,7 +66,7 @@ def _read_roll(table: Table, player: Player, faces: Faces) -> None:
 
 
 def _travel(table: Table, player: Player, tile: str) -> None:
-    route = route_to(table, table.tile_of(player), lambda other: other.id == tile)
+    route = routes_from(table, table.tile_of(player)).get(table.board.by_id[tile])
     if route:
         walk(table, player, route)
         if route[-1].id != tile:  # the other half of a junction, which leaves by the other loop
@@ -93,23 +94,41 @@ def _await_tycoon(table: Table, player: Player) -> None:
         table.after_sale("tycoon_move", player)
 
 
+def _is_unowned(table: Table, player: Player, tile: Tile) -> bool:
+    return not table.deeds.owner[tile.index]
+
+
+def _costs_rent(table: Table, player: Player, tile: Tile) -> bool:
+    return rent_owed(table, player, tile) > 0
+
+
+def _route_to_deed(
+    table: Table, player: Player, wanted: Callable[[Table, Player, Tile], bool]
+) -> list[Tile]:
+    """Return the route to the next wanted deed on the lap that the roll is on, or []."""
+    halves = table.board.halves
+    # As a roll of twice round the board would go, with the parity of the plain dice.
+    roll = 2 * len(halves) + table.state.turn.roll % 2
+    here = halves[player.at]
+    route: dict[Tile, None] = {}
+    tile = next_tile(table, table.tile_of(player), roll)
+    while tile not in route:
+        route[tile] = None
+        for half in halves[tile.index]:
+            if half.price and wanted(table, player, half) and tile not in here:
+                return list(route)
+        tile = next_tile(table, tile, roll)
+    return []
+
+
 def _tycoon_move(table: Table, player: Player) -> None:
     if not _may_go_on(table, player):
         return
-    owner = table.deeds.owner
-    # Twice the board covers the longest lap, and the walk's parity is that of the plain dice.
-    lap = route_of(table, table.tile_of(player), 2 * len(owner) + table.state.turn.roll % 2)
-    here = table.board.halves[player.at]
-    targets: list[Callable[[Tile], bool]] = [
-        lambda tile: bool(tile.price) and not owner[tile.index],
-        lambda tile: rent_owed(table, player, tile) > 0,
-    ]
-    for wanted in targets:
-        for steps, tile in enumerate(lap, 1):
-            if tile not in here and any(wanted(half) for half in table.board.halves[tile.index]):
-                walk(table, player, lap[:steps])
-                land(table, player)
-                return
+    route = _route_to_deed(table, player, _is_unowned) if table.deeds.held_by("") else []
+    route = route or _route_to_deed(table, player, _costs_rent)
+    if route:
+        walk(table, player, route)
+        land(table, player)
 
 
 def _leave_property(table: Table, player: Player) -> Effect:

@@ -2,8 +2,9 @@
 
 from typing import Final
 
-from arena import Action, Game, View
+from arena import Action, View
 from bots.reference.valuation.exchanges import TradeSide, rival_weight_of
+from bots.reference.valuation.groups import board_values_of
 from bots.reference.valuation.holdings import holdings_of
 
 WORTH_A_MOVE: Final = 0.4  # of an average deed: what a game's own action must gain
@@ -22,16 +23,18 @@ def best_game_action(view: View) -> Action | None:
     """Return one of the game's own actions, if it is plainly better than going without."""
     if view.actions_used or not view.can_play_ahead:
         return None
-    best, least = (
-        None,
-        _score(view) + WORTH_A_MOVE * holdings_of(view, view.seat).board.average_price,
-    )
-    for type in view.own_actions:
-        for action in view.legal_actions(type)[:3]:
-            next_view = _copy_after(view, action).view(view.seat)
-            score = _best_option(next_view)[0] if next_view.step == "choice" else _score(next_view)
-            if score > least:
-                best, least = action, score
+    actions = [action for type in view.own_actions for action in view.legal_actions(type)[:3]]
+    if not actions:
+        return None
+    best, least = None, _score(view) + WORTH_A_MOVE * board_values_of(view).average_price
+    game = None
+    for action in actions:
+        game = view.playable(view.version, game)
+        game.apply(view.seat, action.type, action.payload)
+        after = game.view(view.seat)
+        score = _best_option(after)[0] if after.step == "choice" else _score(after)
+        if score > least:
+            best, least = action, score
     return best
 
 
@@ -40,17 +43,14 @@ def _best_option(view: View) -> tuple[float, str]:
     choice = view.choice
     assert choice is not None
     best = (float("-inf"), choice.default)
+    game = None
     for option in list(dict.fromkeys([choice.default, *choice.options]))[:MAX_TRIED]:
-        score = _score(_copy_after(view, Action("choose", {"option": option})).view(view.seat))
+        game = view.playable(view.version, game)
+        game.apply(view.seat, "choose", {"option": option})
+        score = _score(game.view(view.seat))
         if score > best[0]:
             best = (score, option)
     return best
-
-
-def _copy_after(view: View, action: Action) -> Game:
-    game = view.playable(view.version)
-    game.apply(view.seat, action.type, action.payload)
-    return game
 
 
 def _score(view: View) -> float:

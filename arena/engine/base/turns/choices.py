@@ -7,14 +7,25 @@ from arena.engine.errors import bad_payload, did_you_mean, quoted
 from arena.engine.model.definition import Json
 from arena.engine.model.messages import WAIT_FOR_TURN, refusal
 from arena.engine.model.parties import Player
+from arena.engine.model.pending import Choice
 from arena.engine.registry.actions import ActionKind, Effect
 from arena.engine.registry.fields import Field, read_word
 from arena.engine.registry.rules import Rules
 from arena.engine.table import Table
 
 
+def _label_of(choice: Choice, option: str) -> str | None:
+    for id, label in choice.options:
+        if id == option:
+            return label
+    return None
+
+
 def _read_option(table: Table, value: Any) -> str:
-    options = dict(table.state.choices[0].options)
+    choice = table.state.choices[0]
+    if isinstance(value, str) and _label_of(choice, value) is not None:
+        return value
+    options = dict(choice.options)
     word = read_word(value.get("id") if isinstance(value, dict) else value)
     if word in options:
         return word
@@ -35,7 +46,8 @@ def _read_option(table: Table, value: Any) -> str:
 def answer_choice(table: Table, option: str) -> None:
     """Close the open choice with this option, and run the step that was waiting for it."""
     choice = table.state.choices.pop(0)
-    table.emit("chose", seat=choice.seat, option=option, label=dict(choice.options)[option])
+    label = _label_of(choice, option)
+    table.events.append({"type": "chose", "seat": choice.seat, "option": option, "label": label})
     table.rules.steps[choice.then](table, table.state.seats[choice.seat], option, *choice.args)
 
 
