@@ -6,15 +6,20 @@ from pathlib import Path
 from arena.engine.errors import ArenaError, closest, quoted
 from arena.play.bot import Bot
 from arena.players.protocol import SeatPlayer
+from arena.players.revision import BotRevision
 from arena.players.spec import PROVIDERS, PlayerSpec
 from arena.players.spending_cap import SpendingCap
 from arena.players.usage import SeatUsage
 from bots.isolated.file_bot import FileBot, load_file_bot
+from bots.isolated.messages import ancestry_of
 from bots.isolated.player import FileBotPlayer
 from bots.reference import REFERENCE
 from bots.runtime.bot_player import BotPlayer
 
 LLM_FORMS = " or ".join(f"{provider}:MODEL" for provider in PROVIDERS)
+_REVISIONS = {
+    ancestry_of(kind)[0]: BotRevision(name, kind.revision) for name, kind in REFERENCE.items()
+}
 
 
 def make_player(spec: PlayerSpec | str) -> SeatPlayer:
@@ -68,6 +73,19 @@ def find_bot(player: str) -> type[Bot] | FileBot:
     if colon and path.endswith(".py"):
         return load_file_bot(path, name)
     raise ArenaError(f"There is no bot called {quoted(player)}. {_advice(player)}")
+
+
+def revision_of(bot: type[Bot] | FileBot) -> BotRevision | None:
+    """Return the revision of the reference bot that a bot is or most nearly subclasses, if any."""
+    ancestry = bot.ancestry if isinstance(bot, FileBot) else ancestry_of(bot)
+    return next(filter(None, map(_REVISIONS.get, ancestry)), None)
+
+
+def player_revision(player: SeatPlayer) -> BotRevision | None:
+    """Return `revision_of` a player's bot, or None for a model."""
+    if isinstance(player, FileBotPlayer):
+        return revision_of(player.bot)
+    return revision_of(player.kind) if isinstance(player, BotPlayer) else None
 
 
 def own_code(player: SeatPlayer) -> Mapping[Path, str]:

@@ -55,7 +55,9 @@ class ServerRoster:
     def offered(self, username: str | None) -> list[OfferedPlayer]:
         """Return the players that an account may seat. A guest, None, gets only the bots."""
         offers = [
-            OfferedPlayer(name, (inspect.getdoc(kind) or "").partition("\n")[0])
+            OfferedPlayer(
+                name, (inspect.getdoc(kind) or "").partition("\n")[0], revision=kind.revision
+            )
             for name, kind in REFERENCE.items()
         ]
         if username is not None and {EVERYONE, username.casefold()} & self._accounts:

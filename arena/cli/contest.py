@@ -35,13 +35,20 @@ from arena.tournament.running.context import RunContext
 from arena.tournament.running.runner import TournamentRunner
 from arena.tournament.running.workers import open_workers
 from arena.tournament.storage.folder import HEADER_FILE, TournamentFolder, open_folder
-from bots.loading import check_player, load_failure, make_player, make_without_key, own_code
+from bots.loading import (
+    check_player,
+    load_failure,
+    make_player,
+    make_without_key,
+    own_code,
+    player_revision,
+)
 from spectator.runtime.process import catching_signals, until_set
 
 if TYPE_CHECKING:
     from spectator.server import Server
 
-PLAYER_LOADER = PlayerLoader(make_player, check_player, own_code)
+PLAYER_LOADER = PlayerLoader(make_player, check_player, own_code, player_revision)
 TABLES_AT_ONCE = 4  # of games that mostly wait for a model
 LINGER_SECONDS = 30
 

@@ -13,6 +13,7 @@ class OfferedPlayer:
     name: str
     blurb: str
     is_llm: bool = False
+    revision: int | None = None  # a reference bot's
 
 
 class Roster(Protocol):

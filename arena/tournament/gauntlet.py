@@ -10,8 +10,16 @@ from arena.analysis.sequential import ERROR_RATE, SequentialTest
 from arena.engine.model.definition import Json
 from arena.engine.text import plural
 from arena.files.durable import replace_file, replace_json
-from arena.tournament.formats.ladder import RIVALS, passes_protocol, protocol_match, rung_matches
+from arena.tournament.formats.ladder import (
+    PROTOCOL_RIVALS,
+    RIVALS,
+    passes_protocol,
+    protocol_match,
+    rival_name,
+    rung_matches,
+)
 from arena.tournament.outcomes import Match, Outcome
+from arena.tournament.results.revisions import revisions_played
 from arena.tournament.results.summary import RESULTS_FORMAT, usage_totals
 from arena.tournament.running.runner import TournamentRunner
 
@@ -92,7 +100,7 @@ class Gauntlet:
             await self.runner.play(rung.matches, self._enough)
             if not self._settled():
                 return
-            on_rung(rung.to_json())
+            on_rung(self._rung_json(rung))
             if rung.test.verdict != "passed":
                 break
         self.complete = True
@@ -112,6 +120,10 @@ class Gauntlet:
         ]
         return {
             "passed": passes_protocol(finish),
+            "rivals": [
+                {"bot": bot, "revision": game.of(rival_name(bot)).revision}
+                for bot in PROTOCOL_RIVALS
+            ],
             "checks": checks,
             "actions": finish.actions,
             "last_fault": finish.tally.last_error or None,
@@ -136,18 +148,24 @@ class Gauntlet:
         summary = {
             "results_format": RESULTS_FORMAT,
             "player": self.player.player,
+            **revisions_played(folder, self.player.name, games.values()),
             "game": folder.plan.game,
             "seed": folder.plan.seed,
             "status": "ended" if self.complete else "set_aside" if reason else "stopped",
             "reason": reason,
             "protocol": self.protocol(),
             "test": {"par": test.par, "clear": test.clear, "error_rate": ERROR_RATE},
-            "rungs": [rung.to_json() for rung in self.rungs],
+            "ladder": list(self._bots),
+            "rungs": [self._rung_json(rung) for rung in self.rungs],
             "reached": passed[-1] if passed else None,
             "worst_losses": self._worst_losses(),
         } | usage_totals(self.player, folder.usage_by_entrant(games)[self.player.name])
         replace_json(folder.path / "gauntlet.json", summary)
         return summary
+
+    def _rung_json(self, rung: GauntletRung) -> Json:
+        played = revisions_played(self.runner.folder, rival_name(rung.bot), rung.games)
+        return rung.to_json() | played
 
     def _ladder(self) -> Iterator[GauntletRung]:
         for bot in self._bots:
@@ -180,7 +198,8 @@ class Gauntlet:
         )
         return [
             game.of(name).model_dump(include={"seat", "rank", "net_worth", "bankrupt_in_round"})
-            | {"against": rung.bot, "record": self._copy_record(game, f"worst-loss-{number}.jsonl")}
+            | {"against": rung.bot, "revision": game.of(rival_name(rung.bot)).revision}
+            | {"record": self._copy_record(game, f"worst-loss-{number}.jsonl")}
             for number, game in enumerate(losses[:LOSSES_KEPT], 1)
         ]
 

@@ -40,6 +40,8 @@ class SeatResult(BaseModel):
     bankrupt_in_round: int | None = None
     actions: dict[str, int] = {}  # those it sent itself, by type
     tally: SeatUsage
+    revision: int | None = None  # of the reference bot that it is or subclasses
+    earlier_revisions: list[int] = []  # any others that played, if the game was resumed half way
 
     @property
     def adjusted_win(self) -> float:

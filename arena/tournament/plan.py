@@ -11,6 +11,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from arena.engine.model.definition import Definition, Json
 from arena.play.options import unattended_options
 from arena.players.protocol import SeatPlayer
+from arena.players.revision import BotRevision
 from arena.players.spec import PlayerSpec
 from arena.rooms.state.options import room_option_specs, split_options
 
@@ -101,6 +102,12 @@ class Setup:
     files: Mapping[str, str] = field(default_factory=dict)  # each bot file's digest
     # For each of those, the digests of the other files of its own, by their paths from its folder.
     helpers: Mapping[str, dict[str, str]] = field(default_factory=dict)
+    # By entrant, for those that are reference bots or subclass one.
+    revisions: Mapping[str, BotRevision] = field(default_factory=dict)
+
+    @property
+    def revision_numbers(self) -> dict[str, int]:
+        return {name: revision.number for name, revision in self.revisions.items()}
 
     @property
     def game_options(self) -> Json:

@@ -15,7 +15,15 @@ from arena import ArenaError, Bot, View
 from arena.engine.registry.rules import Rules
 from arena.files.streams import guarded_output
 from bots.isolated.importing import class_in
-from bots.isolated.messages import Answer, Crash, LoadReply, LoadRequest, Question, RulesCopy
+from bots.isolated.messages import (
+    Answer,
+    Crash,
+    LoadReply,
+    LoadRequest,
+    Question,
+    RulesCopy,
+    ancestry_of,
+)
 from bots.runtime.bot_calls import describe_crash, new_bot
 
 if TYPE_CHECKING:
@@ -63,7 +71,8 @@ def _load(request: LoadRequest) -> tuple[type[Bot] | None, LoadReply]:
     # Read without getattr, which would wake a lazy module.
     files = [inspect.getattr_static(module, "__file__", None) for module in modules]
     search_path = [os.path.realpath(entry) for entry in sys.path]
-    return kind, LoadReply(search_path, [os.path.abspath(f) for f in files if isinstance(f, str)])
+    paths = [os.path.abspath(file) for file in files if isinstance(file, str)]
+    return kind, LoadReply(search_path, paths, ancestry=ancestry_of(kind))
 
 
 class _BotSeat:

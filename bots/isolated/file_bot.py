@@ -45,6 +45,7 @@ class FileBot:
     given: str  # the path as the user wrote it
     code: dict[Path, str]  # the digest of each of its own files
     load_failure: ProcessFailure | None = None  # importing it ends its process, or never ends
+    ancestry: tuple[str, ...] = ()  # the full names of its class and the bases, nearest first
     id: str = field(default_factory=secrets.token_hex)
 
 
@@ -63,7 +64,7 @@ def load_file_bot(given: str, name: str) -> FileBot:
     if loaded.mistake:
         raise ArenaError(loaded.mistake)
     code = {file: digest_of(file) for file in own_files(path, loaded.search_path, loaded.files)}
-    bot = FileBot(path, name, given, code, failure)
+    bot = FileBot(path, name, given, code, failure, loaded.ancestry)
     _idle.keep(bot, process)
     return bot
 

@@ -29,6 +29,12 @@ class LoadReply(NamedTuple):
     files: list[str]  # of the modules that it loaded
     mistake: str = ""
     lacks_module: bool = False
+    ancestry: tuple[str, ...] = ()
+
+
+def ancestry_of(kind: type) -> tuple[str, ...]:
+    """Return the full names of a class and its bases, nearest first."""
+    return tuple(f"{base.__module__}.{base.__qualname__}" for base in kind.__mro__)
 
 
 class RulesCopy(NamedTuple):

@@ -1,9 +1,9 @@
 """The bots that ship with the arena: a ladder from weakest to strongest, then two pests.
 
-The first line of each bot's class docstring is its blurb in the lobby.
+The first line of each bot's class docstring is its blurb in the lobby. Its `revision` goes up
+whenever a release changes how it plays. The classes in `__all__` are public.
 """
 
-from arena.play.bot import Bot
 from bots.reference.banker import Banker
 from bots.reference.hoarder import Hoarder
 from bots.reference.landlord import Landlord
@@ -11,7 +11,9 @@ from bots.reference.pests import Lowballer, Staller
 from bots.reference.planner import Planner
 from bots.reference.random_bot import RandomBot
 
-REFERENCE: dict[str, type[Bot]] = {
+__all__ = ["Banker", "Hoarder", "Landlord", "Planner", "RandomBot"]
+
+REFERENCE: dict[str, type[RandomBot | Hoarder | Landlord]] = {
     "random": RandomBot,
     "hoarder": Hoarder,
     "landlord": Landlord,

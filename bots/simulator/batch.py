@@ -20,7 +20,7 @@ from arena.play.options import unattended_options
 from arena.play.rules_clock import rules_clock
 from arena.testing import check_invariants
 from bots.isolated.file_bot import FileBot, close_idle_processes
-from bots.loading import find_bot
+from bots.loading import find_bot, revision_of
 from bots.runtime.bot_player import UNCLOCKED_SECONDS
 from bots.simulator.file_seat import SimulatedSeat
 from bots.simulator.one_game import GameCounts, play_out
@@ -127,7 +127,7 @@ def simulate(
     Ctrl-C ends it early, with the games that had finished.
     """
     player = BatchPlayer(batch)
-    totals = Totals()
+    totals = Totals(revisions=[revision_of(bot) for bot in player.bots])
     jobs = min(jobs, batch.games)
     with suppress(KeyboardInterrupt), _rare_garbage_collection():
         if jobs > 1:

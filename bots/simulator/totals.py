@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from arena.analysis.intervals import wilson
 from arena.engine.model.definition import Json
+from arena.players.revision import BotRevision
 
 # The events that are counted, and what a report calls them.
 COUNTED = {
@@ -37,6 +38,7 @@ class Totals:
     faults: Counter[tuple[int, str]] = field(default_factory=Counter)  # by bot and kind
     first_of_kind: dict[tuple[int, str], tuple[int, str]] = field(default_factory=dict)
     cpu_seconds: float = 0.0
+    revisions: list[BotRevision | None] = field(default_factory=list)  # by bot; not added up
 
     @property
     def games(self) -> int:
@@ -63,6 +65,8 @@ class Totals:
 
         totals = ("rolls", "actions", "refused_actions", "crashes", "late", *COUNTED.values())
         return {
+            "reference_bots": [each and each.bot for each in self.revisions],
+            "revisions": [each and each.number for each in self.revisions],
             "games": self.games,
             "cpu_seconds": round(self.cpu_seconds, 4),
             "wins": won(0),

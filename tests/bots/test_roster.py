@@ -127,3 +127,18 @@ def test_a_room_stops_spending_at_its_cap_and_says_why(seats, provider, start_se
     host, path = _room_with_oracle(start_server(arena_seats=seats("= 5", "= 0.01")))
     assert "spending cap" in until(lambda: host.get(path)["seats"][0].get("trouble"))
     assert provider.requests == []
+
+
+def test_a_room_and_its_rematch_record_a_bots_revision(server):
+    host = server.host()
+    path = f"/api/rooms/{host.room()['id']}"
+    listed = {bot["name"]: bot["revision"] for bot in host.get("/api/bots")["bots"]}
+    assert listed == {name: kind.revision for name, kind in REFERENCE.items()}
+    for bot in ("random", "hoarder"):
+        host.post(f"{path}/bots", {"bot": bot})
+    host.post(f"{path}/start")
+    host.post(f"{path}/end")
+    rematch = host.post(f"{path}/rematch")["id"]
+    for room in map(host.get, (path, f"/api/rooms/{rematch}")):
+        seated = {seat["bot"]: seat["revision"] for seat in room["seats"] if "bot" in seat}
+        assert seated == {bot: listed[bot] for bot in ("random", "hoarder")}

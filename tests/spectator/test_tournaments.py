@@ -5,6 +5,7 @@ from contextlib import closing
 import pytest
 import tomlkit
 
+from bots.reference import REFERENCE
 from tests.bots.fake_provider import Answer
 from tests.servers import LiveServer, until
 from tests.tournament.helpers import ThreadWorkers, arena
@@ -44,6 +45,8 @@ def test_anyone_with_the_link_follows_it_to_the_same_results_as_the_command_line
     page = watcher.get(f"{path}/games?offset=1&limit=2")
     assert (page["total"], len(page["games"])) == (4, 2)
     game = page["games"][0]
+    for each in [*game["players"], *ended["entrants"]]:
+        assert each["revision"] == REFERENCE[each["name"]].revision
     replay = watcher.get(room_of(game["replay_url"]) + "/replay")
     assert replay["steps"]
     assert replay["seed"] in watcher.request("GET", f"{path}/games/{game['id']}/record").text

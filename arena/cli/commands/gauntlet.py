@@ -54,14 +54,23 @@ def gauntlet(
     from arena.engine.errors import ArenaError, did_you_mean, quoted
     from arena.play.options import parse_settings
     from arena.tournament.config.tournament_file import read_plan_source
-    from arena.tournament.formats.ladder import LADDER, rival_entrants
+    from arena.tournament.formats.ladder import LADDER, ladder_of, rival_entrants
+    from arena.tournament.storage.folder import HEADER_FILE, TournamentFolder
     from bots.reference import REFERENCE
     from spectator.runtime.process import run
 
     if against is not None and against not in REFERENCE:
         hint = did_you_mean(against, REFERENCE)
         raise ArenaError(f"--against takes a reference bot, not {quoted(against)}. {hint}")
-    rungs = LADDER if against is None else (against,)
+    folder = out or Path("gauntlets", time.strftime("%Y-%m-%d-%H%M%S"))
+    rungs: tuple[str, ...] = LADDER if against is None else (against,)
+    if against is None and (folder / HEADER_FILE).exists():
+        rungs = ladder_of(TournamentFolder.read(folder).plan)
+        if rungs != LADDER:
+            notices.print(
+                f"{folder} keeps the ladder that it began with, which ends at {rungs[-1]}. For the "
+                f"next rung, run --against {LADDER[len(rungs)]} in a new folder."
+            )
     [spec] = llm.specs(player)
     entrants = [spec.model_dump(exclude_none=True), *rival_entrants(rungs)]
     flags = given_flags(seed, name="Gauntlet", game=game, deals=max_deals, entrants=entrants)
@@ -70,7 +79,6 @@ def gauntlet(
     )
     source = read_plan_source(None, flags, parse_settings(settings or []))
     setup = load_setup(source, estimate)
-    folder = out or Path("gauntlets", time.strftime("%Y-%m-%d-%H%M%S"))
     if estimate:
         from arena.cli.estimating import show_estimate
         from arena.tournament.estimate.forecast import gauntlet_forecast

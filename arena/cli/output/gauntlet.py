@@ -7,7 +7,13 @@ from arena.cli.output.terminal import say
 from arena.engine.model.definition import Json
 from arena.engine.text import clean_text, plural
 from arena.players.prices import cost_text
-from arena.tournament.results.wording import model_notes, percent
+from arena.tournament.results.wording import (
+    mixed_revisions,
+    model_notes,
+    percent,
+    revision_text,
+    revisions_line,
+)
 
 
 def print_gauntlet(results: Json) -> None:
@@ -28,7 +34,7 @@ def print_gauntlet(results: Json) -> None:
     if results["rungs"]:
         lines += ["", "Ladder, one against three (an even share is 25%):"]
         lines += [f"  {rung_line(rung)}" for rung in results["rungs"]]
-        lines += ["", f"Rung reached: {results['reached'] or 'none'}"]
+        lines += ["", f"Rung reached: {results['reached'] or 'none'}", *_revision_lines(results)]
         lines += [f"Faults in all: {faults_text(results)}"] * bool(results["faults"])
     if results["tokens"]:
         lines.append(f"Tokens: {results['tokens']:,}. Cost: {cost_text(results['cost_usd'])}.")
@@ -46,6 +52,18 @@ def rung_line(rung: Json) -> str:
         f"{rung['bot']:<9} {rung['verdict']:<9} won {percent(rung['win_share'])} "
         f"({interval_text(rung)}) of {plural(rung['games'], 'game')}"
     )
+
+
+def _revision_lines(results: Json) -> list[str]:
+    rungs = results["rungs"]
+    lines = [revisions_line(rungs)]
+    lines += [line for rung in rungs for line in mixed_revisions(f"Against {rung['bot']}", rung)]
+    if results["reference_bot"]:
+        lines += [
+            f"The player is {revision_text(results)}.",
+            *mixed_revisions("The player", results),
+        ]
+    return list(filter(None, lines))
 
 
 def _loss_line(loss: Json) -> str:

@@ -74,11 +74,23 @@ def print_report(report: Json) -> None:
     say(f"Endings  {', '.join(endings)}")
     console.print(f"A game   {', '.join(business).replace('ipos', 'IPOs')}")
     console.print(f"Speed    {speed:,.0f} rolls a CPU-second")
+    if revisions := _revisions(report):
+        say(f"Bots     {'; '.join(revisions)}")
     if report["first_fault"]:
         say("Faults   The default was played for each")
     for bot, faults in zip(report["bots"], report["faults_by_bot"], strict=True):
         for kind, fault in faults.items():
             say(f"         {bot}: {fault['count']:,} {kind}. {clean_text(fault['first'])}")
+
+
+def _revisions(report: Json) -> list[str]:
+    rows = zip(report["bots"], report["reference_bots"], report["revisions"], strict=True)
+    phrases = [
+        f"{bot} is based on " * (bot.lower() != base) + f"{base} revision {number}"
+        for bot, base, number in rows
+        if base
+    ]
+    return list(dict.fromkeys(phrases))
 
 
 def _wins(report: Json) -> Table:

@@ -9,7 +9,15 @@ from arena.cli.output.terminal import PlainConsole, say
 from arena.engine.model.definition import Json
 from arena.engine.text import clean_text, plural
 from arena.players.prices import cost_text
-from arena.tournament.results.wording import close_calls, faults, headline, model_notes, percent
+from arena.tournament.results.wording import (
+    close_calls,
+    faults,
+    headline,
+    mixed_revisions,
+    model_notes,
+    percent,
+    revisions_line,
+)
 
 FLAGS_SHOWN = 5
 
@@ -41,6 +49,8 @@ def print_standings(results: Json) -> None:
     if results["games"]:
         PlainConsole().print(table)
     lines = ["Win shares are adjusted for luck."] * results["luck_adjusted"] + close_calls(results)
+    lines += filter(None, [revisions_line(entrants)])
+    lines += [line for e in entrants for line in mixed_revisions(e["name"], e)]
     lines += [f"{e['name']}: {faults_text(e)}" for e in entrants if e["faults"]]
     lines += [f"{e['name']}: {note}" for e in entrants for note in model_notes(e)]
     lines += [

@@ -19,6 +19,7 @@ from arena.engine.registry.actions import HOST
 from arena.engine.setup import MIN_PLAYERS
 from arena.play.game import Game
 from arena.players.names import read_name
+from arena.players.roster import OfferedPlayer
 from arena.records.writing import rules_of
 from arena.rooms.api.watching import describe_seat
 from arena.rooms.room import Room
@@ -111,14 +112,14 @@ async def replace_key(room: Room, caller: Caller, invite_id: str) -> Json:
     return made
 
 
-def offered_bot(room: Room, caller: Caller, bot: object, models: bool) -> str:
-    """Return the roster's name for a bot that this host may seat, or raise ActionError."""
+def offered_bot(room: Room, caller: Caller, bot: object, models: bool) -> OfferedPlayer:
+    """Return the roster's entry for a bot that this host may seat, or raise ActionError."""
     roster = room.context.roster
     players = roster.offered(caller.username) if roster else []
-    offered = [one.name for one in players if models or not one.is_llm]
-    for name in offered:
+    offered = {one.name: one for one in players if models or not one.is_llm}
+    for name, one in offered.items():
         if name.lower() == str(bot).strip().lower():
-            return name
+            return one
     what = "add no bot" if models else "hand a seat to no reference bot"
     raise bad_payload(f"You can {what} called {quoted(bot)}. {did_you_mean(bot, offered)}")
 
@@ -129,7 +130,8 @@ async def add_bot(room: Room, caller: Caller, bot: object, name: object = None) 
     def work(transaction: RoomTransaction) -> Json:
         transaction.metadata.check_waiting("Bots can be added")
         chosen = offered_bot(room, caller, bot, models=True)
-        seat = transaction.edit().add(Seat("bot", read_name(name, read_name(chosen)), bot=chosen))
+        shown = read_name(name, read_name(chosen.name))
+        seat = transaction.edit().add(Seat("bot", shown, bot=chosen.name, revision=chosen.revision))
         return describe_seat(transaction.next, seat, for_host=True, here=False)
 
     return await as_host(room, caller, work)

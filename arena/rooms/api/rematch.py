@@ -37,7 +37,7 @@ def _next_id(room_id: str, metadata: RoomMetadata) -> str:
 def rematch_seats(room: Room, caller: Caller) -> list[Seat]:
     """Return the same seats for another game, with the first moved to the end."""
     roster, seats = room.context.roster, room.state.metadata.seats
-    offered = [one.name for one in roster.offered(caller.username)] if roster else []
+    offered = {one.name: one for one in roster.offered(caller.username)} if roster else {}
     for seat in seats:
         if seat.bot and seat.bot not in offered:
             raise not_allowed(f"This server does not offer you {seat.bot} now. Create a new room.")
@@ -50,6 +50,7 @@ def rematch_seats(room: Room, caller: Caller) -> list[Seat]:
             account=seat.account,
             hashes=list(seat.hashes) if seat.kind == "person" else [],
             bot=seat.bot,
+            revision=offered[seat.bot].revision if seat.bot else None,
             takes_old_key=seat.kind == "agent" and not _needs_key(seat),
         )
         for seat in [*seats[1:], seats[0]]

@@ -16,7 +16,7 @@ async def hand_to_bot(room: Room, caller: Caller, which: str, bot: object = None
 
     def work(transaction: RoomTransaction) -> None:
         seat = _seat_in_play(transaction, which)
-        chosen = offered_bot(room, caller, USUAL_BOT if bot is None else bot, models=False)
+        chosen = offered_bot(room, caller, USUAL_BOT if bot is None else bot, models=False).name
         if transaction.next.live_game().status(seat.id) == BANKRUPT:
             raise not_allowed(f"{seat.name} is bankrupt, so there is nothing left to play.")
         if seat.stand_in and seat.stand_in.bot == chosen and not seat.stand_in.is_vacant:

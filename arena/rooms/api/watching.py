@@ -47,6 +47,7 @@ def describe_seat(room_state: RoomState, seat: Seat, for_host: bool, here: bool)
         "host": seat.account is not None and seat.account == room_state.metadata.host,
         "guest": seat.is_guest,
         "bot": seat.bot,
+        "revision": seat.revision,
         "uid": for_host and seat.uid,
         "invite": for_host and seat.kind == "agent" and seat.uid,
         "revoked": seat.revoked,

@@ -25,6 +25,7 @@ class Seat:
     stand_in: "Seat | None" = None  # the bot that the host has handed it to, under the same id
     is_stand_in: bool = False
     takes_old_key: bool = False  # in a rematch, until its agent brings the last game's key
+    revision: int | None = None  # a reference bot's, when it was seated
 
     @property
     def player(self) -> "Seat":

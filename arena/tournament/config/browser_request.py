@@ -16,6 +16,7 @@ from arena.engine.errors import (
 from arena.engine.model.definition import Definition, Json
 from arena.files.value_tables import PlainTable
 from arena.loader.loading import load_offered
+from arena.players.revision import BotRevision
 from arena.players.roster import Roster
 from arena.rooms.state.options import split_options
 from arena.tournament.config.entrant_values import read_entrants
@@ -75,7 +76,7 @@ def server_setup(plan: Plan, roster: Roster, username: str | None) -> Setup:
     This is done again on resuming, when the account may have lost a seat or the cap may have
     changed.
     """
-    offered = [offer.name for offer in roster.offered(username)]
+    offered = {offer.name: offer for offer in roster.offered(username)}
     for entrant in plan.entrants:
         if entrant.player not in offered:
             hint = did_you_mean(entrant.player, offered)
@@ -83,9 +84,14 @@ def server_setup(plan: Plan, roster: Roster, username: str | None) -> Setup:
     factories = {
         entrant.name: partial(copy, roster.player(entrant.player)) for entrant in plan.entrants
     }
+    revisions = {
+        entrant.name: BotRevision(entrant.player, number)
+        for entrant in plan.entrants
+        if (number := offered[entrant.player].revision)
+    }
     cap = roster.room_cap_usd if plan.names_of("llm") else None
     plan = plan.model_copy(update={"budget_usd": cap})
-    return Setup(plan, load_offered(plan.game), plan.game, factories)
+    return Setup(plan, load_offered(plan.game), plan.game, factories, revisions=revisions)
 
 
 def _refusal(message: str, table: PlainTable, definition: Definition) -> ActionError:

@@ -10,6 +10,7 @@ from arena.files.value_tables import PlainTable
 from arena.loader.loading import load_game
 from arena.players.pricing import why_no_cap
 from arena.players.protocol import SeatPlayer
+from arena.players.revision import BotRevision
 from arena.players.spec import PlayerSpec
 from arena.players.spending_cap import MemorySpendingCap, SpendingCap
 from arena.players.usage import SeatUsage
@@ -27,6 +28,7 @@ class PlayerLoader:
     make: Callable[[PlayerSpec], SeatPlayer]
     check: Callable[[PlayerSpec, SpendingCap | None], Awaitable[SeatUsage]]
     own_code: Callable[[SeatPlayer], Mapping[Path, str]]  # the digest of each of a bot's files
+    revision: Callable[[SeatPlayer], BotRevision | None]
 
 
 def read_setup(source: PlanSource, players: PlayerLoader) -> Setup:
@@ -37,6 +39,7 @@ def read_setup(source: PlanSource, players: PlayerLoader) -> Setup:
     factories: dict[str, PlayerFactory] = {}
     files: dict[str, str] = {}
     helpers: dict[str, dict[str, str]] = {}
+    revisions: dict[str, BotRevision] = {}
     for entrant, written in entrants:
         if entrant.kind == "remote":
             continue
@@ -44,6 +47,8 @@ def read_setup(source: PlanSource, players: PlayerLoader) -> Setup:
             found = _with_full_path(entrant, folder)
             player = players.make(found)
             factories[entrant.name] = partial(players.make, found)
+            if entrant.kind == "bot" and (revision := players.revision(player)):
+                revisions[entrant.name] = revision
             if entrant.file and found.file:
                 factories[entrant.name] = partial(_itself, player)  # its processes go with it
                 file, code = Path(found.file), dict(players.own_code(player))
@@ -60,7 +65,7 @@ def read_setup(source: PlanSource, players: PlayerLoader) -> Setup:
         definition = load_game(game)
         check_options(table, definition)
     source.raise_mistakes(table.mistakes)
-    return Setup(plan, definition, game, factories, files, helpers)
+    return Setup(plan, definition, game, factories, files, helpers, revisions)
 
 
 async def check_providers(

@@ -108,7 +108,7 @@ def game_json(game: Outcome) -> Json:
         "id": game.match.id,
         **game.match.model_dump(exclude={"players"}),
         "players": [
-            finish.model_dump(include={"name", "seat", "rank", "net_worth"})
+            finish.model_dump(include={"name", "seat", "rank", "net_worth", "revision"})
             for finish in game.finishes
         ],
         "winners": game.winners,

@@ -33,13 +33,17 @@ def games_csv(outcomes: Iterable[Outcome]) -> bytes:
     games = in_order(outcomes)
     seats = max((len(game.finishes) for game in games), default=0)
     header = [*GAME_COLUMNS, *(f"p{n}_{c}" for n in range(1, seats + 1) for c in SEAT_COLUMNS)]
+    # These come after all the seats' other columns, which keep their places.
+    revisions = [f"p{n}_revision" for n in range(1, seats + 1)]
     out = io.StringIO()
     # Quoted, so that a spreadsheet that splits on semicolons cannot find a formula inside a name.
     writer = csv.writer(out, quoting=csv.QUOTE_NONNUMERIC)
-    out.write(",".join(header) + "\r\n")
+    out.write(",".join(header + revisions) + "\r\n")
     for game in games:
         cells = [_as_text(cell) if isinstance(cell, str) else cell for cell in _cells(game)]
-        writer.writerow(cells + [None] * (len(header) - len(cells)))
+        cells += [None] * (len(header) - len(cells))
+        cells += [finish.revision for finish in game.finishes]
+        writer.writerow(cells + [None] * (seats - len(game.finishes)))
     text = out.getvalue()
     # Without the mark, Excel garbles names beyond ASCII.
     return text.encode("utf-8" if text.isascii() else "utf-8-sig")

@@ -33,12 +33,14 @@ def report_html(results: Json, outcomes: Iterable[Outcome]) -> str:
         "counted": plural,
         "faults": wording.faults,
         "model_notes": wording.model_notes,
+        "revision": wording.revision_text,
     }
     entrants = results["entrants"]
     return environment.get_template("report.html").render(
         results=results,
         headline=wording.headline(results),
         close_calls=wording.close_calls(results),
+        mixed_revisions=[line for e in entrants for line in wording.mixed_revisions(e["name"], e)],
         share_ticks=_share_ticks(max(e["win_share_interval"][1] for e in entrants)),
         rating_ticks=_rating_ticks([x for e in entrants for x in e["rating_interval"]]),
         race=_share_history([entrant["name"] for entrant in entrants[:LINES_DRAWN]], outcomes),

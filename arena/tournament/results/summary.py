@@ -9,6 +9,7 @@ from arena.players.pricing import GivenPricing
 from arena.players.usage import SeatUsage
 from arena.tournament.outcomes import Outcome, Transfer, in_order
 from arena.tournament.plan import Entrant
+from arena.tournament.results.revisions import revisions_played
 from arena.tournament.results.standings import Standings
 from arena.tournament.storage.folder import TournamentFolder
 
@@ -28,6 +29,7 @@ def summarize(folder: TournamentFolder, status: str, reason: str = "") -> Json:
     usages = folder.usage_by_entrant(outcomes)
     rows: list[Json] = [
         {"name": name, "player": entrants[name].player, "kind": entrants[name].kind}
+        | revisions_played(folder, name, games)
         | standings.row(name)
         | usage_totals(entrants[name], usages[name])
         for name in standings.order

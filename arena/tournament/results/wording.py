@@ -1,5 +1,8 @@
 """Results in words and figures, the same in the terminal and in the report."""
 
+from collections import defaultdict
+from collections.abc import Iterable
+
 from arena.engine.model.definition import Json
 from arena.engine.text import plural
 from arena.players.prices import PROVIDER, rates_text, sources_text
@@ -28,6 +31,39 @@ def model_notes(entrant: Json) -> list[str]:
         )
         notes.append(f"Settings: {'; '.join(shown)}.")
     return notes
+
+
+def revision_text(row: Json) -> str:
+    """Name the reference bot of an entrant or a rung, as in "banker, revisions 1 and 2"."""
+    numbers = list(row["games_by_revision"]) or [str(row["revision"])]
+    based_on = "based on " * (row.get("player", "").lower() not in ("", row["reference_bot"]))
+    return (
+        f"{based_on}{row['reference_bot']}, revision{'s' * (len(numbers) > 1)} {_listed(numbers)}"
+    )
+
+
+def revisions_line(rows: Iterable[Json]) -> str:
+    """Say which revisions of the reference bots played, or nothing if no such bot did."""
+    numbers: dict[str, set[int]] = defaultdict(set)
+    for row in rows:
+        if bot := row.get("reference_bot"):
+            numbers[bot].update(map(int, row["games_by_revision"]), [row["revision"]])
+    bots = [f"{bot} {_listed(list(map(str, sorted(each))))}" for bot, each in numbers.items()]
+    return f"Bots' revisions: {', '.join(bots)}." if bots else ""
+
+
+def mixed_revisions(name: str, row: Json) -> list[str]:
+    """Return a warning if more than one revision played for an entrant or on a rung."""
+    counts = row.get("games_by_revision", {})
+    if len(counts) < 2:
+        return []
+    parts = [f"revision {number} in {plural(games, 'game')}" for number, games in counts.items()]
+    played = f"{'Both' if len(counts) == 2 else 'Several'} revisions of {row['reference_bot']}"
+    return [f"{name}: {played} played, {_listed(parts)}. The figures mix them."]
+
+
+def _listed(words: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
 
 
 def headline(results: Json) -> str:

@@ -20,8 +20,9 @@ from arena.tournament.running.game_job import GameJob
 from arena.tournament.running.one_game import play_table
 from arena.tournament.running.remote_entrants import REVOKED, RemoteEntrants, RemoteSeat
 from arena.tournament.running.scoring import ScoredGame, score
-from arena.tournament.storage.folder import TournamentFolder, UnfinishedGame, transcript_path
+from arena.tournament.storage.folder import TournamentFolder, transcript_path
 from arena.tournament.storage.game_transcript import GameTranscript
+from arena.tournament.storage.unfinished_game import UnfinishedGame
 
 HURRIED_PACE = 0.01  # not 0, so that a server's other rooms still get their turn
 ILLEGAL = ("not_your_turn", "not_allowed", "insufficient_funds")
@@ -92,7 +93,12 @@ class LocalGames:
                     _save_faults(room, seat, name, unfinished)
             await anyio.to_thread.run_sync(transcript.rewrite)  # whole, it packs far smaller
             work = partial(score, replace(job, factories={}), list(room.moves), unfinished.usages)
-            return await self._context.workers.run(work)
+            outcome, record = await self._context.workers.run(work)
+            for finish in outcome.finishes:
+                if latest := self._setup.revisions.get(finish.name):
+                    played = unfinished.revisions_of(finish.name)
+                    finish.earlier_revisions = sorted(played - {latest.number})
+            return outcome, record
         finally:
             del self.running[room.id]
             self._context.rooms.forget(room)
@@ -110,6 +116,8 @@ class LocalGames:
         """Open the game's room. `keys` has the agent key of each remote seat."""
         # The seat loop times the players that it runs. Only a remote needs the room's clock.
         clock = {"pace": pace, "decision_seconds": job.decision_seconds if keys else 0}
+        numbers = self._setup.revision_numbers
+        revisions = {name: numbers[name] for name in job.match.players if name in numbers}
         return self._context.rooms.open_table(
             self._setup.definition,
             players=list(job.match.players),
@@ -119,7 +127,7 @@ class LocalGames:
             moves=unfinished.moves,
             keys=keys,
             withheld=True,
-            on_step=lambda move, _events: unfinished.add_move(move),
+            on_step=lambda move, _events: unfinished.add_move(move, revisions),
             host=self._context.host,
             room_id=f"{self._context.id}-{job.match.id}",
         )

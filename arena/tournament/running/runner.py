@@ -40,6 +40,7 @@ class TournamentRunner:
         self.on_game: Callable[[], None] = lambda: None  # called after each finished game
         self._jobs = GameJobs(setup, folder, context)
         self._bots = set(self.plan.names_of("bot"))
+        self._revisions = setup.revision_numbers
         self._pace = setup.room_options["pace"] if context.watched else 0
 
     async def play_all(self) -> None:
@@ -108,7 +109,10 @@ class TournamentRunner:
     async def _finish(self, game: Awaitable[ScoredGame]) -> None:
         """Wait for a game, and store it or note why it was set aside."""
         try:
-            self.folder.add(*await game)
+            outcome, record = await game
+            for finish in outcome.finishes:
+                finish.revision = self._revisions.get(finish.name)
+            self.folder.add(outcome, record)
             self.on_game()
         except GameSetAside as trouble:
             self.set_aside.add(trouble)

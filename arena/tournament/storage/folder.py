@@ -4,31 +4,29 @@ import secrets
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass, field
 from math import fsum
 from pathlib import Path
 
 from filelock import FileLock, Timeout
-from pydantic import BaseModel, TypeAdapter
+from pydantic import BaseModel
 
 from arena.engine.errors import ArenaError, quoted
 from arena.engine.model.definition import Json
 from arena.files.bounded import MB, UnreadableFile, read_json
 from arena.files.durable import JsonLinesFile, explaining_write_errors, replace_file, replace_json
 from arena.play.game import RULES_VERSION
+from arena.players.revision import FIRST_REVISION, BotRevision
 from arena.players.spending_cap import largest_overrun
 from arena.players.usage import SeatUsage
 from arena.records.reading import read_record_bytes
-from arena.records.steps import Move
 from arena.tournament.formats.registry import FORMATS, find_format
 from arena.tournament.outcomes import Outcome, in_order
 from arena.tournament.plan import Plan, Setup, game_digest
 from arena.tournament.storage.plan_changes import clashing_helpers, differences, helper_differences
+from arena.tournament.storage.unfinished_game import USAGES, UnfinishedGame
 
 FOLDER_FORMAT = 1
 HEADER_FILE = "tournament.json"
-_USAGES = TypeAdapter(dict[str, SeatUsage])
-_MOVE = TypeAdapter(Move)
 _MAX_CHECKS_BYTES = 50 * MB
 
 
@@ -43,47 +41,7 @@ class FolderHeader(BaseModel):
     rules_version: int | str
     files: dict[str, str]
     helpers: dict[str, dict[str, str]] = {}  # as in Setup; release 1 stored none
-
-
-@dataclass(slots=True)
-class UnfinishedGame:
-    """A game with a paid or remote seat, written down as it goes so that no move is repeated."""
-
-    journal: JsonLinesFile
-    moves: list[Move] = field(default_factory=list)
-    usages: dict[str, SeatUsage] = field(default_factory=dict)  # by entrant
-
-    def __post_init__(self) -> None:
-        for entry in self.journal.read(_journal_entry):
-            if isinstance(entry, Move):
-                self.moves.append(entry)
-            else:
-                self.usages |= entry
-
-    def add_move(self, move: Move) -> None:
-        self.journal.add({"move": list(move)})
-
-    def save_usage(self, name: str) -> None:
-        self.journal.add({"tallies": {name: self.usages[name]}})
-
-    def add_transcript_line(self, line: Json, name: str | None) -> None:
-        """Write a line together with its entrant's usage, if it has one: both or neither last."""
-        tallies = {} if name is None else {name: self.usages[name]}
-        self.journal.add({"tallies": tallies, "transcript": line})
-
-    def transcript_lines(self) -> Iterator[Json]:
-        return filter(None, self.journal.read(_transcript_line))
-
-
-def _transcript_line(entry: Json) -> Json | None:
-    line: Json | None = entry.get("transcript")
-    return line
-
-
-def _journal_entry(entry: Json) -> Move | dict[str, SeatUsage]:
-    if "move" in entry:
-        return _MOVE.validate_python(entry["move"])
-    return _USAGES.validate_python(entry["tallies"])
+    revisions: dict[str, BotRevision] = {}  # as in the latest Setup; release 1 stored none
 
 
 class TournamentFolder:
@@ -96,10 +54,17 @@ class TournamentFolder:
         self._names = {entrant.name for entrant in header.plan.entrants}
         self.ledger = JsonLinesFile(path / "spending.jsonl")
         self._checks_file = JsonLinesFile(path / "checks.jsonl", _MAX_CHECKS_BYTES)
-        self._checks = list(self._checks_file.read(_USAGES.validate_python))
+        self._checks = list(self._checks_file.read(USAGES.validate_python))
         self._played = JsonLinesFile(path / "played.jsonl")
         played = self._played.read(self._outcome)
         self.outcomes = {outcome.match.id: outcome for outcome in played}
+        # By entrant: the reference bot that it is or subclasses, as of the latest run.
+        self.revisions = {
+            entrant.name: BotRevision(entrant.player.lower(), FIRST_REVISION)
+            for entrant in header.plan.entrants
+            if entrant.kind == "bot" and not entrant.file
+        }
+        self.set_revisions(header.revisions)
         journals = sorted(path.glob("unfinished/*.jsonl"))
         self.unfinished = {
             file.stem: UnfinishedGame(JsonLinesFile(file))
@@ -113,6 +78,18 @@ class TournamentFolder:
         if names != outcome.match.players or not self._names.issuperset(names) or len(names) < 2:
             raise ValueError("Its players are not this tournament's.")
         return outcome
+
+    def set_revisions(self, revisions: Mapping[str, BotRevision]) -> None:
+        """Record the revisions that play from now on, and fill in those of release 1's games.
+
+        Release 1 did not note that a bot's file subclasses a reference bot: a later run finds that.
+        """
+        self.revisions |= revisions
+        self.header.revisions = self.revisions
+        for game in self.outcomes.values():
+            for finish in game.finishes:
+                if finish.name in self.revisions and "revision" not in finish.model_fields_set:
+                    finish.revision = FIRST_REVISION
 
     @classmethod
     def read(cls, path: Path) -> "TournamentFolder":
@@ -283,6 +260,7 @@ def _begin(path: Path, setup: Setup) -> TournamentFolder:
         rules_version=RULES_VERSION,
         files=dict(setup.files),
         helpers=dict(setup.helpers),
+        revisions=dict(setup.revisions),
     )
     return TournamentFolder(path, header)
 
@@ -320,4 +298,5 @@ def read_to_resume(path: Path, setup: Setup, extend: bool) -> TournamentFolder:
     if is_from_release_1 and (folder.outcomes or folder.unfinished):
         folder.mixed_up_files = clashing_helpers(setup.helpers)
     old.plan, old.helpers = plan, dict(setup.helpers)
+    folder.set_revisions(setup.revisions)
     return folder

@@ -9,7 +9,7 @@ from pathlib import Path
 from arena.engine.model.definition import Json
 from arena.files.durable import WriteError
 from arena.rooms.persistence.transcripts import FileTranscript
-from arena.tournament.storage.folder import UnfinishedGame
+from arena.tournament.storage.unfinished_game import UnfinishedGame
 from arena.transcripts.files import TranscriptFile
 from arena.transcripts.lines import MAX_ATTEMPTS, numbered_attempt
 

@@ -19,6 +19,12 @@ function closeCall({ too_close_to_call: close }) {
   return close && h("small.hint.too-close", `Too close to call with the next${more}.`);
 }
 
+function revisionOf({ player, reference_bot, revision, games_by_revision }) {
+  const played = Object.keys(games_by_revision);
+  const which = played.length > 1 ? `revisions ${list(played)} played` : `revision ${revision}`;
+  return player.toLowerCase() === reference_bot ? which : `based on ${reference_bot}, ${which}`;
+}
+
 export function standings({ entrants, stages, luck_adjusted }) {
   const top = Math.max(...entrants.map((entrant) => entrant.win_share_interval[1]));
   const along = (share) => `${Math.max(0, Math.min(100, (100 * share) / top))}%`;
@@ -40,6 +46,7 @@ export function standings({ entrants, stages, luck_adjusted }) {
         { scope: "row" },
         h("strong", entrant.name),
         entrant.player !== entrant.name && h("small.hint", entrant.player),
+        entrant.revision && h("small.hint", revisionOf(entrant)),
         paid && h("small.hint.spent", `Cost ${cost(entrant.cost_usd)}`, used && ` · ${used}`),
         entrant.deals > 0 && closeCall(entrant),
       ),
