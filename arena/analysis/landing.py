@@ -4,7 +4,7 @@ Every card is as likely as any other of its deck and every choice takes its defa
 depend on who owns what, such as the tycoon's, or on an earlier turn are left out.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Final
 
 from arena.engine.base.movement import land, route_of
@@ -35,7 +35,8 @@ class LandingOdds:
     ends: list[float]  # the share of all rolls that end there; it sums to 1
     visits: list[float]  # the share that settle that tile: either half of a junction counts
     after_roll: list[list[float]]  # [from][to], for one roll and any cards that it draws
-    after_landing: list[list[float]]  # [tile][to], for the cards that landing there draws
+    # [tile][to], for the cards that landing there draws
+    after_landing: list[list[float]] = field(default_factory=list)
 
 
 def landing_odds(rules: Rules, stay_in_jail: bool = False) -> LandingOdds:
