@@ -25,10 +25,10 @@ def stock_left(table: Table) -> dict[str, int]:
 
 def peers(table: Table, tile: Tile) -> list[Tile]:
     """Return the deeds that even building keeps level with this one."""
-    cache = table.deeds.group_cache(tile)
-    if cache.peers is None:
-        cache.peers = [other for other in table.deeds.siblings(tile) if other.kind == tile.kind]
-    return cache.peers
+    siblings = table.deeds.siblings(tile)
+    if table.board.is_mixed[tile.index]:
+        return [other for other in siblings if other.kind == tile.kind]
+    return siblings
 
 
 class BuildingPlan:
@@ -36,22 +36,34 @@ class BuildingPlan:
 
     def __init__(self, table: Table) -> None:
         self.table = table
-        self.level = table.deeds.level[:]
-        self.stock = stock_left(table)
+        self.level = table.deeds.level.copy()
+        self._stock = table.rules.stock
+        self._pieces_out = table.deeds.pieces_out.copy()
 
     def set(self, tile: Tile, level: int) -> None:
-        for height, sign in ((self.level[tile.index], 1), (level, -1)):
-            if height:
-                rung, count = self.table.board.pieces(tile, height)
-                if rung.name in self.stock:
-                    self.stock[rung.name] += sign * count
+        if self._stock:
+            self.table.board.recount(self._pieces_out, tile, self.level[tile.index], level)
         self.level[tile.index] = level
+
+    def left_in_bank(self, building: str) -> int:
+        """Return how many of a building the bank would have left; 1 if it never runs out."""
+        if building in self._stock:
+            return self._stock[building] - self._pieces_out.get(building, 0)
+        return 1
+
+    def is_short(self) -> bool:
+        """Return whether more of any building would stand than the bank has."""
+        for name in self._stock:  # noqa: SIM110 (a loop is quicker than any)
+            if self._pieces_out.get(name, 0) > self._stock[name]:
+                return True
+        return False
 
     def obstacle(self, tile: Tile) -> Message | None:
         """Return why the next building cannot go on a tile, cash aside, or None if it can."""
-        deeds = self.table.deeds
-        ladder = self.table.board.ladder[tile.index]
-        level = self.level[tile.index]
+        table, levels = self.table, self.level
+        deeds = table.deeds
+        ladder = table.board.ladder[tile.index]
+        level = levels[tile.index]
         if level >= len(ladder):
             return Message(
                 "{tile:tile} holds at most {levels} levels of building.",
@@ -59,25 +71,25 @@ class BuildingPlan:
                 {"tile": tile.id, "levels": len(ladder)},
             )
         rung = ladder[level]
-        if not deeds.holds(tile, rung.needs):
-            group, own = self.table.board.group[tile.index], deeds.siblings(tile)
+        own = deeds.siblings(tile)
+        group = table.board.group[tile.index]
+        if len(own) < len(group) and not deeds.holds(tile, rung.needs):
             missing = [other.id for other in group if other not in own]
             return Message(
                 "A {building:words} on {tile:tile} needs " + _NEEDS[rung.needs] + ".",
                 "Get {missing:tiles} first.",
                 {"building": rung.name, "tile": tile.id, "missing": missing},
             )
-        for other in peers(self.table, tile):
+        for other in peers(table, tile) if table.board.is_mixed[tile.index] else own:
             if deeds.mortgaged[other.index]:
                 return Message(
                     "{tile:tile} is mortgaged, which blocks its group.",
                     "Unmortgage it first.",
                     {"tile": other.id},
                 )
-            lower = self.level[other.index]
+            lower = levels[other.index]
             if lower < level and (
-                self.table.options["even_building"]
-                or (rung.after_all and lower < ladder.index(rung))
+                table.options["even_building"] or (rung.after_all and lower < ladder.index(rung))
             ):
                 return Message(
                     "Build evenly: {tile:tile} would reach level {level} "
@@ -85,7 +97,7 @@ class BuildingPlan:
                     "Build there first.",
                     {"tile": tile.id, "level": level + 1, "other": other.id, "other_level": lower},
                 )
-        if self.stock.get(rung.name, 1) < 1:
+        if self._stock and self.left_in_bank(rung.name) < 1:
             return Message(
                 "The bank has no {building:words} left for {tile:tile}.",
                 "Build fewer, or wait.",
@@ -95,10 +107,10 @@ class BuildingPlan:
 
     def commit(self, party: Party, tiles: list[Tile], event: str, amount: int) -> None:
         """Put the planned levels on the board, and log it."""
-        deeds = self.table.deeds
+        levels = {}
         for tile in tiles:
-            deeds.set(tile, party.id, self.level[tile.index], False)
-        levels = {tile.id: self.level[tile.index] for tile in tiles}
+            level = levels[tile.id] = self.level[tile.index]
+            self.table.deeds.set(tile, party.id, level, False)
         self.table.emit(event, party=party.id, levels=levels, amount=dollars(amount))
 
 
@@ -139,8 +151,9 @@ def _build(table: Table, player: Player, properties: dict[Tile, int], **acting: 
         if len(order) > 1:
             order.sort(key=lambda tile: -site.level[tile.index])
         tile = _first_open(site, order)
-        cost += table.board.step_cost(tile, site.level[tile.index])
-        site.set(tile, site.level[tile.index] + 1)
+        level = site.level[tile.index]
+        cost += table.board.step_costs[tile.index][level]
+        site.set(tile, level + 1)
         wanted[tile] -= 1
         if not wanted[tile]:
             del wanted[tile]

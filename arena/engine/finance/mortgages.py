@@ -79,13 +79,18 @@ def _plan_unmortgage(
 def mortgageable(table: Table, party: Party) -> list[Tile]:
     """Return the party's deeds that can be mortgaged now."""
     deeds = table.deeds
-    held = deeds.held_by(party.id)
-    return [t for t in held if not deeds.mortgaged[t.index] and not deeds.built_in_group(t)]
+    mortgaged, level = deeds.mortgaged, deeds.level
+    return [
+        tile
+        for tile in deeds.held_by(party.id)
+        if not (mortgaged[tile.index] or level[tile.index] or deeds.built_in_group(tile))
+    ]
 
 
 def cheapest_to_mortgage(table: Table, party: Party, short: int) -> list[Tile]:
     """Return the cheapest deeds whose mortgages raise this much, or all if they do not."""
-    free = sorted(mortgageable(table, party), key=mortgage_value)
+    free = mortgageable(table, party)
+    free.sort(key=mortgage_value)
     for taken, tile in enumerate(free):
         if short <= 0:
             return free[:taken]

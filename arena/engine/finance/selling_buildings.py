@@ -8,18 +8,11 @@ from arena.engine.ledger.payments import pay
 from arena.engine.ledger.permissions import acting_field, acting_for, each_actor, need_deeds
 from arena.engine.model.definition import Json, Tile
 from arena.engine.model.messages import refusal
-from arena.engine.model.money import percent_of
 from arena.engine.model.parties import Party, Player
 from arena.engine.payloads import LEVELS
 from arena.engine.registry.actions import ActionKind, Effect
 from arena.engine.registry.rules import Rules
 from arena.engine.table import Table
-
-
-def refund(table: Table, tile: Tile, level: int) -> int:
-    """Return what the bank pays for the building that took a tile from `level` to the next."""
-    rung = table.board.ladder[tile.index][level]
-    return percent_of(table.board.step_cost(tile, level), rung.refund)
 
 
 def plan_sale(table: Table, party: Party, counts: dict[Tile, int]) -> Effect:
@@ -36,32 +29,52 @@ def plan_sale(table: Table, party: Party, counts: dict[Tile, int]) -> Effect:
                 count=count,
             )
         site.set(tile, built[tile.index] - count)
-    touched = list(counts)
-    if table.options["even_building"]:
-        touched = list(dict.fromkeys([peer for tile in counts for peer in peers(table, tile)]))
-        for tile in counts:
-            highest = max(peers(table, tile), key=lambda peer: site.level[peer.index])
-            if site.level[highest.index] > site.level[tile.index] + 1:
-                raise refusal(
-                    "Sell evenly: {tile:tile} would drop to level {level} "
-                    "while {other:tile} is at {other_level}.",
-                    "Sell there first.",
-                    tile=tile.id,
-                    level=site.level[tile.index],
-                    other=highest.id,
-                    other_level=site.level[highest.index],
-                )
-    _lower_to_what_the_bank_has(site, touched)
-    sold = [tile for tile in touched if site.level[tile.index] < built[tile.index]]
-    amount = sum(
-        [refund(table, t, n) for t in sold for n in range(site.level[t.index], built[t.index])]
-    )
+    touched = _need_even_sale(site, counts) if table.options["even_building"] else list(counts)
+    if site.is_short():
+        _lower_to_what_the_bank_has(site, touched)
+    sold: list[Tile] = []
+    amount = 0
+    for tile in touched:
+        level = site.level[tile.index]
+        if level < built[tile.index]:
+            sold.append(tile)
+            amount += sum(table.board.refunds[tile.index][level : built[tile.index]])
 
     def sell() -> None:
         site.commit(party, sold, "sold_buildings", amount)
         pay(table, table.bank, party, amount, "building")
 
     return sell
+
+
+def _highest(levels: list[int], tiles: list[Tile]) -> Tile:
+    """Return the first of the tiles that are built highest."""
+    highest = tiles[0]
+    for tile in tiles:
+        if levels[tile.index] > levels[highest.index]:
+            highest = tile
+    return highest
+
+
+def _need_even_sale(site: BuildingPlan, counts: dict[Tile, int]) -> list[Tile]:
+    """Refuse a sale that leaves a group uneven. Returns the tiles sold from and their peers."""
+    touched: list[Tile] = []
+    for tile in counts:
+        group = peers(site.table, tile)
+        highest = _highest(site.level, group)
+        if site.level[highest.index] > site.level[tile.index] + 1:
+            raise refusal(
+                "Sell evenly: {tile:tile} would drop to level {level} "
+                "while {other:tile} is at {other_level}.",
+                "Sell there first.",
+                tile=tile.id,
+                level=site.level[tile.index],
+                other=highest.id,
+                other_level=site.level[highest.index],
+            )
+        if tile not in touched:
+            touched += group
+    return touched
 
 
 def _lower_to_what_the_bank_has(site: BuildingPlan, tiles: list[Tile]) -> None:
@@ -71,10 +84,10 @@ def _lower_to_what_the_bank_has(site: BuildingPlan, tiles: list[Tile]) -> None:
         tile
         for tile in tiles
         if 0 < site.level[tile.index] < table.deeds.level[tile.index]
-        and site.stock.get(table.board.pieces(tile, site.level[tile.index])[0].name, 0) < 0
+        and site.left_in_bank(table.board.pieces(tile, site.level[tile.index])[0].name) < 0
     ]:
         choices = peers(table, lacking[0]) if table.options["even_building"] else lacking
-        highest = max(choices, key=lambda tile: site.level[tile.index])
+        highest = _highest(site.level, choices)
         site.set(highest, site.level[highest.index] - 1)
 
 
@@ -94,29 +107,23 @@ def _sell_buildings(
     return sell_and_count
 
 
-def sellable(table: Table, party: Party) -> list[Tile]:
-    """Return the party's deeds from which one building can be sold now."""
+def _can_sell_one(table: Table, tile: Tile) -> bool:
+    """Return whether one building can be sold now from a tile that has some."""
+    if not table.options["even_building"]:
+        return True
     level = table.deeds.level
-    built = [tile for tile in table.deeds.held_by(party.id) if level[tile.index]]
-    if not built or not table.options["even_building"]:
-        return built
-    highest = []
-    for tile in built:
-        for peer in peers(table, tile):
-            if level[peer.index] > level[tile.index]:
-                break
-        else:
-            highest.append(tile)
-    return highest
+    return level[_highest(level, peers(table, tile)).index] == level[tile.index]
 
 
 def cheapest_to_sell(table: Table, party: Party) -> Tile | None:
     """Return the deed whose next sale of one building brings least, if any can be sold."""
     cheapest, least = None, 0
-    for tile in sellable(table, party):
-        amount = refund(table, tile, table.deeds.level[tile.index] - 1)
-        if cheapest is None or amount < least:
-            cheapest, least = tile, amount
+    levels = table.deeds.level
+    for tile in table.deeds.held_by(party.id):
+        if level := levels[tile.index]:
+            amount = table.board.refunds[tile.index][level - 1]
+            if (cheapest is None or amount < least) and _can_sell_one(table, tile):
+                cheapest, least = tile, amount
     return cheapest
 
 
@@ -137,8 +144,9 @@ def _sales_to_raise(table: Table, player: Player, party: Party, short: int) -> I
 
 def _single_sales(table: Table, player: Player) -> Iterator[Json]:
     for party, acting in each_actor(table, player):
-        for tile in sellable(table, party):
-            yield {"properties": {tile.id: 1}, **acting}
+        for tile in table.deeds.held_by(party.id):
+            if table.deeds.level[tile.index] and _can_sell_one(table, tile):
+                yield {"properties": {tile.id: 1}, **acting}
 
 
 _SELL = ActionKind(

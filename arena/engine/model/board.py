@@ -1,12 +1,23 @@
 """The board as the rules see it: which tile follows which, the groups, and each tile's ladder."""
 
 from itertools import accumulate
+from operator import mul
 
 from arena.engine.model.definition import Definition, Rung, Tile
+from arena.engine.model.money import half_up, percent_of
 
 
 def _match_key(name: str) -> str:
     return "".join(char for char in name.lower() if char.isalnum())
+
+
+def _standing(ladder: list[Rung]) -> list[tuple[str, int]]:
+    """Return the name and number of the buildings at each level of a ladder; ("", 0) at 0."""
+    standing = [("", 0)]
+    for level, rung in enumerate(ladder):
+        is_same = level > 0 and ladder[level - 1] is rung
+        standing.append((rung.name, standing[-1][1] + 1 if is_same else 1))
+    return standing
 
 
 class BoardMap:
@@ -40,16 +51,33 @@ class BoardMap:
         for tile in self.deeds:
             self.groups.setdefault(tile.group or tile.id, []).append(tile)
         self.group = [self.groups.get(tile.group or tile.id, []) for tile in tiles]
+        self.is_mixed = [len({tile.kind for tile in group}) > 1 for group in self.group]
+        self.mortgage_values = [half_up(tile.price, 2) for tile in tiles]
 
         # ladder[i][n] is the building that takes tile i from level n to n + 1.
         self.ladder: list[list[Rung]] = [
             [rung for rung in definition.ladder if tile.kind in rung.on for _ in range(rung.fit)]
             for tile in tiles
         ]
+        self.step_costs = [
+            [tile.building_cost if rung.cost is None else rung.cost for rung in ladder]
+            for tile, ladder in zip(tiles, self.ladder, strict=True)
+        ]
+        self.refunds = [
+            [percent_of(cost, rung.refund) for cost, rung in zip(costs, ladder, strict=True)]
+            for costs, ladder in zip(self.step_costs, self.ladder, strict=True)
+        ]
 
-        self.built_cost = [
-            [0, *accumulate(self.step_cost(tile, n) for n in range(len(self.ladder[tile.index])))]
-            for tile in tiles
+        # These are by tile and then by level, from 0.
+        self.built_cost = [[0, *accumulate(costs)] for costs in self.step_costs]
+        self.standing = [_standing(ladder) for ladder in self.ladder]
+        self._tiers = [
+            [0, *accumulate([0 if rung.rent_factor else 1 for rung in ladder])]
+            for ladder in self.ladder
+        ]
+        self._rent_factors = [
+            [1, *accumulate([rung.rent_factor or 1 for rung in ladder], mul)]
+            for ladder in self.ladder
         ]
 
         self.decks = {
@@ -87,28 +115,29 @@ class BoardMap:
 
     def step_cost(self, tile: Tile, level: int) -> int:
         """Return what it costs to build from `level` to the next."""
-        cost = self.ladder[tile.index][level].cost
-        return tile.building_cost if cost is None else cost
+        return self.step_costs[tile.index][level]
 
     def pieces(self, tile: Tile, level: int) -> tuple[Rung, int]:
         """Return the kind and number of buildings on a tile at a level above 0.
 
         The lower kinds have gone back to stock.
         """
-        steps = self.ladder[tile.index]
-        rung = steps[level - 1]
-        count = 1
-        while count < level and steps[level - 1 - count] is rung:
-            count += 1
-        return rung, count
+        return self.ladder[tile.index][level - 1], self.standing[tile.index][level][1]
+
+    def recount(self, counts: dict[str, int], tile: Tile, old: int, new: int) -> None:
+        """Bring counts of the buildings that stand up to date with a tile's change of level."""
+        standing = self.standing[tile.index]
+        if old:
+            name, count = standing[old]
+            counts[name] = counts.get(name, 0) - count
+        if new:
+            name, count = standing[new]
+            counts[name] = counts.get(name, 0) + count
 
     def tier(self, tile: Tile, level: int) -> int:
         """Return how far up its rent table a level takes a tile."""
-        return len([rung for rung in self.ladder[tile.index][:level] if not rung.rent_factor])
+        return self._tiers[tile.index][level]
 
     def rent_factor(self, tile: Tile, level: int) -> int:
         """Return what the buildings up to a level multiply a tile's rent by."""
-        factor = 1
-        for rung in self.ladder[tile.index][:level]:
-            factor *= rung.rent_factor or 1
-        return factor
+        return self._rent_factors[tile.index][level]

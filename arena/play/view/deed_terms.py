@@ -102,9 +102,9 @@ def fitted_buildings(
             continue
         level = site.level[place]
         name = board.ladder[place][level].name
-        cost = board.step_cost(tile, level)
+        cost = board.step_costs[place][level]
         # With one kind of piece, the order of building cannot matter to the bank's stock.
-        if cost > left or (site.stock and piece and name != piece):
+        if cost > left or (name != piece and piece and table.rules.stock):
             break
         piece = name
         left -= cost
