@@ -1,5 +1,6 @@
 """Reads an action's payload against the game: amounts, text, tiles and parties."""
 
+from operator import attrgetter
 from typing import Any, Final
 
 from arena.engine.errors import ActionError, bad_payload, did_you_mean, quoted
@@ -22,6 +23,7 @@ from arena.engine.table import Table
 from arena.engine.text import clean_text
 
 MAX_TEXT: Final = 280
+_INDEX: Final = attrgetter("index")
 
 
 def read_object(
@@ -107,6 +109,8 @@ def _read_text(table: Table, value: Any) -> str:
 
 def read_tile(table: Table, value: Any) -> Tile:
     """Find the tile that an id or a name means."""
+    if isinstance(value, str) and value in table.board.by_id:
+        return table.board.by_id[value]
     tile = table.board.find(value if isinstance(value, str) else read_word(value))
     if tile is None:
         raise bad_payload(
@@ -118,13 +122,15 @@ def read_tile(table: Table, value: Any) -> Tile:
 def read_tiles(table: Table, value: Any) -> tuple[Tile, ...]:
     """Read a list of distinct tiles, in board order."""
     named = read_list(value)
+    if len(named) == 1:
+        return (read_tile(table, named[0]),)
     return tuple(_in_order(list({read_tile(table, one) for one in named}), len(named)))
 
 
 def _in_order(distinct: list[Tile], named: int) -> list[Tile]:
     if len(distinct) < named:
         raise bad_payload("A tile is named twice.", "Name each once.")
-    return distinct if named == 1 else sorted(distinct, key=lambda tile: tile.index)
+    return sorted(distinct, key=_INDEX)
 
 
 def _read_some_tiles(table: Table, value: Any) -> tuple[Tile, ...]:

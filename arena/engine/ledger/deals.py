@@ -35,7 +35,10 @@ class Deal:
         return any(self.assets.values())
 
     def cash_change(self, party: Party) -> int:
-        return sum([_sign(party, payer, payee) * amount for payer, payee, amount, _ in self.cash])
+        change = 0
+        for payer, payee, amount, _ in self.cash:
+            change += _sign(party, payer, payee) * amount
+        return change
 
     def asset_changes(self, party: Party, kind: str) -> dict[str, int]:
         """Return how the party's counts of one kind of asset would change, by name."""

@@ -11,7 +11,8 @@ def note_whole_groups(table: Table, event: Json, tiles: Iterable[Tile]) -> None:
 
     Deeds that moved as a whole group finish it for the new owner too.
     """
-    deeds, found = table.deeds, list[Json]()
+    deeds = table.deeds
+    found: list[Json] = []
     for tile in tiles:
         owner = deeds.owner[tile.index]
         if owner and len(table.board.group[tile.index]) > 1 and deeds.holds(tile, "group"):

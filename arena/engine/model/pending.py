@@ -104,12 +104,18 @@ class Bundle:
         return not (self.cash or self.properties or self.assets or self.items or self.extras)
 
     def to_json(self) -> Json:
-        parts: Json = {"cash": dollars(self.cash), "properties": [t.id for t in self.properties]}
-        for kind, counts in (*sorted(self.assets.items()), ("items", self.items)):
-            parts[kind] = dict(sorted(counts.items()))
-        for name, amount in sorted(self.extras.items()):
-            parts[name] = dollars(amount)
-        return {name: part for name, part in parts.items() if part}
+        """Return the parts that are not empty."""
+        parts: Json = {"cash": dollars(self.cash)} if self.cash else {}
+        if self.properties:
+            parts["properties"] = [tile.id for tile in self.properties]
+        if self.assets or self.items or self.extras:
+            for kind, counts in (*sorted(self.assets.items()), ("items", self.items)):
+                if counts:
+                    parts[kind] = dict(sorted(counts.items()))
+            for name, amount in sorted(self.extras.items()):
+                if amount:
+                    parts[name] = dollars(amount)
+        return parts
 
     @staticmethod
     def from_json(board: BoardMap, data: Json) -> "Bundle":

@@ -80,7 +80,7 @@ def read_number(value: Any, span: str = "") -> float:
         text = value.strip()
         if _NUMBER.fullmatch(text) and text[-1:].isdigit() and text.count("-") < 2:
             number = float(text.replace("$", "").replace(",", ""))
-    if isinstance(number, bool) or not isinstance(number, int | float):
+    if isinstance(number, bool) or not isinstance(number, (int, float)):
         raise bad_payload(
             f"{quoted(value)} is not a number.", send(f"one {span or 'such as 200'}.")
         )
@@ -95,6 +95,8 @@ def read_number(value: Any, span: str = "") -> float:
 
 def read_cents(value: Any, span: str = "") -> int:
     """Read dollars, and return cents."""
+    if type(value) is int and 0 <= value * DOLLAR <= MAX_CENTS:
+        return value * DOLLAR
     exact = read_number(value, span) * DOLLAR
     amount = round(exact)
     if amount > MAX_CENTS:
@@ -105,6 +107,8 @@ def read_cents(value: Any, span: str = "") -> int:
 
 
 def read_count(value: Any, low: int = 0, high: int = MAX_COUNT) -> int:
+    if type(value) is int and 0 <= low <= value <= high <= MAX_COUNT:
+        return value
     number = read_number(value, "" if high == MAX_COUNT else f"from {low} to {high:,}")
     if number != int(number) or not low <= number <= high:
         span = f"from {low}" if high == MAX_COUNT else f"from {low} to {high:,}"
@@ -113,19 +117,22 @@ def read_count(value: Any, low: int = 0, high: int = MAX_COUNT) -> int:
 
 
 def read_flag(value: Any) -> bool:
-    word = str(value).strip().lower() if isinstance(value, bool | str) else ""
+    word = str(value).strip().lower() if isinstance(value, (bool, str)) else ""
     if word not in ("true", "false", "on", "off", "yes", "no"):
         raise bad_payload(f"{quoted(value)} is neither true nor false.")
     return word in ("true", "on", "yes")
 
 
 def read_word(value: Any) -> str:
-    if isinstance(value, bool) or not isinstance(value, str | int):
+    if isinstance(value, bool) or not isinstance(value, (str, int)):
         raise bad_payload(send(f"a name or an id, not {quoted(value)}."))
     return (value if isinstance(value, str) else quoted(value)).strip().strip("\"'").strip()
 
 
 def read_choice(value: Any, choices: tuple[Any, ...]) -> Any:
+    for choice in choices:
+        if type(choice) is type(value) and choice == value:
+            return choice
     word = read_word(int(value) if isinstance(value, float) and value.is_integer() else value)
     for choice in choices:
         if str(choice).lower() == word.lower():
@@ -136,7 +143,7 @@ def read_choice(value: Any, choices: tuple[Any, ...]) -> Any:
 def read_list(value: Any) -> list[Any]:
     """Read a list. A lone value counts as a list of one."""
     value = parse_if_json(value)
-    return list(value) if isinstance(value, list | tuple) else [value]
+    return list(value) if isinstance(value, (list, tuple)) else [value]
 
 
 def count(low: int = 1, high: int = MAX_COUNT) -> Field:

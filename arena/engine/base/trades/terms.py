@@ -65,13 +65,14 @@ def _parts_of_a_side(rules: Rules) -> dict[str, Field]:
 def _read_bundle(table: Table, value: Any) -> Bundle:
     rules = table.rules
     parts = read_object(table, rules.once(_parts_of_a_side), value, forgiving=True)
-    return Bundle(
-        parts.get("cash", 0),
-        parts.get("properties", ()),
-        {name: part for name, part in parts.items() if part and name in rules.assets},
-        parts.get("items", {}),
-        {name: part for name, part in parts.items() if part and name in rules.trade_extras},
-    )
+    cash, deeds, items = parts.pop("cash", 0), parts.pop("properties", ()), parts.pop("items", {})
+    assets, extras = {}, {}
+    for name, part in parts.items():
+        if part and name in rules.assets:
+            assets[name] = part
+        elif part:
+            extras[name] = part
+    return Bundle(cash, deeds, assets, items, extras)
 
 
 BUNDLE = Field("bundle", _read_bundle, lambda bundle: bundle.to_json(), required=False)
@@ -80,8 +81,10 @@ BUNDLE = Field("bundle", _read_bundle, lambda bundle: bundle.to_json(), required
 def book_value(table: Table, bundle: Bundle) -> int:
     """Return what one side of a trade is worth on paper."""
     value = bundle.cash + sum(bundle.extras.values())
-    value += sum([table.deeds.book_value(tile) for tile in bundle.properties])
-    value += sum([table.rules.items[item].value * n for item, n in bundle.items.items()])
+    for tile in bundle.properties:
+        value += table.deeds.book_value(tile)
+    for item, count in bundle.items.items():
+        value += table.rules.items[item].value * count
     for kind, counts in bundle.assets.items():
         if kind in table.rules.assets:  # a remote view may lack the module
             value += sum([table.rules.assets[kind].value(table, *held) for held in counts.items()])
@@ -107,7 +110,7 @@ def tied_by_buildings(table: Table, tile: Tile) -> bool:
     A building that needs only its own deed, such as a depot, goes along with it.
     """
     ladder = table.board.ladder[tile.index]
-    return any(rung.needs != "deed" for rung in ladder) and table.deeds.built_in_group(tile)
+    return table.deeds.built_in_group(tile) and any(rung.needs != "deed" for rung in ladder)
 
 
 def deal_of(table: Table, offer: Offer) -> Deal:
@@ -173,7 +176,7 @@ def _add_side(
             if table.rules.assets[kind].players_only:
                 _need_player(taker, kind, name)
             deal.assets[kind].append((giver, taker, name, count))
-    for item, count in sorted(bundle.items.items()):
+    for item, count in sorted(bundle.items.items()) if bundle.items else ():
         _need_count(giver, giver.items.get(item, 0), count, item)
         _need_player(taker, "items", item)
         deal.items.append((giver, taker, item, count))
