@@ -71,7 +71,7 @@ def unmortgage(deeds: list[DeedTerms], budget: float) -> Action | None:
 
 def repay(view: View, owner: str, spare: float) -> Action | None:
     """Return a move that spends `spare` on the dearest loan, or None if it is too little."""
-    loans = view.loans_of(owner)
+    loans = view.loans_of(owner) if spare > 0 else []
     if not loans:
         return None
     loan = max(loans, key=lambda loan: loan.rate)

@@ -95,7 +95,7 @@ def _repay_loan(table: Table, player: Player, loan: Loan, amount: int = 0) -> Ef
         if amount > paid:
             cause = "Only {owed:money} was owed on {loan}, so no more is paid."
             table.warn(cause, owed=dollars(paid), loan=loan.id)
-        loan_book(table).update(loan._replace(balance=loan.balance - paid))
+        loan_book(table).update(loan.changed(loan.balance - paid, loan.turns_left, loan.served))
         left = dollars(loan.balance - paid)
         table.emit("loan_repaid", party=party.id, loan=loan.id, amount=dollars(paid), left=left)
         pay(table, party, table.bank, paid, "loan")
@@ -125,7 +125,7 @@ def _refinance(
 
     def refinance() -> None:
         for loan in loans:
-            loan_book(table).update(loan._replace(balance=0))
+            loan_book(table).update(loan.changed(0, loan.turns_left, loan.served))
         served = min([loan.served for loan in loans])
         told = _lend(table, party, amount, term, autopay, served)
         table.emit("refinanced", **told, replaced=", ".join(ids_of(loans)))

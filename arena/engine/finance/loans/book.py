@@ -1,5 +1,6 @@
 """The loans outstanding, and their arithmetic."""
 
+from functools import lru_cache
 from typing import Final, NamedTuple
 
 from arena.engine.model.definition import Json
@@ -11,6 +12,13 @@ from arena.engine.table import Table
 TERMS: Final = (5, 10, 15)
 MAX_LOANS: Final = 20
 _WHOLE: Final = 10_000  # rates are worked in hundredths of a percent
+
+
+@lru_cache(maxsize=256)
+def _level_share(rate: int, turns: int) -> tuple[int, int]:
+    """Return the fraction of a balance that, paid on each of these turns, just repays it."""
+    grown, flat = (_WHOLE + rate) ** turns, _WHOLE**turns
+    return rate * grown, _WHOLE * (grown - flat)
 
 
 class Loan(NamedTuple):
@@ -38,8 +46,13 @@ class Loan(NamedTuple):
         rate = round(self.rate * 100)
         if not rate:
             return half_up(self.balance, self.turns_left)
-        grown, flat = (_WHOLE + rate) ** self.turns_left, _WHOLE**self.turns_left
-        return half_up(self.balance * rate * grown, _WHOLE * (grown - flat))
+        numerator, denominator = _level_share(rate, self.turns_left)
+        return half_up(self.balance * numerator, denominator)
+
+    def changed(self, balance: int, turns_left: int, served: int) -> "Loan":
+        """Return the same loan further on."""
+        id, borrower, _, lent, rate, term, _, autopay, _ = self
+        return Loan(id, borrower, balance, lent, rate, term, turns_left, autopay, served)
 
     def final_sum(self) -> int:
         """Return what falls due on its last turn, if nothing is paid before."""
@@ -68,6 +81,14 @@ class LoanBook(Section):
     def of(self, party: Party) -> list[Loan]:
         return [loan for loan in self.loans if loan.borrower == party.id]
 
+    def borrowers(self) -> list[str]:
+        """Return each borrower once, in the order of their oldest loans."""
+        found: list[str] = []
+        for loan in self.loans:
+            if loan.borrower not in found:
+                found.append(loan.borrower)
+        return found
+
     def owed(self, party: Party) -> int:
         owed = 0
         for loan in self.loans:
@@ -77,8 +98,12 @@ class LoanBook(Section):
 
     def update(self, loan: Loan) -> None:
         """Replace the loan with the same id. One with nothing left to pay is struck out."""
-        changed = [loan if other.id == loan.id else other for other in self.loans]
-        self.loans = [other for other in changed if other.balance]
+        loans = self.loans.copy()
+        for place, other in enumerate(loans):
+            if other.id == loan.id:
+                loans[place : place + 1] = [loan] if loan.balance else []
+                break
+        self.loans = loans
 
     def copy(self) -> "LoanBook":
         twin = LoanBook()

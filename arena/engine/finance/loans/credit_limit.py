@@ -28,9 +28,12 @@ def can_borrow(table: Table, party: Party) -> int:
 
 def most_in_place_of(table: Table, party: Party, loans: list[Loan]) -> tuple[int, int]:
     """Return the most that the limit lends in place of these loans, and the most waived."""
-    balance = sum([loan.balance for loan in loans])
+    balance = lent = 0
+    for loan in loans:
+        balance += loan.balance
+        lent += loan.lent
     within = max(0, credit_limit(table, party) - loan_book(table).owed(party) + balance)
-    return within, min(balance, sum([loan.lent for loan in loans]))
+    return within, min(balance, lent)
 
 
 def need_credit(table: Table, party: Party, amount: int, replaced: list[Loan]) -> None:

@@ -35,9 +35,14 @@ def _falling_due(table: Table, party: Party) -> int:
 def _service_loans(table: Table, party: Party) -> None:
     """Add interest and take payments. A loan that is due and cannot be paid is a default."""
     loans = loans_to_service(table, party)
-    if loans and shortfall(table, party):
+    if not loans:
+        return
+    if shortfall(table, party):
         table.fire("short_of_cash", party)
-    for loan in sorted(loans, key=lambda loan: loan.turns_left > 1):
+    if len(loans) > 1:
+        loans.sort(key=lambda loan: loan.turns_left > 1)
+    book = loan_book(table)
+    for loan in loans:
         interest, wanted = loan.interest(), loan.next_payment()
         if loan.turns_left == 1 and wanted > party.cash:
             table.emit("defaulted", party=party.id, loan=loan.id, amount=dollars(wanted))
@@ -45,10 +50,15 @@ def _service_loans(table: Table, party: Party) -> None:
             return
         paid = min(wanted, party.cash)
         balance = loan.balance + interest - paid
-        served = loan._replace(turns_left=loan.turns_left - 1, served=table.state.round)
-        loan_book(table).update(served._replace(balance=balance))
-        money = {"interest": dollars(interest), "amount": dollars(paid), "left": dollars(balance)}
-        table.emit("loan_served", party=party.id, loan=loan.id, **money)
+        book.update(loan.changed(balance, loan.turns_left - 1, table.state.round))
+        table.emit(
+            "loan_served",
+            party=party.id,
+            loan=loan.id,
+            interest=dollars(interest),
+            amount=dollars(paid),
+            left=dollars(balance),
+        )
         pay(table, party, table.bank, paid, "loan")
 
 
@@ -66,14 +76,17 @@ def _cancel_loans(table: Table, party: Party, heir: Party) -> None:
 
 
 def _service_after_turn(table: Table, player: Player) -> None:
-    if loan_book(table).loans:
-        for corp in table.run_by(player)[1:]:
-            _service_loans(table, corp)
-        _service_loans(table, player)
+    parties = table.state.parties
+    for loan in loan_book(table).loans:
+        if parties[loan.borrower].controller == player.id:
+            for corp in table.run_by(player)[1:]:
+                _service_loans(table, corp)
+            _service_loans(table, player)
+            return
 
 
 def _service_after_round(table: Table) -> None:
-    for borrower in dict.fromkeys([loan.borrower for loan in loan_book(table).loans]):
+    for borrower in loan_book(table).borrowers():
         if borrower not in table.state.seats:
             _service_loans(table, table.party(borrower))
 
@@ -84,7 +97,7 @@ def _less_loans(table: Table, party: Party, deal: Deal | None) -> int:
 
 def _no_free_money(table: Table, deal: Deal) -> None:
     """Refuse a deal that leaves a borrower's net worth both lower and below zero."""
-    for borrower in dict.fromkeys([loan.borrower for loan in loan_book(table).loans]):
+    for borrower in loan_book(table).borrowers():
         party = table.party(borrower)
         after = net_worth(table, party, deal) if deal.touches(party) else 0
         rounding = deal.rounding if isinstance(party, Player) else 0
