@@ -15,7 +15,6 @@ def play_on(table: Table) -> None:
     while state.ending is None:
         if rules.win_conditions and _someone_won(table):
             return
-        turn = state.turn
         if state.choices:
             choice = state.choices[0]
             if choice.seat not in state.resigning:
@@ -33,7 +32,7 @@ def play_on(table: Table) -> None:
             if not player.out:
                 run = rules.steps[step]
                 run(table, player, *args) if args else run(table, player)  # the second is quicker
-        elif turn.over or state.seats[turn.seat].out:
+        elif (turn := state.turn).over or state.seats[turn.seat].out:
             pass_turn(table)
         elif turn.after_sale and turn.for_sale is None:
             state.agenda += turn.after_sale[::-1]

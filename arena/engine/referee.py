@@ -75,8 +75,12 @@ def to_act(table: Table) -> list[str]:
     if state.ending is None and not state.choices:  # the usual cases, without building decisions
         if state.auction is not None:
             return bidders(table, state.auction)
-        if not state.offers and not (table.rules.hooks["requests"] and requests(table)):
-            return [state.turn.seat]
+        if not state.offers:
+            for more in table.rules.hooks["requests"]:
+                if more(table):
+                    break
+            else:
+                return [state.turn.seat]
     return list(dict.fromkeys([decision.seat for decision in decisions(table)]))
 
 
@@ -119,19 +123,23 @@ def kind_of(table: Table, seat: str, type: object) -> ActionKind:
 def why_closed(table: Table, player: Player, kind: ActionKind) -> tuple[str, Message] | None:
     """Return the code and message that refuse this kind of action now, whatever its payload."""
     state = table.state
+    if player.out or player.id in state.resigning:
+        return "not_allowed", _OUT
     turn = state.turn
     when = kind.when
-    if player.out or (state.resigning and player.id in state.resigning):
-        return "not_allowed", _OUT
-    if when == "turn" and turn.seat != player.id:
+    is_mover = turn.seat == player.id
+    if not is_mover and when == "turn":
         return "not_your_turn", Message(_NOT_YOUR_TURN, WAIT_FOR_TURN, {"seat": turn.seat})
-    pending = "choice" if state.choices else "auction" if state.auction is not None else ""
-    if pending:
-        if when not in (pending, "always"):
+    if state.choices or state.auction is not None:
+        pending = "choice" if state.choices else "auction"
+        if when != pending and when != "always":
             return "not_allowed", Message(_COMES_FIRST[pending], "", {"seats": to_act(table)})
+        is_first = False
     elif when in _NONE_OPEN:
         return "not_allowed", _NONE_OPEN[when]
-    if table.options["strict_order"] and not kind.out_of_order:
+    else:
+        is_first = is_mover and not state.offers and not table.rules.hooks["requests"]
+    if not is_first and table.options["strict_order"] and not kind.out_of_order:
         first = to_act(table)[0]
         if first != player.id:
             return "not_your_turn", Message(_OUT_OF_ORDER, WAIT_FOR_TURN, {"seat": first})
@@ -151,9 +159,9 @@ def plan(table: Table, seat: str, type: object, payload: Any) -> tuple[ActionKin
             "The game has ended.", Wording("The state holds the standings.", ""), "game_over"
         )
     kind = table.rules.actions.get(type) if isinstance(type, str) else None
-    if kind is None or kind.when == "host" or seat == HOST:
-        kind = kind_of(table, seat, type)
     player = state.seats.get(seat)
+    if kind is None or player is None or kind.when == "host":
+        kind = kind_of(table, seat, type)
     if player is not None:
         closed = why_closed(table, player, kind)
         if closed is not None:
@@ -177,7 +185,8 @@ def apply(table: Table, seat: str, type: object, payload: Any) -> tuple[ActionKi
         warn_of_zeros(table, kind.fields, payload, values)
     state.version += 1
     if kind.role != "answer":
-        state.turn.actions[seat] = state.turn.actions.get(seat, 0) + 1
+        used = state.turn.actions
+        used[seat] = used.get(seat, 0) + 1
     effect()
     play_on(table)
     return kind, values

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 import anyio
 
+from arena.engine import referee
 from arena.engine.errors import ActionError
 from arena.engine.registry.actions import Action
 from arena.play.bot import Bot, seat_seed
@@ -49,12 +50,11 @@ def play_out(
     }
     result = GameCounts()
     counts = result.counts
-    to_act, apply = game.to_act, game.apply
+    table = game.table
     rolls = 0
-    while waiting := to_act():
+    while waiting := referee.to_act(table):
         seat = waiting[0]
         decide, view = seats[seat]
-        action = None
         try:
             answer = decide(view)
             action = answer if isinstance(answer, Action) else _awaited(answer)
@@ -69,11 +69,11 @@ def play_out(
             result.fault(seat, "raised", f"decide raised {raised}")
             action = view.default_action()
         try:
-            events = apply(seat, action.type, action.payload)
+            events = game.apply(seat, action.type, action.payload)
         except ActionError as refusal:
             result.fault(seat, "refused", f"{action.type} was refused: {refusal}")
             action = view.default_action()
-            events = apply(seat, action.type, action.payload)
+            events = game.apply(seat, action.type, action.payload)
         if action.type == "roll_dice":
             rolls += 1
         for event in events:

@@ -53,15 +53,16 @@ def _with_passes(auction: Auction, last: str, seats: list[str]) -> Auction:
 def continue_auction(table: Table, auction: Auction) -> None:
     """Pass for whoever can bid no more, and close once nobody is left."""
     state = table.state
+    waiting = bidders(table, auction)
     spent = [
         seat
-        for seat in bidders(table, auction)
+        for seat in waiting
         if state.seats[seat].cash < auction.high_bid + DOLLAR
         or auction.bids.count(seat) > OPEN_BIDS
         or seat in state.resigning
     ]
     state.auction = _with_passes(auction, auction.last, spent) if spent else auction
-    if not bidders(table, state.auction):
+    if len(spent) == len(waiting):
         close_auction(table, auction)
 
 

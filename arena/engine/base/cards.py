@@ -1,6 +1,6 @@
 """Drawing from a deck, and the standard card effects."""
 
-from typing import Any
+from typing import Any, Final
 
 from arena.engine.base.jail import JAIL_CARD, send_to_jail
 from arena.engine.base.movement import advance, land, route_to, walk
@@ -15,13 +15,15 @@ from arena.engine.registry.fields import Field, count, optional, read_cents, rea
 from arena.engine.registry.rules import Rules
 from arena.engine.table import Table
 
-_MAX_CARDS_PER_MOVE = 20  # cards that lead to card tiles could otherwise go on for ever
+_MAX_CARDS_PER_MOVE: Final = 20  # cards that lead to card tiles could otherwise go on for ever
 
 
 class _CardCache:
     """What has been worked out for the cards of one set of rules."""
 
     def __init__(self, rules: Rules) -> None:
+        decks = rules.definition.decks
+        self.by_id = {name: {card.id: card for card in decks[name][::-1]} for name in decks}
         self.args: dict[Card, Json] = {}
         self.routes: dict[tuple[int, str, str], list[Tile]] = {}  # by start, wanted id and kind
 
@@ -50,6 +52,12 @@ def cards_left(table: Table, deck: str) -> list[str]:
     return left
 
 
+def _has_drawn_its_fill(events: list[Json]) -> bool:
+    if len(events) < _MAX_CARDS_PER_MOVE:
+        return False
+    return len([event for event in events if event["type"] == "drew"]) >= _MAX_CARDS_PER_MOVE
+
+
 def draw_card(table: Table, player: Player, deck: str) -> None:
     """Draw a card and play it. An empty deck is reshuffled first."""
     state = table.state
@@ -57,11 +65,10 @@ def draw_card(table: Table, player: Player, deck: str) -> None:
     if not left:
         state.drawn[deck] = ()
         left = cards_left(table, deck)
-    drawn_so_far = len([event for event in table.events if event["type"] == "drew"])
-    if not left or drawn_so_far >= _MAX_CARDS_PER_MOVE:
+    if not left or _has_drawn_its_fill(table.events):
         return
     id = table.chance.draw(deck, left)
-    card = next(card for card in table.rules.definition.decks[deck] if card.id == id)
+    card = table.rules.once(_CardCache).by_id[deck][id]
     table.emit("drew", seat=player.id, deck=deck, card=id, text=card.text)
     if id in left:  # a script may ask for a card that is already out
         state.drawn[deck] = (*state.drawn.get(deck, ()), id)

@@ -11,7 +11,6 @@ from arena.engine.model.chance import TWO_DICE, Faces
 from arena.engine.model.definition import Json
 from arena.engine.model.parties import Player
 from arena.engine.registry.actions import ActionKind, Effect
-from arena.engine.registry.kinds import RollRule
 from arena.engine.registry.rules import Rules
 from arena.engine.table import Table
 
@@ -28,7 +27,8 @@ def _roll_dice(table: Table, player: Player) -> Effect:
         need_no_claim(table, player, "roll again")
 
     def roll() -> None:
-        note_open_groups(table, player)
+        if table.secrets.orders:
+            note_open_groups(table, player)
         turn.for_sale = None
         turn.rolls += 1
         turn.direction = 1
@@ -38,22 +38,17 @@ def _roll_dice(table: Table, player: Player) -> Effect:
     return roll
 
 
-def _rule_for(table: Table, player: Player) -> RollRule:
+def _throw(table: Table, player: Player) -> None:
+    turn = table.state.turn
     for rule in table.rules.roll_rules:
         if rule.applies is None or rule.applies(table, player):
             break
-    return rule
-
-
-def _throw(table: Table, player: Player) -> None:
-    turn = table.state.turn
-    rule = _rule_for(table, player)
-    faces = table.chance.throw(player.id, rule.dice)
-    turn.dice = faces
-    turn.roll = turn.distance = 0
+    turn.dice = faces = table.chance.throw(player.id, rule.dice)
+    roll = turn.distance = 0
     for face in faces:
         if isinstance(face, int):
-            turn.roll += face
+            roll += face
+    turn.roll = roll
     rolled: Json = {"type": "rolled", "seat": player.id, "dice": list(faces)}
     table.events.append(rolled)
     double = rule.is_double(faces)
@@ -71,7 +66,8 @@ def _throw(table: Table, player: Player) -> None:
 
 
 def move_by_total(table: Table, player: Player, faces: Faces) -> None:
-    table.state.turn.distance = table.state.turn.roll
+    turn = table.state.turn
+    turn.distance = turn.roll
 
 
 def _move(table: Table, player: Player) -> None:

@@ -23,21 +23,26 @@ def begin_turn(table: Table, player: Player) -> None:
     state.turn = Turn(player.id, state.turn.number + 1)
     player.turns += 1
     table.events.append({"type": "turn_started", "seat": player.id, "round": state.round})
-    begin_stage(table, "start", player)
+    if table.rules.phases["start"]:
+        begin_stage(table, "start", player)
 
 
 def _clockwise(table: Table) -> tuple[Player, bool]:
-    players = table.state.players
-    place = table.state.seats[table.state.turn.seat].place + 1
-    while players[place % len(players)].out:
+    state = table.state
+    players = state.players
+    place = state.seats[state.turn.seat].place
+    size = len(players)
+    while True:
         place += 1
-    return players[place % len(players)], place >= len(players)
+        player = players[place % size]
+        if not player.out:
+            return player, place >= size
 
 
 def pass_turn(table: Table) -> None:
     """Begin the next player's turn, or end the game if the last round is over."""
-    state = table.state
-    player, new_round = (table.rules.next_player or _clockwise)(table)
+    state, next_player = table.state, table.rules.next_player
+    player, new_round = _clockwise(table) if next_player is None else next_player(table)
     if new_round:
         table.fire("round_ended")
         if state.ending is not None:
@@ -51,13 +56,15 @@ def pass_turn(table: Table) -> None:
 
 def _end_turn(table: Table, player: Player) -> Effect:
     turn = table.state.turn
-    need_sale_settled(table)
+    if turn.for_sale is not None:
+        need_sale_settled(table)
     if turn.roll_due and not (turn.rolls and owed_by(table, player)):
         why = "Doubles oblige another roll" if turn.rolls else "You have not rolled this turn"
         raise not_allowed(f"{why}.", Wording("Send roll_dice first.", "Roll first."))
 
     def end() -> None:
-        note_open_groups(table, player)
+        if table.secrets.orders:
+            note_open_groups(table, player)
         turn.for_sale = None
         turn.over = True
         begin_stage(table, "end", player)
