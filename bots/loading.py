@@ -13,7 +13,7 @@ from arena.players.usage import SeatUsage
 from bots.isolated.file_bot import FileBot, load_file_bot
 from bots.isolated.messages import ancestry_of
 from bots.isolated.player import FileBotPlayer
-from bots.reference import REFERENCE
+from bots.reference import REFERENCE, SLOW
 from bots.runtime.bot_player import BotPlayer
 
 LLM_FORMS = " or ".join(f"{provider}:MODEL" for provider in PROVIDERS)
@@ -34,7 +34,9 @@ def make_player(spec: PlayerSpec | str) -> SeatPlayer:
 
         return LlmPlayer(spec)
     bot = find_bot(spec.player)
-    return FileBotPlayer(bot) if isinstance(bot, FileBot) else BotPlayer(bot, trusted=True)
+    if isinstance(bot, FileBot):
+        return FileBotPlayer(bot)
+    return BotPlayer(bot, trusted=not issubclass(bot, SLOW))
 
 
 def make_without_key(spec: PlayerSpec) -> SeatPlayer:

@@ -22,6 +22,8 @@ CATCHING_UP = 200
 FINISHED_GAMES = 20
 ENDLESS_ROOMS = 10
 ENDLESS_SECONDS = 150  # at most, before the server is restarted
+THINKERS = ["planner"] * 4
+THINKING_SECONDS = 8
 SLOWED = 30  # moves a second, a little over the default share
 
 _SIGN_INS = ("/api/sign-in", "/api/accounts")
@@ -36,11 +38,11 @@ async def _get(server: MeasuredServer, path: str, enough: int | None = None) -> 
     return reply
 
 
-async def _bots_room(host: LightClient, bots: int, **options: object) -> str:
-    body = {"name": "Bots", "just_watch": True, "options": RICH | options}
+async def _bots_room(host: LightClient, bots: list[str], options: Json) -> str:
+    body = {"name": "Bots", "just_watch": True, "options": options}
     path = f"/api/rooms/{(await host.post('/api/rooms', body))['id']}"
-    for _ in range(bots):
-        await host.post(f"{path}/bots", {"bot": "hoarder"})
+    for bot in bots:
+        await host.post(f"{path}/bots", {"bot": bot})
     await host.post(f"{path}/start")
     return path
 
@@ -107,7 +109,7 @@ async def long_game(folder: Path) -> Json:
     with arena(folder / "arena.db", limited=True) as server:
         host = await host_on(server)
         async with bystander(server) as playing:
-            path = await _bots_room(host, 4, round_limit=1000)
+            path = await _bots_room(host, ["hoarder"] * 4, RICH | {"round_limit": 1000})
             playing["moves"] = (await _until(host, path, _ended))["version"]
     figures = _prefixed("playing it", playing)
     ways = {
@@ -151,7 +153,7 @@ async def endless_bots(folder: Path) -> Json:
     with arena(folder / "arena.db", limited=True) as server:
         host = await host_on(server)
         async with bystander(server) as first:
-            paths = [await _bots_room(host, 2) for _ in range(ENDLESS_ROOMS)]
+            paths = [await _bots_room(host, ["hoarder"] * 2, RICH) for _ in range(ENDLESS_ROOMS)]
             ends = time.monotonic() + ENDLESS_SECONDS
             while time.monotonic() < ends:
                 if (await _usage(server, host, paths, 3))[_MOVES] <= SLOWED:
@@ -162,6 +164,20 @@ async def endless_bots(folder: Path) -> Json:
             await asyncio.sleep(3)
         again |= await _usage(server, await LightClient.open(server.port), paths, 5)
     return _prefixed("until slowed", first) | _prefixed("restarted", again)
+
+
+async def thinking_bots(folder: Path) -> Json:
+    """Have the bots that look ahead play in one room, on a server yet to load numpy, then in ten."""
+    figures: Json = {}
+    with arena(folder / "arena.db", limited=True) as server:
+        host, paths = await host_on(server), list[str]()
+        for label, rooms in (("one room", 1), (f"{ENDLESS_ROOMS} rooms", ENDLESS_ROOMS)):
+            async with bystander(server) as found:
+                while len(paths) < rooms:
+                    paths.append(await _bots_room(host, THINKERS, {"pace": 0}))
+                found |= await _usage(server, host, paths, THINKING_SECONDS)
+            figures |= _prefixed(label, found)
+    return figures
 
 
 async def _usage(
@@ -204,5 +220,6 @@ CASES: dict[str, Callable[[Path], Awaitable[Json]]] = {
     "long-game": long_game,
     "finished-games": finished_games,
     "endless-bots": endless_bots,
+    "thinking-bots": thinking_bots,
     "full-disk": full_disk,
 }

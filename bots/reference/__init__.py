@@ -22,3 +22,6 @@ REFERENCE: dict[str, type[RandomBot | Hoarder | Landlord]] = {
     "lowballer": Lowballer,
     "staller": Staller,
 }
+
+# These load numpy and search, so a server never has them decide on its event loop.
+SLOW = (Planner,)

@@ -32,7 +32,7 @@ class BotPlayer:
     """The SeatPlayer for a Bot class. Each game gets a new instance of the class."""
 
     kind: type[Bot]
-    trusted: bool = False  # known never to hang, so quick decisions need no thread
+    trusted: bool = False  # known never to hang or think long, so quick decisions need no thread
 
     async def play(self, context: SeatContext) -> None:
         seat = SeatClient(context)

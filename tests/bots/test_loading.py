@@ -74,3 +74,7 @@ def test_a_reference_bot_imports_no_client_library():
         "print({'openai', 'anthropic', 'mcp'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
+
+
+def test_a_bot_that_searches_never_decides_on_the_event_loop():
+    assert not make_player("planner").trusted
