@@ -167,7 +167,7 @@ async def endless_bots(folder: Path) -> Json:
 
 
 async def thinking_bots(folder: Path) -> Json:
-    """Have the bots that look ahead play in one room, on a server yet to load numpy, then in ten."""
+    """Seat bots that search in one room, on a server yet to load numpy, and then in ten."""
     figures: Json = {}
     with arena(folder / "arena.db", limited=True) as server:
         host, paths = await host_on(server), list[str]()
