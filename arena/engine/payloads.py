@@ -1,9 +1,9 @@
 """Reads an action's payload against the game: amounts, text, tiles and parties."""
 
-from operator import attrgetter
 from typing import Any, Final
 
 from arena.engine.errors import ActionError, bad_payload, did_you_mean, quoted
+from arena.engine.model.deeds import TILE_INDEX
 from arena.engine.model.definition import Json, Tile
 from arena.engine.model.messages import refusal, send
 from arena.engine.model.money import dollars
@@ -23,7 +23,6 @@ from arena.engine.table import Table
 from arena.engine.text import clean_text
 
 MAX_TEXT: Final = 280
-_INDEX: Final = attrgetter("index")
 
 
 def read_object(
@@ -130,7 +129,7 @@ def read_tiles(table: Table, value: Any) -> tuple[Tile, ...]:
 def _in_order(distinct: list[Tile], named: int) -> list[Tile]:
     if len(distinct) < named:
         raise bad_payload("A tile is named twice.", "Name each once.")
-    return sorted(distinct, key=_INDEX)
+    return sorted(distinct, key=TILE_INDEX)
 
 
 def _read_some_tiles(table: Table, value: Any) -> tuple[Tile, ...]:

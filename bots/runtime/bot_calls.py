@@ -2,15 +2,21 @@
 
 import inspect
 import traceback
+from functools import lru_cache
 from pathlib import Path
 
 import arena
 from arena import Bot
 
 
+@lru_cache(maxsize=64)  # asking takes as long as several rolls of a simulated game
+def _takes_seed(kind: type[Bot]) -> bool:
+    return "seed" in inspect.signature(kind).parameters
+
+
 def new_bot(kind: type[Bot], seed: int) -> Bot:
     """Return a new bot with its seed, which its constructor gets too if it takes one."""
-    bot = kind(seed=seed) if "seed" in inspect.signature(kind).parameters else kind()
+    bot = kind(seed=seed) if _takes_seed(kind) else kind()
     bot.seed = seed
     return bot
 

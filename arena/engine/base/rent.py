@@ -1,19 +1,21 @@
 """Rent: how much a deed charges, and who is paid."""
 
+from typing import Final
+
 from arena.engine.ledger.payments import charge, charge_each
 from arena.engine.model.definition import Tile
 from arena.engine.model.money import split, usd
 from arena.engine.model.parties import Party, Player
 from arena.engine.table import Table
 
-USUAL_ROLL = 7  # what a rent multiplies when there was no roll
+USUAL_ROLL: Final = 7  # what a rent multiplies when there was no roll
 
 
 def rent_of(table: Table, tile: Tile, roll: int = USUAL_ROLL) -> int:
     """Return a deed's rent now, in cents: 0 if it is unowned or mortgaged."""
     deeds = table.deeds
-    known = deeds.group_cache(tile).rents
-    rent = known.get(roll)
+    known, key = deeds.known_rents(tile), roll * len(deeds.owner) + tile.index
+    rent = known.get(key)
     if rent is not None:
         return rent
     kind = table.rules.tile_types[tile.kind]
@@ -22,7 +24,7 @@ def rent_of(table: Table, tile: Tile, roll: int = USUAL_ROLL) -> int:
     level = deeds.level[tile.index]
     rent = kind.rent(table, tile, roll) * (table.board.rent_factor(tile, level) if level else 1)
     if kind.steady:
-        known[roll] = rent
+        known[key] = rent
     return rent
 
 

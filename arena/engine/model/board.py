@@ -51,6 +51,8 @@ class BoardMap:
         for tile in self.deeds:
             self.groups.setdefault(tile.group or tile.id, []).append(tile)
         self.group = [self.groups.get(tile.group or tile.id, []) for tile in tiles]
+        numbers = {name: number for number, name in enumerate(self.groups, 1)}
+        self.group_number = [numbers.get(tile.group or tile.id, 0) for tile in tiles]  # 0 for none
         self.is_mixed = [len({tile.kind for tile in group}) > 1 for group in self.group]
         self.mortgage_values = [half_up(tile.price, 2) for tile in tiles]
 

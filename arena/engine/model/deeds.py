@@ -1,8 +1,14 @@
 """The one record of ownership: who holds each deed, what stands on it, and its mortgage."""
 
+from bisect import insort
+from operator import attrgetter
+from typing import Final
+
 from arena.engine.model.board import BoardMap
 from arena.engine.model.definition import Json, Tile
 from arena.engine.model.money import half_up
+
+TILE_INDEX: Final = attrgetter("index")  # sorts tiles into board order
 
 
 def mortgage_value(tile: Tile) -> int:
@@ -19,15 +25,27 @@ class DeedCache:
         self.public: dict[str, Json] | None = None
 
 
-class GroupCache:
-    """What has been worked out for one deed. It is replaced when a deed of its group changes."""
+class OwnerCache:
+    """What has been worked out from who owns what. It is replaced when a deed changes hands."""
 
-    __slots__ = ("peers", "rents", "siblings")
+    __slots__ = ("held", "siblings")
 
-    def __init__(self) -> None:
-        self.siblings: list[Tile] | None = None
-        self.peers: list[Tile] | None = None
-        self.rents: dict[int, int] = {}  # by roll
+    def __init__(self, held: dict[str, list[Tile]], siblings: dict[int, list[Tile]]) -> None:
+        self.held = held  # by owner
+        self.siblings = siblings  # by tile index
+
+    def after_move(self, tile: Tile, group: list[Tile], giver: str, taker: str) -> "OwnerCache":
+        """Return all that is still known once a deed of that group has changed hands."""
+        held, siblings = self.held.copy(), self.siblings.copy()
+        if giver in held:
+            tiles = held[giver] = held[giver].copy()
+            tiles.remove(tile)
+        if taker in held:
+            tiles = held[taker] = held[taker].copy()
+            insort(tiles, tile, key=TILE_INDEX)
+        for other in group:
+            siblings.pop(other.index, None)
+        return OwnerCache(held, siblings)
 
 
 class Deeds:
@@ -41,8 +59,9 @@ class Deeds:
         self.pieces_out: dict[str, int] = {}  # how many of each building stand on the board
         self.cache = DeedCache()
         self.book_totals: dict[str, int] = {}  # by owner
-        self._held: dict[str, list[Tile]] = {}  # for the owners asked about; copies share it
-        self._group_caches: list[GroupCache | None] = [None] * len(owner)
+        self.built: tuple[int, ...] = ()  # the indexes of the tiles with buildings, in order
+        self.owner_cache = OwnerCache({}, {})
+        self._rents: dict[int, dict[int, int]] = {}  # by the group's number
 
     @staticmethod
     def unowned(board: BoardMap) -> "Deeds":
@@ -65,33 +84,39 @@ class Deeds:
         self.pieces_out = source.pieces_out.copy()
         self.book_totals = source.book_totals.copy()
         self.cache = source.cache
-        self._held = source._held
-        self._group_caches = source._group_caches.copy()
+        self.built = source.built
+        self.owner_cache = source.owner_cache
+        self._rents = source._rents.copy()
 
     def set(self, tile: Tile, owner: str, level: int, mortgaged: bool) -> None:
         """Change a deed, and drop whatever was worked out from it."""
-        former, totals = self.owner[tile.index], self.book_totals
-        totals[former] -= self.book_value(tile)
+        index, board, totals = tile.index, self.board, self.book_totals
+        former, old_level = self.owner[index], self.level[index]
         if owner != former:
-            self._held = held = self._held.copy()
-            held.pop(former, None)
-            held.pop(owner, None)
-        if level != self.level[tile.index]:
-            self.count_pieces(self.pieces_out, tile, self.level[tile.index], -1)
-            self.count_pieces(self.pieces_out, tile, level, 1)
-        self.owner[tile.index] = owner
-        self.level[tile.index] = level
-        self.mortgaged[tile.index] = mortgaged
-        totals[owner] = totals.get(owner, 0) + self.book_value(tile)
+            value = self.book_value(tile)
+            totals[former] -= value
+            totals[owner] = totals.get(owner, 0) + value
+            self.owner[index] = owner
+            self.owner_cache = self.owner_cache.after_move(tile, board.group[index], former, owner)
+        if level != old_level:
+            totals[owner] += board.built_cost[index][level] - board.built_cost[index][old_level]
+            board.recount(self.pieces_out, tile, old_level, level)
+            self.level[index] = level
+            if not (level and old_level):
+                self.built = tuple(sorted({*self.built} ^ {index}))
+        if mortgaged != self.mortgaged[index]:
+            totals[owner] += board.mortgage_values[index] * (-1 if mortgaged else 1)
+            self.mortgaged[index] = mortgaged
         self.cache = DeedCache()  # replaced, not cleared: copies share it
-        for other in self.board.group[tile.index]:
-            self._group_caches[other.index] = None
+        self._rents.pop(board.group_number[index], None)
 
-    def group_cache(self, tile: Tile) -> GroupCache:
-        cache = self._group_caches[tile.index]
-        if cache is None:
-            cache = self._group_caches[tile.index] = GroupCache()
-        return cache
+    def known_rents(self, tile: Tile) -> dict[int, int]:
+        """Return a store for the rents of a tile's group. It lasts until a deed of it changes."""
+        number = self.board.group_number[tile.index]
+        rents = self._rents.get(number)
+        if rents is None:
+            rents = self._rents[number] = {}
+        return rents
 
     def hand_over(self, tile: Tile, owner: str) -> None:
         """Give a deed to another owner, with its buildings and its mortgage."""
@@ -99,19 +124,23 @@ class Deeds:
 
     def held_by(self, owner: str) -> list[Tile]:
         """Return an owner's deeds in board order; "" gives the unowned. Do not change the list."""
-        held = self._held.get(owner)
+        known = self.owner_cache.held
+        held = known.get(owner)
         if held is None:
             owners = self.owner
-            held = self._held[owner] = [t for t in self.board.deeds if owners[t.index] == owner]
+            held = known[owner] = [t for t in self.board.deeds if owners[t.index] == owner]
         return held
 
     def siblings(self, tile: Tile) -> list[Tile]:
         """Return the deeds of a tile's group that share its owner, itself included."""
-        cache = self._group_caches[tile.index] or self.group_cache(tile)
-        if cache.siblings is None:
-            owner, group = self.owner[tile.index], self.board.group[tile.index]
-            cache.siblings = [t for t in group if self.owner[t.index] == owner]
-        return cache.siblings
+        siblings = self.owner_cache.siblings.get(tile.index)
+        if siblings is None:
+            siblings = []
+            for other in self.board.group[tile.index]:
+                if self.owner[other.index] == self.owner[tile.index]:
+                    siblings.append(other)
+            self.owner_cache.siblings[tile.index] = siblings
+        return siblings
 
     def holds(self, tile: Tile, need: str) -> bool:
         """Return whether the tile's owner has the "deed", a "majority" or the whole "group"."""
@@ -128,8 +157,9 @@ class Deeds:
 
     def book_value(self, tile: Tile) -> int:
         """Return a deed's price and the cost of its buildings, less any mortgage."""
-        value = tile.price + self.board.built_cost[tile.index][self.level[tile.index]]
-        return value - mortgage_value(tile) if self.mortgaged[tile.index] else value
+        index = tile.index
+        value = tile.price + self.board.built_cost[index][self.level[index]]
+        return value - self.board.mortgage_values[index] if self.mortgaged[index] else value
 
     def book_total(self, owner: str) -> int:
         return self.book_totals.get(owner, 0)

@@ -13,6 +13,7 @@ from arena.engine.finance.loans.credit_limit import can_borrow
 from arena.engine.ledger.claims import owed_by, shortfall
 from arena.engine.ledger.net_worth import net_worth
 from arena.engine.model.chance import SealedChance
+from arena.engine.model.deeds import OwnerCache
 from arena.engine.model.definition import Definition, Json
 from arena.engine.model.money import dollars
 from arena.engine.model.state import Secrets
@@ -37,6 +38,7 @@ class BaseView:
         self.has_own_rules = any(p.name != "speed_die" for p in table.rules.definition.plugins)
         self._memo: dict[Any, Any] = {}
         self._memo_owners: list[str] = []
+        self._memo_checked: OwnerCache | None = None
         self._look_at(table, told)
 
     def _look_at(self, table: Table, told: Json | None) -> None:
@@ -105,10 +107,12 @@ class BaseView:
     @property
     def memo(self) -> dict[Any, Any]:
         """For what a bot works out from who owns what. It is emptied when a deed changes hands."""
-        owners = self._state.deeds.owner
-        if owners != self._memo_owners:
-            self._memo_owners = owners[:]
-            self._memo = {}
+        deeds = self._state.deeds
+        if deeds.owner_cache is not self._memo_checked:
+            self._memo_checked = deeds.owner_cache
+            if deeds.owner != self._memo_owners:
+                self._memo_owners = deeds.owner.copy()
+                self._memo = {}
         return self._memo
 
     @property
@@ -119,15 +123,24 @@ class BaseView:
     @property
     def owners(self) -> list[str]:
         """Each tile's owner, by place on the board like the next two; "" where there is none."""
-        return self._state.deeds.owner[:]
+        return self._state.deeds.owner.copy()
 
     @property
     def levels(self) -> list[int]:
-        return self._state.deeds.level[:]
+        return self._state.deeds.level.copy()
 
     @property
     def mortgaged(self) -> list[bool]:
-        return self._state.deeds.mortgaged[:]
+        return self._state.deeds.mortgaged.copy()
+
+    @property
+    def built_places(self) -> tuple[int, ...]:
+        """The places whose level is above 0, in order."""
+        return self._state.deeds.built
+
+    def places_of(self, party: str) -> list[int]:
+        """Return the places of a seat's or a ticker's deeds, in order."""
+        return [tile.index for tile in self._state.deeds.held_by(party)]
 
     @property
     def place(self) -> int:
@@ -136,7 +149,8 @@ class BaseView:
 
     @property
     def rival_seats(self) -> list[str]:
-        return [rival.id for rival in self._table.rivals(self._player)]
+        me = self._player
+        return [other.id for other in self._state.players if not other.out and other is not me]
 
     @property
     def chaired(self) -> list[str]:

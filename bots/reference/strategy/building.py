@@ -37,10 +37,12 @@ def build_or_unmortgage(view: View, holdings: Holdings) -> Action | None:
 
 
 def _mortgaged_among(view: View, deeds: list[DeedTerms], holdings: Holdings) -> list[DeedTerms]:
-    mortgaged, owners = view.mortgaged, holdings.owners
-    return [
-        deed for deed in deeds if mortgaged[deed.place] and owners[deed.place] == holdings.owner
-    ]
+    mortgaged = view.mortgaged
+    found = []
+    for deed in deeds:
+        if mortgaged[deed.place] and holdings.owners[deed.place] == holdings.owner:
+            found.append(deed)
+    return found
 
 
 def _build(view: View, holdings: Holdings, step: BuildingStep, budget: float) -> Action | None:
@@ -52,7 +54,8 @@ def _build(view: View, holdings: Holdings, step: BuildingStep, budget: float) ->
             return None
         move = Action("unmortgage", {"properties": [deed.id for deed in in_the_way]})
     else:
-        places = [step.place for step in holdings.remaining_steps(view.levels)]
+        levels = view.levels
+        places = [each.place for each in holdings.steps if levels[each.place] <= each.level]
         built, cost = view.fit_buildings(places, budget)
         if not built:
             return None
@@ -67,11 +70,9 @@ def _build(view: View, holdings: Holdings, step: BuildingStep, budget: float) ->
 def _unmortgage(view: View, holdings: Holdings) -> Action | None:
     """Return a move that frees the deeds which earn most, from cash that it can well spare."""
     spare = view.cash - CUSHION * holdings.board.average_price
-    mortgaged = (
-        _mortgaged_among(view, holdings.deeds, holdings)
-        if spare > holdings.board.least_reserve
-        else []
-    )
+    if spare <= holdings.board.least_reserve:
+        return None
+    mortgaged = _mortgaged_among(view, holdings.deeds, holdings)
     if not mortgaged:
         return None
     budget = spare - holdings.reserve(view)

@@ -1,6 +1,7 @@
 """What each group of the board is worth, from its rents and the odds of landing on it."""
 
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import Final
 
 from arena import View
@@ -16,6 +17,9 @@ BUILDING_WEIGHT: Final = 0.8  # buildings keep some worth, so not all of their c
 ONE_SHORT: Final = 0.2  # of a group's building profit, for holding all but one deed that it needs
 FOOTHOLD: Final = 0.05  # the same, for holding fewer
 LEAST_RESERVE: Final = 0.25  # of an average deed
+# The reserve is this many times the rent expected on the next roll, and on any later one.
+NEXT_ROLL_WEIGHT: Final = 1.5
+LATER_ROLLS_WEIGHT: Final = 1.5
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,6 +80,18 @@ class BoardValues:
         self.odds = odds.visits
         self.after_roll = odds.after_roll
         self.deeds = list(terms.values())
+        self.deed_at = {deed.place: deed for deed in self.deeds}
+        self.rents_at: list[list[float]] = [[] for _ in range(tiles)]  # by place and level
+        for deed in self.deeds:
+            self.rents_at[deed.place] += deed.rents_by_level
+        # By a token's place, then by another: the part of its rent to keep in reserve.
+        self.risk_from = [
+            [
+                NEXT_ROLL_WEIGHT * near[place] + LATER_ROLLS_WEIGHT * self.odds[place]
+                for place in range(tiles)
+            ]
+            for near in self.after_roll
+        ]
         self.buildable_deeds = [deed for deed in self.deeds if deed.building_costs]
         groups = [[terms[tile.id] for tile in group] for group in rules.board.groups.values()]
         orders = [_building_order(deeds, self.odds, options["even_building"]) for deeds in groups]
@@ -108,7 +124,7 @@ def board_values_of(view: View) -> BoardValues:
 
 def by_payoff(steps: list[BuildingStep]) -> list[BuildingStep]:
     """Return the steps sorted with the best payoff first."""
-    return sorted(steps, key=lambda step: -step.payoff)
+    return sorted(steps, key=attrgetter("payoff"), reverse=True)
 
 
 def _building_order(deeds: list[DeedTerms], odds: list[float], evenly: bool) -> list[BuildingStep]:

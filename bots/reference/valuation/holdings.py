@@ -15,9 +15,6 @@ from bots.reference.valuation.groups import (
 from bots.reference.valuation.memo import cached
 
 ROLLS_PER_TURN: Final = 1.2
-# The reserve is this many times the rent expected on the next roll, and on any later one.
-NEXT_ROLL_WEIGHT: Final = 1.5
-LATER_ROLLS_WEIGHT: Final = 1.5
 
 
 class Holdings:
@@ -25,44 +22,45 @@ class Holdings:
 
     def __init__(self, view: View, owner: str) -> None:
         board = board_values_of(view)
-        owners = view.owners
         self.board: BoardValues = board
         self.owner = owner
-        self.owners = owners
-        self.deeds: list[DeedTerms] = [deed for deed in board.deeds if owners[deed.place] == owner]
+        self.owners = view.owners
+        self.places = view.places_of(owner)
         # Most changes of hands are between others, and leave the rest as it was. Reusing it saves
         # 2% of the bytecode of a simulated game among landlords.
         latest = view.rules.once(_latest_by_seat)
         last = latest.get(owner)
-        if last is not None and last.deeds != self.deeds:
-            last = None
-        self.counts: dict[Group, int] = {} if last is None else last.counts  # deeds held of each
-        self.groups: list[Group] = [] if last is None else last.groups  # those it can build on
-        self.steps: list[BuildingStep] = [] if last is None else last.steps
-        self._unbuildable: list[DeedTerms] | None = None if last is None else last._unbuildable
-        if last is None:
+        if last is not None and last.places == self.places:
+            self.deeds: list[DeedTerms] = last.deeds
+            self.counts: dict[Group, int] = last.counts  # deeds held of each
+            self.groups: list[Group] = last.groups  # those it can build on
+            self.steps: list[BuildingStep] = last.steps
+            self.unbuildable: list[DeedTerms] = last.unbuildable  # the deeds outside those groups
+        else:
+            self.deeds, self.counts, self.groups, self.steps = [], {}, [], []
+            self.unbuildable = self.deeds
             self._find_groups()
             if owner == view.seat:
                 latest[owner] = self
 
     def _find_groups(self) -> None:
-        for deed in self.deeds:
-            group = self.board.group_at[deed.place]
-            held = self.counts[group] = self.counts.get(group, 0) + 1
+        board, counts, groups = self.board, self.counts, self.groups
+        for place in self.places:
+            self.deeds.append(board.deed_at[place])
+            group = board.group_at[place]
+            held = counts[group] = counts.get(group, 0) + 1
             if held == group.needs:
-                self.groups.append(group)
-        for group in self.groups:
-            self.steps += [step for step in group.steps if self.owners[step.place] == self.owner]
-        if len(self.groups) > 1:
+                groups.append(group)
+        if not groups:
+            return
+        for group in groups:
+            if counts[group] == group.size:
+                self.steps += group.steps
+            else:
+                self.steps += [step for step in group.steps if step.place in self.places]
+        if len(groups) > 1:
             self.steps = by_payoff(self.steps)
-
-    @property
-    def unbuildable(self) -> list[DeedTerms]:
-        """The deeds that it cannot build on."""
-        if self._unbuildable is None:  # keeping it saves 4% of a game among landlords
-            at = self.board.group_at
-            self._unbuildable = [deed for deed in self.deeds if at[deed.place] not in self.groups]
-        return self._unbuildable
+        self.unbuildable = [deed for deed in self.deeds if board.group_at[deed.place] not in groups]
 
     def remaining_steps(self, levels: list[int]) -> list[BuildingStep]:
         """Return the buildings that it has yet to put up, the best first."""
@@ -102,18 +100,16 @@ class Holdings:
 
     def rent_risk(self, view: View) -> float:
         """Return a sum to keep against the rents of rivals' buildings, the nearest above all."""
-        board = self.board
-        near = board.after_roll[view.place]
-        levels = view.levels
-        seat = view.seat
+        board, owners, seat = self.board, self.owners, view.seat
+        built = view.built_places
         total = 0.0
-        for deed in board.buildable_deeds:
-            place = deed.place
-            if levels[place]:
-                owner = self.owners[place]
-                if owner != seat and not (board.corporations and view.chairman_of(owner) == seat):
-                    chance = NEXT_ROLL_WEIGHT * near[place] + LATER_ROLLS_WEIGHT * board.odds[place]
-                    total += chance * deed.rents_by_level[levels[place]]
+        if built:
+            chances, levels = board.risk_from[view.place], view.levels
+            chaired = view.chaired if board.corporations else []
+            for place in built:
+                owner = owners[place]
+                if owner != seat and owner not in chaired:
+                    total += chances[place] * board.rents_at[place][levels[place]]
         return total
 
     def reserve(self, view: View) -> float:
