@@ -10,6 +10,7 @@ from arena.engine import referee
 from arena.engine.advice.raising import with_advice
 from arena.engine.advice.tile_sheets import tile_sheet
 from arena.engine.base.game_end import standings
+from arena.engine.base.turns.choices import CHOOSE, answer_choice
 from arena.engine.errors import (
     ActionError,
     SetupError,
@@ -18,8 +19,11 @@ from arena.engine.errors import (
     not_allowed,
     quoted,
 )
+from arena.engine.flow import play_on
+from arena.engine.ledger.net_worth import net_worth
 from arena.engine.model.chance import BranchChance, Chance
 from arena.engine.model.definition import Definition, Json
+from arena.engine.model.money import DOLLAR
 from arena.engine.model.parties import Player
 from arena.engine.model.pending import Decision
 from arena.engine.model.state import Secrets, copy_json
@@ -85,6 +89,62 @@ class View(BaseView):
             return Game.at(self._table.public_copy(chance))
         reuse._overwrite(self._table, chance)
         return reuse
+
+    def after(self, action: Action) -> "View":
+        """Return the seat's view of a copy on which it has played an action, with fresh dice.
+
+        Every call overwrites the same copy, so read each result before asking for the next.
+        """
+        scratch = self._fresh_scratch()
+        referee.apply(scratch._table, self.seat, action.type, action.payload)
+        scratch._table.secrets = Secrets()
+        return scratch
+
+    def after_each_option(self) -> Iterator[tuple[str, "View"]]:
+        """Yield each option of the seat's open choice, the default first, with the view `after`."""
+        choices = self._state.choices
+        if not choices or choices[0].seat != self.seat:
+            raise not_allowed(f"{self.seat} has no choice to make now.")
+        default = choices[0].default
+        is_standard = self.rules.actions["choose"] is CHOOSE
+        for option, label in ({default: ""} | dict(choices[0].options)).items():
+            if is_standard:  # the option is known to be good, and checking is a fifth of a try
+                scratch = self._fresh_scratch()
+                table = scratch._table
+                table.events = []
+                table.state.version += 1
+                answer_choice(table, option, label)
+                play_on(table)
+            else:
+                scratch = self.after(Action("choose", {"option": option}))
+            yield option, scratch
+
+    def _look_at(self, table: Table, told: Json | None) -> None:
+        super()._look_at(table, told)
+        self._scratch: View | None = None
+
+    def _fresh_scratch(self) -> "View":
+        scratch = self._scratch
+        if scratch is None:
+            scratch = self._scratch = self.playable().view(self.seat)
+            scratch._table.chance = Chance("")
+        else:
+            scratch._state.copy_from(self._state)
+        chance = scratch._table.chance
+        chance.seed = f"look ahead {self._state.version}"
+        chance.counts.clear()
+        return scratch
+
+    @property
+    def lead(self) -> float:
+        """The seat's net worth less the mean of its solvent rivals'."""
+        table, me = self._table, self._player
+        total, rivals = 0.0, 0
+        for player in self._state.players:
+            if player is not me and not player.out:
+                total += net_worth(table, player) / DOLLAR
+                rivals += 1
+        return net_worth(table, me) / DOLLAR - total / (rivals or 1)
 
 
 class Game:

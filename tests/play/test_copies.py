@@ -2,7 +2,7 @@
 
 import pytest
 
-from arena import Game, SetupError
+from arena import Action, ActionError, Game, SetupError
 from arena.testing import play_randomly
 from tests.engine.helpers import BROWN, do, game_called, scenario
 
@@ -67,3 +67,40 @@ def test_book_totals_and_lists_of_deeds_follow_every_change():
             assert deeds.held_by(owner) == held
             assert deeds.book_total(owner) == sum(map(deeds.book_value, held))
     assert any(deeds.owner)
+
+
+def at_the_subway():
+    game = scenario("ultimate", owns={"p2": BROWN})
+    game.table.data("subway").append("p2")
+    while game.view("p2").step != "choice":
+        seat = game.to_act()[0]
+        action = game.default_action(seat)
+        game.apply(seat, action.type, action.payload)
+    return game
+
+
+def test_the_view_after_each_option_is_that_of_a_fresh_copy():
+    game = at_the_subway()
+    view, before, tried = game.view("p2"), game.snapshot(), []
+    for option, after in view.after_each_option():
+        fresh = view.playable(view.version)
+        fresh.apply("p2", "choose", {"option": option})
+        assert fields(after._state.players) == fields(fresh.table.state.players)
+        assert (after.version, after._table.events) == (fresh.version, fresh.table.events)
+        assert after.lead == after.net_worth() - after.net_worth("p1")
+        tried.append(option)
+    assert tried[0] == view.choice.default and sorted(tried) == sorted(view.choice.options)
+    assert game.snapshot() == before
+    with pytest.raises(ActionError, match="p1 has no choice"):
+        next(game.view("p1").after_each_option())
+
+
+def test_the_view_after_a_move_starts_from_the_game_as_it_is_now():
+    game = scenario(owns={"p1": BROWN})
+    view = game.view("p1")
+    build = Action("build", {"properties": {BROWN[0]: 1}})
+    assert [view.after(build).cash for _ in range(2)] == [1450, 1450]
+    do(game, "p1", build.type, **build.payload)
+    assert (view.after(build).cash, view.cash) == (1400, 1450)
+    with pytest.raises(ActionError, match="No auction is open"):
+        view.after(Action("pass_auction"))

@@ -70,11 +70,18 @@ def route_to(table: Table, start: Tile, wanted: Callable[[Tile], bool]) -> list[
     return []
 
 
+def _acting_when_passed(rules: Rules) -> set[Tile]:
+    board = rules.board
+    return {board.start, *[tile for tile in board.tiles if rules.tile_types[tile.kind].on_pass]}
+
+
 def walk(table: Table, player: Player, route: list[Tile], earning: bool = True) -> None:
     """Move along a route, with whatever passing its tiles brings. Call `land` to settle."""
     _place(table, player, route[-1], [tile.id for tile in route])
     if earning:
-        _pass(table, player, route)
+        acting = table.rules.once(_acting_when_passed)
+        if not acting.isdisjoint(route):
+            _pass(table, player, [tile for tile in route if tile in acting])
 
 
 def jump(table: Table, player: Player, tile: Tile) -> None:
@@ -96,8 +103,7 @@ def advance(table: Table, player: Player, steps: int) -> None:
         known, key = rules.once(_known_walks), steps * len(table.board.tiles) + player.at
         if key not in known:
             route = route_of(table, table.tile_of(player), steps)
-            start = table.board.start
-            passed = [t for t in route if t is start or rules.tile_types[t.kind].on_pass]
+            passed = [tile for tile in route if tile in rules.once(_acting_when_passed)]
             known[key] = (route[-1], [tile.id for tile in route], passed)
         end, ids, passed = known[key]
         _place(table, player, end, ids[:])

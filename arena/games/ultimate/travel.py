@@ -43,12 +43,15 @@ def _instead_of_rolling(table: Table) -> None:
     table.state.turn.roll_due = False
 
 
-def _up_to_the_corner(table: Table, player: Player) -> list[Tile]:
-    here = table.tile_of(player)
-    loop = table.board.loops[here.loop]
-    side = max(1, len(loop) // 4)
-    place = loop.index(here)
-    return [loop[(place + n) % len(loop)] for n in range(1, side - place % side + 1)]
+def _voucher_routes(rules: Rules) -> dict[int, dict[str, list[Tile]]]:
+    """Return the routes from each place to the tiles up to its loop's next corner, by their ids."""
+    routes = {}
+    for loop in rules.board.loops.values():
+        side = max(1, len(loop) // 4)
+        for place, here in enumerate(loop):
+            ahead = [loop[(place + n) % len(loop)] for n in range(1, side - place % side + 1)]
+            routes[here.index] = {tile.id: ahead[:steps] for steps, tile in enumerate(ahead, 1)}
+    return routes
 
 
 def _use_voucher(table: Table, player: Player) -> Effect:
@@ -62,15 +65,15 @@ def _use_voucher(table: Table, player: Player) -> Effect:
     def use() -> None:
         move_item(table, player, table.bank, VOUCHER)
         _instead_of_rolling(table)
-        stops = {tile.id: tile.name for tile in _up_to_the_corner(table, player)}
+        routes = table.rules.once(_voucher_routes)[player.at]
+        stops = {id: route[-1].name for id, route in routes.items()}
         table.ask(player, "Voucher: go forward to which tile?", stops, list(stops)[-1], "voucher")
 
     return use
 
 
 def _ride_voucher(table: Table, player: Player, stop: str) -> None:
-    route = _up_to_the_corner(table, player)
-    walk(table, player, route[: route.index(table.board.by_id[stop]) + 1])
+    walk(table, player, table.rules.once(_voucher_routes)[player.at][stop])
     land(table, player)
 
 

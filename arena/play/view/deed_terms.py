@@ -78,11 +78,23 @@ def _terms_of(table: Table, tile: Tile) -> DeedTerms:
     )
 
 
+def _standard_rules(rules: Rules) -> Rules:
+    return register_modules(replace(rules.definition, plugins=()), {})
+
+
 def own_actions_of(rules: Rules) -> tuple[str, ...]:
     """Return the types of action that a game adds to the standard ones."""
-    base = register_modules(replace(rules.definition, plugins=()), {})
+    base = _standard_rules(rules)
     standard = {*base.actions, *base.switched_off}
     return tuple([type for type in rules.actions if type not in standard])
+
+
+def unchanged_actions_of(rules: Rules) -> set[str]:
+    """Return standard types of action that the game's own code is known to have left alone."""
+    if not rules.installed:
+        return set()
+    standard = _standard_rules(rules).actions
+    return {type for type, kind in rules.actions.items() if kind == standard.get(type)}
 
 
 def fitted_buildings(

@@ -1,5 +1,6 @@
 """Choices and moves that a bot has never heard of, judged by trying them on a copy."""
 
+from itertools import islice
 from typing import Final
 
 from arena import Action, View
@@ -23,40 +24,33 @@ def best_game_action(view: View) -> Action | None:
     """Return one of the game's own actions, if it is plainly better than going without."""
     if view.actions_used or not view.can_play_ahead:
         return None
-    actions = [action for type in view.own_actions for action in view.legal_actions(type)[:3]]
-    if not actions:
-        return None
-    best, least = None, _score(view) + WORTH_A_MOVE * board_values_of(view).average_price
-    game = None
-    for action in actions:
-        game = view.playable(view.version, game)
-        game.apply(view.seat, action.type, action.payload)
-        after = game.view(view.seat)
-        score = _best_option(after)[0] if after.step == "choice" else _score(after)
-        if score > least:
-            best, least = action, score
+    best, least = None, None
+    for type in view.own_actions:
+        if type == "leave_property":  # the speed die's; nothing is for sale before a roll
+            continue
+        for action in view.legal_actions(type)[:3]:
+            if least is None:
+                least = _score(view) + WORTH_A_MOVE * board_values_of(view).average_price
+            after = view.after(action)
+            score = _best_option(after)[0] if after.step == "choice" else _score(after)
+            if score > least:
+                best, least = action, score
     return best
 
 
 def _best_option(view: View) -> tuple[float, str]:
     """Return the score and the name of the open choice's best option."""
-    choice = view.choice
-    assert choice is not None
-    best = (float("-inf"), choice.default)
-    game = None
-    for option in list(dict.fromkeys([choice.default, *choice.options]))[:MAX_TRIED]:
-        game = view.playable(view.version, game)
-        game.apply(view.seat, "choose", {"option": option})
-        score = _score(game.view(view.seat))
-        if score > best[0]:
-            best = (score, option)
-    return best
+    best, most = "", float("-inf")
+    for option, after in islice(view.after_each_option(), MAX_TRIED):
+        score = _score(after)
+        if score > most:
+            best, most = option, score
+    return most, best
 
 
 def _score(view: View) -> float:
     """Return the seat's lead in net worth, with what the deed on sale to it would add."""
-    rivals = view.rival_seats
-    lead = view.net_worth() - sum([view.net_worth(seat) for seat in rivals]) / max(1, len(rivals))
+    lead = view.lead
     deed = view.for_sale
     if deed is not None and deed.price <= view.cash and view.turn.seat == view.seat:
         lead += deed_value(view, deed.id) - deed.price

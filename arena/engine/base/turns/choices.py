@@ -1,31 +1,22 @@
 """Answering a question that a tile, card or module asked."""
 
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, Final
 
 from arena.engine.errors import bad_payload, did_you_mean, quoted
 from arena.engine.model.definition import Json
 from arena.engine.model.messages import WAIT_FOR_TURN, refusal
 from arena.engine.model.parties import Player
-from arena.engine.model.pending import Choice
 from arena.engine.registry.actions import ActionKind, Effect
 from arena.engine.registry.fields import Field, read_word
 from arena.engine.registry.rules import Rules
 from arena.engine.table import Table
 
 
-def _label_of(choice: Choice, option: str) -> str | None:
-    for id, label in choice.options:
-        if id == option:
-            return label
-    return None
-
-
 def _read_option(table: Table, value: Any) -> str:
-    choice = table.state.choices[0]
-    if isinstance(value, str) and _label_of(choice, value) is not None:
+    options = dict(table.state.choices[0].options)
+    if isinstance(value, str) and value in options:
         return value
-    options = dict(choice.options)
     word = read_word(value.get("id") if isinstance(value, dict) else value)
     if word in options:
         return word
@@ -43,12 +34,18 @@ def _read_option(table: Table, value: Any) -> str:
     raise bad_payload(f"{quoted(value)} is not on offer.", did_you_mean(word, options))
 
 
-def answer_choice(table: Table, option: str) -> None:
-    """Close the open choice with this option, and run the step that was waiting for it."""
-    choice = table.state.choices.pop(0)
-    label = _label_of(choice, option)
-    table.events.append({"type": "chose", "seat": choice.seat, "option": option, "label": label})
-    table.rules.steps[choice.then](table, table.state.seats[choice.seat], option, *choice.args)
+def answer_choice(table: Table, option: str, label: str | None = None) -> None:
+    """Close the open choice with this option, and run the step that was waiting for it.
+
+    A caller that has the option's `label` saves looking for it among what may be every tile.
+    """
+    state = table.state
+    seat, _, options, _, then, args = state.choices.pop(0)
+    if label is None:
+        label = dict(options)[option]
+    table.events.append({"type": "chose", "seat": seat, "option": option, "label": label})
+    run, player = table.rules.steps[then], state.seats[seat]
+    run(table, player, option, *args) if args else run(table, player, option)
 
 
 def _choose(table: Table, player: Player, option: str) -> Effect:
@@ -67,17 +64,18 @@ def _options(table: Table, player: Player) -> Iterator[Json]:
                 yield {"option": id}
 
 
+CHOOSE: Final = ActionKind(
+    "choose",
+    "Answer the open choice with one of its options.",
+    _choose,
+    {"option": Field("option", _read_option)},
+    _options,
+    when="choice",
+    role="answer",
+    shown=1,
+)
+
+
 def register(rules: Rules) -> None:
-    rules.action(
-        ActionKind(
-            "choose",
-            "Answer the open choice with one of its options.",
-            _choose,
-            {"option": Field("option", _read_option)},
-            _options,
-            when="choice",
-            role="answer",
-            shown=1,
-        )
-    )
+    rules.action(CHOOSE)
     rules.event("chose", "{seat:party} chose: {label}", "{seat:party} will choose: {label}")
