@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 PIP_INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: demo install test check docs fast plain pins
+.PHONY: demo install test check docs fast plain wheel pins
 
 demo: install
 	$(BIN)/arena demo $(ARGS)
@@ -12,7 +12,7 @@ install: .venv/.base
 
 test: .venv/.dev
 	@$(MAKE) --no-print-directory node_modules/.installed || echo "Without npm, the accessibility test will skip."
-	$(BIN)/pytest -n auto --dist worksteal $(ARGS)
+	ARENA_PLAIN=$${ARENA_PLAIN:-1} $(BIN)/pytest -n auto --dist worksteal $(ARGS)
 
 check: .venv/.dev node_modules/.installed
 	$(BIN)/ruff check .
@@ -23,14 +23,18 @@ check: .venv/.dev node_modules/.installed
 
 # Rewrites the manual's generated tables.
 docs: .venv/.dev
-	UPDATE_DOCS=1 $(BIN)/pytest -q $$(grep -rl --include='test_*.py' assert_current tests)
+	ARENA_PLAIN=1 UPDATE_DOCS=1 $(BIN)/pytest -q $$(grep -rl --include='test_*.py' assert_current tests)
 
-# Compiles the engine in place with mypyc, which needs a C compiler. Run `make plain` before editing it.
+# Compiles the engine into build/compiled/, which needs a C compiler. It is used until the source changes.
 fast: .venv/.dev
-	$(BIN)/python -m benchmarks.compile
+	$(BIN)/python -m mypyc_build
 
 plain: install
-	$(BIN)/python -m benchmarks.compile --undo
+	$(BIN)/python -m mypyc_build --undo
+
+# Builds the compiled wheel for this platform and this Python, into dist/.
+wheel: install
+	HATCH_BUILD_HOOKS_ENABLE=1 $(BIN)/uv build --wheel --python $(BIN)/python --build-constraints requirements/dev.txt $(ARGS)
 
 pins: .venv/.dev
 	$(BIN)/uv pip compile -q --universal --python-version 3.11 --no-header --no-annotate pyproject.toml --extra dev -o requirements/dev.txt

@@ -1,5 +1,10 @@
 """Mortgage Arena's public Python API, with `arena.testing` and, for rules.py, `arena.engine`."""
 
+# ruff: noqa: E402
+from arena.builds import choose_build
+
+choose_build()
+
 from arena.engine.errors import ActionError, ArenaError, SetupError
 from arena.engine.registry.actions import Action
 from arena.loader.loading import load_game

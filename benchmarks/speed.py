@@ -1,6 +1,5 @@
-"""How fast four `landlord` bots play, on more jobs and from files, and in how much memory."""
+"""How fast four `landlord` bots play, beside a peer, in jobs and from files, and their memory."""
 
-import statistics
 import tempfile
 import time
 from pathlib import Path
@@ -9,39 +8,24 @@ from typing import Annotated
 import psutil
 import typer
 
+from arena.builds import is_compiled
+from benchmarks.side_by_side import BOTS, SEED, Peer, PeerError, measure, report
 from bots.loading import find_bot
-from bots.reference import landlord
 from bots.simulator.batch import Batch, BatchPlayer, simulate
 from bots.simulator.totals import Totals
 
 PARTS = ("speed", "jobs", "files", "memory")
-BOTS = ("landlord",) * 4
-SEED = "speed"
-REPEATS = 5
+USUAL_GAMES = 1000
 
 
-def speed(games: int) -> None:
-    """Print the rolls a CPU-second of `classic` and `mortgage`.
-
-    The two games take turns, so that a change in the machine's load falls on both.
-    """
-    players = {
-        game: BatchPlayer(Batch(game, BOTS, games, SEED)) for game in ("classic", "mortgage")
-    }
-    rates: dict[str, list[float]] = {game: [] for game in players}
-    for player in players.values():
-        player.play(0, Totals())  # works out the board, once a process
-    for repeat in range(REPEATS):
-        for game, player in players.items():
-            totals = Totals()
-            for number in range(repeat, games, REPEATS):
-                player.play(number, totals)
-            rates[game].append(totals.counts["rolls"] / totals.cpu_seconds)
-    for game, found in rates.items():
-        spread = f"{min(found):,.0f} to {max(found):,.0f}"
-        print(f"{game}: {statistics.median(found):,.0f} rolls a CPU-second ({spread})")
-    ratio = statistics.median(rates["mortgage"]) / statistics.median(rates["classic"])
-    print(f"mortgage is {ratio:.2f} times as fast as classic")
+def speed(peer: str | None, rounds: int, seconds: float, games: int | None) -> None:
+    """Print the rolls a CPU-second of each build and of the peer, and their ratios."""
+    a_round = games and max(1, games // rounds)
+    try:
+        rates = measure(Peer(peer, seconds) if peer else None, rounds, seconds, a_round)
+    except PeerError as error:
+        raise typer.BadParameter(str(error), param_hint="--peer") from None
+    print(f"The median of {rounds} rounds, with the least and the most.\n\n{report(rates)}\n")
 
 
 def jobs(games: int) -> None:
@@ -99,20 +83,35 @@ def memory(games: int) -> None:
 
 def main(
     parts: Annotated[list[str] | None, typer.Argument(help=f"Of {', '.join(PARTS)}.")] = None,
-    games: Annotated[int, typer.Option(min=REPEATS)] = 1000,
+    peer: Annotated[
+        str | None,
+        typer.Option(
+            metavar="COMMAND",
+            help="Another simulator. `COMMAND GAME N` prints JSON with rolls and cpu_seconds.",
+        ),
+    ] = None,
+    rounds: Annotated[int, typer.Option(min=1, help="How often each takes its turn.")] = 5,
+    seconds: Annotated[float, typer.Option(min=0.01, help="The CPU time of a turn.")] = 2,
+    games: Annotated[
+        int | None, typer.Option(min=1, help="Caps the games of speed; sizes jobs and files.")
+    ] = None,
     memory_games: Annotated[int, typer.Option(min=100)] = 10_000,
 ) -> None:
     """Print the figures. All of a game's cost counts: setting up, bots, engine and totals."""
-    if not {*(parts or ())} <= {*PARTS}:
+    parts = parts or list(PARTS)
+    if not {*parts} <= {*PARTS}:
         raise typer.BadParameter(f"The parts are {', '.join(PARTS)}.")
-    print("plain Python" if str(landlord.__file__).endswith(".py") else "compiled with mypyc")
-    for part in parts or PARTS:
+    if peer and "speed" not in parts:
+        raise typer.BadParameter("Only the part called speed uses --peer.")
+    for part in parts:
         if part == "speed":
-            speed(games)
-        elif part == "jobs":
-            jobs(2 * games)
+            speed(peer, rounds, seconds, games)
+            continue
+        print(f"{part}, {'compiled' if is_compiled() else 'plain'}:")
+        if part == "jobs":
+            jobs(2 * (games or USUAL_GAMES))
         elif part == "files":
-            files(max(1, games // 10))
+            files(max(1, (games or USUAL_GAMES) // 10))
         else:
             memory(memory_games)
 

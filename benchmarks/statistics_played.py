@@ -43,9 +43,7 @@ def play(entrants: str, deals: int, rounds: int, jobs: int) -> list[list[Outcome
         games = TournamentFolder.read(Path(out)).outcomes.values()
     for usage in (finish.tally for game in games for finish in game.finishes):
         if usage.faults:
-            sys.exit(
-                f"A bot did not play (after `make fast`, run `make plain`): {usage.last_error}"
-            )
+            sys.exit(f"A bot did not play: {usage.last_error}")
     return list(whole_deals(games).values())
 
 

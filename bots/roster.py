@@ -1,12 +1,13 @@
 """The players that a server offers to its hosts: the reference bots, and those of ARENA_SEATS."""
 
-import inspect
-from functools import partial
+import ast
+from functools import cache, partial
 from pathlib import Path
 from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
+from arena.builds import ROOT
 from arena.engine.errors import ActionError, ArenaError, did_you_mean, quoted
 from arena.files.problems import FileLine
 from arena.files.toml_tables import TomlTable, read_toml
@@ -55,9 +56,7 @@ class ServerRoster:
     def offered(self, username: str | None) -> list[OfferedPlayer]:
         """Return the players that an account may seat. A guest, None, gets only the bots."""
         offers = [
-            OfferedPlayer(
-                name, (inspect.getdoc(kind) or "").partition("\n")[0], revision=kind.revision
-            )
+            OfferedPlayer(name, _blurb_of(kind.__module__, kind.__name__), revision=kind.revision)
             for name, kind in REFERENCE.items()
         ]
         if username is not None and {EVERYONE, username.casefold()} & self._accounts:
@@ -123,3 +122,11 @@ def _check_seats(file: SeatsFile, table: TomlTable) -> None:
             make_player(seat)
         except ArenaError as error:
             at().report(str(error), "")
+
+
+@cache
+def _blurb_of(module: str, name: str) -> str:
+    """Return the first line of a bot's docstring, from its source: a compiled class has none."""
+    source = ast.parse((ROOT / f"{module.replace('.', '/')}.py").read_bytes())
+    [kind] = [node for node in source.body if isinstance(node, ast.ClassDef) and node.name == name]
+    return (ast.get_docstring(kind) or "").partition("\n")[0]

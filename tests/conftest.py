@@ -4,9 +4,17 @@ from contextlib import ExitStack, closing
 
 import pytest
 
+from arena.builds import is_compiled
 from spectator.settings import Settings
 from tests.bots.fake_provider import FakeProvider
 from tests.servers import LiveServer, ServerProcess
+
+
+def pytest_collection_modifyitems(config, items):
+    if is_compiled():
+        plain_only = [item for item in items if item.get_closest_marker("plain_build")]
+        config.hook.pytest_deselected(items=plain_only)
+        items[:] = [item for item in items if item not in plain_only]
 
 
 @pytest.fixture(scope="session")

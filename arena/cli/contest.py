@@ -21,6 +21,7 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, T
 
 from arena.accounts.tokens import new_token
 from arena.cli.flags.common import INTERRUPTED
+from arena.cli.output.compile_hint import CompileHint
 from arena.cli.output.terminal import PlainConsole
 from arena.cli.serving import load_settings, open_roster
 from arena.engine.errors import ArenaError
@@ -113,8 +114,10 @@ class Contest:
         every = max(1, (total or 500) // 10)
 
         named: set[str] = set()
+        hint = CompileHint(notices.print)
 
         def show() -> None:
+            hint.after_game()
             for seat in next(reversed(outcomes.values())).finishes:
                 if seat.tally.process_failure and seat.name not in named:
                     named.add(seat.name)

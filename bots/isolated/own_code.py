@@ -11,6 +11,7 @@ from importlib.machinery import PathFinder
 from pathlib import Path
 
 import arena
+from arena.builds import COMPILED
 from arena.loader.own_imports import is_meant, is_on_path, module_file, parsed
 
 # Code that uses one of these may name a module or a file in a string.
@@ -28,7 +29,7 @@ def is_installed(file: Path) -> bool:
 def _installed_folders() -> list[Path]:
     folders = [sysconfig.get_path("stdlib"), *site.getsitepackages(), site.getusersitepackages()]
     root = Path(arena.__file__).resolve().parents[1]
-    ours = [root / "arena", root / "spectator", root / "bots" / "__init__.py"]
+    ours = [root / "arena", root / "spectator", root / "bots" / "__init__.py", COMPILED]
     # Only its subpackages, since a user may keep a bot's files in the checkout's bots/.
     ours += [found.parent for found in root.glob("bots/*/__init__.py")]
     return [*(Path(folder).resolve() for folder in folders), *ours]

@@ -137,6 +137,11 @@ class _Wait:
         self.seconds, self.used = seconds, 0.0
 
 
+def is_bot_process(process: psutil.Process) -> bool:
+    """Return whether a process is one that runs a bot's file."""
+    return _START in process.cmdline()
+
+
 def _start() -> "tuple[subprocess.Popen[bytes] | None, subprocess.Popen[bytes]]":
     """Start the guard and the bot's process, which prints wherever this one would."""
     pipe, nothing = subprocess.PIPE, subprocess.DEVNULL

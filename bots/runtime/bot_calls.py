@@ -27,6 +27,7 @@ def describe_crash(error: BaseException, source: str = "decide") -> str:
     ours = [Path(arena.__file__).parent, Path(traceback.__file__).parent]
     ours += [here, here.with_name("isolated")]
     frames = traceback.extract_tb(error.__traceback__)
+    ours.append(Path("arena"))  # a compiled module's path is relative
     theirs = [f for f in frames if not any(Path(f.filename).is_relative_to(p) for p in ours)]
     where = "".join(f" ({Path(f.filename).name}, line {f.lineno})" for f in (theirs or frames)[-1:])
     said = traceback.format_exception_only(error)[-1].strip()

@@ -3,10 +3,12 @@
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
 from rich.table import Table
 
+from arena.cli.output.compile_hint import CompileHint
 from arena.cli.output.terminal import PlainConsole, say
 from arena.engine.model.definition import Json
 from arena.engine.text import clean_text, plural
@@ -35,10 +37,11 @@ def progress_bar(total: int) -> Iterator[Callable[[int], None]]:
         disable=not console.is_terminal,
     )
     task = bar.add_task("", total=total)
-    shown = time.monotonic()
+    shown, hint = time.monotonic(), CompileHint(partial(console.print, soft_wrap=True))
 
     def update(games: int) -> None:
         nonlocal shown
+        hint.after_game()
         if time.monotonic() - shown < (_REDRAW_SECONDS if console.is_terminal else _LOG_SECONDS):
             return
         shown = time.monotonic()

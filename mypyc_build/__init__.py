@@ -1,0 +1,1 @@
+"""Compiles the simulator's hot modules with mypyc, for a wheel or for this checkout."""

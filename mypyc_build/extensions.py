@@ -1,0 +1,66 @@
+"""Runs mypyc and the C compiler in the current folder: `extensions.py TARGET FILE...`.
+
+It is a script, since setuptools and mypyc both end their process when something fails.
+"""
+
+import os
+import re
+import subprocess
+import sys
+import sysconfig
+from pathlib import Path
+
+from mypyc.build import mypycify
+from setuptools import setup
+
+# The libraries' types change nothing in the C code, and reading them is slow.
+MYPY_FLAGS = ("--no-site-packages", "--ignore-missing-imports", "--follow-imports=silent")
+GCC_FLAGS = (
+    "-O2",
+    "-fno-semantic-interposition",
+    "-fno-plt",
+    # Nobody reads warnings on generated code, and this one takes minutes on a file so long.
+    "-w",
+    "-Wno-misleading-indentation",
+)
+LIBRARY = "arena_compiled"
+
+
+def main(target: str, files: list[str]) -> None:
+    cores = os.cpu_count() or 1
+    library, *stubs = mypycify([*MYPY_FLAGS, *files], group_name=LIBRARY, debug_level="0")
+    if _is_gcc():
+        # The library is one C file. -flto lets every core work on it, and loses no inlining.
+        flags = [*GCC_FLAGS, f"-flto={cores}"]
+        header = _header_for_start_up(Path(library.sources[0]))
+        library.extra_compile_args = [*library.extra_compile_args, *flags, "-include", str(header)]
+        library.extra_link_args = [*flags, "-s"]
+        for stub in stubs:
+            stub.extra_compile_args = ["-O0", "-g0"]
+    arguments = ["--quiet", "build_ext", "--build-lib", target, "--parallel", str(cores)]
+    setup(name=LIBRARY, packages=[], ext_modules=[library, *stubs], script_args=arguments)
+
+
+def _header_for_start_up(source: Path) -> Path:
+    """Write a header that turns off optimising for the code that runs once, at import.
+
+    That is a fifth of the code, in the longest functions.
+    """
+    once = re.findall(
+        r"^(\w+ (?:\w+___top_level__|CPyGlobalsInit)\(void\))", source.read_text("utf-8"), re.M
+    )
+    header = source.with_name("start_up.h")
+    header.write_text("".join(f'{each} __attribute__((optimize("O0")));\n' for each in once))
+    return header
+
+
+def _is_gcc() -> bool:
+    compiler = os.environ.get("CC") or sysconfig.get_config_var("CC")
+    if not compiler:
+        return False
+    said = subprocess.run(f"{compiler} --version", shell=True, capture_output=True, text=True)
+    return "Free Software Foundation" in said.stdout
+
+
+if __name__ == "__main__":
+    main(sys.argv[1], sys.argv[2:])
