@@ -1,5 +1,6 @@
 """Fixtures for every test that needs a server (tests/servers.py) or a model's provider."""
 
+import os
 from contextlib import ExitStack, closing
 
 import pytest
@@ -15,6 +16,11 @@ def pytest_collection_modifyitems(config, items):
         plain_only = [item for item in items if item.get_closest_marker("plain_build")]
         config.hook.pytest_deselected(items=plain_only)
         items[:] = [item for item in items if item not in plain_only]
+
+
+def pytest_xdist_auto_num_workers():
+    """Run two more workers than there are cores, since many tests wait on a page or a server."""
+    return min((os.cpu_count() or 1) + 2, 12)
 
 
 @pytest.fixture(scope="session")

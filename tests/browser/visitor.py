@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from playwright.sync_api import expect
+from playwright.sync_api import Error, expect
 
 from tests.needs import need
 
@@ -83,7 +83,11 @@ def assert_accessible(page):
 def tap_twice(page, control, apart_ms):
     """Tap a control's spot twice. The page times the second tap, as a busy test could not."""
     control.click(trial=True)
-    control.evaluate(_TAP_TWICE, apart_ms)
+    try:
+        control.evaluate(_TAP_TWICE, apart_ms)
+    except Error as error:
+        if "context was destroyed" not in error.message:  # the first tap may leave the page
+            raise
 
 
 _TAP_TWICE = """async (control, apart) => {

@@ -86,7 +86,7 @@ def test_a_model_plays_and_never_sees_the_key(server, provider, api):
 def test_a_model_stops_at_its_budget(server, provider):
     with seated(server, "openai:fake", *provider.flags(), *THREE_CALLS) as (process, *_):
         output = finished(process, 1)
-    assert len(provider.requests) == 3 and "Cost: $0.60." in output
+    assert len(provider.requests) == 3 and "Cost: $0.60, at the given price." in output
     assert re.search(r"arena: The spending cap of \$0.70 is reached.*--budget-usd anew", output)
 
 

@@ -30,7 +30,7 @@ def _fingerprint(table: Table, offer: Offer) -> str:
 
 def _is_too_poor(table: Table, offer: Offer, percent: int) -> bool:
     worth = {"give": book_value(table, offer.give), "get": book_value(table, offer.get)}
-    if offer.give.extras or offer.get.extras:  # new shares count at their worth, not their price
+    if offer.give.extras or offer.get.extras:  # these count at their worth, not a stated price
         with suppress(ActionError):  # the offer cannot be accepted as things stand
             for side, real in real_worth(table, offer, deal_of(table, offer)).items():
                 worth[side] += cents(real) - sum(getattr(offer, side).extras.values())
