@@ -10,7 +10,7 @@ import pytest
 from arena import ActionError
 from arena.accounts.tokens import new_agent_key
 from arena.play.presentation.recent_log import lines_for
-from arena.players.protocol import OWED
+from arena.players.protocol import OWED, VIEW_DETAIL
 from arena.records.steps import events_of
 from arena.rooms.api import stand_ins, watching
 from arena.rooms.api.seat_tools import SeatTools
@@ -254,3 +254,12 @@ async def test_no_order_of_calls_loses_an_event_on_two_servers(tmp_path, monkeyp
         clock = Clock(one, monkeypatch)
         table = await seated(one, agents=3, round_limit=6, decision_seconds=60)
         assert await play_at_random([one, two], table.keys, clock, Random(seed), 250) > 20
+
+
+async def test_a_bot_that_plays_from_views_is_not_owed_the_whole_log(rooms):
+    table = await seated(rooms)
+    bot = SeatTools.local(table.room, "p1")
+    await offer_accepted(table)
+    await bot.get_game_state(VIEW_DETAIL)
+    await bot.take_action("say", {"text": "Hm"}, detail=VIEW_DETAIL)
+    assert log_in(await bot.join_game()) == []

@@ -302,8 +302,9 @@ class SeatTools:
         mark = mark or room_state.clocks.log_mark(id)
         if detail != VIEW_DETAIL:
             log, room_state = await seat_log.read_back(room, after_move, self._reader, id, mark)
-            acted = room.state.clocks.acted.get(id, 0)
-            self._reader.answered(call, acted, seat_log.end_of_log(room_state))
+        # A view moves the mark too, or a bot would be sent its whole game's log after a restart.
+        acted = room.state.clocks.acted.get(id, 0)
+        self._reader.answered(call, acted, seat_log.end_of_log(room_state))
         seat = self._seat(room.state.metadata)  # as it is now, though the state be older
         self._waits.last_saw_version_0 = room_state.game is not None and not room_state.version
         now = after_move.time if after_move else None
