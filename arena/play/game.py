@@ -119,6 +119,11 @@ class View(BaseView):
                 scratch = self.after(Action("choose", {"option": option}))
             yield option, scratch
 
+    @property
+    def met_chance(self) -> bool:
+        """Whether dice or cards had a part in this result of `after`, so that play may differ."""
+        return bool(self._table.chance.counts)
+
     def _look_at(self, table: Table, told: Json | None) -> None:
         super()._look_at(table, told)
         self._scratch: View | None = None

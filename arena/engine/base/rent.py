@@ -52,7 +52,9 @@ def rent_owed(table: Table, player: Player, tile: Tile) -> int:
     rent = rent_of(table, tile)
     if not rent:
         return 0
-    owner = table.party(table.deeds.owner[tile.index])
+    owner = table.state.parties[table.deeds.owner[tile.index]]
+    if isinstance(owner, Player):
+        return 0 if owner is player else rent
     return sum([part for _, part in _rent_debts(table, player, owner, rent)])
 
 

@@ -21,10 +21,13 @@ def _building_to_sell(table: Table, party: Party) -> Tile | None:
 
 def force_sales(table: Table, party: Party) -> None:
     """Raise a party's shortfall: mortgages before buildings, and the cheapest first."""
+    built_on = -1  # how many tiles were, when it last had no deed to mortgage
     while short := shortfall(table, party):
-        if deeds := _deeds_to_mortgage(table, party, short):
+        may_have_one = built_on != len(table.deeds.built)
+        if may_have_one and (deeds := _deeds_to_mortgage(table, party, short)):
             mortgage_deeds(table, party, deeds)
         elif tile := _building_to_sell(table, party):
+            built_on = len(table.deeds.built)
             plan_sale(table, party, {tile: 1})()
         else:
             return

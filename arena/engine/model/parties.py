@@ -51,12 +51,10 @@ class Party:
         """Hold what another party holds, and be in or out of the game as it is."""
         self.cash = source.cash
         self.out = source.out
-        if self.items != source.items:
-            self.items = source.items.copy()
-        if self.holdings != source.holdings:
-            self.holdings = holdings = source.holdings.copy()
-            for kind in holdings:
-                holdings[kind] = holdings[kind].copy()
+        self.items = source.items.copy()
+        self.holdings = holdings = source.holdings.copy()
+        for kind in holdings:
+            holdings[kind] = holdings[kind].copy()
 
     # Public names for finance and for a game's rules.py. The base game uses neither.
 
@@ -97,7 +95,10 @@ class Player(Party):
         return twin
 
     def copy_from(self, source: "Player") -> None:
-        self.copy_property_from(source)
+        if self.items != source.items or self.holdings != source.holdings:
+            self.copy_property_from(source)
+        self.cash = source.cash
+        self.out = source.out
         self.name = source.name
         self.at = source.at
         self.in_jail = source.in_jail

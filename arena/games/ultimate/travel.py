@@ -5,6 +5,7 @@ from arena.engine import (
     POOL,
     ActionKind,
     Effect,
+    Json,
     Party,
     Player,
     Rules,
@@ -54,9 +55,17 @@ def _voucher_routes(rules: Rules) -> dict[int, dict[str, list[Tile]]]:
     return routes
 
 
-def _use_voucher(table: Table, player: Player) -> Effect:
+def _need_voucher(table: Table, player: Player) -> None:
     if VOUCHER not in player.items:
         raise not_allowed("You hold no voucher.", Wording("Send roll_dice.", "Roll instead."))
+
+
+def _with_a_voucher(table: Table, player: Player) -> list[Json]:
+    return [{}] if VOUCHER in player.items else []
+
+
+def _use_voucher(table: Table, player: Player) -> Effect:
+    _need_voucher(table, player)
     if table.state.turn.rolls:
         raise not_allowed("A voucher takes the place of your first roll. Use it next turn.")
     if player.in_jail:
@@ -82,18 +91,18 @@ def _fare(table: Table, player: Player, cab: Tile) -> tuple[Party, int]:
     return (table.party(POOL), _OWN_FARE) if owner is player else (owner, _FARE)
 
 
+def _cab_stops(rules: Rules) -> list[Tile]:
+    kinds, halves = ("free_parking", "cab_company"), rules.board.halves
+    return [tile for tile in rules.board.tiles if tile.kind in kinds or len(halves[tile.index]) > 1]
+
+
 def _offer_ride(table: Table, player: Player, cab: Tile) -> None:
     if not table.deeds.owner[cab.index] or table.deeds.mortgaged[cab.index]:
         return
     _, fare = _fare(table, player, cab)
     if player.cash < fare:
         return
-    stops = {
-        tile.id: tile.name
-        for tile in table.board.tiles
-        if tile is not cab
-        and (tile.kind in ("free_parking", cab.kind) or len(table.board.halves[tile.index]) > 1)
-    }
+    stops = {tile.id: tile.name for tile in table.rules.once(_cab_stops) if tile is not cab}
     table.ask(player, f"Take a cab for {usd(fare)}?", {"stay": "Stay", **stops}, "stay", "cab")
 
 
@@ -165,7 +174,9 @@ def register(rules: Rules) -> None:
             "use_voucher",
             "In place of your first roll, choose any tile up to your loop's next corner.",
             _use_voucher,
+            examples=_with_a_voucher,
             role="advance",
+            needs=_need_voucher,
         )
     )
     rules.step("voucher", _ride_voucher)

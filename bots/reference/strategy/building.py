@@ -29,11 +29,10 @@ def build_or_unmortgage(view: View, holdings: Holdings) -> Action | None:
         if budget < step.cost:
             return None
         move = _build(view, holdings, step, budget)
-        if move is not None or view.buildable():
+        if move is not None or _mortgaged_among(view, board.group_at[step.place].deeds, holdings):
             return move
-        if _mortgaged_among(view, board.group_at[step.place].deeds, holdings):
-            return None
-    return _unmortgage(view, holdings) if board.mortgages else None
+    move = _unmortgage(view, holdings) if board.mortgages else None
+    return None if move is None or (step is not None and view.buildable()) else move
 
 
 def _mortgaged_among(view: View, deeds: list[DeedTerms], holdings: Holdings) -> list[DeedTerms]:

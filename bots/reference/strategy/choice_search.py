@@ -17,7 +17,11 @@ def best_choice(view: View) -> Action:
     choice = view.choice
     if choice is None or len(choice.options) == 1 or not view.can_play_ahead:
         return view.default_action()
-    return Action("choose", {"option": _best_option(view)[1]})
+    # A voucher's options were all tried a move ago. Not trying them again saves 4% of Ultimate.
+    foreseen, option = view.memo.pop(best_choice, (None, ""))
+    if foreseen != (view.version, choice):
+        option = _best_option(view)[1]
+    return Action("choose", {"option": option})
 
 
 def best_game_action(view: View) -> Action | None:
@@ -32,9 +36,11 @@ def best_game_action(view: View) -> Action | None:
             if least is None:
                 least = _score(view) + WORTH_A_MOVE * board_values_of(view).average_price
             after = view.after(action)
-            score = _best_option(after)[0] if after.step == "choice" else _score(after)
+            score, option = _best_option(after) if after.step == "choice" else (_score(after), "")
             if score > least:
                 best, least = action, score
+                foreseen = None if after.met_chance else (after.version, after.choice)
+                view.memo[best_choice] = (foreseen, option)
     return best
 
 
