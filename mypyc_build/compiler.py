@@ -9,6 +9,7 @@ ROOT = Path(__file__).parents[1]
 PACKAGES = ("arena", "bots")
 HOT = (
     "arena/engine/**/*.py",
+    "arena/games/ultimate/*.py",
     "arena/play/game.py",
     "arena/play/view/*.py",
     "bots/reference/**/*.py",
@@ -17,6 +18,7 @@ HOT = (
 PLAIN = (
     "**/__init__.py",
     "arena/engine/errors.py",  # plain code subclasses its exceptions
+    "arena/games/ultimate/rules.py",  # it runs once
     "bots/reference/champion.py",
     "bots/reference/learned/**/*.py",  # their time goes to numpy
 )

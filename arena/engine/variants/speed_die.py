@@ -1,6 +1,7 @@
 """The speed die, which any game can switch on: dice, a roll rule and one added phase."""
 
 from collections.abc import Callable
+from typing import Final
 
 from arena.engine import (
     D6,
@@ -28,7 +29,7 @@ from arena.engine import (
     walk,
 )
 
-_DICE = Dice.of(D6, D6, (1, 2, 3, "bus", "tycoon", "tycoon"))
+_DICE: Final = Dice.of(D6, D6, (1, 2, 3, "bus", "tycoon", "tycoon"))
 
 
 def _is_thrown(table: Table, player: Player) -> bool:
@@ -154,7 +155,7 @@ def _leave_by_default(table: Table, player: Player, decision: Decision) -> list[
     return [Action("leave_property")] if decision.kind == "turn" else []
 
 
-_LEAVE = ActionKind(
+_LEAVE: Final = ActionKind(
     "leave_property",
     "Leave the deed for sale, so that your tycoon move goes on.",
     _leave_property,

@@ -1,9 +1,11 @@
 """Six listed companies, whose shares are items."""
 
+from typing import Final
+
 from arena.engine import DOLLAR, Figure, Player, Rules, Sheet, Table, Tile, give_item, pay, usd
 
-_SHARES_EACH = 5
-_PAR = {
+_SHARES_EACH: Final = 5
+_PAR: Final = {
     f"{company}_stock": (100 + 10 * place) * DOLLAR
     for place, company in enumerate(("anvil", "blimp", "canal", "dynamo", "ether", "foundry"))
 }

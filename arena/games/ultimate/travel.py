@@ -1,5 +1,7 @@
 """Ways of getting about: vouchers, cabs, tunnels, the subway and reversing."""
 
+from typing import Final
+
 from arena.engine import (
     DOLLAR,
     POOL,
@@ -25,9 +27,9 @@ from arena.engine import (
     walk,
 )
 
-VOUCHER = "voucher"
-_FARE = 50 * DOLLAR
-_OWN_FARE = 20 * DOLLAR
+VOUCHER: Final = "voucher"
+_FARE: Final = 50 * DOLLAR
+_OWN_FARE: Final = 20 * DOLLAR
 
 
 def _get_voucher(table: Table, player: Player, tile: Tile) -> None:

@@ -1,5 +1,7 @@
 """Tiles that pay, tax or put a deed up for auction."""
 
+from typing import Final
+
 from arena.engine import (
     D6,
     POOL,
@@ -21,7 +23,7 @@ from arena.engine import (
 
 from .travel import VOUCHER
 
-_THREE_DICE = Dice.of(D6, D6, D6)
+_THREE_DICE: Final = Dice.of(D6, D6, D6)
 
 
 def _amount(tile: Tile, place: int) -> int:
