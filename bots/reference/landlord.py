@@ -47,13 +47,17 @@ class Landlord(Bot):
             safe = holdings.rent_risk(view) < SAFE_TO_LEAVE_JAIL * holdings.board.average_price
             return common_moves.leave_jail(view) if safe else common_moves.ROLL
         if step == "offer":
-            return self.trader(view).answer()
+            return self.answer_offer(view)
         if step == "choice":
             return choice_search.best_choice(view)
         if step == "vote":
             vote = next(vote for vote in view.votes if view.seat in vote.waiting_for)
             return Action("vote", {"corp": vote.corp, "approve": vote.policy == "payout"})
         return self.settle_debt(view)
+
+    def answer_offer(self, view: View) -> Action:
+        """Accept, counter or decline the offer that awaits the seat."""
+        return self.trader(view).answer()
 
     def trader(self, view: View) -> Trader:
         """Return what answers and prices offers for this decision."""

@@ -248,6 +248,11 @@ class BaseView:
         return [values.offer(self._table, offer) for offer in self._table.state.offers]
 
     @property
+    def declined(self) -> list[values.Terms]:
+        """The offers that anyone has declined or countered in this turn, oldest first."""
+        return values.declined(self._table)
+
+    @property
     def loans(self) -> list[values.LoanInfo]:
         return values.loans(self._table)
 

@@ -1,5 +1,6 @@
 """The typed, read-only values that a View hands out. Amounts are dollars."""
 
+from ast import literal_eval
 from typing import NamedTuple
 
 from arena.engine.base.trades.terms import book_value
@@ -71,9 +72,19 @@ class OfferInfo(NamedTuple):
     answerer: str  # the seat that decides
     give: Json  # what the sender hands over, as in a payload
     get: Json
-    give_value: float  # at book value
+    give_value: float  # at book value, but new shares at whatever the offer says they are worth
     get_value: float
     into: str | None
+
+
+class Terms(NamedTuple):
+    """What an offer would move, and between whom."""
+
+    sender: str  # a seat or a ticker
+    to: str
+    give: Json  # what the sender hands over, as in a payload
+    get: Json
+    into: str | None = None
 
 
 class LoanInfo(NamedTuple):
@@ -158,6 +169,18 @@ def offer(table: Table, o: pending.Offer) -> OfferInfo:
         dollars(book_value(table, o.get)),
         o.into or None,
     )
+
+
+def declined(table: Table) -> list[Terms]:
+    """Read back what `Offer.terms` wrote of each offer that was refused in this turn."""
+    found = []
+    for text in table.state.turn.refused:
+        parties, _, sides = text.partition(" ")
+        if ">" in parties:  # the others are votes
+            sender, to, into = parties.split(">")
+            give, get = literal_eval(sides.replace("} {", "}, {"))
+            found.append(Terms(sender, to, give, get, into or None))
+    return found
 
 
 def loans(table: Table, borrower: str = "") -> list[LoanInfo]:

@@ -70,3 +70,19 @@ def test_a_chairman_who_has_sold_every_share_still_chairs():
         game.apply("p1", "propose_trade", {"to": buyer, "give": {"shares": {"SUN": 6000}}})
         game.apply(buyer, "accept_trade", {"offer": f"T{number}"})
     assert [game.view(seat).chaired for seat in game.seats] == [["SUN"], [], [], []]
+
+
+def test_the_offers_declined_or_countered_in_a_turn_are_shown_until_it_ends():
+    game = after_rolling("mortgage", owns={"p1": ORANGE[:1], "p2": ORANGE[1:]})
+    game.apply("p1", "create_ipo", {"ticker": "A", "properties": ORANGE[:1]})
+    give, get = {"cash": 9.5, "shares": {"A": 7}}, {"properties": ORANGE[1:]}
+    game.apply("p1", "propose_trade", {"to": "p2", "give": give, "get": get})
+    game.apply("p2", "propose_trade", {"to": "p1", "give": get, "into": "A", "counters": "T1"})
+    game.apply("p1", "decline_trade", {"offer": "T2"})
+    game.apply("p1", "propose_trade", {"to": "p2", "give": {"shares": {"A": 1}}})
+    game.apply("p2", "accept_trade", {"offer": "T3"})
+    game.apply("p1", "propose_rent_policy", {"corp": "A", "policy": "payout"})
+    game.apply("p2", "vote", {"corp": "A", "approve": False})
+    assert game.view("p3").declined == [("p1", "p2", give, get, None), ("p2", "p1", get, {}, "A")]
+    game.apply("p1", "end_turn")
+    assert game.view("p3").declined == []
