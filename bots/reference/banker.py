@@ -22,7 +22,8 @@ class Banker(Landlord):
     revision: ClassVar[int] = 2
 
     def trader(self, view: View) -> Trader:
-        return Trader(view) if _is_two_player_game(view) else CreditTrader(view)
+        kind = Trader if _is_two_player_game(view) else CreditTrader
+        return kind(view, self.seed)
 
     def funds(self, view: View, holdings: Holdings) -> float:
         return super().funds(view, holdings) + view.can_borrow()
@@ -34,7 +35,7 @@ class Banker(Landlord):
         if view.actions_used >= common_moves.MAX_ACTIONS or not view.options["loans"]:
             return super().settle_debt(view)
         rescue = borrowing.roll_over(view, view.seat) or borrowing.cover_shortfall(view)
-        return rescue or super().settle_debt(view)
+        return rescue or share_dealing.raise_on_corporations(view) or super().settle_debt(view)
 
     def raise_to_buy(self, view: View, holdings: Holdings, deed: DeedTerms) -> Action | None:
         short = deed.price - view.cash
@@ -50,7 +51,8 @@ class Banker(Landlord):
             return share_dealing.deal_in_shares(view, holdings) or super().end_turn(view)
         if view.shortfall():
             return self.settle_debt(view)
-        for ticker in view.chaired:
+        chaired = view.chaired
+        for ticker in chaired:
             move = (
                 borrowing.build_on_credit(view, holdings_of(view, ticker))
                 or borrowing.roll_over(view, ticker)
@@ -63,11 +65,22 @@ class Banker(Landlord):
             or self.trade(view, holdings)
             or share_dealing.deal_in_shares(view, holdings)
             or (build_or_unmortgage(view, holdings) if holdings.board.mortgages else None)
+            or _fund_corporations(view, holdings, chaired)
             or borrowing.pay_down(view, holdings)
             or (None if view.debt_of(view.seat) else build_or_unmortgage(view, holdings))
             or borrowing.roll_over(view, view.seat)
             or common_moves.END_TURN
         )
+
+
+def _fund_corporations(view: View, holdings: Holdings, chaired: list[str]) -> Action | None:
+    """Return a move that spends spare cash on a corporation's loan or buildings, or None."""
+    for ticker in chaired:
+        if view.debt_of(ticker) or holdings_of(view, ticker).next_step(view.levels):
+            move = run_corporation(view, ticker, view.cash - holdings.reserve(view))
+            if move is not None:
+                return move
+    return None
 
 
 def _is_two_player_game(view: View) -> bool:

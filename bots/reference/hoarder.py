@@ -5,9 +5,18 @@ from typing import ClassVar, Final
 from mypy_extensions import mypyc_attr
 
 from arena import Action, Bot, View
-from arena.engine.model.definition import Json
 from arena.play.view import values
-from bots.reference.strategy import common_moves
+from bots.reference.strategy import chairing, common_moves, offers
+from bots.reference.valuation.groups import Group
+from bots.reference.valuation.ownership import (
+    Ownership,
+    at_price,
+    before_and_after,
+    book_value_of,
+    can_be_valued,
+    groups_touched,
+    net_cash,
+)
 
 MARKUP: Final = 1.5
 GROUP_MARKUP: Final = 2.5  # on a deed that completes a rival's group, or a whole one broken
@@ -32,9 +41,9 @@ class Hoarder(Bot):
         if step == "jail":
             return common_moves.leave_jail(view)
         if step == "offer":
-            offer = common_moves.offer_to_answer(view)
-            answer = common_moves.accept(view, offer) if _is_generous(view, offer) else None
-            return answer or common_moves.decline(offer)
+            return _answer(view, self.seed)
+        if step == "vote":
+            return chairing.vote(view)
         deed, auction = view.for_sale, view.auction
         if step == "sale" and deed is not None and deed.price <= view.cash:
             return common_moves.BUY
@@ -50,6 +59,10 @@ def _spend(view: View) -> Action | None:
         return None
     if view.options["loans"]:
         cash -= sum([loan.next_payment for loan in view.loans_of(view.seat)])
+    for ticker in view.chaired:
+        move = chairing.run_corporation(view, ticker, cash)
+        if move is not None:
+            return move
     sites = [view.plots[tile] for tile in view.buildable()]
     if sites:
         levels = view.levels
@@ -64,27 +77,69 @@ def _spend(view: View) -> Action | None:
     )
 
 
-def _is_generous(view: View, offer: values.OfferInfo) -> bool:
-    """Return whether an offer pays its markup on all that it asks for."""
-    if offer.into is not None or offer.to != view.seat:
-        return not offer.get
-    cash = offer.give.get("cash", 0)
-    incoming = _face_value(view, offer.give)
-    incoming += (offer.give_value - incoming) / 2  # shares and items
-    outgoing = offer.get_value * MARKUP
-    outgoing += view.options["jail_fine"] * offer.get.get("items", {}).get("jail_card", 0)
-    wanted = offer.get.get("properties", [])
-    for name in dict.fromkeys([view.plots[tile].group for tile in wanted]):
-        group = [view.deed(tile) for tile in view.groups[name]]
-        price = sum([deed.price for deed in group if deed.id in wanted])
-        if all(deed.owner == view.seat for deed in group):
-            outgoing += GROUP_MARKUP * sum([deed.price for deed in group]) - MARKUP * price
-        elif all(deed.owner == offer.sender or deed.id in wanted for deed in group):
-            outgoing += (GROUP_MARKUP - MARKUP) * price
-    return bool(incoming > outgoing or (cash and incoming == outgoing))
+def _answer(view: View, seed: int) -> Action:
+    """Accept an offer that pays its markup, or else name a price for what it is asked to sell."""
+    offer = common_moves.offer_to_answer(view)
+    terms = offers.terms_of(offer)
+    answer = None
+    if can_be_valued(view, terms):
+        answer = common_moves.accept(view, offer) if _surplus(view, terms) >= 0 else None
+        if answer is None and at_price(terms, 0).get and offers.can_counter(view, offer):
+            answer = _counter(view, offer, seed)
+    return answer or common_moves.decline(offer)
 
 
-def _face_value(view: View, bundle: Json) -> float:
-    """Return the cash in one side of an offer, plus the book value of its deeds."""
-    cash: float = bundle.get("cash", 0)
-    return cash + sum([view.book_value(tile) for tile in bundle.get("properties", [])])
+def _counter(view: View, offer: values.OfferInfo, seed: int) -> Action | None:
+    goods = at_price(offers.counter_terms(view, offer), 0)
+    surplus = _surplus(view, goods) - offers.mortgage_risk(view, goods)
+    a_dollar = _surplus(view, at_price(goods, 1)) - _surplus(view, goods)
+    if a_dollar <= 0:
+        return None
+    least = max(0.0, net_cash(offers.terms_of(offer)), -surplus / a_dollar)
+    price = offers.asking_price(view, goods, least, view.cash_of(offer.sender), seed)
+    if price is None or _surplus(view, at_price(goods, price)) < 0:
+        return None
+    return offers.counter_offer(view, offer, at_price(goods, price))
+
+
+def _surplus(view: View, terms: values.Terms) -> float:
+    """Return what an offer would leave it with at book value, beyond its markups."""
+    before, after = before_and_after(view, terms)
+    seat = view.seat
+    asked = terms.get.get("cash", 0) + book_value_of(view, terms.get)
+    surplus: float = -(MARKUP - 1) * asked
+    if terms.to == seat:
+        surplus += terms.give.get("cash", 0) - asked
+        surplus += 0 if terms.into else book_value_of(view, terms.give)
+    for item, count in terms.give.get("items", {}).items():
+        surplus += count * view.item_value(item) / 2
+    for item, count in terms.get.get("items", {}).items():
+        fine = view.options["jail_fine"] if item == "jail_card" else 0
+        surplus -= count * (MARKUP * view.item_value(item) + fine)
+    for ticker, corp in after.corps.items():
+        change = corp.worth(seat) - before.corps[ticker].worth(seat)
+        if before.corps[ticker].chairman == seat != corp.chairman:
+            surplus -= corp.worth(seat) / 2
+        if change < 0:
+            surplus += change if terms.to == ticker else MARKUP * change
+        elif corp.chairman == seat == before.corps[ticker].chairman:
+            surplus += change
+        elif not corp.failing:
+            surplus += change / 2  # it cannot spend shares
+    for group in groups_touched(view, before, after):
+        surplus -= _group_premium(view, group, before, after)
+    return surplus
+
+
+def _group_premium(view: View, group: Group, before: Ownership, after: Ownership) -> float:
+    """Return what it adds to its markup for a whole group that it loses, or that a rival gains."""
+    book = {deed.place: view.book_value(deed.id) for deed in group.deeds}
+    (had, part), (has, part_left) = before.own_count(group), after.own_count(group)
+    if had == group.size:
+        lost = part - (part_left if has == group.size else 0)
+        sold = sum([book[place] for place in book if after.owners[place] != before.owners[place]])
+        return max(0.0, lost * (GROUP_MARKUP * sum(book.values()) - MARKUP * sold))
+    held = before.controlled(before.rival, group)
+    if len(after.controlled(after.rival, group)) == group.size:
+        return (GROUP_MARKUP - MARKUP) * sum([book[place] for place in book if place not in held])
+    return 0.0

@@ -8,7 +8,7 @@ from arena import Action, Bot, View
 from arena.play.view.deed_terms import DeedTerms
 from bots.reference.strategy import choice_search, common_moves
 from bots.reference.strategy.building import build_or_unmortgage
-from bots.reference.strategy.chairing import pay_dividend, run_corporation
+from bots.reference.strategy.chairing import pay_dividend, run_corporation, vote
 from bots.reference.strategy.trading import Trader
 from bots.reference.strategy.wanted_trades import next_wanted_trade
 from bots.reference.valuation.groups import board_values_of
@@ -51,8 +51,7 @@ class Landlord(Bot):
         if step == "choice":
             return choice_search.best_choice(view)
         if step == "vote":
-            vote = next(vote for vote in view.votes if view.seat in vote.waiting_for)
-            return Action("vote", {"corp": vote.corp, "approve": vote.policy == "payout"})
+            return vote(view)
         return self.settle_debt(view)
 
     def answer_offer(self, view: View) -> Action:
@@ -61,7 +60,7 @@ class Landlord(Bot):
 
     def trader(self, view: View) -> Trader:
         """Return what answers and prices offers for this decision."""
-        return Trader(view)
+        return Trader(view, self.seed)
 
     def settle_debt(self, view: View) -> Action:
         """Return the next move towards paying what it owes.
@@ -138,7 +137,7 @@ class Landlord(Bot):
                 return repayment
         if holdings.board.corporations:
             for ticker in view.chaired:
-                move = run_corporation(view, ticker)
+                move = run_corporation(view, ticker, view.cash - holdings.reserve(view))
                 if move is not None:
                     return move
         return (

@@ -20,7 +20,7 @@ class Planner(Banker):
     revision: ClassVar[int] = 2
 
     def trader(self, view: View) -> Trader:
-        return SearchingTrader(view) if view.can_play_ahead else super().trader(view)
+        return SearchingTrader(view, self.seed) if view.can_play_ahead else super().trader(view)
 
     def trade(self, view: View, holdings: Holdings) -> Action | None:
         return (

@@ -87,6 +87,18 @@ def cover_shortfall(view: View) -> Action | None:
     return borrow(view, view.seat, short, "to pay what I owe")
 
 
+def interest_owed(view: View, owner: str) -> float:
+    """Return the interest that has built up on a party's loans, which renewing them may take."""
+    return sum([max(0.0, loan.balance - loan.lent) for loan in view.loans_of(owner)], 0.0)
+
+
+def cash_needed(view: View) -> float:
+    """Return what the seat must raise to end its turn, if it rolls over a loan that is due."""
+    if all(loan.turns_left > 1 for loan in view.loans_of(view.seat)):
+        return view.shortfall()
+    return min(view.shortfall(), view.me.owes + interest_owed(view, view.seat) - view.cash)
+
+
 def pay_down(view: View, holdings: Holdings) -> Action | None:
     """Return a move that repays a loan from spare cash, or None.
 
@@ -115,7 +127,10 @@ def roll_over(view: View, owner: str) -> Action | None:
     lent = round(sum([loan.lent for loan in loans]), 2)
     least = round(balance - view.cash_of(owner), 2)
     note = "Rolling the debt over before it falls due."
-    for amount in (balance, min(balance, lent), least):
+    # Asking for what is sure to be refused is slow.
+    amounts = [balance] if view.can_borrow(owner) else []
+    amounts += [min(balance, lent)] if least <= lent else []
+    for amount in [*amounts, least] if least < balance else amounts:
         move = _refinance(view, ids, amount, note) if amount > 0 else None
         if move is not None:
             return move

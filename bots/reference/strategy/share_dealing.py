@@ -1,141 +1,172 @@
-"""The banker's share dealing: floating a group, selling a stake and buying treasury shares.
+"""The banker's share dealing: floating a group, raising money on it, and buying shares.
 
-Debt makes a stake worth less to its owner than to a rival with cash to spare, and that gap is what
-both gain from an IPO.
+A built group earns far more than a loan costs, and no rival should pay over the NAV for a part of
+it. So it sells shares only to survive, and buys them back when it can.
 """
 
 import re
+from math import ceil, floor
 from typing import Final
 
 from arena import Action, View
-from arena.play.view import values
-from bots.reference.strategy import common_moves
-from bots.reference.valuation import shares
+from arena.play.view.values import CorporationInfo, Terms
+from bots.reference.strategy import borrowing, chairing, common_moves, offers
+from bots.reference.strategy.finance_trading import CreditTrader, idle_cash
+from bots.reference.strategy.trading import MARGIN
 from bots.reference.valuation.groups import Group
-from bots.reference.valuation.holdings import Holdings, holdings_of
+from bots.reference.valuation.holdings import Holdings, rounds_left
+from bots.reference.valuation.ownership import at_price
+from bots.reference.valuation.shares import MINORITY_TURNS, rent_a_round
 
-# What a stake is worth above its NAV, in turns of rent.
-TURNS_TO_A_DEBTOR: Final = 3.0
-TURNS_TO_A_SAVER: Final = 4.0
-TURNS_TO_KEEP: Final = 12.0
-IN_DEBT: Final = 2.0  # average deeds owed, from which it sells stakes
-LEAST_DEAL: Final = 0.75  # average deeds
-KEPT: Final = 0.6  # of the shares, so that it keeps the chair
-LOT: Final = 100  # shares are sold in multiples of this
+IN_DEBT: Final = 2.0  # average deeds owed, from which it floats its groups
+LOT: Final = 100  # shares: it buys no fewer from a treasury that has as many
+BUYERS_SHARE: Final = 0.1  # of what a corporation is worth to its buyer, left to them
 
 
 def deal_in_shares(view: View, holdings: Holdings) -> Action | None:
-    """Return the next move that sells, buys or floats shares, or None."""
-    if not view.options["corporations"]:
+    """Return the next move that buys shares or floats a group, or None."""
+    if not holdings.board.corporations:
         return None
     for corp in view.corporations:
-        move = (
-            _sell_stake(view, holdings, corp)
-            if corp.chairman == view.seat
-            else _buy_treasury_shares(view, corp)
-        )
+        move = _buy_treasury_shares(view, holdings, corp) if corp.treasury_shares else None
+        if move is None and corp.chairman == view.seat:
+            move = _pay_rent_out(view, corp) or _buy_back(view, holdings, corp)
         if move is not None:
             return move
     return _float_group(view, holdings)
 
 
-def bid_price(view: View, corp: values.CorporationInfo, count: float) -> float:
-    """Return the most that it would pay for `count` shares.
-
-    It pays for future rent only out of cash that has no other use.
-    """
-    worth = count * shares.share_price(view, corp, TURNS_TO_A_SAVER)
-    trusted = corp.nav > 0 and corp.rent_policy == "payout"
-    return min(worth, _idle_cash(view, view.seat)) if trusted else 0.0
-
-
-def ask_price(view: View, corp: values.CorporationInfo, count: int) -> float:
-    """Return the least that it would take for `count` shares."""
-    turns = TURNS_TO_A_DEBTOR if _is_in_debt(view) else TURNS_TO_KEEP
-    return shares.cost_of_selling(view, corp, count, turns)
-
-
-def _is_in_debt(view: View) -> bool:
-    return view.debt_of(view.seat) > IN_DEBT * holdings_of(view, view.seat).board.average_price
-
-
-def _idle_cash(view: View, seat: str) -> float:
-    """Return the cash of a seat that has no debt to repay and nothing to build."""
-    holdings = holdings_of(view, seat)
-    if view.debt_of(seat) or holdings.next_step(view.levels) is not None:
-        return 0.0
-    return view.cash_of(seat) - holdings.board.least_reserve
-
-
-def _richest_saver(view: View, holdings: Holdings) -> tuple[float, str]:
-    """Return the most idle cash of any rival and its seat, or (0, "") if too little for a deal."""
-    cash, seat = max([(_idle_cash(view, seat), seat) for seat in view.rival_seats])
-    return (cash, seat) if cash >= LEAST_DEAL * holdings.board.average_price else (0.0, "")
+def _pay_rent_out(view: View, corp: CorporationInfo) -> Action | None:
+    """Return a vote for `payout` where it is the only holder, so that it pays itself no rent."""
+    if corp.rent_policy == "payout" or view.offers_left < 1 or view.votes:
+        return None
+    if view.me.shares.get(corp.ticker, 0) + corp.treasury_shares < corp.total_shares:
+        return None
+    payload = {"corp": corp.ticker, "policy": "payout"}
+    note = "Rent goes straight to the holders."
+    return common_moves.if_allowed(view, Action("propose_rent_policy", payload, note))
 
 
 def _float_group(view: View, holdings: Holdings) -> Action | None:
-    """Return an IPO of a fully built group, if it is in debt and a rival could buy in."""
-    if (
-        not holdings.groups
-        or view.chaired
-        or not _is_in_debt(view)
-        or not _richest_saver(view, holdings)[0]
-    ):
+    """Return a move that puts a fully built group in a corporation, if it is in debt.
+
+    The shares back its own loans as the deeds did, and the corporation can borrow as well.
+    """
+    if not holdings.groups or view.debt_of(view.seat) <= IN_DEBT * holdings.board.average_price:
         return None
-    levels = view.levels
-    unbuilt = {step.place for step in holdings.remaining_steps(levels)}
+    unbuilt = {step.place for step in holdings.remaining_steps(view.levels)}
     for group in holdings.groups:
         held = [deed.id for deed in group.deeds if holdings.owners[deed.place] == view.seat]
         if len(held) == group.size and unbuilt.isdisjoint(group.places):
-            payload = {"ticker": _free_ticker(view, group), "properties": held}
-            note = f"Floating {group.name}, to sell a stake and pay down my debt."
-            return common_moves.if_allowed(view, Action("create_ipo", payload, note))
+            return _put_in_corporation(view, group, held)
     return None
 
 
-def _free_ticker(view: View, group: Group) -> str:
-    letters = re.sub("[^A-Z]", "", group.name.upper())[:6]
-    taken = {corp["ticker"] for corp in view.public()["corporations"]} | {"", "P", "BANK"}
-    return f"{letters[:4]}CO{len(taken) - 2}" if letters in taken else letters
+def _put_in_corporation(view: View, group: Group, deeds: list[str]) -> Action | None:
+    """Return a move that adds deeds to a corporation which is all its own, or floats a new one."""
+    note = f"Floating {group.name}, for a second line of credit."
+    for ticker in view.chaired:
+        if chairing.part_held(view, chairing.corporation(view, ticker)) == 1:
+            payload = {"corp": ticker, "properties": deeds, "issue_shares": False}
+            return common_moves.if_allowed(view, Action("add_to_corporation", payload, note))
+    letters = re.sub("[^A-Z]", "", group.name.upper())
+    for ticker in (letters[:6], f"{letters[:3]}CO{view.round % 1000}"):  # the first may be taken
+        move = Action("create_ipo", {"ticker": ticker, "properties": deeds}, note)
+        if view.allows(move):
+            return move
+    return None
 
 
-def _sell_stake(view: View, holdings: Holdings, corp: values.CorporationInfo) -> Action | None:
-    """Return a move that sets its corporation's rent to pay out, or offers a minority stake."""
-    if view.offers_left < 1 or view.offers_open or view.votes:
-        return None
-    own = view.me.shares.get(corp.ticker, 0)
-    alone = own + corp.treasury_shares == corp.total_shares
-    if alone and corp.rent_policy != "payout" and not view.debt_of(corp.ticker):
-        payload = {"corp": corp.ticker, "policy": "payout"}
-        note = "Rent goes straight to the holders."
-        return common_moves.if_allowed(view, Action("propose_rent_policy", payload, note))
-    if view.offers_left < holdings.board.offers_per_turn - 1 or not _is_in_debt(view):
-        return None
-    cash, buyer = _richest_saver(view, holdings)
-    price = shares.share_price(view, corp, (TURNS_TO_A_DEBTOR + TURNS_TO_A_SAVER) / 2)
-    if not cash or not price:
-        return None
-    count = int(min(own - KEPT * corp.total_shares, 0.9 * cash / price)) // LOT * LOT
-    if count * price < LEAST_DEAL * holdings.board.average_price / 2:
-        return None
-    terms = {"to": buyer, "give": {"shares": {corp.ticker: count}}}
-    note = f"Selling {count / corp.total_shares:.0%} of {corp.ticker} beats paying interest."
-    offer = Action("propose_trade", terms | {"get": {"cash": round(count * price)}}, note)
-    return common_moves.if_allowed(view, offer)
+def _buy_treasury_shares(view: View, holdings: Holdings, corp: CorporationInfo) -> Action | None:
+    """Return a move that buys treasury shares, or borrows to buy a majority of them; or None.
 
-
-def _buy_treasury_shares(view: View, corp: values.CorporationInfo) -> Action | None:
-    """Return a move that spends idle cash on treasury shares, or None.
-
-    They cost only their part of the NAV, and the price goes into the treasury.
+    They cost only their part of the NAV, and the price goes into the treasury. With a majority it
+    can pay that out again, so it keeps no reserve.
     """
-    if not corp.treasury_shares or corp.nav <= 0:
+    if corp.nav <= 0 or (view.shortfall(corp.ticker) and corp.chairman):
         return None
-    spare = _idle_cash(view, view.seat) - holdings_of(view, view.seat).reserve(view)
-    count = min(corp.treasury_shares, int(spare * corp.total_shares / corp.nav))
+    a_share, held = corp.nav / corp.total_shares, view.me.shares.get(corp.ticker, 0)
+    count = min(corp.treasury_shares, int((view.cash + view.can_borrow() - 1) / a_share))
+    if (held + count) * 2 <= corp.total_shares:
+        spare = idle_cash(view, view.seat) - holdings.reserve(view)
+        count = min(corp.treasury_shares, int(spare / a_share))
     if count < min(LOT, corp.treasury_shares):
         return None
+    short = count * a_share + 0.01 - view.cash
+    if short > 0:
+        return borrowing.borrow(view, view.seat, short, f"to buy {corp.ticker}'s treasury shares")
     payload = {"corp": corp.ticker, "shares": count}
     return common_moves.if_allowed(
         view, Action("buy_shares", payload, "Treasury shares are a bargain.")
     )
+
+
+def _buy_back(view: View, holdings: Holdings, corp: CorporationInfo) -> Action | None:
+    """Return an offer for a rival's stake in a corporation of its own, or None."""
+    if idle_cash(view, view.seat) <= 0 or not 0.5 < chairing.part_held(view, corp) < 1:
+        return None
+    if view.offers_open or view.offers_left < max(1, holdings.board.offers_per_turn):
+        return None
+    count, holder = max([(rival.shares.get(corp.ticker, 0), rival.id) for rival in view.rivals])
+    rent = min(MINORITY_TURNS, rounds_left(view)) * rent_a_round(view, corp.ticker)
+    asked = (max(0.0, corp.nav) + rent) * count / corp.total_shares
+    price = offers.round_up(view, asked + 2 * MARGIN * holdings.board.average_price)
+    bought = Terms(holder, view.seat, {"shares": {corp.ticker: count}}, {"cash": price})
+    if not count or not CreditTrader(view).is_acceptable(bought):
+        return None
+    terms = Terms(view.seat, holder, bought.get, bought.give)
+    return offers.propose(view, terms, f"I would like all of {corp.ticker}'s rent.")
+
+
+def raise_on_corporations(view: View) -> Action | None:
+    """Return the next move that meets a debt beyond its own credit, or None if none can.
+
+    It takes its own credit, then its treasuries, then their credit, and at last sells shares.
+    """
+    shares = view.me.shares
+    needed = borrowing.cash_needed(view) if shares else 0.0
+    if needed <= 0:
+        return None
+    chaired = [c for c in view.corporations if c.chairman == view.seat and c.ticker in shares]
+    within_reach = view.can_borrow() + max([view.cash_of(seat) for seat in view.rival_seats])
+    for corp in chaired:
+        within_reach += chairing.part_held(view, corp) * (corp.cash + view.can_borrow(corp.ticker))
+    if within_reach < needed:
+        return None
+    # Its own credit first: a corporation's loan lowers what its shares can back.
+    move = _borrow_dollars(view, view.seat, needed)
+    for corp in chaired:
+        wanted = ceil(needed / chairing.part_held(view, corp))
+        amount = min(wanted, corp.cash, corp.nav)
+        move = move or chairing.pay_dividend(view, corp.ticker, amount, "I have bills to pay.")
+    for corp in chaired:
+        wanted = ceil(needed / chairing.part_held(view, corp))
+        move = move or _borrow_dollars(view, corp.ticker, wanted)
+    return move or _sell_shares(view, ceil(needed))
+
+
+def _borrow_dollars(view: View, owner: str, amount: float) -> Action | None:
+    if view.can_borrow(owner) < 1:
+        return None
+    return borrowing.borrow(view, owner, amount, "to pay what I owe")
+
+
+def _sell_shares(view: View, needed: int) -> Action | None:
+    """Return an offer of all its shares in one corporation that raises `needed`, or None."""
+    if view.offers_open or view.offers_left < 1:
+        return None
+    trader = CreditTrader(view)
+    for buyer in sorted(view.rival_seats, key=lambda seat: -view.cash_of(seat)):
+        cash = view.cash_of(buyer)
+        if cash < needed or trader.would_inherit(buyer, view.seat):
+            continue
+        for ticker, count in sorted(view.me.shares.items()):
+            terms = Terms(view.seat, buyer, {"shares": {ticker: count}}, {"cash": needed})
+            surplus = trader.gain(terms)
+            if surplus >= 0:
+                price = min(cash - trader.reserve(), (needed + surplus) * (1 - BUYERS_SHARE))
+                terms = at_price(terms, -max(needed, floor(price)))
+                offer = offers.propose(view, terms, f"Selling {ticker}, to stay in the game.")
+                if offer is not None:
+                    return offer
+    return None

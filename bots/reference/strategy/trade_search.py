@@ -1,25 +1,28 @@
 """The planner's trading: every likely exchange is priced, tried on a copy and judged."""
 
 from collections.abc import Iterator
-from math import ceil
+from math import ceil, floor
 from typing import Final, NamedTuple
 
 from arena.engine.registry.actions import Action
 from arena.play.game import Game
 from arena.play.view.deed_terms import DeedTerms
-from bots.reference.strategy import common_moves
+from arena.play.view.values import OfferInfo
+from bots.reference.strategy import common_moves, offers
 from bots.reference.strategy.finance_trading import CreditTrader
-from bots.reference.strategy.trading import MARGIN, offer_payload
+from bots.reference.strategy.trading import MARGIN
 from bots.reference.strategy.win_model_search import copy_after, try_action, win_chances
 from bots.reference.valuation.exchanges import TradeSide, rival_weight_of
 from bots.reference.valuation.groups import Group
 from bots.reference.valuation.holdings import holdings_of
+from bots.reference.valuation.ownership import at_price, net_cash
 
 LEAST_GAIN: Final = 0.01  # in its chance of winning; a smaller one may be the model's error
 OFFERS_PER_TURN: Final = 2
 LAST_LOAN: Final = 10  # actions into a turn, after which it borrows for no offer
 MAX_PRICED: Final = 60  # exchanges
 MAX_TRIED_ON_RIVAL: Final = 4  # of the best plans
+HIGHER_PRICES: Final = (0.0, 0.1, 0.25, 0.5, 1.0)  # of the way to all that the rival has
 
 Lot = list[DeedTerms]  # all that one seat holds of a group
 
@@ -48,22 +51,45 @@ class SearchingTrader(CreditTrader):
     """
 
     def answer(self) -> Action:
-        """Answer as a banker would, but decline whatever lowers its chance of winning.
+        """Answer as a banker would, but take nothing that lowers its chance of winning.
 
         A deal must satisfy a banker too, so that a flood of offers cannot find a blind spot.
         """
         view = self.view
         offer = common_moves.offer_to_answer(view)
-        reply, decline = super().answer(), common_moves.decline(offer)
-        if reply.type == decline.type or not offer.get:
+        reply = super().answer()
+        if reply.type != "accept_trade" or not offer.get:
             return reply
         outcome = copy_after(view, reply)
-        if outcome and reply.type == "propose_trade":
-            outcome = _after_accepting(outcome, view.chairman_of(offer.sender))
-        if outcome is None:
-            return decline
-        now, then = win_chances(view, [view.playable(), outcome])
-        return _with_note(reply, now, then) if then >= now else decline
+        if outcome is not None:
+            now, then = win_chances(view, [view.playable(), outcome])
+            if then >= now:
+                return _with_note(reply, now, then)
+        counter = self.counter(offer) if offers.can_counter(view, offer) else None
+        return counter or common_moves.decline(offer)
+
+    def counter(self, offer: OfferInfo) -> Action | None:
+        """Ask a banker's price, or the first of a few higher ones that raises its chance."""
+        view = self.view
+        asked = self.asking_terms(offers.counter_terms(view, offer))
+        if asked is None:
+            return None
+        low = net_cash(asked)
+        high = view.cash_of(offer.sender) if at_price(asked, 0).get else -1
+        tried: list[tuple[Action, Game]] = []
+        for price in dict.fromkeys([floor(low + part * (high - low)) for part in HIGHER_PRICES]):
+            counter = offers.counter_offer(view, offer, at_price(asked, price))
+            offered = None if counter is None else copy_after(view, counter)
+            outcome = offered and _after_accepting(offered, view.chairman_of(offer.sender))
+            if counter is not None and outcome is not None:
+                tried.append((counter, outcome))
+            elif not tried:
+                return None  # its price has been declined, and a higher one would be too
+        now, *then = win_chances(view, [view.playable(), *[outcome for _, outcome in tried]])
+        for (counter, _), chance in zip(tried, then, strict=True):
+            if chance > now:
+                return _with_note(counter, now, chance)
+        return None
 
     def propose(self) -> Action | None:
         """Return the offer that raises its chance most, or the loan that must come first."""
@@ -126,11 +152,11 @@ class SearchingTrader(CreditTrader):
         if least > most or theirs.gain(mine, most, rival_weight) < 0:
             return None
         price = ceil(theirs.least_price(mine, least, most, rival_weight))
+        terms = at_price(offers.deed_terms(view.seat, rival, given, got), price)
+        if offers.was_declined(view, terms):
+            return None
         loan = self.before_paying(price + mine.fees, "to make an offer")
-        actions = [
-            *filter(None, [loan]),
-            Action("propose_trade", offer_payload(rival, given, got, price)),
-        ]
+        actions = [*filter(None, [loan]), offers.proposal(view, terms)]
         offered = copy_after(view, *actions)
         outcome = None if offered is None else _after_accepting(offered, rival)
         return None if outcome is None else TradePlan(actions, rival, outcome)

@@ -1,38 +1,55 @@
 """Answering offers, and making those that bring a group together."""
 
-from math import ceil, floor
+from math import floor
 from typing import Final
 
 from arena import Action, View
 from arena.engine.model.definition import Json
-from arena.play.view import values
 from arena.play.view.deed_terms import DeedTerms
-from bots.reference.strategy import common_moves
+from arena.play.view.values import OfferInfo, Terms
+from bots.reference.strategy import common_moves, offers
 from bots.reference.strategy.wanted_trades import WantedTrade
-from bots.reference.valuation import shares
 from bots.reference.valuation.exchanges import TradeSide, rival_weight_of
 from bots.reference.valuation.holdings import Holdings, holdings_of, time_left
+from bots.reference.valuation.ownership import (
+    PLAIN_PARTS,
+    Stakes,
+    at_price,
+    can_be_valued,
+    net_cash,
+)
+from bots.reference.valuation.shares import corporate_sides
 
 MARGIN: Final = 0.05  # of an average deed: the least gain worth a trade
-PRICE_STEP: Final = 0.025  # of an average deed: prices are multiples of this
 SWEETENERS: Final = (0.05, 0.2, 0.35)  # of its own gain, given away in turn
+TRUST: Final = 0.8  # of their NAV: what shares are worth to get, since they cannot be spent
 
 
 class Trader:
-    """Answers and prices offers for one decision. It uses no credit and distrusts shares."""
+    """Answers and prices offers for one decision. It uses no credit and distrusts shares.
 
-    def __init__(self, view: View) -> None:
+    `seed` keeps the markup on its counter-offers secret.
+    """
+
+    def __init__(self, view: View, seed: int = 0) -> None:
         self.view = view
+        self.seed = seed
         self.holdings: Holdings = holdings_of(view, view.seat)
         self.average_price = self.holdings.board.average_price
 
-    def funds(self, party: str) -> float:
-        """Return a party's cash plus what it could raise."""
-        return self.view.cash_of(party) + holdings_of(self.view, party).mortgage_funds(self.view)
+    def funds(self, seat: str) -> float:
+        """Return a seat's cash and its corporations', plus what it could raise."""
+        view = self.view
+        funds = view.cash_of(seat) + holdings_of(view, seat).mortgage_funds(view)
+        if self.holdings.board.corporations:
+            funds += sum([corp.cash for corp in view.corporations if corp.chairman == seat])
+        return funds
 
     def to_spend(self) -> float:
         """Return the most that it would pay now."""
-        return max(0.0, min(self.view.cash, self.funds(self.view.seat) - self.reserve()))
+        view = self.view
+        spare = view.cash + self.holdings.mortgage_funds(view) - self.reserve()
+        return max(0.0, min(view.cash, spare))
 
     def reserve(self) -> float:
         return self.holdings.reserve(self.view)
@@ -41,109 +58,108 @@ class Trader:
         """Return the move that must come first to have the cash, if any."""
         return None
 
-    def worth_of_shares(self, corp: values.CorporationInfo, count: float) -> float:
-        """Return what shares are worth to receive.
+    def trust(self, corp: Stakes, seat: str, price: float) -> float:
+        """Return the part of its NAV that a stake is worth to a seat which pays `price` for it."""
+        return TRUST
 
-        A chairman can strip a corporation, so a minority stake is marked down.
-        """
-        return count * shares.share_price(self.view, corp, 0) * 0.8
+    def sides(self, terms: Terms) -> tuple[TradeSide, TradeSide]:
+        """Return what the addressee and the sender would gain, the addressee's margin taken off."""
+        view = self.view
+        seat, rival = view.chairman_of(terms.to), view.chairman_of(terms.sender)
+        incoming, outgoing = self._deeds_in(terms.give), self._deeds_in(terms.get)
+        if self._is_plain(terms, incoming + outgoing):
+            mine = TradeSide(view, seat, incoming, outgoing, self.funds(seat))
+            theirs = TradeSide(view, rival, outgoing, incoming, self.funds(rival))
+        else:
+            funds, price = (self.funds(seat), self.funds(rival)), -net_cash(terms)
+            mine, theirs = corporate_sides(view, terms, funds, lambda c: self.trust(c, seat, price))
+        for item, count in terms.give.get("items", {}).items():
+            mine.book += count * view.item_value(item) * 0.8
+        for item, count in terms.get.get("items", {}).items():
+            mine.book -= count * max(view.item_value(item) * 1.25, view.options["jail_fine"])
+        if terms.get:
+            mine.book -= MARGIN * self.average_price
+        return mine, theirs
 
-    def cost_of_shares(self, corp: values.CorporationInfo, count: int) -> float:
-        """Return what it loses by parting with shares."""
-        return shares.cost_of_selling(self.view, corp, count, shares.CONTROL_TURNS / 2)
+    def _deeds_in(self, bundle: Json) -> list[DeedTerms]:
+        return [self.view.plots[tile] for tile in bundle.get("properties", [])]
+
+    def _is_plain(self, terms: Terms, deeds: list[DeedTerms]) -> bool:
+        """Return whether no corporation has a part in a deal, or a deed in any of its groups."""
+        board, owners = self.holdings.board, self.holdings.owners
+        if not board.corporations:
+            return True
+        parties = {owners[place] for deed in deeds for place in board.group_at[deed.place].places}
+        parties |= {terms.sender, terms.to, terms.into or ""}
+        return PLAIN_PARTS.issuperset([*terms.give, *terms.get]) and all(
+            self.view.chairman_of(party) == party for party in parties if party
+        )
+
+    def gain(self, terms: Terms) -> float:
+        """Return what the addressee gains by accepting, less a part of what the sender does."""
+        mine, theirs = self.sides(terms)
+        return mine.gain(theirs, net_cash(terms), rival_weight_of(self.view))
 
     def answer(self) -> Action:
         """Accept, counter or decline the offer that awaits the seat."""
         view = self.view
         offer = common_moves.offer_to_answer(view)
-        incoming, outgoing = self._deeds_in(offer.give), self._deeds_in(offer.get)
-        owners = self.holdings.owners
-        stale = [deed for deed in incoming if owners[deed.place] != offer.sender]
-        if stale or [deed for deed in outgoing if owners[deed.place] != offer.to]:
+        terms = offers.terms_of(offer)
+        if not can_be_valued(view, terms):
             return common_moves.decline(offer)
-        theirs = TradeSide(view, offer.sender, outgoing, incoming, self.funds(offer.sender))
-        mine = TradeSide(
-            view, offer.to, [] if offer.into else incoming, outgoing, self.funds(offer.to)
-        )
-        mine.book += self._worth_of_extras(offer, incoming) - MARGIN * self.average_price * (
-            1 if offer.get else 0
-        )
-        cash = offer.give.get("cash", 0) - offer.get.get("cash", 0)
-        affordable = cash >= 0 or offer.to != view.seat or -cash <= self.to_spend()
-        if affordable and mine.gain(theirs, cash, rival_weight_of(view)) >= 0:
+        if self.is_acceptable(terms):
             accepted = common_moves.accept(view, offer)
             if accepted is not None:
                 return accepted
-        return self._counter(offer, mine, theirs, cash) or common_moves.decline(offer)
+        counter = self.counter(offer) if offers.can_counter(view, offer) else None
+        return counter or common_moves.decline(offer)
 
-    def _deeds_in(self, bundle: Json) -> list[DeedTerms]:
-        return [self.view.plots[tile] for tile in bundle.get("properties", [])]
+    def is_acceptable(self, terms: Terms) -> bool:
+        """Return whether it can spare what an offer asks, and would gain by it."""
+        view, cash = self.view, net_cash(terms)
+        if cash < 0 and -cash > self._budget(terms.to):
+            return False
+        if cash < 0 and self.would_inherit(view.seat, view.chairman_of(terms.sender)):
+            return False
+        return self.gain(terms) >= 0
 
-    def _worth_of_extras(self, offer: values.OfferInfo, incoming: list[DeedTerms]) -> float:
-        """Return the net worth of all in an offer but cash and deeds for the addressee."""
+    def _budget(self, party: str) -> float:
+        """Return the most that it would pay now from its own cash, or from a treasury."""
         view = self.view
-        worth = 0.0
-        for item, count in offer.give.get("items", {}).items():
-            worth += count * view.item_value(item) * 0.8
-        for item, count in offer.get.get("items", {}).items():
-            worth -= count * max(view.item_value(item) * 1.25, view.options["jail_fine"])
-        if not view.options["corporations"]:
-            return worth
-        corps = {corp.ticker: corp for corp in view.corporations}
-        if not {*offer.give.get("shares", {}), *offer.get.get("shares", {})} <= set(corps):
-            return float("-inf")
-        for ticker, count in offer.give.get("shares", {}).items():
-            worth += self.worth_of_shares(corps[ticker], count)
-        for ticker, count in offer.get.get("shares", {}).items():
-            if offer.to == ticker:
-                worth -= shares.cost_of_issuing(view, corps[ticker], count)
-            else:
-                worth -= self.cost_of_shares(corps[ticker], count)
-        if "new_shares_worth" in offer.give:
-            worth += offer.give["new_shares_worth"] / 2
-        if "new_shares_worth" in offer.get:
-            corp = corps[offer.to]
-            count = offer.get["new_shares_worth"] * corp.total_shares / max(corp.nav, 0.01)
-            worth -= shares.cost_of_issuing(view, corp, count)
-        if offer.into in corps:
-            corp = corps[offer.into]
-            stake = view.me.shares.get(corp.ticker, 0) / corp.total_shares
-            worth += stake * sum([view.book_value(deed.id) for deed in incoming])
-        return worth
+        if party == view.seat:
+            return self.to_spend()
+        return max(0.0, view.cash_of(party) - view.debt_of(party))
 
-    def _counter(
-        self, offer: values.OfferInfo, mine: TradeSide, theirs: TradeSide, cash: float
-    ) -> Action | None:
-        """Return a counter-offer of the same deeds at its own price, at most once a turn."""
+    def would_inherit(self, seat: str, debtor: str) -> bool:
+        """Return whether a rival cannot pay what they owe a seat, which would then get it all."""
         view = self.view
-        parts = {*offer.give, *offer.get}
-        if (
-            view.offers_left < self.holdings.board.offers_per_turn
-            or parts not in ({"properties"}, {"properties", "cash"})
-            or offer.to != view.seat
-            or offer.into is not None
-            or view.actions_used >= common_moves.MAX_ACTIONS
-        ):
-            return None
+        short = view.shortfall(debtor)
+        if not short or short <= Trader.funds(self, debtor) + view.can_borrow(debtor):
+            return False
+        return len(view.rival_seats) == 1 or any(
+            claim["debtor"] == debtor and view.chairman_of(claim["creditor"]) == seat
+            for claim in view.public()["claims"]
+        )
+
+    def counter(self, offer: OfferInfo) -> Action | None:
+        """Return a counter-offer above its least price, or None if the sender lacks the cash."""
+        terms = self.asking_terms(offers.counter_terms(self.view, offer))
+        return None if terms is None else offers.counter_offer(self.view, offer, terms)
+
+    def asking_terms(self, terms: Terms) -> Terms | None:
+        """Return the same goods at the price that it would ask, or None."""
+        view = self.view
+        mine, theirs = self.sides(terms)
+        mine.book -= offers.mortgage_risk(view, terms)
         rival_weight = rival_weight_of(view)
-        most = view.cash_of(offer.sender) - theirs.fees
-        least = max(cash, mine.fees - self.to_spend())
+        most = view.cash_of(terms.sender) - theirs.fees
+        least = max(net_cash(terms), mine.fees - self._budget(terms.to))
         if least > most or mine.gain(theirs, most, rival_weight) < 0:
             return None
-        price = self._round_up(mine.least_price(theirs, least, most, rival_weight))
-        if price > most or theirs.gain(mine, -price, 0) < 0:
-            return None
-        payload = offer_payload(
-            offer.sender, self._deeds_in(offer.get), self._deeds_in(offer.give), -price
-        )
-        note = "Not at that price, but I have one."
-        return common_moves.if_allowed(
-            view, Action("propose_trade", payload | {"counters": offer.id}, note)
-        )
-
-    def _round_up(self, price: float) -> float:
-        step = max(1, round(PRICE_STEP * self.average_price))
-        return step * ceil(price / step)
+        least = mine.least_price(theirs, least, most, rival_weight)
+        price = offers.asking_price(view, terms, least, most, self.seed)
+        asked = None if price is None else at_price(terms, price)
+        return asked if asked is not None and self.is_acceptable(asked) else None
 
     def make_offer(self, trade: WantedTrade) -> Action | None:
         """Return an offer for a wanted trade, or the move that raises the cash for it.
@@ -173,23 +189,10 @@ class Trader:
         if gain < 0:
             return None
         sweetener = gain * SWEETENERS[view.round % len(SWEETENERS)]
-        price = min(self._round_up(asked + sweetener), floor(most))
+        price = min(offers.round_up(view, asked + sweetener), floor(most))
         if mine.gain(theirs, -price, rival_weight) < 0:
             return None
         names = " and ".join([deed.name for deed in trade.wanted])
+        terms = at_price(offers.deed_terms(view.seat, rival, trade.given, trade.wanted), price)
         first = self.before_paying(price + mine.fees, f"to bid for {names}")
-        payload = offer_payload(rival, trade.given, trade.wanted, price)
-        note = f"I need {names} for {trade.group.name}."
-        return first or common_moves.if_allowed(view, Action("propose_trade", payload, note))
-
-
-def offer_payload(to: str, given: list[DeedTerms], wanted: list[DeedTerms], price: float) -> Json:
-    """Return the payload of `propose_trade`. A negative `price` is cash asked for."""
-    return {"to": to, "give": _bundle(given, price), "get": _bundle(wanted, -price)}
-
-
-def _bundle(deeds: list[DeedTerms], cash: float) -> Json:
-    bundle: Json = {"properties": [deed.id for deed in deeds]} if deeds else {}
-    if cash > 0:
-        bundle["cash"] = cash
-    return bundle
+        return first or offers.propose(view, terms, f"I need {names} for {trade.group.name}.")

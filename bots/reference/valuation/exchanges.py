@@ -4,7 +4,7 @@ from typing import Final
 
 from arena import View
 from arena.play.view.deed_terms import DeedTerms
-from bots.reference.valuation.groups import Group
+from bots.reference.valuation.groups import BUILDING_WEIGHT, Group
 from bots.reference.valuation.holdings import Holdings, holdings_of, time_left
 
 RIVAL_WEIGHT: Final = 0.5  # how much of a rival's gain is one's own loss
@@ -32,22 +32,18 @@ class TradeSide:
         holdings = holdings_of(view, party)
         board = holdings.board
         self.book = 0.0  # the change in book value
-        self.rents = 0.0  # the change in bare rents to come
+        self.rents = 0.0  # the change in rents to come, without any new buildings
         self.profit_won = 0.0  # building profit, if it could afford all the buildings
         self.profit_lost = 0.0
         self.building_cost = board.average_price
         self.funds = funds
         self.fees = 0.0  # for taking over mortgages
-        mortgaged = view.mortgaged
+        self.cash_part = 1.0  # of the price: less where that goes to or from a treasury
+        self.take_deeds(view, incoming)
         changes: dict[Group, int] = {}
         for deed in incoming:
             group = board.group_at[deed.place]
             changes[group] = changes.get(group, 0) + 1
-            self.book += view.book_value(deed.id)
-            if mortgaged[deed.place]:
-                self.fees += deed.redemption - deed.mortgage
-                self.funds -= deed.redemption
-        self.book -= 2 * self.fees  # they are paid again on redeeming
         for deed in outgoing:
             group = board.group_at[deed.place]
             changes[group] = changes.get(group, 0) - 1
@@ -57,17 +53,30 @@ class TradeSide:
             held = _count_held(view, holdings, group)
             self.rents += left * (group.bare_rents[held + change] - group.bare_rents[held])
             share = group.profit_share[held + change] - group.profit_share[held]
-            profit = left * group.building_profit * share
-            if profit > 0:
-                self.profit_won += profit
-                self.building_cost = max(self.building_cost, group.building_cost)
-            else:
-                self.profit_lost -= profit
-        if self.profit_won and holdings.steps:
+            self.add_profit(group, share * building_profit(group, left))
+        if holdings.steps and (self.profit_won or not changes):
             for step in holdings.remaining_steps(view.levels):
                 if step.payoff * board.rolls_ahead > URGENT_RETURN:
                     self.funds -= step.cost
-        self.profit_lost *= self._usable_part(0.0)
+
+    def take_deeds(self, view: View, deeds: list[DeedTerms]) -> None:
+        """Add the book value of deeds that it gets, less the fees on their mortgages."""
+        mortgaged = view.mortgaged
+        for deed in deeds:
+            self.book += view.book_value(deed.id)
+            if mortgaged[deed.place]:
+                fee = deed.redemption - deed.mortgage
+                self.fees += fee
+                self.book -= 2 * fee  # it is paid again on redeeming
+                self.funds -= deed.redemption
+
+    def add_profit(self, group: Group, profit: float) -> None:
+        """Add building profit that it wins on a group, or loses if it is negative."""
+        if profit > 0:
+            self.profit_won += profit
+            self.building_cost = max(self.building_cost, group.building_cost)
+        else:
+            self.profit_lost -= profit
 
     def _usable_part(self, cash: float) -> float:
         """Return the part of a group's building profit that it can count on, given more cash."""
@@ -80,14 +89,15 @@ class TradeSide:
 
     def gain_beyond_book(self, cash: float) -> float:
         """Return what it gains in future rents, if it also receives `cash`."""
-        return self.rents + self.profit_won * self._usable_part(cash) - self.profit_lost
+        won = self.profit_won * self._usable_part(cash)
+        return self.rents + won - self.profit_lost * self._usable_part(0.0)
 
     def gain(self, other: "TradeSide", cash: float, rival_weight: float) -> float:
         """Return its whole gain, less a part of the rival's, if `other` pays it `cash`.
 
         `cash` may be negative.
         """
-        own = self.book + cash + self.gain_beyond_book(cash)
+        own = self.book + cash * self.cash_part + self.gain_beyond_book(cash)
         return own - rival_weight * max(0.0, other.gain_beyond_book(-cash))
 
     def least_price(
@@ -110,6 +120,14 @@ class TradeSide:
         return high
 
 
+def building_profit(group: Group, left: float) -> float:
+    """Return what building on a group would earn beyond its cost, with this much `time_left`.
+
+    Buildings count in full at the round limit, so the nearer it is, the less of their cost is lost.
+    """
+    return left * (group.building_profit + (1 - left) * BUILDING_WEIGHT * group.building_cost)
+
+
 def rival_weight_of(view: View) -> float:
     """Return how much of a rival's gain a bot counts as its own loss."""
     return RIVAL_WEIGHT if len(view.rival_seats) > 1 else DUEL_RIVAL_WEIGHT
@@ -118,10 +136,10 @@ def rival_weight_of(view: View) -> float:
 def _count_held(view: View, holdings: Holdings, group: Group) -> int:
     """Return how many deeds of a group an owner holds.
 
-    A rival can bring their own deeds and their corporations' together, so those count as one.
+    A chairman can bring their own deeds and their corporation's together, so those count as one.
     """
-    chairman = view.chairman_of(holdings.owner)
-    if chairman == view.seat or not holdings.board.corporations:
+    if not holdings.board.corporations:
         return holdings.counts.get(group, 0)
+    chairman = view.chairman_of(holdings.owner)
     owners = [holdings.owners[place] for place in group.places]
     return len([owner for owner in owners if owner and view.chairman_of(owner) == chairman])

@@ -136,4 +136,13 @@ def time_left(view: View, board: BoardValues) -> float:
     rolls = (board.round_limit - view.round) * ROLLS_PER_TURN
     if not board.round_limit or rolls >= board.rolls_ahead:
         return 1.0
-    return min(1.0, rolls * len(view.rival_seats) / board.rolls_ahead)
+    return min(1.0, rounds_left(view) * ROLLS_PER_TURN * len(view.rival_seats) / board.rolls_ahead)
+
+
+def rounds_left(view: View) -> float:
+    """Return how many turns each rival has before the round limit, this round's included."""
+    limit = board_values_of(view).round_limit
+    if not limit:
+        return float("inf")
+    rivals, mover = view.rival_seats, view.turn.seat
+    return limit - view.round + len([seat for seat in rivals if seat > mover]) / max(1, len(rivals))

@@ -107,12 +107,12 @@ def test_the_banker_does_not_borrow_for_buildings_that_earn_less_than_the_intere
     assert types(finish_turn("banker", game)) == ["end_turn"]
 
 
-def test_the_banker_floats_a_built_group_and_sells_a_minority_to_a_saver():
+def test_the_banker_floats_a_group_built_on_credit_and_keeps_all_of_it():
     game = after_rolling("mortgage", owns={"p1": ORANGE}, cash={"p1": 100})
     assert "create_ipo" in types(finish_turn("banker", game, others="banker"))
     view = game.view("p1")
     assert [(corp.ticker, corp.chairman) for corp in view.corporations] == [("ORANGE", "p1")]
-    assert 6000 < view.me.shares["ORANGE"] < 12_000
+    assert view.me.shares["ORANGE"] == 12_000
 
 
 def test_the_staller_uses_its_whole_allowance_and_then_ends_the_turn():

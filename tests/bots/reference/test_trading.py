@@ -29,18 +29,66 @@ def test_a_groups_last_street_is_dear_but_for_sale(name, game):
     assert for_new_york(name, 1500, game)[1].type == "accept_trade"
 
 
-@pytest.mark.parametrize("name", VALUERS)
-def test_a_low_offer_is_countered_at_a_price_that_it_would_itself_accept(name):
-    game, counter = for_new_york(name, 300)
+@pytest.mark.parametrize("name", [*TRADERS, "planner"])
+@pytest.mark.parametrize("game", ["classic", "mortgage"])
+def test_a_low_offer_is_countered_above_its_least_price(name, game):
+    counter = for_new_york(name, 300, game)[1]
     assert counter.payload["counters"] == "T1"
     assert counter.payload["give"] == {"properties": ORANGE[2:]}
     price = counter.payload["get"]["cash"]
-    assert for_new_york(name, price)[1].type == "accept_trade"
-    assert for_new_york(name, price - 20)[1].type != "accept_trade"
+    assert for_new_york(name, price, game)[1].type == "accept_trade"
+    if name != "planner":  # whose win model may have raised the price to its least
+        assert for_new_york(name, int(price * 0.93), game)[1].type == "accept_trade"
+
+
+@pytest.mark.parametrize("name", [*TRADERS, "planner"])
+def test_the_markup_on_a_counter_is_the_bots_secret_and_ignores_the_bid(name):
+    def asked(cash, seed):
+        return decide(name, for_new_york(name, cash)[0], "p2", seed).payload["get"]["cash"]
+
+    assert len({asked(300, seed) for seed in range(6)}) > 3
+    assert asked(1, 1) == asked(300, 1) == asked(420, 1)
+
+
+@pytest.mark.parametrize("name", [*TRADERS, "planner"])
+def test_a_counter_is_not_repeated_but_other_goods_get_their_own(name):
+    owns = {"p1": ORANGE[:2], "p2": [ORANGE[2], RED[0]]}
+    game = after_rolling(owns=owns, cash={"p1": 3000})
+    low = {"give": {"cash": 30}, "get": {"properties": ORANGE[2:]}}
+    counter = answer(name, game, **low)
     game.apply("p2", counter.type, counter.payload)
-    again = {"to": "p2", "give": {"cash": 301}, "get": {"properties": ORANGE[2:]}, "counters": "T2"}
-    game.apply("p1", "propose_trade", again)
-    assert decide(name, game, "p2").type == "decline_trade"
+    again = answer(name, game, **low | {"give": {"cash": 301}}, counters="T2")
+    assert again.type == "decline_trade"
+    game.apply("p2", again.type, again.payload)
+    other = answer(name, game, **low | {"get": {"properties": RED[:1]}})
+    assert other.payload["give"] == {"properties": RED[:1]}
+
+
+@pytest.mark.parametrize("name", ["landlord", "banker", "planner"])
+@pytest.mark.parametrize("game", ["classic", "mortgage"])
+def test_declined_goods_are_not_offered_again_in_the_turn_at_no_better_price(name, game):
+    table = after_rolling(game, owns=LAST_ORANGE, cash={"p1": 3000})
+    while table.turn_number == 1:
+        view = table.view("p1")
+        seat = table.to_act()[0]
+        action = decide(name, table) if seat == "p1" else table.view(seat).default_action()
+        if action.type == "propose_trade":
+            asked = [old for old in view.declined if old.get == action.payload["get"]]
+            assert all(old.give["cash"] < action.payload["give"]["cash"] for old in asked)
+        declined = view.declined
+        table.apply(seat, action.type, action.payload)
+    assert declined
+
+
+@pytest.mark.parametrize("name", TRADERS)
+def test_a_counter_allows_for_the_deed_being_mortgaged_before_it_is_accepted(name):
+    def asked(mortgaged):
+        owns = {"p1": ["boardwalk"], "p2": RED[:2]}
+        game = after_rolling(owns=owns, mortgaged=mortgaged, cash={"p1": 3000})
+        offer = {"give": {"properties": ["boardwalk"]}, "get": {"properties": RED[:2]}}
+        return answer(name, game, **offer).payload["get"]["cash"]
+
+    assert asked([]) >= 0.9 * asked(["boardwalk"])
 
 
 @pytest.mark.parametrize("name", TRADERS)
@@ -85,7 +133,7 @@ def test_the_chair_of_a_built_group_is_not_sold_near_its_nav(name, offer):
     game = after_rolling("mortgage", owns={"p2": dict.fromkeys(RED, 3)}, cash={"p1": 3000})
     game.apply("p1", "end_turn")
     game.apply("p2", "create_ipo", {"ticker": "RED", "properties": RED})  # a NAV of 2,030
-    assert answer(name, game, **offer).type == "decline_trade"
+    assert answer(name, game, **offer).type != "accept_trade"
 
 
 def test_two_landlords_swap_for_a_group_each():
@@ -111,9 +159,13 @@ def test_the_banker_bids_on_credit_only_where_several_will_pay_rent(players, fir
     assert decide("banker", game).type == first
 
 
-def test_in_the_last_round_only_book_value_counts():
+@pytest.mark.parametrize("name", VALUERS)
+@pytest.mark.parametrize(("mover", "taken"), [("p1", False), ("p4", True)])
+def test_in_the_last_round_a_group_is_worth_the_rolls_that_are_left(name, mover, taken):
     game = after_rolling(owns=LAST_ORANGE, cash={"p1": 3000}, options={"round_limit": 1})
-    assert "propose_trade" not in types(finish_turn("landlord", game))
+    game.table.state.turn.seat = mover
+    reply = answer(name, game, give={"cash": 220}, get={"properties": ORANGE[2:]})
+    assert (reply.type == "accept_trade") == taken
 
 
 @pytest.mark.parametrize("name", TRADERS)
