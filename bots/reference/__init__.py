@@ -5,13 +5,14 @@ whenever a release changes how it plays. The classes in `__all__` are public.
 """
 
 from bots.reference.banker import Banker
+from bots.reference.champion import Champion
 from bots.reference.hoarder import Hoarder
 from bots.reference.landlord import Landlord
 from bots.reference.pests import Lowballer, Staller
 from bots.reference.planner import Planner
 from bots.reference.random_bot import RandomBot
 
-__all__ = ["Banker", "Hoarder", "Landlord", "Planner", "RandomBot"]
+__all__ = ["Banker", "Champion", "Hoarder", "Landlord", "Planner", "RandomBot"]
 
 REFERENCE: dict[str, type[RandomBot | Hoarder | Landlord]] = {
     "random": RandomBot,
@@ -19,9 +20,10 @@ REFERENCE: dict[str, type[RandomBot | Hoarder | Landlord]] = {
     "landlord": Landlord,
     "banker": Banker,
     "planner": Planner,
+    "champion": Champion,
     "lowballer": Lowballer,
     "staller": Staller,
 }
 
 # These load numpy and search, so a server never has them decide on its event loop.
-SLOW = (Planner,)
+SLOW = (Planner, Champion)
