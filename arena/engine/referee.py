@@ -72,16 +72,24 @@ def decisions(table: Table) -> list[Decision]:
 def to_act(table: Table) -> list[str]:
     """Return the seats that owe a decision, the most pressing first."""
     state = table.state
-    if state.ending is None and not state.choices:  # the usual cases, without building decisions
-        if state.auction is not None:
-            return bidders(table, state.auction)
-        if not state.offers:
-            for more in table.rules.hooks["requests"]:
-                if more(table):
-                    break
-            else:
-                return [state.turn.seat]
-    return list(dict.fromkeys([decision.seat for decision in decisions(table)]))
+    if state.ending is not None:
+        return []
+    if state.choices:
+        return [state.choices[0].seat]
+    if state.auction is not None:
+        return bidders(table, state.auction)
+    if not state.offers:  # the usual case, without building decisions
+        for more in table.rules.hooks["requests"]:
+            if more(table):
+                break
+        else:
+            return [state.turn.seat]
+    return _seats_asked(table)
+
+
+def _seats_asked(table: Table) -> list[str]:
+    seats = [decision.seat for decision in requests(table)]
+    return list(dict.fromkeys([*seats, table.state.turn.seat]))
 
 
 def open_decisions(table: Table) -> list[Decision]:

@@ -25,6 +25,8 @@ class Table:
         self.secrets = secrets
         self.chance = chance
         self.events: list[Json] = []
+        # False leaves out the events that every turn has: its start, rolls, moves and payments.
+        self.logs_routine = True
         self.warnings: tuple[Message, ...] = ()  # for whoever made the current action
 
     def copy(self) -> "Table":

@@ -5,7 +5,7 @@ import os
 import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager, redirect_stdout, suppress
+from contextlib import ExitStack, closing, contextmanager, nullcontext, redirect_stdout, suppress
 from dataclasses import dataclass, field
 from functools import partial
 from typing import TextIO
@@ -57,7 +57,7 @@ class BatchPlayer:
                 self.options = unattended_options(self.definition, batch.options)
             self.bots = bots or [find_bot(name) for name in batch.bots]
             with rules_clock():
-                self.new_game(0)
+                self.has_own_rules = self.new_game(0)[0].view("p1").has_own_rules
 
     def new_game(self, number: int) -> tuple[Game, list[int]]:
         """Return game `number`, and each seat's place in the batch's bots."""
@@ -70,7 +70,7 @@ class BatchPlayer:
         """Play game `number` and add it to `totals`."""
         began = time.process_time()
         with self._printing(), ExitStack() as stack:
-            with rules_clock():
+            with rules_clock() if self.has_own_rules else nullcontext():
                 game, order = self.new_game(number)
             bots: list[type[Bot] | SimulatedSeat] = []
             for seat, bot in zip(game.seats, (self.bots[i] for i in order), strict=True):

@@ -51,6 +51,9 @@ def play_out(
     result = GameCounts()
     counts = result.counts
     table = game.table
+    # No count needs them. A game's own rules may read them, though.
+    has_own_rules = game.view(game.seats[0]).has_own_rules
+    table.logs_routine = game.keeps_log or watch is not None or has_own_rules
     rolls = 0
     while waiting := referee.to_act(table):
         seat = waiting[0]
@@ -83,6 +86,7 @@ def play_out(
                     counts["share_deals"] += 1
         if watch is not None:
             watch(game, seat, action)
+    table.logs_routine = True
     counts["rolls"], counts["actions"] = rolls, game.version
     return result
 

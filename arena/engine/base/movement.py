@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from arena.engine.base.rent import charge_rent
+from arena.engine.model.board import Walk
 from arena.engine.model.definition import Tile
 from arena.engine.model.money import dollars
 from arena.engine.model.parties import Player
@@ -89,9 +90,10 @@ def jump(table: Table, player: Player, tile: Tile) -> None:
     _place(table, player, tile, [])
 
 
-def _known_walks(rules: Rules) -> dict[int, tuple[Tile, list[str], list[Tile]]]:
-    """By distance and start: a walk's end, its tiles' ids, and the tiles that act when passed."""
-    return {}
+def _plan_walk(table: Table, player: Player, steps: int) -> Walk:
+    route = route_of(table, table.tile_of(player), steps)
+    acting = table.rules.once(_acting_when_passed)
+    return Walk(route, [tile for tile in route if tile in acting])
 
 
 def advance(table: Table, player: Player, steps: int) -> None:
@@ -100,25 +102,24 @@ def advance(table: Table, player: Player, steps: int) -> None:
     if rules.next_tile is not None or steps < 0:
         walk(table, player, route_of(table, table.tile_of(player), steps), steps > 0)
     else:
-        known, key = rules.once(_known_walks), steps * len(table.board.tiles) + player.at
-        if key not in known:
-            route = route_of(table, table.tile_of(player), steps)
-            passed = [tile for tile in route if tile in rules.once(_acting_when_passed)]
-            known[key] = (route[-1], [tile.id for tile in route], passed)
-        end, ids, passed = known[key]
-        _place(table, player, end, ids[:])
-        if passed:
-            _pass(table, player, passed)
+        key = steps * len(table.board.tiles) + player.at
+        known = rules.walks.get(key)
+        if known is None:
+            known = rules.walks[key] = _plan_walk(table, player, steps)
+        _place(table, player, known.end, known.ids)
+        if known.acting:
+            _pass(table, player, known.acting)
     if not player.in_jail:
         land(table, player)
 
 
 def _place(table: Table, player: Player, tile: Tile, route: list[str]) -> None:
-    start = table.board.tiles[player.at].id
+    if table.logs_routine:
+        start, ids = table.board.tiles[player.at].id, route.copy()
+        event = {"type": "moved", "seat": player.id, "start": start, "to": tile.id, "route": ids}
+        table.events.append(event)
     player.at = tile.index
     table.state.turn.for_sale = None
-    event = {"type": "moved", "seat": player.id, "start": start, "to": tile.id, "route": route}
-    table.events.append(event)
 
 
 def _pass(table: Table, player: Player, tiles: list[Tile]) -> None:
@@ -149,7 +150,8 @@ def settle_deed(
     if not owner_id:
         if turn.seat == player.id:
             turn.for_sale = tile
-            table.emit("for_sale", tile=tile.id, price=dollars(tile.price))
+            if table.logs_routine:
+                table.emit("for_sale", tile=tile.id, price=dollars(tile.price))
         return
     if owner_id != player.id and not table.deeds.mortgaged[tile.index]:
         charge_rent(table, player, tile, rent_factor, roll_factor)

@@ -16,6 +16,8 @@ def move_cash(
         return
     payer.cash -= amount
     payee.cash += amount
+    if not table.logs_routine:
+        return
     event: Json = {
         "type": "paid",
         "payer": payer.id,

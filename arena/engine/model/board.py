@@ -20,6 +20,17 @@ def _standing(ladder: list[Rung]) -> list[tuple[str, int]]:
     return standing
 
 
+class Walk:
+    """Where a roll's walk ends, the ids of the tiles entered, and those that act when passed."""
+
+    __slots__ = ("acting", "end", "ids")
+
+    def __init__(self, route: list[Tile], acting: list[Tile]) -> None:
+        self.end = route[-1]
+        self.ids = [tile.id for tile in route]
+        self.acting = acting
+
+
 class BoardMap:
     """Look-up tables for one board. The lists are by tile index."""
 

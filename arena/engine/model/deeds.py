@@ -30,7 +30,7 @@ class OwnerCache:
 
     __slots__ = ("held", "siblings")
 
-    def __init__(self, held: dict[str, list[Tile]], siblings: dict[int, list[Tile]]) -> None:
+    def __init__(self, held: dict[str, list[Tile]], siblings: list[list[Tile] | None]) -> None:
         self.held = held  # by owner
         self.siblings = siblings  # by tile index
 
@@ -44,7 +44,7 @@ class OwnerCache:
             tiles = held[taker] = held[taker].copy()
             insort(tiles, tile, key=TILE_INDEX)
         for other in group:
-            siblings.pop(other.index, None)
+            siblings[other.index] = None
         return OwnerCache(held, siblings)
 
 
@@ -60,7 +60,7 @@ class Deeds:
         self.cache = DeedCache()
         self.book_totals: dict[str, int] = {}  # by owner
         self.built: tuple[int, ...] = ()  # the indexes of the tiles with buildings, in order
-        self.owner_cache = OwnerCache({}, {})
+        self.owner_cache = OwnerCache({}, [None] * len(owner))
         self._rents: dict[int, dict[int, int]] = {}  # by the group's number
 
     @staticmethod
@@ -103,7 +103,12 @@ class Deeds:
             board.recount(self.pieces_out, tile, old_level, level)
             self.level[index] = level
             if not (level and old_level):
-                self.built = tuple(sorted({*self.built} ^ {index}))
+                built = list(self.built)
+                if level:
+                    insort(built, index)
+                else:
+                    built.remove(index)
+                self.built = tuple(built)
         if mortgaged != self.mortgaged[index]:
             totals[owner] += board.mortgage_values[index] * (-1 if mortgaged else 1)
             self.mortgaged[index] = mortgaged
@@ -133,7 +138,7 @@ class Deeds:
 
     def siblings(self, tile: Tile) -> list[Tile]:
         """Return the deeds of a tile's group that share its owner, itself included."""
-        siblings = self.owner_cache.siblings.get(tile.index)
+        siblings = self.owner_cache.siblings[tile.index]
         if siblings is None:
             siblings = []
             for other in self.board.group[tile.index]:

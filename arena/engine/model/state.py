@@ -141,7 +141,7 @@ class State:
         self.drawn: dict[str, tuple[str, ...]] = {}  # by deck, since its last shuffle
         self.kept: list[KeptCard] = []
         self.modules: Json = {}
-        self.sections: dict[str, Section] = {}
+        self.sections: dict[str, Any] = {}  # each is a Section, of the class that its module knows
         self.ending: Ending | None = None
 
     def copy(self) -> "State":

@@ -5,11 +5,12 @@ from dataclasses import replace
 from typing import Any, Final, TypeVar, get_args
 
 from arena.engine.errors import SetupError, did_you_mean
-from arena.engine.model.board import BoardMap
+from arena.engine.model.board import BoardMap, Walk
 from arena.engine.model.chance import Dice, Faces
 from arena.engine.model.definition import Definition, Json, Tile
 from arena.engine.model.money import cents
 from arena.engine.model.parties import PartyKind, Player
+from arena.engine.model.pending import Task
 from arena.engine.model.state import AnyTable, Section
 from arena.engine.registry.actions import ActionKind
 from arena.engine.registry.fields import Field
@@ -82,6 +83,9 @@ class Rules:
         self.stock: dict[str, int] = {}  # of each building that is limited
         self.pooled: set[str] = set()
         self.unlogged: set[str] = set()  # reasons for payments
+        # Worked out when first needed. They are not under `once`, since every roll needs them.
+        self.stages: dict[str, dict[str, list[Task]]] = {}  # by seat and stage, the last first
+        self.walks: dict[int, Walk] = {}  # by distance and start
         self.memo: dict[object, Any] = {}  # the results of `once`
 
     def once(self, work: Callable[["Rules"], T]) -> T:

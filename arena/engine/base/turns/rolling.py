@@ -49,19 +49,21 @@ def _throw(table: Table, player: Player) -> None:
         if isinstance(face, int):
             roll += face
     turn.roll = roll
-    rolled: Json = {"type": "rolled", "seat": player.id, "dice": list(faces)}
-    table.events.append(rolled)
     double = rule.is_double(faces)
-    if player.in_jail:
-        if not roll_in_jail(table, player, double):
-            return
-    elif double:
+    rolls_again = double and not player.in_jail
+    if table.logs_routine:
+        rolled: Json = {"type": "rolled", "seat": player.id, "dice": list(faces)}
+        if rolls_again:
+            rolled["doubles"] = turn.doubles + 1
+        table.events.append(rolled)
+    if rolls_again:
         turn.doubles += 1
-        rolled["doubles"] = turn.doubles
         turn.roll_due = True
         if turn.doubles == table.options["doubles_to_jail"]:
             send_to_jail(table, player)
             return
+    elif player.in_jail and not roll_in_jail(table, player, double):
+        return
     rule.means(table, player, faces)
 
 

@@ -6,23 +6,32 @@ from arena.engine.base.turns.standing_orders import note_open_groups
 from arena.engine.errors import Wording, not_allowed
 from arena.engine.ledger.claims import owed_by
 from arena.engine.model.parties import Player
+from arena.engine.model.pending import Task
 from arena.engine.model.state import Turn
 from arena.engine.registry.actions import ActionKind, Effect
 from arena.engine.registry.rules import Rules
 from arena.engine.table import Table
 
 
+def _stages_of(rules: Rules, seat: str) -> dict[str, list[Task]]:
+    phases = rules.phases
+    return {stage: [(name, seat, ()) for name in phases[stage][::-1]] for stage in phases}
+
+
 def begin_stage(table: Table, stage: str, player: Player) -> None:
     """Put the phases of one stage (start, roll or end) on the agenda."""
-    for name in reversed(table.rules.phases[stage]):
-        table.state.agenda.append((name, player.id, ()))
+    stages = table.rules.stages.get(player.id)
+    if stages is None:
+        stages = table.rules.stages[player.id] = _stages_of(table.rules, player.id)
+    table.state.agenda += stages[stage]
 
 
 def begin_turn(table: Table, player: Player) -> None:
     state = table.state
     state.turn = Turn(player.id, state.turn.number + 1)
     player.turns += 1
-    table.events.append({"type": "turn_started", "seat": player.id, "round": state.round})
+    if table.logs_routine:
+        table.events.append({"type": "turn_started", "seat": player.id, "round": state.round})
     if table.rules.phases["start"]:
         begin_stage(table, "start", player)
 

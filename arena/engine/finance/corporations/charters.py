@@ -90,8 +90,7 @@ def _save(table: Table, corp: Party, charter: Charter) -> Json:
 
 
 def charters(table: Table) -> Charters:
-    found = table.state.sections["corporations"]
-    assert isinstance(found, Charters)
+    found: Charters = table.state.sections["corporations"]
     return found
 
 

@@ -148,10 +148,11 @@ def _expire_old_votes(table: Table) -> None:
 
 
 def _votes_owed(table: Table) -> list[Decision]:
-    votes = charters(table).votes
-    if not votes:  # nearly always, and this is asked before every action
-        return []
-    return [Decision(seat, "vote", v.id, v.by) for v in votes for seat in yet_to_vote(table, v)]
+    owed = []
+    for vote in charters(table).votes:
+        for seat in yet_to_vote(table, vote):
+            owed.append(Decision(seat, "vote", vote.id, vote.by))
+    return owed
 
 
 def _refuse_by_default(table: Table, player: Player, decision: Decision) -> list[Action]:

@@ -126,6 +126,5 @@ def cheapest_term(table: Table) -> int:
 
 
 def loan_book(table: Table) -> LoanBook:
-    book = table.state.sections["loans"]
-    assert isinstance(book, LoanBook)
+    book: LoanBook = table.state.sections["loans"]
     return book
