@@ -36,7 +36,7 @@ def steps_of(host, path):
 
 
 def test_the_manuals_bot_plays_without_a_fault(server, tmp_path, monkeypatch):
-    source, test = re.findall(r"```python\n(.*?)```", OWN_BOT_PAGE.read_text("utf-8"), re.DOTALL)
+    source, _, test = re.findall(r"```python\n(.*?)```", OWN_BOT_PAGE.read_text("utf-8"), re.S)
     (tmp_path / "careful.py").write_text(source)
     monkeypatch.syspath_prepend(tmp_path)
     exec(test, {})
