@@ -1,6 +1,7 @@
 """The players that a server offers to its hosts: the reference bots, and those of ARENA_SEATS."""
 
 import ast
+import logging
 from functools import cache, partial
 from pathlib import Path
 from typing import Annotated
@@ -19,7 +20,11 @@ from arena.players.spec import PlayerSpec, explain_mistake, first_mistake
 from bots.loading import LLM_FORMS, check_player, make_player
 from bots.reference import REFERENCE
 
+log = logging.getLogger(__name__)
+
 EVERYONE = "*"
+# Release 1 let a seat have these names, so such a seat keeps its name and the bot gives way.
+LATER_BOTS = frozenset({"champion"})
 
 
 class OfferedSeat(PlayerSpec):
@@ -50,14 +55,18 @@ class ServerRoster:
         self.room_cap_usd = file.room_cap_usd if file else None
         self._accounts = {name.casefold() for name in file.accounts} if file else set()
         self._seats = {seat.title: seat for seat in file.seats} if file else {}
-        self._players = {name: make_player(name) for name in REFERENCE}
+        titles = {title.casefold() for title in self._seats}
+        self._bots = {name: kind for name, kind in REFERENCE.items() if name not in titles}
+        for name in REFERENCE.keys() & titles:
+            log.warning("ARENA_SEATS has a seat named %s. Rename it to offer that bot too.", name)
+        self._players = {name: make_player(name) for name in self._bots}
         self._players |= {name: make_player(seat) for name, seat in self._seats.items()}
 
     def offered(self, username: str | None) -> list[OfferedPlayer]:
         """Return the players that an account may seat. A guest, None, gets only the bots."""
         offers = [
             OfferedPlayer(name, _blurb_of(kind.__module__, kind.__name__), revision=kind.revision)
-            for name, kind in REFERENCE.items()
+            for name, kind in self._bots.items()
         ]
         if username is not None and {EVERYONE, username.casefold()} & self._accounts:
             offers += [
@@ -68,7 +77,7 @@ class ServerRoster:
 
     def player(self, name: str) -> SeatPlayer:
         if name not in self._players:
-            advice = did_you_mean(name, REFERENCE)
+            advice = did_you_mean(name, self._bots)
             raise ActionError("bad_payload", f"There is no bot called {quoted(name)}. {advice}")
         return self._players[name]
 
@@ -104,7 +113,7 @@ def load_roster(path: Path | str | None = None) -> ServerRoster:
 
 
 def _check_seats(file: SeatsFile, table: TomlTable) -> None:
-    taken = set(REFERENCE)
+    taken = REFERENCE.keys() - LATER_BOTS
     for number, seat in enumerate(file.seats):
         at = partial(table.at, "seats", number)
         if not seat.is_llm:

@@ -52,6 +52,14 @@ def test_a_star_allows_every_account_but_no_guest(seats):
     assert "Oracle" not in names(roster.offered(None))
 
 
+@pytest.mark.parametrize("name", ["champion", "Champion"])
+def test_a_seat_keeps_a_name_that_a_later_bot_has_and_no_guest_gets_it(seats, caplog, name):
+    roster = load_roster(seats("Oracle", name))
+    assert "champion" not in names(roster.offered(None))
+    [offer] = [offer for offer in roster.offered("ada") if offer.name.lower() == "champion"]
+    assert offer.is_llm and "Rename it" in caplog.text
+
+
 @pytest.mark.parametrize("name", ["anthropic:fake", f"{__file__}:Mine", "remote"], ids=range(3))
 def test_a_request_can_name_no_path_or_provider(seats, name):
     with pytest.raises(ActionError, match="There is no bot called"):
