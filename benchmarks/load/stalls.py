@@ -22,7 +22,7 @@ CATCHING_UP = 200
 FINISHED_GAMES = 20
 ENDLESS_ROOMS = 10
 ENDLESS_SECONDS = 150  # at most, before the server is restarted
-THINKERS = ["planner"] * 4
+THINKERS = ["champion", "planner"] * 2
 THINKING_SECONDS = 8
 SLOWED = 30  # moves a second, a little over the default share
 

@@ -77,4 +77,4 @@ def test_a_reference_bot_imports_no_client_library():
 
 
 def test_a_bot_that_searches_never_decides_on_the_event_loop():
-    assert not make_player("planner").trusted
+    assert not make_player("planner").trusted and not make_player("champion").trusted

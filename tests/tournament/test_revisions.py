@@ -111,6 +111,7 @@ def test_a_gauntlet_from_release_1_resumes_on_its_own_ladder(stopped):
     results = json.loads((out / "gauntlet.json").read_text())
     assert played(out)[: len(before)] == before and results["status"] == "ended"
     assert results["ladder"] == ["random", "hoarder", "landlord", "banker", "planner"]
+    assert "ends at planner. For the next rung, run --against champion" in ran.err
     first, second = results["rungs"][:2]
     assert first.items() >= then["rungs"][0].items()
     assert second["games_by_revision"] == {"1": 5, str(now): second["games"] - 5}
@@ -119,7 +120,15 @@ def test_a_gauntlet_from_release_1_resumes_on_its_own_ladder(stopped):
     assert {rival["revision"] for rival in results["protocol"]["rivals"]} == {1}
 
 
+def test_an_estimate_climbs_the_folders_own_ladder(stopped):
+    def most_games(*flags):
+        return arena(*GAUNTLET, *flags, "--estimate", "--json").json["games_range"][1]
+
+    assert most_games() == 1 + 6 * 48
+    assert most_games("--out", "gauntlet") == 4 * 48 - 5
+
+
 def test_the_stages_that_seeds_hang_on_stay():
-    bots = (*LADDER[:5], "lowballer", "staller")
+    bots = (*LADDER, "lowballer", "staller")
     stages = [rung_matches(plan_of(["me"], deals=1), bot)[0].stage for bot in bots]
-    assert stages == [1, 2, 3, 4, 5, 6, 6]
+    assert stages == [1, 2, 3, 4, 5, 6, 6, 6]

@@ -59,10 +59,8 @@ def _revision_lines(results: Json) -> list[str]:
     lines = [revisions_line(rungs)]
     lines += [line for rung in rungs for line in mixed_revisions(f"Against {rung['bot']}", rung)]
     if results["reference_bot"]:
-        lines += [
-            f"The player is {revision_text(results)}.",
-            *mixed_revisions("The player", results),
-        ]
+        mixed = mixed_revisions("The player", results)
+        lines += mixed or [f"The player is {revision_text(results)}."]
     return list(filter(None, lines))
 
 

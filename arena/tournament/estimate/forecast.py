@@ -21,7 +21,7 @@ from arena.tournament.outcomes import Match, Outcome, SeatResult
 from arena.tournament.plan import Entrant, Plan
 
 TYPICAL_BOT = "banker"  # plays for whoever cannot play in an estimate, or would take too long
-SLOW_BOTS = ("planner",)
+SLOW_BOTS = ("planner", "champion")
 DEALS_SIMULATED = 12  # of a rung, at most. Later ones are taken to go as these did.
 GAMES_SIMULATED = 48  # of a stage that decides who goes on, at most
 

@@ -5,7 +5,7 @@ from arena.tournament.formats.scheduling import deal_matches
 from arena.tournament.outcomes import Match, SeatResult
 from arena.tournament.plan import Plan
 
-LADDER = ("random", "hoarder", "landlord", "banker", "planner")
+LADDER = ("random", "hoarder", "landlord", "banker", "planner", "champion")
 # Between them these bring offers, auctions and share deals to the protocol check.
 PROTOCOL_RIVALS = ("lowballer", "landlord", "banker")
 OFF_LADDER_STAGE = 6  # a pest's. Seeds hang on stages, so it stays as the ladder grows
