@@ -6,7 +6,7 @@ PIP_INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 .PHONY: demo install test check docs fast plain wheel pins
 
 demo: install
-	$(BIN)/arena demo --bots champion,planner,banker,champion $(ARGS)
+	$(BIN)/arena demo --bots champion,planner,banker,landlord $(ARGS)
 
 install: .venv/.base
 
