@@ -6,7 +6,7 @@ import sys
 import threading
 import traceback
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
 from arena.engine.errors import ArenaError
@@ -16,6 +16,7 @@ from arena.loader.game_modules import PACKAGE_PREFIX
 VARIABLE = "ARENA_RULES_SECONDS"
 SECONDS = 20
 TICKS = 10  # in the limit. Counting them leaves out time in which the process was suspended.
+_watched: list[Callable[[], object]] = []  # the progress of each running clock, the innermost last
 
 
 class RulesHungError(ArenaError):
@@ -31,18 +32,34 @@ def rules_clock(progress: Callable[[], object] = lambda: 0) -> Iterator[None]:
     """Raise RulesHungError, with the file and line, if `progress()` stays the same too long.
 
     While it returns None the clock stands still. It needs signals, so it runs only in the main
-    thread, and not on Windows.
+    thread, and not on Windows. Inside another clock it takes over that one's timers.
     """
     seconds = positive_number(VARIABLE, SECONDS)
     if sys.platform == "win32" or threading.current_thread() is not threading.main_thread():
         yield
         return
-    last, ticks = progress(), 0
+    _watched.append(progress)
+    try:
+        with _timers(seconds) if len(_watched) == 1 else nullcontext():
+            yield
+    except _Hung as hung:
+        raise RulesHungError(
+            f"The game stood still for {seconds:g} seconds{_where(hung)}. "
+            f"Mend the code if it never ends, or set {VARIABLE} if it needs longer."
+        ) from None
+    finally:
+        _watched.pop()
+
+
+@contextmanager
+def _timers(seconds: float) -> Iterator[None]:
+    """Raise _Hung once the innermost clock's progress has been the same for this long."""
+    last, ticks = (_watched[-1], _watched[-1]()), 0
 
     def tick(_number: int, _frame: object) -> None:
         nonlocal last, ticks
-        now = progress()
-        last, ticks = now, ticks + 1 if now is not None and now == last else 0
+        now = (_watched[-1], _watched[-1]())
+        last, ticks = now, ticks + 1 if now[1] is not None and now == last else 0
         if ticks >= TICKS:
             raise _Hung
         signal.setitimer(signal.ITIMER_VIRTUAL, seconds + 1)
@@ -54,11 +71,6 @@ def rules_clock(progress: Callable[[], object] = lambda: 0) -> Iterator[None]:
     timer = signal.setitimer(signal.ITIMER_REAL, seconds / TICKS, seconds / TICKS)
     try:
         yield
-    except _Hung as hung:
-        raise RulesHungError(
-            f"The game stood still for {seconds:g} seconds{_where(hung)}. "
-            f"Mend the code if it never ends, or set {VARIABLE} if it needs longer."
-        ) from None
     finally:
         signal.setitimer(signal.ITIMER_REAL, 0)
         signal.setitimer(signal.ITIMER_VIRTUAL, 0)

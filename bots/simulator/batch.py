@@ -129,17 +129,29 @@ def simulate(
     player = BatchPlayer(batch)
     totals = Totals(revisions=[revision_of(bot) for bot in player.bots])
     jobs = min(jobs, batch.games)
-    with suppress(KeyboardInterrupt), _rare_garbage_collection():
+    with suppress(KeyboardInterrupt):
         if jobs > 1:
             close_idle_processes()
             prepare = partial(BatchPlayer, batch, player.bots)
-            play_in_workers(prepare, batch.games, jobs, totals, progress)
+            with _rare_garbage_collection():
+                play_in_workers(prepare, batch.games, jobs, totals, progress)
             return totals
-        for number in range(batch.games):
-            player.play(number, totals)
-            progress(number + 1)
+        with many_games():
+            for number in range(batch.games):
+                player.play(number, totals)
+                progress(number + 1)
     close_idle_processes()
     return totals
+
+
+@contextmanager
+def many_games() -> Iterator[None]:
+    """Set this process up to play one game after another, as `simulate` does.
+
+    The games share one clock: setting its timers for each takes 2% of a compiled game.
+    """
+    with _rare_garbage_collection(), rules_clock(lambda: None):
+        yield
 
 
 @contextmanager
