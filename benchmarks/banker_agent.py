@@ -17,7 +17,7 @@ from bots.reference.banker import Banker
 from bots.reference.landlord import SAFE_TO_LEAVE_JAIL
 from bots.reference.strategy import common_moves
 from bots.reference.strategy.borrowing import HURDLE, cheapest_term
-from bots.reference.strategy.wanted_trades import next_wanted_trade
+from bots.reference.strategy.wanted_trades import next_affordable, wanted_trades
 from bots.reference.valuation.holdings import ROLLS_PER_TURN, Holdings, holdings_of
 
 ORDERS: Final[Json] = {
@@ -122,7 +122,8 @@ class BankerAgent(Banker):
     def _own_offer(self, view: View, deeds: Collection[str] = ()) -> Action | None:
         """Return an offer for a group, or the loan for one. With `deeds`, only for their group."""
         holdings, budget = holdings_of(view, view.seat), self.offer_budget(view)
-        found = (next_wanted_trade(view, holdings, turn, budget) for turn in range(MOST_TRADES))
+        trades = wanted_trades(view, holdings)
+        found = (next_affordable(trades, turn, budget) for turn in range(MOST_TRADES))
         for wanted in dict.fromkeys(filter(None, found)):
             is_meant = not deeds or any(deed.id in deeds for deed in wanted.group.deeds)
             if is_meant and (move := self.trader(view).make_offer(wanted)):
@@ -216,7 +217,7 @@ def _prospect(view: View, holdings: Holdings) -> str:
         step = holdings_of(view, owner).next_step(view.levels)
         if step and step.payoff * rolls > HURDLE * cheapest_term(view)[1]:
             return "building"
-    wanted = next_wanted_trade(view, holdings, 0, view.cash + view.can_borrow())
+    wanted = next_affordable(wanted_trades(view, holdings), 0, view.cash + view.can_borrow())
     return "trading" if wanted else "nothing"
 
 

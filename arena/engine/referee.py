@@ -48,7 +48,7 @@ def requests(table: Table) -> list[Decision]:
     owed: list[Decision] = []
     for offer in state.offers:
         owed.append(Decision(state.parties[offer.to].controller, "offer", offer.id, offer.by))
-    for more in table.rules.hooks["requests"]:
+    for more in table.rules.requesters:
         owed += more(table)
     return sorted(owed, key=_age) if len(owed) > 1 else owed
 
@@ -79,7 +79,7 @@ def to_act(table: Table) -> list[str]:
     if state.auction is not None:
         return bidders(table, state.auction)
     if not state.offers:  # the usual case, without building decisions
-        for more in table.rules.hooks["requests"]:
+        for more in table.rules.requesters:
             if more(table):
                 break
         else:
@@ -131,7 +131,7 @@ def kind_of(table: Table, seat: str, type: object) -> ActionKind:
 def why_closed(table: Table, player: Player, kind: ActionKind) -> tuple[str, Message] | None:
     """Return the code and message that refuse this kind of action now, whatever its payload."""
     state = table.state
-    if player.out or player.id in state.resigning:
+    if player.out or (state.resigning and player.id in state.resigning):
         return "not_allowed", _OUT
     turn = state.turn
     when = kind.when
@@ -143,10 +143,10 @@ def why_closed(table: Table, player: Player, kind: ActionKind) -> tuple[str, Mes
         if when != pending and when != "always":
             return "not_allowed", Message(_COMES_FIRST[pending], "", {"seats": to_act(table)})
         is_first = False
-    elif when in _NONE_OPEN:
+    elif when != "turn" and when in _NONE_OPEN:
         return "not_allowed", _NONE_OPEN[when]
     else:
-        is_first = is_mover and not state.offers and not table.rules.hooks["requests"]
+        is_first = is_mover and not state.offers and not table.rules.requesters
     if not is_first and table.options["strict_order"] and not kind.out_of_order:
         first = to_act(table)[0]
         if first != player.id:

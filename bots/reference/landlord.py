@@ -10,7 +10,7 @@ from bots.reference.strategy import choice_search, common_moves
 from bots.reference.strategy.building import build_or_unmortgage
 from bots.reference.strategy.chairing import pay_dividend, run_corporation, vote
 from bots.reference.strategy.trading import Trader
-from bots.reference.strategy.wanted_trades import next_wanted_trade
+from bots.reference.strategy.wanted_trades import next_affordable, wanted_trades
 from bots.reference.valuation.groups import board_values_of
 from bots.reference.valuation.holdings import Holdings, holdings_of
 
@@ -152,13 +152,14 @@ class Landlord(Bot):
         It makes one every other round, which is as often as people care to be asked.
         """
         turn = view.round + self.seed % 1000
+        trades = None if turn % 2 else wanted_trades(view, holdings)
         if (
-            turn % 2
+            not trades
             or view.offers_open
-            or view.offers_left < max(1, holdings.board.offers_per_turn)
+            or view.offers_left < (holdings.board.offers_per_turn or 1)
         ):
             return None
-        trade = next_wanted_trade(view, holdings, turn // 2, self.offer_budget(view))
+        trade = next_affordable(trades, turn // 2, self.offer_budget(view))
         return None if trade is None else self.trader(view).make_offer(trade)
 
     def offer_budget(self, view: View) -> float:

@@ -20,6 +20,7 @@ def from_nothing(game, deeds):
 def check(game, table):
     deeds, board, fresh = table.deeds, table.board, from_nothing(game, table.deeds)
     assert list(deeds.built) == [place for place, level in enumerate(deeds.level) if level]
+    assert deeds.under_mortgage == {place for place, is_so in enumerate(deeds.mortgaged) if is_so}
     for owner in ("", "p1", "p2"):
         held = [tile for tile in board.deeds if deeds.owner[tile.index] == owner]
         assert deeds.held_by(owner) == held
@@ -48,7 +49,8 @@ def test_a_change_to_a_copy_keeps_both_right(game):
         check(game, before)
 
 
-def test_a_view_gives_the_places_that_are_held_and_built():
-    game = scenario("classic", owns={"p2": {"baltic-ave": 1, "mediterranean-ave": 0}})
-    view = game.view("p1")
-    assert (view.places_of("p1"), view.places_of("p2"), view.built_places) == ([], [1, 3], (3,))
+def test_a_view_gives_the_places_that_are_held_built_and_mortgaged():
+    owns = {"p2": {"boardwalk": 0, "baltic-ave": 1, "mediterranean-ave": 0}}
+    view = scenario("classic", owns=owns, mortgaged=["boardwalk"]).view("p1")
+    assert (view.places_of("p1"), view.places_of("p2")) == ([], [1, 3, 39])
+    assert (view.built_places, view.mortgaged_places) == ((3,), {39})

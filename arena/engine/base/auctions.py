@@ -25,12 +25,14 @@ OPEN_BIDS: Final = 10  # after these, one ceiling
 def bidders(table: Table, auction: Auction) -> list[str]:
     """Return the seats that must bid or pass, clockwise from the last to act."""
     players = table.state.players
-    first = table.state.seats[auction.last].place + 1
-    return [
-        player.id
-        for player in players[first:] + players[:first]
-        if not player.out and player.id != auction.high_bidder and player.id not in auction.passed
-    ]
+    _, last, _, high_bidder, passed, _ = auction
+    first = table.state.seats[last].place + 1
+    seats = []
+    for place in range(first, first + len(players)):
+        player = players[place % len(players)]
+        if not player.out and player.id != high_bidder and player.id not in passed:
+            seats.append(player.id)
+    return seats
 
 
 def open_auction(table: Table, tile: Tile) -> None:

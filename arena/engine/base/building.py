@@ -140,7 +140,7 @@ def _first_open(site: BuildingPlan, tiles: list[Tile]) -> Tile:
 
 
 def _build(table: Table, player: Player, properties: dict[Tile, int], **acting: Party) -> Effect:
-    builder = acting_for(player, *acting.values())
+    builder = acting_for(player, *acting.values()) if acting else player
     need_deeds(table, builder, properties)
     site = BuildingPlan(table)
     wanted = dict(properties)

@@ -54,7 +54,7 @@ def deed_for_sale(table: Table) -> Tile:
 
 def _buy_property(table: Table, player: Player, **acting: Party) -> Effect:
     tile = deed_for_sale(table)
-    buyer = acting_for(player, *acting.values())
+    buyer = acting_for(player, *acting.values()) if acting else player
     need_cash(table, buyer, tile.price, tile.id)
 
     def buy() -> None:

@@ -59,7 +59,7 @@ def rent_owed(table: Table, player: Player, tile: Tile) -> int:
 
 
 def _from_table(tile: Tile, tier: int) -> int:
-    return tile.rents[min(tier, len(tile.rents) - 1)] if tile.rents else 0
+    return tile.rents[tier if tier < len(tile.rents) else -1] if tile.rents else 0
 
 
 def street_rent(table: Table, tile: Tile, roll: int) -> int:

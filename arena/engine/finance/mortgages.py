@@ -1,6 +1,7 @@
 """Option `mortgages`: mortgaging a deed, and lifting the mortgage."""
 
 from collections.abc import Iterator
+from typing import Final
 
 from arena.engine.errors import Wording, not_allowed
 from arena.engine.ledger.deals import Deal
@@ -18,7 +19,7 @@ from arena.engine.registry.kinds import Figure
 from arena.engine.registry.rules import Rules
 from arena.engine.table import Table
 
-_INTEREST = 10  # percent of the mortgage
+_INTEREST: Final = 10  # percent of the mortgage
 
 
 def _interest(tile: Tile) -> int:
@@ -31,8 +32,9 @@ def redemption(tile: Tile) -> int:
 
 
 def mortgage_deeds(table: Table, party: Party, tiles: list[Tile]) -> None:
-    amount = sum([mortgage_value(tile) for tile in tiles])
+    amount = 0
     for tile in tiles:
+        amount += mortgage_value(tile)
         table.deeds.set(tile, party.id, 0, True)
     table.emit("mortgaged", party=party.id, tiles=ids_of(tiles), amount=dollars(amount))
     pay(table, table.bank, party, amount, "mortgage")
@@ -41,7 +43,7 @@ def mortgage_deeds(table: Table, party: Party, tiles: list[Tile]) -> None:
 def _plan_mortgage(
     table: Table, player: Player, properties: tuple[Tile, ...], **acting: Party
 ) -> Effect:
-    party = acting_for(player, *acting.values())
+    party = acting_for(player, *acting.values()) if acting else player
     need_deeds(table, party, properties)
     for tile in properties:
         if table.deeds.mortgaged[tile.index]:
@@ -59,7 +61,7 @@ def _plan_mortgage(
 def _plan_unmortgage(
     table: Table, player: Player, properties: tuple[Tile, ...], **acting: Party
 ) -> Effect:
-    party = acting_for(player, *acting.values())
+    party = acting_for(player, *acting.values()) if acting else player
     need_deeds(table, party, properties)
     for tile in properties:
         if not table.deeds.mortgaged[tile.index]:

@@ -94,7 +94,7 @@ def _lower_to_what_the_bank_has(site: BuildingPlan, tiles: list[Tile]) -> None:
 def _sell_buildings(
     table: Table, player: Player, properties: dict[Tile, int], **acting: Party
 ) -> Effect:
-    party = acting_for(player, *acting.values())
+    party = acting_for(player, *acting.values()) if acting else player
     need_deeds(table, party, properties)
     sell = plan_sale(table, party, properties)
 

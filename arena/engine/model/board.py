@@ -140,12 +140,14 @@ class BoardMap:
     def recount(self, counts: dict[str, int], tile: Tile, old: int, new: int) -> None:
         """Bring counts of the buildings that stand up to date with a tile's change of level."""
         standing = self.standing[tile.index]
-        if old:
-            name, count = standing[old]
-            counts[name] = counts.get(name, 0) - count
-        if new:
-            name, count = standing[new]
-            counts[name] = counts.get(name, 0) + count
+        gone, fewer = standing[old]
+        name, more = standing[new]
+        if gone == name:
+            more -= fewer
+        elif fewer:
+            counts[gone] -= fewer
+        if more:
+            counts[name] = counts.get(name, 0) + more
 
     def tier(self, tile: Tile, level: int) -> int:
         """Return how far up its rent table a level takes a tile."""

@@ -32,7 +32,8 @@ class Dice:
 
 D6: Final = (1, 2, 3, 4, 5, 6)
 TWO_DICE: Final = Dice.of(D6, D6)
-_EMPTY_HASH: Final = blake2b(digest_size=7)
+_new_hash: Final = blake2b(digest_size=7).copy
+_from_bytes: Final = int.from_bytes
 
 
 class Chance:
@@ -63,9 +64,9 @@ class Chance:
     def _next(self, stream: str) -> int:
         count = self.counts.get(stream, 0)
         self.counts[stream] = count + 1
-        hasher = _EMPTY_HASH.copy()
+        hasher = _new_hash()
         hasher.update(f"{self.seed}|{stream}|{count}".encode())
-        return int.from_bytes(hasher.digest())
+        return _from_bytes(hasher.digest())
 
     def to_json(self) -> Json:
         script = {stream: list(results) for stream, results in self.script.items() if results}

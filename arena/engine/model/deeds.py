@@ -57,11 +57,12 @@ class Deeds:
         self.level = level
         self.mortgaged = mortgaged
         self.pieces_out: dict[str, int] = {}  # how many of each building stand on the board
-        self.cache = DeedCache()
+        self._cache: DeedCache | None = None
         self.book_totals: dict[str, int] = {}  # by owner
         self.built: tuple[int, ...] = ()  # the indexes of the tiles with buildings, in order
+        self.under_mortgage: frozenset[int] = frozenset()  # the indexes of those that are
         self.owner_cache = OwnerCache({}, [None] * len(owner))
-        self._rents: dict[int, dict[int, int]] = {}  # by the group's number
+        self._rents: list[dict[int, int] | None] = [None] * (len(board.groups) + 1)  # by group
 
     @staticmethod
     def unowned(board: BoardMap) -> "Deeds":
@@ -70,20 +71,28 @@ class Deeds:
         deeds.book_totals[""] = sum([tile.price for tile in board.deeds])
         return deeds
 
+    @property
+    def cache(self) -> DeedCache:
+        if self._cache is None:
+            self._cache = DeedCache()
+        return self._cache
+
     def copy(self) -> "Deeds":
         twin = Deeds(self.board, [], [], [])
         twin.copy_from(self)
         return twin
 
     def copy_from(self, source: "Deeds") -> None:
-        if self.cache is source.cache:  # neither has changed since one was copied from the other
+        cache = source._cache or source.cache
+        if self._cache is cache:  # neither has changed since one was copied from the other
             return
         self.owner = source.owner.copy()
         self.level = source.level.copy()
         self.mortgaged = source.mortgaged.copy()
         self.pieces_out = source.pieces_out.copy()
         self.book_totals = source.book_totals.copy()
-        self.cache = source.cache
+        self._cache = cache
+        self.under_mortgage = source.under_mortgage
         self.built = source.built
         self.owner_cache = source.owner_cache
         self._rents = source._rents.copy()
@@ -112,13 +121,14 @@ class Deeds:
         if mortgaged != self.mortgaged[index]:
             totals[owner] += board.mortgage_values[index] * (-1 if mortgaged else 1)
             self.mortgaged[index] = mortgaged
-        self.cache = DeedCache()  # replaced, not cleared: copies share it
-        self._rents.pop(board.group_number[index], None)
+            self.under_mortgage ^= {index}
+        self._cache = None  # dropped, not cleared: copies share it
+        self._rents[board.group_number[index]] = None
 
     def known_rents(self, tile: Tile) -> dict[int, int]:
         """Return a store for the rents of a tile's group. It lasts until a deed of it changes."""
         number = self.board.group_number[tile.index]
-        rents = self._rents.get(number)
+        rents = self._rents[number]
         if rents is None:
             rents = self._rents[number] = {}
         return rents
@@ -132,9 +142,11 @@ class Deeds:
         known = self.owner_cache.held
         held = known.get(owner)
         if held is None:
-            owners = self.owner
-            held = known[owner] = [t for t in self.board.deeds if owners[t.index] == owner]
+            held = known[owner] = self._find_held(owner)
         return held
+
+    def _find_held(self, owner: str) -> list[Tile]:
+        return [tile for tile in self.board.deeds if self.owner[tile.index] == owner]
 
     def siblings(self, tile: Tile) -> list[Tile]:
         """Return the deeds of a tile's group that share its owner, itself included."""

@@ -74,6 +74,7 @@ class Rules:
         self.steps: dict[str, Step] = {}
         self.phases: dict[str, list[str]] = {"start": [], "roll": [], "end": []}
         self.hooks: dict[str, list[Callable[..., Any]]] = {name: [] for name in HOOKS}
+        self.requesters = self.hooks["requests"]  # they are asked twice for every action
         self.hook_meanings = dict(HOOKS)
         self.win_conditions: dict[str, Callable[[AnyTable], dict[str, int] | None]] = {}
         self.next_player: Callable[[AnyTable], tuple[Player, bool]] | None = None

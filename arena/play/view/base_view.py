@@ -90,7 +90,7 @@ class BaseView:
             or state.auction is not None
             or turn.seat != self.seat
             or state.ending is not None
-            or ("corporations" in state.sections and charters(self._table).votes)
+            or (state.sections and "corporations" in state.sections and charters(self._table).votes)
             or self.has_own_rules
         ):
             decision = self.decision
@@ -138,6 +138,10 @@ class BaseView:
         """The places whose level is above 0, in order."""
         return self._state.deeds.built
 
+    @property
+    def mortgaged_places(self) -> frozenset[int]:
+        return self._state.deeds.under_mortgage
+
     def places_of(self, party: str) -> list[int]:
         """Return the places of a seat's or a ticker's deeds, in order."""
         return [tile.index for tile in self._state.deeds.held_by(party)]
@@ -149,8 +153,11 @@ class BaseView:
 
     @property
     def rival_seats(self) -> list[str]:
-        me = self._player
-        return [other.id for other in self._state.players if not other.out and other is not me]
+        seats = []
+        for player in self._state.players:
+            if not player.out and player is not self._player:
+                seats.append(player.id)
+        return seats
 
     @property
     def chaired(self) -> list[str]:

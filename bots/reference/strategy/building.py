@@ -36,11 +36,12 @@ def build_or_unmortgage(view: View, holdings: Holdings) -> Action | None:
 
 
 def _mortgaged_among(view: View, deeds: list[DeedTerms], holdings: Holdings) -> list[DeedTerms]:
-    mortgaged = view.mortgaged
+    mortgaged = view.mortgaged_places
     found = []
-    for deed in deeds:
-        if mortgaged[deed.place] and holdings.owners[deed.place] == holdings.owner:
-            found.append(deed)
+    if mortgaged:
+        for deed in deeds:
+            if deed.place in mortgaged and holdings.owners[deed.place] == holdings.owner:
+                found.append(deed)
     return found
 
 
@@ -68,6 +69,8 @@ def _build(view: View, holdings: Holdings, step: BuildingStep, budget: float) ->
 
 def _unmortgage(view: View, holdings: Holdings) -> Action | None:
     """Return a move that frees the deeds which earn most, from cash that it can well spare."""
+    if not view.mortgaged_places:
+        return None
     spare = view.cash - CUSHION * holdings.board.average_price
     if spare <= holdings.board.least_reserve:
         return None

@@ -19,25 +19,29 @@ class WantedTrade:
     def __init__(self, group: Group, rival: str, owners: list[str], given: list[DeedTerms]) -> None:
         self.group = group
         self.rival = rival
-        self.wanted = [deed for deed in group.deeds if owners[deed.place] == rival]
+        self.wanted: list[DeedTerms] = []
+        mortgages = 0.0
+        for deed in group.deeds:
+            if owners[deed.place] == rival:
+                self.wanted.append(deed)
+                mortgages += deed.mortgage
         self.given = given
         self.deadlock_bonus = 0.0  # what ending a deadlock is worth
-        self.least_cash = 0.0  # the cash without which it is not worth thinking about
-        if not given:
-            mortgages = sum([deed.mortgage for deed in self.wanted])
-            self.least_cash = LEAST_PREMIUM * group.building_profit + mortgages
+        # The cash without which it is not worth thinking about.
+        self.least_cash = 0.0 if given else LEAST_PREMIUM * group.building_profit + mortgages
 
 
-def next_wanted_trade(
-    view: View, holdings: Holdings, turn: int, budget: float
-) -> WantedTrade | None:
-    """Return a trade that `budget` could pay for, or None. `turn` takes each in rotation."""
+def wanted_trades(view: View, holdings: Holdings) -> list[WantedTrade]:
+    """Return the trades that the seat would like, whatever they cost."""
     # Without the cache a simulated game among landlords runs 1.5% more bytecode.
     trades = cached(view, _trades_that_finish_groups, holdings.owner)
     if not (trades or holdings.groups) and view.round >= DEADLOCK_ROUNDS * len(holdings.owners):
-        trades = _trades_towards_groups(view, holdings)
-    if not trades:
-        return None
+        return _trades_towards_groups(view, holdings)
+    return trades
+
+
+def next_affordable(trades: list[WantedTrade], turn: int, budget: float) -> WantedTrade | None:
+    """Return a trade that `budget` could pay for, or None. `turn` takes each in rotation."""
     affordable = [trade for trade in trades if trade.least_cash <= budget]
     return affordable[turn % len(affordable)] if affordable else None
 

@@ -61,10 +61,9 @@ class TradeSide:
 
     def take_deeds(self, view: View, deeds: list[DeedTerms]) -> None:
         """Add the book value of deeds that it gets, less the fees on their mortgages."""
-        mortgaged = view.mortgaged
         for deed in deeds:
             self.book += view.book_value(deed.id)
-            if mortgaged[deed.place]:
+            if deed.place in view.mortgaged_places:
                 fee = deed.redemption - deed.mortgage
                 self.fees += fee
                 self.book -= 2 * fee  # it is paid again on redeeming
@@ -89,8 +88,9 @@ class TradeSide:
 
     def gain_beyond_book(self, cash: float) -> float:
         """Return what it gains in future rents, if it also receives `cash`."""
-        won = self.profit_won * self._usable_part(cash)
-        return self.rents + won - self.profit_lost * self._usable_part(0.0)
+        won = self.profit_won * self._usable_part(cash) if self.profit_won else 0.0
+        lost = self.profit_lost * self._usable_part(0.0) if self.profit_lost else 0.0
+        return self.rents + won - lost
 
     def gain(self, other: "TradeSide", cash: float, rival_weight: float) -> float:
         """Return its whole gain, less a part of the rival's, if `other` pays it `cash`.

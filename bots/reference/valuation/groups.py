@@ -83,7 +83,7 @@ class BoardValues:
         self.deed_at = {deed.place: deed for deed in self.deeds}
         self.rents_at: list[list[float]] = [[] for _ in range(tiles)]  # by place and level
         for deed in self.deeds:
-            self.rents_at[deed.place] += deed.rents_by_level
+            self.rents_at[deed.place] += [float(rent) for rent in deed.rents_by_level]
         # By a token's place, then by another: the part of its rent to keep in reserve.
         self.risk_from = [
             [

@@ -77,9 +77,9 @@ class Holdings:
         """Return the deeds that it would mortgage for cash, those that earn least first."""
         if not self.board.mortgages:
             return []
-        mortgaged = view.mortgaged
+        mortgaged = view.mortgaged_places
         return sorted(
-            [deed for deed in self.unbuildable if not mortgaged[deed.place]],
+            [deed for deed in self.unbuildable if deed.place not in mortgaged],
             key=self.rent_per_dollar,
         )
 
@@ -87,9 +87,9 @@ class Holdings:
         """Return what mortgaging all of `deeds_to_mortgage` would bring."""
         total = 0.0
         if self.board.mortgages and self.unbuildable:
-            mortgaged = view.mortgaged
+            mortgaged = view.mortgaged_places
             for deed in self.unbuildable:
-                if not mortgaged[deed.place]:
+                if not mortgaged or deed.place not in mortgaged:
                     total += deed.mortgage
         return total
 
@@ -105,11 +105,11 @@ class Holdings:
         total = 0.0
         if built:
             chances, levels = board.risk_from[view.place], view.levels
-            chaired = view.chaired if board.corporations else []
+            chaired, rents = view.chaired if board.corporations else None, board.rents_at
             for place in built:
                 owner = owners[place]
-                if owner != seat and owner not in chaired:
-                    total += chances[place] * board.rents_at[place][levels[place]]
+                if owner != seat and not (chaired and owner in chaired):
+                    total += chances[place] * rents[place][levels[place]]
         return total
 
     def reserve(self, view: View) -> float:

@@ -51,7 +51,7 @@ def propose_trade(
         raise not_allowed("Table talk is off in this game.", "Leave message out.")
     if up_to:
         instructions.need_ceiling_fits(give, get)
-    giver = acting_for(player, *acting.values())
+    giver = acting_for(player, *acting.values()) if acting else player
     countered = _addressed_to(table, player, counters) if counters else None
     home = "" if into is None else into.id
     id = f"T{state.serial + 1}"

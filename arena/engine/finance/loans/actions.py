@@ -71,7 +71,7 @@ def _take_loan(
     autopay: bool = True,
     **acting: Party,
 ) -> Effect:
-    party = acting_for(player, *acting.values())
+    party = acting_for(player, *acting.values()) if acting else player
     if len(loan_book(table).of(party)) >= MAX_LOANS:
         raise not_allowed(
             f"A borrower may have {MAX_LOANS} loans.",
