@@ -26,7 +26,7 @@ BOTS = ("landlord",) * 4
 SEED = "speed"
 GAMES = ("classic", "mortgage", "ultimate")
 PEER_GAMES = ("classic", "ultimate")
-PEER = "peer"
+PEER, COLD_PEER = "peer", "peer with its warm-up"
 
 Rates = dict[tuple[str, str], list[float]]  # by game and simulator: each round's rolls a CPU-second
 
@@ -47,16 +47,17 @@ class Peer:
     run of the same games is subtracted, and only the games after it count.
     """
 
-    def __init__(self, command: str, seconds: float) -> None:
+    def __init__(self, command: str, warm_up_seconds: float) -> None:
         self._command = shlex.split(command)
-        self._warm_up = {game: self._games_in(game, seconds) for game in PEER_GAMES}
+        self._warm_up = {game: self._games_in(game, warm_up_seconds) for game in PEER_GAMES}
 
-    def rate(self, game: str) -> float:
-        """Return its rolls a CPU-second, once it is warm."""
+    def rates(self, game: str) -> dict[str, float]:
+        """Return its rolls a CPU-second once it is warm, and over the whole of the longer run."""
         short, long = (self._run(game, self._warm_up[game] * times) for times in (1, 3))
         if long.rolls <= short.rolls or long.cpu_seconds <= short.cpu_seconds:
             raise PeerError("More games took it no more rolls or time. Raise --seconds.")
-        return (long.rolls - short.rolls) / (long.cpu_seconds - short.cpu_seconds)
+        warm = (long.rolls - short.rolls) / (long.cpu_seconds - short.cpu_seconds)
+        return {PEER: warm, COLD_PEER: long.rolls / long.cpu_seconds}
 
     def _games_in(self, game: str, seconds: float) -> int:
         """Return about how many games it plays in its first `seconds`."""
@@ -94,18 +95,19 @@ def measure(peer: Peer | None, rounds: int, seconds: float, most_games: int | No
                 turns = [*ours, PEER] if peer and game in PEER_GAMES else [*ours]
                 for name in turns[:: -1 if number % 2 else 1]:
                     if peer and name == PEER:
-                        rate = peer.rate(game)
+                        found = peer.rates(game)
                     else:
                         stretch = game, number, rounds, seconds, most_games
-                        rate = ours[name].submit(_rate, *stretch).result()
-                    rates[game, name].append(rate)
+                        found = {name: ours[name].submit(_rate, *stretch).result()}
+                    for whose, rate in found.items():
+                        rates[game, whose].append(rate)
     return dict(rates)
 
 
 def report(rates: Rates) -> str:
     """Return two Markdown tables: the rates, then their ratios within a round."""
     names = list(dict.fromkeys(name for _, name in rates))
-    ours = [name for name in names if name != PEER]
+    ours = [name for name in names if name not in (PEER, COLD_PEER)]
 
     def ratios(over: tuple[str, str], under: tuple[str, str]) -> str:
         return _spread([a / b for a, b in zip(rates[over], rates[under], strict=True)], ".2f")

@@ -16,13 +16,16 @@ from bots.simulator.totals import Totals
 
 PARTS = ("speed", "jobs", "files", "memory")
 USUAL_GAMES = 1000
+WARM_UP_SECONDS = 3.0  # of a peer; Monopoly Forge is at under half its speed in its first second
 
 
 def speed(peer: str | None, rounds: int, seconds: float, games: int | None) -> None:
     """Print the rolls a CPU-second of each build and of the peer, and their ratios."""
     a_round = games and max(1, games // rounds)
     try:
-        rates = measure(Peer(peer, seconds) if peer else None, rounds, seconds, a_round)
+        rates = measure(
+            Peer(peer, max(WARM_UP_SECONDS, seconds)) if peer else None, rounds, seconds, a_round
+        )
     except PeerError as error:
         raise typer.BadParameter(str(error), param_hint="--peer") from None
     print(f"The median of {rounds} rounds, with the least and the most.\n\n{report(rates)}\n")
@@ -91,7 +94,7 @@ def main(
         ),
     ] = None,
     rounds: Annotated[int, typer.Option(min=1, help="How often each takes its turn.")] = 5,
-    seconds: Annotated[float, typer.Option(min=0.01, help="The CPU time of a turn.")] = 2,
+    seconds: Annotated[float, typer.Option(min=0.01, help="The CPU time of our turn.")] = 1.5,
     games: Annotated[
         int | None, typer.Option(min=1, help="Caps the games of speed; sizes jobs and files.")
     ] = None,

@@ -10,7 +10,7 @@ from arena import Bot
 
 
 @lru_cache(maxsize=64)  # asking takes as long as several rolls of a simulated game
-def _takes_seed(kind: type[Bot]) -> bool:
+def _takes_seed(kind: type) -> bool:
     return "seed" in inspect.signature(kind).parameters
 
 

@@ -9,12 +9,13 @@ from benchmarks.side_by_side import Peer, PeerError, report
 
 def peer_that_prints(folder, expression):
     (folder / "peer.py").write_text(f"import sys; n = int(sys.argv[2]); print({expression})")
-    return Peer(f"{sys.executable} -S {folder / 'peer.py'}", seconds=2)
+    return Peer(f"{sys.executable} -S {folder / 'peer.py'}", warm_up_seconds=2)
 
 
 def test_a_peer_is_not_charged_for_warming_up(tmp_path):
     timing = """'{"rolls": %d, "cpu_seconds": %f}' % (300 * n, 0.9 + 0.02 * n)"""
-    assert peer_that_prints(tmp_path, timing).rate("classic") == pytest.approx(300 / 0.02)
+    rates = peer_that_prints(tmp_path, timing).rates("classic")
+    assert rates["peer with its warm-up"] < rates["peer"] == pytest.approx(300 / 0.02)
 
 
 @pytest.mark.parametrize(
