@@ -2,10 +2,12 @@
 
 import importlib
 import inspect
+from unittest.mock import ANY
 
 import typer
 
 from arena import Game, load_game
+from arena.builds import is_compiled
 from arena.cli.main import app
 from arena.engine import Deal
 from arena.testing import scenario
@@ -30,8 +32,13 @@ def _default(value):
 
 def _parameters(function):
     """Each parameter's position, if it has one, and its default."""
+    try:
+        signature = inspect.signature(function)
+    except ValueError:
+        assert is_compiled()
+        return ANY  # a compiled function has none if a default is not a literal
     found = {}
-    for place, each in enumerate(inspect.signature(function).parameters.values()):
+    for place, each in enumerate(signature.parameters.values()):
         if not each.name.startswith("_") and each.name != "self":
             found[each.name] = {"place": None if each.kind == each.KEYWORD_ONLY else place}
             if each.default is not each.empty:
@@ -45,7 +52,7 @@ def _members(thing):
     for name in dir(thing):
         if not name.startswith("_") and not hasattr(tuple, name):
             member = inspect.getattr_static(thing, name)
-            is_method = inspect.isfunction(member) or isinstance(member, staticmethod | classmethod)
+            is_method = inspect.isroutine(member) and callable(getattr(thing, name))
             found[name] = _parameters(getattr(thing, name)) if is_method else {}
     if hasattr(thing, "_fields"):  # a named tuple can be unpacked, so its order is public too
         found["(order)"] = " ".join(thing._fields)
@@ -57,7 +64,7 @@ def _described(thing):
         return {"caught as": [base.__name__ for base in thing.__mro__]}
     if inspect.isclass(thing):
         return {"()": _parameters(thing), **_members(thing)}
-    if inspect.isfunction(thing):
+    if inspect.isroutine(thing):
         return {"()": _parameters(thing)}
     return {"value": repr(thing)} if isinstance(thing, int | str | tuple) else {}
 
