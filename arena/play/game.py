@@ -4,7 +4,7 @@ import secrets as entropy
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from hashlib import sha256
-from typing import Any, Final, cast
+from typing import Any, Final, SupportsFloat, cast
 
 from arena.engine import referee
 from arena.engine.advice.raising import with_advice
@@ -50,6 +50,8 @@ SNAPSHOT_FORMAT: Final = 1
 _MOST_STEPS: Final = 1000  # kept for a seat that has not acted for long
 _TRIM_EVERY: Final = 20  # steps
 
+Seed = str | SupportsFloat  # any number: for `int`, compiled code would refuse numpy's
+
 
 def seed_hash(seed: int | str) -> str:
     """Return the hash of a seed, which is published before the game."""
@@ -76,7 +78,7 @@ class View(BaseView):
         table = load_table(board.rules, state["public"], None)
         return View(table, state["you"]["id"], None if board.rules.installed else state)
 
-    def playable(self, seed: int | str = 0, reuse: "Game | None" = None) -> "Game":
+    def playable(self, seed: Seed = 0, reuse: "Game | None" = None) -> "Game":
         """Return a copy of the game to look ahead on, with fresh dice and decks.
 
         `reuse` is an earlier copy that is no longer needed. It is overwritten and returned, which
@@ -159,7 +161,7 @@ class Game:
         self,
         definition: Definition,
         players: Sequence[str],
-        seed: int | str | None = None,
+        seed: Seed | None = None,
         options: Mapping[str, Any] | None = None,
         *,
         _table: Table | None = None,

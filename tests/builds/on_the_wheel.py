@@ -11,6 +11,7 @@ import pkgutil
 import subprocess
 import sys
 
+import numpy
 import pytest
 
 import arena
@@ -90,12 +91,18 @@ def test_a_bot_takes_a_seed_and_can_be_copied(kind):
         assert (type(twin), twin.seed, twin.name) == (kind, 5, "Ada")
 
 
-def test_a_game_and_an_action_can_be_pickled():
-    game, action = Game(load_game("mortgage"), ["Ada", "Bob"], 1), Action("say", {"text": "Hi"})
-    game.apply("p1", "roll_dice")
-    assert pickle.loads(pickle.dumps(action)) == copy.deepcopy(action) == action
-    assert pickle.loads(pickle.dumps(game.definition)).to_json() == game.definition.to_json()
-    assert copy.deepcopy(game).snapshot() == game.snapshot()
+def test_what_a_program_sends_to_its_workers_can_be_pickled():
+    definition = load_game("speed")
+    assert pickle.loads(pickle.dumps(definition)).to_json() == definition.to_json()
+    view = Game(definition, ["Ada", "Bob"], 1).view("p1")
+    for value in (Action("say", {"text": "Hi"}), view.me, view.turn, *view.deeds()):
+        assert pickle.loads(pickle.dumps(value)) == copy.deepcopy(value) == value
+
+
+def test_a_seed_may_be_any_number():
+    game = Game(load_game("classic"), ("Ada", "Bob"), numpy.int64(3))
+    assert game.seed == "3"
+    assert game.view("p1").playable(0.5).seed == game.view("p1").playable("0.5").seed
 
 
 def test_no_plain_class_extends_a_compiled_one_that_would_refuse_it():
