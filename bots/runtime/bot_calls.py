@@ -4,6 +4,7 @@ import inspect
 import traceback
 from functools import lru_cache
 from pathlib import Path
+from typing import cast
 
 import arena
 from arena import Bot
@@ -16,7 +17,7 @@ def _takes_seed(kind: type) -> bool:
 
 def new_bot(kind: type[Bot], seed: int) -> Bot:
     """Return a new bot with its seed, which its constructor gets too if it takes one."""
-    bot = kind(seed=seed) if _takes_seed(kind) else kind()
+    bot = kind(seed=seed) if _takes_seed(cast(type, kind)) else kind()
     bot.seed = seed
     return bot
 
