@@ -107,9 +107,10 @@ class View(BaseView):
         choices = self._state.choices
         if not choices or choices[0].seat != self.seat:
             raise not_allowed(f"{self.seat} has no choice to make now.")
-        default = choices[0].default
+        labels = {choices[0].default: ""}
+        labels.update(choices[0].options)
         is_standard = self.rules.actions["choose"] is CHOOSE
-        for option, label in ({default: ""} | dict(choices[0].options)).items():
+        for option, label in labels.items():
             if is_standard:  # the option is known to be good, and checking is a fifth of a try
                 scratch = self._fresh_scratch()
                 table = scratch._table
@@ -135,6 +136,7 @@ class View(BaseView):
         if scratch is None:
             scratch = self._scratch = self.playable().view(self.seat)
             scratch._table.chance = Chance("")
+            scratch._table.logs_routine = bool(self.rules.event_readers)
         else:
             scratch._state.copy_from(self._state)
         chance = scratch._table.chance

@@ -52,8 +52,7 @@ def play_out(
     counts = result.counts
     table = game.table
     # No count needs them. A game's own rules may read them, though.
-    has_own_rules = game.view(game.seats[0]).has_own_rules
-    table.logs_routine = game.keeps_log or watch is not None or has_own_rules
+    table.logs_routine = game.keeps_log or watch is not None or bool(table.rules.event_readers)
     rolls = 0
     while waiting := referee.to_act(table):
         seat = waiting[0]

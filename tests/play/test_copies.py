@@ -85,8 +85,7 @@ def test_the_view_after_each_option_is_that_of_a_fresh_copy():
     for option, after in view.after_each_option():
         fresh = view.playable(view.version)
         fresh.apply("p2", "choose", {"option": option})
-        assert fields(after._state.players) == fields(fresh.table.state.players)
-        assert (after.version, after._table.events) == (fresh.version, fresh.table.events)
+        assert after.public() == fresh.public()
         assert after.lead == after.net_worth() - after.net_worth("p1")
         tried.append(option)
     assert tried[0] == view.choice.default and sorted(tried) == sorted(view.choice.options)

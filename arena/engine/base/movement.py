@@ -78,7 +78,7 @@ def _acting_when_passed(rules: Rules) -> set[Tile]:
 
 def walk(table: Table, player: Player, route: list[Tile], earning: bool = True) -> None:
     """Move along a route, with whatever passing its tiles brings. Call `land` to settle."""
-    _place(table, player, route[-1], [tile.id for tile in route])
+    _place(table, player, route[-1], [tile.id for tile in route] if table.logs_routine else [])
     if earning:
         acting = table.rules.once(_acting_when_passed)
         if not acting.isdisjoint(route):

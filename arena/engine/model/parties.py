@@ -51,10 +51,12 @@ class Party:
         """Hold what another party holds, and be in or out of the game as it is."""
         self.cash = source.cash
         self.out = source.out
-        self.items = source.items.copy()
-        self.holdings = holdings = source.holdings.copy()
-        for kind in holdings:
-            holdings[kind] = holdings[kind].copy()
+        if self.items != source.items:  # comparing is quicker than copying
+            self.items = source.items.copy()
+        if self.holdings != source.holdings:
+            self.holdings = holdings = source.holdings.copy()
+            for kind in holdings:
+                holdings[kind] = holdings[kind].copy()
 
     # Public names for finance and for a game's rules.py. The base game uses neither.
 

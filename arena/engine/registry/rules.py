@@ -84,6 +84,9 @@ class Rules:
         self.stock: dict[str, int] = {}  # of each building that is limited
         self.pooled: set[str] = set()
         self.unlogged: set[str] = set()  # reasons for payments
+        # Names of the game's own plugins that may look at `table.events`. While there is one, no
+        # event is left out to save time. A plugin that never looks can take its name off.
+        self.event_readers = {plugin.name for plugin in definition.plugins}
         # Worked out when first needed. They are not under `once`, since every roll needs them.
         self.stages: dict[str, dict[str, list[Task]]] = {}  # by seat and stage, the last first
         self.walks: dict[int, Walk] = {}  # by distance and start

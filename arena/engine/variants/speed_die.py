@@ -164,6 +164,7 @@ _LEAVE: Final = ActionKind(
 
 
 def register(rules: Rules) -> None:
+    rules.event_readers.discard("speed_die")
     on = rules.switch("speed_die", "A third die: numbers, a bus and the tycoon", [_LEAVE])
     at_once = rules.switch("speed_die_from_start", "Throw it even before passing the start")
     if not on:

@@ -6,6 +6,7 @@ from . import stock_exchange, travel, windfalls
 
 
 def register(rules: Rules) -> None:
+    rules.event_readers.discard("ultimate")
     travel.register(rules)
     windfalls.register(rules)
     stock_exchange.register(rules)
