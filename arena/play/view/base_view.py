@@ -162,9 +162,13 @@ class BaseView:
     @property
     def chaired(self) -> list[str]:
         """The corporations that the seat decides for."""
-        if "corporations" not in self._state.sections or not charters(self._table).of:
-            return []
-        return [party.id for party in self._table.run_by(self._player)[1:] if not party.out]
+        tickers = []
+        if "corporations" in self._state.sections:
+            for ticker in charters(self._table).of:
+                corp = self._state.parties[ticker]
+                if corp.controller == self.seat and not corp.out:
+                    tickers.append(ticker)
+        return tickers
 
     @property
     def actions_used(self) -> int:

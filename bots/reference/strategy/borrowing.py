@@ -4,6 +4,7 @@ from math import ceil
 from typing import Final
 
 from arena import Action, View
+from arena.engine.registry.rules import Rules
 from bots.reference.strategy import common_moves
 from bots.reference.valuation.holdings import ROLLS_PER_TURN, Holdings, time_left
 
@@ -14,7 +15,11 @@ ROLL_OVER_AT: Final = 2  # turns left
 
 def cheapest_term(view: View) -> tuple[int, float]:
     """Return the cheapest loan term and its rate a turn; the longest of equally cheap ones."""
-    rates = view.options["loan_rates"]
+    return view.rules.once(_cheapest_term)
+
+
+def _cheapest_term(rules: Rules) -> tuple[int, float]:
+    rates = rules.settings["loan_rates"]
     term = min(rates, key=lambda term: (rates[term], -int(term)))
     return int(term), rates[term] / 100
 

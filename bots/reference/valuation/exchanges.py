@@ -141,5 +141,9 @@ def _count_held(view: View, holdings: Holdings, group: Group) -> int:
     if not holdings.board.corporations:
         return holdings.counts.get(group, 0)
     chairman = view.chairman_of(holdings.owner)
-    owners = [holdings.owners[place] for place in group.places]
-    return len([owner for owner in owners if owner and view.chairman_of(owner) == chairman])
+    held = 0
+    for place in group.places:
+        owner = holdings.owners[place]
+        if owner and view.chairman_of(owner) == chairman:
+            held += 1
+    return held

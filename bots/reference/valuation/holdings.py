@@ -26,6 +26,8 @@ class Holdings:
         self.owner = owner
         self.owners = view.owners
         self.places = view.places_of(owner)
+        self._remaining: list[BuildingStep] = []
+        self._remaining_at: list[int] | None = None
         # Most changes of hands are between others, and leave the rest as it was. Reusing it saves
         # 2% of the bytecode of a simulated game among landlords.
         latest = view.rules.once(_latest_by_seat)
@@ -63,8 +65,11 @@ class Holdings:
         self.unbuildable = [deed for deed in self.deeds if board.group_at[deed.place] not in groups]
 
     def remaining_steps(self, levels: list[int]) -> list[BuildingStep]:
-        """Return the buildings that it has yet to put up, the best first."""
-        return [step for step in self.steps if levels[step.place] <= step.level]
+        """Return the buildings that it has yet to put up, the best first. Do not change them."""
+        if levels != self._remaining_at:  # keeping them saves 4% of the bytecode among bankers
+            self._remaining = [step for step in self.steps if levels[step.place] <= step.level]
+            self._remaining_at = levels.copy()
+        return self._remaining
 
     def next_step(self, levels: list[int]) -> BuildingStep | None:
         """Return the first of `remaining_steps`, or None."""
