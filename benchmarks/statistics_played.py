@@ -1,87 +1,103 @@
-"""Checks the statistics on real games of `mortgage` among four equal bots, or four unlike ones."""
+"""Checks the intervals and the gauntlet's test on real games, drawn again and again.
 
-import argparse
-import random
-import subprocess
-import sys
-from pathlib import Path
-from statistics import fmean, stdev
-from tempfile import TemporaryDirectory
+It takes the flags of `benchmarks.luck`, and can share its cache.
+"""
 
-from arena import Action, View
+from collections import Counter
+from collections.abc import Sequence
+from random import Random
+from statistics import fmean
+
 from arena.analysis.intervals import mean_interval
-from arena.tournament.outcomes import Outcome, whole_deals
-from arena.tournament.storage.folder import TournamentFolder
-from bots.reference.landlord import Landlord
+from arena.analysis.sequential import SequentialTest
+from benchmarks.luck import ScoredGame, deals_of, first_bots, read_arguments
+from benchmarks.matches import print_heading, print_row
 
-DEALS = (5, 10, 25, 50)
-SAMPLES = 4000
-SLIP_RATE = 0.1
-EQUAL = ",".join([f"{__file__}:Wayward"] * 4)
-UNLIKE = "random,hoarder,landlord,banker"
+TABLES = (
+    # Exact copies of one bot would play every rotation of a deal alike, and these do not.
+    ",".join(["landlord:sleeps10"] * 4),
+    "banker,landlord,landlord,landlord",
+    "landlord,hoarder,hoarder,hoarder",
+    "banker:sleeps30,landlord,landlord,landlord",
+)
+DEALS = (5, 10, 25)
+SAMPLES = 1000
+MOST_DEALS = 100
+Deals = Sequence[Sequence[ScoredGame]]
 
 
-class Wayward(Landlord):
-    """A landlord that sometimes plays the default, each copy at other times.
+def coverage(deals: Deals, count: int) -> list[float]:
+    """Return how often a tournament's interval holds the truth: raw, and with its luck fitted.
 
-    Exact copies of one bot would play every rotation of a deal alike.
-    The class name is the seat's, which seeds the slips: another name gives other figures.
+    The truth is the mean of all the tournaments, which are drawn from the deals.
     """
-
-    def decide(self, view: View) -> Action:
-        slips = random.Random(f"{self.seed}/{view.version}/{view.me.name}").random() < SLIP_RATE
-        return view.default_action() if slips else super().decide(view)
-
-
-def play(entrants: str, deals: int, rounds: int, jobs: int) -> list[list[Outcome]]:
-    """Run a tournament, and return the outcomes of each deal."""
-    with TemporaryDirectory() as out:
-        command = [sys.executable, "-c", "from arena.cli.main import main; main()", "tournament"]
-        command += ["--entrants", entrants, "--deals", str(deals)]
-        command += ["--set", f"round_limit={rounds}", "--luck", "--jobs", str(jobs), "--out", out]
-        subprocess.run(command, check=True, stdout=sys.stderr)
-        games = TournamentFolder.read(Path(out)).outcomes.values()
-    for usage in (finish.tally for game in games for finish in game.finishes):
-        if usage.faults:
-            sys.exit(f"A bot did not play: {usage.last_error}")
-    return list(whole_deals(games).values())
+    chance = Random(count)
+    drawn = [first_bots(chance.choices(deals, k=count)) for _ in range(SAMPLES)]
+    found = []
+    for adjusted in (False, True):
+        shares = [(wins - adjusted * luck).mean(axis=1).tolist() for wins, _, luck in drawn]
+        truth = fmean(map(fmean, shares))
+        intervals = (mean_interval(each, len(deals[0]), adjusted) for each in shares)
+        found.append(fmean(low <= truth <= high for low, high in intervals))
+    return found
 
 
-def coverage(shares: list[float], deals: int, adjusted: bool) -> float:
-    """Return how often an interval from resampled deals holds the true share, 25%.
+def verdicts(deals: Deals, adjusted: bool) -> list[str]:
+    """Return how often the first bot passes and fails a rung, and its mean number of games.
 
-    The entrants are equal, so any of their deals may stand for any other.
+    Adjusted, each game comes from a deal of its own, as if it had fresh dice.
     """
-    chance = random.Random(deals)
-    intervals = (
-        mean_interval(chance.choices(shares, k=deals), 4, adjusted) for _ in range(SAMPLES)
-    )
-    return fmean(low <= 0.25 <= high for low, high in intervals)
+    chance, size = Random(0), len(deals[0])
+    counts: Counter[str | None] = Counter()
+    games = 0
+    for _ in range(SAMPLES):
+        test = SequentialTest(adjusted=adjusted)
+        for _ in range(MOST_DEALS):
+            drawn = chance.choices(deals, k=size) if adjusted else [chance.choice(deals)] * size
+            seats = [deal[turn].seats[turn] for turn, deal in enumerate(drawn)]
+            games += size
+            if adjusted:
+                test.add(*[seat.win - seat.luck_terms.limited for seat in seats])
+            else:
+                test.add(fmean(seat.win for seat in seats))
+            if test.verdict:
+                break
+        counts[test.verdict] += 1
+    rates = [f"{counts[verdict] / SAMPLES:.1%}" for verdict in ("passed", "failed")]
+    return [*rates, f"{games / SAMPLES:.0f}"]
+
+
+def from_every_side(deals: Deals) -> Deals:
+    """Return each deal once with each of its bots as the first, so equals win an even share."""
+    return [
+        [_renamed(game, turn) for turn, game in enumerate([*deal[-bot:], *deal[:-bot]])]
+        for deal in deals
+        for bot in range(len(deal))
+    ]
+
+
+def _renamed(game: ScoredGame, first: int) -> ScoredGame:
+    size = len(game.seats)
+    seats = [
+        seat._replace(name=f"Bot {(n - first) % size + 1}") for n, seat in enumerate(game.seats)
+    ]
+    return game._replace(seats=seats)
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--deals", type=int, default=60)
-    parser.add_argument("--rounds", type=int, default=20)
-    parser.add_argument("--jobs", type=int, default=2)
-    parser.add_argument("--unlike", action="store_true")
-    args = parser.parse_args()
-    deals = play(UNLIKE if args.unlike else EQUAL, args.deals, args.rounds, args.jobs)
-    names = sorted(deals[0][0].match.players)
-    raw = {n: [fmean(game.of(n).win for game in deal) for deal in deals] for n in names}
-    less_luck = {n: [fmean(g.of(n).adjusted_win for g in deal) for deal in deals] for n in names}
-    print("| Entrant | Raw share | Adjusted share | Difference, in standard errors |")
-    for name in names:
-        luck = [a - b for a, b in zip(raw[name], less_luck[name], strict=True)]
-        errors = fmean(luck) / (stdev(luck) / len(luck) ** 0.5)
-        print(f"| {name} | {fmean(raw[name]):.1%} | {fmean(less_luck[name]):.1%} | {errors:+.1f} |")
-    if args.unlike:
-        return  # Their true shares are not known.
-    print(f"\n| Intervals that hold the truth | {' | '.join(f'{n} deals' for n in DEALS)} |")
-    for title, shares in (("Duplicates", raw), ("Duplicates and luck", less_luck)):
-        pool = [share for name in names for share in shares[name]]
-        cells = [f"{coverage(pool, n, shares is less_luck):.1%}" for n in DEALS]
-        print(f"| {title} | {' | '.join(cells)} |")
+    args = read_arguments(__doc__, TABLES)
+    played: dict[str, Deals] = {table: deals_of(table, args) for table in args.tables}
+    for table, deals in played.items():
+        if len(set(table.split(","))) == 1:
+            played[table] = from_every_side(deals)
+    print_heading("Intervals that hold the truth: raw, adjusted", *[f"{n} deals" for n in DEALS])
+    for table, deals in played.items():
+        print_row(table, *["{:.1%}, {:.1%}".format(*coverage(deals, n)) for n in DEALS])
+    print_heading("Table", "Test", "Passed", "Failed", "Mean games")
+    for table, deals in played.items():
+        if len(deals[0]) == 4:
+            print_row(table, "raw, with duplicates", *verdicts(deals, adjusted=False))
+            print_row(table, "adjusted", *verdicts(deals, adjusted=True))
 
 
 if __name__ == "__main__":

@@ -7,11 +7,12 @@ import numpy as np
 
 from arena.analysis.intervals import gap, mean_interval
 from arena.analysis.ratings import AVERAGE, rate
-from arena.analysis.sequential import SequentialTest
+from arena.analysis.sequential import LUCK_LIMIT, SequentialTest
 from benchmarks.synthetic_deals import EQUAL_ENTRANTS, SyntheticTable
 
 DEALS = (5, 10, 25, 100)
 MOST_DEALS = 100
+LUCK_MODELS = ("good", "useless", "worst")
 UNEQUAL = {
     "an outsider (0.2%), duplicates": SyntheticTable((-2, 0, 0.5, 1), dice=0.6),
     "an outsider (0.2%), duplicates and luck": SyntheticTable(
@@ -69,6 +70,28 @@ def gauntlet_verdicts(share: float, related: float, count: int) -> tuple[Counter
     return verdicts, fmean(games)
 
 
+def adjusted_verdicts(share: float, luck: str, count: int) -> tuple[Counter[str], float]:
+    """Return the same for the test of adjusted games, where the seat also moves the chance to win.
+
+    `luck` is one of LUCK_MODELS.
+    """
+    chance, shape = np.random.default_rng(0), (count, MOST_DEALS, 4)
+    by_seat = share + min(share, 1 - share) * np.array([0.3, 0.1, -0.1, -0.3])
+    known = chance.beta(by_seat / 4, (1 - by_seat) / 4, shape)  # it holds 80% of the variance
+    lucks = {
+        "good": known - by_seat,
+        "useless": chance.uniform(-0.5, 0.5, shape),
+        "worst": chance.choice([-LUCK_LIMIT, LUCK_LIMIT], shape),
+    }
+    verdicts: Counter[str] = Counter()
+    games = []
+    for deals in ((chance.random(shape) < known) - lucks[luck]).tolist():
+        test = SequentialTest(adjusted=True)
+        games.append(4 * next((n for n, x in enumerate(deals, 1) if test.add(*x)), MOST_DEALS))
+        verdicts[test.verdict or "undecided"] += 1
+    return verdicts, fmean(games)
+
+
 def main() -> None:
     plain = {name: table for name, table in EQUAL_ENTRANTS.items() if not table.adjusted}
     for title, measure, tables, count in (
@@ -82,10 +105,14 @@ def main() -> None:
             print(f"| {name} | {' | '.join(f'{measure(table, d, count):.1%}' for d in counts)} |")
     print("\n| True win share | A deal's games | Passed | Failed | Undecided | Mean games |")
     for share in (0.05, 0.25, 0.3, 0.35, 0.45, 0.6, 0.9):
-        for related in (0.0, 1.0) if share in (0.25, 0.35) else (0.0,):
-            verdicts, games = gauntlet_verdicts(share, related, 4000)
+        is_edge = share in (0.25, 0.35)
+        runs = {"unrelated": gauntlet_verdicts(share, 0.0, 4000)}
+        if is_edge:
+            runs["all alike"] = gauntlet_verdicts(share, 1.0, 4000)
+        for luck in LUCK_MODELS if is_edge else LUCK_MODELS[:1]:
+            runs[f"adjusted, {luck} model"] = adjusted_verdicts(share, luck, 4000)
+        for kind, (verdicts, games) in runs.items():
             rates = [f"{verdicts[v] / 4000:.1%}" for v in ("passed", "failed", "undecided")]
-            kind = "all alike" if related else "unrelated"
             print(f"| {share:.0%} | {kind} | {' | '.join(rates)} | {games:.0f} |")
 
 

@@ -6,23 +6,20 @@ has the same mean as the result, and the better the model the less it varies.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from itertools import islice
 from typing import Any, TypeVar
 
-import numpy as np
-
+from arena.analysis.luck_model.forks import Forks, Move
+from arena.analysis.luck_model.habits import Habits
+from arena.analysis.luck_model.model import LuckModel, load_luck_model
+from arena.analysis.luck_model.totals import ForkBatch, GameLuck
+from arena.analysis.win_model.board_tables import board_tables_of
 from arena.analysis.win_model.network import Network
-from arena.analysis.winning import chances_in
 from arena.engine.model.definition import Definition
-from arena.engine.table import Table
 from arena.play.game import Game
 
-Move = tuple[str, str, Any]  # seat, type, payload
-AnyMove = TypeVar("AnyMove", bound=Sequence[Any])  # starts as a Move does
+__all__ = ["GameLuck", "Move", "luck_along", "luck_of", "measure_luck"]
 
-# Cards that lead to cards can branch without end. Such an action is left out whichever way it fell,
-# which keeps the mean at zero.
-MAX_OUTCOMES = 2_000
+AnyMove = TypeVar("AnyMove", bound=Sequence[Any])  # starts as a Move does
 
 
 def luck_of(
@@ -37,44 +34,50 @@ def luck_of(
 
 
 def luck_along(
+    game: Game, actions: Iterable[Move], network: Network | None = None
+) -> dict[str, float]:
+    """Apply the actions to a game, and return the luck that they met, by `network` if given."""
+    model = None if network is None else LuckModel.without_styles(network)
+    return dict(zip(game.seats, measure_luck(game, actions, model).luck.tolist(), strict=True))
+
+
+def measure_luck(
     game: Game,
     actions: Iterable[AnyMove],
-    network: Network | None = None,
+    model: LuckModel | None = None,
     play: Callable[[AnyMove], object] | None = None,
-) -> dict[str, float]:
-    """Apply the actions to a game, and return the luck that they met.
+) -> GameLuck:
+    """Apply the actions to a game, and return all that a tournament keeps of their luck.
 
     A caller that wants more from the same pass gives `play`, which applies one action to `game`.
     """
+    habits = Habits(game.table)
+    found = GameLuck.none(list(habits.counts.values()))
+    for batch in fork_batches(game, actions, habits, play):
+        found.add(batch, model or load_luck_model())
+    return found
+
+
+def fork_batches(
+    game: Game,
+    actions: Iterable[AnyMove],
+    habits: Habits,
+    play: Callable[[AnyMove], object] | None = None,
+) -> Iterator[ForkBatch]:
+    """Apply the actions to a game, and yield their forks in order."""
     play = play or (lambda action: game.apply(*action[:3]))
-    weights: list[float] = []
-
-    def tables() -> Iterator[Table]:
-        for action in actions:
-            for weight, table in _apply(game, action, play):
-                weights.append(weight)
-                yield table
-
-    chances = chances_in(tables(), network)
-    luck = np.einsum("p,ps->s", weights, chances) if weights else np.zeros(len(game.seats))
-    return dict(zip(game.seats, luck.tolist(), strict=True))
-
-
-def _apply(
-    game: Game, action: AnyMove, play: Callable[[AnyMove], object]
-) -> list[tuple[float, Table]]:
-    """Apply an action, and return the weighted positions whose sum is its luck.
-
-    What happened has weight 1, and all that could have happened has minus its probability.
-    """
-    chance = game.table.chance
-    before = Game.at(game.table.public_copy(chance.copy()))
-    play(action)
-    if chance.counts == before.table.chance.counts:
-        return []
-    outcomes = list(islice(before.outcomes(*action[:3]), MAX_OUTCOMES + 1))
-    if len(outcomes) > MAX_OUTCOMES:
-        return []
-    # The outcomes know no secret, such as a bid's ceiling, so what happened is played without too.
-    before.apply(*action[:3])
-    return [(1.0, before.table), *[(-share, outcome.table) for share, outcome in outcomes]]
+    table = game.table
+    board_tables = board_tables_of(table.rules)
+    forks, batch = Forks(table), ForkBatch(board_tables)
+    for action in actions:
+        seat, type, payload = action[:3]
+        forks.note_position()
+        habits.see(table, seat, type)
+        play(action)
+        for fork in forks.of((seat, type, payload)):
+            batch.add(fork, habits.rows())
+        if batch.is_full:
+            yield batch
+            batch = ForkBatch(board_tables)
+    if batch.starts:
+        yield batch

@@ -4,6 +4,10 @@ Two gamblers bet on each deal's win share: one that it is above `par`, one that 
 If a gambler is wrong the bets are at best fair, so by Ville's inequality the chance of ever
 multiplying the stake by 1 / ERROR_RATE is at most ERROR_RATE. That needs no assumption about how
 the games within a deal are related.
+
+Games that are independent can each take a bet of their own, on the result less its luck. Their
+means differ with the seat, but a product of factors is at most the power of their mean, so a whole
+deal is still at best fair.
 """
 
 from dataclasses import dataclass, field
@@ -15,6 +19,9 @@ Verdict = Literal["passed", "failed"]
 ERROR_RATE = 0.05
 # Each gambler splits the stake among these parts of the largest bet that cannot go below zero.
 BET_SIZES = (0.2, 0.5, 0.9)
+ADJUSTED_BET_SIZES = (0.95,)  # that largest bet is small beside what an adjusted game can bear
+# A bet needs a worst case, so the luck that is taken off a game is counted only up to this.
+LUCK_LIMIT = 1.1
 
 
 @dataclass(slots=True)
@@ -27,17 +34,24 @@ class SequentialTest:
     par: float = 0.25
     clear: float = 0.35
     verdict: Verdict | None = None
-    _above: list[float] = field(default_factory=lambda: [1.0] * len(BET_SIZES))
-    _below: list[float] = field(default_factory=lambda: [1.0] * len(BET_SIZES))
+    adjusted: bool = False  # it is given each game's result, less luck within LUCK_LIMIT
+    _above: dict[float, float] = field(init=False)  # each stake, by its size of bet
+    _below: dict[float, float] = field(init=False)
 
-    def add(self, share: float) -> Verdict | None:
-        """Take one deal's win share, from 0 to 1. The first verdict is final."""
+    def __post_init__(self) -> None:
+        self._above = dict.fromkeys(ADJUSTED_BET_SIZES if self.adjusted else BET_SIZES, 1.0)
+        self._below = dict(self._above)
+
+    def add(self, *results: float) -> Verdict | None:
+        """Take one deal: its win share, or each independent game. The first verdict is final."""
         if self.verdict is None:
-            for index, size in enumerate(BET_SIZES):
-                self._above[index] *= 1 + size * (share - self.par) / self.par
-                self._below[index] *= 1 + size * (self.clear - share) / (1 - self.clear)
-            if fmean(self._above) >= 1 / ERROR_RATE:
+            reach = LUCK_LIMIT * self.adjusted
+            for size in self._above:
+                for result in results:
+                    self._above[size] *= 1 + size * (result - self.par) / (self.par + reach)
+                    self._below[size] *= 1 + size * (self.clear - result) / (1 - self.clear + reach)
+            if fmean(self._above.values()) >= 1 / ERROR_RATE:
                 self.verdict = "passed"
-            elif fmean(self._below) >= 1 / ERROR_RATE:
+            elif fmean(self._below.values()) >= 1 / ERROR_RATE:
                 self.verdict = "failed"
         return self.verdict

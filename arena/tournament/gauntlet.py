@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from statistics import fmean
 
-from arena.analysis.intervals import mean_interval
+from arena.analysis.intervals import clamp, mean_interval
 from arena.analysis.sequential import ERROR_RATE, SequentialTest
 from arena.engine.model.definition import Json
 from arena.engine.text import plural
@@ -13,12 +13,14 @@ from arena.files.durable import replace_file, replace_json
 from arena.tournament.formats.ladder import (
     PROTOCOL_RIVALS,
     RIVALS,
+    deal_results,
     passes_protocol,
     protocol_match,
     rival_name,
     rung_matches,
+    rung_test,
 )
-from arena.tournament.outcomes import Match, Outcome
+from arena.tournament.outcomes import Match, Outcome, shares_by_deal, whole_deals
 from arena.tournament.results.revisions import revisions_played
 from arena.tournament.results.summary import RESULTS_FORMAT, usage_totals
 from arena.tournament.running.runner import TournamentRunner
@@ -41,13 +43,13 @@ class GauntletRung:
     It takes deals strictly in order, so its verdict does not depend on how many run at once.
     """
 
+    player: str
     bot: str
     matches: list[Match]
     test: SequentialTest
     games: list[Outcome]
-    shares: list[float]
 
-    def catch_up(self, outcomes: dict[str, Outcome], player: str) -> bool:
+    def catch_up(self, outcomes: dict[str, Outcome]) -> bool:
         """Take in any deals newly finished, and return whether the rung is settled."""
         while not self.settled:
             deal = self.matches[len(self.games) :][: RIVALS + 1]
@@ -55,8 +57,7 @@ class GauntletRung:
                 return False
             games = [outcomes[match.id] for match in deal]
             self.games += games
-            self.shares.append(fmean(game.of(player).win for game in games))
-            self.test.add(self.shares[-1])
+            self.test.add(*deal_results(self.test, [game.of(self.player) for game in games]))
         return True
 
     @property
@@ -64,13 +65,17 @@ class GauntletRung:
         return self.test.verdict is not None or len(self.games) == len(self.matches)
 
     def to_json(self) -> Json:
+        shares = list(shares_by_deal(whole_deals(self.games))[self.player].values())
+        interval = mean_interval(shares, RIVALS + 1, self.test.adjusted)
+        wins = [game.of(self.player).win for game in self.games]
         return {
             "bot": self.bot,
             "verdict": self.test.verdict or ("undecided" if self.settled else "unfinished"),
-            "deals": len(self.shares),
+            "deals": len(shares),
             "games": len(self.games),
-            "win_share": round(fmean(self.shares or [0]), 4),
-            "win_share_interval": [round(x, 4) for x in mean_interval(self.shares, RIVALS + 1)],
+            "win_share": round(clamp(fmean(shares or [0])), 4),
+            "win_share_interval": [round(x, 4) for x in interval],
+            "raw_win_share": round(fmean(wins or [0]), 4),
         }
 
 
@@ -156,6 +161,8 @@ class Gauntlet:
             "protocol": self.protocol(),
             "test": {"par": test.par, "clear": test.clear, "error_rate": ERROR_RATE},
             "ladder": list(self._bots),
+            "duplicates": folder.plan.shares_dice,
+            "luck_adjusted": folder.plan.adjusts_for_luck,
             "rungs": [self._rung_json(rung) for rung in self.rungs],
             "reached": passed[-1] if passed else None,
             "worst_losses": self._worst_losses(),
@@ -168,11 +175,12 @@ class Gauntlet:
         return rung.to_json() | played
 
     def _ladder(self) -> Iterator[GauntletRung]:
+        plan = self.runner.plan
         for bot in self._bots:
-            yield GauntletRung(bot, rung_matches(self.runner.plan, bot), SequentialTest(), [], [])
+            yield GauntletRung(self.player.name, bot, rung_matches(plan, bot), rung_test(plan), [])
 
     def _settled(self) -> bool:
-        return self.rungs[-1].catch_up(self._outcomes, self.player.name)
+        return self.rungs[-1].catch_up(self._outcomes)
 
     def _enough(self) -> bool:
         """Return whether to start no more games on this rung.

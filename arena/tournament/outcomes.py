@@ -1,11 +1,12 @@
 """A scheduled game, what is kept of it once it is finished, and sums over finished games."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from statistics import fmean
 
 from pydantic import BaseModel
 
+from arena.analysis.adjustment import LuckTerms, fitted_luck
 from arena.players.usage import SeatUsage
 
 DealId = tuple[int, int]  # the stage, and the deal's number within it
@@ -36,16 +37,13 @@ class SeatResult(BaseModel):
     rank: int
     net_worth: float
     win: float  # a shared first place splits the win
-    luck: float | None = None
+    luck: float | None = None  # as the game alone shows it
+    luck_terms: LuckTerms | None = None  # release 1 kept none, so its luck is never fitted
     bankrupt_in_round: int | None = None
     actions: dict[str, int] = {}  # those it sent itself, by type
     tally: SeatUsage
     revision: int | None = None  # of the reference bot that it is or subclasses
     earlier_revisions: list[int] = []  # any others that played, if the game was resumed half way
-
-    @property
-    def adjusted_win(self) -> float:
-        return self.win - (self.luck or 0.0)
 
 
 class Transfer(BaseModel):
@@ -93,10 +91,33 @@ def whole_deals(outcomes: Iterable[Outcome]) -> dict[DealId, list[Outcome]]:
     return {key: games for key, games in deals.items() if len(games) == len(games[0].finishes)}
 
 
+def luck_by_game(deals: dict[DealId, list[Outcome]]) -> dict[str, list[float]]:
+    """Return each seat's luck by game id, fitted to its table from the stage's other deals.
+
+    Later stages have no say, so that they cannot change who went on from an earlier one.
+    """
+    stages: dict[int, list[tuple[int, Outcome]]] = defaultdict(list)
+    played: Counter[tuple[int, str]] = Counter()
+    for (stage, _), games in deals.items():
+        # Numbered as one entrant met them: by the schedule's, a table's may all share a fold.
+        players = games[0].match.players
+        stages[stage] += [(played[stage, min(players)], game) for game in games]
+        played.update((stage, name) for name in players)
+    found: dict[str, list[float]] = {}
+    for numbered in stages.values():
+        lucks = fitted_luck([(number, game.finishes) for number, game in numbered])
+        found |= {game.match.id: luck for (_, game), luck in zip(numbered, lucks, strict=True)}
+    return found
+
+
 def shares_by_deal(deals: dict[DealId, list[Outcome]]) -> dict[str, dict[DealId, float]]:
     """Return each entrant's win share in each of its deals, less luck where that was measured."""
     shares: dict[str, dict[DealId, float]] = defaultdict(dict)
+    luck = luck_by_game(deals)
     for key, games in deals.items():
         for name in games[0].match.players:
-            shares[name][key] = fmean(game.of(name).adjusted_win for game in games)
+            shares[name][key] = fmean(
+                game.of(name).win - luck[game.match.id][game.match.players.index(name)]
+                for game in games
+            )
     return shares

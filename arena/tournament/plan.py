@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
@@ -67,6 +68,7 @@ class Plan(BaseModel):
     entrants: tuple[Entrant, ...]
     extended_from: tuple[int, ...] = ()  # what `deals` was before each --extend
     transcripts: bool = True
+    duplicates_at_any_table: bool = False  # release 1's default, which its folders keep
 
     @property
     def names(self) -> list[str]:
@@ -80,9 +82,20 @@ class Plan(BaseModel):
     def shares_dice(self) -> bool:
         """Whether the games of a deal have one seed.
 
-        By default they do unless a remote agent plays, which could remember the dice.
+        By default they do unless a remote agent plays, which could remember the dice, or one
+        entrant meets several copies of another, where shared dice widen its interval.
         """
-        return not self.names_of("remote") if self.duplicates is None else self.duplicates
+        if self.duplicates is not None:
+            return self.duplicates
+        helps = self.duplicates_at_any_table or not self._is_one_against_copies
+        return helps and not self.names_of("remote")
+
+    @property
+    def _is_one_against_copies(self) -> bool:
+        copies = Counter(each.model_dump_json(exclude={"name"}) for each in self.entrants)
+        return (
+            self.table_size > 2 and len(copies) == 2 and 1 in copies.values() and copies.total() > 2
+        )
 
     @property
     def adjusts_for_luck(self) -> bool:

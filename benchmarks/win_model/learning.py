@@ -20,6 +20,40 @@ DECAY = 0.03
 TRACE = 0.7
 
 
+class Targets:
+    """What each position of some games should be worth. At first that is its game's result."""
+
+    def __init__(self, results: Sequence[Sequence[float]], lengths: Sequence[int]) -> None:
+        self.values = np.repeat(np.array(results, dtype=np.float32), lengths, axis=0)
+        self.interrupted = np.zeros(len(self.values), dtype=bool)  # what follows is no guide
+        to_end = np.repeat(np.cumsum(lengths), lengths) - np.arange(len(self.values)) - 1
+        order = np.argsort(to_end, kind="stable")
+        self._by_distance = np.split(order, np.cumsum(np.bincount(to_end))[:-1])
+
+    def update(self, estimates: Floats, trace: float) -> None:
+        """Set the TD targets from a network's estimates, working back from each result."""
+        values = self.values
+        for rows in self._by_distance[1:]:
+            later = trace * values[rows + 1] + (1 - trace) * estimates[rows + 1]
+            values[rows] = np.where(self.interrupted[rows, None], estimates[rows], later)
+
+
+class Adam:
+    """Moves weights in place, by Adam with weight decay."""
+
+    def __init__(self, weights: Sequence[Floats]) -> None:
+        self._state = [(each, np.zeros_like(each), np.zeros_like(each)) for each in weights]
+        self._steps = 0
+
+    def step(self, grads: Sequence[Floats], rate: float) -> None:
+        self._steps += 1
+        rate *= math.sqrt(1 - 0.999**self._steps) / (1 - 0.9**self._steps)
+        for (weights, momentum, square), grad in zip(self._state, grads, strict=True):
+            momentum += 0.1 * (grad - momentum)
+            square += 0.001 * (grad * grad + 1e-16 - square)
+            weights -= rate * (momentum / np.sqrt(square) + DECAY * weights)
+
+
 class TrainingSet:
     """The features and targets of all sampled games with one number of seats, end to end."""
 
@@ -30,15 +64,10 @@ class TrainingSet:
             parts.append(values.astype(np.float16))
         self.features = np.concatenate(parts)
         lengths = [len(part) for part in parts]
-        ends = np.cumsum(lengths)
-        results = np.array([sample.result for sample in samples], dtype=np.float32)
-        self.targets = np.repeat(results, lengths, axis=0)
-        self._interrupted = np.zeros(len(self.features), dtype=bool)
-        for sample, first in zip(samples, ends - lengths, strict=True):
-            self._interrupted[[first + position for position in sample.interruptions]] = True
-        to_end = np.repeat(ends, lengths) - np.arange(len(self.features)) - 1
-        order = np.argsort(to_end, kind="stable")
-        self._by_distance = np.split(order, np.cumsum(np.bincount(to_end))[:-1])
+        self._targets = Targets([sample.result for sample in samples], lengths)
+        self.targets = self._targets.values
+        for sample, first in zip(samples, np.cumsum(lengths) - lengths, strict=True):
+            self._targets.interrupted[[first + place for place in sample.interruptions]] = True
 
     def chances(self, network: Network) -> Floats:
         pieces = np.array_split(self.features, len(self.features) // 512 + 1)
@@ -46,10 +75,7 @@ class TrainingSet:
 
     def update_targets(self, network: Network, trace: float) -> None:
         """Set each position's TD target, working back from its game's result."""
-        estimates, targets = self.chances(network), self.targets
-        for rows in self._by_distance[1:]:
-            later = trace * targets[rows + 1] + (1 - trace) * estimates[rows + 1]
-            targets[rows] = np.where(self._interrupted[rows, None], estimates[rows], later)
+        self._targets.update(self.chances(network), trace)
 
 
 def training_sets_of(samples: Sequence[SampledGame]) -> list[TrainingSet]:
@@ -66,10 +92,7 @@ def learn(
     seats = np.concatenate([_solvent_seats(training_set) for training_set in training_sets])
     mean, scale = seats.mean(axis=0), 1 / np.maximum(seats.std(axis=0), 0.2)
     network = untrained(len(mean), rng)
-    first_moments, second_moments = (
-        [np.zeros_like(weights) for weights in network] for _ in range(2)
-    )
-    step = 0
+    adam = Adam(network)
     for epoch in range(epochs):
         batches = [
             (training_set, rows)
@@ -82,25 +105,17 @@ def learn(
             grads = gradient(
                 network, (values - mean) * scale, solvency(values), training_set.targets[rows]
             )
-            step += 1
-            rate = RATE * (1 - (epoch + done / len(batches)) / epochs)
-            rate *= math.sqrt(1 - 0.999**step) / (1 - 0.9**step)
-            for weights, grad, momentum, square in zip(
-                network, grads, first_moments, second_moments, strict=True
-            ):
-                momentum += 0.1 * (grad - momentum)
-                square += 0.001 * (grad * grad + 1e-16 - square)
-                weights -= rate * (momentum / np.sqrt(square) + DECAY * weights)
-        plain = _for_raw_features(network, mean, scale)
+            adam.step(grads, RATE * (1 - (epoch + done / len(batches)) / epochs))
+        plain = for_raw_features(network, mean, scale)
         yield plain
         if epoch < epochs - 1:
             for training_set in training_sets:
                 training_set.update_targets(plain, trace)
 
 
-def untrained(inputs: int, rng: Generator) -> Network:
+def untrained(inputs: int, rng: Generator, widths: tuple[int, int] = WIDTHS) -> Network:
     """Return a network with random weights."""
-    first, second = WIDTHS
+    first, second = widths
     shapes = [(inputs, first), (first,), (2 * first, second), (second,), (second,), (inputs,)]
     spreads = [inputs**-0.5, 0, (2 * first) ** -0.5, 0, 0.05, 0]
     drawn = [rng.normal(0, spread, shape) for spread, shape in zip(spreads, shapes, strict=True)]
@@ -141,7 +156,7 @@ def _batches(training_set: TrainingSet, rng: Generator) -> list[np.ndarray]:
     return np.array_split(rng.permutation(count), count // BATCH + 1)
 
 
-def _for_raw_features(network: Network, mean: Floats, scale: Floats) -> Network:
+def for_raw_features(network: Network, mean: Floats, scale: Floats) -> Network:
     """Fold the standardising into the weights. The shortcut's offset is the same for all seats."""
     see = network.see * scale[:, None]
     return Network(*[weights.copy() for weights in network])._replace(

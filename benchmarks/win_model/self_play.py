@@ -1,11 +1,11 @@
 """Games among the reference bots, on many boards and rules, sampled for the win model."""
 
 import pickle
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from pathlib import Path
 from random import Random
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from rich.console import Console
@@ -23,7 +23,7 @@ from arena.engine.setup import build_rules
 from arena.play.bot import seat_seed
 from arena.play.options import unattended_options
 from benchmarks.win_model.exploration import play_random_deal
-from bots.reference import REFERENCE
+from benchmarks.win_model.players import player_named
 
 BLOCK = 20  # games that share a board and options
 GAMES = {"mortgage": 66, "classic": 14, "speed": 4, "pocket": 4, "roundabout": 5, "orbits": 5}
@@ -35,6 +35,8 @@ WITH_PLANNER, PLANNER_EVERY = {"hoarder": 1, "landlord": 5, "banker": 9, "planne
 _SWITCHES = ("loans", "corporations", "mortgages", "sell_buildings", "free_parking_jackpot")
 _AFTER_ROLLS, _AFTER_OTHERS = 0.4, 0.08  # the part of positions that are kept
 _GAMES_EXPLORED, _RANDOM_DEALS_A_TURN = 0.5, 0.03
+
+Kept = TypeVar("Kept")
 
 definition_of = cache(load_game)
 
@@ -61,7 +63,7 @@ def new_game(definition: Definition, bots: Sequence[str], seed: str, options: Js
 def play(game: Game, bots: Sequence[str]) -> Iterator[Move]:
     """Play a game to its end among the named bots, and yield each move once it is applied."""
     players = {
-        seat: REFERENCE[bot](seat_seed(game.seed, seat))
+        seat: player_named(bot)(seat_seed(game.seed, seat))
         for seat, bot in zip(game.seats, bots, strict=True)
     }
     while not game.over:
@@ -82,17 +84,33 @@ def samples(
     found: list[SampledGame] = []
     blocks = [block for block in range(-(-games // BLOCK)) if planner or not _has_planner(block)]
     for block in track(blocks, f"Playing {seed}", console=Console(stderr=True)):
-        path = cache and cache / f"{seed}-{block}.pickle"
-        if path and path.exists():
-            found += pickle.loads(path.read_bytes())
-            continue
-        played = list(_block(seed, block, explore))
-        if path:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.with_suffix(".part").write_bytes(pickle.dumps(played))
-            path.with_suffix(".part").rename(path)
-        found += played
+        found += kept(cache and cache / f"{seed}-{block}.pickle", _block(seed, block, explore))
     return found
+
+
+def kept(path: Path | None, games: Iterator[Kept]) -> list[Kept]:
+    """Return the games stored at `path`, or else play them and store them there."""
+    if path and path.exists():
+        stored: list[Kept] = pickle.loads(path.read_bytes())
+        return stored
+    played = list(games)
+    if path:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.with_suffix(".part").write_bytes(pickle.dumps(played))
+        path.with_suffix(".part").rename(path)
+    return played
+
+
+def random_rules(rng: Random, games: Mapping[str, float]) -> tuple[str, Json]:
+    """Pick a game by its weight, and now and then change its options."""
+    (name,) = rng.choices(list(games), list(games.values()))
+    options: Json = {}
+    if rng.random() < 0.3:
+        options["round_limit"] = rng.choice((10, 20, 30, 40, 60, 200))
+    if rng.random() < 0.15:
+        options |= {switch: rng.random() < 0.5 for switch in _SWITCHES}
+        options["auctions"] = rng.choice(("required", "optional", "off"))
+    return name, unattended_options(definition_of(name), options)
 
 
 def _has_planner(block: int) -> bool:
@@ -102,14 +120,7 @@ def _has_planner(block: int) -> bool:
 def _block(seed: str, block: int, explore: bool) -> Iterator[SampledGame]:
     seed = f"{seed}/{block}"
     rng = Random(seed)
-    (name,) = rng.choices(list(GAMES), list(GAMES.values()))
-    options: Json = {}
-    if rng.random() < 0.3:
-        options["round_limit"] = rng.choice((10, 20, 30, 40, 60, 200))
-    if rng.random() < 0.15:
-        options |= {switch: rng.random() < 0.5 for switch in _SWITCHES}
-        options["auctions"] = rng.choice(("required", "optional", "off"))
-    options = unattended_options(definition_of(name), options)
+    name, options = random_rules(rng, GAMES)
     for number in range(BLOCK):
         (size,) = rng.choices(list(PLAYERS), list(PLAYERS.values()))
         # Some tables are of one kind of bot, and others mixed.

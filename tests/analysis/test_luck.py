@@ -7,11 +7,14 @@ import numpy as np
 import pytest
 
 from arena import Game, load_game
-from arena.analysis import luck
-from arena.analysis.luck import luck_along, luck_of
+from arena.analysis.luck import luck_along, luck_of, measure_luck
+from arena.analysis.luck_model import forks, totals
+from arena.analysis.luck_model.model import LuckModel, load_luck_model
 from arena.analysis.win_model.network import load_network
+from arena.analysis.winning import win_probabilities
 from arena.engine.base.cards import cards_left
 from arena.engine.model.chance import Chance
+from arena.engine.model.pending import KeptCard
 from arena.testing import random_action, scenario
 from benchmarks.luck import savings
 from benchmarks.win_model.learning import untrained
@@ -38,31 +41,65 @@ class ChosenChance(Chance):
         return twin
 
 
-def luck_given(game, action, network=None, **numbers):
+def measured(game, action, model=None, **numbers):
     twin = game.copy()
     twin.table.chance = ChosenChance(numbers)
-    return list(luck_along(twin, [action], network).values())
+    return measure_luck(twin, [action], model)
+
+
+def luck_given(game, action, **numbers):
+    return measured(game, action, **numbers).luck
 
 
 def nonsense():
-    network = untrained(len(load_network().see), np.random.default_rng(1))
-    return network._replace(score=network.score * 20)
+    rng = np.random.default_rng(1)
+    network = untrained(len(load_luck_model().network.see), rng)
+    styles = rng.normal(size=(len(network.score), 8)).astype(np.float32)
+    return LuckModel(network._replace(score=network.score * 20), styles)
 
 
-@pytest.mark.parametrize("model", [load_network, nonsense])
-def test_luck_averages_zero_over_every_roll_and_card_whatever_the_model(model):
+@pytest.mark.parametrize("model", [load_luck_model, nonsense])
+def test_every_term_averages_zero_over_every_roll_and_card_whatever_the_model(model, monkeypatch):
+    monkeypatch.setattr(totals, "LUCK_LIMIT", 0.02)
     owns = BUILT | {"p1": {"park-place": 5, "boardwalk": 5}}
     game = scenario(players=3, owns=owns, at={"p1": "virginia-ave"}, cash={"p1": 300})
     for deck in ("chance", "community_chest"):  # two cards each, to keep the count down
         game.table.state.drawn[deck] = tuple(cards_left(game.table, deck)[2:])
-    every = np.array(
-        [
-            luck_given(game, ROLL, model(), p1=throw, chance=card, community_chest=card)
-            for throw, card in product(range(36), range(2))
-        ]
-    )
-    assert np.abs(every).max() > 0.02
+    every = [
+        measured(game, ROLL, model(), p1=throw, chance=card, community_chest=card)
+        for throw, card in product(range(36), range(2))
+    ]
+    luck, by_style, limited, _ = map(np.array, zip(*every, strict=True))
+    assert np.abs(luck).max() > 0.03 and np.abs(by_style).max() >= 0.003 * (model is nonsense)
+    assert 0.01 < np.abs(limited).max() <= 0.02 + 1e-12
+    assert luck.mean(axis=0) == pytest.approx(0, abs=1e-12)
+    assert limited.mean(axis=0) == pytest.approx(0, abs=1e-12)
+    assert by_style.mean(axis=0) == pytest.approx(0, abs=1e-6)
+    assert by_style.sum(axis=1) == pytest.approx(0, abs=1e-6)
+
+
+def test_a_rule_that_tells_throws_of_one_total_apart_adds_no_bias(monkeypatch):
+    game = scenario(owns=BUILT, at={"p1": "virginia-ave"}, cash={"p1": 700})
+    move = game.table.rules.steps["move"]
+
+    def by_the_first_die(table, player):
+        table.state.turn.distance = table.state.turn.dice[0]
+        move(table, player)
+
+    monkeypatch.setitem(game.table.rules.steps, "move", by_the_first_die)
+    game.table.state.drawn["community_chest"] = tuple(cards_left(game.table, "community_chest")[1:])
+    every = np.array([luck_given(game, ROLL, p1=throw) for throw in range(36)])
+    assert np.abs(every).max() > 0.002
     assert every.mean(axis=0) == pytest.approx(0, abs=1e-12)
+
+
+def test_what_a_seat_does_later_has_no_say_in_the_luck_of_a_roll():
+    game = scenario(owns=BUILT)
+    game.table.chance = ChosenChance({"p1": 1})  # to a deed for sale
+    bought, left = (
+        luck_along(game.copy(), [ROLL, ("p1", type, None)]) for type in ("buy_property", "end_turn")
+    )
+    assert bought == left and any(bought.values())
 
 
 def test_a_secret_ceiling_does_not_pass_for_luck():
@@ -91,11 +128,29 @@ def test_decisions_are_not_luck():
     assert luck_along(game, [gift, ("p1", "resign", None)]) == {"p1": 0, "p2": 0}
 
 
-def test_an_action_with_too_many_outcomes_is_left_out(monkeypatch):
-    monkeypatch.setattr(luck, "MAX_OUTCOMES", 20)
+def test_a_draw_with_too_many_outcomes_is_left_out(monkeypatch):
     game = scenario(owns=BUILT)
-    assert luck_along(game, [ROLL]) == {"p1": 0, "p2": 0}
-    assert game.version == 1
+
+    def by_card():
+        return {luck_given(game, ROLL, p1=5, chance=card)[0] for card in range(4)}
+
+    assert len(by_card()) > 1
+    monkeypatch.setattr(forks, "MAX_OUTCOMES", 5)
+    assert len(by_card()) == 1
+
+
+def test_without_cards_luck_is_the_change_in_chance_less_its_mean_over_all_outcomes():
+    game = scenario(owns=BUILT, at={"p1": "kentucky-ave"}, cash={"p1": 700})
+    for deck in ("chance", "community_chest"):
+        game.table.state.kept += [
+            KeptCard("p2", "", deck, id) for id in cards_left(game.table, deck)
+        ]
+    game.table.chance = ChosenChance({"p1": 3})
+    by_win_model = luck_along(game.copy(), [ROLL], load_network())["p1"]
+    outcomes = [(share, win_probabilities(end)["p1"]) for share, end in game.outcomes(*ROLL)]
+    game.apply(*ROLL)
+    by_hand = win_probabilities(game)["p1"] - sum(share * chance for share, chance in outcomes)
+    assert by_win_model == pytest.approx(by_hand, abs=1e-6) and abs(by_hand) > 0.0001
 
 
 @pytest.mark.parametrize("name", ["classic", "speed", "orbits", "ultimate"])

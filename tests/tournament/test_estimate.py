@@ -151,7 +151,7 @@ def test_a_folder_of_release_1(tmp_path):
 def test_a_gauntlet_climbs_as_its_test_would_and_counts_what_is_left(tmp_path):
     given = ["gauntlet", "hoarder", "--against", "hoarder", "--set", "round_limit=1", "--json"]
     even = arena(*given, "--estimate").json
-    assert 100 < even["games"] < 200 and even["games_range"] == [1, 401]
+    assert 40 < even["games"] < 100 and even["games_range"] == [1, 401]
     given += ["--max-deals", 1, "--out", tmp_path / "out"]
     assert arena(*given, "--estimate").json["games"] == 5
     arena(*given)

@@ -29,6 +29,9 @@ def gauntlet(
     max_deals: Annotated[
         int, typer.Option(min=1, metavar="N", help="Leave a rung undecided after this many.")
     ] = 100,
+    luck: Annotated[
+        bool | None, typer.Option(help="Adjust for luck, which decides a rung in fewer games.")
+    ] = None,
     out: Annotated[
         Path | None,
         typer.Option(metavar="DIR", help="A folder to begin or resume; else a new one."),
@@ -64,8 +67,9 @@ def gauntlet(
         raise ArenaError(f"--against takes a reference bot, not {quoted(against)}. {hint}")
     folder = out or Path("gauntlets", time.strftime("%Y-%m-%d-%H%M%S"))
     rungs: tuple[str, ...] = LADDER if against is None else (against,)
-    if against is None and (folder / HEADER_FILE).exists():
-        rungs = ladder_of(TournamentFolder.read(folder).plan)
+    begun = TournamentFolder.read(folder).plan if (folder / HEADER_FILE).exists() else None
+    if against is None and begun:
+        rungs = ladder_of(begun)
         if rungs != LADDER:
             notices.print(
                 f"{folder} keeps the ladder that it began with, which ends at {rungs[-1]}. For the "
@@ -74,9 +78,10 @@ def gauntlet(
     [spec] = llm.specs(player)
     entrants = [spec.model_dump(exclude_none=True), *rival_entrants(rungs)]
     flags = given_flags(seed, name="Gauntlet", game=game, deals=max_deals, entrants=entrants)
-    flags |= given_flags(
-        None, luck=False, records=True, budget_usd=llm.budget_usd, transcripts=transcripts
-    )
+    flags |= given_flags(None, records=True, budget_usd=llm.budget_usd, transcripts=transcripts)
+    # A folder keeps the dice and the test that it began with.
+    flags |= given_flags(None, duplicates=begun.duplicates if begun else False)
+    flags["luck"] = (begun.adjusts_for_luck if begun else True) if luck is None else luck
     source = read_plan_source(None, flags, parse_settings(settings or []))
     setup = load_setup(source, estimate)
     if estimate:

@@ -32,7 +32,8 @@ def print_gauntlet(results: Json) -> None:
             lines.append(f"  Also: {failure}")
         lines.append(f"  See the game: arena replay {shlex.quote(protocol['record'])}")
     if results["rungs"]:
-        lines += ["", "Ladder, one against three (an even share is 25%):"]
+        adjusted = ", adjusted for luck" * results["luck_adjusted"]
+        lines += ["", f"Ladder, one against three{adjusted} (an even share is 25%):"]
         lines += [f"  {rung_line(rung)}" for rung in results["rungs"]]
         lines += ["", f"Rung reached: {results['reached'] or 'none'}", *_revision_lines(results)]
         lines += [f"Faults in all: {faults_text(results)}"] * bool(results["faults"])

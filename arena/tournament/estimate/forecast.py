@@ -5,15 +5,16 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from statistics import fmean
 
-from arena.analysis.sequential import SequentialTest
 from arena.players.usage import SeatUsage
 from arena.tournament.formats.interface import Outcomes
 from arena.tournament.formats.ladder import (
     LADDER,
     RIVALS,
+    deal_results,
     passes_protocol,
     protocol_match,
     rung_matches,
+    rung_test,
 )
 from arena.tournament.formats.registry import find_format
 from arena.tournament.formats.scheduling import shuffled
@@ -96,7 +97,7 @@ def gauntlet_forecast(
         return fmean(simulate(match)[player.name] for match in deal)
 
     def climb(share_of: Callable[[list[Match], list[float]], float | None]) -> list[Match]:
-        matches = [check, *_climb(rungs, outcomes, player.name, share_of)]
+        matches = [check, *_climb(plan, rungs, outcomes, share_of)]
         return [match for match in matches if match.id not in outcomes]
 
     assumption = (
@@ -109,26 +110,27 @@ def gauntlet_forecast(
 
 
 def _climb(
+    plan: Plan,
     rungs: list[list[Match]],
     outcomes: Outcomes,
-    player: str,
     share_of: Callable[[list[Match], list[float]], float | None],
 ) -> list[Match]:
     """Return the games of a climb. A share of None stands for a rung passed at its last deal."""
     played: list[Match] = []
     for matches in rungs:
-        test, shares, is_open = SequentialTest(), list[float](), False
+        test, shares, is_open = rung_test(plan), list[float](), False
         for start in range(0, len(matches), RIVALS + 1):
             deal = matches[start : start + RIVALS + 1]
             played += deal
             if all(match.id in outcomes for match in deal):
-                share: float | None = fmean(outcomes[match.id].of(player).win for match in deal)
-            else:
-                share = share_of(deal, shares)
-            is_open |= share is None
-            if share is not None and not is_open:
-                shares.append(share)
-                if test.add(share):
+                results = deal_results(test, [outcomes[m.id].of(plan.names[0]) for m in deal])
+            elif (share := share_of(deal, shares)) is None:
+                is_open = True
+            else:  # a deal's share varies about as much as one adjusted game does
+                results = [share] * (len(deal) if test.adjusted else 1)
+            if not is_open:
+                shares.append(fmean(results))
+                if test.add(*results):
                     break
         if test.verdict != "passed" and not is_open:
             break

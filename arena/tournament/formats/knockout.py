@@ -12,7 +12,7 @@ from arena.tournament.formats.interface import (
     TournamentFormat,
 )
 from arena.tournament.formats.scheduling import deal_matches, shuffled, table_sizes
-from arena.tournament.outcomes import Match, Outcome
+from arena.tournament.outcomes import Match, Outcome, luck_by_game, whole_deals
 from arena.tournament.plan import Plan
 
 
@@ -83,11 +83,16 @@ def _games_at(table: list[str], matches: list[Match], outcomes: Outcomes) -> lis
 
 def _best_first(table: list[str], games: list[Outcome]) -> list[str]:
     """Sort a table by win share, then by mean place, then by net worth."""
+    fitted = luck_by_game(whole_deals(games))
+
+    def adjusted_win(game: Outcome, name: str) -> float:
+        finish, luck = game.of(name), fitted.get(game.match.id)
+        return finish.win - (luck[game.match.players.index(name)] if luck else finish.luck or 0.0)
 
     def standing(name: str) -> tuple[float, float, float]:
         finishes = [game.of(name) for game in games]
         return (
-            -round(fmean(finish.adjusted_win for finish in finishes), 9),
+            -round(fmean(adjusted_win(game, name) for game in games), 9),
             fmean(finish.rank for finish in finishes),
             -fmean(finish.net_worth for finish in finishes),
         )

@@ -1,5 +1,9 @@
 """The games of a gauntlet, whose player is its plan's first entrant."""
 
+from collections.abc import Sequence
+from statistics import fmean
+
+from arena.analysis.sequential import SequentialTest
 from arena.engine.model.definition import Json
 from arena.tournament.formats.scheduling import deal_matches
 from arena.tournament.outcomes import Match, SeatResult
@@ -49,3 +53,15 @@ def rung_matches(plan: Plan, bot: str) -> list[Match]:
     # Numbered by the whole ladder, so that --against deals what the ladder would.
     stage = LADDER.index(bot) + 1 if bot in LADDER else OFF_LADDER_STAGE
     return deal_matches(plan.seed, stage, [table] * plan.deals)
+
+
+def rung_test(plan: Plan) -> SequentialTest:
+    """Return a new test for a rung. Only games with dice of their own can each take a bet."""
+    return SequentialTest(adjusted=plan.adjusts_for_luck and not plan.shares_dice)
+
+
+def deal_results(test: SequentialTest, finishes: Sequence[SeatResult]) -> list[float]:
+    """Return what the test is given of the player's games in one deal."""
+    if not test.adjusted:
+        return [fmean(finish.win for finish in finishes)]
+    return [each.win - (each.luck_terms.limited if each.luck_terms else 0.0) for each in finishes]

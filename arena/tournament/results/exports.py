@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from arena.engine.model.definition import Json
 from arena.files.durable import replace_file, replace_json
-from arena.tournament.outcomes import Outcome, in_order
+from arena.tournament.outcomes import Outcome, in_order, luck_by_game, whole_deals
 from arena.tournament.results.report import report_html
 from arena.tournament.results.summary import summarize
 from arena.tournament.storage.folder import TournamentFolder
@@ -39,8 +39,10 @@ def games_csv(outcomes: Iterable[Outcome]) -> bytes:
     # Quoted, so that a spreadsheet that splits on semicolons cannot find a formula inside a name.
     writer = csv.writer(out, quoting=csv.QUOTE_NONNUMERIC)
     out.write(",".join(header + revisions) + "\r\n")
+    fitted = luck_by_game(whole_deals(games))
     for game in games:
-        cells = [_as_text(cell) if isinstance(cell, str) else cell for cell in _cells(game)]
+        cells = _cells(game, fitted.get(game.match.id))
+        cells = [_as_text(cell) if isinstance(cell, str) else cell for cell in cells]
         cells += [None] * (len(header) - len(cells))
         cells += [finish.revision for finish in game.finishes]
         writer.writerow(cells + [None] * (seats - len(game.finishes)))
@@ -49,14 +51,15 @@ def games_csv(outcomes: Iterable[Outcome]) -> bytes:
     return text.encode("utf-8" if text.isascii() else "utf-8-sig")
 
 
-def _cells(game: Outcome) -> list[object]:
+def _cells(game: Outcome, fitted: list[float] | None) -> list[object]:
     match = game.match
     cells: list[object] = [match.id, match.stage, match.deal, match.rotation, game.seed]
     cells += [game.rounds, game.ending, " & ".join(game.winners), game.record]
-    for finish in game.finishes:
+    for place, finish in enumerate(game.finishes):
+        luck = round(fitted[place], 6) if fitted and finish.luck_terms else finish.luck
         usage = finish.tally
         cost = None if usage.cost_usd is None else round(usage.cost_usd, 6)
-        cells += [finish.name, finish.rank, finish.net_worth, finish.luck]
+        cells += [finish.name, finish.rank, finish.net_worth, luck]
         cells += [sum(usage.faults.values()), sum(usage.tokens.values()), cost]
     return cells
 

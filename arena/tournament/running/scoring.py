@@ -4,6 +4,7 @@ import gzip
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from arena.play.game import Game
 from arena.players.usage import SeatUsage
@@ -13,17 +14,20 @@ from arena.tournament.outcomes import Outcome, SeatResult
 from arena.tournament.running.game_job import GameJob
 from arena.tournament.running.lopsided_transfers import TransferTracker
 
+if TYPE_CHECKING:
+    from arena.analysis.luck import GameLuck
+
 ScoredGame = tuple[Outcome, bytes | None]  # with the record, if one is kept
 
 
 def score(job: GameJob, moves: Sequence[Move], usages: Mapping[str, SeatUsage]) -> ScoredGame:
     """Replay a finished game once, and return its outcome and, if one is kept, its record."""
     replay = _ScoringReplay(job)
-    luck: dict[str, float] = {}
+    luck: GameLuck | None = None
     if job.luck:
-        from arena.analysis.luck import luck_along  # Loads numpy, which most workers never need.
+        from arena.analysis.luck import measure_luck  # Loads numpy, which most workers never need.
 
-        luck = luck_along(replay.game, moves, play=replay.play)
+        luck = measure_luck(replay.game, moves, play=replay.play)
     else:
         for move in moves:
             replay.play(move)
@@ -52,7 +56,7 @@ class _ScoringReplay:
         if self._steps is not None:
             self._steps.add_played(move, events)
 
-    def outcome(self, luck: Mapping[str, float], usages: Mapping[str, SeatUsage]) -> Outcome:
+    def outcome(self, luck: "GameLuck | None", usages: Mapping[str, SeatUsage]) -> Outcome:
         game, match = self.game, self._job.match
         names = dict(zip(game.seats, match.players, strict=True))
         standings = {standing["id"]: standing for standing in game.standings()}
@@ -64,12 +68,13 @@ class _ScoringReplay:
                 rank=standings[seat]["rank"],
                 net_worth=standings[seat]["net_worth"],
                 win=1 / len(winners) if seat in winners else 0.0,
-                luck=round(luck[seat], 6) if luck else None,
+                luck=round(float(luck.luck[place]), 6) if luck else None,
+                luck_terms=luck.terms(place) if luck else None,
                 bankrupt_in_round=self._bankrupt_in.get(seat),
                 actions=dict(self._actions[seat]),
                 tally=replace(usages[name], memory=""),
             )
-            for seat, name in names.items()
+            for place, (seat, name) in enumerate(names.items())
         ]
         return Outcome(
             match=match,

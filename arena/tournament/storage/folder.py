@@ -98,6 +98,7 @@ class TournamentFolder:
             header = read_json(path / HEADER_FILE, dict)
             if header["format"] > FOLDER_FORMAT:
                 raise ArenaError(f"{path} is from a newer Mortgage Arena. Upgrade to open it.")
+            header["plan"] = {"duplicates_at_any_table": True} | header["plan"]
             folder = cls(path, FolderHeader.model_validate(header))
         except UnreadableFile as error:
             raise _unreadable(path, f"{error.path.name}: {error.cause.rstrip('.')}") from None
@@ -273,7 +274,8 @@ def read_to_resume(path: Path, setup: Setup, extend: bool) -> TournamentFolder:
     extended = find_format(old.plan.format).extended(old.plan, setup.plan)
     if extend and extended is not None:
         old.plan = extended
-    plan = setup.plan.model_copy(update={"extended_from": old.plan.extended_from})
+    kept = old.plan.model_dump(include={"extended_from", "duplicates_at_any_table"})
+    plan = setup.plan.model_copy(update=kept)
     changes = list(differences(old.plan, plan))
     changes += [
         f"{file} has been edited"

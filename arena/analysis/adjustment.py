@@ -1,0 +1,110 @@
+"""Fits each game's luck to the players at its table, from what other deals show of them.
+
+Other deals have other dice, so whatever they decide leaves the mean of a game's luck at zero.
+Stored results are worked out through this file, and a knockout's bracket follows from them: a
+change here must leave the figures of games already stored as they are.
+"""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from operator import mul
+from statistics import fmean
+from typing import Protocol
+
+from arena.analysis.styles import STYLES, StyleEvidence
+
+FOLDS = 5  # a deal is fitted on the deals outside its fold
+# Before any game, a player's coefficient is taken to be 1, give or take this much.
+COEFFICIENT_SPREAD = 0.25
+# And a game's variance after adjustment is taken to be this, as if from this many games.
+USUAL_VARIANCE, GAMES_ASSUMED = 0.04, 10
+FOREGONE_GAMES = 40  # a player who has won or lost all of so many has no luck to take off
+
+
+@dataclass(frozen=True, slots=True)
+class LuckTerms:
+    """What is kept of one seat's luck in one game, besides its sum."""
+
+    by_style: list[float]  # what a unit of each of STYLES adds, for each seat in turn
+    limited: float  # the luck, counted only up to `sequential.LUCK_LIMIT`
+    habits: dict[str, int]  # the seat's counts of STYLE_HABITS
+
+
+class ScoredSeat(Protocol):
+    """One player's result in one game. Without terms, its luck stands as it is."""
+
+    @property
+    def name(self) -> str: ...
+    @property
+    def win(self) -> float: ...
+    @property
+    def luck(self) -> float | None: ...
+    @property
+    def luck_terms(self) -> LuckTerms | None: ...
+
+
+Seats = Sequence[ScoredSeat]  # one game's, in seat order
+
+
+def fitted_luck(games: Sequence[tuple[int, Seats]]) -> list[list[float]]:
+    """Return each seat's luck in each game, given with its deal's number. A game's adds up to 0."""
+    found = [[seat.luck or 0.0 for seat in seats] for _, seats in games]
+    folds: dict[int, list[int]] = defaultdict(list)
+    for index, (deal, seats) in enumerate(games):
+        if all(seat.luck_terms for seat in seats):
+            folds[deal % FOLDS].append(index)
+    for fold, own in folds.items():
+        fit = _Fit([games[index][1] for other in folds if other != fold for index in folds[other]])
+        for index in own:
+            found[index] = fit.luck(games[index][1])
+    return found
+
+
+class _Fit:
+    """Each player's style, and how far their results follow their luck, in some games."""
+
+    def __init__(self, games: Sequence[Seats]) -> None:
+        evidence: dict[str, StyleEvidence] = defaultdict(StyleEvidence)
+        for seats in games:
+            for seat in seats:
+                assert seat.luck_terms is not None
+                adjusted = seat.win - (seat.luck or 0.0)
+                evidence[seat.name].add(seat.luck_terms.habits, adjusted, len(seats))
+        self._styles = {name: each.style() for name, each in evidence.items()}
+        pairs: dict[str, list[tuple[float, float]]] = defaultdict(list)
+        for seats in games:
+            for seat, luck in zip(seats, self._styled(seats), strict=True):
+                pairs[seat.name].append((luck, seat.win))
+        self._coefficients = {name: _coefficient(each) for name, each in pairs.items()}
+
+    def luck(self, seats: Seats) -> list[float]:
+        """Return the luck in another game."""
+        lucks = self._styled(seats)
+        coefficients = [self._coefficients.get(seat.name, 1.0) for seat in seats]
+        # What unequal coefficients leave over is shared out, so that a table's wins still add up.
+        surplus = sum(map(mul, coefficients, lucks)) / (sum(coefficients) or 1)
+        return [each * (luck - surplus) for each, luck in zip(coefficients, lucks, strict=True)]
+
+    def _styled(self, seats: Seats) -> list[float]:
+        unknown = [0.0] * len(STYLES)
+        styles = [value for seat in seats for value in self._styles.get(seat.name, unknown)]
+        return [
+            (seat.luck or 0.0) + sum(map(mul, styles, seat.luck_terms.by_style))
+            for seat in seats
+            if seat.luck_terms
+        ]
+
+
+def _coefficient(pairs: Sequence[tuple[float, float]]) -> float:
+    """Return the slope of wins on luck, drawn towards 1 as far as the games leave it in doubt."""
+    if len(pairs) >= FOREGONE_GAMES and len({win for _, win in pairs}) == 1:
+        return 0.0
+    mean_luck, mean_win = map(fmean, zip(*pairs, strict=True))
+    lucks = sum((luck - mean_luck) ** 2 for luck, _ in pairs)
+    wins = sum((win - mean_win) ** 2 for _, win in pairs)
+    both = sum((luck - mean_luck) * win for luck, win in pairs)
+    unexplained = max(0.0, wins - both**2 / lucks) if lucks else wins
+    variance = (unexplained + USUAL_VARIANCE * GAMES_ASSUMED) / (len(pairs) + GAMES_ASSUMED)
+    doubt = variance / COEFFICIENT_SPREAD**2
+    return max(0.0, (both + doubt) / (lucks + doubt))

@@ -1,0 +1,115 @@
+"""Adds up the luck of a game's forks, a batch of positions at a time."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from arena.analysis.adjustment import LuckTerms
+from arena.analysis.luck_model.features import luck_features
+from arena.analysis.luck_model.forks import Fork
+from arena.analysis.luck_model.model import LuckModel
+from arena.analysis.sequential import LUCK_LIMIT
+from arena.analysis.styles import STYLE_HABITS, STYLES
+from arena.analysis.win_model.board_tables import BoardTables, Floats
+from arena.analysis.win_model.network import solvency
+from arena.analysis.win_model.positions import Positions
+from arena.analysis.winning import win_shares
+
+_BATCH = 512  # positions; more would fall out of the processor's cache
+
+
+class ForkBatch:
+    """Some forks of one game, read into numbers. A row is a branch."""
+
+    def __init__(self, board_tables: BoardTables) -> None:
+        self.positions = Positions(board_tables)
+        self.starts: list[int] = []  # each fork's first row
+        self.actual: list[int] = []  # and the row that came true
+        self.probabilities: list[float] = []
+        self.ended: dict[int, list[float]] = {}  # results by row; these have no position
+        self._habits: list[list[list[int]]] = []  # by fork
+        self._fork_of: list[int] = []  # by position
+        self._drawing: list[bool] = []
+
+    def add(self, fork: Fork, habits: list[list[int]]) -> None:
+        self.starts.append(len(self.probabilities))
+        self.actual.append(self.starts[-1] + fork.actual)
+        for probability, table, is_drawing in fork.branches:
+            if table.state.ending is None:
+                self.positions.add(table)
+                self._fork_of.append(len(self._habits))
+                self._drawing.append(is_drawing)
+            else:
+                result = win_shares(table.state.ending, table.state.seats)
+                self.ended[len(self.probabilities)] = result
+            self.probabilities.append(probability)
+        self._habits.append(habits)
+
+    @property
+    def is_full(self) -> bool:
+        return len(self.probabilities) >= _BATCH
+
+    def features(self) -> Floats:
+        habits = np.array(self._habits, dtype=np.float32)[self._fork_of]
+        drawing = np.array(self._drawing, dtype=np.float32)
+        arrays = self.positions.to_arrays()
+        return luck_features(self.positions.board_tables, arrays, habits, drawing)[1]
+
+
+class GameLuck(NamedTuple):
+    """What the dice and cards gave each seat in one game. Every entry averages zero."""
+
+    luck: NDArray[np.float64]  # by seat, for players of unknown style
+    by_style: NDArray[np.float64]  # what a unit of style adds: by seat, whose style, and style
+    limited: NDArray[np.float64]  # by seat: the luck, counted so as never to pass LUCK_LIMIT
+    habits: list[dict[str, int]]  # by seat, at the end
+
+    @staticmethod
+    def none(habits: list[dict[str, int]]) -> "GameLuck":
+        size = len(habits)
+        by_style = np.zeros((size, size, len(STYLES)))
+        return GameLuck(np.zeros(size), by_style, np.zeros(size), habits)
+
+    def terms(self, place: int) -> LuckTerms:
+        """Return what is stored of one seat's luck, besides its sum."""
+        return LuckTerms(
+            by_style=self.by_style[place].round(5).ravel().tolist(),
+            limited=round(float(self.limited[place]), 6),
+            habits={name: self.habits[place][name] for name in STYLE_HABITS},
+        )
+
+    def add(self, batch: ForkBatch, model: LuckModel) -> None:
+        """Add the luck of the game's next forks."""
+        probabilities = np.array(batch.probabilities)
+        chances = np.empty((len(probabilities), len(self.luck)))
+        is_open = np.ones(len(chances), dtype=bool)
+        for row, result in batch.ended.items():
+            chances[row], is_open[row] = result, False
+        if is_open.any():
+            features = batch.features()
+            run = model.run(features, solvency(features))
+            chances[is_open] = run.chances
+            weights = -probabilities
+            weights[batch.actual] += 1
+            self.by_style[:] += model.style_slopes(run, weights[is_open].astype(np.float32))
+        chances /= chances.sum(axis=1, keepdims=True)
+        expected = np.add.reduceat(chances * probabilities[:, None], batch.starts)
+        steps = chances[batch.actual] - expected
+        self.luck[:] += steps.sum(axis=0)
+        best = np.maximum.reduceat(chances, batch.starts) - expected
+        worst = expected - np.minimum.reduceat(chances, batch.starts)
+        for seat, total in enumerate(self.limited.tolist()):
+            ranges = (each[:, seat].tolist() for each in (steps, best, worst))
+            for step, up, down in zip(*ranges, strict=True):
+                total += step * _room(total, up, down)
+            self.limited[seat] = total
+
+
+def _room(total: float, up: float, down: float) -> float:
+    """Return the part of a fork's luck that can be counted, whichever way it falls.
+
+    It does not depend on the way that it fell, so the mean stays zero.
+    """
+    above, below = max(0.0, LUCK_LIMIT - total), max(0.0, LUCK_LIMIT + total)
+    return min(above / up if up > above else 1.0, below / down if down > below else 1.0)
