@@ -4,7 +4,7 @@ import secrets as entropy
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from hashlib import sha256
-from typing import Any, Final, SupportsFloat, cast
+from typing import Any, Final, SupportsFloat
 
 from arena.engine import referee
 from arena.engine.advice.raising import with_advice
@@ -329,7 +329,7 @@ class Game:
         self, seat: str, type: str, payload: object = None, for_people: bool = False
     ) -> Json:
         """Return what an action would change, without playing it."""
-        move = Action(type, cast(Any, payload))
+        move = Action(type, payload)
         return dry_run(self.table, self._player(seat).id, [move], for_people)[0]
 
     def state(

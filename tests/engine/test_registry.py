@@ -147,6 +147,7 @@ def test_an_asset_cannot_take_the_name_of_another_field(tmp_path):
         game_with(BONDS.replace('AssetKind("bonds"', 'AssetKind("cash"'), tmp_path / "cash")
 
 
+@pytest.mark.plain_build
 def test_the_base_game_plays_with_no_finance_registered(monkeypatch, tmp_path):
     alone = [each for each in setup._MODULES if ".finance." not in each.__module__]
     monkeypatch.setattr(setup, "_MODULES", alone)

@@ -121,6 +121,7 @@ def test_a_record_of_release_1_opens():
 
 
 @pytest.mark.parametrize("path", RELEASE_1_RECORDS, ids=lambda path: path.name)
+@pytest.mark.plain_build
 def test_a_record_of_release_1_verifies_after_public_fields_are_added(path, monkeypatch):
     add_fields(monkeypatch)
     record = read_record(path)
@@ -128,6 +129,7 @@ def test_a_record_of_release_1_verifies_after_public_fields_are_added(path, monk
     assert verify(record).outcome == "verified"
 
 
+@pytest.mark.plain_build
 def test_a_game_that_went_on_after_an_upgrade_verifies(data, monkeypatch):
     record = parse_record(data)
     add_fields(monkeypatch)

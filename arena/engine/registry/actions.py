@@ -21,7 +21,7 @@ class Action:
     """What a seat asks to do: a type, a payload and an optional note."""
 
     type: str
-    payload: dict[str, Any] | None = None
+    payload: Any = None  # a dict or None, if it is good: it is checked only when it is played
     note: str | None = None  # the player's reasoning, for watchers
 
 

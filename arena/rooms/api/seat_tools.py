@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections.abc import Sequence
-from typing import Any, Self, cast
+from typing import Self
 
 from arena.accounts.caller import Caller
 from arena.accounts.tokens import digest
@@ -151,7 +151,7 @@ class SeatTools:
         if note and not dry_run and len(note := clean_text(note)) > NOTE_LENGTH:
             note = note[:NOTE_LENGTH]
             ignored.append(f"The note was cut to {NOTE_LENGTH:,} characters.")
-        moves = acting.Moves(Action(type, cast(Any, payload), note or None), entries)
+        moves = acting.Moves(Action(type, payload, note or None), entries)
         if dry_run:
             if wait or note:
                 ignored.append("A dry run does not wait, and keeps no note.")

@@ -87,7 +87,7 @@ def test_an_offer_tells_of_the_interest_and_the_claim_that_accepting_would_pay()
     sale = {"to": "p2", "give": {"properties": ["boardwalk"]}, "get": {"cash": 200}}
     assert told(game, "p1", "propose_trade", **sale)["consequences"] == [
         "Bob will pay $20 (mortgage interest)",
-        f"You will pay ${owed} (claim)",
+        f"You will pay ${owed:g} (claim)",
         "You will have no claim left to pay",
     ]
 
