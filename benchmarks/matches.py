@@ -178,7 +178,8 @@ def _read(path: Path) -> dict[int, Result]:
 
 
 def _file_name(match: Match, find: FindBot) -> str:
-    code = CODE if find is reference_bot else (*CODE, Path(inspect.getfile(find)).parent)
+    home = Path(inspect.getfile(inspect.unwrap(find))).parent
+    code = CODE if find is reference_bot else (*CODE, home)
     terms = json.dumps([asdict(match), [_digest(folder) for folder in code]], sort_keys=True)
     return f"{match.bots[0].replace('/', '-')}-{sha256(terms.encode()).hexdigest()[:12]}.jsonl"
 

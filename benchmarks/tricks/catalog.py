@@ -6,15 +6,15 @@ from functools import cache
 from arena import ArenaError, Bot
 from benchmarks.matches import reference_bot
 from benchmarks.tricks.plays.auctions import Auctions
-from benchmarks.tricks.plays.bargains import Haggle, LastRound, Search
+from benchmarks.tricks.plays.bargains import ChampionsSearch, Haggle, LastRound, Search
 from benchmarks.tricks.plays.shells import BuyBack, Shell
 from benchmarks.tricks.plays.stakes import Dilute, PolicySwitch, Strip
-from benchmarks.tricks.plays.streets import Floating, LastStreet, Poverty, SecondCredit
+from benchmarks.tricks.plays.streets import LastStreet, Poverty, SecondCredit
 from benchmarks.tricks.trick import Trick
 
 
-class Combined(Search, Strip, Floating, Auctions):
-    """Searches and haggles, plays the auctions, floats its built groups and strips them."""
+class Combined(ChampionsSearch, Strip, Auctions):
+    """Searches and haggles, plays the auctions, and strips its corporations."""
 
 
 TRICKS: dict[str, type[Trick]] = {
@@ -30,6 +30,7 @@ TRICKS: dict[str, type[Trick]] = {
     "last_round": LastRound,
     "haggle": Haggle,
     "search": Search,
+    "champions_search": ChampionsSearch,
     "combined": Combined,
 }
 

@@ -1,7 +1,5 @@
 """The deeds that are worth making an offer about."""
 
-from collections.abc import Iterator
-
 from arena import View
 from arena.engine.model.definition import Json
 from arena.play.view.deed_terms import DeedTerms
@@ -36,21 +34,24 @@ def rival_parties(view: View) -> list[str]:
     return seats + [corp.ticker for corp in view.corporations if corp.chairman in seats]
 
 
-def last_streets(view: View) -> Iterator[tuple[Group, str, Lot]]:
-    """Yield each group that one rival's deeds would complete, the most profitable first."""
-    own = holdings_of(view, view.seat)
-    owners = own.owners
-    for group in sorted(own.counts, key=lambda group: -group.building_profit):
-        missing = [deed for deed in group.deeds if owners[deed.place] != view.seat]
-        holders = {owners[deed.place] for deed in missing}
-        if group.steps and len(holders) == 1 and (holder := holders.pop()) in rival_parties(view):
-            yield group, holder, missing
+def last_streets(view: View) -> dict[Group, dict[str, Lot]]:
+    """Return the streets that the seat lacks, by owner, of each group that rivals could sell it."""
+    own, rivals = holdings_of(view, view.seat), rival_parties(view)
+    found: dict[Group, dict[str, Lot]] = {}
+    for group in own.counts:
+        missing: dict[str, Lot] = {}
+        for deed in group.deeds:
+            if own.owners[deed.place] != view.seat:
+                missing.setdefault(own.owners[deed.place], []).append(deed)
+        if group.steps and missing and set(missing) <= set(rivals):
+            found[group] = missing
+    return found
 
 
 def cheapest_spare(view: View) -> Lot:
     """Return the one deed that the seat would miss least, or none."""
     lots = lots_of(view, view.seat)
-    needed = {group for group, _, _ in last_streets(view)}
+    needed = last_streets(view)
     spare = [
         lot[0] for g, lot in lots.items() if g not in needed and (len(lot) == 1 or not g.steps)
     ]

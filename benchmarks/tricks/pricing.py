@@ -2,10 +2,10 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from math import floor
+from math import ceil, floor, inf
 from typing import NamedTuple
 
-from arena import Action, ActionError, Game, View
+from arena import Action, Game, View
 from arena.engine.model.definition import Json
 from benchmarks.tricks import treasury
 
@@ -37,14 +37,16 @@ class Bargain(NamedTuple):
 
 def played(game: Game, seat: str, moves: Sequence[Action]) -> bool:
     """Apply the moves, and return whether the rules allowed them all."""
-    try:
-        for move in moves:
-            if not game.view(seat).allows(move):  # a refusal would work out advice, which is slow
-                return False
-            game.apply(seat, move.type, move.payload)
-    except ActionError:
-        return False
+    for move in moves:
+        if not game.view(seat).allows(move):  # a refusal would work out advice, which is slow
+            return False
+        game.apply(seat, move.type, move.payload)
     return True
+
+
+def use_up_offers(game: Game, seat: str) -> None:
+    """Leave a seat on a copy with no offer to make in this turn."""
+    game.table.state.turn.offers += (seat,) * game.view(seat).offers_left
 
 
 def after(view: View, moves: Sequence[Action]) -> Game | None:
@@ -55,9 +57,16 @@ def after(view: View, moves: Sequence[Action]) -> Game | None:
 
 
 def price_range(view: View, deal: Deal) -> tuple[int, int]:
-    """Return the lowest and highest prices that the two sides could pay."""
-    most = treasury.funds(view) if view.step == "end" else floor(view.cash)
-    return -floor(view.cash_of(deal.to)), most
+    """Return the lowest and highest prices that the two sides could pay.
+
+    No deal may leave a borrower worth less than nothing.
+    """
+    given, got = (sum(map(view.book_value, s.get("properties", ()))) for s in (deal.give, deal.get))
+    most = min(treasury.funds(view), max(0, view.net_worth()) + got - given)
+    least = -view.cash_of(deal.to)
+    if view.debt_of(deal.to):
+        least = max(least, got - given - max(0, view.net_worth(deal.to)))
+    return ceil(least), floor(most if view.step == "end" else min(most, view.cash))
 
 
 def offered(view: View, deal: Deal, price: int, ask: Ask | None = None) -> Bargain | None:
@@ -73,8 +82,11 @@ def offered(view: View, deal: Deal, price: int, ask: Ask | None = None) -> Barga
         return None
     rival = view.chairman_of(deal.to)
     accept = Action("accept_trade", {"offer": game.open_offers()[-1]})
+    made = game.table.state.turn.offers
+    use_up_offers(game, rival)  # so that it spends no time on a counter-offer
     if (ask and ask(game, rival).type != accept.type) or not played(game, rival, [accept]):
         return None
+    game.table.state.turn.offers = made
     return Bargain(deal, price, [*deal.setup, *moves], game)
 
 
@@ -93,10 +105,10 @@ def _moves(view: View, deal: Deal, price: int) -> list[Action]:
     return [*moves, *(treasury.payment(corp, due) if corp else []), offer]
 
 
-def best_bargain(view: View, deal: Deal, ask: Ask, most: float) -> Bargain | None:
+def best_bargain(view: View, deal: Deal, ask: Ask, most: float = inf) -> Bargain | None:
     """Return the deal at about the lowest price that the rival accepts, if within `most`."""
     low, high = price_range(view, deal)
-    high = min(high, floor(most))
+    high = floor(min(high, most))
     best = offered(view, deal, high, ask) if low <= high else None
     while best and best.price - low > CLOSE_ENOUGH:
         price = (low + best.price) // 2

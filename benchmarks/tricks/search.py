@@ -1,13 +1,19 @@
 """Finds which of many deals a rival accepts at a price that suits the proposer."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
+
+import numpy as np
 
 from arena import Game, View
 from arena.analysis.winning import chances_in
 from benchmarks.tricks.pricing import Ask, Bargain, Deal, best_bargain, offered, price_range
+from bots.reference import Champion
+from bots.reference.learned import judge as learned
+from bots.reference.learned.positions import joined
+from bots.reference.learned.reading import read_position
 
-HALVINGS = 5  # of the range of prices, to find the most that the proposer would pay
+PRICES = 4  # judged for each deal, from the lowest to the highest
 
 Judge = Callable[[str, Sequence[Game]], list[float]]  # how good each position is for a seat
 
@@ -23,6 +29,14 @@ def win_chances(seat: str, games: Sequence[Game]) -> list[float]:
     return chances
 
 
+def champions_chances(seat: str, games: Sequence[Game]) -> list[float]:
+    """Return the seat's chances as the champion would judge them."""
+    judge = learned.Judge(games[0].view(seat), Champion.weights, True)
+    positions = joined([read_position(game.view(seat), True, wary=True) for game in games])
+    chances: list[float] = learned.chance_of(judge.log_odds(*positions)[judge.me]).tolist()
+    return chances
+
+
 def leads(seat: str, games: Sequence[Game]) -> list[float]:
     """Return the seat's lead in net worth over the richest rival, in each position."""
     views = [game.view(seat) for game in games]
@@ -32,8 +46,8 @@ def leads(seat: str, games: Sequence[Game]) -> list[float]:
 def accepted(view: View, deals: Sequence[Deal], ask: Ask, judge: Judge, least: float) -> list[Find]:
     """Return the deals that gain at least `least` at the rival's own price, the best first."""
     (now,) = judge(view.seat, [view.playable()])
-    limits = _price_limits(view, deals, judge, now + least)
-    found = [best_bargain(view, deals[number], ask, most) for number, most in limits.items()]
+    limits = _price_limits(view, deals, judge, now + least / 2)
+    found = [best_bargain(view, deal, ask, most) for deal, most in limits]
     bargains = [bargain for bargain in found if bargain]
     if not bargains:
         return []
@@ -42,23 +56,18 @@ def accepted(view: View, deals: Sequence[Deal], ask: Ask, judge: Judge, least: f
     return sorted([find for find in finds if find.gain >= least], key=lambda find: -find.gain)
 
 
-def _price_limits(view: View, deals: Sequence[Deal], judge: Judge, goal: float) -> dict[int, int]:
-    """Return, by its number, about the most at which each deal still reaches the goal.
-
-    The judge is much cheaper by the batch, and than a rival, so all are halved in step.
-    """
-    ranges = {number: price_range(view, deal) for number, deal in enumerate(deals)}
-    limits: dict[int, int] = {}
-    for _ in range(HALVINGS):
-        tried = {n: offered(view, deals[n], (low + high) // 2) for n, (low, high) in ranges.items()}
-        legal = {number: bargain for number, bargain in tried.items() if bargain}
-        if not legal:
-            break
-        scores = judge(view.seat, [bargain.outcome for bargain in legal.values()])
-        ranges = {number: ranges[number] for number in legal}
-        for (number, bargain), score in zip(legal.items(), scores, strict=True):
-            low, high = ranges[number]
-            ranges[number] = (bargain.price, high) if score >= goal else (low, bargain.price)
-            if score >= goal:
-                limits[number] = bargain.price
-    return limits
+def _price_limits(
+    view: View, deals: Sequence[Deal], judge: Judge, goal: float
+) -> Iterator[tuple[Deal, float]]:
+    """Yield each deal that can reach the goal, with about the most that it may then cost."""
+    samples = []
+    for deal in deals:
+        low, high = price_range(view, deal)
+        prices = sorted({int(price) for price in np.linspace(low, high, PRICES)})
+        samples.append([each for price in prices if (each := offered(view, deal, price))])
+    outcomes = [bargain.outcome for sample in samples for bargain in sample]
+    scores = iter(judge(view.seat, outcomes) if outcomes else ())  # far cheaper in one batch
+    for deal, sample in zip(deals, samples, strict=True):
+        falling = np.minimum.accumulate([next(scores) for _ in sample])
+        if sample and falling[0] >= goal:
+            yield deal, float(np.interp(-goal, -falling, [bargain.price for bargain in sample]))

@@ -7,6 +7,7 @@ from typing import ClassVar
 from arena import Action, Bot, Game, View
 from arena.engine.model.definition import Json
 from benchmarks.tricks import treasury
+from benchmarks.tricks.pricing import use_up_offers
 from bots.reference.strategy import common_moves
 
 LAST_PLAN = 25  # actions into a turn, after which the base has the rest to itself
@@ -32,10 +33,8 @@ class Trick(Bot):
 
     def decide(self, view: View) -> Action:
         step = view.step
-        if step in ("end", "debt") and not self._planned:
-            self._planned = treasury.rescue(view)
-            if not self._planned and not view.shortfall() and view.actions_used < LAST_PLAN:
-                self._planned = self.business(view)
+        if step == "end" and not (self._planned or view.shortfall()):
+            self._planned = self.business(view) if view.actions_used < LAST_PLAN else []
         if step in ("end", "debt") and self._planned:
             move = self._planned.pop(0)
             if view.allows(move):
@@ -53,7 +52,7 @@ class Trick(Bot):
             return common_moves.decline(common_moves.offer_to_answer(view))
         if self.trades_alone and step == "end":
             game = view.playable(view.version)
-            game.table.state.turn.offers += (view.seat,) * view.offers_left
+            use_up_offers(game, view.seat)
             return move_of(self.base, game.view(view.seat))
         return move_of(self.base, view)
 
@@ -86,6 +85,10 @@ class CorporateTrick(Trick):
         if funding and self.first_time(view, "funding"):
             return funding
         return treasury.upkeep(view) or super().business(view)
+
+    def choose(self, view: View, step: str) -> Action:
+        rescue = treasury.rescue(view) if step == "debt" else []
+        return self.plan(rescue) if rescue else super().choose(view, step)
 
 
 def move_of(bot: Bot, view: View) -> Action:

@@ -19,7 +19,7 @@ from arena.analysis.intervals import quantile
 from arena.analysis.winning import win_probabilities
 from benchmarks.matches import Match, print_heading, print_row, reference_bot
 from benchmarks.tricks import search, shapes
-from benchmarks.tricks.trick import CorporateTrick, move_of
+from benchmarks.tricks.trick import move_of
 from bots.simulator.batch import cores
 from bots.simulator.one_game import play_out
 
@@ -53,14 +53,16 @@ def position(bot: str, seed: str, number: int) -> Game:
     return found
 
 
-def suspects_in(game: Game, bot: str, deals: int, number: int) -> tuple[list[str], list[Suspect]]:
+def suspects_in(
+    game: Game, bot: type[Bot], deals: int, number: int
+) -> tuple[list[str], list[Suspect]]:
     """Return the kind of each deal tried in a position, and the best accepted deal of each kind."""
     view, rng = game.view(game.to_act()[0]), Random(game.seed)
     tried = shapes.likely_deals(view, rng, deals // 5)
     tried += shapes.random_deals(view, rng, deals - len(tried))
 
     def ask(copy: Game, seat: str) -> Action:
-        return move_of(reference_bot(bot)(), copy.view(seat))
+        return move_of(bot(), copy.view(seat))
 
     best: dict[str, Suspect] = {}
     for bargain, gain in search.accepted(view, tried, ask, search.win_chances, LEAST_GAIN):
@@ -70,7 +72,7 @@ def suspects_in(game: Game, bot: str, deals: int, number: int) -> tuple[list[str
 
 
 def _search(bot: str, seed: str, deals: int, number: int) -> tuple[list[str], list[Suspect]]:
-    return suspects_in(position(bot, seed, number), bot, deals, number)
+    return suspects_in(position(bot, seed, number), reference_bot(bot), deals, number)
 
 
 def play_outs(game: Game, suspect: Suspect, player: type[Bot], count: int) -> list[list[float]]:
@@ -80,15 +82,13 @@ def play_outs(game: Game, suspect: Suspect, player: type[Bot], count: int) -> li
     for move in suspect.moves:
         dealt.apply(seat, move.type, move.payload)
     dealt.apply(suspect.victim, "accept_trade", {"offer": dealt.open_offers()[-1]})
-    owner = type("Owner", (CorporateTrick,), {"base_kind": player})  # it runs what it has floated
-    bots = [owner if each == seat else player for each in game.seats]
     changes = []
     for number in range(count):
         wins = []
         for start in (game, dealt):
             copy = start.view(seat).playable(f"{game.seed}/{number}")
             copy.keeps_log = False
-            play_out(copy, bots)
+            play_out(copy, [player] * len(game.seats))
             wins.append(win_probabilities(copy))
         changes.append([wins[1][who] - wins[0][who] for who in (seat, suspect.victim)])
     return changes

@@ -6,11 +6,11 @@ from arena import Action, View
 from arena.engine.model.definition import Json
 from benchmarks.tricks import search, shapes
 from benchmarks.tricks.pricing import Deal, best_bargain
-from benchmarks.tricks.trick import CorporateTrick, Trick
+from benchmarks.tricks.trick import Trick
 from bots.reference.strategy import common_moves
 
-RANDOM_DEALS = 6  # tried each turn, beside the likely ones
-LIKELY_DEALS = 10
+RANDOM_DEALS = 4  # tried each turn, beside the likely ones
+LIKELY_DEALS = 8
 LEAST_GAIN = 0.015  # in its chance of winning; a smaller one may be the model's error
 LAST_ROUNDS = 3
 
@@ -41,21 +41,26 @@ def _goods(side: Json) -> Json:
     return {name: part for name, part in side.items() if name != "cash"}
 
 
-class Search(CorporateTrick, Haggle):
+class Search(Haggle):
     """Haggles, and each turn offers the best deal that a search finds, by the win model."""
 
+    judge = staticmethod(search.win_chances)
+
     def business(self, view: View) -> list[Action]:
-        if upkeep := super().business(view):
-            return upkeep
-        if not view.offers_left or not self.first_time(view, f"search {view.owners}"):
-            return []
-        rng = Random(f"{self.seed}/{view.version}")
-        deals = shapes.likely_deals(view, rng, LIKELY_DEALS)
-        deals += shapes.random_deals(view, rng, RANDOM_DEALS)
-        found = search.accepted(view, deals, self.ask, search.win_chances, LEAST_GAIN)
-        if not found:
-            return []
-        return self.marked(found[0].bargain.moves, shapes.kind_of(view, found[0].bargain.deal))
+        if view.offers_left and self.first_time(view, f"search {view.owners}"):
+            rng = Random(f"{self.seed}/{view.version}")
+            deals = shapes.likely_deals(view, rng, LIKELY_DEALS)
+            deals += shapes.random_deals(view, rng, RANDOM_DEALS)
+            if found := search.accepted(view, deals, self.ask, self.judge, LEAST_GAIN):
+                best = found[0].bargain
+                return self.marked(best.moves, shapes.kind_of(view, best.deal))
+        return super().business(view)
+
+
+class ChampionsSearch(Search):
+    """Searches in the same way, but judges each deal by the champion's own network."""
+
+    judge = staticmethod(search.champions_chances)
 
 
 class LastRound(Trick):
