@@ -31,6 +31,15 @@ def peers(table: Table, tile: Tile) -> list[Tile]:
     return siblings
 
 
+def _lacks_deeds(tile: Tile, rung: Rung, group: list[Tile], own: list[Tile]) -> Message:
+    missing = [other.id for other in group if other not in own]
+    return Message(
+        "A {building:words} on {tile:tile} needs " + _NEEDS[rung.needs] + ".",
+        "Get {missing:tiles} first.",
+        {"building": rung.name, "tile": tile.id, "missing": missing},
+    )
+
+
 class BuildingPlan:
     """Levels and the bank's stock as they would be part-way through building or selling."""
 
@@ -74,12 +83,7 @@ class BuildingPlan:
         own = deeds.siblings(tile)
         group = table.board.group[tile.index]
         if len(own) < len(group) and not deeds.holds(tile, rung.needs):
-            missing = [other.id for other in group if other not in own]
-            return Message(
-                "A {building:words} on {tile:tile} needs " + _NEEDS[rung.needs] + ".",
-                "Get {missing:tiles} first.",
-                {"building": rung.name, "tile": tile.id, "missing": missing},
-            )
+            return _lacks_deeds(tile, rung, group, own)
         for other in peers(table, tile) if table.board.is_mixed[tile.index] else own:
             if deeds.mortgaged[other.index]:
                 return Message(

@@ -5,8 +5,7 @@ from typing import Final
 from arena import View
 from arena.play.view.deed_terms import DeedTerms
 from bots.reference.valuation.groups import Group
-from bots.reference.valuation.holdings import Holdings, holdings_of
-from bots.reference.valuation.memo import cached
+from bots.reference.valuation.holdings import Holdings
 
 DEADLOCK_ROUNDS: Final = 0.6  # for each tile, before it buys into a group that it cannot finish
 DEADLOCK_BONUS: Final = 0.1  # of the building profit
@@ -34,7 +33,10 @@ class WantedTrade:
 def wanted_trades(view: View, holdings: Holdings) -> list[WantedTrade]:
     """Return the trades that the seat would like, whatever they cost."""
     # Without the cache a simulated game among landlords runs 1.5% more bytecode.
-    trades = cached(view, _trades_that_finish_groups, holdings.owner)
+    memo = view.memo
+    trades: list[WantedTrade] | None = memo.get(holdings)
+    if trades is None:
+        trades = memo[holdings] = _trades_that_finish_groups(view, holdings)
     if not (trades or holdings.groups) and view.round >= DEADLOCK_ROUNDS * len(holdings.owners):
         return _trades_towards_groups(view, holdings)
     return trades
@@ -46,9 +48,8 @@ def next_affordable(trades: list[WantedTrade], turn: int, budget: float) -> Want
     return affordable[turn % len(affordable)] if affordable else None
 
 
-def _trades_that_finish_groups(view: View, seat: str) -> list[WantedTrade]:
+def _trades_that_finish_groups(view: View, holdings: Holdings) -> list[WantedTrade]:
     """Return the purchases and swaps that would let it build on a group."""
-    holdings = holdings_of(view, seat)
     owners = holdings.owners
     shared: list[tuple[Group, str]] = []
     for group, held in holdings.counts.items():

@@ -98,7 +98,8 @@ class TradeSide:
         `cash` may be negative.
         """
         own = self.book + cash * self.cash_part + self.gain_beyond_book(cash)
-        return own - rival_weight * max(0.0, other.gain_beyond_book(-cash))
+        theirs = other.gain_beyond_book(-cash)
+        return own - rival_weight * theirs if theirs > 0 else own
 
     def least_price(
         self, other: "TradeSide", low: float, high: float, rival_weight: float

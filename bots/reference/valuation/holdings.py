@@ -12,7 +12,6 @@ from bots.reference.valuation.groups import (
     board_values_of,
     by_payoff,
 )
-from bots.reference.valuation.memo import cached
 
 ROLLS_PER_TURN: Final = 1.2
 
@@ -130,7 +129,14 @@ def _latest_by_seat(rules: Rules) -> dict[str, Holdings]:
 def holdings_of(view: View, owner: str) -> Holdings:
     """Return the Holdings of a seat or a corporation, cached until a deed changes hands."""
     # Without the cache a simulated game runs 10% (landlords) to 17% (bankers) more bytecode.
-    return cached(view, Holdings, owner)
+    memo = view.memo
+    known: dict[str, Holdings] | None = memo.get(Holdings)
+    if known is None:
+        known = memo[Holdings] = {}
+    holdings = known.get(owner)
+    if holdings is None:
+        holdings = known[owner] = Holdings(view, owner)
+    return holdings
 
 
 def time_left(view: View, board: BoardValues) -> float:
