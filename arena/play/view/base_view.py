@@ -1,6 +1,6 @@
 """What a bot sees: the public state, in dollars and tile ids, and nothing secret."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from arena.engine import referee
@@ -91,7 +91,7 @@ class BaseView:
             or turn.seat != self.seat
             or state.ending is not None
             or (state.sections and "corporations" in state.sections and charters(self._table).votes)
-            or self.has_own_rules
+            or (self.has_own_rules and self.rules.requesters)
         ):
             decision = self.decision
             if decision != "turn":
@@ -207,7 +207,7 @@ class BaseView:
     def loans_of(self, party: str) -> list[values.LoanInfo]:
         return values.loans(self._table, party)
 
-    def fit_buildings(self, wishes: list[int], budget: float) -> tuple[dict[str, int], float]:
+    def fit_buildings(self, wishes: Iterable[int], budget: float) -> tuple[dict[str, int], float]:
         """Return the properties of one legal `build`, and its cost.
 
         Each wish is a place to raise by one level. Those that the rules refuse are passed over, and

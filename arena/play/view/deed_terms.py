@@ -1,5 +1,6 @@
 """What each deed costs and earns, found by asking the rules once for each game and its options."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from arena.engine.base.building import BuildingPlan
@@ -98,7 +99,7 @@ def unchanged_actions_of(rules: Rules) -> set[str]:
 
 
 def fitted_buildings(
-    table: Table, wishes: list[int], budget: float
+    table: Table, wishes: Iterable[int], budget: float
 ) -> tuple[dict[str, int], float]:
     """Return the levels and cost of one legal `build`: see `View.fit_buildings`."""
     board = table.board
@@ -106,11 +107,13 @@ def fitted_buildings(
     left = cents(budget)
     levels: dict[str, int] = {}
     piece = ""
-    refused: list[int] = []
+    refused: set[int] = set()
     for place in wishes:
+        if place in refused:
+            continue
         tile = board.tiles[place]
-        if place in refused or site.obstacle(tile):
-            refused.append(place)
+        if site.obstacle(tile):
+            refused.add(place)
             continue
         level = site.level[place]
         name = board.ladder[place][level].name

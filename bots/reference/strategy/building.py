@@ -55,7 +55,8 @@ def _build(view: View, holdings: Holdings, step: BuildingStep, budget: float) ->
         move = Action("unmortgage", {"properties": [deed.id for deed in in_the_way]})
     else:
         levels = view.levels
-        places = [each.place for each in holdings.steps if levels[each.place] <= each.level]
+        # The budget mostly ends after the first few, so the rest are never looked at.
+        places = (each.place for each in holdings.steps if levels[each.place] <= each.level)
         built, cost = view.fit_buildings(places, budget)
         if not built:
             return None

@@ -17,7 +17,10 @@ PAY_FINE: Final = Action("pay_jail_fine")
 USE_CARD: Final = Action("use_jail_card")
 
 # No hook can refuse these, and the bots play them only where the standard rules allow.
-_SURE_MOVES: Final = {"roll_dice", "end_turn", "buy_property", "build", "choose", "pass_auction"}
+_SURE_MOVES: Final = {
+    *("roll_dice", "end_turn", "choose", "buy_property", "build", "unmortgage"),
+    *("start_auction", "place_bid", "pass_auction"),
+}
 
 MAX_ACTIONS: Final = 40  # actions in a turn, after which a bot only moves on
 
@@ -110,5 +113,5 @@ def or_default(view: View, action: Action) -> Action:
 
 
 def _never_refused(rules: Rules) -> set[str]:
-    # Not checking these twice saves 5% of a game of Ultimate.
+    # Not checking these twice saves about 6% of a game of Ultimate.
     return unchanged_actions_of(rules) & _SURE_MOVES

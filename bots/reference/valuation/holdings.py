@@ -54,11 +54,12 @@ class Holdings:
                 groups.append(group)
         if not groups:
             return
+        owners, owner = self.owners, self.owner
         for group in groups:
             if counts[group] == group.size:
                 self.steps += group.steps
             else:
-                self.steps += [step for step in group.steps if step.place in self.places]
+                self.steps += [step for step in group.steps if owners[step.place] == owner]
         if len(groups) > 1:
             self.steps = by_payoff(self.steps)
         self.unbuildable = [deed for deed in self.deeds if board.group_at[deed.place] not in groups]
