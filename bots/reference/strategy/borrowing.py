@@ -9,7 +9,7 @@ from bots.reference.strategy import common_moves
 from bots.reference.valuation.holdings import ROLLS_PER_TURN, Holdings, time_left
 
 HURDLE: Final = 1.5  # times the interest, that a building must earn
-LEVERAGE: Final = 1.5  # buildings are borrowed against in turn, so credit goes further
+LEVERAGE: Final = 4.0  # buildings are borrowed against in turn, so credit goes further
 ROLL_OVER_AT: Final = 2  # turns left
 
 

@@ -71,7 +71,8 @@ def deed_value(view: View, tile: str) -> float:
     deed = view.plots[tile]
     holdings = holdings_of(view, view.seat)
     group = holdings.board.group_at[deed.place]
-    holders = [holdings.owners[place] for place in group.places]
+    owners = [holdings.owners[place] for place in group.places]
+    holders = [owner and view.chairman_of(owner) for owner in owners]
     rival = max(
         holders, key=lambda owner: holders.count(owner) if owner != view.seat and owner else 0
     )

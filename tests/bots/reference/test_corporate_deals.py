@@ -2,6 +2,7 @@
 
 import pytest
 
+from arena.engine.finance.loans.book import loan_book
 from arena.testing import scenario
 from tests.bots.reference.positions import (
     ORANGE,
@@ -229,3 +230,32 @@ def test_a_creditor_does_not_buy_what_it_is_about_to_inherit(name):
     assert not accepts(name, game, **offer)
     game.apply("p1", "propose_trade", {"to": "p3", **offer})
     assert decide(name, game, "p3").type == "accept_trade"
+
+
+@pytest.mark.parametrize("name", VALUERS)
+def test_it_bids_to_keep_a_group_from_a_rival_who_holds_part_in_a_corporation(name):
+    def ceiling(floats):
+        owns, at = {"p1": RED[:2]}, {"p1": "free-parking"}
+        game = scenario("mortgage", players=4, owns=owns, at=at, dice=[(1, 3)])
+        if floats:
+            game.apply("p1", "create_ipo", {"ticker": "CO", "properties": RED[:1]})
+        game.apply("p1", "roll_dice")
+        game.apply("p1", "start_auction")
+        return decide(name, game, "p2").payload["up_to"]
+
+    assert ceiling(True) == ceiling(False) > 400
+
+
+@pytest.mark.parametrize("name", TRADERS)
+def test_a_corporation_about_to_default_is_not_paid_for(name):
+    def make(turns_left):
+        game = floated(dict.fromkeys(RED, 5))
+        game.apply("p1", "take_loan", {"corp": "CO", "amount": 500, "term": 5})
+        game.apply("p1", "pay_dividend", {"corp": "CO", "amount": 500})
+        book = loan_book(game.table)
+        book.update(book.loans[0]._replace(turns_left=turns_left))
+        return game
+
+    offer = {"give": {"shares": {"CO": 12_000}}, "get": {"cash": 500}}
+    assert accepts(name, make(2), **offer)
+    assert not accepts(name, make(1), **offer)
