@@ -27,9 +27,9 @@ LIBRARY = "arena_compiled"
 
 
 def main(target: str, files: list[str]) -> None:
-    cores = os.cpu_count() or 1
+    cores, compiler = os.cpu_count() or 1, _compiler_version()
     library, *stubs = mypycify([*MYPY_FLAGS, *files], group_name=LIBRARY, debug_level="0")
-    if _is_gcc():
+    if "Free Software Foundation" in compiler:
         # The library is one C file. -flto lets every core work on it, and loses no inlining.
         flags = [*GCC_FLAGS, f"-flto={cores}"]
         header = _header_for_start_up(Path(library.sources[0]))
@@ -54,12 +54,19 @@ def _header_for_start_up(source: Path) -> Path:
     return header
 
 
-def _is_gcc() -> bool:
+def _compiler_version() -> str:
+    """Return what the C compiler says of itself. Exit if it or Python's headers are missing."""
+    if not Path(sysconfig.get_path("include"), "Python.h").exists():
+        sys.exit("Compiling needs Python's headers. On Debian: apt install python3-dev")
     compiler = os.environ.get("CC") or sysconfig.get_config_var("CC")
-    if not compiler:
-        return False
+    if not compiler:  # on Windows, where setuptools finds one
+        return ""
     said = subprocess.run(f"{compiler} --version", shell=True, capture_output=True, text=True)
-    return "Free Software Foundation" in said.stdout
+    if said.returncode:
+        sys.exit(
+            f"Compiling needs a C compiler, and `{compiler}` does not run. Install it or set CC."
+        )
+    return said.stdout
 
 
 if __name__ == "__main__":
