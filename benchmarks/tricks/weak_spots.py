@@ -25,13 +25,13 @@ from bots.simulator.one_game import play_out
 
 SEATS = 4
 ROUNDS = (4, 30)  # between which a position is taken
-LEAST_GAIN = 0.02  # by the win model
+LEAST_GAIN = 0.02  # to the proposer, by the win model
 
 
 class Suspect(NamedTuple):
     """A deal that was accepted in the position of a certain number."""
 
-    gain: float  # to the proposer, by the win model
+    change: float  # in the victim's chance of winning, by the win model
     kind: str
     position: int
     victim: str
@@ -56,7 +56,7 @@ def position(bot: str, seed: str, number: int) -> Game:
 def suspects_in(
     game: Game, bot: type[Bot], deals: int, number: int
 ) -> tuple[list[str], list[Suspect]]:
-    """Return the kind of each deal tried in a position, and the best accepted deal of each kind."""
+    """Return the kind of each deal tried in a position, and the worst accepted one of each kind."""
     view, rng = game.view(game.to_act()[0]), Random(game.seed)
     tried = shapes.likely_deals(view, rng, deals // 5)
     tried += shapes.random_deals(view, rng, deals - len(tried))
@@ -64,11 +64,13 @@ def suspects_in(
     def ask(copy: Game, seat: str) -> Action:
         return move_of(bot(), copy.view(seat))
 
-    best: dict[str, Suspect] = {}
-    for bargain, gain in search.accepted(view, tried, ask, search.win_chances, LEAST_GAIN):
+    suspects, now = [], win_probabilities(game)
+    for bargain, _ in search.accepted(view, tried, ask, search.win_chances, LEAST_GAIN):
         kind, victim = shapes.kind_of(view, bargain.deal), view.chairman_of(bargain.deal.to)
-        best.setdefault(kind, Suspect(gain, kind, number, victim, bargain.moves))
-    return [shapes.kind_of(view, deal) for deal in tried], list(best.values())
+        change = win_probabilities(bargain.outcome)[victim] - now[victim]
+        suspects.append(Suspect(change, kind, number, victim, bargain.moves))
+    worst = {each.kind: each for each in sorted(suspects, key=lambda each: -each.change)}
+    return [shapes.kind_of(view, deal) for deal in tried], list(worst.values())
 
 
 def _search(bot: str, seed: str, deals: int, number: int) -> tuple[list[str], list[Suspect]]:
@@ -109,12 +111,12 @@ def main(
     deals: Annotated[int, typer.Option(min=1, help="Tried in each position.")] = 150,
     kinds: Annotated[int, typer.Option(min=1, help="How many kinds are played out.")] = 8,
     examples: Annotated[int, typer.Option(min=1, help="The deals played out of each kind.")] = 4,
-    dice: Annotated[int, typer.Option(min=2, help="Pairs of play-outs for each deal.")] = 25,
+    dice: Annotated[int, typer.Option(min=2, help="Pairs of play-outs for each deal.")] = 50,
     player: Annotated[str, typer.Option(help="The bot that plays them out.")] = "banker",
     seed: str = "weak spots",
     jobs: Annotated[int, typer.Option(min=1)] = cores(),
 ) -> None:
-    """Print the kinds of deal that gain most from a bot, in points of the chance of winning."""
+    """Print the kinds of deal that cost a bot most, in points of its chance of winning."""
     try:
         reference_bot(bot), reference_bot(player)
     except ArenaError as error:
@@ -126,16 +128,16 @@ def main(
             tried.update(names)
             for suspect in suspects:
                 by_kind[suspect.kind].append(suspect)
-        tops = [sorted(found, key=lambda s: -s.gain)[:examples] for found in by_kind.values()]
-        tops = sorted(tops, key=lambda top: -sum([suspect.gain for suspect in top]))[:kinds]
+        tops = [sorted(found, key=lambda s: s.change)[:examples] for found in by_kind.values()]
+        tops = sorted(tops, key=lambda top: sum([suspect.change for suspect in top]))[:kinds]
         judge = partial(_judge, bot, seed, player, dice)
         judged = [(top, [c for each in pool.map(judge, top) for c in each]) for top in tops]
     print(f"{tried.total():,} deals of {len(tried)} kinds, in {positions} positions.")
-    print_heading("Offer", "Tried", "Positions", "Win model", "Proposer", f"The `{bot}`")
-    judged.sort(key=lambda pair: -fmean([gain for gain, _ in pair[1]]))
+    print_heading("Offer", "Tried", "Positions", "By the win model", "By play-outs", "Proposer")
+    judged.sort(key=lambda pair: fmean([change for _, change in pair[1]]))
     for top, changes in judged:
-        kind, model = top[0].kind, f"{100 * fmean([suspect.gain for suspect in top]):+.0f}"
-        played = [_points([change[side] for change in changes]) for side in (0, 1)]
+        kind, model = top[0].kind, f"{100 * fmean([suspect.change for suspect in top]):+.0f}"
+        played = [_points([change[side] for change in changes]) for side in (1, 0)]
         print_row(kind, f"{tried[kind]:,}", str(len(by_kind[kind])), model, *played)
     for (first, *_), _ in judged:
         print(f"\n{first.kind}, in position {first.position}:")
