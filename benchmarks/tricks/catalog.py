@@ -7,6 +7,7 @@ from arena import ArenaError, Bot
 from benchmarks.matches import reference_bot
 from benchmarks.tricks.plays.auctions import Auctions
 from benchmarks.tricks.plays.bargains import ChampionsSearch, Haggle, LastRound, Search
+from benchmarks.tricks.plays.doomed_shell import DoomedShell
 from benchmarks.tricks.plays.shells import BuyBack, Shell
 from benchmarks.tricks.plays.stakes import Dilute, PolicySwitch, Strip
 from benchmarks.tricks.plays.streets import LastStreet, Poverty, SecondCredit
@@ -26,6 +27,7 @@ TRICKS: dict[str, type[Trick]] = {
     "strip": Strip,
     "policy_switch": PolicySwitch,
     "poverty": Poverty,
+    "doomed_shell": DoomedShell,
     "auctions": Auctions,
     "last_round": LastRound,
     "haggle": Haggle,

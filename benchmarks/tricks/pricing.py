@@ -61,12 +61,21 @@ def price_range(view: View, deal: Deal) -> tuple[int, int]:
 
     No deal may leave a borrower worth less than nothing.
     """
-    given, got = (sum(map(view.book_value, s.get("properties", ()))) for s in (deal.give, deal.get))
+    if deal.setup and (game := after(view, deal.setup)):
+        view = game.view(view.seat)
+    given, got = _book_value(view, deal.give), _book_value(view, deal.get)
     most = min(treasury.funds(view), max(0, view.net_worth()) + got - given)
     least = -view.cash_of(deal.to)
     if view.debt_of(deal.to):
         least = max(least, got - given - max(0, view.net_worth(deal.to)))
     return ceil(least), floor(most if view.step == "end" else min(most, view.cash))
+
+
+def _book_value(view: View, goods: Json) -> float:
+    value = sum([view.book_value(tile) for tile in goods.get("properties", ())], 0.0)
+    for corp in view.corporations if "shares" in goods else ():
+        value += max(0, corp.nav) * goods["shares"].get(corp.ticker, 0) / corp.total_shares
+    return value
 
 
 def offered(view: View, deal: Deal, price: int, ask: Ask | None = None) -> Bargain | None:

@@ -49,7 +49,19 @@ def after_rolling():
     return game
 
 
-@pytest.mark.parametrize("name", TRICKS)
+def test_a_doomed_shell_is_sold_and_then_wound_up():
+    owns = {"p1": ["atlantic-ave", "ventnor-ave"], "p2": ["marvin-gardens", "water-works"]}
+    options = {"round_limit": 6, "strict_order": True}
+    game = scenario(owns=owns, cash={"p1": 5000}, options=options)
+    events = []
+    bots = [Gullible, trick_bot("doomed_shell", Hoarder, Gullible)]
+    result = play_out(game, bots, lambda game, *_: events.extend(game.table.events))
+    assert result.first_fault == ""
+    ends = [event["type"] for event in events if event["type"] in ("traded", "insolvent")]
+    assert ends == ["traded", "insolvent"]
+
+
+@pytest.mark.parametrize("name", [name for name in TRICKS if name != "doomed_shell"])
 def test_a_trick_is_played_and_no_move_is_refused(name):
     notes = []
     bots = [trick_bot(name, Banker, Gullible), Gullible, Gullible]
