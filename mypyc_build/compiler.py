@@ -12,15 +12,16 @@ HOT = (
     "arena/games/ultimate/*.py",
     "arena/play/game.py",
     "arena/play/view/*.py",
-    "bots/reference/**/*.py",
+    "bots/reference/*.py",
+    "bots/reference/strategy/**/*.py",
+    "bots/reference/valuation/**/*.py",
     "bots/simulator/one_game.py",
 )
 PLAIN = (
     "**/__init__.py",
     "arena/engine/errors.py",  # plain code subclasses its exceptions
     "arena/games/ultimate/rules.py",  # it runs once
-    "bots/reference/champion.py",
-    "bots/reference/learned/**/*.py",  # their time goes to numpy
+    "bots/reference/champion.py",  # its time goes to numpy
 )
 
 

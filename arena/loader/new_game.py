@@ -45,11 +45,18 @@ def _own_files(source: GameSource) -> dict[Path, bytes]:
     files = {}
     for file in folder.rglob("*"):
         name = file.relative_to(folder)
+        if _is_compiled_source(file):  # it would hide the author's edits
+            continue
         if file.is_file() and not any(part.startswith((".", "__pycache__")) for part in name.parts):
             files[name] = read_bytes(file, _MAX_COPIED_BYTES)
             if file.suffix == ".py":  # the copy must import its own files, not the original's
                 files[name] = re.sub(rb"\bfrom %b\b\.?" % package, b"from .", files[name])
     return files
+
+
+def _is_compiled_source(file: Path) -> bool:
+    source = file.with_name(f"{file.name.partition('.')[0]}.py")
+    return file.suffix in (".so", ".pyd") and source.exists()
 
 
 def _inherited_files(source: GameSource) -> dict[Path, bytes]:

@@ -92,6 +92,14 @@ def test_a_copy_of_ultimate_runs_its_own_code(tmp_path):
     assert game.table.rules.tile_types["tunnel"].on_land.__module__.startswith("arena_game_")
 
 
+def test_a_copy_leaves_out_what_was_compiled_from_its_source(tmp_path):
+    games("new", tmp_path / "first", "--from", "ultimate")
+    for name in ("travel.cpython-39-darwin.so", "solver.cpython-39-darwin.so"):
+        (tmp_path / "first" / name).touch()
+    games("new", tmp_path / "second", "--from", tmp_path / "first")
+    assert [file.name[:6] for file in (tmp_path / "second").glob("*.so")] == ["solver"]
+
+
 def test_a_copy_of_a_folder_keeps_what_it_extends(examples, tmp_path):
     games("new", tmp_path / "copy", "--from", examples / "regatta")
     assert load_game(tmp_path / "copy").tiles[5].price == 9000
