@@ -10,7 +10,6 @@ from arena.engine import referee
 from arena.engine.advice.raising import with_advice
 from arena.engine.advice.tile_sheets import tile_sheet
 from arena.engine.base.game_end import standings
-from arena.engine.base.turns.choices import CHOOSE, answer_choice
 from arena.engine.errors import (
     ActionError,
     SetupError,
@@ -19,11 +18,8 @@ from arena.engine.errors import (
     not_allowed,
     quoted,
 )
-from arena.engine.flow import play_on
-from arena.engine.ledger.net_worth import net_worth
 from arena.engine.model.chance import BranchChance, Chance
 from arena.engine.model.definition import Definition, Json
-from arena.engine.model.money import DOLLAR
 from arena.engine.model.parties import Player
 from arena.engine.model.pending import Decision
 from arena.engine.model.state import Secrets, copy_json
@@ -42,6 +38,7 @@ from arena.play.presentation.recent_log import LoggedStep, RecentLog
 from arena.play.presentation.reference import definition_from_json, reference_of
 from arena.play.view.base_view import BaseView
 from arena.play.view.remote import Board
+from arena.play.view.scratch import Scratch
 
 __all__ = ["RULES_VERSION", "Game", "View", "definition_from_json", "seed_hash"]
 
@@ -97,10 +94,9 @@ class View(BaseView):
 
         Every call overwrites the same copy, so read each result before asking for the next.
         """
-        scratch = self._fresh_scratch()
-        referee.apply(scratch._table, self.seat, action.type, action.payload)
-        scratch._table.secrets = Secrets()
-        return scratch
+        scratch, view = self._scratch or self._new_scratch()
+        scratch.play(action)
+        return view
 
     def after_each_option(self) -> Iterator[tuple[str, "View"]]:
         """Yield each option of the seat's open choice, the default first, with the view `after`."""
@@ -109,18 +105,10 @@ class View(BaseView):
             raise not_allowed(f"{self.seat} has no choice to make now.")
         labels = {choices[0].default: ""}
         labels.update(choices[0].options)
-        is_standard = self.rules.actions["choose"] is CHOOSE
+        scratch, view = self._scratch or self._new_scratch()
         for option, label in labels.items():
-            if is_standard:  # the option is known to be good, and checking is a fifth of a try
-                scratch = self._fresh_scratch()
-                table = scratch._table
-                table.events = []
-                table.state.version += 1
-                answer_choice(table, option, label)
-                play_on(table)
-            else:
-                scratch = self.after(Action("choose", {"option": option}))
-            yield option, scratch
+            scratch.choose(option, label)
+            yield option, view
 
     @property
     def met_chance(self) -> bool:
@@ -129,31 +117,12 @@ class View(BaseView):
 
     def _look_at(self, table: Table, told: Json | None) -> None:
         super()._look_at(table, told)
-        self._scratch: View | None = None
+        self._scratch: tuple[Scratch, View] | None = None
 
-    def _fresh_scratch(self) -> "View":
-        scratch = self._scratch
-        if scratch is None:
-            scratch = self._scratch = self.playable().view(self.seat)
-            scratch._table.chance = Chance("")
-            scratch._table.logs_routine = bool(self.rules.event_readers)
-        else:
-            scratch._state.copy_from(self._state)
-        chance = scratch._table.chance
-        chance.seed = f"look ahead {self._state.version}"
-        chance.counts.clear()
-        return scratch
-
-    @property
-    def lead(self) -> float:
-        """The seat's net worth less the mean of its solvent rivals'."""
-        table, me = self._table, self._player
-        total, rivals = 0.0, 0
-        for player in self._state.players:
-            if player is not me and not player.out:
-                total += net_worth(table, player) / DOLLAR
-                rivals += 1
-        return net_worth(table, me) / DOLLAR - total / (rivals or 1)
+    def _new_scratch(self) -> tuple[Scratch, "View"]:
+        view = self.playable().view(self.seat)
+        made = self._scratch = (Scratch(self._state, view._table, self.seat), view)
+        return made
 
 
 class Game:

@@ -15,7 +15,7 @@ from arena.engine.ledger.net_worth import net_worth
 from arena.engine.model.chance import SealedChance
 from arena.engine.model.deeds import OwnerCache
 from arena.engine.model.definition import Definition, Json
-from arena.engine.model.money import dollars
+from arena.engine.model.money import DOLLAR, dollars
 from arena.engine.model.state import Secrets
 from arena.engine.registry.actions import Action
 from arena.engine.table import Table
@@ -308,6 +308,17 @@ class BaseView:
 
     def net_worth(self, party: str | None = None) -> float:
         return dollars(net_worth(self._table, self._table.party(party or self.seat)))
+
+    @property
+    def lead(self) -> float:
+        """The seat's net worth less the mean of its solvent rivals'."""
+        table, me = self._table, self._player
+        total, rivals = 0.0, 0
+        for player in self._state.players:
+            if player is not me and not player.out:
+                total += net_worth(table, player) / DOLLAR
+                rivals += 1
+        return net_worth(table, me) / DOLLAR - total / (rivals or 1)
 
     def can_borrow(self, party: str | None = None) -> float:
         table = self._table

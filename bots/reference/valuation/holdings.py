@@ -41,7 +41,7 @@ class Holdings:
             self.deeds, self.counts, self.groups, self.steps = [], {}, [], []
             self.unbuildable = self.deeds
             self._find_groups()
-            if owner == view.seat:
+            if view.chairman_of(owner) == owner:  # not a ticker: those are without number
                 latest[owner] = self
 
     def _find_groups(self) -> None:
