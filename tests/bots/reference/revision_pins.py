@@ -22,17 +22,20 @@ PINS = Path(__file__).with_name("revision_pins.json")
 COMMAND = "python -m tests.bots.reference.revision_pins"
 # The game, its players, their cash, the share of the deeds that is dealt out, and the rounds.
 GAMES = (
-    ("mortgage", 4, 1500, 0.9, 3),
-    ("mortgage", 3, 300, 1.0, 5),
-    ("mortgage", 3, 500, 0.0, 6),
-    ("mortgage", 2, 800, 0.8, 6),
-    ("classic", 3, 600, 0.9, 5),
-    ("speed", 3, 400, 0.7, 4),
+    ("mortgage", 4, 1500, 0.9, 100),
+    ("mortgage", 4, 300, 1.0, 100),
+    ("mortgage", 3, 500, 0.0, 100),
+    ("mortgage", 2, 800, 0.8, 8),
+    ("classic", 4, 600, 0.9, 100),
+    ("speed", 3, 400, 0.7, 30),
 )
+# How many moves of each game are played, so that no bot takes much over a second.
+MOVES = {"landlord": 1000, "banker": 1000, "hoarder": 400, "planner": 50, "champion": 70}
+USUAL_MOVES = 150
 
 
 def dealt_game(number):
-    """A short game. With deeds dealt out, trading and building begin at once."""
+    """With deeds dealt out, trading and building begin at once."""
     name, players, cash, share, rounds = GAMES[number]
     definition, rng = load_game(name), Random(number)
     seats = [f"p{n + 1}" for n in range(players)]
@@ -47,14 +50,15 @@ def dealt_game(number):
     )
 
 
-def digest_of(kind, number):
-    """Of the moves of one game, less their notes. A third seat is `random`, which makes offers."""
-    game, digest = dealt_game(number), hashlib.sha256()
+def digest_of(name, number):
+    """Of a game's first moves, less their notes. The third of three seats is `random`."""
+    kind, game, digest = REFERENCE[name], dealt_game(number), hashlib.sha256()
+    rival = "p3" if len(game.seats) == 3 else None
     bots = {
-        seat: (RandomBot if seat == "p3" else kind)(seat_seed(game.seed, seat))
+        seat: (RandomBot if seat == rival else kind)(seat_seed(game.seed, seat))
         for seat in game.seats
     }
-    while not game.over:
+    while not game.over and game.version < MOVES.get(name, USUAL_MOVES):
         seat = game.to_act()[0]
         action = bots[seat].decide(game.view(seat))
         game.apply(seat, action.type, action.payload)
@@ -62,8 +66,9 @@ def digest_of(kind, number):
     return digest.hexdigest()[:10]
 
 
-def pin_of(kind):
-    return {"revision": kind.revision, "games": [digest_of(kind, n) for n in range(len(GAMES))]}
+def pin_of(name):
+    games = [digest_of(name, number) for number in range(len(GAMES))]
+    return {"revision": REFERENCE[name].revision, "games": games}
 
 
 @cache
@@ -89,7 +94,7 @@ def read_pins():
 
 
 def write_pins(amend):
-    pins = {name: pin_of(kind) for name, kind in REFERENCE.items()}
+    pins = {name: pin_of(name) for name in REFERENCE}
     if not amend:
         old = read_pins()
         changed = [

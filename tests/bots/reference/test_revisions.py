@@ -26,7 +26,7 @@ def test_a_bot_plays_as_its_revision_did(name):
     assert pinned.get("revision") == kind.revision, (
         f"Revision {kind.revision} of {name} is not pinned. Run: {COMMAND}"
     )
-    assert plays_as_pinned(pin_of(kind), pinned, pins["arithmetic"] == arithmetic()), (
+    assert plays_as_pinned(pin_of(name), pinned, pins["arithmetic"] == arithmetic()), (
         f"{name} no longer plays as revision {kind.revision} did. If you meant that, raise "
         f"{kind.__name__}.revision, here and in docs/bots.md, and run: {COMMAND}\n"
         f"If no release has revision {kind.revision} yet, keep it and add --amend."
@@ -46,7 +46,8 @@ class Thrifty(Hoarder):
 
 
 def test_new_play_is_pinned_only_under_a_new_revision(tmp_path, monkeypatch):
-    pins = {"arithmetic": "another machine's", "bots": {"hoarder": pin_of(Hoarder)}}
+    monkeypatch.setattr(revision_pins, "MOVES", {"hoarder": 100})
+    pins = {"arithmetic": "another machine's", "bots": {"hoarder": pin_of("hoarder")}}
     monkeypatch.setattr(revision_pins, "PINS", tmp_path / "pins.json")
     monkeypatch.setattr(revision_pins, "REFERENCE", {"hoarder": Thrifty})
     revision_pins.PINS.write_text(json.dumps(pins))
@@ -55,7 +56,7 @@ def test_new_play_is_pinned_only_under_a_new_revision(tmp_path, monkeypatch):
         revision_pins.write_pins(amend=False)
     monkeypatch.setattr(Thrifty, "revision", Hoarder.revision + 1)
     revision_pins.write_pins(amend=False)
-    assert read_pins() == {"arithmetic": arithmetic(), "bots": {"hoarder": pin_of(Thrifty)}}
+    assert read_pins() == {"arithmetic": arithmetic(), "bots": {"hoarder": pin_of("hoarder")}}
 
 
 def test_one_game_is_let_off_only_where_the_arithmetic_differs():
