@@ -36,7 +36,7 @@ def make_player(spec: PlayerSpec | str) -> SeatPlayer:
     bot = find_bot(spec.player)
     if isinstance(bot, FileBot):
         return FileBotPlayer(bot)
-    return BotPlayer(bot, trusted=not issubclass(bot, SLOW))
+    return BotPlayer(bot, trusted=True, slow=issubclass(bot, SLOW))
 
 
 def make_without_key(spec: PlayerSpec) -> SeatPlayer:

@@ -25,5 +25,5 @@ REFERENCE: dict[str, type[RandomBot | Hoarder | Landlord]] = {
     "staller": Staller,
 }
 
-# These load numpy and search, so a server never has them decide on its event loop.
+# These load numpy and search, so in a room they never decide on the event loop.
 SLOW = (Planner, Champion)

@@ -2,8 +2,12 @@
 
 import time
 from abc import ABC, abstractmethod
+from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import partial
+
+import anyio
+from anyio.lowlevel import RunVar
 
 from arena import Action, Bot, View
 from arena.engine.errors import ActionError
@@ -26,13 +30,16 @@ HANGS_ALLOWED = 3  # in a row; after that the bot is not asked again in this gam
 QUICK_SECONDS = 0.02  # of CPU: the most that a decision may take on the event loop
 STALE_TRIES = 2
 
+_slow_bots_lock = RunVar[anyio.Lock]("slow_bots_lock")
+
 
 @dataclass(frozen=True, slots=True)
 class BotPlayer:
     """The SeatPlayer for a Bot class. Each game gets a new instance of the class."""
 
     kind: type[Bot]
-    trusted: bool = False  # known never to hang or think long, so quick decisions need no thread
+    trusted: bool = False  # known never to hang, so quick decisions need no thread
+    slow: bool = False  # trusted, but it always decides in a thread, and one such bot at a time
 
     async def play(self, context: SeatContext) -> None:
         seat = SeatClient(context)
@@ -100,7 +107,8 @@ class ThreadDecider(BotDecider):
         self._kind = player.kind
         self._bots: list[Bot] = []  # empty until the first decision has made one
         self._thread: BotThread | None = None
-        self._quick = player.trusted
+        self._quick = player.trusted and not player.slow
+        self._turn_to_think = _turn_of_slow_bots() if player.slow else nullcontext()
         self._hangs = 0
 
     def stop_thread(self) -> None:
@@ -114,9 +122,9 @@ class ThreadDecider(BotDecider):
             # A bot's first decision is its slowest: it works out the board.
             if self._quick and self._bots:
                 return self._decide_on_loop(view)
-            return require_action(
-                await self._decide_in_thread(view, self._seat.seconds_allowed(state))
-            )
+            async with self._turn_to_think:
+                answer = await self._decide_in_thread(view, self._seat.seconds_allowed(state))
+            return require_action(answer)
         except CrashError as crash:
             raise ForfeitError("crashed", describe_crash(crash.__cause__ or crash)) from None
 
@@ -150,6 +158,16 @@ class ThreadDecider(BotDecider):
         if not bots:
             bots.append(new_bot(self._kind, self._seat.context.seed))
         return bots[0].decide(view)
+
+
+def _turn_of_slow_bots() -> anyio.Lock:
+    """Return this event loop's lock for slow bots.
+
+    Threads share one interpreter, so several would think no faster, and would crowd out the loop.
+    """
+    lock = _slow_bots_lock.get(None) or anyio.Lock()
+    _slow_bots_lock.set(lock)
+    return lock
 
 
 def require_action(answer: object) -> Action:

@@ -3,6 +3,7 @@
 import asyncio
 import sys
 import threading
+import time
 from types import SimpleNamespace
 
 import anyio
@@ -119,6 +120,23 @@ async def test_the_event_loop_runs_while_a_bot_blocks():
     usage, _ = await played(bot(decide))
     assert usage.faults == {}
     await threads_have_ended()
+
+
+async def test_slow_bots_decide_off_the_event_loop_and_one_at_a_time():
+    thinking, seen = [], set()
+
+    class Ponders(Bot):
+        def decide(self, view):
+            thinking.append(self)
+            time.sleep(0.005)
+            seen.add((threading.current_thread().name, len(thinking)))
+            thinking.remove(self)
+            return view.default_action()
+
+    async with anyio.create_task_group() as rooms:
+        for _ in range(3):
+            rooms.start_soon(played, BotPlayer(Ponders, trusted=True, slow=True))
+    assert seen == {("bot", 1)}
 
 
 async def test_a_trusted_bot_needs_no_thread_until_it_proves_slow(monkeypatch):

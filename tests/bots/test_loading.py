@@ -76,5 +76,6 @@ def test_a_reference_bot_imports_no_client_library():
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"
 
 
-def test_a_bot_that_searches_never_decides_on_the_event_loop():
-    assert not make_player("planner").trusted and not make_player("champion").trusted
+def test_a_bot_that_searches_counts_as_slow():
+    slow = [make_player(name).slow for name in ("banker", "planner", "champion")]
+    assert slow == [False, True, True]
