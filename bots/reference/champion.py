@@ -7,26 +7,28 @@ from typing import TYPE_CHECKING, ClassVar, Final
 from mypy_extensions import mypyc_attr
 
 from arena import Action, View
-from bots.reference.banker import Banker
-from bots.reference.strategy import common_moves, floating, two_credit_lines
+from bots.reference.landlord import Landlord
+from bots.reference.leverage import floating, two_credit_lines
+from bots.reference.leverage.two_credit_lines import can_raise, raise_cash
+from bots.reference.strategy import common_moves
 from bots.reference.strategy.building import build_or_unmortgage
-from bots.reference.strategy.two_credit_lines import can_raise, raise_cash
 from bots.reference.valuation.groups import board_values_of
 from bots.reference.valuation.holdings import holdings_of
 
 # The modules of `learned` import numpy, which no other bot waits for, so methods import them.
 if TYPE_CHECKING:
+    from bots.reference.learned.deals.offers import Offer
     from bots.reference.learned.judge import Judge
-    from bots.reference.learned.offers import Offer
 
 LAST_OFFER: Final = 18  # actions into a turn, after which it makes no offer
-LAST_BUILDING: Final = 32  # and after which it only sees to its loans
+LAST_SMALL_LOAN: Final = 26  # after which it builds all at once, on both lines of credit
+LAST_BUILDING: Final = 33  # and after which it only sees to its loans
 LEVERAGE: Final = 4.0  # times what it can raise: each building is borrowed against in turn
 BIDDING_CASH: Final = 0.8  # average deeds, kept in hand while there may be auctions
 
 
 @mypyc_attr(allow_interpreted_subclasses=True)
-class Champion(Banker):
+class Champion(Landlord):
     """Learned by self-play: it haggles, builds on two lines of credit, and is hard to cheat."""
 
     revision: ClassVar[int] = 1
@@ -72,12 +74,12 @@ class Champion(Banker):
 
     def answer_offer(self, view: View) -> Action:
         """Accept an offer that raises its chances enough, or else name its price, or decline."""
-        from bots.reference.learned import answers
+        from bots.reference.learned.deals import answers
 
         offer, judge = common_moves.offer_to_answer(view), self._judge(view)
         move = answers.acceptance(judge, offer)
         if move is None and view.actions_used < LAST_BUILDING:
-            for counter in answers.counter_offers(judge, offer, view.cash_of(offer.to), self.seed):
+            for counter in answers.counter_offers(judge, offer, view.cash_of(offer.to)):
                 move = self._propose(view, counter, offer.id)
         note = "That would not help my chances enough, at any price that we could agree."
         return move or Action("decline_trade", {"offer": offer.id}, note)
@@ -105,8 +107,8 @@ class Champion(Banker):
             if board.auctions != "off" and _has_unsold_deeds(view):
                 keep = BIDDING_CASH * board.average_price
             danger = floating.worst_rent(view, next_roll=False)
-            move = two_credit_lines.pay_down(view, keep, danger)
-            move = move or two_credit_lines.renew_loans(view, due_only=False)
+            move = two_credit_lines.renew_loans(view, due_only=False)
+            move = move or two_credit_lines.pay_down(view, keep, danger)
         return move or common_moves.move_on(view)
 
     def _invest(self, view: View) -> Action | None:
@@ -126,13 +128,13 @@ class Champion(Banker):
 
     def _offer(self, view: View, judge: "Judge") -> Action | None:
         """Return its best offer, or the move that raises the cash for it."""
-        from bots.reference.learned.offers import best_offers, offers_left
+        from bots.reference.learned.deals.offers import best_offers, offers_left
 
         if view.offers_open or view.actions_used >= LAST_OFFER or offers_left(view) < 1:
             return None
         # Rounded, so that the cents of a loan do not start the search afresh.
         funds = judge.board.unit / 20 * floor(can_raise(view) * 20 / judge.board.unit)
-        for offer in best_offers(judge, funds, self.seed):
+        for offer in best_offers(judge, funds):
             short = offer.paid - view.cash_of(offer.exchange.mine)
             if short > 0:
                 move = raise_cash(view, offer.exchange.mine, short, "to make an offer")
@@ -150,9 +152,9 @@ class Champion(Banker):
         from bots.reference.learned.building import best_building
         from bots.reference.learned.judge import chances_note
 
-        funds = can_raise(view)
         if not any(holdings_of(view, owner).groups for owner in (view.seat, *view.chaired)):
             return None
+        funds = can_raise(view)
         most = funds + (floating.unfloated_credit(view) if judge.floats else 0)
         plan = best_building(judge, most * (LEVERAGE if view.options["loans"] else 1))
         if plan is None:
@@ -161,7 +163,7 @@ class Champion(Banker):
         # While its own credit pays for any building it leaves a corporation's, which must be last.
         first_line = view.cash + floor(view.can_borrow()) + (cash if plan.owner != view.seat else 0)
         built, cost = view.fit_buildings(places, first_line)
-        if not built or view.actions_used >= LAST_OFFER:
+        if not built or view.actions_used >= LAST_SMALL_LOAN:
             built, cost = view.fit_buildings(places, funds)
         why = f"to build on the {plan.group} group"
         if not built:
@@ -180,7 +182,7 @@ class Champion(Banker):
     def _judge(self, view: View) -> "Judge":
         from bots.reference.learned.judge import Judge
 
-        return Judge(view, self.weights, self._floats(view))
+        return Judge(view, self.weights, self._floats(view), self.seed)
 
 
 def _has_unsold_deeds(view: View) -> bool:

@@ -4,11 +4,12 @@ from typing import Final
 
 import numpy as np
 
-from arena.analysis.win_model.board_tables import board_tables_of
+from arena.analysis.win_model.board_tables import Floats, board_tables_of
 from arena.engine.model.money import DOLLAR
 from arena.engine.registry.rules import Rules
 
 MORTGAGE_RATE: Final = 0.03  # a turn: the rent that a mortgage forgoes, and its fee
+_REBORROWED: Final = 4.0  # times its credit, that a seat builds by borrowing on each new building
 _NEVER: Final = 999  # deeds needed to build where nothing can be built
 
 
@@ -42,6 +43,15 @@ class Board:
         self.deed_credit = max(self.building_credit, 0.5 * options["mortgages"])
         self.selling = bool(options["sell_buildings"] and not loans)
         self.rate: float = min(options["loan_rates"].values()) / 100 if loans else MORTGAGE_RATE
+
+    def credit_forgone(self, own_credit: Floats, lines: Floats, cost: Floats) -> Floats:
+        """Return the second line of credit that buildings lose by being paid for out of it.
+
+        `own_credit` is the seat's cash and first line. Only what that pays for counts in both.
+        """
+        beyond = np.maximum(cost - _REBORROWED * np.maximum(own_credit, 0), 0)
+        forgone: Floats = (lines - 1) * self.building_credit * beyond
+        return forgone
 
 
 def board_of(rules: Rules) -> Board:

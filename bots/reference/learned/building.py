@@ -25,7 +25,10 @@ class BuildingPlan(NamedTuple):
 def best_building(judge: Judge, budget: float) -> BuildingPlan | None:
     """Return the buildings within the budget that raise its chances most, or None."""
     options = tuple(_options(judge.view, budget))
-    return judge.recall(lambda: _best_of(judge, options), "building", options) if options else None
+    if not options:
+        return None
+    credit = _own_credit(judge)
+    return judge.recall(lambda: _best_of(judge, options, credit), "building", options, credit)
 
 
 def _options(view: View, budget: float) -> list[BuildingPlan]:
@@ -49,21 +52,32 @@ def _options(view: View, budget: float) -> list[BuildingPlan]:
     return options
 
 
-def _best_of(judge: Judge, options: tuple[BuildingPlan, ...]) -> BuildingPlan | None:
+def _own_credit(judge: Judge) -> float:
+    """Return its cash and first line of credit in average deeds; 0 if that line is used up."""
+    view = judge.view
+    credit, cash = view.can_borrow(), sum(map(view.cash_of, [view.seat, *view.chaired]))
+    return round(credit + cash) / judge.board.unit if credit else 0
+
+
+def _best_of(judge: Judge, options: tuple[BuildingPlan, ...], credit: float) -> BuildingPlan | None:
     """Compare the options as the next player will find them: what is put off then earns nothing."""
     view, indexes = judge.view, judge.board.deed_at
     terms = {deed.place: deed for deed in view.plots.values()}
-    plans, changes = [], [Change()]
+    plans, changes, credits = [], [Change()], [credit]
     for option in options:
         levels, cost = view.levels, 0.0
+        first_cost = terms[option.places[0]].building_costs[levels[option.places[0]]]
         for count, place in enumerate(option.places, 1):
             cost += terms[place].building_costs[levels[place]]
             levels[place] += 1
             built = [(indexes[site], levels[site]) for site in set(option.places)]
             plans.append(option._replace(places=option.places[:count]))
+            credits.append(credit if credit * judge.board.unit >= first_cost else 0)
             changes.append(Change(judge.me, BANK, [cost], levels=built))
     positions, parts = judge.after(changes)
-    balance = positions.balance[judge.me]
+    balance, own_credit = positions.balance[judge.me], np.array(credits)
+    costs, lines = balance[0] - balance, positions.lines[judge.me]
+    positions.leeway[judge.me] -= judge.board.credit_forgone(own_credit, lines, costs)
     balance += judge.board.rate * np.minimum(balance, 0)
     positions = positions.after_turn()
     if positions.rounds_left[0] < 0:

@@ -81,11 +81,13 @@ class _Seats:
         credit = positions.lines * board.deed_credit * bare + backing * self.built
         self.funds = np.maximum(positions.balance + positions.leeway + credit, 0)
         self.liquid = self.funds + self.built / 2 if board.selling else self.funds
+        self.own_credit = positions.balance + credit / positions.lines
         self.worth = positions.balance + self.book
         budget = self.funds / np.maximum(1 - backing, 1 / _MOST_LEVERAGE)
         self.afforded = np.minimum(budget / (self.cost + 0.01), 1)
         self.spent = self.afforded * self.cost
-        self.liquid_soon = np.maximum(self.liquid - self.spent * (1 - backing), 0)
+        forgone = board.credit_forgone(self.own_credit, positions.lines, self.spent)
+        self.liquid_soon = np.maximum(self.liquid - self.spent * (1 - backing) - forgone, 0)
         self.income_soon = self.income + self.afforded * self.more_income
 
         self.in_business = (positions.mover == self.seats) & positions.rolled
@@ -125,6 +127,7 @@ class _Seats:
         return {
             "balance": self.positions.balance / 2,
             "lines": self.positions.lines - 1,
+            "own_credit": self.own_credit / 2,
             "liquid": self.liquid,
             "liquid_soon": self.liquid_soon / 2,
             "liquid_share": self.share(self.liquid_soon, 0.5),

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Sequence
 from functools import cached_property
+from hashlib import blake2b
 from pathlib import Path
 from typing import Final, TypeVar
 
@@ -24,8 +25,8 @@ _PIECE: Final = 60  # positions; too few for BLAS to start threads
 class Judge:
     """One seat's position at one decision, and the means to judge what it could become."""
 
-    def __init__(self, view: View, weights: Path, floats: bool) -> None:
-        self.view = view
+    def __init__(self, view: View, weights: Path, floats: bool, seed: int = 0) -> None:
+        self.view, self.seed = view, seed
         self.me = seat_index(view.seat)
         self.board = board_of(view.rules)
         self.weights = load_weights(weights)
@@ -35,6 +36,11 @@ class Judge:
     @cached_property
     def position(self) -> Position:
         return read_position(self.view, self.floats)
+
+    def whim(self, about: object) -> float:
+        """Return a number from 0 to 1 that holds for a round, and that no rival can foresee."""
+        digest = blake2b(f"{self.seed} {self.view.round} {about}".encode(), digest_size=2)
+        return int.from_bytes(digest.digest()) / 2**16
 
     def deed(self, tile: str) -> int:
         """Return a deed's index in the arrays."""
@@ -58,7 +64,14 @@ class Judge:
 
     def recall(self, work: Callable[[], T], topic: str, *given: Hashable) -> T:
         """Return `work()`, or what it gave last time if the position and `given` are the same."""
-        key = (self.position.key(), self._weights_path, self.floats, given)
+        key = (
+            self.position.key(),
+            self._weights_path,
+            self.floats,
+            self.seed,
+            self.view.round,
+            given,
+        )
         kept = self.view.memo.get((Judge, topic))
         if kept is None or kept[0] != key:
             kept = self.view.memo[Judge, topic] = (key, work())

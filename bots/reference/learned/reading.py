@@ -16,6 +16,7 @@ class _Accounts:
 
     cash: float
     loans: float
+    lent: float  # what those first lent, which can be renewed whatever the limit
     corp_loans: float = 0.0
     floated: float = 0.0  # the book value that it holds through corporations that it chairs
     floats: bool = False  # whether it would float the rest
@@ -33,8 +34,12 @@ def read_position(view: View, floats: bool, wary: bool = False) -> Position:
     """
     board, players = board_of(view.rules), view.players
     owners, levels, size = view.owners, view.levels, len(players)
-    accounts = [_Accounts(p.cash - p.owes, view.debt_of(p.id)) for p in players]
     codes = {player.id: code for code, player in enumerate(players)}
+    accounts = [_Accounts(player.cash - player.owes, 0, 0) for player in players]
+    for loan in view.loans:
+        if loan.borrower in codes:
+            accounts[codes[loan.borrower]].loans += loan.balance
+            accounts[codes[loan.borrower]].lent += loan.lent
     chairs = list(range(size))
     stakes = [[float(seat == chair) for seat in chairs] for chair in chairs]
     for corp in view.corporations:
@@ -92,11 +97,12 @@ def _money(
         lines += floated / book if book else account.floats
         # A corporation's loans count against its shares, unless there is cash to repay them first.
         unpaid = max(0.0, account.corp_loans - max(0.0, account.cash))
-        first = max(0.0, limit * (book - unpaid) - account.loans)
-        second = max(0.0, limit * floated - account.corp_loans)
+        # Interest that has piled up beyond the limit cannot be renewed, so it counts as owed now.
+        first = max(limit * (book - unpaid), min(account.loans, account.lent)) - account.loans
+        second = limit * floated - account.corp_loans
         leeway = account.cash + first + second - balance - lines * limit * book
     # Rounded, so that borrowing leaves a position exactly as it was.
-    return round(balance - pledged, 1) / board.unit, lines, (round(leeway) or 0) / board.unit
+    return (round(balance - pledged, 2) or 0) / board.unit, lines, (round(leeway) or 0) / board.unit
 
 
 def _settle(view: View, position: Position, debtor: values.PlayerInfo) -> None:

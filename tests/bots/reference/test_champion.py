@@ -103,7 +103,8 @@ def test_a_small_debt_from_a_rivals_card_does_not_find_it_without_credit():
 
 
 def test_it_buys_a_last_street_builds_at_once_and_says_why():
-    game = after_rolling("mortgage", owns={"p1": ORANGE[:2], "p2": ORANGE[2:]})
+    near = dict.fromkeys(["p2", "p3", "p4"], "st-charles-place")
+    game = after_rolling("mortgage", owns={"p1": ORANGE[:2], "p2": ORANGE[2:]}, at=near)
     moves = finish_turn("champion", game, others="hoarder")
     assert any(game.view("p1").deed(tile).level for tile in ORANGE)
     notes = [action.note for seat, action in moves if seat == "p1" and action.type != "end_turn"]

@@ -1,7 +1,4 @@
-"""What exchanges would do for each side at every price, and how likely each is to be accepted.
-
-A rival is judged only by the champion's own networks, and by what it has refused in this turn.
-"""
+"""What exchanges would do for each side at every price, by the champion's own value network."""
 
 from collections.abc import Sequence
 from typing import Final, NamedTuple
@@ -10,18 +7,19 @@ import numpy as np
 
 from arena import View
 from arena.analysis.win_model.board_tables import Floats
-from bots.reference.learned.exchanges import Exchange
+from bots.reference.learned.deals.exchanges import Exchange
 from bots.reference.learned.judge import Judge, chance_of
 from bots.reference.learned.positions import Change
 from bots.reference.learned.reading import seat_index
 
 LEAST_GAIN: Final = 0.03  # in log-odds; a smaller one may be the network's error
 ROOM: Final = 0.02  # in log-odds, that a price which it names is better than its least
-FAIR_PART: Final = 0.35  # of the rival's gain in chances, that it must gain itself
+FAIR_PARTS: Final = (0.35, 0.85)  # of the rival's gain in chances, that it must gain itself
 MOST_ASKED: Final = 6.0  # average deeds over book value
 MOST_PAID: Final = 8.0
 LOWEST_BID: Final = 0.75  # of book value, in cash alone
-CUES: Final = 14
+HAGGLING_CUES: Final = 5  # the first of the cues; they tell of this turn's earlier offers
+CUES: Final = 21
 
 # The network judges a few prices, and a cubic through them gives the rest.
 _JUDGED: Final = np.array([0.0, 0.3, 0.7, 1.0])
@@ -38,17 +36,21 @@ class Prices(NamedTuple):
     after: Floats
     gain: Floats  # in its chance of winning; 0 where the price does not suit it
     cues: Floats  # what the acceptance network sees, along a last axis
-    acceptance: Floats  # as log-odds
 
 
-def suits(before: Floats, after: Floats, rival_before: Floats, rival_after: Floats) -> Floats:
+def suits(
+    judge: Judge, before: Floats, after: Floats, rival_before: Floats, rival_after: Floats
+) -> Floats:
     """Return its gain in chances where a deal is good enough, and 0 elsewhere.
 
-    Holding out for a fair part keeps a rival from buying everything at its least price.
+    Holding out for a fair part keeps a rival from buying everything at its least price. How large a
+    part changes by the round, so that the least price cannot be looked up either.
     """
+    least, most = FAIR_PARTS
+    fair = least + (most - least) * judge.whim("fair part")
     gain = chance_of(after) - chance_of(before)
     rival_gain = chance_of(rival_after) - chance_of(rival_before)
-    return np.where((after - before >= LEAST_GAIN) & (gain >= FAIR_PART * rival_gain), gain, 0)
+    return np.where((after - before >= LEAST_GAIN) & (gain >= fair * rival_gain), gain, 0)
 
 
 def price_range(view: View, exchange: Exchange, funds: float, unit: float) -> tuple[int, int, int]:
@@ -89,7 +91,7 @@ def price(judge: Judge, exchanges: Sequence[Exchange], funds: float) -> Prices |
     after = then[:, :, me] @ _THROUGH.T
     rival_before = now[rivals, None]
     rival_after = then[np.arange(len(kept)), :, rivals] @ _THROUGH.T
-    gain = suits(now[me], after - ROOM, rival_before, rival_after)
+    gain = suits(judge, now[me], after - ROOM, rival_before, rival_after)
     good = np.flatnonzero(gain.any(axis=1))
     if not len(good):
         return None
@@ -102,26 +104,28 @@ def price(judge: Judge, exchanges: Sequence[Exchange], funds: float) -> Prices |
         (paid - books) / (4 * unit),
         np.arcsinh(paid / unit),
     ]
-    cues = np.empty((len(good), len(_PRICED), CUES), dtype=np.float32)
-    cues[..., : len(by_price)] = np.stack(by_price, axis=2)[good]
-    cues[..., len(by_price) :] = _cues_of_deeds(judge, parts[:, :, :: len(_JUDGED)], rivals)[
-        good, None
-    ]
-    acceptance = np.maximum.accumulate(judge.weights.acceptance.log_odds(cues), axis=1)
+    cues = np.zeros((len(good), len(_PRICED), CUES), dtype=np.float32)
+    by_deeds = HAGGLING_CUES + len(by_price)
+    cues[..., HAGGLING_CUES:by_deeds] = np.stack(by_price, axis=2)[good]
+    cues[..., by_deeds:] = _cues_of_deeds(judge, parts[:, :, :: len(_JUDGED)], rivals)[good, None]
     chosen = [kept[row] for row in good]
-    return Prices(chosen, paid[good], float(now[me]), after[good], gain[good], cues, acceptance)
+    return Prices(chosen, paid[good], float(now[me]), after[good], gain[good], cues)
 
 
 def _slack_in_worth(view: View) -> dict[str, float]:
-    """Return how much worth each party may lose by a deal: a borrower's must stay above zero."""
-    slack = {
-        seat: max(0.0, view.net_worth(seat)) if view.debt_of(seat) else 1e9
-        for seat in (view.seat, *view.rival_seats)
-    }
+    """Return how much worth each party may lose by a deal: a borrower's must stay above zero.
+
+    The seat's own count as borrowers, since they may have to borrow the price.
+    """
+
+    def slack(party: str) -> float:
+        borrows = view.debt_of(party) or view.chairman_of(party) == view.seat
+        return max(0.0, view.net_worth(party)) if borrows else 1e9
+
+    found = {seat: slack(seat) for seat in (view.seat, *view.rival_seats)}
     for corp in view.corporations:
-        own = max(0.0, corp.nav) if view.debt_of(corp.ticker) else 1e9
-        slack[corp.ticker] = min(own, slack.get(corp.chairman or "", 0.0))
-    return slack
+        found[corp.ticker] = min(slack(corp.ticker), found.get(corp.chairman or "", 0.0))
+    return found
 
 
 def _cues_of_deeds(judge: Judge, parts: Floats, rivals: list[int]) -> Floats:
@@ -139,5 +143,6 @@ def _cues_of_deeds(judge: Judge, parts: Floats, rivals: list[int]) -> Floats:
     same = np.ones(len(rivals))
     columns = [np.maximum(side, 0) @ power for side in (mine, -mine, theirs, -theirs)]
     columns += [funds[rivals], funds[judge.me] * same, np.log(now.solvent.sum() - 1) * same]
+    columns += [now.lines[rivals, 0] - 1, min(judge.view.round, 30) / 10 * same]
     cues: Floats = np.arcsinh(np.stack([*columns, same], axis=1))
     return cues

@@ -12,8 +12,8 @@ from arena.play.view import values
 from bots.reference.strategy import common_moves
 from bots.reference.strategy.borrowing import cheapest_term
 
-TIGHT: Final = 0.2  # of its debt: with less left to raise, it wants the longest term
-EASY: Final = 0.5  # and with more, the cheapest again
+TIGHT: Final = 0.12  # of its debt: with less left to raise, it wants the longest term
+EASY: Final = 0.25  # and with more, the cheapest again
 
 
 def own_corporations(view: View) -> list[values.CorporationInfo]:
@@ -83,7 +83,7 @@ def borrow(view: View, party: str, amount: float, why: str) -> Action | None:
     if amount < 1:
         return None
     who = "Borrowing" if party == view.seat else f"My own credit is used up, so {party} borrows"
-    term, note = _term(view, amount), f"{who} {why}."
+    term, note = cheapest_term(view)[0], f"{who} {why}."
     loans = view.loans_of(party)
     if loans:
         return _refinance(view, loans, amount + view.debt_of(party), term, note)
@@ -101,7 +101,7 @@ def renew_loans(view: View, due_only: bool) -> Action | None:
         due = any(loan.turns_left == 1 for loan in loans)
         if not due and (due_only or not _is_on_wrong_term(view, loans)):
             continue
-        term, balance = _term(view, 0), view.debt_of(party)
+        term, balance = _term(view), view.debt_of(party)
         note = "Rolling the debt over before it falls due."
         if not due:
             cheap = term == cheapest_term(view)[0]
@@ -154,26 +154,31 @@ def _is_own(view: View, party: str) -> bool:
     return party == view.seat or party in [corp.ticker for corp in own_corporations(view)]
 
 
-def _slack(view: View, spent: float) -> float:
-    """Return what it could still raise after borrowing and spending this, over all that it owes."""
-    debt = sum([view.debt_of(party) for party in (view.seat, *view.chaired)]) + spent
-    return (can_raise(view) - spent) / max(1.0, debt)
+def _slack(view: View) -> float:
+    """Return what it could raise beyond interest that cannot be renewed, over its net debt."""
+    parties = (view.seat, *view.chaired)
+    debt = sum([view.debt_of(party) - view.cash_of(party) for party in parties])
+    loans = [
+        loan for party in parties if not view.can_borrow(party) for loan in view.loans_of(party)
+    ]
+    arrears = sum([max(0, loan.balance - loan.lent) for loan in loans])
+    return (can_raise(view) - arrears) / max(1.0, debt)
 
 
 def _longest_term(view: View) -> int:
     return max(map(int, view.options["loan_rates"]))
 
 
-def _term(view: View, spent: float) -> int:
-    return _longest_term(view) if _slack(view, spent) < TIGHT else cheapest_term(view)[0]
+def _term(view: View) -> int:
+    return _longest_term(view) if _slack(view) < TIGHT else cheapest_term(view)[0]
 
 
 def _is_on_wrong_term(view: View, loans: list[values.LoanInfo]) -> bool:
     term, rate = cheapest_term(view)
     if any(loan.rate / 100 > rate for loan in loans):
-        return _slack(view, 0) > EASY
+        return _slack(view) > EASY
     soon = min([loan.turns_left for loan in loans]) <= term < _longest_term(view)
-    return soon and bool(view.chaired) and _slack(view, 0) < TIGHT
+    return soon and _slack(view) < TIGHT
 
 
 def _refinance(

@@ -7,8 +7,8 @@ from math import floor
 
 from arena import Action, View
 from arena.play.view.deed_terms import DeedTerms
+from bots.reference.leverage.two_credit_lines import can_raise, own_corporations, raise_cash
 from bots.reference.strategy import common_moves
-from bots.reference.strategy.two_credit_lines import can_raise, own_corporations, raise_cash
 from bots.reference.valuation.groups import board_values_of
 from bots.reference.valuation.holdings import holdings_of
 

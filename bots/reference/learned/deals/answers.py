@@ -5,10 +5,10 @@ from typing import Final
 from arena import Action, Game, View
 from arena.engine.saving import load_table
 from arena.play.view import values
-from bots.reference.learned import offers
+from bots.reference.learned.deals import offers
+from bots.reference.learned.deals.pricing import MOST_PAID, price, suits
 from bots.reference.learned.judge import Judge, chances_note
 from bots.reference.learned.positions import joined
-from bots.reference.learned.pricing import MOST_PAID, price, suits
 from bots.reference.learned.reading import read_position, seat_index
 
 UNFAMILIAR: Final = 0.1  # log-odds that a deal in shares must gain besides: it has seen few
@@ -38,16 +38,14 @@ def acceptance(judge: Judge, offer: values.OfferInfo) -> Action | None:
     odds = judge.log_odds(arrays, parts)
     mine, theirs = odds[judge.me], odds[seat_index(view.chairman_of(offer.sender))]
     doubt = UNFAMILIAR * bool({"shares", "new_shares_worth"} & {*offer.give, *offer.get})
-    if not suits(mine[::2], mine[1::2] - doubt, theirs[::2], theirs[1::2]).all():
+    if not suits(judge, mine[::2], mine[1::2] - doubt, theirs[::2], theirs[1::2]).all():
         return None
     given, got = (tuple(side.get("properties", ())) for side in (offer.get, offer.give))
     note = f"{offers.purpose(view, given, got)} {chances_note(mine[0], mine[1])}"
     return Action(accept.type, accept.payload, note)
 
 
-def counter_offers(
-    judge: Judge, offer: values.OfferInfo, funds: float, seed: int
-) -> list[offers.Offer]:
+def counter_offers(judge: Judge, offer: values.OfferInfo, funds: float) -> list[offers.Offer]:
     """Return the same deeds at a price that suits it, if there is one that was not yet refused."""
     view = judge.view
     terms = offers.plain_terms(offer.to, offer.sender, offer.get, offer.give)
@@ -66,7 +64,8 @@ def counter_offers(
         return []
     # It always names a price once, and haggles on only while that may come to something.
     least = offers.WORTH_ASKING if view.turn.my_offers else 0.0
-    return [each for each in offers.ranked(view, prices, seed, least) if each.paid < asked]
+    answered = [values.Terms(offer.sender, offer.to, offer.give, offer.get)]
+    return [each for each in offers.ranked(judge, prices, least, answered) if each.paid < asked]
 
 
 def _copy_of(view: View) -> Game:

@@ -1,0 +1,1 @@
+"""Trains the `champion` by self-play, and measures it."""

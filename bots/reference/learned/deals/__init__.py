@@ -1,0 +1,1 @@
+"""How the champion makes and answers offers."""

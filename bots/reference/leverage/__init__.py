@@ -1,0 +1,1 @@
+"""How the `champion` borrows: on its own account, and through corporations."""
