@@ -10,6 +10,7 @@ from arena import Action, Bot, Game, View
 from arena.analysis.win_model.board_tables import Floats
 from arena.play.bot import seat_seed
 from arena.play.options import unattended_options
+from arena.play.view.values import OfferInfo
 from benchmarks.matches import definition_of
 from benchmarks.tricks.catalog import TRICKS, trick_bot
 from benchmarks.tricks.trick import move_of
@@ -34,7 +35,9 @@ class Pupil(Champion):
 
     last_offer: Offer | None = None
 
-    def _propose(self, view: View, offer: Offer, counters: str = "") -> Action | None:
+    def _propose(
+        self, view: View, offer: Offer, counters: OfferInfo | None = None
+    ) -> Action | None:
         move = super()._propose(view, offer, counters)
         if move is not None:
             self.last_offer = offer

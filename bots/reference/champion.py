@@ -7,7 +7,9 @@ from typing import TYPE_CHECKING, ClassVar, Final
 from mypy_extensions import mypyc_attr
 
 from arena import Action, View
+from arena.play.view.values import OfferInfo
 from bots.reference.landlord import Landlord
+from bots.reference.learned import notes
 from bots.reference.leverage import floating, two_credit_lines
 from bots.reference.leverage.two_credit_lines import can_raise, raise_cash
 from bots.reference.strategy import common_moves
@@ -15,7 +17,7 @@ from bots.reference.strategy.building import build_or_unmortgage
 from bots.reference.valuation.groups import board_values_of
 from bots.reference.valuation.holdings import holdings_of
 
-# The modules of `learned` import numpy, which no other bot waits for, so methods import them.
+# Most of `learned` imports numpy, which few other bots wait for, so methods import it.
 if TYPE_CHECKING:
     from bots.reference.learned.deals.offers import Offer
     from bots.reference.learned.judge import Judge
@@ -55,7 +57,7 @@ class Champion(Landlord):
         if short <= 0 and bargain:
             return Action("start_auction", None, "Nobody else can pay the list price.")
         if short <= 0:
-            return common_moves.BUY
+            return Action("buy_property", None, notes.purpose(view, (), [deed.id], "gives"))
         if short <= can_raise(view) - view.cash and worth_buying(self._judge(view), deed.id):
             move = raise_cash(view, view.seat, short, f"to buy {view.plots[deed.id].name}")
             if move is not None:
@@ -80,9 +82,8 @@ class Champion(Landlord):
         move = answers.acceptance(judge, offer)
         if move is None and view.actions_used < LAST_BUILDING:
             for counter in answers.counter_offers(judge, offer, view.cash_of(offer.to)):
-                move = self._propose(view, counter, offer.id)
-        note = "That would not help my chances enough, at any price that we could agree."
-        return move or Action("decline_trade", {"offer": offer.id}, note)
+                move = self._propose(view, counter, offer)
+        return move or Action("decline_trade", {"offer": offer.id}, notes.objection(view, offer))
 
     def settle_debt(self, view: View) -> Action:
         """Raise what it owes from its treasuries and both lines of credit."""
@@ -137,20 +138,22 @@ class Champion(Landlord):
         for offer in best_offers(judge, funds):
             short = offer.paid - view.cash_of(offer.exchange.mine)
             if short > 0:
-                move = raise_cash(view, offer.exchange.mine, short, "to make an offer")
+                why = f"to make an offer for {notes.names(view, offer.exchange.got)}"
+                move = raise_cash(view, offer.exchange.mine, short, why)
             else:
                 move = self._propose(view, offer)
             if move is not None:
                 return move
         return None
 
-    def _propose(self, view: View, offer: "Offer", counters: str = "") -> Action | None:
+    def _propose(
+        self, view: View, offer: "Offer", counters: OfferInfo | None = None
+    ) -> Action | None:
         return common_moves.if_allowed(view, offer.action(view, counters))
 
     def _build(self, view: View, judge: "Judge") -> Action | None:
         """Return the next move of its best plan for building: a loan, or the buildings."""
         from bots.reference.learned.building import best_building
-        from bots.reference.learned.judge import chances_note
 
         if not any(holdings_of(view, owner).groups for owner in (view.seat, *view.chaired)):
             return None
@@ -171,7 +174,7 @@ class Champion(Landlord):
             return floating.float_for_credit(view, why) if enough else None
         if cost > cash:
             return raise_cash(view, plan.owner, cost - cash, why)
-        note = f"Building up the {plan.group} group. {chances_note(plan.before, plan.after)}"
+        note = f"Building up the {plan.group} group. {notes.stakes(plan.gain)}"
         payload = common_moves.payload_for(view, plan.owner, {"properties": built})
         return Action("build", payload, note)
 

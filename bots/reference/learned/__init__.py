@@ -1,1 +1,1 @@
-"""The parts of the `champion` that judge by its learned weights. They import numpy."""
+"""The parts of the `champion` that judge by its learned weights. Most import numpy."""

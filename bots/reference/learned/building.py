@@ -5,7 +5,7 @@ from typing import Final, NamedTuple
 import numpy as np
 
 from arena import View
-from bots.reference.learned.judge import Judge
+from bots.reference.learned.judge import Judge, gain_of
 from bots.reference.learned.positions import BANK, Change
 from bots.reference.valuation.holdings import holdings_of
 
@@ -13,13 +13,12 @@ LEAST_GAIN: Final = 0.002  # in log-odds
 
 
 class BuildingPlan(NamedTuple):
-    """Buildings on one group, and the log-odds of winning without and with them."""
+    """Buildings on one group, and what they add to its chance of winning."""
 
     owner: str
     group: str
     places: tuple[int, ...]  # one for each level to add, in order
-    before: float = 0.0
-    after: float = 0.0
+    gain: float = 0.0
 
 
 def best_building(judge: Judge, budget: float) -> BuildingPlan | None:
@@ -86,4 +85,4 @@ def _best_of(judge: Judge, options: tuple[BuildingPlan, ...], credit: float) -> 
     best = max(after)
     if best < before + LEAST_GAIN:
         return None
-    return plans[int(np.argmax(after))]._replace(before=before, after=best)
+    return plans[int(np.argmax(after))]._replace(gain=gain_of(before, best))

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Hashable, Sequence
 from functools import cached_property
 from hashlib import blake2b
+from math import tanh
 from pathlib import Path
 from typing import Final, TypeVar
 
@@ -83,9 +84,6 @@ def chance_of(log_odds: Floats) -> Floats:
     return 0.5 + 0.5 * np.tanh(log_odds / 2)
 
 
-def chances_note(before: float, after: float) -> str:
-    """Return a sentence on how a move changes its chances, which are given as log-odds."""
-    low, high = chance_of(np.array([before, after])).tolist()
-    if f"{low:.0%}" == f"{high:.0%}":
-        return f"It nudges my chances, now about {high:.0%}, the right way."
-    return f"It should take my chances from {low:.0%} to {high:.0%}."
+def gain_of(before: float, after: float) -> float:
+    """Return the change in a chance, from its log-odds before and after."""
+    return (tanh(after / 2) - tanh(before / 2)) / 2

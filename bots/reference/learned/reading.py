@@ -132,15 +132,19 @@ def _control_of(
 ) -> tuple[int, list[float]]:
     """Return the seat that controls a corporation, and each seat's part of it.
 
-    Treasury shares count as the chairman's, who can buy them and take the price out again.
+    Treasury shares count as the chairman's, who can buy them and take the price out again. A
+    wary chairman does not count on being the first to.
     """
     stake = [player.shares.get(corp.ticker, 0) / max(1, corp.total_shares) for player in players]
     if corp.chairman is None:
         return BANK, stake
     chair = seat_index(corp.chairman)
-    stake[chair] += 1 - sum(stake)
+    if corp.chairman != wary:
+        stake[chair] += 1 - sum(stake)
     if wary and stake[own := seat_index(wary)] <= 0.5:
         lost, stake[own] = stake[own], 0.0
-        chair = stake.index(max(stake)) if chair == own else chair
+        if chair == own:
+            rivals = [at for at, each in enumerate(players) if at != own and not each.bankrupt]
+            chair = max(rivals, key=stake.__getitem__)
         stake[chair] += lost
     return chair, stake

@@ -38,12 +38,12 @@ def shelter(view: View, danger: float) -> Action | None:
     holdings, levels = holdings_of(view, view.seat), view.levels
     built = [group for group in holdings.groups if any(levels[place] for place in group.places)]
     deeds = [deed for group in built for deed in group.deeds if deed in holdings.deeds]
-    why = "A corporation pays no repairs, and can borrow when I no longer can."
+    why = "it pays no repairs, and can borrow when I no longer can"
     move = _put_in(view, deeds, why)
     danger = max(danger, holdings.board.average_price)
     if move is not None or not holdings.deeds or danger <= view.cash or danger <= can_raise(view):
         return move
-    why = "One bad roll could ruin me, and a corporation can borrow on these too."
+    why = "one bad roll could ruin me, and it can borrow on them too"
     return _put_in(view, _unmortgaged(view), why)
 
 
@@ -56,8 +56,8 @@ def unfloated_credit(view: View) -> float:
 def float_for_credit(view: View, why: str) -> Action | None:
     """Return a move that floats its groups, or else its other deeds, which it may yet trade."""
     loose, deeds = holdings_of(view, view.seat).unbuildable, _unmortgaged(view)
-    note = f"My own credit is used up, but a corporation can borrow on these {why}."
-    return _put_in(view, [deed for deed in deeds if deed not in loose] or deeds, note)
+    why = f"my credit is used up, but it can borrow on them {why}"
+    return _put_in(view, [deed for deed in deeds if deed not in loose] or deeds, why)
 
 
 def _unmortgaged(view: View) -> list[DeedTerms]:
@@ -107,25 +107,29 @@ def _pay_rent_out(view: View, ticker: str) -> Action | None:
     """Return a move that has rent paid out, if no rival would share it."""
     if any(ticker in rival.shares for rival in view.rivals):
         return None
-    payload, note = {"corp": ticker, "policy": "payout"}, f"The rents of {ticker} come to me."
+    payload, note = (
+        {"corp": ticker, "policy": "payout"},
+        f"I hold all of {ticker}, so its rents may as well come to me.",
+    )
     for type in ("set_rent_policy", "propose_rent_policy"):
         if view.allows(move := Action(type, payload, note)):
             return move
     return None
 
 
-def _put_in(view: View, deeds: list[DeedTerms], note: str) -> Action | None:
+def _put_in(view: View, deeds: list[DeedTerms], why: str) -> Action | None:
     """Return a move that puts deeds into a corporation that is all its own, old or new."""
     if not deeds:
         return None
-    ids = [deed.id for deed in deeds]
+    ids, note = [deed.id for deed in deeds], f"These go into a corporation of my own: {why}."
     for corp in own_corporations(view):
         if view.me.shares[corp.ticker] == corp.total_shares and (
             move := _add(view, corp.ticker, ids, note)
         ):
             return move
-    for name in _TICKERS:
-        move = Action("create_ipo", {"ticker": name + view.seat[1:], "properties": ids}, note)
+    # A rival could use up the usual names, but not foresee the last.
+    for ticker in (*[name + view.seat[1:] for name in _TICKERS], f"CO{view.version % 10**6}"):
+        move = Action("create_ipo", {"ticker": ticker, "properties": ids}, note)
         if view.allows(move):
             return move
     return None

@@ -48,7 +48,7 @@ def raise_cash(view: View, party: str, amount: float, why: str) -> Action | None
     whole = {c.ticker: amount * c.total_shares / view.me.shares[c.ticker] for c in corporations}
     for corp in corporations:
         payout = min(ceil(whole[corp.ticker]), floor(min(corp.cash, corp.nav)))
-        note = f"Taking cash out of {corp.ticker} {why}."
+        note = f"My corporation pays its cash out to me, {why}."
         move = Action("pay_dividend", {"corp": corp.ticker, "amount": payout}, note)
         if payout >= 1 and view.allows(move):
             return move
@@ -73,7 +73,7 @@ def _pay_in(view: View, ticker: str, amount: float, why: str) -> Action | None:
         return None
     shared = any(ticker in rival.shares for rival in view.rivals)
     payload = {"to": ticker, "amount": amount, "issue_shares": shared}
-    note = f"Putting cash into {ticker} {why}."
+    note = f"Giving my corporation the cash {why}."
     return common_moves.if_allowed(view, Action("send_money", payload, note))
 
 
@@ -82,7 +82,11 @@ def borrow(view: View, party: str, amount: float, why: str) -> Action | None:
     amount = min(ceil(amount), floor(view.can_borrow(party)))
     if amount < 1:
         return None
-    who = "Borrowing" if party == view.seat else f"My own credit is used up, so {party} borrows"
+    who = (
+        "Borrowing"
+        if party == view.seat
+        else "My own credit is used up, so my corporation borrows"
+    )
     term, note = cheapest_term(view)[0], f"{who} {why}."
     loans = view.loans_of(party)
     if loans:
@@ -129,7 +133,9 @@ def pay_down(view: View, keep: float, danger: float) -> Action | None:
             move = _repay(view, corp.ticker, corp.cash)
             spare = min(view.cash - keep, debt - corp.cash)
             if move is None and spare >= max(1, debt / 10):
-                move = _pay_in(view, corp.ticker, spare, "to repay its loan")
+                move = _pay_in(
+                    view, corp.ticker, spare, "to repay its loan, which frees my own credit"
+                )
             if move is not None:
                 return move
         elif not debt and min(corp.cash, corp.nav) >= 1:
@@ -147,7 +153,9 @@ def pay_down(view: View, keep: float, danger: float) -> Action | None:
 
 def _repay(view: View, party: str, spare: float) -> Action | None:
     move = common_moves.repay(view, party, spare)
-    return move and Action(move.type, move.payload, "Idle cash only costs me interest.")
+    return move and Action(
+        move.type, move.payload, "I found no better use for this cash, so it repays debt."
+    )
 
 
 def _is_own(view: View, party: str) -> bool:

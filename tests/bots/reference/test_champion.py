@@ -8,6 +8,7 @@ import numpy as np
 import pytest
 
 from arena import Board, load_game
+from arena.engine.finance.loans.book import loan_book
 from arena.testing import scenario
 from bots.reference import Banker, Champion
 from bots.reference.learned.features import features
@@ -109,7 +110,7 @@ def test_it_buys_a_last_street_builds_at_once_and_says_why():
     assert any(game.view("p1").deed(tile).level for tile in ORANGE)
     notes = [action.note for seat, action in moves if seat == "p1" and action.type != "end_turn"]
     assert all(notes)
-    assert any("whole orange group" in note and "my chances" in note for note in notes)
+    assert any("whole orange group" in note and "chances of winning" in note for note in notes)
 
 
 def test_it_raises_a_refused_offer_and_never_repeats_one():
@@ -159,6 +160,26 @@ def test_it_pays_nothing_for_a_stake_that_the_chairman_could_dilute():
     game.apply("p1", "create_ipo", {"ticker": "OJ", "properties": ORANGE})
     reply = answer("champion", game, give={"shares": {"OJ": 5900}}, get={"cash": 1000})
     assert reply.type == "decline_trade"
+
+
+def test_it_buys_no_corporation_that_will_default_before_its_turn():
+    def reply(turns_left):
+        game = after_rolling("mortgage", owns={"p1": [RED[2], "baltic-ave"], "p2": RED[:2]})
+        game.apply("p1", "create_ipo", {"ticker": "SHELL", "properties": RED[2:]})
+        game.apply("p1", "take_loan", {"amount": 1, "term": 5, "corp": "SHELL"})
+        game.apply("p1", "pay_dividend", {"corp": "SHELL", "amount": 1})
+        book = loan_book(game.table)
+        book.update(book.loans[0]._replace(turns_left=turns_left))
+        give = {"shares": {"SHELL": 12_000}, "properties": ["baltic-ave"]}
+        return answer("champion", game, give=give, get={"cash": 350}).type
+
+    assert (reply(5), reply(1)) == ("accept_trade", "decline_trade")
+
+
+def test_it_says_what_is_wrong_with_an_offer():
+    game = after_rolling("mortgage", owns={"p1": RED[:2], "p2": RED[2:]}, cash={"p1": 50})
+    reply = answer("champion", game, give={"cash": 50}, get={"properties": RED[2:]})
+    assert reply.note == "That is too little for giving you the whole red group."
 
 
 def test_it_takes_a_gift_even_when_it_has_all_but_won():

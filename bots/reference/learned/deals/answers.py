@@ -5,9 +5,10 @@ from typing import Final
 from arena import Action, Game, View
 from arena.engine.saving import load_table
 from arena.play.view import values
+from bots.reference.learned import notes
 from bots.reference.learned.deals import offers
 from bots.reference.learned.deals.pricing import MOST_PAID, price, suits
-from bots.reference.learned.judge import Judge, chances_note
+from bots.reference.learned.judge import Judge, gain_of
 from bots.reference.learned.positions import joined
 from bots.reference.learned.reading import read_position, seat_index
 
@@ -41,7 +42,7 @@ def acceptance(judge: Judge, offer: values.OfferInfo) -> Action | None:
     if not suits(judge, mine[::2], mine[1::2] - doubt, theirs[::2], theirs[1::2]).all():
         return None
     given, got = (tuple(side.get("properties", ())) for side in (offer.get, offer.give))
-    note = f"{offers.purpose(view, given, got)} {chances_note(mine[0], mine[1])}"
+    note = f"{notes.purpose(view, given, got, 'gives')} {notes.stakes(gain_of(*mine[:2]))}"
     return Action(accept.type, accept.payload, note)
 
 
@@ -81,6 +82,12 @@ def _adds_up(judge: Judge, offer: values.OfferInfo, later: View) -> bool:
     Only new deeds justify a loss of net worth, and only up to a point, and not at the very end.
     """
     view = judge.view
+    # A corporation with a loan due could default before the seat had a turn to rescue it.
+    stakes = [
+        ticker for ticker, count in later.me.shares.items() if count > view.me.shares.get(ticker, 0)
+    ]
+    if any(later.shortfall(ticker) for ticker in stakes):
+        return False
     loss = view.net_worth() - later.net_worth()
     ending = 0 < view.options["round_limit"] <= view.round + 1
     gains_deeds = "properties" in offer.give and not ending

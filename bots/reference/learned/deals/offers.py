@@ -12,11 +12,11 @@ import numpy as np
 from arena import Action, View
 from arena.analysis.win_model.board_tables import Floats
 from arena.engine.model.definition import Json
-from arena.play.view.values import Terms
+from arena.play.view.values import OfferInfo, Terms
+from bots.reference.learned import notes
 from bots.reference.learned.deals.exchanges import Exchange, likely_exchanges
 from bots.reference.learned.deals.pricing import Prices, price
-from bots.reference.learned.judge import Judge, chance_of, chances_note
-from bots.reference.valuation.groups import board_values_of
+from bots.reference.learned.judge import Judge, chance_of
 
 WORTH_ASKING: Final = 0.001  # the least gain in its chances that it must expect from an offer
 PATIENCE: Final = 0.5  # what a later turn's deal is worth, beside this turn's best
@@ -30,12 +30,11 @@ class Offer(NamedTuple):
 
     exchange: Exchange
     paid: int  # by the seat; negative if it is paid
-    before: float  # its log-odds of winning
-    after: float
+    gain: float  # in its chance of winning
     cues: Floats  # what the acceptance network saw
 
-    def action(self, view: View, counters: str = "") -> Action:
-        """Return the move that makes the offer, in answer to the offer `counters` if given."""
+    def action(self, view: View, counters: OfferInfo | None = None) -> Action:
+        """Return the move that makes the offer, in answer to `counters` if that is given."""
         mine, theirs, given, got = self.exchange
         payload: Json = {
             "to": theirs,
@@ -44,10 +43,11 @@ class Offer(NamedTuple):
         }
         if mine != view.seat:
             payload["corp"] = mine
-        if counters:
-            payload["counters"] = counters
-        why = "Not at that price, but at this one." if counters else purpose(view, given, got)
-        return Action("propose_trade", payload, f"{why} {chances_note(self.before, self.after)}")
+        if counters is not None:
+            note = f"{notes.objection(view, counters)} Here is my price."
+            return Action("propose_trade", payload | {"counters": counters.id}, note)
+        note = f"{notes.purpose(view, given, got, 'would give')} {notes.stakes(self.gain)}"
+        return Action("propose_trade", payload, note)
 
 
 def offers_left(view: View) -> int:
@@ -86,8 +86,9 @@ def ranked(
     for row in np.argsort(-merit.max(axis=1), kind="stable")[:MOST_TRIED].tolist():
         at = row, int(merit[row].argmax())
         if merit[at] > 0:
-            change = prices.before, float(prices.after[at])
-            yield Offer(prices.exchanges[row], int(prices.paid[at]), *change, cues[at])
+            yield Offer(
+                prices.exchanges[row], int(prices.paid[at]), float(prices.gain[at]), cues[at]
+            )
 
 
 def plain_terms(mine: str, theirs: str, give: Json, get: Json) -> tuple[Exchange, float] | None:
@@ -121,15 +122,3 @@ def _after_haggling(judge: Judge, prices: Prices, earlier: list[Terms]) -> tuple
 
 def _side(deeds: tuple[str, ...], cash: int) -> Json:
     return ({"properties": list(deeds)} if deeds else {}) | ({"cash": cash} if cash > 0 else {})
-
-
-def purpose(view: View, given: tuple[str, ...], got: tuple[str, ...]) -> str:
-    """Return a sentence on what the seat wants from an exchange."""
-    if not got:
-        return "The money is more use to me than that." if given else "That is a fair price."
-    group = board_values_of(view).group_at[view.plots[got[0]].place]
-    owners, own = view.owners, (view.seat, *view.chaired)
-    kept = [d for d in group.deeds if d.id in got or (owners[d.place] in own and d.id not in given)]
-    if len(kept) == group.size:
-        return f"This gives me the whole {group.name} group."
-    return f"This gives me {len(kept)} of the {group.size} in the {group.name} group."

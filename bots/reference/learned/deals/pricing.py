@@ -32,8 +32,6 @@ class Prices(NamedTuple):
 
     exchanges: list[Exchange]
     paid: Floats  # by the seat; negative if it is paid
-    before: float  # its log-odds of winning now
-    after: Floats
     gain: Floats  # in its chance of winning; 0 where the price does not suit it
     cues: Floats  # what the acceptance network sees, along a last axis
 
@@ -109,7 +107,7 @@ def price(judge: Judge, exchanges: Sequence[Exchange], funds: float) -> Prices |
     cues[..., HAGGLING_CUES:by_deeds] = np.stack(by_price, axis=2)[good]
     cues[..., by_deeds:] = _cues_of_deeds(judge, parts[:, :, :: len(_JUDGED)], rivals)[good, None]
     chosen = [kept[row] for row in good]
-    return Prices(chosen, paid[good], float(now[me]), after[good], gain[good], cues)
+    return Prices(chosen, paid[good], gain[good], cues)
 
 
 def _slack_in_worth(view: View) -> dict[str, float]:
