@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from arena.engine.model.definition import Json
+from benchmarks.matches import print_heading, print_row
 from bots.reference import REFERENCE
 from bots.simulator.batch import Batch, cores, simulate
 
@@ -41,17 +42,17 @@ class LadderRun:
             self.missed.append(what)
 
     def rungs(self, rungs: list[tuple[str, str, float]], games: int) -> None:
-        _heading("One", "Against three", "Games", "Wins, with 95% interval", "Target")
+        print_heading("One", "Against three", "Games", "Wins, with 95% interval", "Target")
         for bot, below, target in rungs:
             report = self.play(bot, below, games)
-            _row(f"`{bot}`", f"`{below}`", f"{games:,}", _share(report), f"{target:.0%}")
+            print_row(f"`{bot}`", f"`{below}`", f"{games:,}", _share(report), f"{target:.0%}")
             self.require(report["wins"][0] >= target * games, f"{bot} against {below}")
 
     def pests(self, bots: list[str], games: int) -> None:
-        _heading("One", "Games", *[f"Against three `{name}`s" for name in ("hoarder", *PESTS)])
+        print_heading("One", "Games", *[f"Against three `{name}`s" for name in ("hoarder", *PESTS)])
         for bot in bots:
             calm, *pestered = [self.play(bot, others, games) for others in ("hoarder", *PESTS)]
-            _row(f"`{bot}`", f"{games:,}", *[_share(report) for report in (calm, *pestered)])
+            print_row(f"`{bot}`", f"{games:,}", *[_share(report) for report in (calm, *pestered)])
             least = min(report["wins"][0] for report in pestered)
             self.require(least >= calm["wins"][0] - MOST_LOST * games, f"{bot} against the pests")
 
@@ -62,7 +63,7 @@ class LadderRun:
             "ipos": "an IPO",
             "share_deals": "a share deal",
         }
-        _heading(
+        print_heading(
             "Four",
             "Games",
             "Median rounds",
@@ -78,7 +79,7 @@ class LadderRun:
             seen = {name: report["games_with"][name] / self.games for name in business}
             shares = [f"{share:.1%}" for share in (decided, *seen.values())]
             table = f"`{bot}`s, `{game}`, {limit} rounds"
-            _row(table, f"{self.games:,}", str(report["rounds"]["median"]), *shares)
+            print_row(table, f"{self.games:,}", str(report["rounds"]["median"]), *shares)
             self.require(game != "classic" or decided >= LEAST_DECIDED, "games ended by bankruptcy")
             self.require(all(seen[name] > 0.5 for name in wanted), f"business among {bot}s")
             shares_dealt = bot != "banker" or seen["share_deals"] >= LEAST_WITH_SHARE_DEALS
@@ -88,16 +89,6 @@ class LadderRun:
 def _share(report: Json) -> str:
     low, high = report["win_share_intervals"][0]
     return f"{report['wins'][0] / report['games']:.1%} ({low:.1%} to {high:.1%})"
-
-
-def _row(*cells: str) -> None:
-    print(f"| {' | '.join(cells)} |", flush=True)
-
-
-def _heading(*cells: str) -> None:
-    print()
-    _row(*cells)
-    print("|---" * len(cells) + "|")
 
 
 def main(
