@@ -129,7 +129,7 @@ def read_tiles(table: Table, value: Any) -> tuple[Tile, ...]:
 def _in_order(distinct: list[Tile], named: int) -> list[Tile]:
     if len(distinct) < named:
         raise bad_payload("A tile is named twice.", "Name each once.")
-    return sorted(distinct, key=TILE_INDEX)
+    return distinct if named == 1 else sorted(distinct, key=TILE_INDEX)
 
 
 def _read_some_tiles(table: Table, value: Any) -> tuple[Tile, ...]:

@@ -14,6 +14,8 @@ from arena.engine.registry.actions import ActionKind, Effect
 from arena.engine.registry.rules import Rules
 from arena.engine.table import Table
 
+Obstacle = tuple[str, str, Json]  # the parts of a Message, which few of them become
+
 _NEEDS = {"deed": "the deed", "majority": "a majority of the group", "group": "the whole group"}
 
 
@@ -31,9 +33,9 @@ def peers(table: Table, tile: Tile) -> list[Tile]:
     return siblings
 
 
-def _lacks_deeds(tile: Tile, rung: Rung, group: list[Tile], own: list[Tile]) -> Message:
+def _lacks_deeds(tile: Tile, rung: Rung, group: list[Tile], own: list[Tile]) -> Obstacle:
     missing = [other.id for other in group if other not in own]
-    return Message(
+    return (
         "A {building:words} on {tile:tile} needs " + _NEEDS[rung.needs] + ".",
         "Get {missing:tiles} first.",
         {"building": rung.name, "tile": tile.id, "missing": missing},
@@ -67,14 +69,14 @@ class BuildingPlan:
                 return True
         return False
 
-    def obstacle(self, tile: Tile) -> Message | None:
+    def obstacle(self, tile: Tile) -> Obstacle | None:
         """Return why the next building cannot go on a tile, cash aside, or None if it can."""
         table, levels = self.table, self.level
         deeds = table.deeds
         ladder = table.board.ladder[tile.index]
         level = levels[tile.index]
         if level >= len(ladder):
-            return Message(
+            return (
                 "{tile:tile} holds at most {levels} levels of building.",
                 "Build elsewhere.",
                 {"tile": tile.id, "levels": len(ladder)},
@@ -86,7 +88,7 @@ class BuildingPlan:
             return _lacks_deeds(tile, rung, group, own)
         for other in peers(table, tile) if table.board.is_mixed[tile.index] else own:
             if deeds.mortgaged[other.index]:
-                return Message(
+                return (
                     "{tile:tile} is mortgaged, which blocks its group.",
                     "Unmortgage it first.",
                     {"tile": other.id},
@@ -95,14 +97,14 @@ class BuildingPlan:
             if lower < level and (
                 table.options["even_building"] or (rung.after_all and lower < ladder.index(rung))
             ):
-                return Message(
+                return (
                     "Build evenly: {tile:tile} would reach level {level} "
                     "while {other:tile} is at {other_level}.",
                     "Build there first.",
                     {"tile": tile.id, "level": level + 1, "other": other.id, "other_level": lower},
                 )
         if self._stock and self.left_in_bank(rung.name) < 1:
-            return Message(
+            return (
                 "The bank has no {building:words} left for {tile:tile}.",
                 "Build fewer, or wait.",
                 {"building": rung.name, "tile": tile.id},
@@ -129,7 +131,7 @@ def open_sites(table: Table, owner: str) -> list[Tile]:
             if ladders[tile.index] and table.deeds.holds(tile, ladders[tile.index][0].needs)
         ]
         site = BuildingPlan(table) if candidates else None
-        known[owner] = [tile for tile in candidates if site and not site.obstacle(tile)]
+        known[owner] = [tile for tile in candidates if site and site.obstacle(tile) is None]
     return known[owner]
 
 
@@ -140,7 +142,7 @@ def _first_open(site: BuildingPlan, tiles: list[Tile]) -> Tile:
         if obstacle is None:
             return tile
     assert obstacle is not None
-    raise refusal_for("not_allowed", obstacle)
+    raise refusal_for("not_allowed", Message(*obstacle))
 
 
 def _build(table: Table, player: Player, properties: dict[Tile, int], **acting: Party) -> Effect:

@@ -102,10 +102,9 @@ def advance(table: Table, player: Player, steps: int) -> None:
     if rules.next_tile is not None or steps < 0:
         walk(table, player, route_of(table, table.tile_of(player), steps), steps > 0)
     else:
-        key = steps * len(table.board.tiles) + player.at
-        known = rules.walks.get(key)
+        known = rules.walks[player.at].get(steps)
         if known is None:
-            known = rules.walks[key] = _plan_walk(table, player, steps)
+            known = rules.walks[player.at][steps] = _plan_walk(table, player, steps)
         _place(table, player, known.end, known.ids)
         if known.acting:
             _pass(table, player, known.acting)

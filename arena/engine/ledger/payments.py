@@ -26,7 +26,8 @@ def charge(
     if amount <= payer.cash:
         pay(table, payer, payee, amount, reason, tile)
     else:
-        charge_each(table, payer, [(payee, amount)], reason, tile)
+        _pay_part(table, payer, payee, amount, payer.cash, reason, tile)
+        settle_claims(table)
 
 
 def charge_each(
@@ -36,12 +37,19 @@ def charge_each(
     amounts = [amount for _, amount in debts]
     paid = split(payer.cash, amounts) if sum(amounts) > payer.cash else amounts
     for (payee, amount), part in zip(debts, paid, strict=True):
-        move_cash(table, payer, payee, part, reason, tile)
-        if part < amount:
-            table.state.claims.append(Claim(payer.id, payee.id, amount - part, reason))
-            left = dollars(amount - part)
-            table.emit("owes", debtor=payer.id, creditor=payee.id, amount=left, reason=reason)
+        _pay_part(table, payer, payee, amount, part, reason, tile)
     settle_claims(table)
+
+
+def _pay_part(
+    table: Table, payer: Party, payee: Party, amount: int, part: int, reason: str, tile: Tile | None
+) -> None:
+    """Pay a part of a debt, and leave any rest as a claim."""
+    move_cash(table, payer, payee, part, reason, tile)
+    if part < amount:
+        table.state.claims.append(Claim(payer.id, payee.id, amount - part, reason))
+        left = dollars(amount - part)
+        table.emit("owes", debtor=payer.id, creditor=payee.id, amount=left, reason=reason)
 
 
 def fine(table: Table, payer: Party, amount: int, reason: str) -> None:

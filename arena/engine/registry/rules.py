@@ -89,7 +89,7 @@ class Rules:
         self.event_readers = {plugin.name for plugin in definition.plugins}
         # Worked out when first needed. They are not under `once`, since every roll needs them.
         self.stages: dict[str, dict[str, list[Task]]] = {}  # by seat and stage, the last first
-        self.walks: dict[int, Walk] = {}  # by distance and start
+        self.walks: list[dict[int, Walk]] = [{} for _ in definition.tiles]  # by start and distance
         self.memo: dict[object, Any] = {}  # the results of `once`
 
     def once(self, work: Callable[["Rules"], T]) -> T:
