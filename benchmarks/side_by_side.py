@@ -53,7 +53,8 @@ class Peer:
 
     def rates(self, game: str) -> dict[str, float]:
         """Return its rolls a CPU-second once it is warm, and over the whole of the longer run."""
-        short, long = (self._run(game, self._warm_up[game] * times) for times in (1, 3))
+        games = self._warm_up[game]
+        short, long = self._run(game, games), self._run(game, 1 + games * 5 // 2)
         if long.rolls <= short.rolls or long.cpu_seconds <= short.cpu_seconds:
             raise PeerError("More games took it no more rolls or time. Raise --seconds.")
         warm = (long.rolls - short.rolls) / (long.cpu_seconds - short.cpu_seconds)
@@ -61,7 +62,7 @@ class Peer:
 
     def _games_in(self, game: str, seconds: float) -> int:
         """Return about how many games it plays in its first `seconds`."""
-        games = 4
+        games = 10
         while (took := self._run(game, games).cpu_seconds) < seconds / 2:
             games *= 3
             if games > 1_000_000:

@@ -2,6 +2,7 @@
 
 import copy
 import csv
+import dataclasses
 import importlib
 import inspect
 import json
@@ -92,7 +93,7 @@ def test_a_bot_takes_a_seed_and_can_be_copied(kind):
 
 
 def test_what_a_program_sends_to_its_workers_can_be_pickled():
-    definition = load_game("speed")
+    definition = dataclasses.replace(load_game("speed"))  # unplayed: the plain build needs that too
     assert pickle.loads(pickle.dumps(definition)).to_json() == definition.to_json()
     view = Game(definition, ["Ada", "Bob"], 1).view("p1")
     for value in (Action("say", {"text": "Hi"}), view.me, view.turn, *view.deeds()):

@@ -83,9 +83,7 @@ def borrow(view: View, party: str, amount: float, why: str) -> Action | None:
     if amount < 1:
         return None
     who = (
-        "Borrowing"
-        if party == view.seat
-        else "My own credit is used up, so my corporation borrows"
+        "Borrowing" if party == view.seat else "My own credit is used up, so my corporation borrows"
     )
     term, note = cheapest_term(view)[0], f"{who} {why}."
     loans = view.loans_of(party)
