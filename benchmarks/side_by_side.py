@@ -128,8 +128,8 @@ def report(rates: Rates) -> str:
 
 
 def _spread(figures: list[float], form: str) -> str:
-    if not figures:
-        return ""
+    if len(figures) < 2:
+        return f"{figures[0]:{form}}" if figures else ""
     return f"{statistics.median(figures):{form}} ({min(figures):{form}} to {max(figures):{form}})"
 
 
