@@ -65,7 +65,7 @@ def test_an_edit_is_never_hidden(built):
 
 def test_workers_do_not_say_it_again(built):
     write(built, {SOURCE: "A = 2"})
-    worker = "; import sys; os.spawnl(os.P_WAIT, sys.executable, 'python', '-Sc', 'import arena')"
+    worker = "; import subprocess as s, sys; s.check_call([sys.executable, '-Sc', 'import arena'])"
     assert found(built, worker)[1].count("has changed") == 1
 
 
