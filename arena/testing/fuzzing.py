@@ -4,6 +4,7 @@ from random import Random
 from typing import Any
 
 from arena.engine.model.definition import Json
+from arena.engine.model.money import cents, dollars
 from arena.engine.registry.actions import Action
 from arena.play.game import Game, View
 from arena.testing.invariants import check_invariants
@@ -20,6 +21,7 @@ def _some(rng: Random, things: list[str]) -> list[str]:
 
 
 def _amount(rng: Random, most: float) -> float:
+    most = dollars(cents(most))  # a compiled View gives whole dollars as a float
     return round(rng.choice((0.01, most, most * rng.random(), most * rng.random() ** 3)), 2)
 
 

@@ -62,7 +62,8 @@ def digest_of(name, number):
         seat = game.to_act()[0]
         action = bots[seat].decide(game.view(seat))
         game.apply(seat, action.type, action.payload)
-        digest.update(json.dumps([seat, action.type, action.payload], sort_keys=True).encode())
+        move = json.dumps([seat, action.type, action.payload], sort_keys=True)
+        digest.update(repr(json.loads(move, parse_int=float)).encode())  # compiled, 5 may be 5.0
     return digest.hexdigest()[:10]
 
 
