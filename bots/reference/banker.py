@@ -10,7 +10,7 @@ from bots.reference.landlord import Landlord
 from bots.reference.strategy import borrowing, choice_search, common_moves, share_dealing
 from bots.reference.strategy.building import build_or_unmortgage
 from bots.reference.strategy.chairing import run_corporation
-from bots.reference.strategy.finance_trading import CreditTrader
+from bots.reference.strategy.finance_trading import HeadStartTrader
 from bots.reference.strategy.trading import Trader
 from bots.reference.valuation.holdings import Holdings, holdings_of
 
@@ -22,11 +22,18 @@ class Banker(Landlord):
     revision: ClassVar[int] = 2
 
     def trader(self, view: View) -> Trader:
-        kind = Trader if _is_two_player_game(view) else CreditTrader
+        kind = Trader if _is_two_player_game(view) else HeadStartTrader
         return kind(view, self.seed)
 
     def funds(self, view: View, holdings: Holdings) -> float:
         return super().funds(view, holdings) + view.can_borrow()
+
+    def trade(self, view: View, holdings: Holdings) -> Action | None:
+        if view.offers_left == holdings.board.offers_per_turn:
+            return super().trade(view, holdings)
+        if not holdings.board.loans or _is_two_player_game(view):
+            return None
+        return HeadStartTrader(view).raise_offer()
 
     def offer_budget(self, view: View) -> float:
         return view.cash + (0 if _is_two_player_game(view) else view.can_borrow())

@@ -9,17 +9,17 @@ from arena.play.game import Game
 from arena.play.view.deed_terms import DeedTerms
 from arena.play.view.values import OfferInfo
 from bots.reference.strategy import common_moves, offers
-from bots.reference.strategy.finance_trading import CreditTrader
+from bots.reference.strategy.finance_trading import LAST_LOAN, CreditTrader
 from bots.reference.strategy.trading import MARGIN
 from bots.reference.strategy.win_model_search import copy_after, try_action, win_chances
 from bots.reference.valuation.exchanges import TradeSide, rival_weight_of
 from bots.reference.valuation.groups import Group
+from bots.reference.valuation.head_start import head_start_price
 from bots.reference.valuation.holdings import holdings_of
 from bots.reference.valuation.ownership import at_price, net_cash
 
 LEAST_GAIN: Final = 0.01  # in its chance of winning; a smaller one may be the model's error
 OFFERS_PER_TURN: Final = 2
-LAST_LOAN: Final = 10  # actions into a turn, after which it borrows for no offer
 MAX_PRICED: Final = 60  # exchanges
 MAX_TRIED_ON_RIVAL: Final = 4  # of the best plans
 HIGHER_PRICES: Final = (0.0, 0.1, 0.25, 0.5, 1.0)  # of the way to all that the rival has
@@ -69,8 +69,13 @@ class SearchingTrader(CreditTrader):
         return counter or common_moves.decline(offer)
 
     def counter(self, offer: OfferInfo) -> Action | None:
-        """Ask a banker's price, or the first of a few higher ones that raises its chance."""
+        """Ask a banker's price, or the first of a few higher ones that raises its chance.
+
+        Where the offer counters one of its own, it has named its price already.
+        """
         view = self.view
+        if view.turn.seat == view.seat and any(old.to == offer.sender for old in view.declined):
+            return None
         asked = self.asking_terms(offers.counter_terms(view, offer))
         if asked is None:
             return None
@@ -152,8 +157,11 @@ class SearchingTrader(CreditTrader):
         if least > most or theirs.gain(mine, most, rival_weight) < 0:
             return None
         price = ceil(theirs.least_price(mine, least, most, rival_weight))
-        terms = at_price(offers.deed_terms(view.seat, rival, given, got), price)
-        if offers.was_declined(view, terms):
+        terms = offers.deed_terms(view.seat, rival, given, got)
+        if self.holdings.board.loans and view.declined:  # this table may know what a group is worth
+            price = max(price, ceil(head_start_price(view, terms)) or price)
+        terms = at_price(terms, price)
+        if price > most or offers.was_declined(view, terms):
             return None
         loan = self.before_paying(price + mine.fees, "to make an offer")
         actions = [*filter(None, [loan]), offers.proposal(view, terms)]

@@ -121,7 +121,11 @@ class Trader:
             return False
         if cash < 0 and self.would_inherit(view.seat, view.chairman_of(terms.sender)):
             return False
-        return self.gain(terms) >= 0
+        return self.gain(terms) >= 0 and cash >= self.least_cash(terms)
+
+    def least_cash(self, terms: Terms) -> float:
+        """Return the least cash that it would take for some goods, however it values them."""
+        return float("-inf")
 
     def _budget(self, party: str) -> float:
         """Return the most that it would pay now from its own cash, or from a treasury."""
@@ -153,7 +157,7 @@ class Trader:
         mine.book -= offers.mortgage_risk(view, terms)
         rival_weight = rival_weight_of(view)
         most = view.cash_of(terms.sender) - theirs.fees
-        least = max(net_cash(terms), mine.fees - self._budget(terms.to))
+        least = max(net_cash(terms), mine.fees - self._budget(terms.to), self.least_cash(terms))
         if least > most or mine.gain(theirs, most, rival_weight) < 0:
             return None
         least = mine.least_price(theirs, least, most, rival_weight)

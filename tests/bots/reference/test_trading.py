@@ -26,7 +26,41 @@ def for_new_york(name, cash, game="classic"):
 @pytest.mark.parametrize("game", ["classic", "mortgage"])
 def test_a_groups_last_street_is_dear_but_for_sale(name, game):
     assert for_new_york(name, 400, game)[1].type != "accept_trade"
-    assert for_new_york(name, 1500, game)[1].type == "accept_trade"
+    enough = 2800 if (name, game) == ("banker", "mortgage") else 1500  # for a head start
+    assert for_new_york(name, enough, game)[1].type == "accept_trade"
+
+
+@pytest.mark.parametrize(
+    ("buyer_has", "elsewhere", "cash", "taken"),
+    [
+        (2, [], 2600, False),  # of the 3,342 that it could raise
+        (2, [], 2700, True),
+        (1, [], 1600, False),
+        (1, [], 1700, True),
+        (2, ["mediterranean-ave", "baltic-ave"], 1500, False),
+        (2, RED, 1500, True),
+    ],
+)
+def test_a_banker_asks_most_of_a_buyers_means_for_a_head_start(buyer_has, elsewhere, cash, taken):
+    owns = {"p1": ORANGE[:buyer_has], "p2": ORANGE[2:], "p3": elsewhere}
+    game = after_rolling("mortgage", owns=owns, cash={"p1": 3000})
+    reply = answer("banker", game, give={"cash": cash}, get={"properties": ORANGE[2:]})
+    assert (reply.type == "accept_trade") == taken
+
+
+@pytest.mark.parametrize("name", ["banker", "planner"])
+def test_it_pays_for_a_head_start_only_once_a_lower_offer_has_failed(name):
+    def bids(seller):
+        owns = LAST_ORANGE | {
+            "p1": [*ORANGE[:2], "boardwalk", "pacific-ave", "short-line-railroad"]
+        }
+        game = after_rolling("mortgage", owns=owns, cash={"p1": 1300})
+        moves = finish_turn(name, game, others=seller)
+        assert game.view("p1").deed(ORANGE[2]).owner in ("p1", "ORANGE")
+        return [move.payload["give"]["cash"] for _, move in moves if move.type == "propose_trade"]
+
+    (low,), (first, raised) = bids("landlord"), bids("banker")
+    assert low == first < raised
 
 
 @pytest.mark.parametrize("name", [*TRADERS, "planner"])
