@@ -81,6 +81,18 @@ def rescue(view: View) -> list[Action]:
     return raise_cash(view, short) if view.can_borrow() < short <= funds(view) else []
 
 
+def interest_money(view: View) -> list[Action]:
+    """Return the moves that find the interest on a loan which is due, and over the limit."""
+    for party in [view.seat, *[corp.ticker for corp in owned(view)]] if view.chaired else ():
+        if view.shortfall(party) and view.can_borrow(party) < 1:
+            interest = sum([loan.balance - loan.lent for loan in view.loans_of(party)])
+            short = ceil(interest - view.cash_of(party))
+            if party == view.seat:
+                return raise_cash(view, short)
+            return raise_cash(view, short - view.cash) + payment(party, short)
+    return []
+
+
 def upkeep(view: View) -> list[Action]:
     """Return a move that unites a group in one of its corporations, or has rent paid out."""
     for corp in owned(view, 0.5):

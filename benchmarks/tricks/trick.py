@@ -88,6 +88,8 @@ class CorporateTrick(Trick):
 
     def choose(self, view: View, step: str) -> Action:
         rescue = treasury.rescue(view) if step == "debt" else []
+        if step == "end" and self.first_time(view, "interest"):
+            rescue = treasury.interest_money(view)
         return self.plan(rescue) if rescue else super().choose(view, step)
 
 
