@@ -9,6 +9,7 @@ import os
 import shlex
 import statistics
 import subprocess
+import time
 from collections import defaultdict
 from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
@@ -19,7 +20,7 @@ from typing import NamedTuple
 from unittest.mock import patch
 
 from arena import builds
-from bots.simulator.batch import Batch, BatchPlayer
+from bots.simulator.batch import Batch, BatchPlayer, many_games
 from bots.simulator.totals import Totals
 
 BOTS = ("landlord",) * 4
@@ -158,8 +159,10 @@ def _warm_player(game: str) -> BatchPlayer:
 def _rate(game: str, first: int, step: int, seconds: float, most_games: int | None) -> float:
     """Play games `first`, `first + step` and so on, and return their rolls a CPU-second."""
     player, totals = _warm_player(game), Totals()
-    for number in islice(count(first, step), most_games):
-        player.play(number, totals)
-        if totals.cpu_seconds >= seconds:
-            break
-    return totals.counts["rolls"] / totals.cpu_seconds
+    with many_games():
+        began = time.process_time()  # `totals.cpu_seconds` leaves out adding up and freeing a game
+        for number in islice(count(first, step), most_games):
+            player.play(number, totals)
+            if totals.cpu_seconds >= seconds:
+                break
+        return totals.counts["rolls"] / (time.process_time() - began)
