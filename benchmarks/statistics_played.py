@@ -10,8 +10,8 @@ from statistics import fmean
 
 from arena.analysis.intervals import mean_interval
 from arena.analysis.sequential import SequentialTest
-from benchmarks.luck import ScoredGame, deals_of, first_bots, read_arguments
 from benchmarks.matches import print_heading, print_row
+from benchmarks.win_model.scored_deals import ScoredGame, deals_of, first_bots, read_arguments
 
 TABLES = (
     # Exact copies of one bot would play every rotation of a deal alike, and these do not.

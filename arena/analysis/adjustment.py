@@ -8,11 +8,12 @@ change here must leave the figures of games already stored as they are.
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from operator import mul
+from itertools import chain
+from operator import mul, sub
 from statistics import fmean
 from typing import Protocol
 
-from arena.analysis.styles import STYLES, StyleEvidence
+from arena.analysis.styles import StyleEvidence, at_one_table
 
 FOLDS = 5  # a deal is fitted on the deals outside its fold
 # Before any game, a player's coefficient is taken to be 1, give or take this much.
@@ -26,8 +27,10 @@ FOREGONE_GAMES = 40  # a player who has won or lost all of so many has no luck t
 class LuckTerms:
     """What is kept of one seat's luck in one game, besides its sum."""
 
-    by_style: list[float]  # what a unit of each of STYLES adds, for each seat in turn
-    limited: float  # the luck, counted only up to `sequential.LUCK_LIMIT`
+    style: list[float]  # as guessed before the game: only a reference bot's is known
+    styled: float  # the luck, if every seat's style is as guessed
+    by_style: list[float]  # what a unit more of each of STYLES adds, for each seat in turn
+    limited: float  # `styled`, counted only up to `sequential.LUCK_LIMIT`
     habits: dict[str, int]  # the seat's counts of STYLE_HABITS
 
 
@@ -65,13 +68,12 @@ class _Fit:
     """Each player's style, and how far their results follow their luck, in some games."""
 
     def __init__(self, games: Sequence[Seats]) -> None:
-        evidence: dict[str, StyleEvidence] = defaultdict(StyleEvidence)
+        self._evidence: dict[str, StyleEvidence] = defaultdict(StyleEvidence)
+        self._styles: dict[tuple[object, ...], list[float]] = {}  # by name and guess
         for seats in games:
             for seat in seats:
-                assert seat.luck_terms is not None
-                adjusted = seat.win - (seat.luck or 0.0)
-                evidence[seat.name].add(seat.luck_terms.habits, adjusted, len(seats))
-        self._styles = {name: each.style() for name, each in evidence.items()}
+                terms = _terms(seat)
+                self._evidence[seat.name].add(terms.habits, seat.win - terms.styled, len(seats))
         pairs: dict[str, list[tuple[float, float]]] = defaultdict(list)
         for seats in games:
             for seat, luck in zip(seats, self._styled(seats), strict=True):
@@ -87,13 +89,21 @@ class _Fit:
         return [each * (luck - surplus) for each, luck in zip(coefficients, lucks, strict=True)]
 
     def _styled(self, seats: Seats) -> list[float]:
-        unknown = [0.0] * len(STYLES)
-        styles = [value for seat in seats for value in self._styles.get(seat.name, unknown)]
-        return [
-            (seat.luck or 0.0) + sum(map(mul, styles, seat.luck_terms.by_style))
-            for seat in seats
-            if seat.luck_terms
-        ]
+        terms = list(map(_terms, seats))
+        styles = at_one_table([self._style(seat.name, _terms(seat).style) for seat in seats])
+        changes = list(map(sub, chain(*styles), chain(*[each.style for each in terms])))
+        return [each.styled + sum(map(mul, changes, each.by_style)) for each in terms]
+
+    def _style(self, name: str, guess: list[float]) -> list[float]:
+        key = name, *guess
+        if key not in self._styles:
+            self._styles[key] = self._evidence[name].style(guess)
+        return self._styles[key]
+
+
+def _terms(seat: ScoredSeat) -> LuckTerms:
+    assert seat.luck_terms is not None
+    return seat.luck_terms
 
 
 def _coefficient(pairs: Sequence[tuple[float, float]]) -> float:

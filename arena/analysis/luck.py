@@ -46,15 +46,17 @@ def measure_luck(
     actions: Iterable[AnyMove],
     model: LuckModel | None = None,
     play: Callable[[AnyMove], object] | None = None,
+    bots: Sequence[str] = (),
 ) -> GameLuck:
     """Apply the actions to a game, and return all that a tournament keeps of their luck.
 
     A caller that wants more from the same pass gives `play`, which applies one action to `game`.
+    `bots` names the reference bot in each seat, or is "" for a seat that has none.
     """
-    habits = Habits(game.table)
-    found = GameLuck.none(list(habits.counts.values()))
+    model, habits = model or load_luck_model(), Habits(game.table)
+    found = GameLuck(model.styles_of(bots or [""] * len(game.seats)), list(habits.counts.values()))
     for batch in fork_batches(game, actions, habits, play):
-        found.add(batch, model or load_luck_model())
+        found.add(batch, model)
     return found
 
 

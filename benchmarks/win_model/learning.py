@@ -45,13 +45,17 @@ class Adam:
         self._state = [(each, np.zeros_like(each), np.zeros_like(each)) for each in weights]
         self._steps = 0
 
-    def step(self, grads: Sequence[Floats], rate: float) -> None:
+    def step(
+        self, grads: Sequence[Floats], rate: float, paces: Sequence[Floats | float] = ()
+    ) -> None:
+        """Take one step. `paces` multiply the rate, for each array or for each of its weights."""
         self._steps += 1
         rate *= math.sqrt(1 - 0.999**self._steps) / (1 - 0.9**self._steps)
-        for (weights, momentum, square), grad in zip(self._state, grads, strict=True):
+        steps = zip(self._state, grads, paces or [1.0] * len(grads), strict=True)
+        for (weights, momentum, square), grad, pace in steps:
             momentum += 0.1 * (grad - momentum)
             square += 0.001 * (grad * grad + 1e-16 - square)
-            weights -= rate * (momentum / np.sqrt(square) + DECAY * weights)
+            weights -= rate * pace * (momentum / np.sqrt(square) + DECAY * weights)
 
 
 class TrainingSet:

@@ -1,13 +1,15 @@
 """Temporal-difference learning for the luck model, which starts from a smaller network."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 from numpy.random import Generator
 
 from arena.analysis.luck_model.model import LuckModel
-from arena.analysis.styles import STYLES, StyleEvidence
+from arena.analysis.styles import STYLES, WEAKEST, StyleEvidence, at_one_table
 from arena.analysis.win_model.board_tables import Floats
 from arena.analysis.win_model.network import Network, solvency
 from benchmarks.win_model.learning import Adam, Targets, for_raw_features, untrained
@@ -15,8 +17,27 @@ from benchmarks.win_model.luck_games import LuckGame
 
 WIDTHS = (128, 64)
 BATCH = 512
-RATE = 1.5e-3
-TRACE = 0.75
+
+
+class Epoch(NamedTuple):
+    """One pass over the positions. Its rates of learning fall to zero as it goes."""
+
+    trace: float  # as in `learning.TRACE`; at 1, a target is its game's result
+    part: float  # of the positions
+    styles: float  # the rates
+    habits: float
+    rest: float
+
+
+# Habits and styles are the same whichever way a roll falls, so an error in their weights adds
+# little noise to luck. They learn first, and fast, from whole games. An error in the rest is felt
+# at every roll, so those learn slowly, from the model's own later views.
+EPOCHS = (
+    Epoch(1.0, 0.6, 2e-2, 2e-3, 0.0),
+    Epoch(0.93, 1.0, 1e-2, 1e-3, 3e-4),
+    Epoch(0.85, 1.0, 5e-3, 1e-3, 4e-4),
+    Epoch(0.8, 1.0, 3e-3, 5e-4, 3e-4),
+)
 
 
 class LuckSet:
@@ -24,8 +45,9 @@ class LuckSet:
 
     def __init__(self, games: Sequence[LuckGame], styles: dict[str, list[float]]) -> None:
         lengths = [len(game.features) for game in games]
+        self.names = games[0].names
         self.features = np.concatenate([game.features for game in games])
-        by_game = np.array([[styles[bot] for bot in game.bots] for game in games], np.float32)
+        by_game = np.array([at_one_table([styles[b] for b in g.bots]) for g in games], np.float32)
         self.styles = np.repeat(by_game, lengths, axis=0)
         self.targets = Targets([game.result for game in games], lengths)
 
@@ -46,7 +68,21 @@ def styles_of(games: Sequence[LuckGame]) -> dict[str, list[float]]:
     for game in games:
         for bot, habits, win in zip(game.bots, game.habits, game.result, strict=True):
             evidence[bot].add(habits, win, len(game.bots))
-    return {bot: each.style() for bot, each in evidence.items()}
+    strengths = _strengths(games, list(evidence))
+    return {bot: [*each.style()[:-1], strengths[bot]] for bot, each in evidence.items()}
+
+
+def _strengths(games: Sequence[LuckGame], bots: list[str]) -> dict[str, float]:
+    """Return the logarithms of the bots' odds of winning, by Luce's model, from their median."""
+    seated = np.array([[game.bots.count(bot) for bot in bots] for game in games])
+    wins = np.full(len(bots), 0.5)
+    for game in games:
+        np.add.at(wins, [bots.index(bot) for bot in game.bots], game.result)
+    odds = np.ones(len(bots))
+    for _ in range(100):
+        odds = wins / (seated.T @ (1 / (seated @ odds)) + 0.5)
+    logs = np.log(odds / np.median(odds))
+    return dict(zip(bots, np.maximum(logs, WEAKEST).tolist(), strict=True))
 
 
 def luck_sets_of(games: Sequence[LuckGame], styles: dict[str, list[float]]) -> list[LuckSet]:
@@ -69,12 +105,7 @@ def widened(network: Network, inputs: int, rng: Generator) -> LuckModel:
 
 
 def learn_luck(
-    sets: Sequence[LuckSet],
-    start: LuckModel,
-    epochs: int,
-    rng: Generator,
-    rate: float = RATE,
-    trace: float = TRACE,
+    sets: Sequence[LuckSet], start: LuckModel, epochs: Sequence[Epoch], rng: Generator
 ) -> Iterator[LuckModel]:
     """Train a model further, and yield it after each epoch."""
     some = [each.features[::64].astype(np.float32) for each in sets]
@@ -82,18 +113,15 @@ def learn_luck(
     mean, scale = seats.mean(axis=0), 1 / np.maximum(seats.std(axis=0), 0.2)
     standard = for_raw_features(start.network, -mean * scale, 1 / scale)
     model, plain = LuckModel(standard, start.styles.copy()), start
+    is_habit = np.array([name.startswith(("count_", "rate_")) for name in sets[0].names])
     adam = Adam([*model.network, model.styles])
-    for epoch in range(epochs):
-        for each in sets:
-            # A model with no styles yet knows too little for its own views to be leant on.
-            each.targets.update(each.chances(plain)[1], trace if plain.styles.any() else 0.95)
-        batches = [
-            (each, rows)
-            for each in sets
-            for rows in np.array_split(
-                rng.permutation(len(each.features)), len(each.features) // BATCH + 1
-            )
-        ]
+    for epoch in epochs:
+        if epoch.trace < 1:
+            for each in sets:
+                each.targets.update(each.chances(plain)[1], epoch.trace)
+        by_input = np.where(is_habit, epoch.habits, epoch.rest).astype(np.float32)
+        rates: list[Floats | float] = [by_input[:, None], *[epoch.rest] * 4, by_input, epoch.styles]
+        batches = [(each, rows) for each in sets for rows in _batches(each, epoch.part, rng)]
         for done, pick in enumerate(rng.permutation(len(batches))):
             each, rows = batches[pick]
             values = each.features[rows].astype(np.float32)
@@ -101,10 +129,14 @@ def learn_luck(
             values -= mean
             values *= scale
             run = TrainingPass(model, values, solvent, each.styles[rows])
-            left = 1 - (epoch + done / len(batches)) / epochs
-            adam.step(run.gradient(each.targets.values[rows]), rate * left)
+            adam.step(run.gradient(each.targets.values[rows]), 1 - done / len(batches), rates)
         plain = LuckModel(for_raw_features(model.network, mean, scale), model.styles.copy())
         yield plain
+
+
+def _batches(luck_set: LuckSet, part: float, rng: Generator) -> list[np.ndarray]:
+    rows = rng.permutation(len(luck_set.features))[: math.ceil(part * len(luck_set.features))]
+    return np.array_split(rows, len(rows) // BATCH + 1)
 
 
 class TrainingPass:

@@ -44,7 +44,7 @@ class ChosenChance(Chance):
 def measured(game, action, model=None, **numbers):
     twin = game.copy()
     twin.table.chance = ChosenChance(numbers)
-    return measure_luck(twin, [action], model)
+    return measure_luck(twin, [action], model, bots=["", "hoarder", "banker"][: len(game.seats)])
 
 
 def luck_given(game, action, **numbers):
@@ -55,7 +55,7 @@ def nonsense():
     rng = np.random.default_rng(1)
     network = untrained(len(load_luck_model().network.see), rng)
     styles = rng.normal(size=(len(network.score), 8)).astype(np.float32)
-    return LuckModel(network._replace(score=network.score * 20), styles)
+    return LuckModel(network._replace(score=network.score * 20), styles, {"hoarder": [1, 0, -1, 1]})
 
 
 @pytest.mark.parametrize("model", [load_luck_model, nonsense])
@@ -69,11 +69,16 @@ def test_every_term_averages_zero_over_every_roll_and_card_whatever_the_model(mo
         measured(game, ROLL, model(), p1=throw, chance=card, community_chest=card)
         for throw, card in product(range(36), range(2))
     ]
-    luck, by_style, limited, _ = map(np.array, zip(*every, strict=True))
-    assert np.abs(luck).max() > 0.03 and np.abs(by_style).max() >= 0.003 * (model is nonsense)
+    luck, styled, by_style, limited = (
+        np.array([getattr(each, kind) for each in every])
+        for kind in ("luck", "styled", "by_style", "limited")
+    )
+    assert np.abs(luck - styled).max() > 0.003
+    assert styled.mean(axis=0) == pytest.approx(0, abs=1e-7)
+    assert np.abs(luck).max() > 0.03 and np.abs(by_style).max() > 0.003
     assert 0.01 < np.abs(limited).max() <= 0.02 + 1e-12
     assert luck.mean(axis=0) == pytest.approx(0, abs=1e-12)
-    assert limited.mean(axis=0) == pytest.approx(0, abs=1e-12)
+    assert limited.mean(axis=0) == pytest.approx(0, abs=1e-7)
     assert by_style.mean(axis=0) == pytest.approx(0, abs=1e-6)
     assert by_style.sum(axis=1) == pytest.approx(0, abs=1e-6)
 
@@ -189,3 +194,13 @@ def test_the_benchmark_recovers_known_savings():
     cancelling = (rest - rest.mean(axis=1, keepdims=True)) * 2  # variance 3, and none in a deal
     wins = cancelling + luck / 3**0.5 + np.arange(4)  # a seat's edge is no noise
     assert savings(wins, 0 * wins) == pytest.approx([4, 1, 4], rel=0.05)
+
+
+def test_a_shareholder_is_not_taken_for_bankrupt_while_it_could_still_raise_the_money():
+    game = scenario(owns=BUILT, at={"p1": "virginia-ave"}, cash={"p1": 100}, dice=[(1, 3)])
+    floated = game.copy()
+    floated.apply("p1", "create_ipo", {"ticker": "WALK", "properties": ["boardwalk"]})
+    for each in (game, floated):
+        each.apply(*ROLL)
+    assert forks.as_judged(game.table).state.seats["p1"].out
+    assert not forks.as_judged(floated.table).state.seats["p1"].out

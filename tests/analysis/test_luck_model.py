@@ -13,6 +13,7 @@ from benchmarks.win_model import luck_games
 from benchmarks.win_model.learning import untrained
 from benchmarks.win_model.luck_learning import (
     BATCH,
+    EPOCHS,
     TrainingPass,
     learn_luck,
     luck_sets_of,
@@ -96,13 +97,17 @@ def test_the_gradient_is_the_slope_of_the_loss():
         assert entropy() - before == pytest.approx((slope * nudge).sum(), rel=1e-3)
 
 
-def test_the_stored_slopes_are_those_of_the_model_that_was_trained():
+def test_the_styled_chances_and_slopes_are_those_of_the_model_that_was_trained():
     rng, model, inputs, solvent = small_case()
-    weights, styles = rng.normal(size=6), rng.normal(size=(3, 4)) * 1e-6
-    run = TrainingPass(model, inputs, solvent, np.tile(styles, (6, 1, 1)))
-    slopes = model.style_slopes(model.run(inputs, solvent), weights)
-    moved = weights @ (run.styled - run.plain)
-    assert (slopes * styles).sum(axis=(1, 2)) == pytest.approx(moved, rel=1e-3)
+    weights, styles, nudge = rng.normal(size=6), *rng.normal(size=(2, 3, 4))
+    before, after = (
+        TrainingPass(model, inputs, solvent, np.tile(each, (6, 1, 1))).styled
+        for each in (styles, styles + nudge * 1e-6)
+    )
+    chances, slopes = model.styled(model.run(inputs, solvent), styles, weights)
+    assert chances == pytest.approx(before)
+    moved = weights @ (after - before)
+    assert (slopes * nudge).sum(axis=(1, 2)) == pytest.approx(moved * 1e6, rel=1e-3)
 
 
 def test_fitting_starts_from_the_win_model_learns_and_saves(games, tmp_path):
@@ -111,7 +116,7 @@ def test_fitting_starts_from_the_win_model_learns_and_saves(games, tmp_path):
     assert start.run(values, solvency(values)).chances == pytest.approx(
         load_network().chances(values[:, :, : len(load_network().see)]), abs=1e-5
     )
-    *_, model = learn_luck(luck_sets_of(games, styles_of(games)), start, 3, rng)
+    *_, model = learn_luck(luck_sets_of(games, styles_of(games)), start, EPOCHS, rng)
     model.save(tmp_path / "luck.npz", games[0].names)
 
     def error(model):

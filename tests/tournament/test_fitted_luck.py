@@ -6,9 +6,11 @@ from collections import Counter
 from random import Random
 from statistics import fmean
 
+import numpy as np
 import pytest
 
 from arena.analysis.adjustment import LuckTerms
+from arena.analysis.luck_model.model import load_luck_model
 from arena.analysis.sequential import SequentialTest
 from arena.tournament.formats.registry import find_format
 from arena.tournament.outcomes import luck_by_game, whole_deals
@@ -39,7 +41,8 @@ def with_luck(outcomes):
         luck = chance.uniform(-0.5, 0.5)
         habits = {"turns": 9, "offers": chance.randrange(2), "loans": 0, "bought": 1, "skipped": 0}
         for finish, sign in zip(game.finishes, (1, -1), strict=True):
-            finish.luck, finish.luck_terms = sign * luck, LuckTerms([sign * 0.1] * 8, 0, habits)
+            finish.luck = sign * luck
+            finish.luck_terms = LuckTerms([0] * 4, sign * luck, [sign * 0.1] * 8, 0, habits)
     return outcomes
 
 
@@ -93,6 +96,9 @@ def test_a_gauntlet_bets_on_each_game_less_its_luck(tmp_path, monkeypatch):
     games = sorted(played(tmp_path), key=lambda game: tuple(game["match"].values())[:3])[1:]
     own = [f for game in games for f in game["finishes"] if f["name"] == "landlord"]
     assert bets == [(True, tuple(f["win"] - f["luck_terms"]["limited"] for f in own))]
+    known = load_luck_model().styles_of([f["name"].split()[0] for f in games[0]["finishes"]])
+    stored = [f["luck_terms"]["style"] for f in games[0]["finishes"]]
+    assert np.array(stored) == pytest.approx(np.array(known), abs=1e-5) and np.any(stored)
     [rung] = results["rungs"]
     assert rung["win_share"] != rung["raw_win_share"] == round(fmean(f["win"] for f in own), 4)
     assert results["luck_adjusted"] and len({game["seed"] for game in games}) == 4

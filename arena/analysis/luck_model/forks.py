@@ -97,6 +97,7 @@ class Forks:
         """Apply a move to a copy. Return the position to judge, and whether chance cut it short."""
         if self._in_use == len(self._copies):
             self._copies.append(self._before.public_copy())
+            self._copies[-1].logs_routine = bool(self._before.rules.event_readers)
         table = self._copies[self._in_use]
         self._in_use += 1
         table.state.copy_from(self._before.state)
@@ -105,7 +106,18 @@ class Forks:
             referee.apply(table, *move)
         except NeedsChanceError:
             return table, True
-        return after_unpayable_debts(table), False
+        return as_judged(table), False
+
+
+def as_judged(table: Table) -> Table:
+    """Return the position after the mover's bankruptcy if that is sure to come, or else `table`.
+
+    A shareholder can raise money in ways that its default moves do not try.
+    """
+    state = table.state
+    if not state.claims or any(state.seats[state.turn.seat].holdings.get("shares", {}).values()):
+        return table
+    return after_unpayable_debts(table)
 
 
 @lru_cache(maxsize=64)

@@ -1,9 +1,6 @@
 """Adds up the luck of a game's forks, a batch of positions at a time."""
 
-from typing import NamedTuple
-
 import numpy as np
-from numpy.typing import NDArray
 
 from arena.analysis.adjustment import LuckTerms
 from arena.analysis.luck_model.features import luck_features
@@ -57,23 +54,22 @@ class ForkBatch:
         return luck_features(self.positions.board_tables, arrays, habits, drawing)[1]
 
 
-class GameLuck(NamedTuple):
-    """What the dice and cards gave each seat in one game. Every entry averages zero."""
+class GameLuck:
+    """What the dice and cards gave each seat in one game. Each kind of luck averages zero."""
 
-    luck: NDArray[np.float64]  # by seat, for players of unknown style
-    by_style: NDArray[np.float64]  # what a unit of style adds: by seat, whose style, and style
-    limited: NDArray[np.float64]  # by seat: the luck, counted so as never to pass LUCK_LIMIT
-    habits: list[dict[str, int]]  # by seat, at the end
-
-    @staticmethod
-    def none(habits: list[dict[str, int]]) -> "GameLuck":
-        size = len(habits)
-        by_style = np.zeros((size, size, len(STYLES)))
-        return GameLuck(np.zeros(size), by_style, np.zeros(size), habits)
+    def __init__(self, styles: list[list[float]], habits: list[dict[str, int]]) -> None:
+        self.styles, self.habits = styles, habits  # by seat: as guessed, and as counted by the end
+        size = len(styles)
+        self.luck = np.zeros(size)  # for players of unknown style
+        self.styled = np.zeros(size)  # for players of these styles
+        self.limited = np.zeros(size)  # the same, counted so as never to pass LUCK_LIMIT
+        self.by_style = np.zeros((size, size, len(STYLES)))  # by seat, whose style, and style
 
     def terms(self, place: int) -> LuckTerms:
-        """Return what is stored of one seat's luck, besides its sum."""
+        """Return what is stored of one seat's luck, besides `luck`."""
         return LuckTerms(
+            style=[round(value, 5) for value in self.styles[place]],
+            styled=round(float(self.styled[place]), 6),
             by_style=self.by_style[place].round(5).ravel().tolist(),
             limited=round(float(self.limited[place]), 6),
             habits={name: self.habits[place][name] for name in STYLE_HABITS},
@@ -82,25 +78,27 @@ class GameLuck(NamedTuple):
     def add(self, batch: ForkBatch, model: LuckModel) -> None:
         """Add the luck of the game's next forks."""
         probabilities = np.array(batch.probabilities)
-        chances = np.empty((len(probabilities), len(self.luck)))
-        is_open = np.ones(len(chances), dtype=bool)
+        chances = np.empty((2, len(probabilities), len(self.luck)))  # without styles, and with
+        is_open = np.ones(len(probabilities), dtype=bool)
         for row, result in batch.ended.items():
-            chances[row], is_open[row] = result, False
+            chances[:, row], is_open[row] = result, False
         if is_open.any():
             features = batch.features()
             run = model.run(features, solvency(features))
-            chances[is_open] = run.chances
-            weights = -probabilities
+            weights = -probabilities.astype(np.float32)
             weights[batch.actual] += 1
-            self.by_style[:] += model.style_slopes(run, weights[is_open].astype(np.float32))
-        chances /= chances.sum(axis=1, keepdims=True)
-        expected = np.add.reduceat(chances * probabilities[:, None], batch.starts)
-        steps = chances[batch.actual] - expected
-        self.luck[:] += steps.sum(axis=0)
-        best = np.maximum.reduceat(chances, batch.starts) - expected
-        worst = expected - np.minimum.reduceat(chances, batch.starts)
+            styled, slopes = model.styled(run, np.array(self.styles, np.float32), weights[is_open])
+            chances[:, is_open] = run.chances, styled
+            self.by_style += slopes
+        chances /= chances.sum(axis=2, keepdims=True)
+        expected = np.add.reduceat(chances * probabilities[:, None], batch.starts, axis=1)
+        steps = chances[:, batch.actual] - expected
+        self.luck += steps[0].sum(axis=0)
+        self.styled += steps[1].sum(axis=0)
+        best = np.maximum.reduceat(chances[1], batch.starts) - expected[1]
+        worst = expected[1] - np.minimum.reduceat(chances[1], batch.starts)
         for seat, total in enumerate(self.limited.tolist()):
-            ranges = (each[:, seat].tolist() for each in (steps, best, worst))
+            ranges = (each[:, seat].tolist() for each in (steps[1], best, worst))
             for step, up, down in zip(*ranges, strict=True):
                 total += step * _room(total, up, down)
             self.limited[seat] = total

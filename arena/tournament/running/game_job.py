@@ -29,6 +29,7 @@ class GameJob:
     luck: bool
     record: bool
     compress: bool
+    bots: tuple[str, ...] = ()  # the reference bot in each seat, or ""
 
     @property
     def definition(self) -> Definition:
@@ -70,4 +71,5 @@ class GameJobs:
             luck=plan.adjusts_for_luck,
             record=needed or wanted,
             compress=self._context.compress,
+            bots=tuple(e.player.lower() * (e.kind == "bot" and not e.file) for e in entrants),
         )

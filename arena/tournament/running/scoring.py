@@ -27,7 +27,7 @@ def score(job: GameJob, moves: Sequence[Move], usages: Mapping[str, SeatUsage]) 
     if job.luck:
         from arena.analysis.luck import measure_luck  # Loads numpy, which most workers never need.
 
-        luck = measure_luck(replay.game, moves, play=replay.play)
+        luck = measure_luck(replay.game, moves, play=replay.play, bots=job.bots)
     else:
         for move in moves:
             replay.play(move)
