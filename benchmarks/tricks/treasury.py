@@ -89,7 +89,9 @@ def interest_money(view: View) -> list[Action]:
             short = ceil(interest - view.cash_of(party))
             if party == view.seat:
                 return raise_cash(view, short)
-            return raise_cash(view, short - view.cash) + payment(party, short)
+            if short > 0:
+                gift = {"to": party, "amount": short, "issue_shares": False}
+                return [*raise_cash(view, short - view.cash), Action("send_money", gift)]
     return []
 
 

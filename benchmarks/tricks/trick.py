@@ -33,17 +33,23 @@ class Trick(Bot):
 
     def decide(self, view: View) -> Action:
         step = view.step
-        if step == "end" and not (self._planned or view.shortfall()):
-            self._planned = self.business(view) if view.actions_used < LAST_PLAN else []
+        if step in ("end", "debt") and not self._planned and view.actions_used < LAST_PLAN:
+            self._planned = self.rescue(view)
+            if not (self._planned or view.shortfall()):
+                self._planned = self.business(view)
         if step in ("end", "debt") and self._planned:
             move = self._planned.pop(0)
             if view.allows(move):
                 return move
-            self._planned = []  # a rival did not answer as its copy had
+            self._planned = []  # a rival did not answer as its copy had, or the rules forbid it
         return self.choose(view, step)
 
     def business(self, view: View) -> list[Action]:
         """Return the moves to make next, after rolling and before the base has its say."""
+        return []
+
+    def rescue(self, view: View) -> list[Action]:
+        """Return the moves that pay a debt which the base might not be able to."""
         return []
 
     def choose(self, view: View, step: str) -> Action:
@@ -55,11 +61,6 @@ class Trick(Bot):
             use_up_offers(game, view.seat)
             return move_of(self.base, game.view(view.seat))
         return move_of(self.base, view)
-
-    def plan(self, moves: list[Action]) -> Action:
-        """Return the first of these moves, and keep the rest for later in the turn."""
-        first, *self._planned = moves
-        return first
 
     def ask(self, game: Game, seat: str) -> Action:
         """Return what a rival's own code does on a copy of the game."""
@@ -86,11 +87,9 @@ class CorporateTrick(Trick):
             return funding
         return treasury.upkeep(view) or super().business(view)
 
-    def choose(self, view: View, step: str) -> Action:
-        rescue = treasury.rescue(view) if step == "debt" else []
-        if step == "end" and self.first_time(view, "interest"):
-            rescue = treasury.interest_money(view)
-        return self.plan(rescue) if rescue else super().choose(view, step)
+    def rescue(self, view: View) -> list[Action]:
+        moves = treasury.rescue(view) or treasury.interest_money(view)
+        return moves if moves and self.first_time(view, f"rescue {view.me.owes}") else []
 
 
 def move_of(bot: Bot, view: View) -> Action:
