@@ -6,15 +6,17 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor, as_completed
-from dataclasses import asdict, dataclass, field
+from contextlib import suppress
+from dataclasses import asdict, dataclass, field, replace
 from functools import cache
 from hashlib import sha256
 from pathlib import Path
 from statistics import fmean
 
 from arena import Action, ArenaError, Bot, Game, load_game
+from arena.analysis.adjustment import LuckTerms, fitted_luck
 from arena.analysis.intervals import Interval, mean_interval, wilson
-from arena.analysis.luck import Move, luck_of
+from arena.analysis.luck import Move, measure_luck
 from arena.analysis.winning import win_probabilities
 from arena.engine.model.definition import Json
 from arena.play.options import unattended_options
@@ -56,6 +58,16 @@ class Match:
 
 
 @dataclass(frozen=True, slots=True)
+class Seat:
+    """One seat's result in a game that is adjusted for luck."""
+
+    name: str
+    win: float
+    luck: float
+    luck_terms: LuckTerms
+
+
+@dataclass(frozen=True, slots=True)
 class Result:
     """How one game went for a match's first bot."""
 
@@ -64,6 +76,7 @@ class Result:
     luck: float
     seconds: float  # of CPU, for its decisions and the moves that they made
     notes: dict[str, int]  # how often it began a note with each label, as in "label: ..."
+    seats: list[Seat] = field(default_factory=list)  # what a match fits `luck` from
 
 
 @dataclass(frozen=True, slots=True)
@@ -126,10 +139,14 @@ def play_game(match: Match, number: int, find: FindBot = reference_bot) -> Resul
     fault = play_out(game, [find(name) for name in seated], watch).first_fault
     if fault:
         raise ArenaError(f"In game {game.seed} among {', '.join(seated)}, {fault}")
-    luck = 0.0
-    if match.adjusted:
-        luck = luck_of(game.definition, game.seats, game.seed, game.options, moves)[own]
-    return Result(number, win_probabilities(game)[own], luck, seconds, dict(notes))
+    wins = win_probabilities(game)
+    result = Result(number, wins[own], 0.0, seconds, dict(notes))
+    if not match.adjusted:
+        return result
+    found = measure_luck(match.new_game(number)[0], moves, bots=seated)
+    scores = enumerate(zip(seated, wins.values(), found.luck.tolist(), strict=True))
+    seats = [Seat(*score, found.terms(place)) for place, score in scores]
+    return replace(result, luck=seats[number % len(seats)].luck, seats=seats)
 
 
 def play_match(
@@ -155,7 +172,15 @@ def play_match(
             path.parent.mkdir(parents=True, exist_ok=True)
             with path.open("a") as file:
                 file.write("\n" + json.dumps(asdict(result)))
-    return Score([results[number] for number in range(games)], match.adjusted)
+    played = [results[number] for number in range(games)]
+    return Score(_with_fitted_luck(played) if match.adjusted else played, match.adjusted)
+
+
+def _with_fitted_luck(results: list[Result]) -> list[Result]:
+    """Fit each game's luck to these players from the other games, as a tournament does."""
+    lucks = fitted_luck([(result.number, result.seats) for result in results])
+    pairs = zip(results, lucks, strict=True)
+    return [replace(result, luck=luck[result.number % len(luck)]) for result, luck in pairs]
 
 
 def _play_games(match: Match, numbers: list[int], find: FindBot, jobs: int) -> Iterator[Result]:
@@ -172,15 +197,22 @@ def _play_games(match: Match, numbers: list[int], find: FindBot, jobs: int) -> I
 
 def _read(path: Path) -> dict[int, Result]:
     """Return the games in a match's file. A line that a crash cut short is played again."""
-    lines = path.read_text().splitlines() if path.exists() else []
-    results = [Result(**json.loads(line)) for line in lines if line.endswith("}}")]
-    return {result.number: result for result in results}
+    results = {}
+    for line in path.read_text().splitlines() if path.exists() else ():
+        with suppress(json.JSONDecodeError):
+            saved = json.loads(line)
+            seats = [
+                Seat(**s | {"luck_terms": LuckTerms(**s["luck_terms"])}) for s in saved["seats"]
+            ]
+            results[saved["number"]] = Result(**saved | {"seats": seats})
+    return results
 
 
 def _file_name(match: Match, find: FindBot) -> str:
     home = Path(inspect.getfile(inspect.unwrap(find))).parent
     code = CODE if find is reference_bot else (*CODE, home)
-    terms = json.dumps([asdict(match), [_digest(folder) for folder in code]], sort_keys=True)
+    digests = [_digest(folder) for folder in code]
+    terms = json.dumps([asdict(match), Path(__file__).read_text(), digests], sort_keys=True)
     return f"{match.bots[0].replace('/', '-')}-{sha256(terms.encode()).hexdigest()[:12]}.jsonl"
 
 

@@ -101,4 +101,7 @@ def main(
 
 
 if __name__ == "__main__":
-    typer.run(main)
+    try:
+        typer.run(main)
+    except ArenaError as error:
+        raise SystemExit(str(error)) from None
