@@ -16,6 +16,7 @@ from typing import Protocol
 from arena.analysis.styles import StyleEvidence, at_one_table
 
 FOLDS = 5  # a deal is fitted on the deals outside its fold
+SLOPE_WEIGHT = 0.6  # a slope overstates what a large change of style does
 # Before any game, a player's coefficient is taken to be 1, give or take this much.
 COEFFICIENT_SPREAD = 0.25
 # And a game's variance after adjustment is taken to be this, as if from this many games.
@@ -92,7 +93,9 @@ class _Fit:
         terms = list(map(_terms, seats))
         styles = at_one_table([self._style(seat.name, _terms(seat).style) for seat in seats])
         changes = list(map(sub, chain(*styles), chain(*[each.style for each in terms])))
-        return [each.styled + sum(map(mul, changes, each.by_style)) for each in terms]
+        return [
+            each.styled + SLOPE_WEIGHT * sum(map(mul, changes, each.by_style)) for each in terms
+        ]
 
     def _style(self, name: str, guess: list[float]) -> list[float]:
         key = name, *guess

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.random import Generator
 
 from arena.analysis.luck_model.model import LuckModel
-from arena.analysis.styles import STYLES, WEAKEST, StyleEvidence, at_one_table
+from arena.analysis.styles import STYLES, WEAKEST, StyleEvidence
 from arena.analysis.win_model.board_tables import Floats
 from arena.analysis.win_model.network import Network, solvency
 from benchmarks.win_model.learning import Adam, Targets, for_raw_features, untrained
@@ -17,6 +17,8 @@ from benchmarks.win_model.luck_games import LuckGame
 
 WIDTHS = (128, 64)
 BATCH = 512
+STYLE_NOISE = np.array([0.25, 0.35, 0.2, 0.35], dtype=np.float32)
+STRANGERS = 0.1  # the part of seats whose style is withheld
 
 
 class Epoch(NamedTuple):
@@ -33,10 +35,8 @@ class Epoch(NamedTuple):
 # little noise to luck. They learn first, and fast, from whole games. An error in the rest is felt
 # at every roll, so those learn slowly, from the model's own later views.
 EPOCHS = (
-    Epoch(1.0, 0.6, 2e-2, 2e-3, 0.0),
-    Epoch(0.93, 1.0, 1e-2, 1e-3, 3e-4),
-    Epoch(0.85, 1.0, 5e-3, 1e-3, 4e-4),
-    Epoch(0.8, 1.0, 3e-3, 5e-4, 3e-4),
+    Epoch(1.0, 0.25, 2e-2, 2e-3, 0.0),
+    Epoch(0.88, 1.0, 5e-3, 1e-3, 5e-4),
 )
 
 
@@ -47,7 +47,7 @@ class LuckSet:
         lengths = [len(game.features) for game in games]
         self.names = games[0].names
         self.features = np.concatenate([game.features for game in games])
-        by_game = np.array([at_one_table([styles[b] for b in g.bots]) for g in games], np.float32)
+        by_game = np.array([[styles[bot] for bot in game.bots] for game in games], np.float32)
         self.styles = np.repeat(by_game, lengths, axis=0)
         self.targets = Targets([game.result for game in games], lengths)
 
@@ -56,7 +56,9 @@ class LuckSet:
         parts = []
         for start in range(0, len(self.features), BATCH):
             values = self.features[start : start + BATCH].astype(np.float32)
-            run = TrainingPass(model, values, solvency(values), self.styles[start : start + BATCH])
+            run = TrainingPass(
+                model, values, solvency(values), _centred(self.styles[start : start + BATCH])
+            )
             parts.append((run.plain, run.styled))
         plain, styled = map(np.concatenate, zip(*parts, strict=True))
         return plain, styled
@@ -128,10 +130,26 @@ def learn_luck(
             solvent = solvency(values)
             values -= mean
             values *= scale
-            run = TrainingPass(model, values, solvent, each.styles[rows])
+            run = TrainingPass(model, values, solvent, _guessed(each.styles[rows], rng))
             adam.step(run.gradient(each.targets.values[rows]), 1 - done / len(batches), rates)
         plain = LuckModel(for_raw_features(model.network, mean, scale), model.styles.copy())
         yield plain
+
+
+def _guessed(styles: Floats, rng: Generator) -> Floats:
+    """Return styles as a tournament would know them: roughly, and some not at all.
+
+    The bots are too few to tell the styles apart, so exact ones would give wild slopes.
+    """
+    noise = rng.standard_normal(styles.shape, dtype=np.float32) * STYLE_NOISE
+    return _centred((styles + noise) * (rng.random((*styles.shape[:2], 1)) > STRANGERS))
+
+
+def _centred(styles: Floats) -> Floats:
+    """Do what `styles.at_one_table` does, for many tables."""
+    centred = styles.copy()
+    centred[:, :, -1] -= styles[:, :, -1].mean(axis=1, keepdims=True)
+    return centred
 
 
 def _batches(luck_set: LuckSet, part: float, rng: Generator) -> list[np.ndarray]:
