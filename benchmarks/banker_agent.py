@@ -111,8 +111,10 @@ class BankerAgent(Banker):
 
     def trade(self, view: View, holdings: Holdings) -> Action | None:
         """Look for a trade every other round, as a `banker` does, or when it has one in mind."""
+        if view.offers_left < holdings.board.offers_per_turn:
+            return super().trade(view, holdings)  # it may raise an offer that was declined
         is_due = self._has_offer_in_mind or view.round >= self._last_asked + 2
-        if not is_due or view.offers_open or view.offers_left < holdings.board.offers_per_turn:
+        if not is_due or view.offers_open:
             return None
         move = self._own_offer(view)
         if move is None or move.type == "propose_trade":
