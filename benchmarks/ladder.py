@@ -15,7 +15,6 @@ TOP_RUNG = ("planner", "banker", 0.33)
 PESTS = ("lowballer", "staller")
 PARTS = ("rungs", "planner", "pests", "tables")
 LEAST_DECIDED = 0.95
-LEAST_WITH_SHARE_DEALS = 0.1  # few are good for both sides: most are a debtor's last resort
 MOST_LOST = 0.03  # of its share against hoarders, which the pests are at heart
 
 
@@ -72,7 +71,7 @@ class LadderRun:
         )
         for bot, game, limit, wanted in (
             ("landlord", "classic", 200, ["trades"]),
-            ("banker", "mortgage", 100, ["trades", "loans", "ipos"]),
+            ("banker", "mortgage", 100, list(business)),
         ):
             report = self.play(bot, bot, self.games, game, round_limit=limit)
             decided = report["decided_by_bankruptcy"] / self.games
@@ -81,9 +80,8 @@ class LadderRun:
             table = f"`{bot}`s, `{game}`, {limit} rounds"
             print_row(table, f"{self.games:,}", str(report["rounds"]["median"]), *shares)
             self.require(game != "classic" or decided >= LEAST_DECIDED, "games ended by bankruptcy")
-            self.require(all(seen[name] > 0.5 for name in wanted), f"business among {bot}s")
-            shares_dealt = bot != "banker" or seen["share_deals"] >= LEAST_WITH_SHARE_DEALS
-            self.require(shares_dealt, "share deals among bankers")
+            for name in wanted:
+                self.require(seen[name] > 0.5, f"{business[name]} in most games among {bot}s")
 
 
 def _share(report: Json) -> str:
