@@ -15,10 +15,13 @@ from benchmarks.plain_agent import OVER
 from benchmarks.rebuilt_position import rebuilt
 from bots.reference.banker import Banker
 from bots.reference.landlord import SAFE_TO_LEAVE_JAIL
-from bots.reference.strategy import common_moves
+from bots.reference.strategy import common_moves, offers
 from bots.reference.strategy.borrowing import HURDLE, cheapest_term
-from bots.reference.strategy.wanted_trades import next_affordable, wanted_trades
+from bots.reference.strategy.finance_trading import HeadStartTrader
+from bots.reference.strategy.wanted_trades import WantedTrade, next_affordable, wanted_trades
+from bots.reference.valuation.head_start import head_start_price
 from bots.reference.valuation.holdings import ROLLS_PER_TURN, Holdings, holdings_of
+from bots.reference.valuation.ownership import at_price
 
 ORDERS: Final[Json] = {
     "auto_roll": True,
@@ -27,10 +30,28 @@ ORDERS: Final[Json] = {
     "bid_percent": 100,
     "decline_below_percent": 100,
     "auto_credit": True,
+    "wake_for_trades": True,
 }
 MOST_TRADES: Final = 6  # that it weighs at one time
-# Turns until its next check-in, by the business that it has in prospect.
-ASLEEP: Final = {"building": 3, "trading": 6, "nothing": 10}
+# Turns until its next check-in, with something to build and without.
+SHORT_SLEEP: Final = 4
+LONG_SLEEP: Final = 10
+
+
+class _OneOfferTrader(HeadStartTrader):
+    """Begins at the price to which a `banker` would raise a declined offer, which saves a call."""
+
+    def make_offer(self, trade: WantedTrade) -> Action | None:
+        view = self.view
+        goods = offers.deed_terms(view.seat, trade.rival, trade.given, trade.wanted)
+        price = offers.round_up(view, head_start_price(view, goods))
+        move = super().make_offer(trade) if price <= self.to_spend() else None
+        if move is None or move.type != "propose_trade" or not price:
+            return move
+        if (move.payload or {})["give"].get("cash", 0) >= price:
+            return move
+        loan = self.before_paying(price, "to make an offer")
+        return loan or offers.propose(view, at_price(goods, price), "")
 
 
 class BankerAgent(Banker):
@@ -111,10 +132,8 @@ class BankerAgent(Banker):
 
     def trade(self, view: View, holdings: Holdings) -> Action | None:
         """Look for a trade every other round, as a `banker` does, or when it has one in mind."""
-        if view.offers_left < holdings.board.offers_per_turn:
-            return super().trade(view, holdings)  # it may raise an offer that was declined
         is_due = self._has_offer_in_mind or view.round >= self._last_asked + 2
-        if not is_due or view.offers_open:
+        if not is_due or view.offers_open or view.offers_left < holdings.board.offers_per_turn:
             return None
         move = self._own_offer(view)
         if move is None or move.type == "propose_trade":
@@ -128,7 +147,7 @@ class BankerAgent(Banker):
         found = (next_affordable(trades, turn, budget) for turn in range(MOST_TRADES))
         for wanted in dict.fromkeys(filter(None, found)):
             is_meant = not deeds or any(deed.id in deeds for deed in wanted.group.deeds)
-            if is_meant and (move := self.trader(view).make_offer(wanted)):
+            if is_meant and (move := _OneOfferTrader(view).make_offer(wanted)):
                 return move
         return None
 
@@ -159,6 +178,9 @@ class BankerAgent(Banker):
         turn.offers = (seat,) * len(turn.refused)
         view, old_loans = game.view(seat), {loan.id for loan in loan_book(game.table).loans}
         moves = [view.default_action()] if was_refused else self._foreseen(game, view)
+        is_paid_up = state.get("woken_for") == "shortfall" and not view.shortfall()
+        if is_paid_up and moves[1:] and moves[-1] == common_moves.END_TURN:
+            moves.pop()  # its orders go on, and know whether doubles oblige another roll
         self._offers += [(now, o.terms()) for o in game.table.state.offers if o.by == seat]
         if self._uses_orders and (orders := self._changed_orders(view)):
             moves.insert(0, Action("set_orders", orders))
@@ -192,11 +214,10 @@ class BankerAgent(Banker):
         """Return the orders that the position calls for, less those that it has given."""
         holdings = holdings_of(view, view.seat)
         is_safe = holdings.rent_risk(view) < SAFE_TO_LEAVE_JAIL * holdings.board.average_price
+        asleep = SHORT_SLEEP if _has_more_to_build(view) else LONG_SLEEP
         wanted = ORDERS | {
             "jail": "pay" if is_safe else "roll",
-            "check_in_every": _check_in_every(
-                view, 1 if self._has_offer_in_mind else ASLEEP[_prospect(view, holdings)]
-            ),
+            "check_in_every": _check_in_every(view, 1 if self._has_offer_in_mind else asleep),
         }
         changed = {name: value for name, value in wanted.items() if self._orders.get(name) != value}
         self._orders = wanted
@@ -213,14 +234,13 @@ def _entry(move: Action, old_loans: set[str]) -> Json:
     return {"type": move.type} | ({"payload": payload} if payload else {})
 
 
-def _prospect(view: View, holdings: Holdings) -> str:
+def _has_more_to_build(view: View) -> bool:
     rolls = ROLLS_PER_TURN * len(view.rival_seats)
     for owner in (view.seat, *view.chaired):
         step = holdings_of(view, owner).next_step(view.levels)
         if step and step.payoff * rolls > HURDLE * cheapest_term(view)[1]:
-            return "building"
-    wanted = next_affordable(wanted_trades(view, holdings), 0, view.cash + view.can_borrow())
-    return "trading" if wanted else "nothing"
+            return True
+    return False
 
 
 def _check_in_every(view: View, asleep: int) -> int:

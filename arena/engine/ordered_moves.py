@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from arena.engine import referee
-from arena.engine.base.turns.standing_orders import open_groups
+from arena.engine.base.turns.standing_orders import open_groups, split_groups
 from arena.engine.ledger.claims import shortfall
 from arena.engine.model.parties import Player
 from arena.engine.model.pending import Orders
@@ -50,6 +50,8 @@ def _reasons_to_wake(table: Table, player: Player, orders: Orders) -> Iterator[s
         yield "shortfall"
     if not set(open_groups(table, player)) <= set(orders.known_groups):
         yield "group_open_to_building"
+    if not set(split_groups(table, player)) <= set(orders.known_splits):
+        yield "group_to_trade_for"
     if player.in_jail and turn.roll_due:
         yield "jail"
     if _checks_in(table, player, orders):

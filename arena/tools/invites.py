@@ -10,9 +10,10 @@ _ORDERS = {
     "decline_below_percent": 100,
     "jail": "pay",
     "auto_credit": True,
+    "wake_for_trades": True,
 }
 _FEWER_CALLS = (
-    "Save calls: chain moves in take_action's `then`, and leave chores to set_orders, e.g. "
+    "Save calls: chain moves in `then`, and leave chores to set_orders, e.g. "
     + json.dumps(_ORDERS, separators=(",", ":"))
 )
 _IN_A_CHAT_APP = 'If this app stops you, go on with the same key when I say "continue".'

@@ -68,6 +68,7 @@ class Orders(NamedTuple):
     known_groups: tuple[str, ...] = ()  # open to building when the seat last moved on
     settings: tuple[tuple[str, Any], ...] = ()  # the modules' orders that are on: name and JSON
     declined: tuple[str, ...] = ()  # fingerprints of the offers that the seat last declined
+    known_splits: tuple[str, ...] = ()  # groups shared with one rival when it last moved on
 
     def shown(self) -> Json:
         """Return the orders as their seat set them."""
@@ -76,7 +77,8 @@ class Orders(NamedTuple):
 
     def to_json(self) -> Json:
         saved = self.shown() | {"known_groups": list(self.known_groups)}
-        return saved | ({"declined": list(self.declined)} if self.declined else {})
+        later = {"declined": self.declined, "known_splits": self.known_splits}
+        return saved | {name: list(held) for name, held in later.items() if held}
 
     @staticmethod
     def from_json(saved: Json) -> "Orders":
@@ -87,6 +89,7 @@ class Orders(NamedTuple):
             tuple(saved["known_groups"]),
             tuple(sorted([pair for pair in saved.items() if pair[0] not in Orders._fields])),
             tuple(saved.get("declined", ())),
+            tuple(saved.get("known_splits", ())),
         )
 
 

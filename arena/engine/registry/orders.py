@@ -21,6 +21,6 @@ class OrderKind:
     name: str  # its field in set_orders
     field: Field  # reads the setting; `moves` gets it as JSON, with money in dollars
     description: str  # follows its name in the rules
-    settles: Literal["deed_for_sale", "shortfall", "jail", "auction", "offer"]
+    settles: Literal["deed_for_sale", "shortfall", "jail", "auction", "offer", "group_to_trade_for"]
     moves: Callable[[AnyTable, Player, Any], Iterable[Action]]
     applies: bool = True  # otherwise it is only warned of, so that one payload suits every game

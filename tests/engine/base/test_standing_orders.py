@@ -139,6 +139,32 @@ def test_a_purchase_that_finishes_a_group_wakes_the_seat_to_build():
 
 
 @pytest.mark.parametrize(
+    ("asks", "owns", "tile", "wakes"),
+    [
+        (True, {"p2": ["park-place"]}, "boardwalk", True),
+        (False, {"p2": ["park-place"]}, "boardwalk", False),
+        (True, {"p2": ORANGE[:1]}, ORANGE[2], False),  # the bank still has one
+        (True, {"p2": ORANGE[:1], "p3": ORANGE[1:2]}, ORANGE[2], False),
+        (True, {"p2": ["electric-company"]}, "water-works", False),  # nothing to build
+    ],
+)
+def test_a_purchase_wakes_the_seat_if_one_trade_would_give_it_a_group(asks, owns, tile, wakes):
+    game = scenario(players=3, owns=owns)
+    do(game, "p1", "set_orders", buy_keeping=0, auto_end_turn=True, wake_for_trades=asks)
+    roll_to(game, tile)
+    assert obey(game) == ["buy_property"] + ["end_turn"] * (not wakes)
+    assert woken_for(game) == ("group_to_trade_for" if wakes else None)
+
+
+def test_a_group_to_trade_for_wakes_the_seat_once_even_across_a_restart():
+    game = scenario(owns={"p1": ["boardwalk"], "p2": ["park-place"]})
+    do(game, "p1", "set_orders", auto_roll=True, auto_end_turn=True, wake_for_trades=True)
+    assert (obey(game), woken_for(game)) == ([], "group_to_trade_for")
+    roll_to(game, "free-parking")
+    assert obey(restored(game)) == ["end_turn"]
+
+
+@pytest.mark.parametrize(
     ("percents", "winner", "left"),
     [((50, 75), "p2", 1299), ((75, 75), "p2", 1200), ((0, 10), "p2", 1499), ((0, 0), None, 1500)],
 )

@@ -18,10 +18,19 @@ from arena.engine.registry.fields import (
     parse_if_json,
     snake_case,
 )
+from arena.engine.registry.orders import OrderKind
 from arena.engine.registry.rules import Rules
 from arena.engine.table import Table
 
 OFF: Final = "off"
+# Without it, a seat whose orders do its buying sleeps through the race for the groups.
+WAKE_FOR_TRADES: Final = OrderKind(
+    "wake_for_trades",
+    FLAG,
+    "wake when one rival has the rest of a group.",
+    "group_to_trade_for",
+    lambda table, player, on: (),
+)
 _NO_CHECK_INS: Final = Wording(
     "check_in_every does nothing while auto_roll is off.",
     "The turns between stops count only while the server rolls for you.",
@@ -38,11 +47,27 @@ def open_groups(table: Table, player: Player) -> tuple[str, ...]:
     return tuple(sorted({tile.group or tile.id for tile in sites}))
 
 
+def split_groups(table: Table, player: Player) -> tuple[str, ...]:
+    """Return the groups to build on that one trade would finish; none without the order."""
+    if WAKE_FOR_TRADES.name not in dict(table.secrets.orders[player.id].settings):
+        return ()
+    found = []
+    for name, tiles in table.board.groups.items():
+        owners = {table.deeds.owner[tile.index] for tile in tiles}
+        if table.board.ladder[tiles[0].index] and "" not in owners:
+            deciders = {table.party(owner).controller for owner in owners}
+            if len(deciders) == 2 and player.id in deciders:
+                found.append(name)
+    return tuple(found)
+
+
 def note_open_groups(table: Table, player: Player) -> None:
-    """Remember where the seat could build, so that only a newly open group wakes it."""
+    """Remember where the seat could build or trade, so that only a new such group wakes it."""
     orders = table.secrets.orders
     if player.id in orders:
-        orders[player.id] = orders[player.id]._replace(known_groups=open_groups(table, player))
+        orders[player.id] = orders[player.id]._replace(
+            known_groups=open_groups(table, player), known_splits=split_groups(table, player)
+        )
 
 
 def _set_orders(
@@ -128,6 +153,7 @@ def register(rules: Rules) -> None:
 
 def add_modules_orders(rules: Rules) -> None:
     """Add to `set_orders` every order that the modules have declared."""
+    rules.order(WAKE_FOR_TRADES)
     kind, orders = rules.actions["set_orders"], rules.orders.values()
     told = "".join([f" {order.name}: {order.description}" for order in orders if order.applies])
     rules.action(

@@ -29,6 +29,10 @@ const set_orders = {
         hint: "Leave it empty to be asked each time.",
         value: orders.buy_keeping,
       }),
+      checkField("wake_for_trades", "Stop when one trade would give me a group", {
+        checked: orders.wake_for_trades,
+        hint: "Or a rival may ask for it first.",
+      }),
       table.options.auctions !== OFF &&
         countField("bid_percent", "At auctions, bid up to this % of the price", {
           hint: "0 passes; empty asks. You are asked if the deed finishes anyone's group.",
@@ -56,6 +60,7 @@ const set_orders = {
       auto_end_turn: form.checked("auto_end_turn"),
       check_in_every: form.get("check_in_every") || null,
       auto_credit: form.checked("auto_credit"),
+      wake_for_trades: form.checked("wake_for_trades"),
       ...Object.fromEntries(settings),
     };
   },

@@ -12,6 +12,7 @@ const FEW_OPTIONS = 4;
 const STOPS = {
   check_in: " Your standing orders stopped here, so that you can do business.",
   group_open_to_building: " Your standing orders stopped here, as you can build on a new group.",
+  group_to_trade_for: " Your standing orders stopped here, as one trade would give you a group.",
 };
 
 // A prompt is {text, moves}; a move is [text, run], and the first is the obvious one.
