@@ -20,7 +20,7 @@ from bots.reference import REFERENCE
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--games", type=int, default=30_000)
+    parser.add_argument("--games", type=int, default=26_000)
     parser.add_argument("--seed", default="fit luck")
     parser.add_argument("--cache", type=Path, help="a folder of your own that keeps played games")
     parser.add_argument("--start", type=Path, help="a luck model; by default, the win model")

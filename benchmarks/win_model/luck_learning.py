@@ -35,7 +35,7 @@ class Epoch(NamedTuple):
 # little noise to luck. They learn first, and fast, from whole games. An error in the rest is felt
 # at every roll, so those learn slowly, from the model's own later views.
 EPOCHS = (
-    Epoch(1.0, 0.25, 2e-2, 2e-3, 0.0),
+    Epoch(1.0, 0.25, 2e-2, 1e-3, 0.0),
     Epoch(0.88, 1.0, 5e-3, 1e-3, 5e-4),
 )
 

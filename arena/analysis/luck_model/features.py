@@ -1,10 +1,10 @@
-"""The luck model's inputs for each seat: the win model's, then habits, trades, finish and card."""
+"""The luck model's inputs for each seat: the win model's, then habits, trades, credit and more."""
 
 import numpy as np
 
 from arena.analysis.luck_model.habits import COUNTS
 from arena.analysis.win_model import positions as column
-from arena.analysis.win_model.board_tables import BoardTables, Floats
+from arena.analysis.win_model.board_tables import BoardTables, Floats, affordable
 from arena.analysis.win_model.features import HORIZON, FeatureDict, SeatFeatures, stacked
 from arena.analysis.win_model.positions import PositionArrays
 
@@ -27,6 +27,7 @@ def luck_features(
     named |= {f"count_{name}": np.minimum(count, 30) for name, count in counts.items()}
     named |= {f"rate_{name}": rate * 2 for name, rate in rates.items()}
     named |= _Prospects(seats).features(rates["offers"]) | _finish(seats) | _card(seats, drawing)
+    named |= _credit_lines(seats, arrays, rates["loans"])
     return stacked(named, seats.solvent.shape)
 
 
@@ -181,3 +182,35 @@ def _card(seats: SeatFeatures, drawing: Floats) -> FeatureDict:
     named["card_earns"][rows] = np.einsum("rd,rsd->rs", lands, deeds.earns[layout]) * 2
     named["card_earns"][rows, mover] = 0
     return dict(named)
+
+
+def _credit_lines(seats: SeatFeatures, arrays: PositionArrays, borrows: Floats) -> FeatureDict:
+    """Return what a seat could raise if its corporations borrow too, or if it floated one."""
+    tables, deeds, layout, amounts = seats.board_tables, seats.deeds, seats.layout, seats.amounts
+    limit = tables.options["loans"] and tables.options["loan_limit"] / 100
+    owner, _, level, _ = arrays.deeds.transpose(1, 0, 2)
+    values = tables.book[np.arange(level.shape[1]), level] * (owner >= seats.solvent.shape[1])
+    floated = (deeds.parts @ values[:, :, None])[layout, :, 0]
+    shares = np.maximum(0, floated + amounts[column.CORP_CASH] - amounts[column.CORP_LOANS])
+    lines = np.maximum(0, limit * (seats.book - floated + shares) - amounts[column.LOANS])
+    lines += np.maximum(0, limit * floated - amounts[column.CORP_LOANS])
+    means = seats.liquid - seats.credit + lines
+    second_line = limit * (seats.book - floated) * tables.options["corporations"] * borrows
+    strain = np.minimum(deeds.pays[layout] / (np.maximum(means, 0)[:, :, None] + 0.25), 1) ** 2
+    place = seats.counts[column.PLACE].astype(int)
+    # Each building bought on credit backs another loan.
+    leveraged = seats.funds + (seats.budget - seats.funds) * (1 + borrows)
+    gain = affordable(deeds.plan_gain[layout], deeds.plan_cost[layout], leveraged)
+    return {
+        "floated": floated / 4,
+        "shares_worth": shares / 4,
+        "means": means,
+        "means_share": seats.share(means + second_line, 0.5),
+        "second_line": second_line,
+        "beyond_means": (amounts[column.OWES] > 0) & (means < 0),
+        "within_second_line": (seats.liquid < 0) & (means >= 0),
+        "danger_to_means": strain @ tables.odds * 10,
+        "danger_next_to_means": (strain * tables.next_roll[place]).sum(axis=2) * 5,
+        "gain_on_credit": gain * 10,
+        "share_on_credit": seats.share(seats.income + gain, 0.02),
+    }
