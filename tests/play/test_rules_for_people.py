@@ -30,4 +30,4 @@ def test_the_rules_follow_the_options():
     assert "Loans" not in sections_of(rules_for_people(classic))
     rules = rules_for_people(classic, {"loans": True, "loan_rates": {5: 12.5}})
     assert "5 turns at 12.5%" in sections_of(rules)["Loans"][0]
-    assert any("90% of your deeds. A loan" in line for line in rules["summary"])
+    assert any("90% of your deeds and buildings. A loan" in line for line in rules["summary"])

@@ -151,3 +151,12 @@ def test_a_loan_without_autopay_warns_from_the_turn_before_it_is_due():
         [told.format("this turn")]
     ]
     assert round(before - game.view("p1").cash, 2) == 121.67
+
+
+def test_no_loan_is_warned_of_that_falls_due_after_the_last_round():
+    game = scenario(owns={"p1": ["boardwalk"]}, options={"round_limit": 4})
+    do(game, "p1", "take_loan", amount=100, term=5, autopay=False)
+    for _ in range(8):
+        assert "warnings" not in game.state("p1", "brief")
+        idle(game)
+    assert game.over

@@ -28,7 +28,7 @@ def register(rules: Rules) -> None:
     actions.register(rules)
     terms = ", ".join(f"{term} turns at {rates[term]}%" for term in sorted(rates, key=int))
     with_corporations = rules.is_on("corporations")
-    held = "your deeds and shares" if with_corporations else "your deeds"
+    held = "your deeds, buildings and shares" if with_corporations else "your deeds and buildings"
     rules.explain(
         "brief",
         f"Loans cost interest at every end of your turn: {terms}. You can owe up to {limit}% of "

@@ -74,12 +74,23 @@ def final_sums(table: Table, party: Party) -> list[Message]:
         unpaid = not loan.autopay and turns <= (2 if in_turn else 1)
         if not unpaid and not (turns == 1 and loan in served_next and shortfall(table, party)):
             continue
+        if _falls_due_after_the_end(table, party, loan):
+            continue
         when = "this turn" if in_turn and turns == 1 else "your next turn"
         whose = "your" if isinstance(party, Player) else "{party}'s"
         facts = {"party": party.id, "loan": loan.id, "amount": dollars(loan.final_sum())}
         cause = f"{whose} loan {{loan}} falls due in full when {when} ends: {{amount:money}}"
         found.append(Message(cause, "", facts))
     return found
+
+
+def _falls_due_after_the_end(table: Table, party: Party, loan: Loan) -> bool:
+    """Return whether the game is in its last round, and will be over before the loan is due."""
+    state = table.state
+    if state.round != table.options["round_limit"]:
+        return False
+    has_moved = isinstance(party, Player) and party.place < state.seats[state.turn.seat].place
+    return has_moved or loan.turns_left > 1 or loan not in loans_to_service(table, party)
 
 
 def payments_to_come(table: Table, before: Table) -> list[Message]:
