@@ -25,7 +25,7 @@ from bots.reference.learned.weights import Acceptance
 
 GAMES = {"mortgage": 85, "classic": 9, "pocket": 2, "roundabout": 2, "orbits": 2}
 SEATS = {2: 20, 3: 10, 4: 67, 6: 3}
-RIVALS = {"champion": 16, "planner": 50, "banker": 22, "landlord": 4, "hoarder": 4, "trick": 4}
+RIVALS = {"champion": 35, "planner": 38, "banker": 17, "landlord": 3, "hoarder": 4, "trick": 3}
 ROUNDS = 25  # by then nearly all the dealing is done
 UNITS, RATE, STEPS = 16, 1e-2, 6000
 

@@ -37,13 +37,13 @@ class Style(NamedTuple):
 
 # Styles, and how often each is seated. The last three are tricks that bookkeeping cannot stop.
 LEAGUE = {
-    "champion": (Style(2.0, 0.9, 0.7, 0.45, 1), 34),
-    "planner": (Style(1.0, 0.7, 0.8, 0.05, 0), 36),
-    "banker": (Style(1.0, 0.3, 0.9, -0.1, 0), 12),
-    "hoarder": (Style(1.0, 0.0, 0.8, -0.1, 0), 4),
-    "sleeper": (Style(1.0, 0.0, 0.0, 0.5, 0), 2),
+    "champion": (Style(2.0, 0.9, 0.7, 0.45, 1), 62),
+    "planner": (Style(1.0, 0.7, 0.8, 0.05, 0), 16),
+    "banker": (Style(1.0, 0.3, 0.9, -0.1, 0), 6),
+    "hoarder": (Style(1.0, 0.0, 0.8, -0.1, 0), 2),
+    "sleeper": (Style(1.0, 0.0, 0.0, 0.5, 0), 1),
     "last street": (Style(1.0, 0.9, 0.0, 0.65, 1), 3),
-    "second credit": (Style(1.6, 0.7, 0.4, 0.3, 0), 5),
+    "second credit": (Style(1.6, 0.7, 0.4, 0.3, 0), 6),
     "haggler": (Style(1.3, 0.9, 0.7, 0.65, 1), 4),
 }
 _STYLES = np.array([style for style, _ in LEAGUE.values()], dtype=np.float32).T

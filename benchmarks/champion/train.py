@@ -89,9 +89,9 @@ def _count(text: str) -> int:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="a folder of your own, for the work so far")
-    parser.add_argument("--stages", type=_count, default=40, help="of self-play")
+    parser.add_argument("--stages", type=_count, default=56, help="of self-play")
     parser.add_argument("--seasons", type=_count, default=3, help="of league games")
-    parser.add_argument("--games", type=_count, default=100, help="in a season")
+    parser.add_argument("--games", type=_count, default=50, help="in a season")
     parser.add_argument("--out", type=Path, default=Champion.weights)
     args = parser.parse_args()
     args.folder.mkdir(parents=True, exist_ok=True)

@@ -19,7 +19,6 @@ class _Accounts:
     lent: float  # what those first lent, which can be renewed whatever the limit
     corp_loans: float = 0.0
     floated: float = 0.0  # the book value that it holds through corporations that it chairs
-    floats: bool = False  # whether it would float the rest
 
 
 def seat_index(seat: str) -> int:
@@ -27,9 +26,12 @@ def seat_index(seat: str) -> int:
 
 
 def read_position(view: View, floats: bool, wary: bool = False) -> Position:
-    """Read the position. `floats` says whether the seat would float its deeds for the credit.
+    """Read the position.
 
-    If `wary`, its shares count only where they are a majority: whoever controls a corporation can
+    If `floats`, every seat is taken to float its deeds when it needs the credit. That flatters most
+    rivals, but one who is underrated can buy too cheaply.
+
+    If `wary`, the seat's shares count only where they are a majority: whoever controls a corporation can
     dilute the other holders, or never pay them.
     """
     board, players = board_of(view.rules), view.players
@@ -63,8 +65,7 @@ def read_position(view: View, floats: bool, wary: bool = False) -> Position:
         mortgaged = view.mortgaged
         redemptions = [deed.redemption * mortgaged[deed.place] for deed in view.plots.values()]
         pledged = (np.array(redemptions, dtype=np.float32) @ parts).tolist()
-    accounts[codes[view.seat]].floats = floats
-    money = [_money(board, *each) for each in zip(accounts, book, pledged, strict=True)]
+    money = [_money(board, floats, *each) for each in zip(accounts, book, pledged, strict=True)]
     balance, lines, leeway = np.array(money, dtype=np.float32).T[:, :, None]
     limit, turn, tiles = view.options["round_limit"], view.turn, view.rules.board.by_id
     arrays = Positions(
@@ -87,14 +88,14 @@ def read_position(view: View, floats: bool, wary: bool = False) -> Position:
 
 
 def _money(
-    board: Board, account: _Accounts, book: float, pledged: float
+    board: Board, floats: bool, account: _Accounts, book: float, pledged: float
 ) -> tuple[float, float, float]:
     """Return a seat's balance, lines of credit and leeway, as `Positions` has them."""
     limit, balance = board.building_credit, account.cash - account.loans - account.corp_loans
     lines, leeway = 1.0, 0.0
     if limit:
-        floated = book if account.floats else min(book, account.floated)
-        lines += floated / book if book else account.floats
+        floated = book if floats else min(book, account.floated)
+        lines += floated / book if book else floats
         # A corporation's loans count against its shares, unless there is cash to repay them first.
         unpaid = max(0.0, account.corp_loans - max(0.0, account.cash))
         # Interest that has piled up beyond the limit cannot be renewed, so it counts as owed now.

@@ -128,12 +128,12 @@ def test_it_raises_a_refused_offer_and_never_repeats_one():
 
 def test_it_counters_a_low_offer_above_the_least_that_it_would_take():
     def reply(cash):
-        game = after_rolling("mortgage", owns={"p1": RED[:1], "p2": RED[2:]})
-        return answer("champion", game, give={"cash": cash}, get={"properties": RED[2:]})
+        game = after_rolling("mortgage", owns={"p2": ["water-works"]})
+        return answer("champion", game, give={"cash": cash}, get={"properties": ["water-works"]})
 
     counter = reply(100)
     assert (counter.type, counter.payload["counters"]) == ("propose_trade", "T1")
-    assert counter.payload["get"]["cash"] > 240
+    assert counter.payload["get"]["cash"] > 150
     assert reply(counter.payload["get"]["cash"] - 1).type == "accept_trade"
 
 

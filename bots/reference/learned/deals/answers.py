@@ -30,10 +30,8 @@ def acceptance(judge: Judge, offer: values.OfferInfo) -> Action | None:
     if not _adds_up(judge, offer, later):
         return None
     positions = [judge.position, read_position(later, judge.floats)]
-    if later.corporations:
-        wary = [read_position(each, judge.floats, wary=True) for each in (view, later)]
-        if [each.key() for each in wary] != [each.key() for each in positions]:
-            positions += wary
+    if _shares_a_corporation(view) or _shares_a_corporation(later):
+        positions += [read_position(each, judge.floats, wary=True) for each in (view, later)]
     arrays, parts = joined(positions)
     arrays.balance[judge.me, 1::2] -= _unseen_loss(view, offer) / judge.board.unit
     odds = judge.log_odds(arrays, parts)
@@ -67,6 +65,16 @@ def counter_offers(judge: Judge, offer: values.OfferInfo, funds: float) -> list[
     least = offers.WORTH_ASKING if view.turn.my_offers else 0.0
     answered = [values.Terms(offer.sender, offer.to, offer.give, offer.get)]
     return [each for each in offers.ranked(judge, prices, least, answered) if each.paid < asked]
+
+
+def _shares_a_corporation(view: View) -> bool:
+    """Return whether the seat holds or chairs a corporation that is not all its own."""
+    shares = view.me.shares
+    return bool(shares or view.chaired) and any(
+        shares.get(corp.ticker, 0) < corp.total_shares
+        for corp in view.corporations
+        if corp.ticker in shares or corp.chairman == view.seat
+    )
 
 
 def _copy_of(view: View) -> Game:

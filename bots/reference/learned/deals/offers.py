@@ -18,7 +18,7 @@ from bots.reference.learned.deals.exchanges import Exchange, likely_exchanges
 from bots.reference.learned.deals.pricing import Prices, price
 from bots.reference.learned.judge import Judge, chance_of
 
-WORTH_ASKING: Final = 0.001  # the least gain in its chances that it must expect from an offer
+WORTH_ASKING: Final = 0.002  # the least gain in its chances that it must expect from an offer
 PATIENCE: Final = 0.5  # what a later turn's deal is worth, beside this turn's best
 WHIM: Final = 1.0  # log-odds of acceptance, added or taken at random so that turns differ
 MOST_OFFERS: Final = 5  # in a turn, however many the rules allow

@@ -14,7 +14,7 @@ from bots.reference.learned.reading import seat_index
 
 LEAST_GAIN: Final = 0.03  # in log-odds; a smaller one may be the network's error
 ROOM: Final = 0.02  # in log-odds, that a price which it names is better than its least
-FAIR_PARTS: Final = (0.35, 0.85)  # of the rival's gain in chances, that it must gain itself
+FAIR_PARTS: Final = (0.6, 0.9)  # of the rival's gain in chances, that it must gain itself
 MOST_ASKED: Final = 6.0  # average deeds over book value
 MOST_PAID: Final = 8.0
 LOWEST_BID: Final = 0.75  # of book value, in cash alone
@@ -94,13 +94,16 @@ def price(judge: Judge, exchanges: Sequence[Exchange], funds: float) -> Prices |
     if not len(good):
         return None
     paid = np.floor(low + (high - low) * _PRICED)
+    mine = chance_of(after) - chance_of(now[me])
+    theirs = chance_of(rival_after) - chance_of(rival_before)
     by_price = [
         np.arcsinh(3 * (rival_after - rival_before)),
-        np.arcsinh(20 * (chance_of(rival_after) - chance_of(rival_before))),
+        np.arcsinh(20 * theirs),
         np.arcsinh(3 * (after - now[me])),
         np.arcsinh((paid - books) / unit),
         (paid - books) / (4 * unit),
         np.arcsinh(paid / unit),
+        2 * (theirs - mine) / (np.abs(theirs) + np.abs(mine) + 0.002),
     ]
     cues = np.zeros((len(good), len(_PRICED), CUES), dtype=np.float32)
     by_deeds = HAGGLING_CUES + len(by_price)
@@ -141,6 +144,6 @@ def _cues_of_deeds(judge: Judge, parts: Floats, rivals: list[int]) -> Floats:
     same = np.ones(len(rivals))
     columns = [np.maximum(side, 0) @ power for side in (mine, -mine, theirs, -theirs)]
     columns += [funds[rivals], funds[judge.me] * same, np.log(now.solvent.sum() - 1) * same]
-    columns += [now.lines[rivals, 0] - 1, min(judge.view.round, 30) / 10 * same]
+    columns += [min(judge.view.round, 30) / 10 * same]
     cues: Floats = np.arcsinh(np.stack([*columns, same], axis=1))
     return cues
