@@ -7,10 +7,11 @@ from typing import ClassVar
 from arena import Action, Bot, Game, View
 from arena.engine.model.definition import Json
 from benchmarks.tricks import treasury
-from benchmarks.tricks.pricing import use_up_offers
+from benchmarks.tricks.pricing import after, use_up_offers
 from bots.reference.strategy import common_moves
 
 LAST_PLAN = 25  # actions into a turn, after which the base has the rest to itself
+SEEDS_TRIED = 8  # for a copy that refuses what the rival itself has refused
 
 
 class Trick(Bot):
@@ -30,8 +31,35 @@ class Trick(Bot):
         self.base = self.base_kind(seed)
         self._planned: list[Action] = []
         self._done: dict[str, int] = {}
+        self._seeds: dict[str, int] = {}  # of its copy of each rival
+        self._offered: tuple[Game, str] | None = None  # just after its last offer, and to whom
 
     def decide(self, view: View) -> Action:
+        if self._offered:
+            self._learn(view, *self._offered)
+        move = self._next_move(view)
+        self._offered = None
+        if move.type == "propose_trade" and move.payload and (game := after(view, [move])):
+            self._offered = game, view.chairman_of(move.payload["to"])
+        return move
+
+    def _learn(self, view: View, offered: Game, rival: str) -> None:
+        """If a rival refused what its copy accepts, find a copy that refuses too, and think again.
+
+        A rival's prices may depend on its seed, which is secret.
+        """
+        if len(view.declined) <= len(offered.view(rival).declined):
+            return
+        use_up_offers(offered, rival)
+        first = self._seeds.get(rival, 0)
+        for seed in range(first, first + SEEDS_TRIED):
+            self._seeds[rival] = seed
+            if self.ask(offered, rival).type != "accept_trade":
+                if seed != first:
+                    self._planned, self._done = [], {}
+                return
+
+    def _next_move(self, view: View) -> Action:
         step = view.step
         if step in ("end", "debt") and not self._planned and view.actions_used < LAST_PLAN:
             self._planned = self.rescue(view)
@@ -65,7 +93,8 @@ class Trick(Bot):
     def ask(self, game: Game, seat: str) -> Action:
         """Return what a rival's own code does on a copy of the game."""
         kinds = self.rival_kinds
-        return move_of((kinds[seat] if isinstance(kinds, Mapping) else kinds)(), game.view(seat))
+        kind = kinds[seat] if isinstance(kinds, Mapping) else kinds
+        return move_of(kind(self._seeds.get(seat, 0)), game.view(seat))
 
     def first_time(self, view: View, what: str) -> bool:
         """Return True once a turn for each `what`."""

@@ -85,6 +85,23 @@ def test_the_price_found_is_the_least_that_the_rival_takes():
     assert best_bargain(view, deal, ask, least - 1) is None
 
 
+def test_a_trick_pays_more_when_the_rival_is_dearer_than_its_copy():
+    class Secretive(Gullible):
+        def decide(self, view):
+            cheap = view.offers and view.offers[0].give_value < 600 + 50 * self.seed
+            return view.default_action() if cheap else super().decide(view)
+
+    game, prices = after_rolling(), []
+    bots = {"p1": trick_bot("last_street", Banker, Secretive)(), "p2": Secretive(2)}
+    while game.turn_number == 1:
+        seat = game.to_act()[0]
+        move = bots[seat].decide(game.view(seat))
+        game.apply(seat, move.type, move.payload)
+        if move.type == "propose_trade":
+            prices.append(move.payload["give"]["cash"] // 50 * 50)
+    assert prices == [600, 650, 700]
+
+
 def test_the_search_finds_that_new_shares_are_taken_at_their_word():
     tried, suspects = weak_spots.suspects_in(after_rolling(), Gullible, 120, 0)
     assert len(set(tried)) > 10
