@@ -31,8 +31,8 @@ def read_position(view: View, floats: bool, wary: bool = False) -> Position:
     If `floats`, every seat is taken to float its deeds when it needs the credit. That flatters most
     rivals, but one who is underrated can buy too cheaply.
 
-    If `wary`, the seat's shares count only where they are a majority: whoever controls a corporation can
-    dilute the other holders, or never pay them.
+    If `wary`, the seat's shares count only where they are a majority: whoever controls a
+    corporation can dilute the other holders, or never pay them.
     """
     board, players = board_of(view.rules), view.players
     owners, levels, size = view.owners, view.levels, len(players)
