@@ -38,22 +38,6 @@ SHORT_SLEEP: Final = 4
 LONG_SLEEP: Final = 10
 
 
-class _OneOfferTrader(HeadStartTrader):
-    """Begins at the price to which a `banker` would raise a declined offer, which saves a call."""
-
-    def make_offer(self, trade: WantedTrade) -> Action | None:
-        view = self.view
-        goods = offers.deed_terms(view.seat, trade.rival, trade.given, trade.wanted)
-        price = offers.round_up(view, head_start_price(view, goods))
-        move = super().make_offer(trade) if price <= self.to_spend() else None
-        if move is None or move.type != "propose_trade" or not price:
-            return move
-        if (move.payload or {})["give"].get("cash", 0) >= price:
-            return move
-        loan = self.before_paying(price, "to make an offer")
-        return loan or offers.propose(view, at_price(goods, price), "")
-
-
 class BankerAgent(Banker):
     """Plays a seat through the tools. It knows the board beforehand, as a program would.
 
@@ -147,7 +131,7 @@ class BankerAgent(Banker):
         found = (next_affordable(trades, turn, budget) for turn in range(MOST_TRADES))
         for wanted in dict.fromkeys(filter(None, found)):
             is_meant = not deeds or any(deed.id in deeds for deed in wanted.group.deeds)
-            if is_meant and (move := _OneOfferTrader(view).make_offer(wanted)):
+            if is_meant and (move := _one_offer(view, wanted)):
                 return move
         return None
 
@@ -222,6 +206,20 @@ class BankerAgent(Banker):
         changed = {name: value for name, value in wanted.items() if self._orders.get(name) != value}
         self._orders = wanted
         return changed
+
+
+def _one_offer(view: View, trade: WantedTrade) -> Action | None:
+    """Return an offer at the price to which a `banker` would raise it, or the loan for that."""
+    trader = HeadStartTrader(view)
+    goods = offers.deed_terms(view.seat, trade.rival, trade.given, trade.wanted)
+    price = offers.round_up(view, head_start_price(view, goods))
+    move = trader.make_offer(trade) if price <= trader.to_spend() else None
+    if move is None or move.type != "propose_trade" or not price:
+        return move
+    if (move.payload or {})["give"].get("cash", 0) >= price:
+        return move
+    loan = trader.before_paying(price, "to make an offer")
+    return loan or offers.propose(view, at_price(goods, price), "")
 
 
 def _entry(move: Action, old_loans: set[str]) -> Json:
