@@ -175,7 +175,6 @@ def test_any_game_has_luck_that_adds_up_to_zero_and_repeats(name):
 
 
 def test_adjusted_results_vary_less_than_raw_ones():
-    """Over 600 games the ratio is 0.32 (0.28 to 0.37). Of samples of 64, 1.5% reach a half."""
     definition, bots, options = load_game("mortgage"), ["landlord"] * 2, {"round_limit": 15}
     raw, adjusted = [], []
     for seed in map(str, range(64)):
