@@ -21,7 +21,7 @@ TABLES = (
     "banker:sleeps30,landlord,landlord,landlord",
 )
 DEALS = (5, 10, 25)
-SAMPLES = 1000
+SAMPLES = 400
 MOST_DEALS = 100
 Deals = Sequence[Sequence[ScoredGame]]
 
