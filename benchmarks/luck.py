@@ -17,6 +17,7 @@ TABLES = (
     "landlord,hoarder,hoarder,hoarder",
     "landlord,landlord:sleeps30,landlord:sleeps30,landlord:sleeps30",
     "banker:sleeps30,landlord,landlord,landlord",
+    ",".join(["landlord:sleeps10"] * 4),
     "landlord,banker,hoarder,banker:sleeps30",
 )
 RESAMPLES = 2_000

@@ -83,7 +83,7 @@ class Plan(BaseModel):
         """Whether the games of a deal have one seed.
 
         By default they do unless a remote agent plays, which could remember the dice, or one
-        entrant meets several copies of another, where shared dice widen its interval.
+        entrant meets several copies of another, where shared dice often widen its interval.
         """
         if self.duplicates is not None:
             return self.duplicates
