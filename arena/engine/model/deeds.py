@@ -121,7 +121,8 @@ class Deeds:
         if mortgaged != self.mortgaged[index]:
             totals[owner] += board.mortgage_values[index] * (-1 if mortgaged else 1)
             self.mortgaged[index] = mortgaged
-            self.under_mortgage ^= {index}
+            # Sorted, or the order in which a bot meets them would differ after a restart.
+            self.under_mortgage = frozenset(sorted(self.under_mortgage ^ {index}))
         self._cache = None  # dropped, not cleared: copies share it
         self._rents[board.group_number[index]] = None
 
