@@ -1,0 +1,1 @@
+"""Values a position by having bots play on from it many times."""
