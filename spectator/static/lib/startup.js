@@ -39,7 +39,8 @@ export async function startPage(load) {
   try {
     await retryUntilAnswered(load);
   } catch (error) {
-    const home = h("p", h("a.button.primary", { href: "/" }, "Go to the home page"));
+    const { href } = document.querySelector(".brand");
+    const home = h("p", h("a.button.primary", { href }, "Go to the home page"));
     const reason = h("p.lede", errorMessage(error));
     render(byId("main"), h(".page.error-page.stack", h("h1", "Nothing to see here"), reason, home));
   }

@@ -1,10 +1,11 @@
 // The replay page: the table, with play, step, speed, a slider and a link to any move.
 
-import { get, sleep } from "../lib/api.js";
+import { sleep } from "../lib/api.js";
 import { button, byId, h, render, svg } from "../lib/dom.js";
 import { count } from "../lib/format.js";
 import { setTitle, startPage } from "../lib/startup.js";
 import { Table } from "../table/model.js";
+import { isPublished, loadReplay, roomPage } from "../table/source.js";
 import { TableView } from "../table/view.js";
 import { copyField } from "../widgets/copy-field.js";
 import { openDialog } from "../widgets/dialog.js";
@@ -38,9 +39,8 @@ class Replay {
   #addressTimer = 0;
   #transcript;
 
-  /** `transcriptPath` is given only if there is one that this visitor may read. */
-  constructor({ reference, seats, notices, initial, steps, points }, transcriptPath) {
-    this.#transcript = transcriptPath && new TranscriptSheet(transcriptPath, this);
+  constructor({ reference, seats, notices, initial, steps, points, has_transcript }) {
+    this.#transcript = has_transcript ? new TranscriptSheet(this) : null;
     this.timeline = new Timeline(initial, steps);
     this.last = steps.length;
     this.table = Object.assign(new Table(reference, seats), { state: initial, points, notices });
@@ -70,7 +70,9 @@ class Replay {
   }
 
   get link() {
-    return new URL(`?move=${this.#move}`, location).href;
+    const url = new URL(location);
+    url.searchParams.set("move", this.#move);
+    return url.href;
   }
 
   /** Starts playing, or pauses. */
@@ -135,13 +137,13 @@ class Replay {
 }
 
 startPage(async () => {
-  const game = await get(`/api${location.pathname}`);
+  const game = await loadReplay();
   const name = game.name || game.reference.name;
   setTitle("Replay", name);
   render(byId("bar-title"), h("h1.truncate", name), h("span.badge", "Replay"));
-  const room = location.pathname.replace(/\/replay$/, "");
-  render(byId("bar-tools"), h("a.button.small", { href: room }, "Table"));
-  const replay = new Replay(game, game.has_transcript ? `/api${room}/transcript` : null);
+  const [href, text] = isPublished ? ["index.html", "Standings"] : [roomPage, "Table"];
+  render(byId("bar-tools"), h("a.button.small", { href }, text));
+  const replay = new Replay(game);
   replay.seek(Number(new URLSearchParams(location.search).get("move")));
   document.addEventListener("keydown", (event) => replay.onKey(event));
 });

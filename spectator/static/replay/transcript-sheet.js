@@ -3,6 +3,7 @@
 import { button, byId, h } from "../lib/dom.js";
 import { count, label } from "../lib/format.js";
 import { errorMessage } from "../lib/notice.js";
+import { transcriptUrl } from "../table/source.js";
 import { openDialog, refreshDialog } from "../widgets/dialog.js";
 import { pager } from "../widgets/pager.js";
 import { itemView, summaryOf } from "./call-view.js";
@@ -13,7 +14,6 @@ const MADE_BY = { clock: "by the clock", orders: "by its orders", stand_in: "by 
 
 /** Fetches the transcript when it is first asked for, and follows and moves a replay. */
 export class TranscriptSheet {
-  #path;
   #replay;
   #transcript = null;
   #loading = null;
@@ -22,8 +22,7 @@ export class TranscriptSheet {
   #decision = null;
   #offset = 0;
 
-  constructor(path, replay) {
-    this.#path = path;
+  constructor(replay) {
     this.#replay = replay;
   }
 
@@ -55,7 +54,7 @@ export class TranscriptSheet {
 
   async #load() {
     const transcript = new Transcript(this.#replay.timeline.steps);
-    for await (const line of fetchLines(this.#path)) transcript.add(line);
+    for await (const line of fetchLines()) transcript.add(line);
     this.#transcript = transcript;
   }
 
@@ -142,7 +141,7 @@ export class TranscriptSheet {
     };
     return h(
       ".buttons.dialog-foot",
-      h("a.button.quiet", { href: this.#path, download: true }, "Download"),
+      h("a.button.quiet", { href: transcriptUrl(), download: true }, "Download"),
       goTo("Earlier", decisions[place - 1]),
       goTo("Later", decisions[place + 1]),
     );

@@ -2,11 +2,12 @@
 
 import { RequestError } from "../lib/api.js";
 import { groupBy } from "../lib/collections.js";
+import { fetchTranscript } from "../table/source.js";
 
-/** Yields each line of a JSON Lines answer as it arrives. A failure throws a RequestError. */
-export async function* fetchLines(path) {
+/** Yields each line of the transcript as it arrives. A failure throws a RequestError. */
+export async function* fetchLines() {
   try {
-    const response = await fetch(path);
+    const response = await fetchTranscript();
     if (!response.ok) throw new RequestError((await response.json()).message, response.status);
     const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
     let rest = "";

@@ -1,7 +1,6 @@
 // Asks the server what accepting each open offer would do.
 
-import { get } from "../lib/api.js";
-import { figuresPath, isReplay } from "./figures-path.js";
+import { isPublished, isReplay, loadFigures } from "./source.js";
 
 // Bots answer at once, and a replay that is playing moves on, so most offers need no request.
 const LIVE_DELAY_MS = 250;
@@ -15,7 +14,7 @@ export function outlookLoader(table, redraw) {
   async function load() {
     const { version } = table.state;
     try {
-      const { offers } = await get(figuresPath(table, "offers"));
+      const { offers } = await loadFigures(table, "offers");
       if (version !== asked) return;
       table.outlooks = offers;
       redraw();
@@ -26,10 +25,10 @@ export function outlookLoader(table, redraw) {
 
   return () => {
     const { version, offers } = table.state;
-    if (version === asked) return;
+    if (isPublished || version === asked) return;
     asked = version;
-    if (isReplay()) table.outlooks = {};
+    if (isReplay) table.outlooks = {};
     clearTimeout(timer);
-    if (offers.length > 0) timer = setTimeout(load, isReplay() ? REPLAY_DELAY_MS : LIVE_DELAY_MS);
+    if (offers.length > 0) timer = setTimeout(load, isReplay ? REPLAY_DELAY_MS : LIVE_DELAY_MS);
   };
 }
