@@ -16,7 +16,7 @@ from arena.loader.loading import load_game
 from arena.play.bot import seat_seed
 from arena.play.presentation.rulebook import rules_text
 from arena.players.protocol import SeatContext
-from arena.rooms.api.seat_tools import SeatTools
+from arena.rooms.api.seat.seat_tools import SeatTools
 from arena.rooms.registry import Rooms
 from arena.tools.calls import call_tool
 from arena.tools.catalog import INSTRUCTIONS, TOOLS

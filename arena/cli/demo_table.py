@@ -18,7 +18,8 @@ from arena.players.errors import SetAsideError, first_error
 from arena.players.protocol import SeatPlayer
 from arena.players.spec import PlayerSpec
 from arena.players.spending_cap import SpendingCap
-from arena.rooms.api import host, watching
+from arena.rooms.api.hosting import host
+from arena.rooms.api.watcher import watching
 from arena.rooms.room import Room
 from arena.rooms.state.options import split_options
 from bots.loading import check_player, make_player

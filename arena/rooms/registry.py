@@ -22,8 +22,8 @@ from arena.records.reading import read_record
 from arena.records.record import Record
 from arena.records.steps import Move
 from arena.rooms import opening
-from arena.rooms.api import rematch
-from arena.rooms.api.seat_tools import SeatTools, invalid_key
+from arena.rooms.api.hosting import rematch
+from arena.rooms.api.seat.seat_tools import SeatTools, invalid_key
 from arena.rooms.persistence.database import DatabaseJournal, RoomStorage
 from arena.rooms.room import Room, RoomContext
 from arena.rooms.running.leased_rooms import LeasedRooms

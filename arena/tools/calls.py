@@ -10,9 +10,13 @@ from arena.engine.model.definition import Definition, Json
 from arena.play.options import resolve_options
 from arena.play.presentation.rulebook import rules_text
 from arena.records.steps import encode
-from arena.rooms.api.seat_tools import SeatTools
-from arena.rooms.api.transcripts import keep_attempt
-from arena.rooms.api.unused_arguments import rules_with_warnings, unknown_ignored, with_warnings
+from arena.rooms.api.seat.seat_tools import SeatTools
+from arena.rooms.api.seat.unused_arguments import (
+    rules_with_warnings,
+    unknown_ignored,
+    with_warnings,
+)
+from arena.rooms.api.watcher.transcripts import keep_attempt
 from arena.rooms.registry import Rooms
 from arena.tools.arguments import read_arguments, read_key
 from arena.tools.catalog import NO_GAME_YET

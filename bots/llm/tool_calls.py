@@ -11,7 +11,11 @@ from arena.engine.errors import ActionError, bad_payload
 from arena.engine.model.definition import Json
 from arena.play.presentation.advice import advice_json
 from arena.players.protocol import OWED
-from arena.rooms.api.unused_arguments import rules_with_warnings, unknown_ignored, with_warnings
+from arena.rooms.api.seat.unused_arguments import (
+    rules_with_warnings,
+    unknown_ignored,
+    with_warnings,
+)
 from arena.rooms.state.clocks import NOT_DECISIONS
 from arena.tools.arguments import read_arguments
 from arena.tools.client_habits import tool_name

@@ -10,7 +10,7 @@ from starlette.types import Receive, Scope, Send
 
 from arena.engine.errors import ActionError
 from arena.records.steps import encode
-from arena.rooms.api.event_stream import StreamMessage
+from arena.rooms.api.watcher.event_stream import StreamMessage
 from spectator.http.services import Services
 
 SEND_SECONDS = 10

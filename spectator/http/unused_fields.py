@@ -6,7 +6,7 @@ import orjson
 from starlette.requests import Request
 from starlette.responses import Response
 
-from arena.rooms.api.unused_arguments import with_warnings
+from arena.rooms.api.seat.unused_arguments import with_warnings
 from spectator.http.responses import answer
 
 Endpoint = Callable[[Request], Awaitable[Response]]

@@ -9,7 +9,7 @@ from starlette.routing import Route
 from arena.engine.model.definition import Json
 from arena.loader.catalog import DEFAULT_GAME
 from arena.loader.loading import load_offered
-from arena.rooms.api import host, stand_ins
+from arena.rooms.api.hosting import host, stand_ins
 from arena.rooms.room import Room
 from arena.tools.invites import invite_text
 from spectator.http.authentication import caller_of, signed_in

@@ -10,7 +10,7 @@ from starlette.routing import Route
 from arena.engine.errors import ActionError, bad_payload
 from arena.engine.model.definition import Json
 from arena.rooms.api import guests
-from arena.rooms.api.seat_tools import SeatTools
+from arena.rooms.api.seat.seat_tools import SeatTools
 from arena.rooms.room import Room
 from arena.tools.arguments import read_arguments
 from spectator.http.authentication import caller_of, remember_seat

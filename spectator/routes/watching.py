@@ -7,9 +7,9 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from arena.accounts.caller import Caller
-from arena.rooms.api import event_stream, long_answers, transcripts, watching
-from arena.rooms.api.offer_outlooks import offer_outlooks
-from arena.rooms.api.tile_sheets import tile_sheet
+from arena.rooms.api.watcher import event_stream, long_answers, transcripts, watching
+from arena.rooms.api.watcher.offer_outlooks import offer_outlooks
+from arena.rooms.api.watcher.tile_sheets import tile_sheet
 from arena.rooms.room import Room
 from spectator.http.authentication import caller_of
 from spectator.http.bodies import query_count

@@ -8,7 +8,7 @@ import anyio
 from arena import Bot, Game, load_game
 from arena.play.bot import seat_seed
 from arena.players.protocol import SeatContext
-from arena.rooms.api.seat_tools import SeatTools
+from arena.rooms.api.seat.seat_tools import SeatTools
 from arena.rooms.registry import Rooms
 from bots.runtime.bot_player import BotPlayer
 from tests.servers import PATIENCE

@@ -8,7 +8,8 @@ import pytest
 from arena import Action, Bot, Game, load_game
 from arena.play.bot import seat_seed
 from arena.records.steps import Move
-from arena.rooms.api import host, watching
+from arena.rooms.api.hosting import host
+from arena.rooms.api.watcher import watching
 from arena.rooms.registry import Rooms
 from bots.reference import REFERENCE
 from bots.remote.client import play_over_http

@@ -46,7 +46,7 @@ def start_from(monkeypatch, **position):
     def begin(definition, names, seed, options):
         return scenario(definition, players=names, seed=seed, options=options, **position)
 
-    monkeypatch.setattr("arena.rooms.api.host.Game", begin)
+    monkeypatch.setattr("arena.rooms.api.hosting.host.Game", begin)
 
 
 def seat_two(server, open_page, names=("Ada", "Bob"), size=(1280, 800), **room):

@@ -113,7 +113,7 @@ def test_a_loans_final_sum_is_announced_a_turn_ahead(server, open_page, monkeypa
         game.table.state.version = 0
         return Game.at(game.table)
 
-    monkeypatch.setattr("arena.rooms.api.host.Game", three_turns_into_a_loan)
+    monkeypatch.setattr("arena.rooms.api.hosting.host.Game", three_turns_into_a_loan)
     page, _ = seat_two(server, open_page, size=PHONE)
     expect(panel(page)).to_contain_text("L1 falls due in full when your next turn ends: $121.67")
 
@@ -234,7 +234,7 @@ def test_a_player_in_debt_sees_all_that_an_offer_would_do(server, open_page, mon
         game.table.state.version = 0
         return Game.at(game.table)
 
-    monkeypatch.setattr("arena.rooms.api.host.Game", a_turn_before_the_loan_is_due)
+    monkeypatch.setattr("arena.rooms.api.hosting.host.Game", a_turn_before_the_loan_is_due)
     page, bob_does = seat_two(server, open_page, size=PHONE)
     bob_does("propose_trade", to="p1", give={"cash": 150}, get={"properties": ["boardwalk"]})
     expect(panel(page)).to_contain_text("on that turn you can raise money by refinancing")

@@ -13,7 +13,7 @@ from arena.records.record import RecordError
 from arena.records.required_fields import REQUIRED_FIELDS
 from arena.records.steps import Move, events_of
 from arena.records.verifying import verify
-from arena.rooms.api.watching import describe
+from arena.rooms.api.watcher.watching import describe
 from arena.rooms.registry import Rooms
 from tests.records.helpers import record_of
 from tests.rooms.helpers import definition, plain_move

@@ -10,7 +10,8 @@ import pytest
 from arena import ActionError, load_game
 from arena.accounts.caller import Caller
 from arena.players.roster import OfferedPlayer
-from arena.rooms.api import host, long_answers
+from arena.rooms.api.hosting import host
+from arena.rooms.api.watcher import long_answers
 from arena.rooms.registry import Rooms
 from arena.store.database import Store
 from benchmarks.plain_agent import IDLE, OVER, move

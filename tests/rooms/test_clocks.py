@@ -5,8 +5,10 @@ import pytest
 
 from arena import ActionError
 from arena.accounts.caller import Caller
-from arena.rooms.api import guests, host, watching
-from arena.rooms.api.seat_tools import SeatTools
+from arena.rooms.api import guests
+from arena.rooms.api.hosting import host
+from arena.rooms.api.seat.seat_tools import SeatTools
+from arena.rooms.api.watcher import watching
 from tests.rooms.helpers import HOST, WATCHER, play_seat, seated, settle, waiting_room
 
 pytestmark = pytest.mark.anyio

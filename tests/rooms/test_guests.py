@@ -1,8 +1,10 @@
 import pytest
 
 from arena.accounts.caller import Caller
-from arena.rooms.api import guests, host, watching
-from arena.rooms.api.seat_tools import SeatTools
+from arena.rooms.api import guests
+from arena.rooms.api.hosting import host
+from arena.rooms.api.seat.seat_tools import SeatTools
+from arena.rooms.api.watcher import watching
 from tests.rooms.helpers import HOST, STRANGER, WATCHER, refused, waiting_room
 
 pytestmark = pytest.mark.anyio

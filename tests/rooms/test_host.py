@@ -3,8 +3,10 @@ import asyncio
 import pytest
 
 from arena.accounts.caller import Caller
-from arena.rooms.api import guests, host, watching
-from arena.rooms.api.seat_tools import SeatTools
+from arena.rooms.api import guests
+from arena.rooms.api.hosting import host
+from arena.rooms.api.seat.seat_tools import SeatTools
+from arena.rooms.api.watcher import watching
 from tests.rooms.helpers import (
     HOST,
     STRANGER,

@@ -9,7 +9,8 @@ import pytest
 
 from arena.records.reading import parse_record
 from arena.rooms import chart, registry
-from arena.rooms.api import event_stream, host, long_answers, watching
+from arena.rooms.api.hosting import host
+from arena.rooms.api.watcher import event_stream, long_answers, watching
 from arena.rooms.persistence import database
 from arena.rooms.persistence.journal import STEPS_PER_READ
 from arena.rooms.persistence.packed_steps import STEPS_PER_PACK, PackedSteps

@@ -5,7 +5,9 @@ import asyncio
 import pytest
 
 from arena.accounts.caller import Caller
-from arena.rooms.api import event_stream, guests, host, stand_ins, watching
+from arena.rooms.api import guests
+from arena.rooms.api.hosting import host, stand_ins
+from arena.rooms.api.watcher import event_stream, watching
 from tests.rooms.helpers import (
     HOST,
     STRANGER,

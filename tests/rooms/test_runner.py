@@ -5,7 +5,8 @@ import weakref
 import pytest
 
 from arena.players.errors import SetAsideError
-from arena.rooms.api import host, watching
+from arena.rooms.api.hosting import host
+from arena.rooms.api.watcher import watching
 from arena.rooms.registry import IDLE_SECONDS, LEASE_SECONDS
 from arena.store import entries
 from arena.store.errors import RETRY_SECONDS, StorageError

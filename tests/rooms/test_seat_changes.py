@@ -12,7 +12,9 @@ from arena.players.usage import SeatUsage
 from arena.records.reading import parse_record
 from arena.records.record import RecordError
 from arena.records.verifying import verify
-from arena.rooms.api import event_stream, guests, host, stand_ins, watching
+from arena.rooms.api import guests
+from arena.rooms.api.hosting import host, stand_ins
+from arena.rooms.api.watcher import event_stream, watching
 from arena.rooms.state import transaction
 from bots.loading import make_player
 from tests.rooms.helpers import (

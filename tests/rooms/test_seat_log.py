@@ -12,8 +12,9 @@ from arena.accounts.tokens import new_agent_key
 from arena.play.presentation.recent_log import lines_for
 from arena.players.protocol import OWED, VIEW_DETAIL
 from arena.records.steps import events_of
-from arena.rooms.api import stand_ins, watching
-from arena.rooms.api.seat_tools import SeatTools
+from arena.rooms.api.hosting import stand_ins
+from arena.rooms.api.seat.seat_tools import SeatTools
+from arena.rooms.api.watcher import watching
 from tests.rooms.helpers import (
     HOST,
     Clock,

@@ -4,7 +4,8 @@ import json
 import pytest
 
 from arena import ActionError
-from arena.rooms.api import host, watching
+from arena.rooms.api.hosting import host
+from arena.rooms.api.watcher import watching
 from tests.rooms.helpers import HOST, plain_move, refused, seated, settle
 
 pytestmark = pytest.mark.anyio

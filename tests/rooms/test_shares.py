@@ -4,7 +4,8 @@ import asyncio
 
 import pytest
 
-from arena.rooms.api import host, watching
+from arena.rooms.api.hosting import host
+from arena.rooms.api.watcher import watching
 from arena.rooms.persistence.database import DatabaseJournal
 from arena.rooms.running import shares
 from arena.rooms.running.shares import ShareLimits

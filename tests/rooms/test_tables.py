@@ -8,8 +8,9 @@ import pytest
 from arena.accounts.tokens import new_agent_key
 from arena.players.protocol import VIEW_DETAIL
 from arena.records.verifying import verify
-from arena.rooms.api import host, watching
-from arena.rooms.api.seat_tools import SeatTools
+from arena.rooms.api.hosting import host
+from arena.rooms.api.seat.seat_tools import SeatTools
+from arena.rooms.api.watcher import watching
 from arena.rooms.registry import Rooms
 from tests.records.helpers import record_of
 from tests.rooms.helpers import (

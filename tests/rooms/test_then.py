@@ -8,7 +8,9 @@ import pytest
 from arena import ActionError
 from arena.records.reading import read_record
 from arena.records.verifying import verify
-from arena.rooms.api import acting, host, watching
+from arena.rooms.api.hosting import host
+from arena.rooms.api.seat import acting
+from arena.rooms.api.watcher import watching
 from tests.rooms.helpers import (
     HOST,
     definition,

@@ -6,7 +6,9 @@ import pytest
 from arena.accounts.caller import Caller
 from arena.play.game import seed_hash
 from arena.records.changes import apply_changes
-from arena.rooms.api import event_stream, guests, host, watching
+from arena.rooms.api import guests
+from arena.rooms.api.hosting import host
+from arena.rooms.api.watcher import event_stream, watching
 from tests.rooms.helpers import HOST, STRANGER, WATCHER, downloaded_record, refused, seated, settle
 
 pytestmark = pytest.mark.anyio

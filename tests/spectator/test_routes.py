@@ -199,8 +199,8 @@ def test_a_fault_of_the_servers_own_tells_the_caller_nothing_of_its_insides(serv
     def broken(*_arguments):
         raise RuntimeError("inner workings")
 
-    monkeypatch.setattr("arena.rooms.api.watching.rules", broken)
-    monkeypatch.setattr("arena.rooms.api.seat_tools.SeatTools.get_rules", broken)
+    monkeypatch.setattr("arena.rooms.api.watcher.watching.rules", broken)
+    monkeypatch.setattr("arena.rooms.api.seat.seat_tools.SeatTools.get_rules", broken)
     route = server.visitor().request("GET", f"/api/rooms/{room['id']}/rules")
     tool = host.request("POST", "/api/mcp", tool_call("get_rules", {"agent_key": key}))
     assert (route.status_code, route.json()["error"]) == (500, "server_error")

@@ -1,7 +1,7 @@
 import socket
 from itertools import islice
 
-from arena.rooms.api import event_stream
+from arena.rooms.api.watcher import event_stream
 from spectator.http import streams
 from tests.servers import until
 

@@ -12,8 +12,8 @@ from contextlib import closing
 from pathlib import Path
 from unittest.mock import patch
 
-from arena.rooms.api import host
-from arena.rooms.api.seat_tools import SeatTools
+from arena.rooms.api.hosting import host
+from arena.rooms.api.seat.seat_tools import SeatTools
 from tests.rooms.helpers import HOST, downloaded_record, play_seat, running, seated
 
 

@@ -10,7 +10,8 @@ from sqlmodel import SQLModel, select
 
 from arena.engine.errors import ArenaError
 from arena.records.reading import read_record
-from arena.rooms.api import host, watching
+from arena.rooms.api.hosting import host
+from arena.rooms.api.watcher import watching
 from arena.store.database import Store
 from arena.store.errors import ConflictError
 from arena.store.tables import Account

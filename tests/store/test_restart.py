@@ -9,7 +9,9 @@ from sqlmodel import SQLModel
 from arena.accounts.caller import Caller
 from arena.engine.model.definition import Plugin
 from arena.records.verifying import verify
-from arena.rooms.api import guests, host, watching
+from arena.rooms.api import guests
+from arena.rooms.api.hosting import host
+from arena.rooms.api.watcher import watching
 from arena.rooms.persistence import database
 from arena.rooms.state.clocks import MISSES_BEFORE_AWAY
 from arena.store import entries

@@ -13,7 +13,9 @@ from sqlalchemy import MetaData, create_engine, make_url
 from arena.accounts.caller import Caller
 from arena.records.reading import read_record
 from arena.records.verifying import verify
-from arena.rooms.api import event_stream, guests, host, stand_ins, watching
+from arena.rooms.api import guests
+from arena.rooms.api.hosting import host, stand_ins
+from arena.rooms.api.watcher import event_stream, watching
 from tests.rooms.helpers import HOST, WATCHER, refused, running, seated, settle, waiting_room
 from tests.store.test_database import RELEASE_1
 from tests.store.test_two_servers import two_servers

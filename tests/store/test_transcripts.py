@@ -4,7 +4,8 @@ import threading
 
 import pytest
 
-from arena.rooms.api import host, transcripts
+from arena.rooms.api.hosting import host
+from arena.rooms.api.watcher import transcripts
 from arena.store import transcript_lines
 from arena.store.errors import StorageError
 from arena.transcripts.lines import new_line, prefix_line

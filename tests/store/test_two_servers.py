@@ -7,7 +7,9 @@ import pytest
 
 from arena import ActionError
 from arena.records.verifying import verify
-from arena.rooms.api import event_stream, guests, host, watching
+from arena.rooms.api import guests
+from arena.rooms.api.hosting import host
+from arena.rooms.api.watcher import event_stream, watching
 from arena.store import entries, leases
 from tests.rooms.helpers import (
     HOST,

@@ -8,7 +8,7 @@ from itertools import zip_longest
 import pytest
 
 from arena.engine.errors import ActionError
-from arena.rooms.api import waits
+from arena.rooms.api.seat import waits
 from arena.testing import scenario
 from arena.tools.catalog import TOOLS
 from benchmarks import agent_cost

@@ -15,7 +15,7 @@ from arena.play.bot import seat_seed
 from arena.players.protocol import SeatContext
 from arena.players.spending_cap import MemorySpendingCap, largest_overrun
 from arena.players.usage import SeatUsage
-from arena.rooms.api.seat_tools import SeatTools
+from arena.rooms.api.seat.seat_tools import SeatTools
 from arena.rooms.room import Room
 from arena.rooms.running.seat_saver import SeatSaver
 from arena.rooms.state.metadata import RoomMetadata

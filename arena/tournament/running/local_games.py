@@ -10,7 +10,7 @@ from arena.accounts.caller import Caller
 from arena.accounts.tokens import new_agent_key
 from arena.players.protocol import MALFORMED
 from arena.players.usage import SeatUsage
-from arena.rooms.api import host
+from arena.rooms.api.hosting import host
 from arena.rooms.room import Room
 from arena.tournament.outcomes import Match
 from arena.tournament.plan import Setup

@@ -13,7 +13,7 @@ from arena.players.errors import SetAsideError, first_error
 from arena.players.protocol import SeatContext
 from arena.players.spending_cap import SpendingCap
 from arena.players.usage import SeatUsage
-from arena.rooms.api.seat_tools import SeatTools
+from arena.rooms.api.seat.seat_tools import SeatTools
 from arena.rooms.registry import Rooms
 from arena.rooms.room import Room
 from arena.tournament.running.game_job import GameJob

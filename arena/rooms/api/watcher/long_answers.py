@@ -6,7 +6,7 @@ from arena.accounts.caller import Caller
 from arena.engine.errors import ActionError
 from arena.engine.model.definition import Json
 from arena.records.steps import encode, public_part
-from arena.rooms.api import transcripts, watching
+from arena.rooms.api.watcher import transcripts, watching
 from arena.rooms.persistence.journal import STEPS_PER_READ
 from arena.rooms.room import Room
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from arena.accounts.caller import Caller
 from arena.engine.model.definition import Json
 from arena.records.steps import public_part
-from arena.rooms.api.watching import describe, describe_clocks, read_steps, sees_notes
+from arena.rooms.api.watcher.watching import describe, describe_clocks, read_steps, sees_notes
 from arena.rooms.room import Room
 from arena.rooms.state.metadata import RoomMetadata
 

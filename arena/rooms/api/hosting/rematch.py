@@ -6,7 +6,7 @@ from arena.accounts.caller import Caller
 from arena.accounts.tokens import digest
 from arena.engine.errors import ActionError, not_allowed
 from arena.engine.model.definition import Json
-from arena.rooms.api.seat_tools import SeatTools
+from arena.rooms.api.seat.seat_tools import SeatTools
 from arena.rooms.room import Room
 from arena.rooms.state.metadata import RoomMetadata
 from arena.rooms.state.seats import Seat

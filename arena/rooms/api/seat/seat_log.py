@@ -8,7 +8,7 @@ from arena.engine.model.definition import Json
 from arena.engine.text import plural
 from arena.play.presentation.recent_log import LoggedStep, RecentLog, lines_for, talk_for
 from arena.records.steps import events_of
-from arena.rooms.api.watching import read_steps
+from arena.rooms.api.watcher.watching import read_steps
 from arena.rooms.room import Room
 from arena.rooms.state.log_marks import LogMark, LogReader
 from arena.rooms.state.notices import Notice

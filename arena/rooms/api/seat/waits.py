@@ -6,7 +6,7 @@ from math import inf
 
 from arena.engine.errors import ActionError
 from arena.players.protocol import OWED
-from arena.rooms.api.seat_state import BANKRUPT, WAITING, status_of
+from arena.rooms.api.seat.seat_state import BANKRUPT, WAITING, status_of
 from arena.rooms.room import Room
 from arena.rooms.state.clocks import NUDGE_SECONDS
 from arena.rooms.state.seat_waits import SeatWaits

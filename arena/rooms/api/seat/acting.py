@@ -16,7 +16,7 @@ from arena.play.game import Game
 from arena.play.move_lists import MAX_THEN, Entry, Progress, play_in_order
 from arena.play.presentation.advice import advice_json
 from arena.play.presentation.for_people import PersonFormatter
-from arena.rooms.api.unused_arguments import check_beside_payload, with_warnings
+from arena.rooms.api.seat.unused_arguments import check_beside_payload, with_warnings
 from arena.rooms.room import Room
 from arena.rooms.state.clocks import ROLL
 from arena.rooms.state.log_marks import LogMark

@@ -2,7 +2,7 @@
 
 from arena.engine.model.definition import Json
 from arena.play.presentation.offers import if_accepted
-from arena.rooms.api.positions import position_at
+from arena.rooms.api.watcher.positions import position_at
 from arena.rooms.room import Room
 
 

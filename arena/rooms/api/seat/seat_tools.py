@@ -20,10 +20,10 @@ from arena.play.presentation.seat_state import DETAILS
 from arena.players.names import read_name
 from arena.players.protocol import VIEW_DETAIL
 from arena.records.steps import encode
-from arena.rooms.api import acting, seat_log, waits
-from arena.rooms.api.seat_state import NEED_RIVALS, state_for
-from arena.rooms.api.tile_sheets import tile_sheet
-from arena.rooms.api.unused_arguments import check_beside_payload, with_warnings
+from arena.rooms.api.seat import acting, seat_log, waits
+from arena.rooms.api.seat.seat_state import NEED_RIVALS, state_for
+from arena.rooms.api.seat.unused_arguments import check_beside_payload, with_warnings
+from arena.rooms.api.watcher.tile_sheets import tile_sheet
 from arena.rooms.room import Room
 from arena.rooms.state.log_marks import LogCall, LogMark
 from arena.rooms.state.metadata import NOTE_LENGTH, RoomMetadata

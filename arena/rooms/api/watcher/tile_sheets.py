@@ -1,7 +1,7 @@
 """A tile's sheet in a room's game, as it is now or as it was at an earlier version."""
 
 from arena.engine.model.definition import Json
-from arena.rooms.api.positions import position_at
+from arena.rooms.api.watcher.positions import position_at
 from arena.rooms.room import Room
 
 

@@ -21,7 +21,7 @@ from arena.play.game import Game
 from arena.players.names import read_name
 from arena.players.roster import OfferedPlayer
 from arena.records.writing import rules_of
-from arena.rooms.api.watching import describe_seat
+from arena.rooms.api.watcher.watching import describe_seat
 from arena.rooms.room import Room
 from arena.rooms.state.metadata import ROOM_NAME_LENGTH, RoomMetadata
 from arena.rooms.state.options import room_option_specs, split_options

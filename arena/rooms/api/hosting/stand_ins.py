@@ -2,8 +2,8 @@
 
 from arena.accounts.caller import Caller
 from arena.engine.errors import not_allowed
-from arena.rooms.api.host import as_host, offered_bot
-from arena.rooms.api.seat_state import BANKRUPT
+from arena.rooms.api.hosting.host import as_host, offered_bot
+from arena.rooms.api.seat.seat_state import BANKRUPT
 from arena.rooms.room import Room
 from arena.rooms.state.seats import Seat
 from arena.rooms.state.transaction import RoomTransaction

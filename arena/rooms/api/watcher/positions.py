@@ -7,7 +7,7 @@ from arena.engine.model.definition import Json
 from arena.engine.saving import load_table
 from arena.play.game import Game, playable_rules
 from arena.records.changes import apply_changes
-from arena.rooms.api.watching import read_steps
+from arena.rooms.api.watcher.watching import read_steps
 from arena.rooms.room import Room
 
 _STEPS_AT_ONCE = 500

@@ -6,7 +6,7 @@ from arena.engine.model.definition import Json
 from arena.play.presentation.for_people import state_for_people
 from arena.play.presentation.recent_log import RecentLog
 from arena.players.protocol import OWED, VIEW_DETAIL
-from arena.rooms.api.seat_log import notice_lines
+from arena.rooms.api.seat.seat_log import notice_lines
 from arena.rooms.state.clocks import ClockPauses
 from arena.rooms.state.log_marks import LogMark
 from arena.rooms.state.room_state import RoomState

@@ -1,0 +1,1 @@
+"""What a seat's player can do: the five tools."""

@@ -1,0 +1,1 @@
+"""What anyone who knows a room's id can read of it."""
