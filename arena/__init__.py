@@ -11,6 +11,9 @@ from arena.loader.loading import load_game
 from arena.play.bot import Bot
 from arena.play.game import Game, View
 from arena.play.view.remote import Board
+from arena.records.errors import RecordError
+from arena.records.loading import load_record
+from arena.records.record import Record
 
 __all__ = [
     "Action",
@@ -19,7 +22,10 @@ __all__ = [
     "Board",
     "Bot",
     "Game",
+    "Record",
+    "RecordError",
     "SetupError",
     "View",
     "load_game",
+    "load_record",
 ]

@@ -1,21 +1,23 @@
 """A whole game as JSON Lines: a header, one step a line, and the result."""
 
 import hashlib
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import orjson
 
-from arena.engine.errors import ArenaError
 from arena.engine.model.definition import Json
+from arena.play.game import Game, Seed
+from arena.records import positions
 from arena.records.changes import apply_changes
+from arena.records.errors import RecordError
 from arena.records.steps import encode
 
-RECORD_FORMAT = 1
+__all__ = ["MARK", "PLAIN_FORMAT", "RECORD_FORMAT", "Record", "RecordError"]
+
+RECORD_FORMAT = 2  # the newest that can be read: a game that began at a position
+PLAIN_FORMAT = 1  # any other game, which every release can read
 MARK = "mortgage-arena"
-
-
-class RecordError(ArenaError):
-    """A file is not a whole record."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,6 +27,30 @@ class Record:
     header: Json
     steps: list[Json]
     result: Json
+
+    def __repr__(self) -> str:
+        return f"<Record of {', '.join(self.players)}: {len(self.steps):,} steps>"
+
+    @property
+    def players(self) -> list[str]:
+        """The players' names, in seat order."""
+        return list(self.header["players"])
+
+    def game_at(self, version: int, seed: Seed | None = None) -> Game:
+        """Return the game after that many actions. Raises RecordError.
+
+        With no seed it is the game as it was, with its secrets and the dice that were to come.
+        With one it has fresh dice and no secrets.
+        """
+        game = positions.game_at(self.header, self.steps, version)
+        return game if seed is None else positions.with_fresh_dice(game, seed)
+
+    def positions(self) -> Iterator[tuple[Game, Json | None]]:
+        """Yield each position in order, with the step that was played there; last, with None.
+
+        It is one `Game` that moves on, so copy it to keep it or to play on it. Raises RecordError.
+        """
+        return positions.walk(self.header, self.steps)
 
     def final_state(self) -> Json:
         """Return the public state that the steps' changes lead to."""

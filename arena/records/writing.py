@@ -2,7 +2,7 @@
 
 from arena.engine.model.definition import Json
 from arena.play.game import RULES_VERSION, Game
-from arena.records.record import MARK, RECORD_FORMAT, Record
+from arena.records.record import MARK, PLAIN_FORMAT, RECORD_FORMAT, Record
 from arena.records.steps import StepBuilder
 
 
@@ -19,7 +19,7 @@ def build_header(
     """Put a record's header together from its parts, as a stored room keeps them."""
     return {
         "record": MARK,
-        "format": RECORD_FORMAT,
+        "format": PLAIN_FORMAT,
         "name": name,
         "players": [player["name"] for player in start["players"]],
         "seed": seed,
@@ -34,6 +34,11 @@ def header_of_game(game: Game, name: str, start: Json) -> Json:
     """Return the header for a game whose first public state was `start`."""
     definition = game.definition.to_json()
     return build_header(name, game.seed, game.seed_hash, definition, rules_of(game), start)
+
+
+def begun_at(header: Json, origin: Json) -> Json:
+    """Return a header marked as that of a game that began at its `start`, taken from `origin`."""
+    return header | {"format": RECORD_FORMAT, "from": origin}
 
 
 def result_of(public: Json) -> Json:

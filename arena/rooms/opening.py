@@ -13,6 +13,7 @@ from arena.engine.setup import MAX_PLAYERS, MIN_PLAYERS
 from arena.files.bounded import SHAPE_ERRORS
 from arena.play.game import Game, definition_from_json
 from arena.players.names import read_name
+from arena.records.positions import new_game_at
 from arena.records.record import Record, RecordError
 from arena.records.steps import Move
 from arena.rooms.persistence.database import DatabaseJournal, RoomStorage
@@ -23,6 +24,7 @@ from arena.rooms.state.log_marks import LogMark
 from arena.rooms.state.metadata import ROOM_NAME_LENGTH, RoomMetadata
 from arena.rooms.state.notices import Notice
 from arena.rooms.state.options import RoomOptions, split_options
+from arena.rooms.state.origin import Origin
 from arena.rooms.state.room_state import RoomState
 from arena.rooms.state.seats import Seat
 from arena.rooms.state.transaction import RoomTransaction
@@ -116,11 +118,16 @@ def tournament_room(
     name: str,
     moves: Iterable[Move],
     keys: Mapping[str, str],
+    position: Json | None,
 ) -> Room:
     """Return a table: a room in memory whose game has begun, with `moves` already played."""
     room_options, game_options = split_options(definition, {"pace": 0, **(options or {})})
     metadata = _new_metadata(definition, name, seed, room_options, game_options)
-    game = Game(definition, list(players), metadata.seed, game_options)
+    if position is None:
+        game = Game(definition, list(players), metadata.seed, game_options)
+    else:
+        game = new_game_at(definition, game_options, position, players, metadata.seed)
+        metadata.origin = Origin(name, position["version"], position["round"])
     metadata.set_seats([Seat("agent", player) for player in players])
     for seat in metadata.seats:
         seat.hashes = [digest(keys[seat.id])] if seat.id in keys else []

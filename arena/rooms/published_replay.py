@@ -7,7 +7,7 @@ import orjson
 from arena.accounts.caller import Caller
 from arena.engine.model.definition import Json
 from arena.records.record import Record
-from arena.rooms.api import long_answers
+from arena.rooms.api.watcher import long_answers
 from arena.rooms.chart import chances_of, in_thousandths, states_through
 from arena.rooms.opening import record_room
 from arena.rooms.room import RoomContext

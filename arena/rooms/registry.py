@@ -172,11 +172,15 @@ class Rooms:
         on_step: Callable[[Move, list[Json]], object] | None = None,
         host: str | None = None,
         room_id: str | None = None,
+        position: Json | None = None,
     ) -> Room:
-        """Open a table: a room that starts at once and is never stored. `forget` it when done."""
+        """Open a table: a room that starts at once and is never stored. `forget` it when done.
+
+        With a public state as `position`, its game begins there, at version 0.
+        """
         id, keys = room_id or new_token(), keys or {}
         room = opening.tournament_room(
-            self.context, id, definition, players, seed, options, name, moves, keys
+            self.context, id, definition, players, seed, options, name, moves, keys, position
         )
         room.state.metadata.withheld, room.state.metadata.host = withheld, host
         room.on_step = on_step

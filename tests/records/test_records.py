@@ -7,7 +7,7 @@ import pytest
 
 from arena import Game
 from arena.accounts.caller import Caller
-from arena.records import verifying
+from arena.records import comparing
 from arena.records.reading import parse_record, read_record
 from arena.records.record import RecordError
 from arena.records.required_fields import REQUIRED_FIELDS
@@ -87,7 +87,7 @@ def test_other_rules_are_not_called_false(data):
         (lambda data: b"[" + data.strip().replace(b"\n", b",") + b"]", "in another form"),
         (lambda data: bytes(range(256)), "not a Mortgage Arena record"),
         (lambda data: data[:-20], "cut short"),
-        (lambda data: data.replace(b'"format":1', b'"format":2', 1), "Upgrade"),
+        (lambda data: data.replace(b'"format":1', b'"format":3', 1), "Upgrade"),
         (lambda data: data.replace(b"\n", b"\n{oops\n", 1), "Line 2 is not"),
         (lambda data: data.replace(b'"by":', b'"by"\x81', 1), "Line 2 is not"),
         (lambda data: data.decode().encode("utf-16")[:-21], "cut short"),
@@ -187,7 +187,7 @@ def test_every_field_in_the_records_of_release_1_is_required():
     def paths(value, path):
         if isinstance(value, list):
             return {found for entry in value for found in paths(entry, path)}
-        if not isinstance(value, dict) or (path and path[-1] in verifying._MAPS):
+        if not isinstance(value, dict) or (path and path[-1] in comparing._MAPS):
             return set()
         if path == ("deeds",):
             return paths(list(value.values()), ("deeds", "*"))

@@ -12,6 +12,7 @@ from arena.engine.setup import MAX_PLAYERS
 from arena.players.names import NAME_LENGTH
 from arena.rooms.state.notices import Notice
 from arena.rooms.state.options import RoomOptions
+from arena.rooms.state.origin import Origin
 from arena.rooms.state.seats import LostSeat, Rejoin, Seat, SeatLoss
 
 ROOM_NAME_LENGTH = 80
@@ -47,6 +48,7 @@ class RoomMetadata:
     rematch_of: str | None = None
     rematches_deleted: int = 0
     notices_dropped: int = 0  # the earliest, beyond MAX_NOTICES
+    origin: Origin | None = None  # if the game begins at a position
 
     def seat(self, id: str) -> Seat | None:
         return next((seat for seat in self.seats if seat.id == id), None)

@@ -13,7 +13,7 @@ from arena.play.presentation.rulebook import rules_text
 from arena.play.presentation.rules_for_people import rules_for_people
 from arena.records.record import Record
 from arena.records.steps import public_part
-from arena.records.writing import result_of
+from arena.records.writing import begun_at, result_of
 from arena.rooms.chart import Chart
 from arena.rooms.persistence.journal import STEPS_PER_READ
 from arena.rooms.room import Room
@@ -234,6 +234,8 @@ async def record_ends(room: Room) -> tuple[Json, Json]:
     if dropped := room_state.metadata.notices_dropped:
         who_played["notices_dropped"] = dropped
     header = await room.journal.header(room_state) | who_played
+    if (origin := room_state.metadata.origin) and "from" not in header:
+        header = begun_at(header, origin.to_json())
     return header, result_of(room_state.public_state() or {})
 
 
