@@ -218,13 +218,3 @@ def test_it_takes_over_a_corporation_that_nobody_holds():
         move = decide("champion" if seat == "p1" else "hoarder", game, seat)
         game.apply(seat, move.type, move.payload)
     assert game.view("p1").chaired == ["OJ"]
-
-
-def test_it_bids_more_for_a_deed_that_finishes_its_group():
-    def ceiling(owns):
-        game = scenario("classic", players=3, owns=owns, at={"p1": "virginia-ave"}, dice=[(2, 3)])
-        game.apply("p1", "roll_dice")
-        game.apply("p1", "start_auction")
-        return decide("champion", game, "p2").payload["up_to"]
-
-    assert ceiling({"p2": ORANGE[:2]}) > ceiling({}) >= 100

@@ -7,11 +7,10 @@ import pytest
 
 from arena import Board, Game, View, load_game
 from arena.analysis.winning import win_probabilities
-from arena.testing import scenario
 from bots.reference.banker import Banker
 from bots.reference.planner import Planner
 from bots.reference.strategy import common_moves
-from tests.bots.reference.positions import ORANGE, RED, after_rolling, answer, decide, finish_turn
+from tests.bots.reference.positions import ORANGE, RED, after_rolling, answer, finish_turn
 from tests.bots.reference.test_every_game import GAMES, any_options, play
 
 
@@ -74,13 +73,3 @@ def test_it_sells_a_rivals_last_street_only_at_a_high_price(cash, taken):
 def test_it_takes_a_gift_even_when_it_has_all_but_won():
     game = after_rolling("mortgage", cash={"p2": 900_000})
     assert answer("planner", game, give={"cash": 1}).type == "accept_trade"
-
-
-def test_it_bids_more_for_a_deed_that_finishes_its_group():
-    def ceiling(owns):
-        game = scenario("classic", players=3, owns=owns, at={"p1": "virginia-ave"}, dice=[(2, 3)])
-        game.apply("p1", "roll_dice")
-        game.apply("p1", "start_auction")
-        return decide("planner", game, "p2").payload["up_to"]
-
-    assert ceiling({"p2": ORANGE[:2]}) > ceiling({}) >= 100

@@ -119,3 +119,14 @@ def test_the_staller_uses_its_whole_allowance_and_then_ends_the_turn():
     made = types(finish_turn("staller", after_rolling()))
     assert (len(made), made[-1]) == (50, "end_turn")  # after its roll
     assert made.count("propose_trade") == 5
+
+
+@pytest.mark.parametrize("bot", ["planner", "champion"])
+def test_a_bot_bids_more_for_a_deed_that_finishes_its_group(bot):
+    def ceiling(owns):
+        game = scenario("classic", players=3, owns=owns, at={"p1": "virginia-ave"}, dice=[(2, 3)])
+        game.apply("p1", "roll_dice")
+        game.apply("p1", "start_auction")
+        return decide(bot, game, "p2").payload["up_to"]
+
+    assert ceiling({"p2": ORANGE[:2]}) > ceiling({}) >= 100
