@@ -1,8 +1,10 @@
 """The generated tables of the manual's pages on games."""
 
 import inspect
+import runpy
+from pathlib import Path
 
-from arena.engine.registry.rules import Rules
+import arena
 from arena.engine.setup import register_modules
 from arena.loader.catalog import shipped_games
 from arena.loader.loading import load_game
@@ -62,9 +64,11 @@ def test_card_effects():
 
 
 def test_extension_points():
+    # From the source, since the compiled build keeps no docstrings.
+    written = runpy.run_path(str(Path(arena.__file__).parent / "engine/registry/rules.py"))["Rules"]
     rows = []
     for name in EXTENSION_POINTS:
-        method = getattr(Rules, name)
+        method = getattr(written, name)
         _, *parameters = inspect.signature(method).parameters.values()
         names = [
             "*" * (p.kind is p.VAR_POSITIONAL) + p.name + "?" * (p.default is not p.empty)
