@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Final
 
 from arena.engine.base.rent import rent_of, rent_text
+from arena.engine.base.turns.turn_order import turns_before_limit
 from arena.engine.errors import Message
 from arena.engine.ledger.claims import owed_by, shortfall
 from arena.engine.model.money import dollars
@@ -37,6 +38,8 @@ def _debts(before: Table, after: Table, player: Player) -> Iterator[Message]:
         if owed < owed_by(before, was):
             left = "still owe {owed:money}" if owed else "have no claim left to pay"
             yield Message("{party:party} will " + left, "", facts)
+        elif isinstance(party, Player) and not turns_before_limit(after, party):
+            continue
         elif party.controller != player.id and short > shortfall(before, was):
             # The player's own shortfalls are warnings.
             yield Message("{party:party} will be {short:money} short of what falls due", "", facts)

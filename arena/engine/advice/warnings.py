@@ -2,6 +2,7 @@
 
 from arena.engine.advice.raising import Advice, as_fact, summary, ways_on_own_turn
 from arena.engine.base.bankruptcy import shortfall_after_sales
+from arena.engine.base.turns.turn_order import turns_before_limit
 from arena.engine.errors import Message, for_agents
 from arena.engine.model.money import dollars
 from arena.engine.model.parties import Player
@@ -10,6 +11,8 @@ from arena.engine.table import Table
 
 def warnings(table: Table, player: Player, debts: list[Advice]) -> list[Message]:
     """Warn a player of each shortfall in `debts`, then of whatever the modules see coming."""
+    if not turns_before_limit(table, player):  # a corporation's loan is still served, at the end
+        debts = [advice for advice in debts if advice.party != player.id]
     found = [_of_shortfall(table, player, advice) for advice in debts]
     for party in table.run_by(player):
         for more in table.fire("warnings", party):

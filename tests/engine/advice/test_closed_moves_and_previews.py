@@ -6,9 +6,10 @@ from random import Random
 import pytest
 
 from arena import Game
+from arena.engine import charge
 from arena.play.presentation.for_people import state_for_people
 from arena.testing import random_action
-from tests.engine.helpers import BLUE, GAMES, do, floated, game_called, roll_to, scenario
+from tests.engine.helpers import BLUE, GAMES, do, floated, game_called, idle, roll_to, scenario
 
 EVERYTHING = dict.fromkeys(("loans", "corporations", "mortgages", "sell_buildings"), True)
 
@@ -114,3 +115,30 @@ def test_a_loan_tells_of_its_next_instalment_or_its_final_sum():
     assert told(game, "p1", "set_autopay", loan="L1", autopay=False)["consequences"] == final_sum
     repaying = told(game, "p1", "repay_loan", loan="L1", amount=50)
     assert repaying["consequences"] == [instalment.format("$11.23")]
+
+
+@pytest.mark.parametrize(
+    ("round_limit", "autopay", "expected"),
+    [
+        (4, False, "the game will end before you must pay any of L1, whose balance will count"),
+        (5, False, "You will owe all of L1, $121.67, when its 5 turns are up"),
+        (2, True, "when this turn ends, the next of 5 instalments (the game ends after 2)"),
+        (5, True, "when this turn ends, the next of 5 instalments"),
+    ],
+)
+def test_no_payment_is_told_of_that_falls_after_the_end(round_limit, autopay, expected):
+    game = scenario(owns={"p1": BLUE}, options={"round_limit": round_limit})
+    (line,) = told(game, "p1", "take_loan", amount=100, term=5, autopay=autopay)["consequences"]
+    assert expected.lower() in line.lower()
+    assert ("game" in line) == (round_limit < 5)
+
+
+def test_a_seat_that_has_had_its_last_turn_is_told_of_nothing_due():
+    game = scenario(owns={"p1": BLUE}, options={"round_limit": 1})
+    do(game, "p1", "take_loan", amount=100, term=5, autopay=False)
+    idle(game)
+    (line,) = told(game, "p1", "set_autopay", loan="L1", autopay=True)["consequences"]
+    assert "game will end before" in line
+    charge(game.table, game.table.party("p1"), game.table.bank, 9_000_00, "card")
+    assert game.view("p1").shortfall()
+    assert "warnings" not in game.state("p1", "brief")

@@ -1,5 +1,7 @@
 """Ending a turn, and whose is next."""
 
+from math import inf
+
 from arena.engine.base.buying import need_sale_settled
 from arena.engine.base.game_end import end_game
 from arena.engine.base.turns.standing_orders import note_open_groups
@@ -61,6 +63,13 @@ def pass_turn(table: Table) -> None:
             return
         state.round += 1
     begin_turn(table, player)
+
+
+def turns_before_limit(table: Table, player: Player) -> float:
+    """Return how many turns a player has yet to end before the round limit; infinity with none."""
+    state, limit = table.state, table.options["round_limit"]
+    has_moved = player.place < state.seats[state.turn.seat].place
+    return float(limit - state.round + (0 if has_moved else 1)) if limit else inf
 
 
 def _end_turn(table: Table, player: Player) -> Effect:

@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 from itertools import combinations
+from math import inf
 from typing import Final
 
+from arena.engine.base.turns.turn_order import turns_before_limit
 from arena.engine.errors import Message
 from arena.engine.finance.loans.book import Loan, cheapest_term, loan_book
 from arena.engine.finance.loans.credit_limit import can_borrow, collateral, most_in_place_of
@@ -74,7 +76,7 @@ def final_sums(table: Table, party: Party) -> list[Message]:
         unpaid = not loan.autopay and turns <= (2 if in_turn else 1)
         if not unpaid and not (turns == 1 and loan in served_next and shortfall(table, party)):
             continue
-        if _falls_due_after_the_end(table, party, loan):
+        if turns > _payments_before_the_end(table, party, loan):
             continue
         when = "this turn" if in_turn and turns == 1 else "your next turn"
         whose = "your" if isinstance(party, Player) else "{party}'s"
@@ -84,13 +86,12 @@ def final_sums(table: Table, party: Party) -> list[Message]:
     return found
 
 
-def _falls_due_after_the_end(table: Table, party: Party, loan: Loan) -> bool:
-    """Return whether the game is in its last round, and will be over before the loan is due."""
-    state = table.state
-    if state.round != table.options["round_limit"]:
-        return False
-    has_moved = isinstance(party, Player) and party.place < state.seats[state.turn.seat].place
-    return has_moved or loan.turns_left > 1 or loan not in loans_to_service(table, party)
+def _payments_before_the_end(table: Table, party: Party, loan: Loan) -> float:
+    """Return how often a loan could yet be served before the round limit ends the game."""
+    if isinstance(party, Player):
+        return turns_before_limit(table, party)
+    limit, round = table.options["round_limit"], table.state.round
+    return float(limit - round + (0 if loan.served == round else 1)) if limit else inf
 
 
 def payments_to_come(table: Table, before: Table) -> list[Message]:
@@ -103,9 +104,16 @@ def payments_to_come(table: Table, before: Table) -> list[Message]:
         own_turn = table.state.turn.seat == party.controller
         now = own_turn and loan in loans_to_service(table, party)
         facts = {"party": party.id, "loan": loan.id, "turns": loan.turns_left}
+        left = _payments_before_the_end(table, party, loan)
+        if left < (1 if loan.autopay else loan.turns_left):
+            cause = "the game will end before {party:party} must pay any of {loan}, "
+            found.append(Message(cause + "whose balance will count as a debt", "", facts))
+            continue
         if loan.autopay and loan.turns_left > 1:
             cause = "{party:party} will pay {amount:money} on {loan} when {when}, "
             cause += "the next of {turns} instalments"
+            if left < loan.turns_left:
+                cause += f" (the game ends after {left:.0f})"
             amount = loan.next_payment()
             if now and party.cash < amount:
                 cause += ", as far as cash allows; the rest stays in the loan"
