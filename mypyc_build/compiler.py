@@ -11,6 +11,7 @@ HOT = (
     "arena/engine/**/*.py",
     "arena/games/ultimate/*.py",
     "arena/play/game.py",
+    "arena/play/step_log.py",
     "arena/play/view/*.py",
     "bots/reference/*.py",
     "bots/reference/strategy/**/*.py",

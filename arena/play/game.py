@@ -1,10 +1,8 @@
 """`Game`, and the `View` of it that a bot is given. Each makes the other, so they share a file."""
 
 import secrets as entropy
-from collections import deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from hashlib import sha256
-from typing import Any, Final, SupportsFloat
+from typing import Any, SupportsFloat
 
 from arena.engine import referee
 from arena.engine.advice.raising import with_advice
@@ -26,47 +24,26 @@ from arena.engine.model.state import Secrets, copy_json
 from arena.engine.ordered_moves import ordered_move
 from arena.engine.payloads import read_tile
 from arena.engine.registry.actions import Action, ActionKind
-from arena.engine.registry.rules import Rules
 from arena.engine.saving import load_table, save_public, save_secrets
-from arena.engine.setup import build_rules, new_table
+from arena.engine.setup import new_table
 from arena.engine.table import Table
-from arena.files.bounded import MAX_DEPTH, SHAPE_ERRORS, is_too_deep
+from arena.play import snapshots
 from arena.play.presentation import seat_state
 from arena.play.presentation.dry_run import dry_run
-from arena.play.presentation.log import KEPT_STEPS, EventFormatter
-from arena.play.presentation.recent_log import LoggedStep, RecentLog
+from arena.play.presentation.log import EventFormatter
+from arena.play.presentation.recent_log import RecentLog
 from arena.play.presentation.reference import definition_from_json, reference_of
-from arena.play.view.base_view import BaseView
+from arena.play.snapshots import RULES_VERSION, playable_rules, seed_hash
+from arena.play.step_log import StepLog
+from arena.play.view.look_ahead import LookAheadView
 from arena.play.view.remote import Board
-from arena.play.view.scratch import Scratch
 
-__all__ = ["RULES_VERSION", "Game", "View", "definition_from_json", "seed_hash"]
-
-RULES_VERSION: Final = 1  # goes up when the same seed and actions would give another game
-SNAPSHOT_FORMAT: Final = 1
-_MOST_STEPS: Final = 1000  # kept for a seat that has not acted for long
-_TRIM_EVERY: Final = 20  # steps
+__all__ = ["RULES_VERSION", "Game", "View", "definition_from_json", "playable_rules", "seed_hash"]
 
 Seed = str | SupportsFloat  # any number: for `int`, compiled code would refuse numpy's
 
 
-def seed_hash(seed: int | str) -> str:
-    """Return the hash of a seed, which is published before the game."""
-    return sha256(str(seed).encode()).hexdigest()
-
-
-def playable_rules(definition: Definition, options: Mapping[str, Any] | None) -> Rules:
-    """Build a game's rules, or raise SetupError if its `rules.py` is not installed."""
-    rules = build_rules(definition, dict(options or {}))
-    if not rules.installed:
-        raise SetupError(
-            f"The rules.py of the game {definition.id} is not installed here. "
-            "Name its folder in ARENA_GAMES, or load it with load_game first."
-        )
-    return rules
-
-
-class View(BaseView):
+class View(LookAheadView):
     """One seat's live, read-only view of the public state, in dollars and tile ids."""
 
     @staticmethod
@@ -81,48 +58,12 @@ class View(BaseView):
         `reuse` is an earlier copy that is no longer needed. It is overwritten and returned, which
         is quicker than making another, and its views and their memos stay good.
         """
-        if not self.can_play_ahead:
-            playable_rules(self.definition, {})
+        self._need_rules()
         chance = Chance(f"look ahead {seed}")
         if reuse is None:
             return Game.at(self._table.public_copy(chance))
         reuse._overwrite(self._table, chance)
         return reuse
-
-    def after(self, action: Action) -> "View":
-        """Return the seat's view of a copy on which it has played an action, with fresh dice.
-
-        Every call overwrites the same copy, so read each result before asking for the next.
-        """
-        scratch, view = self._scratch or self._new_scratch()
-        scratch.play(action)
-        return view
-
-    def after_each_option(self) -> Iterator[tuple[str, "View"]]:
-        """Yield each option of the seat's open choice, the default first, with the view `after`."""
-        choices = self._state.choices
-        if not choices or choices[0].seat != self.seat:
-            raise not_allowed(f"{self.seat} has no choice to make now.")
-        labels = {choices[0].default: ""}
-        labels.update(choices[0].options)
-        scratch, view = self._scratch or self._new_scratch()
-        for option, label in labels.items():
-            scratch.choose(option, label)
-            yield option, view
-
-    @property
-    def met_chance(self) -> bool:
-        """Whether dice or cards had a part in this result of `after`, so that play may differ."""
-        return bool(self._table.chance.counts)
-
-    def _look_at(self, table: Table, told: Json | None) -> None:
-        super()._look_at(table, told)
-        self._scratch: tuple[Scratch, View] | None = None
-
-    def _new_scratch(self) -> tuple[Scratch, "View"]:
-        view = self.playable().view(self.seat)
-        made = self._scratch = (Scratch(self._state, view._table, self.seat), view)
-        return made
 
 
 class Game:
@@ -142,8 +83,7 @@ class Game:
             _table = new_table(playable_rules(definition, options), list(players), chance)
         self.table = _table  # the engine's own; not part of the public API
         self.keeps_log = True  # for `recent_log`; the simulator has no use for it
-        self._log: deque[LoggedStep] = deque(maxlen=_MOST_STEPS)
-        self._acted: dict[str, int] = {}  # the version of each seat's last action
+        self._log = StepLog()
         self._last: tuple[ActionKind, Json] | None = None
         self._views: dict[str, View] = {}
 
@@ -166,9 +106,8 @@ class Game:
         table.secrets, table.chance = Secrets(), chance
         table.events, table.warnings = [], ()
         self._last = None
-        if self._log:
-            self._log.clear()
-            self._acted.clear()
+        if self._log.steps:
+            self._log = StepLog()
 
     @property
     def definition(self) -> Definition:
@@ -219,26 +158,17 @@ class Game:
         except ActionError as error:
             raise with_advice(table, seat, type, error) from None
         if self.keeps_log:
-            version = self._acted[seat] = table.state.version
-            self._log.append((version, table.events))
-            if not version % _TRIM_EVERY:
-                self._trim_log()
+            self._log.add(table, seat)
         return table.events
-
-    def _trim_log(self) -> None:
-        """Drop the old steps that every seat in play has acted since."""
-        read = min([self._acted.get(player.id, 0) for player in self.table.solvent()], default=0)
-        while len(self._log) > KEPT_STEPS and self._log[0][0] <= read:
-            self._log.popleft()
 
     @property
     def log_begins_after(self) -> int:
         """The version after which the game still has every step's events."""
-        return self._log[0][0] - 1 if self._log else self.version
+        return self._log.steps[0][0] - 1 if self._log.steps else self.version
 
     def caught_up(self, log: RecentLog) -> RecentLog:
         """Add to a seat's log the later steps that the game still has, and return it."""
-        log.add(self.table, self._log)
+        log.add(self.table, self._log.steps)
         return log
 
     @property
@@ -318,7 +248,7 @@ class Game:
         if detail not in seat_state.DETAILS:
             raise bad_payload(f"There is no detail {quoted(detail)}. Use brief, standard or full.")
         if since is None:
-            acted = self._acted.get(seat, 0)
+            acted = self._log.acted.get(seat, 0)
             since = max(0, acted - 1) if acted == self.version else acted
         seat = self._player(seat).id
         log = self.caught_up(RecentLog(seat, since) if isinstance(since, int) else since)
@@ -380,43 +310,19 @@ class Game:
     def copy(self) -> "Game":
         """Return the same game, dice to come included."""
         twin = Game.at(self.table.copy())
-        twin._log.extend(self._log)
-        twin._acted.update(self._acted)
+        twin._log = self._log.copy()
         return twin
 
     def snapshot(self) -> Json:
         """Return everything as JSON, secrets included."""
-        return {
-            "format": SNAPSHOT_FORMAT,
-            "rules_version": RULES_VERSION,
-            "definition": copy_json(self.definition.to_json()),
-            "options": self.options,
-            "public": self.public(),
-            "secrets": self.secrets(),
-            "log": copy_json(list(self._log)),
-            "acted": dict(self._acted),
-        }
+        return snapshots.save(self.table, self._log)
 
     @classmethod
     def restore(cls, snapshot: Json) -> "Game":
         """Resume a game from its snapshot. Raises SetupError if that is damaged or too new."""
-        try:
-            if snapshot["format"] > SNAPSHOT_FORMAT:
-                raise SetupError(
-                    "This snapshot is from a newer Mortgage Arena. Upgrade to open it."
-                )
-            if is_too_deep(snapshot):
-                raise SetupError(f"This snapshot is nested more than {MAX_DEPTH} deep.")
-            definition = definition_from_json(snapshot["definition"])
-            parts = [snapshot[name] for name in ("options", "public", "secrets", "log")]
-            game = cls.assemble(definition, *parts)
-            game._acted.update(snapshot["acted"])
-        except SetupError:
-            raise
-        except SHAPE_ERRORS as fault:
-            raise SetupError(
-                f"This is not a whole snapshot ({fault!r}). Pass what Game.snapshot() returned."
-            ) from fault
+        table, log = snapshots.load(snapshot)
+        game = cls.at(table)
+        game._log = log
         return game
 
     @classmethod
@@ -430,5 +336,5 @@ class Game:
     ) -> "Game":
         """Resume a game from parts that were stored apart."""
         game = cls.at(load_table(playable_rules(definition, options), public, secrets))
-        game._log.extend([(step[0], step[1]) for step in log])
+        game._log = StepLog(log)
         return game

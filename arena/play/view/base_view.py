@@ -29,7 +29,7 @@ from arena.play.view.remote import RemoteReferee
 
 
 class BaseView:
-    """Every question that a bot can ask. `arena.View` adds the two methods that need `Game`."""
+    """Every question that a bot can ask. `arena.View` adds looking ahead."""
 
     def __init__(self, table: Table, seat: str, told: Json | None = None) -> None:
         """`told` is a server's state at full detail, for a game whose rules are not installed."""
