@@ -34,7 +34,7 @@ def main(target: str, files: list[str]) -> None:
         flags = [*GCC_FLAGS, f"-flto={cores}"]
         header = _header_for_start_up(Path(library.sources[0]))
         library.extra_compile_args = [*library.extra_compile_args, *flags, "-include", str(header)]
-        library.extra_link_args = [*flags, "-s"]
+        library.extra_link_args = flags
         for stub in stubs:
             stub.extra_compile_args = ["-O0", "-g0"]
     arguments = ["--quiet", "build_ext", "--build-lib", target, "--parallel", str(cores)]
