@@ -2,9 +2,11 @@
 
 import hashlib
 import json
-from collections import Counter
-from collections.abc import Callable, Mapping
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
+from pathlib import PureWindowsPath
 from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field
@@ -17,6 +19,7 @@ from arena.players.spec import PlayerSpec
 from arena.rooms.state.options import room_option_specs, split_options
 
 REMOTE = "remote"
+LEADERBOARD = "leaderboard"
 DECISION_SECONDS = 120
 
 EntrantKind = Literal["bot", "llm", "remote"]
@@ -32,6 +35,7 @@ class Entrant(PlayerSpec):
     # Its values may be secret, so what is stored is a digest, which shows if they change.
     extra_body: Json | None = Field(default=None, repr=False, exclude=True)
     extra_body_digest: str | None = None
+    retired: bool = False  # on a leaderboard: its results stay, and it is seated no more
 
     @property
     def kind(self) -> EntrantKind:
@@ -44,6 +48,15 @@ class Entrant(PlayerSpec):
         """The path in path/to/file.py:Class, or None for any other player."""
         path = self.player.rpartition(":")[0]
         return path if self.kind == "bot" and path.endswith(".py") else None
+
+
+class Run(BaseModel, frozen=True):
+    """The games that a leaderboard plays for one change to its field. Run N is stage N."""
+
+    tables: tuple[tuple[str, ...], ...] = ()  # one for each deal drawn so far
+    dropped: tuple[str, ...] = ()  # the ids of games left unplayed as an entrant retired
+    ended: bool = False
+    was_league: bool = False
 
 
 class Plan(BaseModel):
@@ -69,14 +82,55 @@ class Plan(BaseModel):
     extended_from: tuple[int, ...] = ()  # what `deals` was before each --extend
     transcripts: bool = True
     duplicates_at_any_table: bool = False  # release 1's default, which its folders keep
+    exam: str | None = None  # names the positions, if the folder is an exam's
+    runs: tuple[Run, ...] = ()  # a leaderboard's, which cannot be worked out from the rest
 
     @property
     def names(self) -> list[str]:
         return [entrant.name for entrant in self.entrants]
 
     def names_of(self, kind: EntrantKind) -> list[str]:
-        """Return the names of the entrants of one kind."""
-        return [entrant.name for entrant in self.entrants if entrant.kind == kind]
+        """Return the names of the entrants of one kind that have not retired."""
+        return [entrant.name for entrant in self.active if entrant.kind == kind]
+
+    @property
+    def active(self) -> list[Entrant]:
+        """The entrants that have not retired."""
+        return [entrant for entrant in self.entrants if not entrant.retired]
+
+    @property
+    def is_leaderboard(self) -> bool:
+        return self.format == LEADERBOARD
+
+    def has_ended(self, run: int) -> bool:
+        """Return whether a leaderboard's run of that number has ended."""
+        return run <= len(self.runs) and self.runs[run - 1].ended
+
+    @property
+    def labels(self) -> dict[str, str]:
+        """What to call each entrant, by name: with its file, where only that tells it apart."""
+        namesakes: dict[str, list[Entrant]] = defaultdict(list)
+        for entrant in self.entrants:
+            numbered = rf"{re.escape(entrant.short_name)}( \d+)?"
+            if entrant.file and re.fullmatch(numbered, entrant.name):
+                namesakes[entrant.short_name].append(entrant)
+        labels = {name: name for name in self.names}
+        for short_name, group in namesakes.items():
+            files = _short_paths({entrant.file or "" for entrant in group})
+            shown = {entrant.name: files[entrant.file or ""] for entrant in group}
+            copies = Counter(shown.values())
+            for name, file in shown.items() if len(copies) > 1 else ():
+                labels[name] = f"{short_name if copies[file] == 1 else name} ({file})"
+        return labels
+
+    def shares_dice_at(self, players: Iterable[str]) -> bool:
+        """Return whether one table's games of a deal have one seed.
+
+        On a leaderboard that hangs on the table alone, so that no newcomer changes a deal's seeds.
+        """
+        if self.is_leaderboard and self.duplicates is None:
+            return set(self.names_of("remote")).isdisjoint(players)
+        return self.shares_dice
 
     @property
     def shares_dice(self) -> bool:
@@ -87,7 +141,8 @@ class Plan(BaseModel):
         """
         if self.duplicates is not None:
             return self.duplicates
-        helps = self.duplicates_at_any_table or not self._is_one_against_copies
+        at_any_table = self.duplicates_at_any_table or self.is_leaderboard
+        helps = at_any_table or not self._is_one_against_copies
         return helps and not self.names_of("remote")
 
     @property
@@ -99,9 +154,25 @@ class Plan(BaseModel):
 
     @property
     def adjusts_for_luck(self) -> bool:
-        """Whether luck is taken off the results: by default, if a model or a remote plays."""
+        """Whether luck is taken off: by default on a leaderboard, or if a model or remote plays."""
         has_costly_seats = len(self.names_of("bot")) < len(self.entrants)
-        return has_costly_seats if self.luck is None else self.luck
+        return (has_costly_seats or self.is_leaderboard) if self.luck is None else self.luck
+
+
+def _short_paths(files: set[str]) -> dict[str, str]:
+    """Return each file's name, after the nearest folder that differs if the names are the same."""
+    parts = {file: PureWindowsPath(file).parts[::-1] for file in files}  # takes either slash
+    short = {}
+    for file, own in parts.items():
+        twins = [other for other in parts.values() if other[0] == own[0] and other != own]
+        differing = (
+            part
+            for depth, part in enumerate(own[1:], 1)
+            if any(other[depth : depth + 1] != (part,) for other in twins)
+        )
+        folder = next(differing, "")
+        short[file] = f"{folder}/{own[0]}" if folder else own[0]
+    return short
 
 
 @dataclass(frozen=True, slots=True)
@@ -124,9 +195,7 @@ class Setup:
 
     @property
     def game_options(self) -> Json:
-        """The options for the engine, with the defaults of a game that nobody attends."""
-        given = {name: value for name, value in self.plan.options.items() if value is not None}
-        return split_options(self.definition, unattended_options(self.definition, given))[1]
+        return game_options(self.plan, self.definition)
 
     @property
     def room_options(self) -> Json:
@@ -135,6 +204,12 @@ class Setup:
         chosen, _ = split_options(self.definition, given)
         names = [spec["name"] for spec in room_option_specs()]
         return {name: getattr(chosen, name) for name in names if name in given}
+
+
+def game_options(plan: Plan, definition: Definition) -> Json:
+    """Return the options for the engine, with the defaults of a game that nobody attends."""
+    given = {name: value for name, value in plan.options.items() if value is not None}
+    return split_options(definition, unattended_options(definition, given))[1]
 
 
 def game_digest(definition: Definition) -> str:

@@ -41,12 +41,12 @@ async def estimate(
     if not sample.games:  # the models are expected to be out, but may not be
         await sample.measure(forecast.high)
     sizes = sample.sizes(match for matches, _ in courses for match in matches)
-    pricings = {model.name: find_pricing(model) for model in plan.entrants if model.is_llm}
+    pricings = {model.name: find_pricing(model) for model in plan.active if model.is_llm}
     by_model: dict[str, list[_Figures]] = defaultdict(list)
     for matches, habits in courses:
         seats = Counter(name for match in matches for name in match.players)
         left = _games_by_size(matches, sizes, folder)
-        for model in filter(lambda entrant: entrant.is_llm, plan.entrants):
+        for model in filter(lambda entrant: entrant.is_llm, plan.active):
             usage = model_usage(model, left[model.name], habits)
             by_model[model.name].append(_figures(seats[model.name], usage, pricings[model.name]))
     totals = [
@@ -134,14 +134,14 @@ def _assumptions(
     )
     if sample.cuts_games_short:
         yield f"No game lasts more than {MOST_ROUNDS} rounds, although the options allow it."
-    if replaced := sorted({each.player for each in plan.entrants if _is_replaced(each)}):
+    if replaced := sorted({each.player for each in plan.active if _is_replaced(each)}):
         yield f"In the sample a {TYPICAL_BOT} also plays for {', '.join(replaced)}."
     yield (
         f"A token is {BYTES_PER_TOKEN} bytes, and a model keeps {LIKELY.note_bytes} bytes of notes "
         f"({LOW.note_bytes} to {HIGH.note_bytes:,})."
     )
     yield "The prefix is cached after a game's first call, except at the top of the range."
-    for model in filter(lambda entrant: entrant.is_llm, plan.entrants):
+    for model in filter(lambda entrant: entrant.is_llm, plan.active):
         low, likely, high = (thinking_tokens(model, habits) for habits in (LOW, LIKELY, HIGH))
         thinks = f", and thinks for {likely:,.0f} ({low:,.0f} to {high:,.0f})" * bool(high)
         limit = f", within {model.max_output_tokens:,} in all" if model.max_output_tokens else ""

@@ -17,6 +17,7 @@ class Stage:
 
     matches: list[Match]
     may_play_later: frozenset[str] = frozenset()  # the entrants that a later stage may seat
+    plan: Plan | None = None  # if drawing the stage changed the plan: to be stored before any game
 
     def needs(self, name: str, outcomes: Outcomes) -> bool:
         """Return whether the entrant has a game left here, or may have one in a later stage."""
@@ -47,6 +48,7 @@ class TournamentFormat(ABC):
 
     label: ClassVar[str]
     description: ClassVar[str]  # one sentence, for a host who is choosing a format
+    in_browser: ClassVar[bool] = True  # whether a server offers it
 
     @abstractmethod
     def stages(self, plan: Plan, outcomes: Outcomes) -> Iterator[Stage]:

@@ -29,6 +29,11 @@ def rival_entrants(rungs: tuple[str, ...]) -> list[Json]:
     return [{"player": bot, "name": rival_name(bot, number)} for bot, number in seats]
 
 
+def is_gauntlet(plan: Plan) -> bool:
+    """Return whether a stored plan is a gauntlet's."""
+    return plan.name == "Gauntlet" and set(map(rival_name, PROTOCOL_RIVALS)) <= set(plan.names)
+
+
 def ladder_of(plan: Plan) -> tuple[str, ...]:
     """Return the ladder that a gauntlet began with, or today's if the plan climbs none."""
     rungs = tuple(bot for bot in LADDER if rival_name(bot, RIVALS) in plan.names[1:])

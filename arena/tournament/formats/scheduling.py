@@ -31,7 +31,8 @@ def deal_matches(seed: int | str, stage: int, tables: Sequence[Sequence[str]]) -
 
 def seed_of(match: Match, plan: Plan, salt: str) -> str:
     """Return a game's seed, which is that of its whole deal if the plan shares dice."""
-    return _hashed(plan.seed, salt, *match.deal_id, 0 if plan.shares_dice else match.rotation)
+    rotation = 0 if plan.shares_dice_at(match.players) else match.rotation
+    return _hashed(plan.seed, salt, *match.deal_id, rotation)
 
 
 def shuffled(names: Sequence[str], *key: object) -> list[str]:

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from arena.engine.model.definition import Json
 from arena.files.durable import replace_file, replace_json
+from arena.files.spreadsheets import spreadsheet_text
 from arena.tournament.outcomes import Outcome, in_order, luck_by_game, whole_deals
 from arena.tournament.results.report import report_html
 from arena.tournament.results.summary import summarize
@@ -13,7 +14,6 @@ from arena.tournament.storage.folder import TournamentFolder
 
 GAME_COLUMNS = ("game", "stage", "deal", "rotation", "seed", "rounds", "ending", "winner", "record")
 SEAT_COLUMNS = ("name", "rank", "net_worth", "luck", "faults", "tokens", "cost_usd")
-FORMULA_STARTS = tuple("=+-@\t\r\uff1d\uff0b\uff0d\uff20")
 
 
 def export(folder: TournamentFolder, reason: str = "") -> Json:
@@ -42,7 +42,7 @@ def games_csv(outcomes: Iterable[Outcome]) -> bytes:
     fitted = luck_by_game(whole_deals(games))
     for game in games:
         cells = _cells(game, fitted.get(game.match.id))
-        cells = [_as_text(cell) if isinstance(cell, str) else cell for cell in cells]
+        cells = [spreadsheet_text(cell) if isinstance(cell, str) else cell for cell in cells]
         cells += [None] * (len(header) - len(cells))
         cells += [finish.revision for finish in game.finishes]
         writer.writerow(cells + [None] * (seats - len(game.finishes)))
@@ -62,9 +62,3 @@ def _cells(game: Outcome, fitted: list[float] | None) -> list[object]:
         cells += [finish.name, finish.rank, finish.net_worth, luck]
         cells += [sum(usage.faults.values()), sum(usage.tokens.values()), cost]
     return cells
-
-
-def _as_text(cell: str) -> str:
-    """Escape a cell such as =SUM(A1), which a spreadsheet would run as a formula."""
-    parts = cell.split(";")
-    return ";".join(f"'{p}" if p.lstrip().startswith(FORMULA_STARTS) else p for p in parts)

@@ -3,8 +3,10 @@
 from math import fsum
 
 from arena.files.durable import JsonLinesFile
+from arena.players.errors import SetAsideError
 from arena.players.pricing import find_pricing
 from arena.players.spending_cap import MemorySpendingCap
+from arena.tournament.running.set_aside import BudgetSpent
 from arena.tournament.storage.folder import TournamentFolder
 
 
@@ -40,7 +42,10 @@ class Budget:
         self._spending_cap = MemorySpendingCap(cap_usd, spent_usd, overrun_usd=overrun_usd)
 
     async def reserve(self, usd: float, margin: float = 0.0) -> None:
-        await self._spending_cap.reserve(usd, margin)
+        try:
+            await self._spending_cap.reserve(usd, margin)
+        except SetAsideError as refusal:
+            raise BudgetSpent(str(refusal)) from None
         self._ledger.add(usd, sync=True)
 
     async def settle(self, reserved: float, spent: float, margin: float = 0.0) -> None:

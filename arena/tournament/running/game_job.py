@@ -9,7 +9,7 @@ from arena.engine.model.definition import Definition, Json
 from arena.loader.loading import load_game
 from arena.tournament.formats.scheduling import seed_of
 from arena.tournament.outcomes import Match
-from arena.tournament.plan import PlayerFactory, Setup, game_digest
+from arena.tournament.plan import Plan, PlayerFactory, Setup, game_digest
 from arena.tournament.running.context import RunContext
 from arena.tournament.storage.folder import TournamentFolder
 
@@ -44,6 +44,10 @@ def _definition(source: str, digest: str) -> Definition:
     return definition
 
 
+def game_title(plan: Plan, match: Match) -> str:
+    return f"{plan.name}: game {match.id}"
+
+
 class GameJobs:
     """Makes the job for each game of one run."""
 
@@ -61,8 +65,8 @@ class GameJobs:
         wanted = self._context.watched if plan.records is None else plan.records
         return GameJob(
             match=match,
-            title=f"{plan.name}: game {match.id}",
-            seed=seed_of(match, plan, self._folder.header.salt),
+            title=game_title(plan, match),
+            seed=seed_of(match, plan, self._folder.header.salt_of(match.stage)),
             game_source=self._setup.game_source,
             game_digest=self._digest,
             options=self._options,

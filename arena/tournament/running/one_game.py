@@ -18,7 +18,7 @@ from arena.rooms.registry import Rooms
 from arena.rooms.room import Room
 from arena.tournament.running.game_job import GameJob
 from arena.tournament.running.scoring import ScoredGame, score
-from arena.tournament.running.set_aside import GameSetAside
+from arena.tournament.running.set_aside import BudgetSpent, GameSetAside
 from arena.transcripts.lines import TranscriptWriter
 
 
@@ -47,7 +47,7 @@ async def play_table(
         try:
             await job.factories[name]().play(context)
         except SetAsideError as error:
-            troubles.append(GameSetAside(f"{name}: {error}", name))
+            troubles.append(GameSetAside(f"{name}: {error}", name, isinstance(error, BudgetSpent)))
             seats.cancel_scope.cancel()
 
     try:

@@ -46,6 +46,8 @@ class TournamentRunner:
     async def play_all(self) -> None:
         """Play every stage, as far as its games can be played."""
         for stage in find_format(self.plan.format).stages(self.plan, self.folder.outcomes):
+            if stage.plan is not None:
+                self.folder.store_plan(stage.plan)
             self.remote_entrants.set_has_games(partial(stage.needs, outcomes=self.folder.outcomes))
             await self.play(stage.matches)
 

@@ -8,40 +8,40 @@ from math import fsum
 from pathlib import Path
 
 from filelock import FileLock, Timeout
-from pydantic import BaseModel
 
-from arena.engine.errors import ArenaError, quoted
+from arena.engine.errors import ArenaError
 from arena.engine.model.definition import Json
-from arena.files.bounded import MB, UnreadableFile, read_json
+from arena.files.bounded import MB
 from arena.files.durable import JsonLinesFile, explaining_write_errors, replace_file, replace_json
 from arena.play.game import RULES_VERSION
-from arena.players.revision import FIRST_REVISION, BotRevision
+from arena.players.revision import BotRevision
 from arena.players.spending_cap import largest_overrun
 from arena.players.usage import SeatUsage
 from arena.records.reading import read_record_bytes
-from arena.tournament.formats.registry import FORMATS, find_format
+from arena.tournament.formats.registry import find_format
 from arena.tournament.outcomes import Outcome, in_order
 from arena.tournament.plan import Plan, Setup, game_digest
+from arena.tournament.storage.header import (
+    HEADER_FILE,
+    FolderHeader,
+    explaining_damage,
+    read_header,
+)
 from arena.tournament.storage.plan_changes import clashing_helpers, differences, helper_differences
+from arena.tournament.storage.reading import PLAYED_FILE, fill_in_revisions, read_games
 from arena.tournament.storage.unfinished_game import USAGES, UnfinishedGame
 
-FOLDER_FORMAT = 1
-HEADER_FILE = "tournament.json"
+__all__ = [
+    "HEADER_FILE",
+    "TournamentFolder",
+    "is_locked",
+    "open_folder",
+    "read_to_resume",
+    "transcript_beside",
+    "transcript_path",
+]
+
 _MAX_CHECKS_BYTES = 50 * MB
-
-
-class FolderHeader(BaseModel):
-    """What tournament.json holds: the plan, and what must not change before it is resumed."""
-
-    format: int = FOLDER_FORMAT
-    plan: Plan
-    salt: str
-    game_name: str
-    game_digest: str
-    rules_version: int | str
-    files: dict[str, str]
-    helpers: dict[str, dict[str, str]] = {}  # as in Setup; release 1 stored none
-    revisions: dict[str, BotRevision] = {}  # as in the latest Setup; release 1 stored none
 
 
 class TournamentFolder:
@@ -51,20 +51,11 @@ class TournamentFolder:
         self.path = path
         self.header = header
         self.mixed_up_files: list[str] = []  # that release 1 let one bot import for another's
-        self._names = {entrant.name for entrant in header.plan.entrants}
         self.ledger = JsonLinesFile(path / "spending.jsonl")
         self._checks_file = JsonLinesFile(path / "checks.jsonl", _MAX_CHECKS_BYTES)
         self._checks = list(self._checks_file.read(USAGES.validate_python))
-        self._played = JsonLinesFile(path / "played.jsonl")
-        played = self._played.read(self._outcome)
-        self.outcomes = {outcome.match.id: outcome for outcome in played}
-        # By entrant: the reference bot that it is or subclasses, as of the latest run.
-        self.revisions = {
-            entrant.name: BotRevision(entrant.player.lower(), FIRST_REVISION)
-            for entrant in header.plan.entrants
-            if entrant.kind == "bot" and not entrant.file
-        }
-        self.set_revisions(header.revisions)
+        self._played = JsonLinesFile(path / PLAYED_FILE)
+        self.outcomes = {outcome.match.id: outcome for outcome in read_games(path, header)}
         journals = sorted(path.glob("unfinished/*.jsonl"))
         self.unfinished = {
             file.stem: UnfinishedGame(JsonLinesFile(file))
@@ -72,41 +63,26 @@ class TournamentFolder:
             if file.stem not in self.outcomes
         }
 
-    def _outcome(self, entry: Json) -> Outcome:
-        outcome = Outcome.model_validate(entry)
-        names = tuple(finish.name for finish in outcome.finishes)
-        if names != outcome.match.players or not self._names.issuperset(names) or len(names) < 2:
-            raise ValueError("Its players are not this tournament's.")
-        return outcome
-
     def set_revisions(self, revisions: Mapping[str, BotRevision]) -> None:
         """Record the revisions that play from now on, and fill in those of release 1's games.
 
         Release 1 did not note that a bot's file subclasses a reference bot: a later run finds that.
         """
-        self.revisions |= revisions
-        self.header.revisions = self.revisions
+        self.revisions.update(revisions)
         for game in self.outcomes.values():
-            for finish in game.finishes:
-                if finish.name in self.revisions and "revision" not in finish.model_fields_set:
-                    finish.revision = FIRST_REVISION
+            fill_in_revisions(game, self.header)
 
     @classmethod
     def read(cls, path: Path) -> "TournamentFolder":
         """Read a folder without locking it, or raise ArenaError."""
-        try:
-            header = read_json(path / HEADER_FILE, dict)
-            if header["format"] > FOLDER_FORMAT:
-                raise ArenaError(f"{path} is from a newer Mortgage Arena. Upgrade to open it.")
-            header["plan"] = {"duplicates_at_any_table": True} | header["plan"]
-            folder = cls(path, FolderHeader.model_validate(header))
-        except UnreadableFile as error:
-            raise _unreadable(path, f"{error.path.name}: {error.cause.rstrip('.')}") from None
-        except (OSError, ValueError, KeyError, TypeError) as error:
-            raise _unreadable(path, type(error).__name__) from None
-        if folder.plan.format not in FORMATS:
-            raise _unreadable(path, f"unknown format {quoted(folder.plan.format)}")
-        return folder
+        header = read_header(path)
+        with explaining_damage(path):
+            return cls(path, header)
+
+    @property
+    def revisions(self) -> dict[str, BotRevision]:
+        """By entrant: the reference bot that it is or subclasses, as of the latest run."""
+        return self.header.revisions
 
     @property
     def plan(self) -> Plan:
@@ -120,6 +96,12 @@ class TournamentFolder:
     def is_complete(self) -> bool:
         return len(self.outcomes) >= self.games_planned
 
+    def is_withheld(self, game: Outcome) -> bool:
+        """Return whether a game's seed, record and notes must still be kept from the public."""
+        if self.plan.is_leaderboard:
+            return not self.plan.has_ended(game.match.stage)
+        return not self.is_complete
+
     @property
     def spent_usd(self) -> float:
         """What all the games have cost, as far as prices are known."""
@@ -131,6 +113,14 @@ class TournamentFolder:
     def overrun_usd(self) -> float:
         """The most by which one call to a model has cost more than was reserved for it."""
         return largest_overrun(usage for each in self.usage_by_entrant().values() for usage in each)
+
+    def store_plan(self, plan: Plan) -> None:
+        """Write the header with this plan, and with a fresh salt for any run that it has begun."""
+        self.header.plan = plan
+        for number, run in enumerate(plan.runs, 1):
+            if not run.was_league:
+                self.header.run_salts.setdefault(str(number), secrets.token_hex(16))
+        replace_json(self.path / HEADER_FILE, self.header.model_dump(exclude_none=True))
 
     def add_checks(self, usages: dict[str, SeatUsage]) -> None:
         """Store what trying the entrants' models used, so that it is part of their cost."""
@@ -196,7 +186,7 @@ def open_folder(path: Path, setup: Setup, extend: bool = False) -> Iterator[Tour
     try:
         begun = (path / HEADER_FILE).exists()
         folder = read_to_resume(path, setup, extend) if begun else _begin(path, setup)
-        replace_json(path / HEADER_FILE, folder.header.model_dump(exclude_none=True))
+        folder.store_plan(folder.plan)
         yield folder
     finally:
         lock.release()
@@ -228,13 +218,6 @@ def is_locked(path: Path) -> bool:
         return True
 
 
-def _unreadable(path: Path, why: str) -> ArenaError:
-    return ArenaError(
-        f"{path} is not a tournament that can be read ({why}). "
-        "Restore its files, or choose another folder with --out."
-    )
-
-
 def _edited_or_misread(path: Path, game: str) -> ArenaError:
     return ArenaError(
         f"{path} holds another tournament: the game {game} has been edited, or release 1 misread "
@@ -257,6 +240,7 @@ def _begin(path: Path, setup: Setup) -> TournamentFolder:
         # A remote agent could guess a small seed, and so foresee the dice.
         salt=secrets.token_hex(16) if setup.plan.names_of("remote") else "",
         game_name=setup.definition.name,
+        game_source=setup.game_source,
         game_digest=game_digest(setup.definition),
         rules_version=RULES_VERSION,
         files=dict(setup.files),
@@ -299,6 +283,6 @@ def read_to_resume(path: Path, setup: Setup, extend: bool) -> TournamentFolder:
         )
     if is_from_release_1 and (folder.outcomes or folder.unfinished):
         folder.mixed_up_files = clashing_helpers(setup.helpers)
-    old.plan, old.helpers = plan, dict(setup.helpers)
+    old.plan, old.helpers, old.game_source = plan, dict(setup.helpers), setup.game_source
     folder.set_revisions(setup.revisions)
     return folder
