@@ -11,7 +11,7 @@ from arena.engine.errors import ActionError
 from arena.rooms.api.seat import waits
 from arena.testing import scenario
 from arena.tools.catalog import TOOLS
-from benchmarks import agent_cost
+from benchmarks.agent_cost import __main__ as agent_cost
 from tests.docs.generated import ROOT, assert_current
 from tests.servers import until
 

@@ -6,7 +6,7 @@ from unittest import mock
 
 import pytest
 
-from benchmarks.banker_provider import banker_provider
+from benchmarks.estimate_error.banker_provider import banker_provider
 from bots.simulator.one_game import play_out
 from tests.bots.fake_provider import KEY_VARIABLE
 from tests.tournament.helpers import arena, played, write_file

@@ -16,7 +16,7 @@ import tomlkit
 
 from arena.cli.main import main as arena_main
 from arena.engine.model.definition import Json
-from benchmarks.banker_provider import banker_provider
+from benchmarks.estimate_error.banker_provider import banker_provider
 
 MODEL = "openai:banker"
 LONG_PROMPT = "Keep a reserve for the dearest rent ahead, and never sell a whole group. " * 80

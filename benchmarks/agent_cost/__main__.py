@@ -21,7 +21,7 @@ from arena.rooms.registry import Rooms
 from arena.tools.calls import call_tool
 from arena.tools.catalog import INSTRUCTIONS, TOOLS
 from arena.tools.invites import entrant_invite, invite_text
-from benchmarks.banker_agent import BankerAgent
+from benchmarks.agent_cost.banker_agent import BankerAgent
 from benchmarks.plain_agent import play
 from bots.llm import prompt
 from bots.loading import make_player

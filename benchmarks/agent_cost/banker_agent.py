@@ -11,8 +11,8 @@ from arena.engine.model.state import Turn
 from arena.engine.registry.rules import Rules
 from arena.play.move_lists import MAX_THEN
 from arena.players.protocol import OWED
+from benchmarks.agent_cost.rebuilt_position import rebuilt
 from benchmarks.plain_agent import OVER
-from benchmarks.rebuilt_position import rebuilt
 from bots.reference.banker import Banker
 from bots.reference.landlord import SAFE_TO_LEAVE_JAIL
 from bots.reference.strategy import common_moves, offers

@@ -1,0 +1,1 @@
+"""What a game costs a model, in calls and bytes."""

@@ -1,0 +1,1 @@
+"""How far `--estimate` is from a real run."""
