@@ -65,6 +65,14 @@ class _RecordLine(BaseModel):
     model_config = ConfigDict(strict=True)
 
 
+class _Origin(_RecordLine):
+    """Where a game's first position was taken from."""
+
+    name: str
+    version: int
+    round: int
+
+
 class _HeaderLine(_RecordLine):
     """The first line."""
 
@@ -78,6 +86,7 @@ class _HeaderLine(_RecordLine):
     reference: Json
     definition: Json
     start: Json
+    origin: _Origin = Field(default=_Origin(name="", version=0, round=1), alias="from")
 
 
 class _StepLine(_RecordLine):

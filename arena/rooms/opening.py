@@ -16,6 +16,13 @@ from arena.players.names import read_name
 from arena.records.positions import new_game_at
 from arena.records.record import Record, RecordError
 from arena.records.steps import Move
+from arena.rooms.api.hosting.from_position import (
+    WantedSeat,
+    first_seats,
+    take_position,
+    usual_seats,
+)
+from arena.rooms.api.hosting.host import check_same_rules
 from arena.rooms.persistence.database import DatabaseJournal, RoomStorage
 from arena.rooms.persistence.memory import MemoryJournal, RecordJournal
 from arena.rooms.room import Room, RoomContext
@@ -52,19 +59,13 @@ async def hosted_room(
     seed: int | str | None,
 ) -> Room:
     """Check a host's request, and store a new waiting room with a join code."""
-    if caller.account is None:
-        raise ActionError("sign_in", "Creating a room needs an account. Sign in first.")
+    _check_signed_in(caller)
     max_players = MAX_PLAYERS if max_players is None else max_players
     if type(max_players) is not int or not MIN_PLAYERS <= max_players <= MAX_PLAYERS:
         raise bad_payload(
             f"max_players is {MIN_PLAYERS} to {MAX_PLAYERS}, not {quoted(max_players)}."
         )
-    try:
-        room_options, game_options = split_options(definition, options)
-    except OptionError as error:
-        raise error.refusal from None
-    except SetupError as error:
-        raise bad_payload(str(error)) from None
+    room_options, game_options = _read_options(definition, options)
     metadata = _new_metadata(
         definition, read_name(name, length=ROOM_NAME_LENGTH), seed, room_options, game_options
     )
@@ -74,13 +75,58 @@ async def hosted_room(
     return await _store(context, storage, new_token(), definition, metadata)
 
 
+def _check_signed_in(caller: Caller) -> None:
+    if caller.account is None:
+        raise ActionError("sign_in", "Creating a room needs an account. Sign in first.")
+
+
+def _read_options(definition: Definition, options: Json | None) -> tuple[RoomOptions, Json]:
+    try:
+        return split_options(definition, options)
+    except OptionError as error:
+        raise error.refusal from None
+    except SetupError as error:
+        raise bad_payload(str(error)) from None
+
+
+async def room_at_position(
+    storage: RoomStorage,
+    caller: Caller,
+    source: Room,
+    version: int,
+    name: object,
+    just_watch: bool,
+    seats: Sequence[WantedSeat | None] | None,
+    options: Json | None,
+) -> Room:
+    """Store a waiting room whose game will begin at a version of an ended one, with fresh dice."""
+    _check_signed_in(caller)
+    origin, position = await take_position(source, version)
+    definition, played_with = source.definition, source.state.metadata.game_options
+    given = {key: value for key, value in (options or {}).items() if value is not None}
+    room_options, game_options = _read_options(definition, played_with | given)
+    check_same_rules(played_with, game_options)
+    ending = f", from move {version}"
+    usual_name = (origin.name or definition.name)[: ROOM_NAME_LENGTH - len(ending)] + ending
+    name = read_name(name, usual_name, length=ROOM_NAME_LENGTH)
+    metadata = _new_metadata(definition, name, None, room_options, game_options)
+    metadata.host, metadata.origin = caller.account, origin
+    metadata.max_players = len(origin.playable_seats)
+    wanted = usual_seats(position, just_watch) if seats is None else seats
+    for seat in first_seats(source, caller, origin, wanted):
+        metadata.add(seat)
+    return await _store(source.context, storage, new_token(), definition, metadata, position)
+
+
 async def rematch_room(storage: RoomStorage, id: str, ended: Room, seats: list[Seat]) -> Room:
     """Store a waiting room like one that has ended, with fresh dice, unless that id is stored."""
     old = ended.state.metadata
     metadata = _new_metadata(ended.definition, old.name, None, old.options, old.game_options)
     metadata.host, metadata.max_players, metadata.rematch_of = old.host, old.max_players, ended.id
+    metadata.origin = old.origin
     metadata.set_seats(seats)
-    return await _store(ended.context, storage, id, ended.definition, metadata)
+    position = await ended.journal.position(ended.state) if old.origin else None
+    return await _store(ended.context, storage, id, ended.definition, metadata, position)
 
 
 async def _store(
@@ -89,11 +135,14 @@ async def _store(
     id: str,
     definition: Definition,
     metadata: RoomMetadata,
+    position: Json | None = None,
 ) -> Room:
     def work(transaction: RoomTransaction) -> None:
         if transaction.base.revision < 0:  # or another request has stored it meanwhile
             transaction.edit().code = new_code()
             transaction.documents = {"definition": definition.to_json()}
+            if position:  # wrapped, as "start" may be equal, and a room holds a document once
+                transaction.documents["position"] = {"position": position}
 
     room = Room(
         id, context, definition, DatabaseJournal(storage, id), RoomState(metadata, Clocks())
@@ -128,7 +177,7 @@ def tournament_room(
     else:
         game = new_game_at(definition, game_options, position, players, metadata.seed)
         metadata.origin = Origin(name, position["version"], position["round"])
-    metadata.set_seats([Seat("agent", player) for player in players])
+    metadata.set_seats([Seat("agent", *seat) for seat in zip(players, game.seats, strict=True)])
     for seat in metadata.seats:
         seat.hashes = [digest(keys[seat.id])] if seat.id in keys else []
     journal = MemoryJournal(game.copy(), [Move(*move) for move in moves])
@@ -162,6 +211,8 @@ def record_room(context: RoomContext, id: str, record: Record) -> Room:
     for seat, kind in zip(metadata.seats, header.get("kinds", ()), strict=False):
         seat.kind = kind
     metadata.status, metadata.notices = "ended", _notices_of(header)
+    if began := header.get("from"):
+        metadata.origin = Origin(began["name"], began["version"], began["round"])
     return Room(
         id, context, definition, RecordJournal(record), RoomState(metadata, Clocks(), None, public)
     )

@@ -23,6 +23,7 @@ from arena.records.record import Record
 from arena.records.steps import Move
 from arena.rooms import opening
 from arena.rooms.api.hosting import rematch
+from arena.rooms.api.hosting.from_position import WantedSeat
 from arena.rooms.api.seat.seat_tools import SeatTools, invalid_key
 from arena.rooms.persistence.database import DatabaseJournal, RoomStorage
 from arena.rooms.room import Room, RoomContext
@@ -146,6 +147,23 @@ class Rooms:
         settings = (name, just_watch, max_players, options, seed)
         return self._remember(
             await opening.hosted_room(self.context, self._storage, caller, definition, *settings)
+        )
+
+    async def create_at(
+        self,
+        caller: Caller,
+        source: Room,
+        version: int,
+        name: object = None,
+        just_watch: bool = False,
+        seats: Sequence[WantedSeat | None] | None = None,
+        options: Json | None = None,
+    ) -> Room:
+        """Create a stored room that the caller hosts, at a position of an ended game."""
+        assert self._storage, "a host's room needs a store"
+        settings = (version, name, just_watch, seats, options)
+        return self._remember(
+            await opening.room_at_position(self._storage, caller, source, *settings)
         )
 
     async def rematch(self, room: Room, caller: Caller) -> Room:

@@ -37,10 +37,9 @@ async def read_body(request: Request, model: type[B]) -> B:
     """Return the body as that model. As in the tools, nulls and testDice count as left out."""
     given = {name: v for name, v in (await read_object(request)).items() if v is not None}
     given.pop("testDice", None)
-    for name in given.keys() - model.model_fields:
-        raise bad_payload(
-            f"There is no field {quoted(name)}. {did_you_mean(name, model.model_fields)}"
-        )
+    known = [field.alias or name for name, field in model.model_fields.items()]
+    for name in given.keys() - known:
+        raise bad_payload(f"There is no field {quoted(name)}. {did_you_mean(name, known)}")
     try:
         return model.model_validate(given)
     except ValidationError as error:

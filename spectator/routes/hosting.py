@@ -1,15 +1,21 @@
 """Creating, listing and deleting rooms, and the host's controls. The room checks who calls."""
 
 from collections.abc import Awaitable, Callable
+from typing import Literal
 
+from pydantic import Field
 from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
+from arena.accounts.caller import Caller
+from arena.engine.errors import bad_payload
 from arena.engine.model.definition import Json
+from arena.engine.setup import MAX_PLAYERS
 from arena.loader.catalog import DEFAULT_GAME
 from arena.loader.loading import load_offered
 from arena.rooms.api.hosting import host, stand_ins
+from arena.rooms.api.hosting.from_position import WantedSeat
 from arena.rooms.room import Room
 from arena.tools.invites import invite_text
 from spectator.http.authentication import caller_of, signed_in
@@ -21,10 +27,27 @@ from spectator.routes.watching import room_answer
 ROOMS_PER_PAGE = 20
 
 
-class NewRoom(Body):
-    """The body that creates a room."""
+class Position(Body):
+    """A move of an ended game."""
 
-    name: str
+    room: str
+    version: int
+
+
+class NewSeat(Body):
+    """Who is to have a seat at a position."""
+
+    kind: Literal["me", "person", "agent", "bot"]
+    bot: str | None = None
+    name: str | None = None
+
+
+class NewRoom(Body):
+    """The body that creates a room. With `from`, it begins at that position."""
+
+    name: str | None = None
+    position: Position | None = Field(default=None, alias="from")
+    seats: list[NewSeat | None] | None = Field(default=None, max_length=MAX_PLAYERS)
     game: str | None = None
     just_watch: bool = False
     max_players: int | None = None
@@ -72,11 +95,34 @@ async def create(request: Request) -> Response:
     caller = await signed_in(request)
     wanted = await read_body(request, NewRoom)
     services(request).rates.spend("create", str(caller.account))
+    if wanted.position:
+        return _room_made(request, await _create_at(request, caller, wanted, wanted.position))
+    if wanted.seats is not None:
+        raise bad_payload("seats goes with from. In a new game, add bots and invites to the room.")
+    if wanted.name is None:
+        raise bad_payload("name: Field required.")
     definition = load_offered(wanted.game or DEFAULT_GAME)
     room = await services(request).rooms.create(
         caller, definition, wanted.name, wanted.just_watch, wanted.max_players, wanted.options
     )
     return _room_made(request, room)
+
+
+async def _create_at(request: Request, caller: Caller, wanted: NewRoom, at: Position) -> Room:
+    rooms = services(request).rooms
+    source = await rooms.get(at.room)
+    if wanted.game not in (None, source.definition.id):
+        raise bad_payload(f"That position is from the game {source.definition.id}. Leave out game.")
+    if wanted.max_players is not None:
+        raise bad_payload("A position has its own number of seats. Leave out max_players.")
+    if wanted.just_watch and any(seat and seat.kind == "me" for seat in wanted.seats or ()):
+        raise bad_payload('With just_watch no seat can be "me". Leave out one of them.')
+    seats = None
+    if wanted.seats is not None:
+        seats = [WantedSeat(**dict(seat)) if seat else None for seat in wanted.seats]
+    return await rooms.create_at(
+        caller, source, at.version, wanted.name, wanted.just_watch, seats, wanted.options
+    )
 
 
 async def rematch(request: Request) -> Response:

@@ -269,6 +269,11 @@ class DatabaseJournal(Journal):
         ]
         return build_header(metadata.name, metadata.seed, seed_hash(metadata.seed), *parts)
 
+    async def position(self, room_state: RoomState) -> Json:
+        document = await self.storage.document(room_state.metadata.documents["position"])
+        position: Json = document["position"]
+        return position
+
     async def steps(self, after: int, count: int) -> list[Json]:
         found = list(self._recent)
         if not found or found[0]["version"] > after + 1:

@@ -73,6 +73,10 @@ class Journal(ABC):
     async def steps(self, after: int, count: int) -> list[Json]:
         """Return up to `count` steps, secrets included, from version `after + 1` on."""
 
+    async def position(self, room_state: RoomState) -> Json:
+        """Return the public state that was taken for a room with an `origin` to begin at."""
+        raise NotImplementedError("Only a stored room waits to begin at a position.")
+
     async def state_after(self, receipt: str) -> RoomState | None:
         """Return the room as the write with that receipt left it, if there was one."""
         return None

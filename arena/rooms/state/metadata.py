@@ -12,7 +12,7 @@ from arena.engine.setup import MAX_PLAYERS
 from arena.players.names import NAME_LENGTH
 from arena.rooms.state.notices import Notice
 from arena.rooms.state.options import RoomOptions
-from arena.rooms.state.origin import Origin
+from arena.rooms.state.origin import FormerSeat, Origin
 from arena.rooms.state.seats import LostSeat, Rejoin, Seat, SeatLoss
 
 ROOM_NAME_LENGTH = 80
@@ -132,8 +132,15 @@ class RoomMetadata:
                 "room_full", f"All {self.max_players} seats are taken{why}. The host can free one."
             )
         self.rename(seat, seat.name)
+        if self.origin and not seat.id:
+            seat.id = self.open_seats()[0].id
         self.set_seats([*self.seats, seat])
         return seat
+
+    def open_seats(self) -> list[FormerSeat]:
+        """Return the seats of the first position that nobody has or is invited to."""
+        playable = self.origin.playable_seats if self.origin else []
+        return [former for former in playable if self.seat(former.id) is None]
 
     def remove(self, seat: Seat, because: SeatLoss) -> None:
         """Take the seat away, with any requests for it."""
@@ -149,7 +156,10 @@ class RoomMetadata:
         seat.hashes = []
 
     def set_seats(self, seats: list[Seat]) -> None:
-        """Replace the seats, and number them p1, p2, ..."""
+        """Replace the seats, and number them p1, p2, ... At a position, each keeps its number."""
+        if self.origin:
+            self.seats = sorted(seats, key=lambda seat: seat.id)
+            return
         self.seats = seats
         for number, seat in enumerate(seats, 1):
             seat.id = f"p{number}"

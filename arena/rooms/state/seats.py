@@ -6,12 +6,14 @@ from typing import Literal
 
 from arena.players.usage import SeatUsage
 
+SeatKind = Literal["person", "agent", "bot"]
+
 
 @dataclass(slots=True)
 class Seat:
     """A place in a room: who plays it, and how they prove that."""
 
-    kind: Literal["person", "agent", "bot"]
+    kind: SeatKind
     name: str  # "" for an invite that leaves the name to its agent
     id: str = ""  # p1, p2, ...: it shifts until the start, which uid never does
     uid: str = field(default_factory=lambda: secrets.token_hex(6))
@@ -26,6 +28,7 @@ class Seat:
     is_stand_in: bool = False
     takes_old_key: bool = False  # in a rematch, until its agent brings the last game's key
     revision: int | None = None  # a reference bot's, when it was seated
+    unplayed: bool = False  # it was bankrupt at the position at which the game began
 
     @property
     def player(self) -> "Seat":
@@ -34,12 +37,17 @@ class Seat:
 
     @property
     def is_guest(self) -> bool:
-        return self.kind == "person" and self.account is None
+        return self.kind == "person" and self.account is None and not self.unplayed
+
+    @property
+    def is_invited(self) -> bool:
+        """Whether it is an agent's, for which the host gives a key."""
+        return self.kind == "agent" and not self.unplayed
 
     @property
     def is_vacant(self) -> bool:
         """Whether nobody plays it any more, so that its decisions take their defaults."""
-        return self.revoked or self.trouble is not None
+        return self.revoked or self.trouble is not None or self.unplayed
 
 
 SeatLoss = Literal["left", "removed", "replaced"]

@@ -11,7 +11,8 @@ export async function editOptions(room, api) {
   const { games, room_options } = await get("/api/games");
   const ofGame = games.find(({ id }) => id === room.game)?.options ?? [];
   const waiting = room.status === "waiting";
-  const specs = waiting ? [...ofGame, ...room_options] : room_options.filter((spec) => spec.live);
+  const beforeStart = room.from ? room_options : [...ofGame, ...room_options]; // its rules are set
+  const specs = waiting ? beforeStart : room_options.filter((spec) => spec.live);
   const save = (data) => patch(api, { options: changedOptions(specs, data, room.options) });
   formDialog("Options", () => optionFields(specs, room.options), "Save", save, { wide: waiting });
 }

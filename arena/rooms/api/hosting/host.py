@@ -20,6 +20,7 @@ from arena.engine.setup import MIN_PLAYERS
 from arena.play.game import Game
 from arena.players.names import read_name
 from arena.players.roster import OfferedPlayer
+from arena.records.positions import new_game_at
 from arena.records.writing import rules_of
 from arena.rooms.api.watcher.watching import describe_seat
 from arena.rooms.room import Room
@@ -50,7 +51,7 @@ async def _set_in_play(room: Room, caller: Caller, work: Callable[[RoomTransacti
 
 def _invited(metadata: RoomMetadata, invite_id: str) -> Seat:
     seat = metadata.by_uid(invite_id)
-    if seat is None or seat.kind != "agent":
+    if seat is None or not seat.is_invited:
         raise ActionError("not_found", "This room has no such invite.")
     return seat
 
@@ -124,14 +125,19 @@ def offered_bot(room: Room, caller: Caller, bot: object, models: bool) -> Offere
     raise bad_payload(f"You can {what} called {quoted(bot)}. {did_you_mean(bot, offered)}")
 
 
+def bot_seat(room: Room, caller: Caller, bot: object, name: object) -> Seat:
+    """Return a seat for one of the bots that the roster offers to this host."""
+    chosen = offered_bot(room, caller, bot, models=True)
+    shown = read_name(name, read_name(chosen.name))
+    return Seat("bot", shown, bot=chosen.name, revision=chosen.revision)
+
+
 async def add_bot(room: Room, caller: Caller, bot: object, name: object = None) -> Json:
     """Seat one of the bots that the roster offers to this host."""
 
     def work(transaction: RoomTransaction) -> Json:
         transaction.metadata.check_waiting("Bots can be added")
-        chosen = offered_bot(room, caller, bot, models=True)
-        shown = read_name(name, read_name(chosen.name))
-        seat = transaction.edit().add(Seat("bot", shown, bot=chosen.name, revision=chosen.revision))
+        seat = transaction.edit().add(bot_seat(room, caller, bot, name))
         return describe_seat(transaction.next, seat, for_host=True, here=False)
 
     return await as_host(room, caller, work)
@@ -175,6 +181,8 @@ def _change_options(room: Room, transaction: RoomTransaction, options: Json) -> 
     old = transaction.metadata
     before = old.game_options | old.options.to_json()
     room_options, game_options = split_options(room.definition, before | options)
+    if old.origin and old.status == "waiting":
+        check_same_rules(old.game_options, game_options)
     if old.status != "waiting":
         old.check_live()
         live = [spec["name"] for spec in room_option_specs() if spec["live"]]
@@ -189,25 +197,55 @@ def _change_options(room: Room, transaction: RoomTransaction, options: Json) -> 
     metadata.options, metadata.game_options = room_options, game_options
 
 
+def check_same_rules(played_with: Json, wanted: Json) -> None:
+    """Raise ActionError if a game's options differ from those that its position was reached by."""
+    if changed := [name for name in wanted if wanted[name] != played_with.get(name, wanted[name])]:
+        raise bad_payload(
+            f"A game that begins at a position keeps its rules, so {', '.join(changed)} cannot "
+            "change. Its pace and its time limits can."
+        )
+
+
 async def start(room: Room, caller: Caller) -> None:
     """Start the game with the seats that have joined, and drop unused invites."""
+    room.state.metadata.check_host(caller)
+    at_position = room.state.metadata.origin and room.status == "waiting"
+    position = await room.journal.position(room.state) if at_position else None
 
     def work(transaction: RoomTransaction) -> None:
         if transaction.metadata.status != "waiting":
             raise ActionError("already_started", "This game has been started already.")
         metadata = transaction.edit()
         metadata.set_seats([seat for seat in metadata.seats if seat.joined])
-        if len(metadata.seats) < MIN_PLAYERS:
-            raise not_allowed(
-                f"A game needs {MIN_PLAYERS} players and has {len(metadata.seats)}. "
-                "Add a bot, or wait for people and invited agents to join."
-            )
-        names = [seat.name for seat in metadata.seats]
-        game = Game(room.definition, names, metadata.seed, metadata.game_options)
+        _check_enough_players(metadata)
+        _add_bankrupt_seats(metadata)
+        names, options = [seat.name for seat in metadata.seats], metadata.game_options
+        if position is None:
+            game = Game(room.definition, names, metadata.seed, options)
+        else:
+            game = new_game_at(room.definition, options, position, names, metadata.seed)
         transaction.begin(game)
         transaction.documents = {"rules": rules_of(game), "start": game.public()}
 
     await _set_in_play(room, caller, work)
+
+
+def _check_enough_players(metadata: RoomMetadata) -> None:
+    fix = "Add a bot, or wait for people and invited agents to join."
+    if empty := [f"{seat.id} ({seat.name})" for seat in metadata.open_seats()]:
+        raise not_allowed(f"Nobody has taken over {', '.join(empty)}. {fix}")
+    if len(metadata.seats) < MIN_PLAYERS:
+        raise not_allowed(
+            f"A game needs {MIN_PLAYERS} players and has {len(metadata.seats)}. {fix}"
+        )
+
+
+def _add_bankrupt_seats(metadata: RoomMetadata) -> None:
+    for former in metadata.origin.seats if metadata.origin else ():
+        if former.bankrupt:
+            seat = Seat(former.kind, former.name, former.id, unplayed=True)
+            metadata.rename(seat, former.name)
+            metadata.set_seats([*metadata.seats, seat])
 
 
 async def pause(room: Room, caller: Caller) -> None:

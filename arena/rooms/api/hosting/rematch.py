@@ -36,7 +36,8 @@ def _next_id(room_id: str, metadata: RoomMetadata) -> str:
 
 def rematch_seats(room: Room, caller: Caller) -> list[Seat]:
     """Return the same seats for another game, with the first moved to the end."""
-    roster, seats = room.context.roster, room.state.metadata.seats
+    roster = room.context.roster
+    seats = [seat for seat in room.state.metadata.seats if not seat.unplayed]
     offered = {one.name: one for one in roster.offered(caller.username)} if roster else {}
     for seat in seats:
         if seat.bot and seat.bot not in offered:
@@ -45,6 +46,7 @@ def rematch_seats(room: Room, caller: Caller) -> list[Seat]:
         Seat(
             seat.kind,
             seat.name,
+            place.id,
             uid=seat.uid,
             joined=not _needs_key(seat),  # held like an invite, for the host to give one
             account=seat.account,
@@ -53,7 +55,7 @@ def rematch_seats(room: Room, caller: Caller) -> list[Seat]:
             revision=offered[seat.bot].revision if seat.bot else None,
             takes_old_key=seat.kind == "agent" and not _needs_key(seat),
         )
-        for seat in [*seats[1:], seats[0]]
+        for place, seat in zip(seats, [*seats[1:], seats[0]], strict=True)
     ]
 
 

@@ -3,7 +3,6 @@
 from collections.abc import AsyncGenerator, Callable
 
 from arena.accounts.caller import Caller
-from arena.engine.errors import ActionError
 from arena.engine.model.definition import Json
 from arena.records.steps import encode, public_part
 from arena.rooms.api.watcher import transcripts, watching
@@ -40,8 +39,7 @@ async def replay(room: Room, caller: Caller) -> Pieces:
 
 async def record(room: Room) -> Pieces:
     """Yield an ended game's record as a file, or raise ActionError if it is withheld."""
-    if room.state.metadata.withheld:
-        raise ActionError("withheld", "The record is served when its tournament has ended.")
+    watching.check_not_withheld(room)
     header, result = await watching.record_ends(room)
     yield _lines([header])
     async for piece in _written_steps(room, 0, room.state.version, _lines):

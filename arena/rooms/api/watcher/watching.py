@@ -49,7 +49,7 @@ def describe_seat(room_state: RoomState, seat: Seat, for_host: bool, here: bool)
         "bot": seat.bot,
         "revision": seat.revision,
         "uid": for_host and seat.uid,
-        "invite": for_host and seat.kind == "agent" and seat.uid,
+        "invite": for_host and seat.is_invited and seat.uid,
         "revoked": seat.revoked,
         "away": away,
         "stand_in": seat.stand_in and seat.stand_in.bot,
@@ -126,6 +126,7 @@ def describe(room: Room, caller: Caller, with_state: bool = True) -> Json:
         | ({"lost": lost} if (lost := metadata.why_seatless(caller)) else {}),
         "notices": describe_notices(metadata),
         "rematch": metadata.rematch,
+        "from": metadata.origin and asdict(metadata.origin),
         "tournament": room.tournament,
         "rejoins": [
             {"id": r.id, "seat": seat.id, "name": seat.name, "check": r.check, "expires": r.expires}
@@ -147,7 +148,7 @@ def describe(room: Room, caller: Caller, with_state: bool = True) -> Json:
             {"id": s.uid, "name": s.name or None, "seat": s.id, "joined": s.joined}
             | {"revoked": s.revoked}
             for s in metadata.seats
-            if s.kind == "agent"
+            if s.is_invited
         ]
     if with_state:
         shown["state"] = room_state.public_state()
@@ -221,6 +222,11 @@ async def history(room: Room) -> list[Json]:
         room.chart = room.chart or Chart(room.definition, options, start, room.context.long_reads)
     rounds = (room.state.public_state() or {})["round"]
     return await room.chart.points(room.journal, room.state.version, rounds)
+
+
+def check_not_withheld(room: Room) -> None:
+    if room.state.metadata.withheld:
+        raise ActionError("withheld", "The record is served when its tournament has ended.")
 
 
 async def record_ends(room: Room) -> tuple[Json, Json]:

@@ -41,11 +41,11 @@ export class LiveTable {
     const { state } = this.room;
     const after = Math.max(0, state.version - RECENT_STEPS);
     const paths = ["reference", `steps?after=${after}&limit=${RECENT_STEPS}`];
-    const [reference, { steps }] = await retryUntilAnswered(() =>
+    const [reference, { steps, start }] = await retryUntilAnswered(() =>
       Promise.all(paths.map((path) => get(`${api}/${path}`))),
     );
     const { seats, you } = this.room;
-    this.table = Object.assign(new Table(reference, seats), { state, you: you.seat });
+    this.table = Object.assign(new Table(reference, seats), { state, start, you: you.seat });
     this.table.setSteps(steps.filter(({ version }) => version <= state.version));
     this.seat = you.seat && new Seat(this.table, api, () => this.#seatChanged());
     this.view = new TableView(this.table, {

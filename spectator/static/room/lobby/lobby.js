@@ -2,7 +2,7 @@
 
 import { get, patch, post, remove } from "../../lib/api.js";
 import { button, byId, h, render } from "../../lib/dom.js";
-import { list, plural } from "../../lib/format.js";
+import { list, plural, roundMoney } from "../../lib/format.js";
 import { attempt } from "../../lib/notice.js";
 import { setTitle } from "../../lib/startup.js";
 import { postOnce } from "../../lib/unanswered.js";
@@ -23,6 +23,7 @@ import { inviteAgent } from "./invite-agent.js";
 import { optionSummary } from "./option-summary.js";
 
 const FEWEST_PLAYERS = 2;
+const NOBODY_YET = "Nobody yet. Share the code, invite an agent or add a bot.";
 const THIS_MACHINE = /^(localhost$|127\.|\[::1\])/;
 
 function seatDescription({ kind, bot, host, connected }) {
@@ -100,9 +101,13 @@ export class Lobby {
       h(".spread", h("h2", "Seats"), h("span.numeric.muted", `${taken} / ${room.max_players}`)),
       h(
         "ol.rows",
-        room.seats.map((seat, at) => this.#seatRow(seat, at)),
-        unused.map((invite) => this.#inviteRow(invite)),
-        taken === 0 && h("li.muted", "Nobody yet. Share the code, invite an agent or add a bot."),
+        room.from
+          ? room.from.seats.map((former, at) => this.#takenOverRow(former, at, unused))
+          : [
+              room.seats.map((seat, at) => this.#seatRow(seat, at)),
+              unused.map((invite) => this.#inviteRow(invite)),
+              taken === 0 && h("li.muted", NOBODY_YET),
+            ],
       ),
       room.you.host
         ? [
@@ -119,8 +124,11 @@ export class Lobby {
   }
 
   #startButton() {
-    const { seats, reserved } = this.room;
-    const few = seats.length < FEWEST_PLAYERS;
+    const { seats, reserved, from, max_players } = this.room;
+    const few = seats.length < (from ? max_players : FEWEST_PLAYERS);
+    const need = from
+      ? "Every seat that is not bankrupt needs a player."
+      : "A game needs two players.";
     const absent = seats.filter(({ connected }) => !connected).map(({ name }) => name);
     const doubts = [
       reserved > 0 && `Starting now cancels ${plural(reserved, "unused invite")}.`,
@@ -136,7 +144,7 @@ export class Lobby {
       doubts ? confirmDialog("Start now?", doubts, "Start anyway", start) : attempt(start);
     return [
       button("Start the game", press, ".primary.start", { disabled: few }),
-      h("small.hint", few ? "A game needs two players." : doubts),
+      h("small.hint", few ? need : doubts),
     ];
   }
 
@@ -168,7 +176,26 @@ export class Lobby {
     return rowButton("Remove", name, ask);
   }
 
-  #seatRow(seat, at) {
+  /** Draws a seat of the position that the game begins at, with whoever takes it over. */
+  #takenOverRow({ id, name, net_worth, bankrupt }, at, unused) {
+    const was = `Takes over from ${name}, worth ${roundMoney(net_worth)}`;
+    const seat = this.room.seats.find((each) => each.id === id);
+    const invite = unused.find((each) => each.seat === id);
+    if (seat) return this.#seatRow(seat, at, was);
+    if (invite) return this.#inviteRow(invite, was);
+    return h(
+      "li.row.seat",
+      { key: id },
+      h("span.party-icon.seat-number.vacant"),
+      h(
+        ".grow",
+        h("p.muted", bankrupt ? name : "Not taken yet"),
+        h("small.hint", bankrupt ? "Bankrupt by then" : was),
+      ),
+    );
+  }
+
+  #seatRow(seat, at, note) {
     const { you } = this.room;
     return h(
       "li.row.seat",
@@ -187,12 +214,13 @@ export class Lobby {
           seat.id === you.seat && h("span.badge.you", "You"),
         ),
         h("small.hint", { class: seat.connected && "connected" }, seatDescription(seat)),
+        note && h("small.hint", note),
       ),
       h(".buttons", this.#seatButtons(seat)),
     );
   }
 
-  #inviteRow({ id, name }) {
+  #inviteRow({ id, name }, note) {
     return h(
       "li.row.seat",
       { key: id },
@@ -201,6 +229,7 @@ export class Lobby {
         ".grow",
         h("p.party", h("strong", name ?? "Invited agent"), aiBadge()),
         h("small.hint", "Not joined yet"),
+        note && h("small.hint", note),
       ),
       h(".buttons", this.#inviteButtons(id, name)),
     );

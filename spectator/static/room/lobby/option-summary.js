@@ -4,12 +4,14 @@ import { h } from "../../lib/dom.js";
 import { label, money } from "../../lib/format.js";
 
 /** Lists the options that shape a game most. */
-export function optionSummary({ options }) {
+export function optionSummary({ options, from }) {
   const rates = Object.entries(options.loan_rates ?? {}).map(([turns, rate]) =>
     h("div", `${rate}% a turn for ${turns} turns`),
   );
   const facts = [
-    ["Starting cash", money(options.starting_cash)],
+    from
+      ? ["Begins at", `Move ${from.version} of ${from.name}, in round ${from.round}`]
+      : ["Starting cash", money(options.starting_cash)],
     ["Rounds", options.round_limit || "No limit"],
     ["Loans", options.loans ? rates : "Off"],
     ["Corporations", options.corporations ? "On" : "Off"],
