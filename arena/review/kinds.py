@@ -59,4 +59,9 @@ def kind_of_move(game: Game, seat: str, type: str, payload: object = None) -> st
 
 def main_kind(kinds: Iterable[str]) -> str:
     """Return the kind of a decision whose moves are of these kinds."""
-    return min(kinds, key=_BY_WEIGHT.index, default="other")
+    return min(kinds, key=by_weight, default="other")
+
+
+def by_weight(kind: str) -> int:
+    """Return a key that sorts the kinds which matter most in a decision first."""
+    return _BY_WEIGHT.index(kind)

@@ -10,6 +10,7 @@ from arena.play.bot import Bot, seat_seed
 from arena.play.game import Game, View
 
 Decide = Callable[[View], object]
+Forced = tuple[str, Action]  # a seat's move that begins every rollout, such as a roll from jail
 
 
 def with_fresh_dice(game: Game, seed: int | str) -> Game:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena.analysis.intervals import CONFIDENCE, Interval, mean_interval, quantile
-from arena.analysis.rollouts.playing import play_until, seat_bots, with_fresh_dice
+from arena.analysis.rollouts.playing import Forced, play, play_until, seat_bots, with_fresh_dice
 from arena.analysis.winning import chances_in
 from arena.engine.errors import SetupError
 from arena.engine.table import Table
@@ -95,7 +95,12 @@ def compare(
 
 
 def rolled_out(
-    game: Game, bots: Bots, numbers: range, seed: int | str = 0, rounds: int | None = None
+    game: Game,
+    bots: Bots,
+    numbers: range,
+    seed: int | str = 0,
+    rounds: int | None = None,
+    forced: Forced | None = None,
 ) -> Wins:
     """Return each seat's part of the win in the numbered games, by game and seat.
 
@@ -109,6 +114,8 @@ def rolled_out(
         for number in numbers:
             dice = f"rollout {seed}/{number}"
             copy = with_fresh_dice(game, dice)
+            if forced is not None:
+                play(copy, *forced)
             play_until(copy, seat_bots(copy, kinds, dice), stop)
             yield copy.table
 

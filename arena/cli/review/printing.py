@@ -1,0 +1,75 @@
+"""Prints a review: who lost what, then each player's worst decisions and how to open them."""
+
+import shlex
+from collections.abc import Callable
+from pathlib import Path
+
+from rich.table import Table
+
+from arena.cli.output.terminal import PlainConsole, say
+from arena.engine.model.definition import Json
+from arena.engine.text import clean_text, plural
+from arena.review.summary import WORST, costliest_kinds, worst_first
+
+_POINTS = "A point is 1% of a win. Loss is what decisions cost beside the coach's."
+
+
+def print_game(review: Json, record: Path, kept: Path) -> None:
+    say(f"Review of {clean_text(review['name'])}, {plural(review['rounds'], 'round')}")
+    players = sorted(review["players"], key=lambda player: player["rank"])
+    _print_table(review, players, "")
+    for player in players:
+        graded = worst_first(d for d in review["decisions"] if d["seat"] == player["seat"])
+        title = f"{clean_text(player['player'])} ({player['seat']})"
+        _print_player(title, player, graded[:WORST], lambda _: shlex.quote(str(record)))
+        if len(graded) > WORST:
+            say(f"  The replay marks these and {len(graded) - WORST} more.")
+    say("", f"Kept in {kept}")
+
+
+def print_folder(summary: Json, folder: Path, is_reported: bool) -> None:
+    def game_of(decision: Json) -> str:
+        return shlex.join([str(folder), "--game", decision["game"]])
+
+    say(f"Review of {plural(summary['games'], 'game')} in {folder}")
+    _print_table(summary, summary["players"], " Figures are means a game.")
+    for player in summary["players"]:
+        title = f"{clean_text(player['player'])}, {plural(player['games'], 'game')}"
+        _print_player(title, player, player["worst"], game_of)
+    if is_reported:
+        say("", f"Report: {folder / 'report.html'}")
+
+
+def _print_table(review: Json, players: list[Json], note: str) -> None:
+    say(f"Coach: {review['coach']}. Rollouts: {review['rollout_bot']}.", "")
+    table = Table("Player", box=None, pad_edge=False)
+    for heading in ("Place", "Loss", "Luck", "Decisions", "Mistakes", "Blunders"):
+        table.add_column(heading, justify="right")
+    for player in players:
+        counts = [_count(player[key]) for key in ("decisions", "mistakes", "blunders")]
+        points = f"{round(100 * player['loss'])}", f"{round(100 * player['luck']):+}"
+        table.add_row(clean_text(player["player"]), _count(player["rank"]), *points, *counts)
+    PlainConsole().print(table)
+    say("", _POINTS + note)
+
+
+def _print_player(
+    title: str, player: Json, worst: list[Json], game_of: Callable[[Json], str]
+) -> None:
+    kinds = [f"{kind} {100 * loss:.0f}" for kind, loss in costliest_kinds(player)]
+    habits = [f"{habit} {_count(count)}" for habit, count in player["habits"].items()]
+    say("", title, f"  Points lost: {', '.join(kinds) or 'none'}", f"  Habits: {', '.join(habits)}")
+    for decision in worst:
+        low, high = (100 * end for end in decision["loss_interval"])
+        cost = f"{100 * decision['loss']:.0f} points ({low:.0f} to {high:.0f})"
+        say(
+            f"  {decision['grade'].capitalize()} in round {decision['round']}, {cost}",
+            f"    {clean_text(decision['sentence'])}",
+            f"    arena replay {game_of(decision)} --at {decision['version']}",
+        )
+    if not worst:
+        say("  No clear mistake.")
+
+
+def _count(mean: float) -> str:
+    return f"{round(mean, 1):g}"

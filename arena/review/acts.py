@@ -1,0 +1,190 @@
+"""Says what a seat did in a line of play, as a few clauses in a player's words."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from arena.engine.model.definition import Json
+from arena.play.presentation.log import EventFormatter
+from arena.review.decisions import SeatDecision
+from arena.review.lines import Line, LineMove
+
+# A verb's past tense and its gerund, for what was played and for what would have been better.
+_VERBS = {
+    "accept": ("accepted", "accepting"),
+    "add": ("added", "adding"),
+    "borrow": ("borrowed", "borrowing"),
+    "build": ("built", "building"),
+    "buy": ("bought", "buying"),
+    "choose": ("chose", "choosing"),
+    "decline": ("declined", "declining"),
+    "do": ("did", "doing"),
+    "end": ("ended", "ending"),
+    "float": ("floated", "floating"),
+    "give": ("gave", "giving"),
+    "go": ("went", "going"),
+    "leave": ("left", "leaving"),
+    "let": ("let", "letting"),
+    "mortgage": ("mortgaged", "mortgaging"),
+    "offer": ("offered", "offering"),
+    "pay": ("paid", "paying"),
+    "play": ("played", "playing"),
+    "refinance": ("refinanced", "refinancing"),
+    "repay": ("repaid", "repaying"),
+    "resign": ("resigned", "resigning"),
+    "roll": ("rolled", "rolling"),
+    "sell": ("sold", "selling"),
+    "trade": ("traded", "trading"),
+    "unmortgage": ("unmortgaged", "unmortgaging"),
+    "use": ("used", "using"),
+    "vote": ("voted", "voting"),
+    "win": ("won", "winning"),
+}
+# What an event of the seat's own move says, by its type: a kind of decision, a verb and the rest.
+_BY_EVENT = {
+    "ipo": ("shares", "float", "a corporation with {tiles:tiles}"),
+    "contributed": ("shares", "add", "{tiles:tiles} to {corp}"),
+    "bought_shares": ("shares", "buy", "{shares:,} shares of {corp} for {amount:money}"),
+    "policy_set": ("shares", "choose", "the {policy} rent policy for {corp}"),
+    "voted": ("shares", "vote", "{way} the change at {corp}"),
+    "backed": ("shares", "vote", "for {candidate:party} to chair {corp}"),
+    "sent": ("offering", "give", "{to:party} {amount:money}"),
+    "mortgaged": ("credit", "mortgage", "{tiles:tiles}"),
+    "unmortgaged": ("credit", "unmortgage", "{tiles:tiles}"),
+    "refinanced": ("credit", "refinance", "a loan"),
+    "autopay_set": ("credit", "choose", "autopay {to}"),
+    "freed": ("jail", "use", "{how} to leave jail"),
+}
+# Events that may come many times in a turn, and are told once with their amounts added up.
+_SUMMED = {
+    "built": ("building", "build", "on {groups} for {amount:money}"),
+    "sold_buildings": ("building", "sell", "buildings on {groups} for {amount:money}"),
+    "loan_taken": ("credit", "borrow", "{amount:money}"),
+    "loan_repaid": ("credit", "repay", "{amount:money}"),
+    "dividend": ("shares", "pay", "{amount:money} in dividends"),
+}
+_TOLD_OTHERWISE = (
+    *("propose_trade", "accept_trade", "decline_trade", "offer_property"),
+    *("buy_property", "start_auction", "leave_property", "place_bid", "pass_auction"),
+    *("roll_dice", "end_turn", "resign"),
+)
+
+
+class Act(NamedTuple):
+    """One thing that a seat did, such as ("credit", "borrow", "$400")."""
+
+    kind: str
+    verb: str
+    rest: str = ""
+    is_vain: bool = False  # it changed nothing, like an offer that was declined
+
+    @property
+    def past(self) -> str:
+        return f"{_VERBS[self.verb][0]} {self.rest}".strip()
+
+    @property
+    def gerund(self) -> str:
+        return f"{_VERBS[self.verb][1]} {self.rest}".strip()
+
+
+def acts_of(decision: SeatDecision, line: Line) -> list[Act]:
+    """Return what the deciding seat did in a line. Merely moving on is no act."""
+    reader = _LineReader(decision, line)
+    acts = [*reader.trades(), *reader.purchase(), *reader.totals()]
+    for move in reader.own_moves:
+        acts += reader.others(move)
+    return list(dict.fromkeys(acts))
+
+
+def moving_on(line: Line) -> Act:
+    """Return what to say of a line in which the seat did nothing else."""
+    last = line.moves[-1].type if line.moves else ""
+    if last == "end_turn":
+        return Act("other", "end", "the turn")
+    return Act("other", "roll") if last == "roll_dice" else Act("other", "do", "nothing more")
+
+
+class _LineReader:
+    """Reads one seat's acts from a line's moves and events."""
+
+    def __init__(self, decision: SeatDecision, line: Line) -> None:
+        self._decision, self._line, self._seat = decision, line, decision.seat
+        self._table = decision.position.table
+        self._words = EventFormatter(self._table)
+        self.own_moves = [move for move in line.moves if move.seat == decision.seat]
+
+    def _act(self, kind: str, verb: str, rest: str, facts: Json, is_vain: bool = False) -> Act:
+        return Act(kind, verb, self._words.vformat(rest, (), facts), is_vain)
+
+    def _is_own(self, party: str) -> bool:
+        """Return whether a party is the seat, or one that it decides for before or after."""
+        states = self._table.state, self._line.position.table.state
+        return any(party in s.parties and s.parties[party].controller == self._seat for s in states)
+
+    def trades(self) -> Iterator[Act]:
+        """Yield the deals that it made; or, if none, the offer it refused or the last it made."""
+        is_answer = self._decision.scope == "haggle" and self._decision.is_owed
+        kind = "answering" if is_answer else "offering"
+        theirs = "{from:party}'s offer of {give:bundle} for {get:bundle}"
+        deals = self._line.events("traded")
+        for deal in deals:
+            if self._is_own(deal["from"]):
+                yield self._act(kind, "trade", "{give:bundle} to {to:party} for {get:bundle}", deal)
+            else:
+                yield self._act(kind, "accept", theirs, deal)
+        if deals:
+            return
+        asked = [o for o in self._table.state.offers if self._is_own(o.to)]
+        made = [offer for offer in self._line.events("offered") if self._is_own(offer["from"])]
+        if is_answer and asked:
+            sides = {"give": asked[0].give.to_json(), "get": asked[0].get.to_json()}
+            yield self._act(kind, "decline", theirs, sides | {"from": asked[0].giver}, True)
+        elif made:
+            in_vain = "{to:party} {give:bundle} for {get:bundle}, and got no deal"
+            yield self._act(kind, "offer", in_vain, made[-1], True)
+
+    def purchase(self) -> Iterator[Act]:
+        """Yield what became of the deed that was for sale or at auction."""
+        state = self._table.state
+        tile = state.auction.tile if state.auction else state.turn.for_sale
+        if tile is None or self._decision.scope in ("haggle", "move"):
+            return
+        kind = "auction" if state.auction else "buying"
+        sale = next((e for e in self._line.events("bought") if e["tile"] == tile.id), None)
+        if sale is None:
+            yield Act(kind, "leave", f"{tile.name} unbought")
+        elif not self._is_own(sale["party"]):
+            yield self._act(kind, "let", "{party:party} win {tile:tile} for {price:money}", sale)
+        elif sale.get("auction"):
+            yield self._act(kind, "win", "{tile:tile} at auction for {price:money}", sale)
+        else:
+            yield self._act(kind, "buy", "{tile:tile} for {price:money}", sale)
+
+    def totals(self) -> Iterator[Act]:
+        chosen = [move for move in self.own_moves if move.type not in _TOLD_OTHERWISE]
+        for type, wording in _SUMMED.items():
+            if events := [e for move in chosen for e in move.events if e["type"] == type]:
+                tiles = [self._table.board.by_id[id] for e in events for id in e.get("levels", ())]
+                groups = dict.fromkeys(self._words.as_words(tile.group) for tile in tiles)
+                named = f"the {' and '.join(groups)} group{'s' * (len(groups) > 1)}"
+                amount = sum(event["amount"] for event in events)
+                yield self._act(*wording, {"groups": named, "amount": amount})
+
+    def others(self, move: LineMove) -> Iterator[Act]:
+        """Yield what one move did, unless another method tells it."""
+        types = [event["type"] for event in move.events]
+        if move.type == "resign":
+            yield Act("other", "resign")
+        elif any(e["type"] == "bankrupt" and e["seat"] == self._seat for e in move.events):
+            yield Act("credit", "go", "bankrupt")
+        elif move.type == "roll_dice" and move.kind == "jail":
+            yield Act("jail", "roll", "for doubles in jail")
+        elif move.type in _TOLD_OTHERWISE or _SUMMED.keys() & types:
+            return
+        elif move.type == "choose":
+            option, choices = move.payload["option"], self._table.state.choices
+            label = dict(choices[0].options).get(option, option) if choices else option
+            yield Act("other", "choose", f"“{label}”")
+        elif told := [event for event in move.events if event["type"] in _BY_EVENT]:
+            yield self._act(*_BY_EVENT[told[0]["type"]], told[0])
+        else:
+            yield Act(move.kind, "play", f"“{self._words.as_words(move.type)}”")
