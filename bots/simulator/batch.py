@@ -10,6 +10,8 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import TextIO
 
+import anyio
+
 from arena.engine.errors import ArenaError
 from arena.engine.model.definition import Json
 from arena.engine.registry.actions import Action
@@ -18,12 +20,14 @@ from arena.play.bot import Bot, seat_seed
 from arena.play.game import Game
 from arena.play.options import unattended_options
 from arena.play.rules_clock import rules_clock
+from arena.records.positions import with_fresh_dice
 from arena.testing import check_invariants
 from bots.isolated.file_bot import FileBot, close_idle_processes
 from bots.loading import find_bot, revision_of
 from bots.runtime.bot_player import UNCLOCKED_SECONDS
 from bots.simulator.file_seat import SimulatedSeat
 from bots.simulator.one_game import GameCounts, play_out
+from bots.simulator.position import Position
 from bots.simulator.totals import IN_GAMES, WIN_PARTS, Totals
 from bots.simulator.workers import YOUNG_OBJECTS, play_in_workers
 
@@ -32,7 +36,8 @@ from bots.simulator.workers import YOUNG_OBJECTS, play_in_workers
 class Batch:
     """A run of games to simulate.
 
-    Game n has the seed "SEED/n", and seats the bots n places further round the table.
+    Game n has the seed "SEED/n", and seats the bots n places further round the table. From a
+    `position` they keep their seats, and game n has the dice of a rollout's game n.
     """
 
     game: str
@@ -43,6 +48,7 @@ class Batch:
     check: bool = False
     decision_seconds: float = UNCLOCKED_SECONDS  # for bots' files; 0 is no limit
     keeps_stdout_clear: bool = False  # what bots and rules print goes to standard error
+    position: Position | None = None  # in place of `game` and `options`
 
 
 class BatchPlayer:
@@ -53,7 +59,8 @@ class BatchPlayer:
         self.batch = batch
         with self._printing():
             with rules_clock():
-                self.definition = load_game(batch.game)
+                self.start = batch.position.game() if batch.position else None
+                self.definition = self.start.definition if self.start else load_game(batch.game)
                 self.options = unattended_options(self.definition, batch.options)
             self.bots = bots or [find_bot(name) for name in batch.bots]
             with rules_clock():
@@ -62,6 +69,9 @@ class BatchPlayer:
     def new_game(self, number: int) -> tuple[Game, list[int]]:
         """Return game `number`, and each seat's place in the batch's bots."""
         size = len(self.bots)
+        if self.start:
+            dice = f"rollout {self.batch.seed}/{number}"
+            return with_fresh_dice(self.start, dice), list(range(size))
         order = [(seat - number) % size for seat in range(size)]
         names = [f"Bot {place + 1}" for place in order]
         return Game(self.definition, names, f"{self.batch.seed}/{number}", self.options), order
@@ -87,6 +97,7 @@ class BatchPlayer:
             except (AssertionError, ArenaError) as broken:
                 where = f"Game {number} (seed {game.seed}), after action {game.version}"
                 raise ArenaError(f"{where}: {broken}") from None
+        result.counts["actions"] -= self.start.version if self.start else 0
         spent = time.process_time() - began + sum(bot.cpu_seconds for bot in apart)
         totals.add(_totals_of(number, game, order, result, spent))
 
@@ -141,6 +152,25 @@ def simulate(
                 player.play(number, totals)
                 progress(number + 1)
     close_idle_processes()
+    return totals
+
+
+def simulate_on_cluster(
+    batch: Batch,
+    address: str,
+    jobs: int | None,
+    progress: Callable[[int], object],
+    notice: Callable[[str], None],
+) -> Totals:
+    """Play a batch on the Dask cluster at that address, with the same result as `simulate`."""
+    from bots.simulator.cluster import play_on_cluster  # it loads the tournaments' code
+
+    player = BatchPlayer(batch)
+    totals = Totals(revisions=[revision_of(bot) for bot in player.bots])
+    close_idle_processes()
+    prepare = partial(BatchPlayer, batch, player.bots)
+    with suppress(KeyboardInterrupt):
+        anyio.run(play_on_cluster, prepare, batch.games, jobs, address, totals, progress, notice)
     return totals
 
 

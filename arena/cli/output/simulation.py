@@ -71,8 +71,11 @@ def print_report(report: Json) -> None:
     business = [f"{report[name] / games:.1f} {name.replace('_', ' ')}" for name in _BUSINESS]
     speed = report["rolls"] / max(report["cpu_seconds"], 1e-4)
     say(f"{plural(games, 'game')} of {report['game']}, seed {report['seed']}")
+    if start := report.get("from"):
+        say(f"From move {start['version']} of {start['record']}, in round {start['round']}")
     console.print(_wins(report), soft_wrap=False)
-    console.print(f"By seat  {', '.join(seats)}")
+    if not start:
+        console.print(f"By seat  {', '.join(seats)}")
     console.print(f"Rounds   median {rounds['median']}, from {rounds['least']} to {rounds['most']}")
     say(f"Endings  {', '.join(endings)}")
     console.print(f"A game   {', '.join(business).replace('ipos', 'IPOs')}")
@@ -97,11 +100,16 @@ def _revisions(report: Json) -> list[str]:
 
 
 def _wins(report: Json) -> Table:
-    table = Table("Bot", box=None, pad_edge=False)
+    start = report.get("from")
+    table = Table(*(["Seat", "Bot"] if start else ["Bot"]), box=None, pad_edge=False)
     for heading in ("Wins", "Share", "95% interval"):
         table.add_column(heading, justify="right")
     rows = zip(report["bots"], report["wins"], report["win_share_intervals"], strict=True)
-    for bot, wins, (low, high) in rows:
-        share = wins / report["games"]
-        table.add_row(clean_text(bot), f"{wins:,g}", f"{share:.1%}", f"{low:.1%} to {high:.1%}")
+    for number, (bot, wins, (low, high)) in enumerate(rows, 1):
+        seat = [f"p{number} {clean_text(start['players'][number - 1])}"] if start else []
+        if start and f"p{number}" in start["bankrupt"]:
+            table.add_row(*seat, "(bankrupt)")
+            continue
+        figures = f"{wins:,g}", f"{wins / report['games']:.1%}", f"{low:.1%} to {high:.1%}"
+        table.add_row(*seat, clean_text(bot), *figures)
     return table
