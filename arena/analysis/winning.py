@@ -9,7 +9,7 @@ from arena.analysis.win_model.board_tables import board_tables_of
 from arena.analysis.win_model.features import features
 from arena.analysis.win_model.network import Network, load_network
 from arena.analysis.win_model.positions import Positions
-from arena.analysis.win_model.unpayable_debts import after_unpayable_debts
+from arena.analysis.win_model.unpayable_debts import after_rescue_or_ruin, after_unpayable_debts
 from arena.engine.model.pending import Ending
 from arena.engine.table import Table
 from arena.play.game import Game
@@ -22,14 +22,17 @@ def win_probabilities(game: Game) -> dict[str, float]:
 
     An ended game gives its result, a shared first place splitting the win.
     """
-    return dict(zip(game.seats, chances_in([game.table])[0].tolist(), strict=True))
+    return dict(zip(game.seats, chances_in([game.table], rescues=True)[0].tolist(), strict=True))
 
 
-def chances_in(tables: Iterable[Table], network: Network | None = None) -> NDArray[np.float64]:
+def chances_in(
+    tables: Iterable[Table], network: Network | None = None, *, rescues: bool = False
+) -> NDArray[np.float64]:
     """Return the chances of winning by position and seat, for positions of one game.
 
     It is far cheaper than asking one at a time. Each table is read as it arrives, so the same one
-    may come again after it has moved on.
+    may come again after it has moved on. With `rescues`, as in `win_probabilities`, a debtor is
+    taken to draw on its corporations. Without, only its default moves can save it.
     """
     network = network or load_network()
     rows: list[list[float]] = []
@@ -42,7 +45,7 @@ def chances_in(tables: Iterable[Table], network: Network | None = None) -> NDArr
             rows[row] = values
         waiting.clear()
 
-    for table in map(after_unpayable_debts, tables):
+    for table in map(after_rescue_or_ruin if rescues else after_unpayable_debts, tables):
         ending = table.state.ending
         if ending is not None:
             rows.append(win_shares(ending, table.state.seats))

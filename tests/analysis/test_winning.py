@@ -11,6 +11,7 @@ from arena.analysis.win_model.features import features
 from arena.analysis.win_model.network import WEIGHTS
 from arena.analysis.win_model.positions import Positions
 from arena.analysis.winning import chances_in, win_probabilities
+from arena.engine.finance.loans.book import cheapest_term
 from arena.engine.ledger.net_worth import net_worth
 from arena.engine.registry.actions import HOST
 from arena.loader.catalog import shipped_games
@@ -114,6 +115,36 @@ def test_a_debt_that_a_loan_would_cover_does_not():
     assert win_probabilities(game)["p1"] > 0
 
 
+def chairman_on_a_hotel(cash):
+    """Its own credit is used up, and its corporation's is not."""
+    owns = {"p1": RED, "p2": dict.fromkeys(ORANGE, 5)}
+    game = scenario(players=3, owns=owns, at={"p1": "virginia-ave"}, dice=[(1, 3)])
+    game.apply("p1", "create_ipo", {"ticker": "RED", "properties": RED})
+    credit = game.view("p1").can_borrow()
+    game.apply("p1", "take_loan", {"amount": credit, "term": 15, "autopay": False})
+    game.apply("p1", "send_money", {"to": "p3", "amount": game.view("p1").cash - cash})
+    game.apply("p1", "roll_dice")
+    return game
+
+
+def test_a_chairman_whose_corporation_can_raise_the_money_is_not_shown_as_bankrupt():
+    game = chairman_on_a_hotel(cash=800)
+    before, foreseen = game.public(), win_probabilities(game)
+    assert game.public() == before and foreseen["p1"] > 0
+    assert chances_in([game.table])[0, 0] == 0  # as the planner and rollouts have always seen it
+    term = cheapest_term(game.table)
+    game.apply("p1", "take_loan", {"amount": 150, "term": term, "corp": "RED"})
+    game.apply("p1", "pay_dividend", {"amount": 150, "corp": "RED"})
+    assert foreseen == pytest.approx(win_probabilities(game))
+
+
+def test_a_chairman_whose_corporation_cannot_is():
+    game = chairman_on_a_hotel(cash=10)
+    foreseen = win_probabilities(game)
+    game.apply("p1", "end_turn")
+    assert foreseen == pytest.approx(win_probabilities(game)) and foreseen["p1"] == 0
+
+
 def test_cash_decides_the_last_round_and_buildings_a_long_game():
     position = {"cash": {"p1": 4000, "p2": 1000}, "owns": {"p2": dict.fromkeys(ORANGE, 5)}}
     assert first_seat(**position, options={"round_limit": 1}) > 0.8
@@ -136,5 +167,5 @@ def test_a_position_gets_the_same_chances_alone_in_a_batch_and_restored():
     game = Game(load_game("mortgage"), list("ABC"), 2)
     games = [play_randomly(game, step, check=False, most_actions=25).copy() for step in range(8)]
     alone = [list(win_probabilities(Game.restore(g.snapshot())).values()) for g in games]
-    batch = chances_in([g.table for g in games] * 70)  # more than one batch
+    batch = chances_in([g.table for g in games] * 70, rescues=True)  # more than one batch
     assert batch == pytest.approx(np.array(alone * 70), abs=1e-6)
