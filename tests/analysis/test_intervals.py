@@ -4,8 +4,8 @@ import pytest
 from scipy.stats import binomtest
 
 from arena.analysis.intervals import Gap, gap, mean_interval, wilson
-from benchmarks.statistics_simulated import UNEQUAL, false_calls, share_coverage
-from benchmarks.synthetic_deals import EQUAL_ENTRANTS
+from benchmarks.statistics.simulated import UNEQUAL, false_calls, share_coverage
+from benchmarks.statistics.synthetic_deals import EQUAL_ENTRANTS
 
 FOUR_SEATS = [name for name in EQUAL_ENTRANTS if name.startswith("4")]
 

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from arena.analysis.ratings import rate
-from benchmarks.statistics_simulated import rating_coverage
-from benchmarks.synthetic_deals import EQUAL_ENTRANTS
+from benchmarks.statistics.simulated import rating_coverage
+from benchmarks.statistics.synthetic_deals import EQUAL_ENTRANTS
 
 
 def test_winning_three_in_four_is_191_elo_points():

@@ -3,7 +3,7 @@
 import pytest
 
 from arena.analysis.sequential import SequentialTest
-from benchmarks.statistics_simulated import LUCK_MODELS, adjusted_verdicts, gauntlet_verdicts
+from benchmarks.statistics.simulated import LUCK_MODELS, adjusted_verdicts, gauntlet_verdicts
 
 
 @pytest.mark.parametrize("related", [0.0, 0.5, 1.0])

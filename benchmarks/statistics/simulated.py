@@ -8,7 +8,7 @@ import numpy as np
 from arena.analysis.intervals import gap, mean_interval
 from arena.analysis.ratings import AVERAGE, rate
 from arena.analysis.sequential import LUCK_LIMIT, SequentialTest
-from benchmarks.synthetic_deals import EQUAL_ENTRANTS, SyntheticTable
+from benchmarks.statistics.synthetic_deals import EQUAL_ENTRANTS, SyntheticTable
 
 DEALS = (5, 10, 25, 100)
 MOST_DEALS = 100
