@@ -8,6 +8,7 @@ from pathlib import Path
 ROOT = Path(__file__).parents[1]
 PACKAGES = ("arena", "bots")
 HOT = (
+    "arena/analysis/rollouts/playing.py",
     "arena/engine/**/*.py",
     "arena/games/ultimate/*.py",
     "arena/play/game.py",

@@ -19,6 +19,10 @@ GCC_FLAGS = (
     "-O2",
     "-fno-semantic-interposition",
     "-fno-plt",
+    # Every operation is followed by a check for an error. At gcc's usual 90% for each, it takes
+    # the end of any long function to be seldom reached, and inlines nothing there.
+    "--param=builtin-expect-probability=100",
+    "--param=max-inline-insns-auto=30",
     # Nobody reads warnings on generated code, and this one takes minutes on a file so long.
     "-w",
     "-Wno-misleading-indentation",

@@ -39,10 +39,11 @@ def read_object(
             raise bad_payload(send(f"an object such as {{}}, not {quoted(given)}."))
     values: Json = {}
     for key, value in given.items():
-        name = key if key in fields else snake_case(str(key))
-        if value is None or value == "" or name == DROPPED:
+        field = fields.get(key)
+        name: str = snake_case(str(key)) if field is None else key
+        if value is None or (isinstance(value, str) and not value) or name == DROPPED:
             continue
-        if name not in fields:
+        if field is None and (field := fields.get(name)) is None:
             if forgiving and is_filler(value) and value not in (0, "0"):
                 continue  # but not for false: {"accept": false} must not accept
             known = [n for n, f in fields.items() if not f.only_with or table.options[f.only_with]]
@@ -50,7 +51,6 @@ def read_object(
             raise bad_payload(f"There is no field {quoted(key)}.", hint)
         if name in values:
             raise bad_payload(f"{name} is given twice.", send("it once."))
-        field = fields[name]
         if forgiving and field.kind == "offer" and not field.required and is_filler(value):
             continue  # any word reads as an offer's id
         try:
@@ -60,6 +60,12 @@ def read_object(
                 values[name] = value in (1, "1")
             elif not (forgiving and _counts_as_left_out(field, value)):
                 raise error.in_field(name) from None
+    if len(values) < len(fields):
+        _need_required(fields, values)
+    return values
+
+
+def _need_required(fields: dict[str, Field], values: Json) -> None:
     for name, field in fields.items():
         if field.required and name not in values:
             raise refusal(
@@ -68,7 +74,6 @@ def read_object(
                 field=name,
                 kind=field.kind,
             )
-    return values
 
 
 def _is_zero(value: Any) -> bool:
@@ -129,7 +134,7 @@ def read_tiles(table: Table, value: Any) -> tuple[Tile, ...]:
 def _in_order(distinct: list[Tile], named: int) -> list[Tile]:
     if len(distinct) < named:
         raise bad_payload("A tile is named twice.", "Name each once.")
-    return distinct if named == 1 else sorted(distinct, key=TILE_INDEX)
+    return sorted(distinct, key=TILE_INDEX)
 
 
 def _read_some_tiles(table: Table, value: Any) -> tuple[Tile, ...]:
@@ -144,6 +149,8 @@ def _read_levels(table: Table, value: Any) -> dict[Tile, int]:
     if not isinstance(value, dict):
         return dict.fromkeys(_read_some_tiles(table, value), 1)
     counts = {read_tile(table, name): read_count(count) for name, count in value.items()}
+    if len(value) == 1 and all(counts.values()):
+        return counts
     levels = {tile: counts[tile] for tile in _in_order(list(counts), len(value)) if counts[tile]}
     if not levels:
         raise bad_payload('Map at least one tile to a count above 0: {"TILE": 1}.')
@@ -174,8 +181,8 @@ def _traders(table: Table) -> list[Party]:
 
 
 def _read_party(table: Table, value: Any) -> Party:
-    if isinstance(value, str) and value in table.state.seats:
-        return table.state.seats[value]
+    if isinstance(value, str) and value in table.state.parties and value not in (BANK, POOL):
+        return table.state.parties[value]
     nouns = " or ".join(["player", *[kind.noun for kind in table.rules.party_kinds]])
     return _party_among(_traders(table), value, nouns)
 
@@ -186,6 +193,9 @@ def _read_player(table: Table, value: Any) -> Party:
 
 def read_party_of_kind(table: Table, value: Any, kind: PartyKind) -> Party:
     """Find the party of this kind that an id means."""
+    named = table.state.parties.get(value) if isinstance(value, str) else None
+    if named is not None and named.kind is kind:
+        return named
     parties = [party for party in table.state.parties.values() if party.kind is kind]
     return _party_among(parties, value, kind.noun)
 

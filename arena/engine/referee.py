@@ -78,18 +78,25 @@ def to_act(table: Table) -> list[str]:
         return [state.choices[0].seat]
     if state.auction is not None:
         return bidders(table, state.auction)
-    if not state.offers:  # the usual case, without building decisions
-        for more in table.rules.requesters:
-            if more(table):
-                break
-        else:
-            return [state.turn.seat]
-    return _seats_asked(table)
-
-
-def _seats_asked(table: Table) -> list[str]:
     seats = [decision.seat for decision in requests(table)]
-    return list(dict.fromkeys([*seats, table.state.turn.seat]))
+    return list(dict.fromkeys([*seats, state.turn.seat])) if seats else [state.turn.seat]
+
+
+def first_to_act(table: Table) -> str:
+    """Return the first seat of `to_act`, or "" once the game is over."""
+    state = table.state
+    if state.ending is not None:
+        return ""
+    if state.choices:
+        return state.choices[0].seat
+    if state.auction is not None:
+        return bidders(table, state.auction)[0]
+    for more in table.rules.requesters:
+        if more(table):
+            return requests(table)[0].seat
+    if state.offers:  # they are kept oldest first
+        return state.parties[state.offers[0].to].controller
+    return state.turn.seat
 
 
 def open_decisions(table: Table) -> list[Decision]:
@@ -148,7 +155,7 @@ def why_closed(table: Table, player: Player, kind: ActionKind) -> tuple[str, Mes
     else:
         is_first = is_mover and not state.offers and not table.rules.requesters
     if not is_first and table.options["strict_order"] and not kind.out_of_order:
-        first = to_act(table)[0]
+        first = first_to_act(table)
         if first != player.id:
             return "not_your_turn", Message(_OUT_OF_ORDER, WAIT_FOR_TURN, {"seat": first})
     if kind.role == "move" and turn.actions.get(player.id, 0) >= ACTIONS_PER_TURN:
@@ -181,7 +188,8 @@ def plan(table: Table, seat: str, type: object, payload: Any) -> tuple[ActionKin
     if kind.sift is not None:
         payload = kind.sift(table, payload)
     values = read_object(table, kind.fields, payload, forgiving=True)
-    return kind, values, kind.plan(table, player, **values)
+    check = kind.plan
+    return kind, values, check(table, player, **values)
 
 
 def apply(table: Table, seat: str, type: object, payload: Any) -> tuple[ActionKind, Json]:

@@ -101,7 +101,11 @@ class Table:
         """Call everything registered by `Rules.on` and gather the answers that are not None."""
         answers = []
         for listener in self.rules.hooks[hook]:
-            answer = listener(self, *args)
+            # Compiled code unpacks arguments slowly, and most hooks have one or none.
+            if len(args) > 1:
+                answer = listener(self, *args)
+            else:
+                answer = listener(self, args[0]) if args else listener(self)
             if answer is not None:
                 answers.append(answer)
         return answers

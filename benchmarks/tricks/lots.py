@@ -41,8 +41,8 @@ def last_streets(view: View) -> dict[Group, dict[str, Lot]]:
     for group in own.counts:
         missing: dict[str, Lot] = {}
         for deed in group.deeds:
-            if own.owners[deed.place] != view.seat:
-                missing.setdefault(own.owners[deed.place], []).append(deed)
+            if view.owners[deed.place] != view.seat:
+                missing.setdefault(view.owners[deed.place], []).append(deed)
         if group.steps and missing and set(missing) <= set(rivals):
             found[group] = missing
     return found

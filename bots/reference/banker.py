@@ -81,9 +81,14 @@ class Banker(Landlord):
 
 
 def _fund_corporations(view: View, holdings: Holdings, chaired: list[str]) -> Action | None:
-    """Return a move that spends spare cash on a corporation's loan or buildings, or None."""
+    """Return a move that spends spare cash on a corporation's loan or buildings, or None.
+
+    Each has been run already with none to spare.
+    """
+    if not chaired or view.cash <= holdings.board.least_reserve:
+        return None
     for ticker in chaired:
-        if view.debt_of(ticker) or holdings_of(view, ticker).next_step(view.levels):
+        if view.debt_of(ticker) or holdings_of(view, ticker).can_build_more(view):
             move = run_corporation(view, ticker, view.cash - holdings.reserve(view))
             if move is not None:
                 return move

@@ -69,7 +69,7 @@ class Landlord(Bot):
         """
         if view.roll_due and not view.turn.rolls:
             return common_moves.ROLL
-        if view.for_sale is not None or view.actions_used >= common_moves.MAX_ACTIONS:
+        if view.plot_for_sale or view.actions_used >= common_moves.MAX_ACTIONS:
             return view.default_action()
         for ticker in view.chaired:
             dividend = pay_dividend(view, ticker, view.cash_of(ticker), "I have bills to pay.")
@@ -85,7 +85,7 @@ class Landlord(Bot):
 
     def buy(self, view: View) -> Action:
         """Buy the deed that is for sale, raise the cash for it, auction it or leave it."""
-        deed = view.for_sale
+        deed = view.plot_for_sale
         assert deed is not None
         auctions = board_values_of(view).auctions
         cash = view.cash
@@ -94,7 +94,7 @@ class Landlord(Bot):
                 return Action("start_auction", None, "Nobody else can pay the list price.")
             return common_moves.BUY
         if view.actions_used < common_moves.MAX_ACTIONS:
-            raised = self.raise_to_buy(view, holdings_of(view, view.seat), view.plots[deed.id])
+            raised = self.raise_to_buy(view, holdings_of(view, view.seat), deed)
             if raised is not None:
                 return raised
         if auctions == "required" or (auctions != "off" and _no_rival_can_pay(view, cash)):

@@ -54,8 +54,9 @@ def play_out(
     # No count needs them. A game's own rules may read them, though.
     table.logs_routine = game.keeps_log or watch is not None or bool(table.rules.event_readers)
     rolls = 0
-    while waiting := referee.to_act(table):
-        seat = waiting[0]
+    counted: list[str] = []
+    names = COUNTED
+    while seat := referee.first_to_act(table):
         decide, view = seats[seat]
         try:
             answer = decide(view)
@@ -79,13 +80,15 @@ def play_out(
         if action.type == "roll_dice":
             rolls += 1
         for event in events:
-            if event["type"] in COUNTED:
-                counts[COUNTED[event["type"]]] += 1
-                if event["type"] == "traded" and _has_shares(event["give"], event["get"]):
-                    counts["share_deals"] += 1
+            name = names.get(event["type"])
+            if name is not None:
+                counted.append(name)
+                if name == "trades" and (_has_shares(event["give"]) or _has_shares(event["get"])):
+                    counted.append("share_deals")
         if watch is not None:
             watch(game, seat, action)
     table.logs_routine = True
+    counts.update(counted)
     counts["rolls"], counts["actions"] = rolls, game.version
     return result
 
@@ -94,8 +97,8 @@ def _decide_of(bot: type[Bot] | SimulatedSeat, seed: int) -> Callable[[View], ob
     return bot.decide if isinstance(bot, SimulatedSeat) else new_bot(bot, seed).decide
 
 
-def _has_shares(*bundles: dict[str, object]) -> bool:
-    return any("shares" in bundle or "new_shares_worth" in bundle for bundle in bundles)
+def _has_shares(bundle: dict[str, object]) -> bool:
+    return "shares" in bundle or "new_shares_worth" in bundle
 
 
 def _awaited(answer: object) -> Action:

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from benchmarks.side_by_side import Peer, PeerError, report
+from benchmarks.speed.side_by_side import Peer, PeerError, report
 
 
 def peer_that_prints(folder, expression):

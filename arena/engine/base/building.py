@@ -58,9 +58,8 @@ class BuildingPlan:
 
     def left_in_bank(self, building: str) -> int:
         """Return how many of a building the bank would have left; 1 if it never runs out."""
-        if building in self._stock:
-            return self._stock[building] - self._pieces_out.get(building, 0)
-        return 1
+        stock = self._stock.get(building)
+        return 1 if stock is None else stock - self._pieces_out.get(building, 0)
 
     def is_short(self) -> bool:
         """Return whether more of any building would stand than the bank has."""
@@ -117,7 +116,13 @@ class BuildingPlan:
         for tile in tiles:
             level = levels[tile.id] = self.level[tile.index]
             self.table.deeds.set(tile, party.id, level, False)
-        self.table.emit(event, party=party.id, levels=levels, amount=dollars(amount))
+        log_levels(self.table, event, party, levels, amount)
+
+
+def log_levels(table: Table, type: str, party: Party, levels: dict[str, int], amount: int) -> None:
+    """Log the new levels of the tiles that were built on or sold from."""
+    event = {"type": type, "party": party.id, "levels": levels, "amount": dollars(amount)}
+    table.events.append(event)
 
 
 def open_sites(table: Table, owner: str) -> list[Tile]:
@@ -145,6 +150,15 @@ def _first_open(site: BuildingPlan, tiles: list[Tile]) -> Tile:
     raise refusal_for("not_allowed", Message(*obstacle))
 
 
+def _highest_open(site: BuildingPlan, tiles: dict[Tile, int]) -> Tile:
+    """Return the highest tile that can take a building: moving up a kind frees pieces."""
+    best, highest = None, -1
+    for tile in tiles:
+        if site.level[tile.index] > highest and site.obstacle(tile) is None:
+            best, highest = tile, site.level[tile.index]
+    return best or _first_open(site, sorted(tiles, key=lambda tile: -site.level[tile.index]))
+
+
 def _build(table: Table, player: Player, properties: dict[Tile, int], **acting: Party) -> Effect:
     builder = acting_for(player, *acting.values()) if acting else player
     need_deeds(table, builder, properties)
@@ -152,11 +166,7 @@ def _build(table: Table, player: Player, properties: dict[Tile, int], **acting: 
     wanted = dict(properties)
     cost = 0
     while wanted:
-        # The highest first: moving up a kind frees pieces for the others.
-        order = list(wanted)
-        if len(order) > 1:
-            order.sort(key=lambda tile: -site.level[tile.index])
-        tile = _first_open(site, order)
+        tile = _highest_open(site, wanted)
         level = site.level[tile.index]
         cost += table.board.step_costs[tile.index][level]
         site.set(tile, level + 1)

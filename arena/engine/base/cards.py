@@ -32,12 +32,13 @@ def card_args(table: Table, card: Card) -> Json:
     """Return a card's arguments as its effect takes them. Raises ActionError if it is broken."""
     rules = table.rules
     known = rules.once(_CardCache).args
-    if card not in known:
+    args = known.get(card)
+    if args is None:
         if card.effect not in rules.card_effects:
             hint = did_you_mean(card.effect, rules.card_effects)
             raise bad_payload(f"There is no effect {quoted(card.effect)}.", hint)
-        known[card] = read_object(table, rules.card_effects[card.effect].fields, card.args)
-    return known[card]
+        args = known[card] = read_object(table, rules.card_effects[card.effect].fields, card.args)
+    return args
 
 
 def cards_left(table: Table, deck: str) -> list[str]:
@@ -72,7 +73,8 @@ def draw_card(table: Table, player: Player, deck: str) -> None:
     table.emit("drew", seat=player.id, deck=deck, card=id, text=card.text)
     if id in left:  # a script may ask for a card that is already out
         state.drawn[deck] = (*state.drawn.get(deck, ()), id)
-    item = table.rules.card_effects[card.effect].play(table, player, **card_args(table, card))
+    play = table.rules.card_effects[card.effect].play
+    item = play(table, player, **card_args(table, card))
     if item is not None:
         keep_card(table, KeptCard(player.id, item, deck, id))
 

@@ -1,7 +1,7 @@
 """The mortgages and sales that raise a debtor's shortfall when their turn ends."""
 
 from arena.engine.finance.mortgages import cheapest_to_mortgage, mortgage_deeds
-from arena.engine.finance.selling_buildings import cheapest_to_sell, plan_sale
+from arena.engine.finance.selling_buildings import cheapest_to_sell, sell_one
 from arena.engine.ledger.claims import shortfall
 from arena.engine.model.definition import Json, Tile
 from arena.engine.model.parties import Party
@@ -28,7 +28,7 @@ def force_sales(table: Table, party: Party) -> None:
             mortgage_deeds(table, party, deeds)
         elif tile := _building_to_sell(table, party):
             built_on = len(table.deeds.built)
-            plan_sale(table, party, {tile: 1})()
+            sell_one(table, party, tile)
         else:
             return
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from arena.engine.base.building import BuildingPlan, peers
+from arena.engine.base.building import BuildingPlan, log_levels, peers
 from arena.engine.ledger.claims import cash_after_claims
 from arena.engine.ledger.payments import pay
 from arena.engine.ledger.permissions import acting_field, acting_for, each_actor, need_deeds
@@ -45,6 +45,19 @@ def plan_sale(table: Table, party: Party, counts: dict[Tile, int]) -> Effect:
         pay(table, table.bank, party, amount, "building")
 
     return sell
+
+
+def sell_one(table: Table, party: Party, tile: Tile) -> None:
+    """Sell one level from a tile that `cheapest_to_sell` gave."""
+    level = table.deeds.level[tile.index] - 1
+    standing = table.board.standing[tile.index]
+    if level and table.rules.stock and standing[level][0] != standing[level + 1][0]:
+        plan_sale(table, party, {tile: 1})()  # the bank may lack the smaller pieces
+        return
+    amount = table.board.refunds[tile.index][level]
+    table.deeds.set(tile, party.id, level, False)
+    log_levels(table, "sold_buildings", party, {tile.id: level}, amount)
+    pay(table, table.bank, party, amount, "building")
 
 
 def _highest(levels: list[int], tiles: list[Tile]) -> Tile:
@@ -136,7 +149,7 @@ def _sales_to_raise(table: Table, player: Player, party: Party, short: int) -> I
     seller = trial.party(party.id)
     goal = cash_after_claims(trial, seller) + short
     while cash_after_claims(trial, seller) < goal and (tile := cheapest_to_sell(trial, seller)):
-        plan_sale(trial, seller, {tile: 1})()
+        sell_one(trial, seller, tile)
     enough = {t.id: n for t in built if (n := level[t.index] - trial.deeds.level[t.index])}
     for counts in (enough, {t.id: level[t.index] for t in built}):
         yield {"properties": counts} | acting_field(party)

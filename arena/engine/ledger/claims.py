@@ -81,5 +81,6 @@ def shortfall(table: Table, party: Party) -> int:
     """Return the cash that a party lacks for its claims and all that falls due this turn."""
     due = (owed_by(table, party) if table.state.claims else 0) - party.cash
     for falling_due in table.rules.hooks["falling_due"]:
-        due += falling_due(table, party)
+        more: int = falling_due(table, party)
+        due += more
     return due if due > 0 else 0

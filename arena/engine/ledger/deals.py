@@ -27,12 +27,16 @@ class Deal:
 
     def touches(self, party: Party) -> bool:
         """Return whether it moves anything of the party's, or of a party that it has a stake in."""
-        ids = {party.id, *[name for counts in party.holdings.values() for name in counts]}
-        for moves in (self.cash, self.deeds, self.items):
-            for move in moves:
-                if move[0].id in ids or move[1].id in ids:
-                    return True
-        return any(self.assets.values())
+        for payer, payee, _amount, _reason in self.cash:
+            if _concerns(party, payer) or _concerns(party, payee):
+                return True
+        for giver, taker, _tile in self.deeds:
+            if _concerns(party, giver) or _concerns(party, taker):
+                return True
+        for giver, taker, _item, _count in self.items:
+            if _concerns(party, giver) or _concerns(party, taker):
+                return True
+        return bool(self.assets) and any(self.assets.values())
 
     def cash_change(self, party: Party) -> int:
         change = 0
@@ -87,10 +91,25 @@ class Deal:
         self.assets["shares"] = moves
 
     def share_change(self, party: Party, ticker: str) -> int:
-        return self.asset_changes(party, "shares").get(ticker, 0)
+        return self.asset_changes(party, "shares").get(ticker, 0) if self.assets else 0
 
     def issued(self, ticker: str) -> int:
-        return sum([n for giver, _, name, n in self.shares if giver is None and name == ticker])
+        moves = self.assets.get("shares")
+        return (
+            sum(n for giver, _, name, n in moves if giver is None and name == ticker)
+            if moves
+            else 0
+        )
+
+
+def _concerns(party: Party, other: Party) -> bool:
+    """Return whether `other` is the party itself, or one that it has a stake in."""
+    if other is party:
+        return True
+    for counts in party.holdings.values():  # noqa: SIM110 (a loop is quicker than any)
+        if other.id in counts:
+            return True
+    return False
 
 
 def _sign(party: Party, giver: Party | None, taker: Party) -> int:

@@ -13,18 +13,20 @@ def net_worth(table: Table, party: Party, deal: Deal | None = None) -> int:
     worth = party.cash + table.deeds.book_totals.get(party.id, 0)
     if table.state.claims:
         worth -= owed_by(table, party)
-    for item, count in party.items.items():
-        worth += table.rules.items[item].value * count
+    if party.items:
+        for item, count in party.items.items():
+            worth += table.rules.items[item].value * count
     if deal is None:
-        for name in party.holdings:
-            if party.holdings[name]:
+        for name, counts in party.holdings.items():
+            if counts:
                 worth += asset_worth(table, table.rules.assets[name], party)
     else:
         worth += deal.worth_change(table, party)
         for kind in table.rules.once(assets_in_play):
             worth += asset_worth(table, kind, party, deal)
     for valuer in table.rules.hooks["worth"]:
-        worth += valuer(table, party, deal)
+        more: int = valuer(table, party, deal)
+        worth += more
     return worth
 
 

@@ -1,6 +1,7 @@
 """The one record of ownership: who holds each deed, what stands on it, and its mortgage."""
 
 from bisect import insort
+from itertools import compress
 from operator import attrgetter
 from typing import Final
 
@@ -25,27 +26,49 @@ class DeedCache:
         self.public: dict[str, Json] | None = None
 
 
+class Estate:
+    """One owner's deeds, in board order. It is replaced when they gain or lose one."""
+
+    __slots__ = ("tiles", "valued")
+
+    def __init__(self, tiles: list[Tile]) -> None:
+        self.tiles = tiles
+        self.valued: object = None  # what the reference bots have worked out from these alone
+
+    def adding(self, tile: Tile) -> "Estate":
+        tiles, place = self.tiles.copy(), 0
+        for other in tiles:
+            if other.index > tile.index:
+                break
+            place += 1
+        tiles.insert(place, tile)
+        return Estate(tiles)
+
+    def without(self, tile: Tile) -> "Estate":
+        tiles = self.tiles.copy()
+        tiles.remove(tile)
+        return Estate(tiles)
+
+
 class OwnerCache:
     """What has been worked out from who owns what. It is replaced when a deed changes hands."""
 
-    __slots__ = ("held", "siblings")
+    __slots__ = ("estates", "siblings")
 
-    def __init__(self, held: dict[str, list[Tile]], siblings: list[list[Tile] | None]) -> None:
-        self.held = held  # by owner
+    def __init__(self, estates: dict[str, Estate], siblings: list[list[Tile] | None]) -> None:
+        self.estates = estates  # by owner
         self.siblings = siblings  # by tile index
 
     def after_move(self, tile: Tile, group: list[Tile], giver: str, taker: str) -> "OwnerCache":
         """Return all that is still known once a deed of that group has changed hands."""
-        held, siblings = self.held.copy(), self.siblings.copy()
-        if giver in held:
-            tiles = held[giver] = held[giver].copy()
-            tiles.remove(tile)
-        if taker in held:
-            tiles = held[taker] = held[taker].copy()
-            insort(tiles, tile, key=TILE_INDEX)
+        estates, siblings = self.estates.copy(), self.siblings.copy()
+        if giver in estates:
+            estates[giver] = estates[giver].without(tile)
+        if taker in estates:
+            estates[taker] = estates[taker].adding(tile)
         for other in group:
             siblings[other.index] = None
-        return OwnerCache(held, siblings)
+        return OwnerCache(estates, siblings)
 
 
 class Deeds:
@@ -60,7 +83,7 @@ class Deeds:
         self._cache: DeedCache | None = None
         self.book_totals: dict[str, int] = {}  # by owner
         self.built: tuple[int, ...] = ()  # the indexes of the tiles with buildings, in order
-        self.under_mortgage: frozenset[int] = frozenset()  # the indexes of those that are
+        self.mortgage_count = 0
         self.owner_cache = OwnerCache({}, [None] * len(owner))
         self._rents: list[dict[int, int] | None] = [None] * (len(board.groups) + 1)  # by group
 
@@ -77,6 +100,13 @@ class Deeds:
             self._cache = DeedCache()
         return self._cache
 
+    @property
+    def under_mortgage(self) -> frozenset[int]:
+        """The indexes of the tiles that are mortgaged."""
+        return frozenset(
+            compress(range(len(self.mortgaged)), self.mortgaged) if self.mortgage_count else ()
+        )
+
     def copy(self) -> "Deeds":
         twin = Deeds(self.board, [], [], [])
         twin.copy_from(self)
@@ -92,7 +122,7 @@ class Deeds:
         self.pieces_out = source.pieces_out.copy()
         self.book_totals = source.book_totals.copy()
         self._cache = cache
-        self.under_mortgage = source.under_mortgage
+        self.mortgage_count = source.mortgage_count
         self.built = source.built
         self.owner_cache = source.owner_cache
         self._rents = source._rents.copy()
@@ -121,8 +151,7 @@ class Deeds:
         if mortgaged != self.mortgaged[index]:
             totals[owner] += board.mortgage_values[index] * (-1 if mortgaged else 1)
             self.mortgaged[index] = mortgaged
-            # Sorted, or the order in which a bot meets them would differ after a restart.
-            self.under_mortgage = frozenset(sorted(self.under_mortgage ^ {index}))
+            self.mortgage_count += 1 if mortgaged else -1
         self._cache = None  # dropped, not cleared: copies share it
         self._rents[board.group_number[index]] = None
 
@@ -138,13 +167,16 @@ class Deeds:
         """Give a deed to another owner, with its buildings and its mortgage."""
         self.set(tile, owner, self.level[tile.index], self.mortgaged[tile.index])
 
+    def estate_of(self, owner: str) -> Estate:
+        estates = self.owner_cache.estates
+        estate = estates.get(owner)
+        if estate is None:
+            estate = estates[owner] = Estate(self._find_held(owner))
+        return estate
+
     def held_by(self, owner: str) -> list[Tile]:
         """Return an owner's deeds in board order; "" gives the unowned. Do not change the list."""
-        known = self.owner_cache.held
-        held = known.get(owner)
-        if held is None:
-            held = known[owner] = self._find_held(owner)
-        return held
+        return self.estate_of(owner).tiles
 
     def _find_held(self, owner: str) -> list[Tile]:
         return [tile for tile in self.board.deeds if self.owner[tile.index] == owner]

@@ -25,7 +25,7 @@ def usd(amount: int) -> str:
 
 def half_up(numerator: int, denominator: int) -> int:
     """Divide, rounding a half upwards."""
-    return (2 * numerator + denominator) // (2 * denominator)
+    return (numerator + denominator // 2) // denominator
 
 
 def percent_of(amount: int, percent: float) -> int:

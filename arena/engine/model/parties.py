@@ -71,7 +71,8 @@ class Party:
     @property
     def shares(self) -> dict[str, int]:
         """By ticker. A corporation's own are its treasury shares."""
-        return self.holdings.setdefault("shares", {})
+        counts = self.holdings.get("shares")
+        return self.holdings.setdefault("shares", {}) if counts is None else counts
 
     @shares.setter
     def shares(self, counts: dict[str, int]) -> None:

@@ -1,6 +1,6 @@
 """Open business (claims, auctions, choices, offers) as immutable values that copies can share."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from arena.engine.model.board import BoardMap
@@ -93,15 +93,30 @@ class Orders(NamedTuple):
         )
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True, init=False)
 class Bundle:
-    """One side of a trade. Amounts are cents."""
+    """One side of a trade. Amounts are cents. Do not change one."""
 
-    cash: int = 0
-    properties: tuple[Tile, ...] = ()
-    assets: dict[str, dict[str, int]] = field(default_factory=dict)  # by kind and name
-    items: dict[str, int] = field(default_factory=dict)
-    extras: dict[str, int] = field(default_factory=dict)  # by the name of a TradeExtra
+    cash: int
+    properties: tuple[Tile, ...]
+    assets: dict[str, dict[str, int]]  # by kind and name
+    items: dict[str, int]
+    extras: dict[str, int]  # by the name of a TradeExtra
+
+    # Written out, since mypyc cannot compile the one that a dataclass is given.
+    def __init__(
+        self,
+        cash: int = 0,
+        properties: tuple[Tile, ...] = (),
+        assets: dict[str, dict[str, int]] | None = None,
+        items: dict[str, int] | None = None,
+        extras: dict[str, int] | None = None,
+    ) -> None:
+        self.cash = cash
+        self.properties = properties
+        self.assets = {} if assets is None else assets
+        self.items = {} if items is None else items
+        self.extras = {} if extras is None else extras
 
     def is_empty(self) -> bool:
         return not (self.cash or self.properties or self.assets or self.items or self.extras)

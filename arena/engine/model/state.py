@@ -175,12 +175,17 @@ class State:
         self.round = source.round
         self.serial = source.serial
         self.agenda = source.agenda.copy()
-        self.claims = source.claims.copy()
-        self.offers = source.offers.copy()
         self.choices = source.choices.copy()
         self.auction = source.auction
-        self.to_auction = source.to_auction.copy()
-        self.resigning = source.resigning.copy()
+        # These are mostly empty on both sides.
+        if self.claims or source.claims:
+            self.claims = source.claims.copy()
+        if self.offers or source.offers:
+            self.offers = source.offers.copy()
+        if self.to_auction or source.to_auction:
+            self.to_auction = source.to_auction.copy()
+        if self.resigning or source.resigning:
+            self.resigning = source.resigning.copy()
         self.bankruptcies = source.bankruptcies
         self.drawn = source.drawn.copy()
         self.kept = source.kept.copy()

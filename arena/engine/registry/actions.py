@@ -16,13 +16,19 @@ Examples = Callable[[AnyTable, Player], Iterable[Json]]
 Raising = Callable[[AnyTable, Player, Party, int], Iterable[Json]]
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, init=False)
 class Action:
     """What a seat asks to do: a type, a payload and an optional note."""
 
     type: str
     payload: Any = None  # a dict or None, if it is good: it is checked only when it is played
     note: str | None = None  # the player's reasoning, for watchers
+
+    # Written out, since mypyc cannot compile the one that a dataclass is given.
+    def __init__(self, type: str, payload: Any = None, note: str | None = None) -> None:
+        object.__setattr__(self, "type", type)
+        object.__setattr__(self, "payload", payload)
+        object.__setattr__(self, "note", note)
 
 
 @dataclass(frozen=True, slots=True)

@@ -97,7 +97,9 @@ def read_cents(value: Any, span: str = "") -> int:
     """Read dollars, and return cents."""
     if type(value) is int and 0 <= value * DOLLAR <= MAX_CENTS:
         return value * DOLLAR
-    exact = read_number(value, span) * DOLLAR
+    is_plain = type(value) is float and 0 <= value <= MAX_COUNT
+    number: float = value if is_plain else read_number(value, span)
+    exact = number * DOLLAR
     amount = round(exact)
     if amount > MAX_CENTS:
         raise bad_payload(f"Amounts go up to {usd(MAX_CENTS)}.")
@@ -117,7 +119,9 @@ def read_count(value: Any, low: int = 0, high: int = MAX_COUNT) -> int:
 
 
 def read_flag(value: Any) -> bool:
-    word = str(value).strip().lower() if isinstance(value, (bool, str)) else ""
+    if isinstance(value, bool):
+        return value
+    word = value.strip().lower() if isinstance(value, str) else ""
     if word not in ("true", "false", "on", "off", "yes", "no"):
         raise bad_payload(f"{quoted(value)} is neither true nor false.")
     return word in ("true", "on", "yes")

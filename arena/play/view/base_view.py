@@ -1,21 +1,14 @@
-"""What a bot sees: the public state, in dollars and tile ids, and nothing secret."""
+"""What a bot sees of the turn: public state, in dollars and tile ids, and nothing secret."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from arena.engine import referee
-from arena.engine.base.bankruptcy import shortfall_after_sales
-from arena.engine.base.building import open_sites, stock_left
-from arena.engine.base.rent import USUAL_ROLL
 from arena.engine.finance.corporations.charters import charters
-from arena.engine.finance.loans.book import loan_book
-from arena.engine.finance.loans.credit_limit import can_borrow
-from arena.engine.ledger.claims import owed_by, shortfall
-from arena.engine.ledger.net_worth import net_worth
+from arena.engine.ledger.claims import owed_by
 from arena.engine.model.chance import SealedChance
-from arena.engine.model.deeds import OwnerCache
 from arena.engine.model.definition import Definition, Json
-from arena.engine.model.money import DOLLAR, dollars
+from arena.engine.model.money import dollars
 from arena.engine.model.state import Secrets
 from arena.engine.registry.actions import Action
 from arena.engine.table import Table
@@ -23,22 +16,19 @@ from arena.play.presentation import seat_state
 from arena.play.presentation.dry_run import dry_run
 from arena.play.presentation.reference import fields_of
 from arena.play.view import values
-from arena.play.view.deed_terms import DeedTerms, deed_terms_of, fitted_buildings, own_actions_of
+from arena.play.view.deed_terms import own_actions_of
 from arena.play.view.local import LocalReferee
 from arena.play.view.remote import RemoteReferee
 
 
 class BaseView:
-    """Every question that a bot can ask. `arena.View` adds looking ahead."""
+    """The seats, the turn, what is open and what is legal. `arena.View` adds the rest."""
 
     def __init__(self, table: Table, seat: str, told: Json | None = None) -> None:
         """`told` is a server's state at full detail, for a game whose rules are not installed."""
         self.seat = seat
         self.rules = table.rules  # the engine's own, for `landing_odds`; it holds no secret
         self.has_own_rules = any(p.name != "speed_die" for p in table.rules.definition.plugins)
-        self._memo: dict[Any, Any] = {}
-        self._memo_owners: list[str] = []
-        self._memo_checked: OwnerCache | None = None
         self._look_at(table, told)
 
     def _look_at(self, table: Table, told: Json | None) -> None:
@@ -93,6 +83,8 @@ class BaseView:
             or (state.sections and "corporations" in state.sections and charters(self._table).votes)
             or (self.has_own_rules and self.rules.requesters)
         ):
+            if (state.choices or state.auction) and referee.first_to_act(self._table) == self.seat:
+                return "choice" if state.choices else "auction"
             decision = self.decision
             if decision != "turn":
                 return decision or ""
@@ -103,48 +95,6 @@ class BaseView:
         if turn.roll_due:
             return "jail" if self._player.in_jail else "roll"
         return "end"
-
-    @property
-    def memo(self) -> dict[Any, Any]:
-        """For what a bot works out from who owns what. It is emptied when a deed changes hands."""
-        deeds = self._state.deeds
-        if deeds.owner_cache is not self._memo_checked:
-            self._memo_checked = deeds.owner_cache
-            if deeds.owner != self._memo_owners:
-                self._memo_owners = deeds.owner.copy()
-                self._memo = {}
-        return self._memo
-
-    @property
-    def plots(self) -> Mapping[str, DeedTerms]:
-        """Every deed's fixed terms, by tile id."""
-        return deed_terms_of(self.rules)
-
-    @property
-    def owners(self) -> list[str]:
-        """Each tile's owner, by place on the board like the next two; "" where there is none."""
-        return self._state.deeds.owner.copy()
-
-    @property
-    def levels(self) -> list[int]:
-        return self._state.deeds.level.copy()
-
-    @property
-    def mortgaged(self) -> list[bool]:
-        return self._state.deeds.mortgaged.copy()
-
-    @property
-    def built_places(self) -> tuple[int, ...]:
-        """The places whose level is above 0, in order."""
-        return self._state.deeds.built
-
-    @property
-    def mortgaged_places(self) -> frozenset[int]:
-        return self._state.deeds.under_mortgage
-
-    def places_of(self, party: str) -> list[int]:
-        """Return the places of a seat's or a ticker's deeds, in order."""
-        return [tile.index for tile in self._state.deeds.held_by(party)]
 
     @property
     def place(self) -> int:
@@ -158,17 +108,6 @@ class BaseView:
             if not player.out and player is not self._player:
                 seats.append(player.id)
         return seats
-
-    @property
-    def chaired(self) -> list[str]:
-        """The corporations that the seat decides for."""
-        tickers = []
-        if "corporations" in self._state.sections:
-            for ticker in charters(self._table).of:
-                corp = self._state.parties[ticker]
-                if corp.controller == self.seat and not corp.out:
-                    tickers.append(ticker)
-        return tickers
 
     @property
     def actions_used(self) -> int:
@@ -188,32 +127,6 @@ class BaseView:
     @property
     def offers_open(self) -> int:
         return len(self._state.offers)
-
-    def debt_of(self, party: str) -> float:
-        """Return the balance of a party's loans."""
-        table = self._table
-        return dollars(loan_book(table).owed(table.party(party))) if table.options["loans"] else 0
-
-    def cash_of(self, party: str) -> float:
-        return dollars(self._state.parties[party].cash)
-
-    def chairman_of(self, party: str) -> str:
-        """Return the seat that decides for a seat or a ticker; "" for an empty chair."""
-        return self._state.parties[party].controller
-
-    def item_value(self, item: str) -> float:
-        return dollars(self.rules.items[item].value)
-
-    def loans_of(self, party: str) -> list[values.LoanInfo]:
-        return values.loans(self._table, party)
-
-    def fit_buildings(self, wishes: Iterable[int], budget: float) -> tuple[dict[str, int], float]:
-        """Return the properties of one legal `build`, and its cost.
-
-        Each wish is a place to raise by one level. Those that the rules refuse are passed over, and
-        the list is cut where the budget ends. Give it one owner's deeds.
-        """
-        return fitted_buildings(self._table, wishes, budget)
 
     @property
     def cash(self) -> float:
@@ -235,6 +148,11 @@ class BaseView:
     @property
     def turn(self) -> values.TurnInfo:
         return values.turn(self._table, self.seat)
+
+    @property
+    def mover(self) -> str:
+        """The seat whose turn it is."""
+        return self._state.turn.seat
 
     @property
     def roll_due(self) -> bool:
@@ -264,74 +182,8 @@ class BaseView:
         return values.declined(self._table)
 
     @property
-    def loans(self) -> list[values.LoanInfo]:
-        return values.loans(self._table)
-
-    @property
-    def corporations(self) -> list[values.CorporationInfo]:
-        """The solvent corporations."""
-        return values.corporations(self._table)
-
-    @property
     def votes(self) -> list[values.VoteInfo]:
         return values.votes(self._table)
-
-    @property
-    def stock(self) -> dict[str, int]:
-        """What the bank has left of each limited building."""
-        return stock_left(self._table)
-
-    @property
-    def groups(self) -> dict[str, list[str]]:
-        groups = self._table.board.groups
-        return {name: [tile.id for tile in tiles] for name, tiles in groups.items()}
-
-    def deed(self, tile: str) -> values.DeedInfo:
-        return values.deed(self._table, self._table.board.by_id[tile])
-
-    def deeds(self, owner: str | None = None) -> list[values.DeedInfo]:
-        """Return every deed on the board, or those of one seat or ticker."""
-        table = self._table
-        tiles = table.board.deeds if owner is None else table.deeds.held_by(owner)
-        return [values.deed(table, tile) for tile in tiles]
-
-    def rent(self, tile: str, roll: int = USUAL_ROLL) -> float:
-        """Return what landing on a tile costs now."""
-        return self._referee.rent(tile, roll)
-
-    def book_value(self, tile: str) -> float:
-        return dollars(self._table.deeds.book_value(self._table.board.by_id[tile]))
-
-    def buildable(self, owner: str | None = None) -> list[str]:
-        """Return the tiles that could take one more building now, cash aside."""
-        return [tile.id for tile in open_sites(self._table, owner or self.seat)]
-
-    def net_worth(self, party: str | None = None) -> float:
-        return dollars(net_worth(self._table, self._table.party(party or self.seat)))
-
-    @property
-    def lead(self) -> float:
-        """The seat's net worth less the mean of its solvent rivals'."""
-        table, me = self._table, self._player
-        total, rivals = 0.0, 0
-        for player in self._state.players:
-            if player is not me and not player.out:
-                total += net_worth(table, player) / DOLLAR
-                rivals += 1
-        return net_worth(table, me) / DOLLAR - total / (rivals or 1)
-
-    def can_borrow(self, party: str | None = None) -> float:
-        table = self._table
-        borrower = table.party(party or self.seat)
-        return dollars(can_borrow(table, borrower)) if table.options["loans"] else 0
-
-    def shortfall(self, party: str | None = None) -> float:
-        """Return what must be raised before the turn ends, for claims and loans falling due."""
-        return dollars(shortfall(self._table, self._table.party(party or self.seat)))
-
-    def shortfall_after_sales(self) -> float:
-        """Return what the forced sales at the end of the turn would leave unpaid."""
-        return dollars(shortfall_after_sales(self._table, self._player))
 
     def legal_types(self) -> list[str]:
         """Return the types of action that can succeed now."""

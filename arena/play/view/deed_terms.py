@@ -112,11 +112,12 @@ def fitted_buildings(
         if place in refused:
             continue
         tile = board.tiles[place]
-        if site.obstacle(tile):
+        level, ladder = site.level[place], board.ladder[place]
+        name = ladder[level].name if level < len(ladder) else ""
+        # The bank's stock is the usual obstacle, and the quickest to ask about.
+        if site.left_in_bank(name) < 1 or site.obstacle(tile):
             refused.add(place)
             continue
-        level = site.level[place]
-        name = board.ladder[place][level].name
         cost = board.step_costs[place][level]
         # With one kind of piece, the order of building cannot matter to the bank's stock.
         if cost > left or (name != piece and piece and table.rules.stock):

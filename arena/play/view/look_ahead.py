@@ -13,7 +13,7 @@ from arena.engine.model.state import Secrets, State
 from arena.engine.registry.actions import Action
 from arena.engine.table import Table
 from arena.play.snapshots import playable_rules
-from arena.play.view.base_view import BaseView
+from arena.play.view.assets_view import AssetsView
 
 
 class Scratch:
@@ -52,7 +52,7 @@ class Scratch:
         chance.counts.clear()
 
 
-class LookAheadView(BaseView):
+class LookAheadView(AssetsView):
     """A view that can show what a move would lead to."""
 
     def after(self, action: Action) -> Self:

@@ -202,23 +202,24 @@ def loans(table: Table, borrower: str = "") -> list[LoanInfo]:
     ]
 
 
-def corporations(table: Table) -> list[CorporationInfo]:
-    if not table.options["corporations"]:
+def tickers(table: Table) -> list[str]:
+    if "corporations" not in table.state.sections:
         return []
-    return [
-        CorporationInfo(
-            corp.id,
-            corp.controller or None,
-            dollars(corp.cash),
-            dollars(net_worth(table, corp)),
-            total_shares(table, corp),
-            corp.shares.get(corp.id, 0),
-            charter.rent_policy,
-            charter.locked_turns,
-        )
-        for ticker, charter in charters(table).of.items()
-        if not (corp := table.party(ticker)).out
-    ]
+    return [ticker for ticker in charters(table).of if not table.party(ticker).out]
+
+
+def corporation(table: Table, ticker: str) -> CorporationInfo:
+    corp, charter = table.party(ticker), charters(table).of[ticker]
+    return CorporationInfo(
+        ticker,
+        corp.controller or None,
+        dollars(corp.cash),
+        dollars(net_worth(table, corp)),
+        total_shares(table, corp),
+        corp.shares.get(ticker, 0),
+        charter.rent_policy,
+        charter.locked_turns,
+    )
 
 
 def votes(table: Table) -> list[VoteInfo]:

@@ -4,6 +4,7 @@ from math import ceil
 from typing import Final
 
 from arena import Action, View
+from arena.engine.model.money import cents, dollars
 from arena.engine.registry.rules import Rules
 from bots.reference.strategy import common_moves
 from bots.reference.valuation.holdings import ROLLS_PER_TURN, Holdings, time_left
@@ -24,6 +25,14 @@ def _cheapest_term(rules: Rules) -> tuple[int, float]:
     return int(term), rates[term] / 100
 
 
+def _cheapest_rate_text(rules: Rules) -> str:
+    return f"{_cheapest_term(rules)[1]:.1%}".replace(".0%", "%")
+
+
+def _to_the_cent(amount: float) -> float:
+    return dollars(cents(amount))  # `round` to two places goes by way of text, and is slow
+
+
 def building_power(view: View, party: str, funds: float) -> float:
     """Return what a party could spend on buildings, with `funds` and its credit.
 
@@ -40,15 +49,15 @@ def borrow(view: View, owner: str, amount: float, why: str) -> Action | None:
     amount = min(ceil(amount), view.can_borrow(owner))
     if amount <= 0:
         return None
-    term, rate = cheapest_term(view)
-    note = f"Borrowing at {rate:.1%} a turn {why}.".replace(".0%", "%")
+    term = cheapest_term(view)[0]
+    note = f"Borrowing at {view.rules.once(_cheapest_rate_text)} a turn {why}."
     loans = view.loans_of(owner)
     if not loans:
         payload = common_moves.payload_for(
             view, owner, {"amount": amount, "term": term, "autopay": False}
         )
         return common_moves.if_allowed(view, Action("take_loan", payload, note))
-    total = round(amount + sum([loan.balance for loan in loans]), 2)
+    total = _to_the_cent(amount + sum([loan.balance for loan in loans]))
     return _refinance(view, [loan.id for loan in loans], total, note)
 
 
@@ -62,10 +71,10 @@ def build_on_credit(view: View, holdings: Holdings) -> Action | None:
 
     Each building adds to what can be borrowed, so it uses up little of the reserve.
     """
-    steps = holdings.remaining_steps(view.levels) if holdings.steps else []
     owner = holdings.owner
-    if not steps or not view.buildable(owner):
+    if not holdings.can_build_more(view) or not view.buildable(owner):
         return None
+    steps = holdings.remaining_steps(view.deed_record.level)
     rolls = ROLLS_PER_TURN * len(view.rival_seats)
     hurdle = HURDLE * cheapest_term(view)[1]
     places = [step.place for step in steps if step.payoff * rolls > hurdle]
@@ -99,7 +108,7 @@ def interest_owed(view: View, owner: str) -> float:
 
 def cash_needed(view: View) -> float:
     """Return what the seat must raise to end its turn, if it rolls over a loan that is due."""
-    if all(loan.turns_left > 1 for loan in view.loans_of(view.seat)):
+    if view.turns_to_repay(view.seat) != 1:
         return view.shortfall()
     return min(view.shortfall(), view.me.owes + interest_owed(view, view.seat) - view.cash)
 
@@ -109,7 +118,7 @@ def pay_down(view: View, holdings: Holdings) -> Action | None:
 
     A loan taken in this turn stays until the offer that it may be for has been made.
     """
-    loans = view.loans_of(view.seat)
+    loans = view.loans_of(view.seat) if view.cash > holdings.board.least_reserve else []
     if not loans:
         return None
     unasked = view.offers_left == holdings.board.offers_per_turn
@@ -124,13 +133,13 @@ def roll_over(view: View, owner: str) -> Action | None:
 
     Over its limit it can renew only what was first lent, and pays the rest from cash.
     """
-    loans = view.loans_of(owner)
-    if not loans or min([loan.turns_left for loan in loans]) > ROLL_OVER_AT:
+    if not 0 < view.turns_to_repay(owner) <= ROLL_OVER_AT:
         return None
+    loans = view.loans_of(owner)
     ids = [loan.id for loan in loans]
-    balance = round(sum([loan.balance for loan in loans]), 2)
-    lent = round(sum([loan.lent for loan in loans]), 2)
-    least = round(balance - view.cash_of(owner), 2)
+    balance = _to_the_cent(sum([loan.balance for loan in loans]))
+    lent = _to_the_cent(sum([loan.lent for loan in loans]))
+    least = _to_the_cent(balance - view.cash_of(owner))
     note = "Rolling the debt over before it falls due."
     # Asking for what is sure to be refused is slow.
     amounts = [balance] if view.can_borrow(owner) else []

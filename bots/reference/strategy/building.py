@@ -18,7 +18,7 @@ def build_or_unmortgage(view: View, holdings: Holdings) -> Action | None:
     It frees and builds on its groups, mortgaging other deeds if need be; then it frees those too.
     """
     board = holdings.board
-    step = holdings.next_step(view.levels) if holdings.steps else None
+    step = holdings.next_step(view.deed_record.level) if holdings.steps else None
     if step is not None:
         funds = view.cash
         if step.payoff * board.rolls_ahead > WORTH_MORTGAGING:
@@ -36,11 +36,11 @@ def build_or_unmortgage(view: View, holdings: Holdings) -> Action | None:
 
 
 def _mortgaged_among(view: View, deeds: list[DeedTerms], holdings: Holdings) -> list[DeedTerms]:
-    mortgaged = view.mortgaged_places
+    record = view.deed_record
     found = []
-    if mortgaged:
+    if record.mortgage_count:
         for deed in deeds:
-            if deed.place in mortgaged and holdings.owners[deed.place] == holdings.owner:
+            if record.mortgaged[deed.place] and record.owner[deed.place] == holdings.owner:
                 found.append(deed)
     return found
 
@@ -54,7 +54,7 @@ def _build(view: View, holdings: Holdings, step: BuildingStep, budget: float) ->
             return None
         move = Action("unmortgage", {"properties": [deed.id for deed in in_the_way]})
     else:
-        levels = view.levels
+        levels = view.deed_record.level
         # The budget mostly ends after the first few, so the rest are never looked at.
         places = (each.place for each in holdings.steps if levels[each.place] <= each.level)
         built, cost = view.fit_buildings(places, budget)
@@ -70,7 +70,7 @@ def _build(view: View, holdings: Holdings, step: BuildingStep, budget: float) ->
 
 def _unmortgage(view: View, holdings: Holdings) -> Action | None:
     """Return a move that frees the deeds which earn most, from cash that it can well spare."""
-    if not view.mortgaged_places:
+    if not view.deed_record.mortgage_count:
         return None
     spare = view.cash - CUSHION * holdings.board.average_price
     if spare <= holdings.board.least_reserve:

@@ -3,23 +3,18 @@
 from math import ceil
 
 from arena import Action, View
-from arena.play.view.values import CorporationInfo
 from bots.reference.strategy import borrowing, common_moves
 from bots.reference.valuation.holdings import Holdings, holdings_of
 
 
-def corporation(view: View, ticker: str) -> CorporationInfo:
-    return next(corp for corp in view.corporations if corp.ticker == ticker)
-
-
-def part_held(view: View, corp: CorporationInfo) -> float:
+def part_held(view: View, ticker: str) -> float:
     """Return the seat's part of all of a corporation's shares."""
-    return view.me.shares.get(corp.ticker, 0) / max(1, corp.total_shares)
+    return view.shares_of(view.seat, ticker) / max(1, view.total_shares(ticker))
 
 
 def pay_dividend(view: View, ticker: str, amount: float, note: str) -> Action | None:
     """Return a move that pays a dividend, if the seat holds shares and the rules allow it."""
-    if amount < 1 or ticker not in view.me.shares:
+    if amount < 1 or not view.shares_of(view.seat, ticker):
         return None
     return common_moves.if_allowed(
         view, Action("pay_dividend", {"corp": ticker, "amount": int(amount)}, note)
@@ -31,9 +26,8 @@ def _pay_in(view: View, ticker: str, amount: float, note: str) -> Action | None:
 
     The cash buys new shares. While those have no price, only a sole owner pays.
     """
-    corp = corporation(view, ticker)
-    part = part_held(view, corp)
-    if amount <= 0 or part <= 0.5 or (corp.nav <= 0 and part < 1):
+    part = part_held(view, ticker)
+    if amount <= 0 or part <= 0.5 or (part < 1 and view.net_worth(ticker) <= 0):
         return None
     payload = {"to": ticker, "amount": ceil(amount), "issue_shares": part < 1}
     return common_moves.if_allowed(view, Action("send_money", payload, note))
@@ -58,9 +52,8 @@ def run_corporation(view: View, ticker: str, spare: float = 0.0) -> Action | Non
         return move or common_moves.repay(view, ticker, cash)
     if cash < least:
         return None
-    corp = corporation(view, ticker)
     # Treasury shares keep their part of a dividend, so with many it would take dozens to empty it.
-    if view.buildable(ticker) or corp.treasury_shares * 2 > corp.total_shares:
+    if view.buildable(ticker) or view.shares_of(ticker, ticker) * 2 > view.total_shares(ticker):
         return None
     return pay_dividend(view, ticker, cash, f"{ticker} has nothing left to build.")
 
@@ -78,15 +71,17 @@ def _avoid_default(view: View, ticker: str) -> Action | None:
 
 def _reunite(view: View, holdings: Holdings) -> Action | None:
     """Return a move that puts in its own deeds of a group which it shares with the corporation."""
-    ticker, owners = holdings.owner, holdings.owners
+    ticker, owners = holdings.owner, view.deed_record.owner
     for group, inside in holdings.counts.items():
+        if inside == group.size:
+            continue
         own = [deed for deed in group.deeds if owners[deed.place] == view.seat]
         # Deeds that would still be too few to build on are easier to trade from its own hand.
         if not own or (inside + len(own) < group.needs <= group.size):
             continue
-        corp = corporation(view, ticker)
-        part, added = part_held(view, corp), sum([view.book_value(deed.id) for deed in own])
-        if part < 1 and (corp.nav <= 0 or (part * corp.nav + added) * 2 <= corp.nav + added):
+        part, nav = part_held(view, ticker), view.net_worth(ticker)
+        added = sum([view.book_value(deed.id) for deed in own])
+        if part < 1 and (nav <= 0 or (part * nav + added) * 2 <= nav + added):
             continue  # the group would be another's
         payload = {"corp": ticker, "properties": [d.id for d in own], "issue_shares": part < 1}
         note = f"Bringing {group.name} together in {ticker}."
@@ -99,9 +94,9 @@ def _reunite(view: View, holdings: Holdings) -> Action | None:
 def _build(view: View, holdings: Holdings, spare: float) -> Action | None:
     """Return a move that builds from the treasury, or that pays in what it lacks for that."""
     ticker = holdings.owner
-    places = [step.place for step in holdings.remaining_steps(view.levels)]
-    if not places:
+    if not holdings.can_build_more(view):
         return None
+    places = [step.place for step in holdings.remaining_steps(view.deed_record.level)]
     cash = view.cash_of(ticker)
     built, _ = view.fit_buildings(places, cash)
     if built:

@@ -57,8 +57,8 @@ def _best_option(view: View) -> tuple[float, str]:
 def _score(view: View) -> float:
     """Return the seat's lead in net worth, with what the deed on sale to it would add."""
     lead = view.lead
-    deed = view.for_sale
-    if deed is not None and deed.price <= view.cash and view.turn.seat == view.seat:
+    deed = view.plot_for_sale
+    if deed is not None and deed.price <= view.cash and view.mover == view.seat:
         lead += deed_value(view, deed.id) - deed.price
     return lead
 
@@ -71,15 +71,16 @@ def deed_value(view: View, tile: str) -> float:
     deed = view.plots[tile]
     holdings = holdings_of(view, view.seat)
     group = holdings.board.group_at[deed.place]
-    owners = [holdings.owners[place] for place in group.places]
-    holders = [owner and view.chairman_of(owner) for owner in owners]
-    rival = max(
-        holders, key=lambda owner: holders.count(owner) if owner != view.seat and owner else 0
-    )
+    owners = view.deed_record.owner
+    holders = [view.chairman_of(owners[place]) for place in group.places if owners[place]]
+    rival, held = "", 0
+    for holder in holders:
+        if holder and holder != view.seat and holders.count(holder) > held:
+            rival, held = holder, holders.count(holder)
     value = deed.price + TradeSide(view, view.seat, [deed], [], view.cash).gain_beyond_book(
         -deed.price
     )
-    if rival and rival != view.seat and holders.count(rival) + 1 >= min(group.needs, group.size):
+    if rival and held + 1 >= min(group.needs, group.size):
         denied = TradeSide(view, rival, [deed], [], view.cash_of(rival)).gain_beyond_book(
             -deed.price
         )

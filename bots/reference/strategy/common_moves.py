@@ -27,7 +27,7 @@ MAX_ACTIONS: Final = 40  # actions in a turn, after which a bot only moves on
 
 def move_on(view: View) -> Action:
     """Return the move that goes on with the turn, leaving any deed that is for sale."""
-    if view.for_sale is not None or (view.options["loans"] and view.shortfall()):
+    if view.plot_for_sale or (view.options["loans"] and view.shortfall()):
         return view.default_action()
     return ROLL if view.roll_due else END_TURN
 
@@ -81,12 +81,16 @@ def repay(view: View, owner: str, spare: float) -> Action | None:
     loans = view.loans_of(owner) if spare > 0 else []
     if not loans:
         return None
-    loan = max(loans, key=lambda loan: loan.rate)
+    loan = max(loans, key=_rate_of) if len(loans) > 1 else loans[0]
     if spare >= loan.balance:
         return Action("repay_loan", {"loan": loan.id})
     if spare < max(1.0, loan.balance / 10):
         return None
     return Action("repay_loan", {"loan": loan.id, "amount": int(spare)})
+
+
+def _rate_of(loan: values.LoanInfo) -> float:
+    return loan.rate
 
 
 def offer_to_answer(view: View) -> values.OfferInfo:

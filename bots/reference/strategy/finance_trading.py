@@ -6,6 +6,7 @@ from arena import Action, View
 from arena.play.view.values import Terms
 from bots.reference.strategy import borrowing, offers
 from bots.reference.strategy.trading import Trader
+from bots.reference.valuation.groups import board_values_of
 from bots.reference.valuation.head_start import head_start_price
 from bots.reference.valuation.holdings import holdings_of
 from bots.reference.valuation.ownership import Stakes, at_price, can_be_valued
@@ -68,7 +69,6 @@ class HeadStartTrader(CreditTrader):
 
 def idle_cash(view: View, seat: str) -> float:
     """Return the cash of a seat that has no debt to repay and nothing to build."""
-    holdings = holdings_of(view, seat)
-    if view.debt_of(seat) or holdings.next_step(view.levels) is not None:
+    if view.debt_of(seat) or holdings_of(view, seat).can_build_more(view):
         return 0.0
-    return view.cash_of(seat) - holdings.board.least_reserve
+    return view.cash_of(seat) - board_values_of(view).least_reserve

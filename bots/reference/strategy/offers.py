@@ -92,10 +92,12 @@ def counter_terms(view: View, offer: OfferInfo) -> Terms:
 
 def mortgage_risk(view: View, terms: Terms) -> float:
     """Return what it would lose if the sender mortgaged their deeds, and only then accepted."""
-    if not board_values_of(view).mortgages or view.turn.seat != view.chairman_of(terms.sender):
+    if not board_values_of(view).mortgages or view.mover != view.chairman_of(terms.sender):
         return 0.0
     deeds = [view.plots[tile] for tile in terms.give.get("properties", [])]
-    return sum([deed.redemption for deed in deeds if not view.mortgaged[deed.place]], 0.0)
+    return sum(
+        [deed.redemption for deed in deeds if not view.deed_record.mortgaged[deed.place]], 0.0
+    )
 
 
 def asking_price(view: View, terms: Terms, least: float, most: float, seed: int) -> int | None:

@@ -27,22 +27,26 @@ def deal_in_shares(view: View, holdings: Holdings) -> Action | None:
     """Return the next move that buys shares or floats a group, or None."""
     if not holdings.board.corporations:
         return None
-    for corp in view.corporations:
-        move = _buy_treasury_shares(view, holdings, corp) if corp.treasury_shares else None
-        if move is None and corp.chairman == view.seat:
-            move = _pay_rent_out(view, corp) or _buy_back(view, holdings, corp)
+    for ticker in view.tickers:
+        move = None
+        if view.shares_of(ticker, ticker):
+            move = _buy_treasury_shares(view, holdings, view.corporation(ticker))
+        if move is None and view.chairman_of(ticker) == view.seat:
+            move = _pay_rent_out(view, ticker) or _buy_back(view, holdings, ticker)
         if move is not None:
             return move
     return _float_group(view, holdings)
 
 
-def _pay_rent_out(view: View, corp: CorporationInfo) -> Action | None:
+def _pay_rent_out(view: View, ticker: str) -> Action | None:
     """Return a vote for `payout` where it is the only holder, so that it pays itself no rent."""
-    if corp.rent_policy == "payout" or view.offers_left < 1 or view.votes:
+    if view.rent_policy(ticker) == "payout" or view.offers_left < 1 or view.votes:
         return None
-    if view.me.shares.get(corp.ticker, 0) + corp.treasury_shares < corp.total_shares:
+    if view.shares_of(view.seat, ticker) + view.shares_of(ticker, ticker) < view.total_shares(
+        ticker
+    ):
         return None
-    payload = {"corp": corp.ticker, "policy": "payout"}
+    payload = {"corp": ticker, "policy": "payout"}
     note = "Rent goes straight to the holders."
     return common_moves.if_allowed(view, Action("propose_rent_policy", payload, note))
 
@@ -54,11 +58,12 @@ def _float_group(view: View, holdings: Holdings) -> Action | None:
     """
     if not holdings.groups or view.debt_of(view.seat) <= IN_DEBT * holdings.board.average_price:
         return None
-    unbuilt = {step.place for step in holdings.remaining_steps(view.levels)}
+    levels = view.deed_record.level
     for group in holdings.groups:
-        held = [deed.id for deed in group.deeds if holdings.owners[deed.place] == view.seat]
-        if len(held) == group.size and unbuilt.isdisjoint(group.places):
-            return _put_in_corporation(view, group, held)
+        if holdings.counts[group] == group.size and all(
+            levels[deed.place] >= len(deed.building_costs) for deed in group.deeds
+        ):
+            return _put_in_corporation(view, group, [deed.id for deed in group.deeds])
     return None
 
 
@@ -66,7 +71,7 @@ def _put_in_corporation(view: View, group: Group, deeds: list[str]) -> Action | 
     """Return a move that adds deeds to a corporation which is all its own, or floats a new one."""
     note = f"Floating {group.name}, for a second line of credit."
     for ticker in view.chaired:
-        if chairing.part_held(view, chairing.corporation(view, ticker)) == 1:
+        if chairing.part_held(view, ticker) == 1:
             payload = {"corp": ticker, "properties": deeds, "issue_shares": False}
             return common_moves.if_allowed(view, Action("add_to_corporation", payload, note))
     letters = re.sub("[^A-Z]", "", group.name.upper())
@@ -85,7 +90,7 @@ def _buy_treasury_shares(view: View, holdings: Holdings, corp: CorporationInfo) 
     """
     if corp.nav <= 0 or (view.shortfall(corp.ticker) and corp.chairman):
         return None
-    a_share, held = corp.nav / corp.total_shares, view.me.shares.get(corp.ticker, 0)
+    a_share, held = corp.nav / corp.total_shares, view.shares_of(view.seat, corp.ticker)
     count = min(corp.treasury_shares, int((view.cash + view.can_borrow() - 1) / a_share))
     if (held + count) * 2 <= corp.total_shares:
         spare = idle_cash(view, view.seat) - holdings.reserve(view)
@@ -101,12 +106,13 @@ def _buy_treasury_shares(view: View, holdings: Holdings, corp: CorporationInfo) 
     )
 
 
-def _buy_back(view: View, holdings: Holdings, corp: CorporationInfo) -> Action | None:
+def _buy_back(view: View, holdings: Holdings, ticker: str) -> Action | None:
     """Return an offer for a rival's stake in a corporation of its own, or None."""
-    if idle_cash(view, view.seat) <= 0 or not 0.5 < chairing.part_held(view, corp) < 1:
+    if not 0.5 < chairing.part_held(view, ticker) < 1 or idle_cash(view, view.seat) <= 0:
         return None
     if view.offers_open or view.offers_left < max(1, holdings.board.offers_per_turn):
         return None
+    corp = view.corporation(ticker)
     count, holder = max([(rival.shares.get(corp.ticker, 0), rival.id) for rival in view.rivals])
     rent = min(MINORITY_TURNS, rounds_left(view)) * rent_a_round(view, corp.ticker)
     asked = (max(0.0, corp.nav) + rent) * count / corp.total_shares
@@ -127,20 +133,22 @@ def raise_on_corporations(view: View) -> Action | None:
     needed = borrowing.cash_needed(view) if shares else 0.0
     if needed <= 0:
         return None
-    chaired = [c for c in view.corporations if c.chairman == view.seat and c.ticker in shares]
+    chaired = [view.corporation(ticker) for ticker in view.chaired if ticker in shares]
     within_reach = view.can_borrow() + max([view.cash_of(seat) for seat in view.rival_seats])
     for corp in chaired:
-        within_reach += chairing.part_held(view, corp) * (corp.cash + view.can_borrow(corp.ticker))
+        within_reach += chairing.part_held(view, corp.ticker) * (
+            corp.cash + view.can_borrow(corp.ticker)
+        )
     if within_reach < needed:
         return None
     # Its own credit first: a corporation's loan lowers what its shares can back.
     move = _borrow_dollars(view, view.seat, needed)
     for corp in chaired:
-        wanted = ceil(needed / chairing.part_held(view, corp))
+        wanted = ceil(needed / chairing.part_held(view, corp.ticker))
         amount = min(wanted, corp.cash, corp.nav)
         move = move or chairing.pay_dividend(view, corp.ticker, amount, "I have bills to pay.")
     for corp in chaired:
-        wanted = ceil(needed / chairing.part_held(view, corp))
+        wanted = ceil(needed / chairing.part_held(view, corp.ticker))
         move = move or _borrow_dollars(view, corp.ticker, wanted)
     return move or _sell_shares(view, ceil(needed))
 

@@ -42,7 +42,7 @@ class Trader:
         view = self.view
         funds = view.cash_of(seat) + holdings_of(view, seat).mortgage_funds(view)
         if self.holdings.board.corporations:
-            funds += sum([corp.cash for corp in view.corporations if corp.chairman == seat])
+            funds += sum([view.cash_of(t) for t in view.tickers if view.chairman_of(t) == seat])
         return funds
 
     def to_spend(self) -> float:
@@ -86,7 +86,7 @@ class Trader:
 
     def _is_plain(self, terms: Terms, deeds: list[DeedTerms]) -> bool:
         """Return whether no corporation has a part in a deal, or a deed in any of its groups."""
-        board, owners = self.holdings.board, self.holdings.owners
+        board, owners = self.holdings.board, self.view.deed_record.owner
         if not board.corporations:
             return True
         parties = {owners[place] for deed in deeds for place in board.group_at[deed.place].places}
@@ -141,8 +141,7 @@ class Trader:
         if not short or short <= Trader.funds(self, debtor) + view.can_borrow(debtor):
             return False
         return len(view.rival_seats) == 1 or any(
-            claim["debtor"] == debtor and view.chairman_of(claim["creditor"]) == seat
-            for claim in view.public()["claims"]
+            view.chairman_of(creditor) == seat for creditor in view.creditors_of(debtor)
         )
 
     def counter(self, offer: OfferInfo) -> Action | None:

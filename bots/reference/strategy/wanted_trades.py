@@ -37,7 +37,9 @@ def wanted_trades(view: View, holdings: Holdings) -> list[WantedTrade]:
     trades: list[WantedTrade] | None = memo.get(holdings)
     if trades is None:
         trades = memo[holdings] = _trades_that_finish_groups(view, holdings)
-    if not (trades or holdings.groups) and view.round >= DEADLOCK_ROUNDS * len(holdings.owners):
+    if not (trades or holdings.groups) and view.round >= DEADLOCK_ROUNDS * len(
+        view.deed_record.owner
+    ):
         return _trades_towards_groups(view, holdings)
     return trades
 
@@ -50,10 +52,10 @@ def next_affordable(trades: list[WantedTrade], turn: int, budget: float) -> Want
 
 def _trades_that_finish_groups(view: View, holdings: Holdings) -> list[WantedTrade]:
     """Return the purchases and swaps that would let it build on a group."""
-    owners = holdings.owners
+    owners = view.deed_record.owner
     shared: list[tuple[Group, str]] = []
     for group, held in holdings.counts.items():
-        if held < group.size and group.needs <= group.size and _is_in_play(holdings, group):
+        if held < group.size and group.needs <= group.size and _is_in_play(owners, group):
             for rival, theirs in _rivals_in(view, holdings, group).items():
                 if held + theirs >= group.needs and not theirs >= group.needs > 1:
                     shared.append((group, rival))
@@ -73,7 +75,7 @@ def _trades_towards_groups(view: View, holdings: Holdings) -> list[WantedTrade]:
     They are for a bot with no group in sight.
     """
     trades = [
-        WantedTrade(group, rival, holdings.owners, [])
+        WantedTrade(group, rival, view.deed_record.owner, [])
         for group, held in holdings.counts.items()
         if group.building_profit
         for rival, theirs in _rivals_in(view, holdings, group).items()
@@ -84,11 +86,11 @@ def _trades_towards_groups(view: View, holdings: Holdings) -> list[WantedTrade]:
     return trades
 
 
-def _is_in_play(holdings: Holdings, group: Group) -> bool:
+def _is_in_play(owners: list[str], group: Group) -> bool:
     """Return whether enough of a group has been sold for anyone to build."""
     sold = 0
     for place in group.places:
-        if holdings.owners[place]:
+        if owners[place]:
             sold += 1
     return sold >= group.needs
 
@@ -97,7 +99,7 @@ def _rivals_in(view: View, holdings: Holdings, group: Group) -> dict[str, int]:
     """Return how many deeds of a group each other player holds."""
     counts: dict[str, int] = {}
     for place in group.places:
-        owner = holdings.owners[place]
+        owner = view.deed_record.owner[place]
         if owner and owner != holdings.owner and view.chairman_of(owner) == owner:
             counts[owner] = counts.get(owner, 0) + 1
     return counts

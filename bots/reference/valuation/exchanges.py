@@ -62,7 +62,7 @@ class TradeSide:
         """Add the book value of deeds that it gets, less the fees on their mortgages."""
         for deed in deeds:
             self.book += view.book_value(deed.id)
-            if deed.place in view.mortgaged_places:
+            if view.deed_record.mortgaged[deed.place]:
                 fee = deed.redemption - deed.mortgage
                 self.fees += fee
                 self.book -= 2 * fee  # it is paid again on redeeming
@@ -122,11 +122,12 @@ class TradeSide:
 
 def _urgent_building(view: View, holdings: Holdings) -> float:
     """Return the cost of the buildings that an owner should put up before any in a new group."""
-    costs, levels = view.rules.once(_urgent_costs), view.levels
+    costs, record = view.rules.once(_urgent_costs), view.deed_record
+    owners, levels = record.owner, record.level
     total = 0.0
     for group in holdings.groups:
         for place in group.places:
-            if holdings.owners[place] == holdings.owner:
+            if owners[place] == holdings.owner:
                 total += costs[place][levels[place]]
     return total
 
@@ -166,7 +167,7 @@ def _count_held(view: View, holdings: Holdings, group: Group) -> int:
     chairman = view.chairman_of(holdings.owner)
     held = 0
     for place in group.places:
-        owner = holdings.owners[place]
+        owner = view.deed_record.owner[place]
         if owner and view.chairman_of(owner) == chairman:
             held += 1
     return held

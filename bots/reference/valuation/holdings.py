@@ -3,7 +3,7 @@
 from typing import Final
 
 from arena import View
-from arena.engine.registry.rules import Rules
+from arena.engine.model.definition import Tile
 from arena.play.view.deed_terms import DeedTerms
 from bots.reference.valuation.groups import (
     BoardValues,
@@ -17,59 +17,44 @@ ROLLS_PER_TURN: Final = 1.2
 
 
 class Holdings:
-    """One owner's deeds and buildable groups. It is valid until a deed changes hands."""
+    """One owner's deeds and buildable groups. It is valid until they gain or lose a deed.
 
-    def __init__(self, view: View, owner: str) -> None:
-        board = board_values_of(view)
-        self.board: BoardValues = board
+    Every seat's view shares it, and so do copies of the game.
+    """
+
+    def __init__(self, board: BoardValues, owner: str, tiles: list[Tile]) -> None:
+        self.board = board
         self.owner = owner
-        self.owners = view.owners
-        self.places = view.places_of(owner)
-        self._remaining: list[BuildingStep] = []
-        self._remaining_at: list[int] | None = None
-        # Most changes of hands are between others, and leave the rest as it was. Reusing it saves
-        # 2% of the bytecode of a simulated game among landlords.
-        latest = view.rules.once(_latest_by_seat)
-        last = latest.get(owner)
-        if last is not None and last.places == self.places:
-            self.deeds: list[DeedTerms] = last.deeds
-            self.counts: dict[Group, int] = last.counts  # deeds held of each
-            self.groups: list[Group] = last.groups  # those it can build on
-            self.steps: list[BuildingStep] = last.steps
-            self.unbuildable: list[DeedTerms] = last.unbuildable  # the deeds outside those groups
-        else:
-            self.deeds, self.counts, self.groups, self.steps = [], {}, [], []
-            self.unbuildable = self.deeds
-            self._find_groups()
-            if view.chairman_of(owner) == owner:  # not a ticker: those are without number
-                latest[owner] = self
-
-    def _find_groups(self) -> None:
-        board, counts, groups = self.board, self.counts, self.groups
-        for place in self.places:
-            self.deeds.append(board.deed_at[place])
-            group = board.group_at[place]
+        self.deeds: list[DeedTerms] = []
+        self.counts: dict[Group, int] = {}  # deeds held of each
+        self.groups: list[Group] = []  # those it can build on
+        self.steps: list[BuildingStep] = []
+        self.unbuildable = self.deeds  # the deeds outside those groups
+        counts = self.counts
+        for tile in tiles:
+            self.deeds.append(board.deed_at[tile.index])
+            group = board.group_at[tile.index]
             held = counts[group] = counts.get(group, 0) + 1
             if held == group.needs:
-                groups.append(group)
-        if not groups:
-            return
-        owners, owner = self.owners, self.owner
+                self.groups.append(group)
+        if self.groups:
+            self._find_steps()
+
+    def _find_steps(self) -> None:
+        board, groups = self.board, self.groups
         for group in groups:
-            if counts[group] == group.size:
+            if self.counts[group] == group.size:
                 self.steps += group.steps
             else:
-                self.steps += [step for step in group.steps if owners[step.place] == owner]
+                places = [deed.place for deed in group.deeds if deed in self.deeds]
+                self.steps += [step for step in group.steps if step.place in places]
         if len(groups) > 1:
             self.steps = by_payoff(self.steps)
         self.unbuildable = [deed for deed in self.deeds if board.group_at[deed.place] not in groups]
 
     def remaining_steps(self, levels: list[int]) -> list[BuildingStep]:
-        """Return the buildings that it has yet to put up, the best first. Do not change them."""
-        if levels != self._remaining_at:  # keeping them saves 4% of the bytecode among bankers
-            self._remaining = [step for step in self.steps if levels[step.place] <= step.level]
-            self._remaining_at = levels.copy()
-        return self._remaining
+        """Return the buildings that it has yet to put up, the best first."""
+        return [step for step in self.steps if levels[step.place] <= step.level]
 
     def next_step(self, levels: list[int]) -> BuildingStep | None:
         """Return the first of `remaining_steps`, or None."""
@@ -78,13 +63,26 @@ class Holdings:
                 return step
         return None
 
+    def can_build_more(self, view: View) -> bool:
+        """Return whether there is any remaining step."""
+        record = view.deed_record
+        for group in self.groups:
+            for deed in group.deeds:
+                place = deed.place
+                if (
+                    record.level[place] < len(deed.building_costs)
+                    and record.owner[place] == self.owner
+                ):
+                    return True
+        return False
+
     def deeds_to_mortgage(self, view: View) -> list[DeedTerms]:
         """Return the deeds that it would mortgage for cash, those that earn least first."""
         if not self.board.mortgages:
             return []
-        mortgaged = view.mortgaged_places
+        mortgaged = view.deed_record.mortgaged
         return sorted(
-            [deed for deed in self.unbuildable if deed.place not in mortgaged],
+            [deed for deed in self.unbuildable if not mortgaged[deed.place]],
             key=self.rent_per_dollar,
         )
 
@@ -92,9 +90,9 @@ class Holdings:
         """Return what mortgaging all of `deeds_to_mortgage` would bring."""
         total = 0.0
         if self.board.mortgages and self.unbuildable:
-            mortgaged = view.mortgaged_places
+            mortgaged = view.deed_record.mortgaged
             for deed in self.unbuildable:
-                if not mortgaged or deed.place not in mortgaged:
+                if not mortgaged[deed.place]:
                     total += deed.mortgage
         return total
 
@@ -105,13 +103,12 @@ class Holdings:
 
     def rent_risk(self, view: View) -> float:
         """Return a sum to keep against the rents of rivals' buildings, the nearest above all."""
-        board, owners, seat = self.board, self.owners, view.seat
-        built = view.built_places
+        board, record, seat = self.board, view.deed_record, view.seat
         total = 0.0
-        if built:
-            chances, levels = board.risk_from[view.place], view.levels
+        if record.built:
+            chances, owners, levels = board.risk_from[view.place], record.owner, record.level
             chaired, rents = view.chaired if board.corporations else None, board.rents_at
-            for place in built:
+            for place in record.built:
                 owner = owners[place]
                 if owner != seat and not (chaired and owner in chaired):
                     total += chances[place] * rents[place][levels[place]]
@@ -122,21 +119,12 @@ class Holdings:
         return self.board.least_reserve + self.rent_risk(view)
 
 
-def _latest_by_seat(rules: Rules) -> dict[str, Holdings]:
-    """Return an empty store for each seat's last Holdings, which games of these rules share."""
-    return {}
-
-
 def holdings_of(view: View, owner: str) -> Holdings:
-    """Return the Holdings of a seat or a corporation, cached until a deed changes hands."""
-    # Without the cache a simulated game runs 10% (landlords) to 17% (bankers) more bytecode.
-    memo = view.memo
-    known: dict[str, Holdings] | None = memo.get(Holdings)
-    if known is None:
-        known = memo[Holdings] = {}
-    holdings = known.get(owner)
-    if holdings is None:
-        holdings = known[owner] = Holdings(view, owner)
+    """Return the Holdings of a seat or a corporation, which are kept until its deeds change."""
+    estate = view.deed_record.estate_of(owner)
+    holdings = estate.valued
+    if not isinstance(holdings, Holdings):
+        holdings = estate.valued = Holdings(board_values_of(view), owner, estate.tiles)
     return holdings
 
 
@@ -156,5 +144,5 @@ def rounds_left(view: View) -> float:
     limit = board_values_of(view).round_limit
     if not limit:
         return float("inf")
-    rivals, mover = view.rival_seats, view.turn.seat
+    rivals, mover = view.rival_seats, view.mover
     return limit - view.round + len([seat for seat in rivals if seat > mover]) / max(1, len(rivals))

@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from dataclasses import replace
 from random import Random
 
 import numpy as np
@@ -169,7 +170,7 @@ def test_it_buys_no_corporation_that_will_default_before_its_turn():
         game.apply("p1", "take_loan", {"amount": 1, "term": 5, "corp": "SHELL"})
         game.apply("p1", "pay_dividend", {"corp": "SHELL", "amount": 1})
         book = loan_book(game.table)
-        book.update(book.loans[0]._replace(turns_left=turns_left))
+        book.update(replace(book.loans[0], turns_left=turns_left))
         give = {"shares": {"SHELL": 12_000}, "properties": ["baltic-ave"]}
         return answer("champion", game, give=give, get={"cash": 350}).type
 

@@ -1,5 +1,7 @@
 """The bots value a deal in shares by the position that it leads to."""
 
+from dataclasses import replace
+
 import pytest
 
 from arena.engine.finance.loans.book import loan_book
@@ -253,7 +255,7 @@ def test_a_corporation_about_to_default_is_not_paid_for(name):
         game.apply("p1", "take_loan", {"corp": "CO", "amount": 500, "term": 5})
         game.apply("p1", "pay_dividend", {"corp": "CO", "amount": 500})
         book = loan_book(game.table)
-        book.update(book.loans[0]._replace(turns_left=turns_left))
+        book.update(replace(book.loans[0], turns_left=turns_left))
         return game
 
     offer = {"give": {"shares": {"CO": 12_000}}, "get": {"cash": 500}}

@@ -1,6 +1,7 @@
 """In seeded random play on every shipped game, advice is checked against the game itself."""
 
 from collections import Counter
+from dataclasses import replace
 from itertools import combinations
 from random import Random
 
@@ -117,7 +118,7 @@ def hasten_loans(game, rng):
     book = game.table.state.sections.get("loans")
     if book and book.loans and rng.random() < 0.15:
         loan = rng.choice(book.loans)
-        book.update(loan._replace(turns_left=1, balance=loan.balance * rng.choice((4, 5)) // 4))
+        book.update(replace(loan, turns_left=1, balance=loan.balance * rng.choice((4, 5)) // 4))
 
 
 def test_every_advised_move_raises_what_it_says_and_no_other_raises_more():

@@ -26,6 +26,8 @@ from arena.engine.table import Table
 def _rightful_chairman(table: Table, corp: Party) -> str:
     """Return the majority's seat, or else the sitting chairman, or else the largest holder."""
     total = total_shares(table, corp)
+    if corp.chairman and table.party(corp.chairman).shares.get(corp.id, 0) * 2 > total:
+        return corp.chairman
     held = {player.id: player.shares[corp.id] for player in holders(table, corp)}
     backed: dict[str, int] = {}
     for holder, candidate in charters(table).of[corp.id].backing:

@@ -8,6 +8,7 @@ from arena.engine.errors import Wording, not_allowed
 from arena.engine.finance.corporations.charters import (
     PAYOUT,
     REINVEST,
+    Charter,
     Vote,
     charters,
     live_corporations,
@@ -48,7 +49,8 @@ def _count_down_locks(table: Table, player: Player) -> None:
     for ticker, charter in of.items():
         chaired = charter.locked_turns and table.party(ticker).chairman == player.id
         if chaired and charter.locked_on != table.state.turn.number:
-            of[ticker] = charter._replace(locked_turns=charter.locked_turns - 1)
+            founder, policy, turns, locked_on, backing = charter
+            of[ticker] = Charter(founder, policy, turns - 1, locked_on, backing)
 
 
 def _need_change(table: Table, corp: Party, policy: str) -> None:

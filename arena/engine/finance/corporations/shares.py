@@ -62,7 +62,7 @@ def _worth_of_shares(table: Table, party: Party, deal: Deal | None) -> int:
     if not isinstance(party, Player):
         return 0
     if deal is None:
-        return sum([_share_value(table, ticker, count) for ticker, count in party.shares.items()])
+        return sum(_share_value(table, ticker, count) for ticker, count in party.shares.items())
     value = 0
     for corp in live_corporations(table):
         count = party.shares.get(corp.id, 0) + deal.share_change(party, corp.id)

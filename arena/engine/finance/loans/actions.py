@@ -1,6 +1,7 @@
 """Taking, repaying and refinancing loans."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from arena.engine.errors import Wording, bad_payload, did_you_mean, not_allowed, quoted
@@ -22,8 +23,12 @@ from arena.engine.table import Table
 
 
 def _read_loan(table: Table, value: Any) -> Loan:
-    word = read_word(value).upper()
     loans = loan_book(table).loans
+    if isinstance(value, str):  # mostly the id itself
+        for loan in loans:
+            if loan.id == value:
+                return loan
+    word = read_word(value).upper()
     if word == "LAST" and loans:  # for a list of moves, which cannot know a new loan's id
         return loans[-1]
     for loan in loans:
@@ -34,7 +39,7 @@ def _read_loan(table: Table, value: Any) -> Loan:
 
 def _read_loans(table: Table, value: Any) -> list[Loan]:
     loans = [_read_loan(table, one) for one in read_list(value)]
-    if not loans or len(set(loans)) < len(loans):
+    if not loans or (len(loans) > 1 and len(set(loans)) < len(loans)):
         raise bad_payload("Name at least one loan, and each only once.")
     return loans
 
@@ -52,15 +57,26 @@ def _borrower_of(table: Table, player: Player, loan: Loan) -> Party:
     return borrower
 
 
-def _lend(table: Table, party: Party, amount: int, term: int, autopay: bool, served: int) -> Json:
-    """Add a loan to the book, and return the fields of its event. The caller moves the cash."""
+def _lend(
+    table: Table, event: str, party: Party, amount: int, term: int, autopay: bool, served: int
+) -> None:
+    """Add a loan to the book, and log it as this event. The caller moves the cash."""
     book = loan_book(table)
     book.made += 1
     rate = table.options["loan_rates"][str(term)]
     loan = Loan(f"L{book.made}", party.id, amount, amount, rate, term, term, autopay, served)
     book.loans.append(loan)
-    told = {"party": party.id, "loan": loan.id, "term": term, "rate": rate}
-    return told | {"amount": dollars(amount), "payment": dollars(loan.next_payment())}
+    table.events.append(
+        {
+            "type": event,
+            "party": party.id,
+            "loan": loan.id,
+            "term": term,
+            "rate": rate,
+            "amount": dollars(amount),
+            "payment": dollars(loan.next_payment()),
+        }
+    )
 
 
 def _take_loan(
@@ -80,7 +96,7 @@ def _take_loan(
     need_credit(table, party, amount, [])
 
     def borrow() -> None:
-        table.emit("loan_taken", **_lend(table, party, amount, term, autopay, 0))
+        _lend(table, "loan_taken", party, amount, term, autopay, 0)
         pay(table, table.bank, party, amount, "loan")
 
     return borrow
@@ -107,7 +123,8 @@ def _set_autopay(table: Table, player: Player, loan: Loan, autopay: bool) -> Eff
     party = _borrower_of(table, player, loan)
 
     def switch() -> None:
-        loan_book(table).update(loan._replace(autopay=autopay))
+        if autopay != loan.autopay:
+            loan_book(table).update(replace(loan, autopay=autopay))
         table.emit("autopay_set", party=party.id, loan=loan.id, to="on" if autopay else "off")
 
     return switch
@@ -119,16 +136,18 @@ def _refinance(
     party = _borrower_of(table, player, loans[0])
     if any(loan.borrower != party.id for loan in loans):
         raise not_allowed("Those loans have different borrowers.", "Refinance one's at a time.")
-    balance = sum([loan.balance for loan in loans])
+    balance = sum(loan.balance for loan in loans)
     need_credit(table, party, amount, loans)
-    need_cash(table, party, balance - amount, f"Paying {usd(balance)} down to {usd(amount)}")
+    if balance - amount > party.cash:
+        need_cash(table, party, balance - amount, f"Paying {usd(balance)} down to {usd(amount)}")
 
     def refinance() -> None:
+        book, served = loan_book(table), loans[0].served
         for loan in loans:
-            loan_book(table).update(loan.changed(0, loan.turns_left, loan.served))
-        served = min([loan.served for loan in loans])
-        told = _lend(table, party, amount, term, autopay, served)
-        table.emit("refinanced", **told, replaced=", ".join(ids_of(loans)))
+            book.update(loan.changed(0, loan.turns_left, loan.served))
+            served = min(served, loan.served)
+        _lend(table, "refinanced", party, amount, term, autopay, served)
+        table.events[-1]["replaced"] = ", ".join([loan.id for loan in loans])
         if amount > balance:
             pay(table, table.bank, party, amount - balance, "loan")
         else:

@@ -1,7 +1,8 @@
 """The loans outstanding, and their arithmetic."""
 
+from dataclasses import dataclass
 from functools import lru_cache
-from typing import Final, NamedTuple
+from typing import Final
 
 from arena.engine.model.definition import Json
 from arena.engine.model.money import cents, dollars, half_up, percent_of
@@ -21,8 +22,9 @@ def _level_share(rate: int, turns: int) -> tuple[int, int]:
     return rate * grown, _WHOLE * (grown - flat)
 
 
-class Loan(NamedTuple):
-    """One loan, with its amounts in cents."""
+@dataclass(slots=True, init=False, eq=False)
+class Loan:
+    """One loan, with its amounts in cents. Copies of a game share it, so it is never changed."""
 
     id: str
     borrower: str
@@ -32,7 +34,30 @@ class Loan(NamedTuple):
     term: int
     turns_left: int
     autopay: bool
-    served: int = 0  # the last round in which it was
+    served: int  # the last round in which it was
+
+    # Written out, since mypyc cannot compile the one that a dataclass is given.
+    def __init__(
+        self,
+        id: str,
+        borrower: str,
+        balance: int,
+        lent: int,
+        rate: int | float,
+        term: int,
+        turns_left: int,
+        autopay: bool,
+        served: int = 0,
+    ) -> None:
+        self.id = id
+        self.borrower = borrower
+        self.balance = balance
+        self.lent = lent
+        self.rate = rate
+        self.term = term
+        self.turns_left = turns_left
+        self.autopay = autopay
+        self.served = served
 
     def interest(self) -> int:
         return percent_of(self.balance, self.rate)
@@ -51,8 +76,8 @@ class Loan(NamedTuple):
 
     def changed(self, balance: int, turns_left: int, served: int) -> "Loan":
         """Return the same loan further on."""
-        id, borrower, _, lent, rate, term, _, autopay, _ = self
-        return Loan(id, borrower, balance, lent, rate, term, turns_left, autopay, served)
+        id, borrower, term, autopay = self.id, self.borrower, self.term, self.autopay
+        return Loan(id, borrower, balance, self.lent, self.rate, term, turns_left, autopay, served)
 
     def final_sum(self) -> int:
         """Return what falls due on its last turn, if nothing is paid before."""
@@ -62,13 +87,24 @@ class Loan(NamedTuple):
         return balance
 
     def to_json(self) -> Json:
-        money = {"balance": self.balance, "lent": self.lent, "next_payment": self.next_payment()}
-        return self._asdict() | {name: dollars(amount) for name, amount in money.items()}
+        return {
+            "id": self.id,
+            "borrower": self.borrower,
+            "balance": dollars(self.balance),
+            "lent": dollars(self.lent),
+            "rate": self.rate,
+            "term": self.term,
+            "turns_left": self.turns_left,
+            "autopay": self.autopay,
+            "served": self.served,
+            "next_payment": dollars(self.next_payment()),
+        }
 
     @staticmethod
     def from_json(saved: Json) -> "Loan":
-        loan = Loan(*[saved[name] for name in Loan._fields])
-        return loan._replace(balance=cents(saved["balance"]), lent=cents(saved["lent"]))
+        balance, lent = cents(saved["balance"]), cents(saved["lent"])
+        terms = [saved[name] for name in ("rate", "term", "turns_left", "autopay", "served")]
+        return Loan(saved["id"], saved["borrower"], balance, lent, *terms)
 
 
 class LoanBook(Section):
@@ -98,11 +134,12 @@ class LoanBook(Section):
 
     def update(self, loan: Loan) -> None:
         """Replace the loan with the same id. One with nothing left to pay is struck out."""
-        loans = self.loans.copy()
-        for place, other in enumerate(loans):
-            if other.id == loan.id:
-                loans[place : place + 1] = [loan] if loan.balance else []
-                break
+        loans = []
+        for other in self.loans:
+            if other.id != loan.id:
+                loans.append(other)
+            elif loan.balance:
+                loans.append(loan)
         self.loans = loans
 
     def copy(self) -> "LoanBook":

@@ -10,7 +10,10 @@ from arena.engine.table import Table
 
 def collateral(table: Table, party: Party) -> int:
     """Return the value that a party may borrow against."""
-    value: int = table.deeds.book_total(party.id) + sum(table.fire("collateral", party))
+    value = table.deeds.book_total(party.id)
+    for pledge in table.rules.hooks["collateral"]:
+        more: int = pledge(table, party)
+        value += more
     return value
 
 
@@ -28,16 +31,22 @@ def can_borrow(table: Table, party: Party) -> int:
 
 def most_in_place_of(table: Table, party: Party, loans: list[Loan]) -> tuple[int, int]:
     """Return the most that the limit lends in place of these loans, and the most waived."""
+    others = loan_book(table).owed(party) - sum(loan.balance for loan in loans)
+    return max(0, credit_limit(table, party) - others), _waived(loans)
+
+
+def _waived(loans: list[Loan]) -> int:
     balance = lent = 0
     for loan in loans:
         balance += loan.balance
         lent += loan.lent
-    within = max(0, credit_limit(table, party) - loan_book(table).owed(party) + balance)
-    return within, min(balance, lent)
+    return min(balance, lent)
 
 
 def need_credit(table: Table, party: Party, amount: int, replaced: list[Loan]) -> None:
     """Refuse a loan of this amount, in place of those, if it is over the limit."""
+    if replaced and amount <= _waived(replaced):
+        return
     within, waived = most_in_place_of(table, party, replaced)
     if amount > max(within, waived):
         who = "You" if isinstance(party, Player) else party.id

@@ -18,16 +18,19 @@ from arena.engine.table import Table
 
 def loans_to_service(table: Table, party: Party) -> list[Loan]:
     """Return the loans to charge now: a corporation's only once a round, whoever chairs it."""
-    loans = loan_book(table).of(party)
-    if isinstance(party, Player):
-        return loans
-    return [loan for loan in loans if loan.served != table.state.round]
+    return [loan for loan in loan_book(table).loans if _is_to_be_served(table, party, loan)]
+
+
+def _is_to_be_served(table: Table, party: Party, loan: Loan) -> bool:
+    return loan.borrower == party.id and (
+        isinstance(party, Player) or loan.served != table.state.round
+    )
 
 
 def _falling_due(table: Table, party: Party) -> int:
     due = 0
     for loan in loan_book(table).loans:
-        if loan.turns_left == 1 and loan in loans_to_service(table, party):
+        if loan.turns_left == 1 and _is_to_be_served(table, party, loan):
             due += loan.next_payment()
     return due
 
@@ -40,7 +43,7 @@ def _service_loans(table: Table, party: Party) -> None:
     if shortfall(table, party):
         table.fire("short_of_cash", party)
     if len(loans) > 1:
-        loans.sort(key=lambda loan: loan.turns_left > 1)
+        loans.sort(key=_can_wait)
     book = loan_book(table)
     for loan in loans:
         interest, wanted = loan.interest(), loan.next_payment()
@@ -51,15 +54,20 @@ def _service_loans(table: Table, party: Party) -> None:
         paid = min(wanted, party.cash)
         balance = loan.balance + interest - paid
         book.update(loan.changed(balance, loan.turns_left - 1, table.state.round))
-        table.emit(
-            "loan_served",
-            party=party.id,
-            loan=loan.id,
-            interest=dollars(interest),
-            amount=dollars(paid),
-            left=dollars(balance),
-        )
+        if table.logs_routine:
+            table.emit(
+                "loan_served",
+                party=party.id,
+                loan=loan.id,
+                interest=dollars(interest),
+                amount=dollars(paid),
+                left=dollars(balance),
+            )
         pay(table, party, table.bank, paid, "loan")
+
+
+def _can_wait(loan: Loan) -> bool:
+    return loan.turns_left > 1
 
 
 def _default(table: Table, party: Party) -> None:

@@ -9,7 +9,7 @@ import psutil
 import typer
 
 from arena.builds import is_compiled
-from benchmarks.side_by_side import BOTS, SEED, Peer, PeerError, measure, report
+from benchmarks.speed.side_by_side import BOTS, SEED, Peer, PeerError, measure, report
 from bots.loading import find_bot
 from bots.simulator.batch import Batch, BatchPlayer, simulate
 from bots.simulator.totals import Totals
