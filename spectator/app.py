@@ -33,15 +33,27 @@ from spectator.http.mcp import McpDispatcher
 from spectator.http.rate_limits import RateLimits, ToolCallLimiter
 from spectator.http.responses import refusal
 from spectator.http.services import Services
-from spectator.routes import accounts, catalog, hosting, pages, playing, tournaments, watching
+from spectator.routes import (
+    accounts,
+    catalog,
+    hosting,
+    pages,
+    playing,
+    study,
+    tournaments,
+    watching,
+)
 from spectator.runtime.retention import deleting_old
+from spectator.runtime.review_queue import Reviewer, ReviewQueue
 from spectator.settings import IN_MEMORY, Settings
 
 log = logging.getLogger(__name__)
 
 
 @asynccontextmanager
-async def open_app(settings: Settings, roster: Roster) -> AsyncIterator[Starlette]:
+async def open_app(
+    settings: Settings, roster: Roster, reviewer: Reviewer | None = None
+) -> AsyncIterator[Starlette]:
     """Open the database, the rooms and the tournaments, and yield the app that serves them."""
     games = catalog.list_games()
     rates = RateLimits(settings.rate_limits)
@@ -71,6 +83,7 @@ async def open_app(settings: Settings, roster: Roster) -> AsyncIterator[Starlett
         folder = settings.arena_data if keeps else Path(stack.enter_context(TemporaryDirectory()))
         app.state.manager = TournamentManager(rooms, roster, folder / "tournaments", transcripts)
         await stack.enter_async_context(app.state.manager.open())
+        app.state.reviews = await stack.enter_async_context(ReviewQueue(reviewer))
         if settings.keep_ended_days:
             deleters = rooms.delete_ended_before, app.state.manager.delete_ended_before
             await stack.enter_async_context(deleting_old(settings.keep_ended_days, *deleters))
@@ -89,6 +102,7 @@ def _routes() -> list[BaseRoute]:
         *catalog.routes,
         *playing.routes,
         *watching.routes,
+        *study.routes,
         *hosting.routes,
         *tournaments.routes,
         *pages.routes,

@@ -12,6 +12,7 @@ from spectator.app import open_app
 from spectator.http.services import Services
 from spectator.runtime.listener import Listener
 from spectator.runtime.process import run
+from spectator.runtime.review_queue import Reviewer, ReviewQueue
 from spectator.settings import Settings
 
 __all__ = ["Server", "run", "serving"]
@@ -25,6 +26,7 @@ class Server:
         self.app = app
         self.rooms = services.rooms
         self.accounts = services.accounts
+        self.reviews: ReviewQueue = app.state.reviews
         self.listener = listener
         self.local_url = listener.url
         self.url = services.settings.public_url or listener.url
@@ -46,11 +48,11 @@ class Server:
 
 @asynccontextmanager
 async def serving(
-    settings: Settings, roster: Roster, any_port: bool = False
+    settings: Settings, roster: Roster, any_port: bool = False, reviewer: Reviewer | None = None
 ) -> AsyncIterator[Server]:
     """Serve while the block runs. Ctrl-C and SIGTERM only end `stopped` and `until_stopped`."""
     with closing(Listener(settings, any_port)) as listener:
-        async with open_app(settings, roster) as app:
+        async with open_app(settings, roster, reviewer) as app:
             server = Server(listener, app)
             async with listener.serve(app, release=server.rooms.wake_all):
                 yield server

@@ -169,7 +169,7 @@ class _ServerUnderTest:
 class LiveServer(_ServerUnderTest):
     """A server in a thread of this process, so that a test can reach inside."""
 
-    def __init__(self, folder, roster=None, **settings):
+    def __init__(self, folder, roster=None, reviewer=None, **settings):
         from bots.roster import load_roster
         from spectator.server import serving
         from spectator.settings import Settings
@@ -178,7 +178,8 @@ class LiveServer(_ServerUnderTest):
         usual = {"arena_port": 0, "arena_data": folder, "rate_limits": False}
         self.settings = Settings(**usual | settings)
         portal = self._closing.enter_context(start_blocking_portal())
-        running = serving(self.settings, roster or load_roster(self.settings.arena_seats))
+        roster = roster or load_roster(self.settings.arena_seats)
+        running = serving(self.settings, roster, reviewer=reviewer)
         try:
             self.server = self._closing.enter_context(portal.wrap_async_context_manager(running))
         except BaseException:

@@ -7,6 +7,7 @@ import anyio
 from arena.accounts.caller import Caller
 from arena.accounts.tokens import new_token
 from arena.cli.output.terminal import say
+from arena.cli.reviewer import review_game
 from arena.cli.serving import open_in_browser, open_roster
 from arena.engine.errors import ActionError, ArenaError
 from arena.engine.model.definition import Definition, Json
@@ -57,7 +58,7 @@ class DemoTable:
         for spec in self._players:
             if spec.is_llm:
                 report_check(await check_player(spec, self._spending_cap), say)
-        async with serving(settings, await open_roster(settings), any_port) as server:
+        async with serving(settings, await open_roster(settings), any_port, review_game) as server:
             me = await server.local_host()
             room = await server.rooms.create(
                 me, self._definition, "Demo", True, options=self._options, seed=self._seed

@@ -33,7 +33,7 @@ def chances_of(definition: Definition, options: Json, states: Iterable[Json]) ->
     except SetupError:
         return []
     tables = (load_table(rules, public, secrets=None) for public in states)
-    rows: list[list[float]] = chances_in(tables).tolist()
+    rows: list[list[float]] = chances_in(tables, rescues=True).tolist()
     return rows
 
 
@@ -57,7 +57,6 @@ class MoveChances:
     ) -> None:
         self._definition, self._options = definition, options
         self._long_reads = long_reads
-        self._first: int = start["version"]
         self._seats = len(start["players"])
         self._public = start  # the last state that has been read
         self._known = array("H")  # by move, then by seat
@@ -79,7 +78,7 @@ class MoveChances:
                 if not steps:  # the game has just begun, or the room has been deleted
                     break
         seats = self._seats
-        rows = self._known[max(0, first - self._first) * seats : (last - self._first + 1) * seats]
+        rows = self._known[first * seats : (last + 1) * seats]
         return [rows[at : at + seats].tolist() for at in range(0, len(rows), seats)]
 
     def _add(self, steps: list[Json]) -> None:
@@ -108,7 +107,7 @@ class Chart:
     ) -> None:
         self._definition, self._options = definition, options
         self._long_reads = long_reads
-        self._progress = _Progress(start["version"], start, [])
+        self._progress = _Progress(0, start, [])
         self._newest: Json = {}  # the point for the last step that was read
         self._lock = asyncio.Lock()
         self.by_move = MoveChances(definition, options, start, long_reads)

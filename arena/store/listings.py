@@ -8,7 +8,7 @@ from sqlmodel import col
 
 from arena.engine.model.definition import Json
 from arena.store import entries, leases
-from arena.store.tables import Document, DocumentUse, Entry, Listing, Member, TranscriptLine
+from arena.store.tables import Document, DocumentUse, Entry, Listing, Member, Review, TranscriptLine
 
 IN_PLAY = ("playing", "paused")
 _SHOWN = [col(getattr(Listing, name)) for name in Listing.model_fields if name != "code"]
@@ -66,7 +66,7 @@ def delete_room(db: Connection, room_id: str) -> None:
     db.execute(select(col(Listing.id)).where(listed).with_for_update())  # other writers now wait
     used = select(col(DocumentUse.hash)).where(col(DocumentUse.room_id) == room_id)
     hashes = db.scalars(used).all()
-    for table in (Entry, Member, DocumentUse, TranscriptLine):
+    for table in (Entry, Member, DocumentUse, TranscriptLine, Review):
         db.execute(delete(table).where(col(table.room_id) == room_id))
     leases.drop(db, room_id)
     db.execute(delete(Listing).where(listed))

@@ -120,6 +120,16 @@ class TranscriptLine(SQLModel, table=True):
     body: str = Field(sa_type=Text)
 
 
+class Review(SQLModel, table=True):
+    """The review of a room's game, from when it is asked for."""
+
+    __tablename__ = "reviews"
+
+    room_id: str = Field(foreign_key="rooms.id", primary_key=True)
+    body: str | None = Field(sa_type=Text)  # JSON, once it is made
+    alive_until: float  # until when the server that is making it can be taken to be at work
+
+
 class Lease(SQLModel, table=True):
     """Which process runs a room's bots and clocks. Only rooms in play have one."""
 

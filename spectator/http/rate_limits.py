@@ -35,6 +35,7 @@ RATES: Final = {
     "wrong_code": Rate("10/minute; 100/hour", "wrong join codes from one address"),
     "wrong_key": Rate("20/minute", "wrong agent keys from one address"),
     "whole_game": Rate("60/minute", "replays and records for one address"),
+    "review": Rate("5/minute; 30/day", "requests for a review from one address"),
 }
 
 

@@ -73,6 +73,10 @@ TABLE = {
     f"GET {ROOM}/tiles/{{tile}}": Case(WATCHERS),
     f"GET {ROOM}/offers": Case(WATCHERS),
     f"GET {ROOM}/replay": Case(WATCHERS),
+    f"GET {ROOM}/chances": Case(WATCHERS),
+    f"GET {ROOM}/review": Case(WATCHERS, "ended"),
+    # This server has no reviewer, which only those who may ask get far enough to hear.
+    f"POST {ROOM}/review": Case({"host", "guest"}, "ended", status=409),
     f"GET {ROOM}/record": Case(WATCHERS, "ended"),
     f"GET {ROOM}/transcript": Case(HOST, "ended"),
     f"GET {ROOM}/join.svg": Case(WITH_CODE, "waiting"),

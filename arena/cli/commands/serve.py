@@ -4,6 +4,7 @@ import typer
 
 from arena.cli.flags.server import Db, Host, Port, PublicUrl
 from arena.cli.output.terminal import say
+from arena.cli.reviewer import review_game
 from arena.cli.serving import load_settings, open_roster
 
 
@@ -16,7 +17,7 @@ def serve(
     from spectator.server import run, serving
 
     async def main() -> None:
-        async with serving(settings, await open_roster(settings)) as server:
+        async with serving(settings, await open_roster(settings), reviewer=review_game) as server:
             lines = [f"Page: {server.url}", f"MCP:  {server.mcp_url}"]
             if settings.public_url:
                 lines.append(f"Listening at {server.local_url}")

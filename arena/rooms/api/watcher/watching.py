@@ -212,16 +212,22 @@ async def _first_state(room: Room) -> Json:
     return start
 
 
-async def history(room: Room) -> list[Json]:
-    """Return the chart's points: net worth and win probability by round."""
-    if room.status == "waiting":
-        return []
+async def chart_of(room: Room) -> Chart:
+    """Return the chart of a room whose game has started."""
     if room.chart is None:
         start = await _first_state(room)
         options = room.state.metadata.game_options
         room.chart = room.chart or Chart(room.definition, options, start, room.context.long_reads)
+    return room.chart
+
+
+async def history(room: Room) -> list[Json]:
+    """Return the chart's points: net worth and win probability by round."""
+    if room.status == "waiting":
+        return []
+    chart = await chart_of(room)
     rounds = (room.state.public_state() or {})["round"]
-    return await room.chart.points(room.journal, room.state.version, rounds)
+    return await chart.points(room.journal, room.state.version, rounds)
 
 
 def check_not_withheld(room: Room) -> None:
