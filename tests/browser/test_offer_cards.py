@@ -7,7 +7,8 @@ from tests.browser.visitor import PHONE, click, dialog
 
 
 def test_an_offer_shows_what_it_is_really_worth(server, open_page, monkeypatch):
-    start_from(monkeypatch, owns={"p1": ["boardwalk"], "p2": ["baltic-ave", "park-place"]})
+    owns = {"p1": ["boardwalk"], "p2": ["baltic-ave", "park-place"]}
+    start_from(monkeypatch, owns=owns, dice=[(4, 6)])
     page, bob_does = seat_two(server, open_page, size=PHONE)
     room = page.url.replace("/rooms/", "/api/rooms/")
     for type in ("roll_dice", "end_turn"):

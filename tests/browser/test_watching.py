@@ -45,6 +45,7 @@ def test_a_game_of_bots_is_watched_to_its_end_and_replayed(server, open_page):
 
     page.goto(f"{page.url}/replay?move=20")
     expect(page.locator("#move")).to_have_text(f"Move 20 of {state['version']}")
+    expect(page.locator("#players .odds")).to_have_count(4)
     at_twenty = page.locator("#players").inner_text()
     page.get_by_role("slider").press("End")
     expect(page.locator("#players .net-worth")).to_have_text(expected)

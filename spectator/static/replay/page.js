@@ -1,139 +1,115 @@
-// The replay page: the table, with play, step, speed, a slider and a link to any move.
+// The replay page: the table at any move, with its win chart, key moments, log and review.
 
-import { sleep } from "../lib/api.js";
-import { button, byId, h, render, svg } from "../lib/dom.js";
+import { button, byId, h, render } from "../lib/dom.js";
 import { count } from "../lib/format.js";
 import { setTitle, startPage } from "../lib/startup.js";
 import { Table } from "../table/model.js";
-import { isPublished, loadReplay, roomPage } from "../table/source.js";
+import { chancePages, isPublished, loadReplay, roomPage } from "../table/source.js";
 import { TableView } from "../table/view.js";
 import { copyField } from "../widgets/copy-field.js";
 import { openDialog } from "../widgets/dialog.js";
+import { controls, onKey } from "./controls.js";
+import { KeyMoments } from "./key-moments.js";
+import { playFromHere } from "./play-from-here.js";
+import { Playback } from "./playback.js";
+import { mistakeCard } from "./review/mistakes.js";
+import { ReviewPanel } from "./review/panel.js";
 import { Timeline } from "./timeline.js";
-import { TranscriptSheet } from "./transcript-sheet.js";
+import { TranscriptSheet } from "./transcript/sheet.js";
+import { WholeLog } from "./whole-log.js";
+import { WinChart } from "./win-chart.js";
 
-const SPEEDS = [0.5, 1, 2, 4, 16];
-const PAUSE_BETWEEN_MOVES_MS = 550;
-const ADDRESS_PAUSE_MS = 300; // browsers refuse to change the address many times a second
-const ICONS = {
-  "First move": "M4 4h2v12H4zM16 4v12l-9-6z",
-  "Previous move": "M13 3l1.5 1.5L9 10l5.5 5.5L13 17l-7-7z",
-  Play: "M6 3v14l11-7z",
-  Pause: "M5 4h4v12H5zM11 4h4v12h-4z",
-  "Next move": "M7 3L5.5 4.5 11 10l-5.5 5.5L7 17l7-7z",
-  "Last move": "M14 4h2v12h-2zM4 4v12l9-6z",
-};
+const NARROW_PANELS = { players: "Standings", review: "Review", feed: "Log", charts: "Net worth" };
+const WIDE_PANELS = { review: "Review", feed: "Log" }; // the others are always on show
+const wide = matchMedia("(width >= 62rem)");
 
-function iconButton(name, run, classes) {
-  const icon = svg("svg", { viewBox: "0 0 20 20", "aria-hidden": "true" }, [
-    svg("path", { d: ICONS[name] }),
-  ]);
-  return button(icon, run, classes, { "aria-label": name, title: name });
-}
-
-/** Moves the table through a game's stored steps, and draws the playback controls. */
-class Replay {
-  #move = 0;
-  #speed = 1;
-  #run = null; // the current playing; a newer one, or none, stops it
-  #addressTimer = 0;
-  #transcript;
-
-  constructor({ reference, seats, notices, initial, steps, points, has_transcript }) {
-    this.#transcript = has_transcript ? new TranscriptSheet(this) : null;
-    this.timeline = new Timeline(initial, steps);
-    this.last = steps.length;
-    this.table = Object.assign(new Table(reference, seats), { state: initial, points, notices });
-    this.view = new TableView(this.table, { controlPanel: () => this.#playbackControls() });
+/** Holds the parts of the page together, and draws those that only a replay has. */
+class ReplayPage {
+  constructor(game) {
+    const { reference, seats, notices, initial, steps, points } = game;
+    const timeline = new Timeline(initial, steps);
+    const table = new Table(reference, seats);
+    Object.assign(table, { state: initial, start: initial, points, notices, chances: [] });
+    table.falls = timeline.eventsOfType("bankrupt");
+    Object.assign(this, { game, table });
+    // A server gives the seed once the game has ended and no tournament withholds it.
+    this.isReleased = game.seed != null;
+    this.moments = new KeyMoments(timeline);
+    this.playback = new Playback(table, timeline, this.moments);
+    this.chart = new WinChart(table, this.playback, () => this.view.draw());
+    this.log = new WholeLog(table, this.playback);
+    this.review = new ReviewPanel(table, this.playback, (found) => this.#reviewChanged(found));
+    this.transcript = game.has_transcript ? new TranscriptSheet(this.playback) : null;
+    this.view = new TableView(table, {
+      controlPanel: () => controls(this),
+      charts: ["net_worth"],
+      panels: () => (wide.matches ? WIDE_PANELS : NARROW_PANELS),
+      centreCard: () => mistakeCard(table, this.moments.mistakeAt(this.playback.move)),
+      drawFeed: () => this.#draw(),
+    });
+    this.playback.view = this.view;
   }
 
-  /** Stops playing and shows the position after `move` steps. */
-  seek(move) {
-    this.#run = null;
-    const target = Math.max(0, Math.min(this.last, Math.trunc(move) || 0));
-    this.table.state = this.timeline.stateAt(target);
-    this.table.setSteps(this.timeline.steps.slice(0, target));
-    this.#show(target);
+  /** Shows the move that the address names, and loads the chart and the review behind it. */
+  start() {
+    this.playback.seek(Number(new URLSearchParams(location.search).get("move")));
+    document.addEventListener("keydown", (event) => onKey(event, this.playback));
+    wide.addEventListener("change", this.view.draw);
+    this.#loadChances();
+    this.#loadReview();
   }
 
-  #show(move) {
-    this.#move = move;
-    this.view.show();
-    if (byId("slider")) byId("slider").value = move;
-    clearTimeout(this.#addressTimer);
-    const address = () => history.replaceState(history.state, "", this.link);
-    this.#addressTimer = setTimeout(address, ADDRESS_PAUSE_MS);
-  }
-
-  get move() {
-    return this.#move;
-  }
-
-  get link() {
-    const url = new URL(location);
-    url.searchParams.set("move", this.#move);
-    return url.href;
-  }
-
-  /** Starts playing, or pauses. */
-  async toggle() {
-    if (this.#run) return this.seek(this.#move);
-    if (this.#move === this.last) this.seek(0);
-    const run = Symbol();
-    this.#run = run;
-    while (this.#move < this.last) {
-      const step = this.timeline.steps[this.#move];
-      await this.view.animate(step, this.#speed);
-      if (this.#run !== run) return;
-      this.table.advance(step);
-      this.#show(this.#move + 1);
-      await sleep(PAUSE_BETWEEN_MOVES_MS / this.#speed);
-      if (this.#run !== run) return;
+  async #loadChances() {
+    for await (const rows of chancePages(this.game)) {
+      this.table.chances = this.table.chances.concat(rows);
+      this.view.draw();
     }
-    this.seek(this.last);
+    this.chart.isLoading = false;
+    this.view.draw();
   }
 
-  onKey(event) {
-    const by = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
-    const taken = event.target.closest("input, select, dialog, #board, #ticker");
-    if (by && !taken && !event.altKey) this.seek(this.#move + by);
-  }
-
-  #playbackControls() {
-    const move = this.#move;
-    const speeds = SPEEDS.map((value) =>
-      h("option", { value, selected: value === this.#speed }, `${value}×`),
-    );
-    const onchange = (event) => {
-      this.#speed = Number(event.target.value);
+  async #loadReview() {
+    let hasChosen = false;
+    byId("panel-tabs").onclick = () => {
+      hasChosen = true;
     };
-    const share = () => openDialog(`Move ${count(move)}`, () => copyField("Link", this.link));
+    await this.review.load(this.game, this.isReleased);
+    if (this.review.isDone && !hasChosen) this.view.choosePanel("review");
+  }
+
+  #reviewChanged(mistakes) {
+    if (mistakes) {
+      this.moments.addMistakes(mistakes);
+      this.log.addMistakes(mistakes);
+    }
+    this.view.draw();
+  }
+
+  #draw() {
+    render(byId("replay-tools"), this.#tools());
+    this.review.draw(byId("review"));
+    this.log.draw(byId("feed"));
+  }
+
+  #tools() {
+    const share = () => {
+      const { move, link } = this.playback;
+      openDialog(`Move ${count(move)}`, () => copyField("Link", link));
+    };
+    const playOn = () => playFromHere(this.game, this.playback);
     return [
-      h(
-        ".spread",
-        h("h2.eyebrow", { id: "move" }, `Move ${count(move)} of ${count(this.last)}`),
-        button("Link to this move", share, ".small.quiet"),
-      ),
-      h("input", {
-        id: "slider",
-        type: "range",
-        max: this.last,
-        value: move,
-        "aria-label": "Move",
-        oninput: (event) => this.seek(Number(event.target.value)),
-      }),
-      h(
-        ".playback",
-        iconButton("First move", () => this.seek(0)),
-        iconButton("Previous move", () => this.seek(this.#move - 1)),
-        iconButton(this.#run ? "Pause" : "Play", () => this.toggle(), ".primary"),
-        iconButton("Next move", () => this.seek(this.#move + 1)),
-        iconButton("Last move", () => this.seek(this.last)),
-        h("select", { "aria-label": "Speed", onchange }, speeds),
-      ),
-      this.#transcript?.button(),
+      button("Link to this move", share, ".small"),
+      this.isReleased && button("Play from here", playOn, ".small"),
+      this.transcript?.button(),
     ];
   }
+}
+
+/** Draws the link to where the game belongs: a site's standings, its tournament or its room. */
+function wayBack({ tournament }) {
+  const link = (href, text) => h("a.button.small", { href }, text);
+  if (isPublished) return link("index.html", "Standings");
+  return tournament ? link(`/tournaments/${tournament}`, "Tournament") : link(roomPage, "Table");
 }
 
 startPage(async () => {
@@ -141,9 +117,7 @@ startPage(async () => {
   const name = game.name || game.reference.name;
   setTitle("Replay", name);
   render(byId("bar-title"), h("h1.truncate", name), h("span.badge", "Replay"));
-  const [href, text] = isPublished ? ["index.html", "Standings"] : [roomPage, "Table"];
-  render(byId("bar-tools"), h("a.button.small", { href }, text));
-  const replay = new Replay(game);
-  replay.seek(Number(new URLSearchParams(location.search).get("move")));
-  document.addEventListener("keydown", (event) => replay.onKey(event));
+  render(byId("bar-tools"), wayBack(game));
+  if (game.initial) new ReplayPage(game).start();
+  else render(byId("page"), h("p.lede", "This game has not started, so it has no replay yet."));
 });

@@ -1,6 +1,6 @@
 // Rebuilds any position of a game from its stored steps.
 
-import { applyChanges } from "../table/model.js";
+import { applyChanges, eventsOfType } from "../table/model.js";
 
 const KEYFRAME_EVERY = 200; // steps; bounds the work of a jump
 
@@ -16,6 +16,9 @@ export class Timeline {
       if (move < steps.length) applyChanges(state, steps[move].changes);
     }
   }
+
+  /** Returns the whole game's events of one type, each with its step's version. */
+  eventsOfType = (type) => eventsOfType(this.steps, type);
 
   /** Returns a fresh copy of the public state after `move` steps. */
   stateAt(move) {

@@ -7,7 +7,7 @@ const ORDINALS = ["first", "second", "third", "fourth", "fifth", "sixth", "seven
 
 /** Returns the state's record of it. A game from release 1 has none, but may have the event. */
 function bankruptcyOf(table, id) {
-  const events = () => table.steps.flatMap((step) => step.events);
+  const events = () => table.falls ?? table.steps.flatMap((step) => step.events);
   return (
     table.state.bankruptcies?.[id] ??
     events().find(({ type, seat }) => type === "bankrupt" && seat === id) ??

@@ -45,6 +45,25 @@ export function logLinesOf(step) {
   return step.note ? [thought, ...lines] : lines;
 }
 
+/** Returns the line for a notice of what the host did. */
+export function noticeLine({ version, time, text }) {
+  return { key: `${time} ${text}`, version, kind: "news", text };
+}
+
+/**
+ * Groups lines into turns, each its heading with its `lines`, and leaves out those with none. The
+ * first turn has no heading of its own: it takes one from the state at the `start`, if given.
+ */
+export function inTurns(lines, start) {
+  const opening = start && { version: 0, seat: start.turn.seat, round: start.round };
+  const turns = [{ key: "earlier", lines: [], ...opening }];
+  for (const line of lines) {
+    if (line.kind === "turn") turns.push({ ...line, lines: [] });
+    else turns.at(-1).lines.push(line);
+  }
+  return turns.filter((turn) => turn.lines.length > 0);
+}
+
 /** Returns a line's text without its subject, if that is the `player` whom a heading has named. */
 export function withoutSubject({ subject, text }, player) {
   const opening = `${player?.name} `;

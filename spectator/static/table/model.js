@@ -1,8 +1,9 @@
 // The data behind the table, which is the screen that the live page and the replay share.
 
-import { logLinesOf } from "./log-lines.js";
+import { inWholePercents } from "./chances.js";
+import { logLinesOf, noticeLine } from "./log-lines.js";
 
-const KEPT_STEPS = 400;
+export const KEPT_STEPS = 400;
 
 /** Applies a step's `changes` to the public state, in place. */
 export function applyChanges(state, changes) {
@@ -10,7 +11,7 @@ export function applyChanges(state, changes) {
     const [path, value] = change;
     const parent = path.slice(0, -1).reduce((node, key) => node[key], state);
     const key = path.at(-1);
-    if (change.length > 1) parent[key] = structuredClone(value);
+    if (change.length > 1) parent[key] = typeof value === "object" ? structuredClone(value) : value;
     else if (Array.isArray(parent)) parent.splice(key, 1);
     else delete parent[key];
   }
@@ -21,6 +22,12 @@ export function rollOf({ version, events }) {
   const roll = events.findLast(({ type }) => type === "rolled");
   return roll ? { ...roll, version } : null;
 }
+
+/** Returns the steps' events of one type, each with its step's version. */
+export const eventsOfType = (steps, type) =>
+  steps.flatMap(({ version, events }) =>
+    events.filter((event) => event.type === type).map((event) => ({ ...event, version })),
+  );
 
 /** Holds a game's reference, public state and latest steps, with look-ups. It knows no rules. */
 export class Table {
@@ -36,6 +43,12 @@ export class Table {
   lastRoll = null;
   /** Net worth and win probability, one point a round. */
   points = [];
+  /** In a replay, each seat's thousandths of a win after every move, as far as they have come. */
+  chances = null;
+  /** In a replay, the whole game's "bankrupt" events. */
+  falls = null;
+  /** The public state before the first step, if the page has it. */
+  start = null;
   /** The viewer's own seat id, if they play. */
   you = null;
   /** What the host did between moves, as the room describes it. */
@@ -76,7 +89,7 @@ export class Table {
     const first = (this.steps[0]?.version ?? 1) - 1;
     const notices = this.notices
       .filter(({ version }) => version >= first && version <= this.state.version)
-      .map(({ version, time, text }) => ({ key: `${time} ${text}`, version, kind: "news", text }));
+      .map(noticeLine);
     return [...this.lines, ...notices].sort((a, b) => a.version - b.version);
   }
 
@@ -106,6 +119,25 @@ export class Table {
 
   winners = () => this.ranked().filter(({ rank }) => rank === 1);
 
+  /** Returns each seat's chance of winning after a move of a replay, or {} if it is not known. */
+  chancesAt(move) {
+    const row = this.chances[move] ?? [];
+    return inWholePercents(
+      Object.fromEntries(row.map((part, at) => [this.state.players[at].id, part])),
+    );
+  }
+
+  /** Returns the latest chances that the server gave, shared among those who can still win. */
+  #chancesNow(latest = {}) {
+    const { players, ending, version } = this.state;
+    if (this.chances) return this.chancesAt(version);
+    if (Object.keys(latest).length === 0) return {};
+    const winners = ending && this.winners().map(({ id }) => id);
+    const weight = ({ id, bankrupt }) =>
+      winners ? Number(winners.includes(id)) : bankrupt ? 0 : latest[id] + Number.EPSILON;
+    return inWholePercents(Object.fromEntries(players.map((each) => [each.id, weight(each)])));
+  }
+
   /**
    * Returns the charts' points: each round's start, then the state on show with the latest odds.
    */
@@ -114,6 +146,6 @@ export class Table {
     const known = this.points.filter((point) => point.version <= version);
     const starts = known.filter((point, at) => point.round !== known[at - 1]?.round);
     const net_worth = Object.fromEntries(players.map((player) => [player.id, player.net_worth]));
-    return [...starts, { version, round, net_worth, win: known.at(-1)?.win ?? {} }];
+    return [...starts, { version, round, net_worth, win: this.#chancesNow(known.at(-1)?.win) }];
   }
 }

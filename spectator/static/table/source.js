@@ -2,7 +2,9 @@
 //
 // A published replay is SITE/replay.html?game=ID, and its files are in SITE/games/ID/.
 
-import { get, RequestError } from "../lib/api.js";
+import { get, post, RequestError } from "../lib/api.js";
+import { attempt } from "../lib/notice.js";
+import { retryUntilAnswered } from "../lib/startup.js";
 
 const SITE = new URL("../../", import.meta.url);
 const REPLAY = /\/replay$/;
@@ -12,9 +14,10 @@ const GZIP_MARK = [0x1f, 0x8b];
 export const isPublished = "published" in document.documentElement.dataset;
 export const isReplay = isPublished || REPLAY.test(location.pathname);
 
-/** The room's page and its routes, on a server. */
+/** The room's page, its id and its routes, on a server. */
 export const roomPage = location.pathname.replace(REPLAY, "");
-export const roomApi = `/api${roomPage}`;
+export const roomId = decodeURIComponent(roomPage.split("/").at(-1));
+const roomApi = `/api${roomPage}`;
 
 function fileOf(name) {
   const game = encodeURIComponent(new URLSearchParams(location.search).get("game"));
@@ -54,6 +57,22 @@ export async function loadReplay() {
   moveLookIntoSite(game.reference.look);
   return game;
 }
+
+/** Yields the game's chances of winning by move, as they come. It yields none if there are none. */
+export async function* chancePages(game) {
+  if (isPublished) return yield game.chances;
+  for (let from = 0; from <= game.steps.length; ) {
+    const page = await attempt(() =>
+      retryUntilAnswered(() => get(`${roomApi}/chances?from=${from}`)),
+    );
+    if (!page?.chances) return;
+    yield page.chances.slice(0, game.steps.length + 1 - from);
+    from += page.chances.length;
+  }
+}
+
+export const loadReview = () => get(`${roomApi}/review`);
+export const askForReview = () => post(`${roomApi}/review`);
 
 export const transcriptUrl = () =>
   isPublished ? fileOf("transcript.jsonl.gz") : `${roomApi}/transcript`;

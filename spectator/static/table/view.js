@@ -27,12 +27,13 @@ export class TableView {
   #loadOutlooks;
 
   /**
-   * `page` has controlPanel(), and may have talkBox(), tileButtons(id), markedTiles() and
-   * businessControls.
+   * `page` has controlPanel(), and may have talkBox(), tileButtons(id), markedTiles(),
+   * businessControls and centreCard(). With `charts`, panels() and drawFeed() it replaces those.
    */
   constructor(table, page) {
     Object.assign(this, { table, page });
-    this.charts = Object.keys(CHARTS).map((field) => new Chart(table, field, this.draw));
+    const fields = page.charts ?? Object.keys(CHARTS);
+    this.charts = fields.map((field) => new Chart(table, field, this.draw));
     this.feed = new Feed(table, this.draw);
     this.#loadOutlooks = outlookLoader(table, this.draw);
     byId("table").hidden = false;
@@ -82,7 +83,7 @@ export class TableView {
     this.board.mark(page.markedTiles?.() ?? []);
     render(
       byId("open-business"),
-      this.#cramped && latestLine(table),
+      this.#cramped && (page.centreCard?.() ?? latestLine(table)),
       openBusiness(table, page.businessControls),
     );
   }
@@ -93,10 +94,17 @@ export class TableView {
     return { onpointerenter: on, onpointerleave: off, onfocus: on, onblur: off };
   };
 
-  #choosePanel = (panel) => {
+  /** Shows one of the panels that take turns. */
+  choosePanel = (panel) => {
     byId("table").dataset.panel = panel;
     this.draw();
   };
+
+  #drawTabs(panels) {
+    const { dataset } = byId("table");
+    if (!(dataset.panel in panels)) dataset.panel = "feed";
+    render(byId("panel-tabs"), tabButtons(panels, dataset.panel, this.choosePanel));
+  }
 
   #paint() {
     const { table, page } = this;
@@ -105,10 +113,12 @@ export class TableView {
     render(byId("players"), standingsPanel(table, this.#highlight));
     render(byId("corporations"), corporationsPanel(table, this.#highlight));
     for (const chart of this.charts) render(byId(chart.field), chart.view());
-    render(this.#centre, boardCentre(table, this.#playing));
+    const card = !this.#cramped && page.centreCard?.();
+    render(this.#centre, boardCentre(table, this.#playing, card));
     this.drawControls();
-    render(byId("panel-tabs"), tabButtons(PANELS, byId("table").dataset.panel, this.#choosePanel));
-    render(byId("feed"), this.feed.view(page.talkBox?.()));
+    this.#drawTabs(page.panels?.() ?? PANELS);
+    if (page.drawFeed) page.drawFeed();
+    else render(byId("feed"), this.feed.view(page.talkBox?.()));
     refreshDialog();
   }
 }

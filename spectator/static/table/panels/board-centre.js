@@ -4,7 +4,7 @@ import { h, svg } from "../../lib/dom.js";
 import { label, money } from "../../lib/format.js";
 import { partyIcon, remarkView } from "../labels.js";
 import { isRemark, logLinesOf, withoutSubject } from "../log-lines.js";
-import { rollOf } from "../model.js";
+import { eventsOfType, rollOf } from "../model.js";
 import { endingText, winnerText } from "../wording.js";
 
 const RECENT_STEPS = 12;
@@ -45,11 +45,6 @@ export function latestLine(table) {
   return line && h("p.latest-line.truncate", line.text);
 }
 
-const eventsOfType = (steps, type) =>
-  steps.flatMap(({ version, events }) =>
-    events.filter((event) => event.type === type).map((event) => ({ ...event, version })),
-  );
-
 /** Draws the last lines worth reading. They outlast their turn, as bots leave no time to read. */
 function recentLines(table, steps, count) {
   const all = steps.flatMap(logLinesOf).filter((line) => !isRemark(line));
@@ -80,8 +75,11 @@ function drawnCard(table, steps) {
   return h(".drawn-card", props, title, h("p", text));
 }
 
-/** Draws the centre. `playing` is the step being animated, which the state does not hold yet. */
-export function boardCentre(table, playing) {
+/**
+ * Draws the centre. `playing` is the step being animated, which the state does not hold yet.
+ * `pageCard`, if there is one, takes the place of the dice and the news.
+ */
+export function boardCentre(table, playing, pageCard) {
   if (table.state.ending) return gameOver(table);
   const steps = table.steps.slice(-RECENT_STEPS);
   const roll = (playing && rollOf(playing)) ?? table.lastRoll;
@@ -90,8 +88,10 @@ export function boardCentre(table, playing) {
   const { seat } = table.state.turn;
   const headline = seat === table.you ? "Your turn" : table.name(seat);
   const dice = { key: `roll ${roll?.version}`, class: roll?.seat !== seat && "stale" };
+  const title = h("p.headline.party", partyIcon(table, seat), h("span.truncate", headline));
+  if (pageCard) return [title, pageCard];
   return [
-    h("p.headline.party", partyIcon(table, seat), h("span.truncate", headline)),
+    title,
     h(".dice", dice, roll?.dice.map(die)),
     h(".news", card, recentLines(table, steps, card ? 1 : 3)),
     h(".last-remark", remark && remarkView(table, remark)),

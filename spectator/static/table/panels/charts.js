@@ -3,6 +3,7 @@
 
 import { h, svg } from "../../lib/dom.js";
 import { percent, roundMoney, shortMoney } from "../../lib/format.js";
+import { inWholePercents } from "../chances.js";
 import { colourOf, partyIcon } from "../labels.js";
 
 const MAX_POINTS = 200;
@@ -83,12 +84,13 @@ export class Chart {
       });
     };
     const labelled = ids.filter((id) => this.#pointed !== null || !table.player(id).bankrupt);
+    const figures = field === "win" ? inWholePercents(points[read].win) : points[read][field];
     const tops = labelOffsets(labelled.map((id) => y(value(points[read], id))));
     const labels = labelled.map((id, at) =>
       h("li.numeric", { key: id, vars: { top: tops[at] } }, [
         partyIcon(table, id),
         h("span.visually-hidden", table.name(id)),
-        show(value(points[read], id)),
+        show(figures[id] ?? 0),
       ]),
     );
     const follow = (event) => this.#point(event);

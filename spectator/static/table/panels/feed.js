@@ -1,12 +1,12 @@
-// The feed: the panel with the log, table talk and agents' notes, newest turn first.
+// The live feed: the panel with the log, table talk and agents' notes, newest turn first.
 
 import { h } from "../../lib/dom.js";
 import { tabButtons } from "../../widgets/fields.js";
 import { partyLabel, remarkView } from "../labels.js";
-import { isRemark, withoutSubject } from "../log-lines.js";
+import { inTurns, isRemark, withoutSubject } from "../log-lines.js";
 
 const TURNS_SHOWN = 25;
-const FILTERS = { all: "Log", said: "Talk", thought: "Reasoning" };
+export const FILTERS = { all: "Log", said: "Talk", thought: "Reasoning" };
 const EMPTY = {
   all: "Nothing has happened yet.",
   said: "Nobody has spoken lately.",
@@ -15,13 +15,8 @@ const EMPTY = {
 };
 
 function turnsOf(table) {
-  const opening = table.steps[0]?.version === 1 && { seat: table.state.players[0].id, round: 1 };
-  const turns = [{ key: "earlier", lines: [], ...opening }];
-  for (const line of table.linesAndNotices()) {
-    if (line.kind === "turn") turns.push({ ...line, lines: [] });
-    else turns.at(-1).lines.push(line);
-  }
-  return turns.filter((turn) => turn.lines.length > 0).slice(-TURNS_SHOWN);
+  const start = table.steps[0]?.version === 1 && table.start;
+  return inTurns(table.linesAndNotices(), start).slice(-TURNS_SHOWN);
 }
 
 function turnView(table, { key, seat, round, lines }) {

@@ -1,7 +1,7 @@
 // Draws one item of a transcript: a call to a model, or a remote agent's refused attempt.
 
-import { h } from "../lib/dom.js";
-import { cost, count, label, plural } from "../lib/format.js";
+import { h } from "../../lib/dom.js";
+import { cost, count, label, plural } from "../../lib/format.js";
 import { requestOf } from "./transcript.js";
 
 const SPEAKERS = { user: "Told", tool: "Tool result", assistant: "Its reply" };

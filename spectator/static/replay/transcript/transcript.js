@@ -1,8 +1,8 @@
 // Reads a game's transcript, and sorts its calls under the moves that they led to.
 
-import { RequestError } from "../lib/api.js";
-import { groupBy } from "../lib/collections.js";
-import { fetchTranscript } from "../table/source.js";
+import { RequestError } from "../../lib/api.js";
+import { groupBy } from "../../lib/collections.js";
+import { fetchTranscript } from "../../table/source.js";
 
 /** Yields each line of the transcript as it arrives. A failure throws a RequestError. */
 export async function* fetchLines() {

@@ -1,11 +1,11 @@
 // The replay's sheet that shows what a seat saw, thought and tried for a move.
 
-import { button, byId, h } from "../lib/dom.js";
-import { count, label } from "../lib/format.js";
-import { errorMessage } from "../lib/notice.js";
-import { transcriptUrl } from "../table/source.js";
-import { openDialog, refreshDialog } from "../widgets/dialog.js";
-import { pager } from "../widgets/pager.js";
+import { button, byId, h } from "../../lib/dom.js";
+import { count, label } from "../../lib/format.js";
+import { errorMessage } from "../../lib/notice.js";
+import { transcriptUrl } from "../../table/source.js";
+import { openDialog, refreshDialog } from "../../widgets/dialog.js";
+import { pager } from "../../widgets/pager.js";
 import { itemView, summaryOf } from "./call-view.js";
 import { fetchLines, Transcript } from "./transcript.js";
 

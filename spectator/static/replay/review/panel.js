@@ -1,0 +1,137 @@
+// The Review panel: the review if there is one, or else the way to ask for it and its progress.
+
+import { sleep } from "../../lib/api.js";
+import { button, h, render } from "../../lib/dom.js";
+import { list, percent, plural } from "../../lib/format.js";
+import { errorMessage } from "../../lib/notice.js";
+import { retryUntilAnswered } from "../../lib/startup.js";
+import { askForReview, isPublished, loadReview } from "../../table/source.js";
+import { errorLine } from "../../widgets/fields.js";
+import { keepInView } from "../scrolling.js";
+import { mistakeList } from "./mistakes.js";
+import { playerList } from "./players.js";
+
+const POLL_MS = 1500;
+const UNDER_WAY = ["queued", "running"];
+const ABOUT =
+  "A review sets each decision beside a strong bot's, plays both out many times, and says " +
+  "which cost the most.";
+
+/** Follows the state of a game's review, as the server describes it, and draws it. */
+export class ReviewPanel {
+  #state = { status: "loading" };
+  #mistakes = [];
+  #problem = "";
+  #isPolling = false;
+  #followed = null; // the move that was last brought into view
+
+  /** `onChange(mistakes)` is called at each change, with the graded decisions when they arrive. */
+  constructor(table, playback, onChange) {
+    Object.assign(this, { table, playback, onChange });
+  }
+
+  get isDone() {
+    return this.#state.status === "done";
+  }
+
+  /** Loads the review, or its state. `isReleased` says that the server will give that. */
+  async load(game, isReleased) {
+    if (game.review) return this.#take({ status: "done", review: game.review });
+    if (isReleased) return this.#read();
+    const hasEnded = this.playback.timeline.stateAt(this.playback.last).ending;
+    const later = `A review can be asked for when ${hasEnded ? "its tournament" : "the game"} ends.`;
+    const message = isPublished ? "This game was published without a review." : later;
+    this.#take({ status: "closed", message });
+  }
+
+  async #read() {
+    try {
+      this.#take(await retryUntilAnswered(loadReview));
+    } catch (error) {
+      this.#take({ status: "closed", message: errorMessage(error) });
+    }
+  }
+
+  async #ask() {
+    this.#problem = "";
+    try {
+      this.#take(await askForReview());
+    } catch (error) {
+      this.#problem = errorMessage(error);
+      this.onChange();
+    }
+  }
+
+  #take(state) {
+    if (this.isDone) return;
+    this.#state = state;
+    this.#mistakes = state.review?.decisions.filter(({ grade }) => grade) ?? [];
+    this.onChange(this.isDone && this.#mistakes);
+    this.#poll();
+  }
+
+  async #poll() {
+    if (this.#isPolling) return;
+    this.#isPolling = true;
+    while (UNDER_WAY.includes(this.#state.status)) {
+      await sleep(POLL_MS);
+      await this.#read();
+    }
+    this.#isPolling = false;
+  }
+
+  draw(panel) {
+    const { move } = this.playback;
+    const content = this.isDone ? this.#reviewView() : h(".stack.review-note", this.#stateView());
+    render(panel, h("h2.visually-hidden", "Review"), content);
+    const current = panel.offsetParent && panel.querySelector("[aria-current]");
+    if (current && this.#followed !== move) keepInView(panel, current);
+    this.#followed = current && move;
+  }
+
+  #reviewView() {
+    const { table } = this;
+    const { players, coach, rollout_bot } = this.#state.review;
+    const names = players.map(({ seat }) => table.name(seat));
+    const isPartial = players.length < table.start.players.filter((p) => !p.bankrupt).length;
+    return [
+      playerList(table, players),
+      this.#mistakes.length > 0
+        ? mistakeList(table, this.#mistakes, this.playback)
+        : h("p.review-note", "No decision was clearly worse than the coach's."),
+      h(
+        "p.review-note.hint",
+        isPartial && `The review covers only ${list(names)}. `,
+        "A point is 1% of a win, and the figures in brackets are a cost's interval. ",
+        "Luck is the points that dice and cards gave or took. ",
+        `The coach was ${coach}, and positions were played out by ${rollout_bot}.`,
+      ),
+    ];
+  }
+
+  #stateView() {
+    const { status, message, why_not_ask, progress, ahead } = this.#state;
+    if (status === "loading") return h("p.muted", "Looking for a review…");
+    if (status === "closed") return [h("p", ABOUT), h("p.muted", message)];
+    if (UNDER_WAY.includes(status)) {
+      const isWaiting = ahead > 0;
+      return [
+        h("p", { role: "status" }, [
+          isWaiting ? `Waiting for ${plural(ahead, "other review")}.` : "Reviewing the game…",
+        ]),
+        h(
+          ".row",
+          h("progress", { value: progress, "aria-label": "Review" }),
+          progress != null && h("span.numeric", percent(progress)),
+        ),
+        h("p.muted", "It takes a few minutes, and goes on if you leave this page."),
+      ];
+    }
+    const verb = status === "failed" ? "Try again" : "Review this game";
+    return [
+      h("p", ABOUT),
+      errorLine(this.#problem || message),
+      why_not_ask ? h("p.muted", why_not_ask) : button(verb, () => this.#ask(), ".primary"),
+    ];
+  }
+}
