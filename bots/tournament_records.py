@@ -55,7 +55,7 @@ def why_no_record(folder: FolderReader, game: Outcome) -> str:
                 return _cannot(game, f"{played}, and this arena has revision {bot.revision}")
     if (version := folder.header.rules_version) != RULES_VERSION:
         return _cannot(game, f"the rules were version {version} and are {RULES_VERSION}")
-    if _find_game(folder) is None:
+    if find_game(folder) is None:
         return _cannot(game, f"the game {folder.header.game_name} has been edited or moved")
     return ""
 
@@ -70,7 +70,7 @@ def _cannot(game: Outcome, why: str) -> str:
     return f"Game {game.match.id} {lost}, and cannot be played again: {why}."
 
 
-def _find_game(folder: FolderReader) -> tuple[str, Definition] | None:
+def find_game(folder: FolderReader) -> tuple[str, Definition] | None:
     """Return the game as it was played, from where it last was or from beside the folder."""
     header = folder.header
     for name in filter(None, (header.game_source, folder.plan.game)):
@@ -90,7 +90,7 @@ def _load(name: str, beside: Path, digest: str) -> tuple[str, Definition] | None
 
 
 def _job(folder: FolderReader, game: Outcome) -> GameJob:
-    plan, found = folder.plan, _find_game(folder)
+    plan, found = folder.plan, find_game(folder)
     assert found is not None
     source, definition = found
     return GameJob(

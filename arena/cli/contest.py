@@ -27,15 +27,18 @@ from arena.cli.serving import load_settings, open_roster
 from arena.engine.errors import ArenaError
 from arena.players.prices import TABLE, cost_text, rates_text
 from arena.players.pricing import find_pricing
+from arena.players.usage import SeatUsage
 from arena.rooms.registry import Rooms
 from arena.tools.invites import entrant_invite
 from arena.tournament.config.local_setup import PlayerLoader, check_providers, read_setup
 from arena.tournament.config.tournament_file import PlanSource
 from arena.tournament.plan import Plan, Setup
+from arena.tournament.running.budget import spent_usd
 from arena.tournament.running.context import RunContext
 from arena.tournament.running.runner import TournamentRunner
 from arena.tournament.running.workers import open_workers
-from arena.tournament.storage.folder import HEADER_FILE, TournamentFolder, open_folder
+from arena.tournament.storage.folder import HEADER_FILE, open_folder, read_to_resume
+from arena.tournament.storage.header import read_header
 from bots.loading import (
     check_player,
     load_failure,
@@ -79,13 +82,15 @@ class Contest:
         with redirect_stdout(sys.stderr):  # whatever a bot prints, --json stays JSON
             await (self.server.until_stopped(work) if self.server else until_set(self.stop, work))
 
-    def invite(self, new_keys: bool) -> None:
+    def invite(
+        self, new_keys: bool, word_invite: Callable[[str, str, str], str] = entrant_invite
+    ) -> None:
         """Print each remote entrant's invite, or say what became of the key that it has."""
         remote_entrants = self.runner.remote_entrants
         for name in remote_entrants.names:
             assert self.server is not None
             if new_keys or not remote_entrants.is_invited(name):
-                text = entrant_invite(
+                text = word_invite(
                     remote_entrants.invite(name), self.server.mcp_url, self.runner.plan.name
                 )
                 notices.print(f"The invite for {name}, shown only now:\n\n{text}\n")
@@ -103,7 +108,9 @@ class Contest:
         await self.play(lambda: self.runner.remote_entrants.close(LINGER_SECONDS))
 
     @contextmanager
-    def progress(self, total: int | None, label: Callable[[], str]) -> Iterator[None]:
+    def progress(
+        self, total: int | None, label: Callable[[], str], unit: str = "games"
+    ) -> Iterator[None]:
         """Show progress: a bar in a terminal, and a line now and then in a log."""
         runner, outcomes = self.runner, self.runner.folder.outcomes
         columns = TextColumn("{task.description}", markup=False), BarColumn(), MofNCompleteColumn()
@@ -111,9 +118,9 @@ class Contest:
             *columns, TimeElapsedColumn(), console=notices, transient=True, redirect_stdout=False
         )
         task = bar.add_task(label(), total=total, completed=len(outcomes))
-        every = max(1, (total or 500) // 10)
+        every = max(1, (total - len(outcomes) if total else 500) // 10)
 
-        named: set[str] = set()
+        named, labels = set[str](), runner.plan.labels
         hint = CompileHint(notices.print)
 
         def show() -> None:
@@ -121,12 +128,15 @@ class Contest:
             for seat in next(reversed(outcomes.values())).finishes:
                 if seat.tally.process_failure and seat.name not in named:
                     named.add(seat.name)
-                    notices.print(f"{seat.name} has forfeited moves. {seat.tally.process_failure}")
+                    notices.print(
+                        f"{labels[seat.name]} has forfeited moves. {seat.tally.process_failure}"
+                    )
             spent = runner.folder.spent_usd if runner.plan.names_of("llm") else 0
             text = label() + (f", {cost_text(spent)} spent" if spent else "")
-            bar.update(task, completed=len(outcomes), description=text)
+            planned = runner.folder.games_planned if runner.plan.is_leaderboard else total
+            bar.update(task, total=planned, completed=len(outcomes), description=text)
             if not notices.is_terminal and len(outcomes) % every == 0:
-                notices.print(f"{text}: {len(outcomes)}{f' of {total}' if total else ''} games")
+                notices.print(f"{text}: {len(outcomes)}{f' of {planned}' if total else ''} {unit}")
 
         runner.on_game = show
         with ExitStack() as stack:
@@ -140,7 +150,7 @@ def load_setup(source: PlanSource, to_estimate: bool = False) -> Setup:
     loader = replace(PLAYER_LOADER, make=make_without_key) if to_estimate else PLAYER_LOADER
     with redirect_stdout(sys.stderr):  # a bot's file may print as it loads
         setup = read_setup(source, loader)
-    for entrant in setup.plan.entrants:
+    for entrant in setup.plan.active:
         if entrant.file and (failure := load_failure(setup.factories[entrant.name]())):
             notices.print(f"{entrant.name} forfeits every move. {failure}")
     return setup
@@ -164,10 +174,7 @@ async def open_contest(
     Everything that can be refused is tried here, before any game.
     """
     plan, server, host, stop = setup.plan, None, None, asyncio.Event()
-    resuming, checks = (out / HEADER_FILE).exists(), {}
-    if extend or not resuming or not TournamentFolder.read(out).is_complete:
-        checks = await check_providers(source, plan, PLAYER_LOADER, resuming)
-        _announce_prices(plan)
+    checks = await _check_providers(source, setup, out, extend)
     async with AsyncExitStack() as stack:
         workers = await stack.enter_async_context(open_workers(jobs, cluster, notices.print))
         if watch or plan.names_of("remote"):
@@ -198,9 +205,24 @@ def exit_unless_ended(status: str, reason: str, how_to_resume: str) -> None:
         raise typer.Exit(INTERRUPTED)
 
 
+async def _check_providers(
+    source: PlanSource, setup: Setup, out: Path, extend: bool
+) -> dict[str, SeatUsage]:
+    """Try the models, unless the folder refuses the setup or has nothing left to play."""
+    known, spent = list[str](), 0.0
+    if (out / HEADER_FILE).exists():
+        known, folder = read_header(out).plan.names, read_to_resume(out, setup, extend)
+        if len(folder.outcomes) >= folder.games_planned:
+            return {}
+        spent = spent_usd(folder)
+    checks = await check_providers(source, setup.plan, PLAYER_LOADER, known, spent)
+    _announce_prices(setup.plan)
+    return checks
+
+
 def _announce_prices(plan: Plan) -> None:
     """Show each price that the host did not give, before any game is paid for at it."""
-    for model in plan.entrants:
+    for model in plan.active:
         if model.is_llm and model.price is None and (pricing := find_pricing(model)):
             notices.print(f"{model.name}'s price is from {TABLE}: {rates_text(pricing.rates())}.")
 

@@ -12,8 +12,12 @@ import anyio.to_thread
 from arena.cli.contest import Contest, notices
 from arena.cli.serving import open_in_browser
 from arena.engine.model.definition import Json
+from arena.engine.text import plural
+from arena.tournament.formats.leaderboard import deals_lacking
 from arena.tournament.hosting.manager import TournamentManager
 from arena.tournament.plan import Setup
+from arena.tournament.results.rewriting import rewriting_results
+from arena.tournament.running.runner import TournamentRunner
 from arena.tournament.storage.folder import HEADER_FILE, TournamentFolder
 from arena.tournament.storage.plan_changes import helper_differences
 
@@ -60,7 +64,9 @@ async def play_and_report(
             open_in_browser(link, no_browser=not browse)
         if not folder.is_complete:
             contest.invite(new_keys)
-            if folder.outcomes or folder.unfinished:
+            if folder.plan.is_leaderboard:
+                _announce_run(folder)
+            elif folder.outcomes or folder.unfinished:
                 notices.print(f"Resuming: {len(folder.outcomes)} of {total} games are played.")
         if names := ", ".join(folder.mixed_up_files):
             notices.print(
@@ -69,7 +75,8 @@ async def play_and_report(
                 "that it played may be wrong. To play them again, choose a new folder with --out."
             )
         with contest.progress(total, lambda: runner.plan.name):
-            await contest.play(runner.play_all)
+            async with rewriting_results(folder):
+                await contest.play(runner.play_all)
         results = await anyio.to_thread.run_sync(_export, contest)
         if hosted is not None:
             manager.record_end(hosted, results["status"], results["reason"])
@@ -80,6 +87,38 @@ async def play_and_report(
                 notices.print("The pages stay up until Ctrl-C.")
                 await server.stopped()
     return results
+
+
+def how_to_resume(runner: TournamentRunner) -> str:
+    """Say what to do after a run that did not end."""
+    set_aside = runner.set_aside
+    if set_aside.out_of_budget:
+        return (
+            "To go on, raise budget_usd, which counts all that is spent so far, and run it again."
+        )
+    if set_aside.unable and runner.plan.is_leaderboard:
+        return "Run the same command again to resume, or retire whoever cannot play."
+    return "Run the same command again to resume."
+
+
+def _announce_run(folder: TournamentFolder) -> None:
+    """Say what a leaderboard is about to play, and for whom."""
+    plan, left = folder.plan, folder.games_planned - len(folder.outcomes)
+    if not plan.runs or not left:
+        return
+    lacking, labels = deals_lacking(plan), plan.labels
+    if plan.runs[-1].ended:
+        whose = ", ".join(labels[name] for name in lacking)
+        at_least = "at least " * (len(lacking) > 1)
+        notices.print(f"Run {len(plan.runs) + 1}: {at_least}{plural(left, 'game')}, for {whose}.")
+    else:
+        notices.print(f"Resuming run {len(plan.runs)}, with {plural(left, 'game')} to play.")
+    has_played = {name for game in folder.outcomes.values() for name in game.match.players}
+    if has_played and has_played.isdisjoint(entrant.name for entrant in plan.active):
+        notices.print(
+            "Warning: everyone who has played is retired, so the newcomers cannot be measured "
+            "against them. Bring one back to tie the two together."
+        )
 
 
 def _export(contest: Contest) -> Json:

@@ -73,6 +73,7 @@ class GauntletRung:
             "verdict": self.test.verdict or ("undecided" if self.settled else "unfinished"),
             "deals": len(shares),
             "games": len(self.games),
+            "wins": round(sum(wins), 4),
             "win_share": round(clamp(fmean(shares or [0])), 4),
             "win_share_interval": [round(x, 4) for x in interval],
             "raw_win_share": round(fmean(wins or [0]), 4),

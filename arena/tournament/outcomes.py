@@ -1,7 +1,7 @@
 """A scheduled game, what is kept of it once it is finished, and sums over finished games."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from statistics import fmean
 
 from pydantic import BaseModel
@@ -10,6 +10,10 @@ from arena.analysis.adjustment import LuckTerms, fitted_luck
 from arena.players.usage import SeatUsage
 
 DealId = tuple[int, int]  # the stage, and the deal's number within it
+
+
+def game_id(stage: int, deal: int, rotation: int) -> str:
+    return f"s{stage}-d{deal:03}-r{rotation}"
 
 
 class Match(BaseModel, frozen=True):
@@ -22,7 +26,7 @@ class Match(BaseModel, frozen=True):
 
     @property
     def id(self) -> str:
-        return f"s{self.stage}-d{self.deal:03}-r{self.rotation}"
+        return game_id(self.stage, self.deal, self.rotation)
 
     @property
     def deal_id(self) -> DealId:
@@ -110,10 +114,12 @@ def luck_by_game(deals: dict[DealId, list[Outcome]]) -> dict[str, list[float]]:
     return found
 
 
-def shares_by_deal(deals: dict[DealId, list[Outcome]]) -> dict[str, dict[DealId, float]]:
+def shares_by_deal(
+    deals: dict[DealId, list[Outcome]], luck: Mapping[str, list[float]] | None = None
+) -> dict[str, dict[DealId, float]]:
     """Return each entrant's win share in each of its deals, less luck where that was measured."""
     shares: dict[str, dict[DealId, float]] = defaultdict(dict)
-    luck = luck_by_game(deals)
+    luck = luck_by_game(deals) if luck is None else luck
     for key, games in deals.items():
         for name in games[0].match.players:
             shares[name][key] = fmean(

@@ -56,6 +56,7 @@ class Run(BaseModel, frozen=True):
     tables: tuple[tuple[str, ...], ...] = ()  # one for each deal drawn so far
     dropped: tuple[str, ...] = ()  # the ids of games left unplayed as an entrant retired
     ended: bool = False
+    deals: int = 0  # the plan's, when it ended
     was_league: bool = False
 
 

@@ -29,8 +29,10 @@ def test_a_narrow_lead_is_too_close_to_call_and_the_deals_it_asks_for_settle_it(
 
     close = rows(20)["A"]["too_close_to_call"]
     assert close["with"] == "B"
-    assert rows(20 + close["more_deals"] // 2)["A"]["too_close_to_call"]
-    assert rows(20 + close["more_deals"])["A"]["too_close_to_call"] is None
+    # 80% power takes about twice the deals at which a gap of this size just turns clear.
+    needed = 20 + close["more_deals"]
+    assert rows(needed * 2 // 5)["A"]["too_close_to_call"]
+    assert rows(needed * 3 // 5)["A"]["too_close_to_call"] is None
 
 
 def test_luck_is_taken_off_the_share_but_not_off_the_wins():
@@ -42,12 +44,30 @@ def test_luck_is_taken_off_the_share_but_not_off_the_wins():
     assert (row["wins"], row["raw_win_share"], row["win_share"]) == (8, 1, pytest.approx(0.7))
 
 
-def test_part_of_a_deal_is_counted_but_moves_no_estimate():
+def test_games_and_win_share_count_the_same_games_but_part_of_a_deal_moves_no_rating():
     plan = plan_of("AB", deals=2)
     outcomes = made_up_outcomes(plan, lambda match: "AB" if match.deal == 1 else "BA")
+    whole = rows_of(plan, {game: outcomes[game] for game in ("s1-d001-r1", "s1-d001-r2")})["B"]
     del outcomes["s1-d002-r2"]
     row = rows_of(plan, outcomes)["B"]
-    assert (row["games"], row["wins"], row["deals"], row["win_share"]) == (3, 1, 1, 0)
+    assert (row["games"], row["wins"], row["deals"], row["win_share"]) == (3, 1, 1, 0.3333)
+    assert row["rating"] == whole["rating"]
+
+
+def test_the_first_game_ranks_its_players_as_they_finished_and_nobody_else():
+    plan = plan_of("ABCDEFGH", deals=1)
+    game = next(iter(made_up_outcomes(plan, lambda match: "HGFEDCBA").values()))
+    rows = rows_of(plan, {game.match.id: game})
+    assert list(rows)[:4] == sorted(game.match.players, reverse=True)
+    assert [row["rank"] for row in rows.values()] == [1, 2, 3, 4, None, None, None, None]
+
+
+def test_entrants_who_are_not_neighbours_get_a_verdict_too():
+    plan = plan_of("ABC", deals=30)
+    orders = ["ABC"] * 8 + ["BCA"] * 5 + ["CAB"] * 2
+    standings = Standings(plan, made_up_outcomes(plan, lambda match: orders[match.deal % 15]))
+    verdicts = [(each["ahead"], each["behind"], each["clear"]) for each in standings.verdicts()]
+    assert verdicts == [("A", "B", False), ("A", "C", True), ("B", "C", False)]
 
 
 def test_head_to_head_counts_a_tie_as_half():
@@ -69,7 +89,7 @@ def test_a_knockout_is_ranked_by_its_bracket():
     assert [standings.row(name)["stage"] for name in standings.order] == [2, 2, 1, 1]
 
 
-@pytest.mark.parametrize("format", ["league", "knockout"])
+@pytest.mark.parametrize("format", ["league", "knockout", "leaderboard"])
 def test_before_any_game_nothing_is_known(format):
     for row in rows_of(plan_of("ABCDE", format=format), {}).values():
-        assert (row["win_share_interval"], row["rating"]) == ([0, 1], 1500)
+        assert (row["win_share_interval"], row["rating"], row["rank"]) == ([0, 1], 1500, None)

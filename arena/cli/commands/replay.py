@@ -2,7 +2,7 @@
 
 import gc
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -11,9 +11,14 @@ from arena.cli.output.terminal import say
 from arena.cli.serving import open_in_browser, open_roster, private_settings
 from arena.engine.errors import ArenaError
 
+if TYPE_CHECKING:
+    from arena.records.record import Record
+
 
 def replay(
-    file: Annotated[Path, typer.Argument(help="A record, from a room or a tournament.")],
+    file: Annotated[
+        Path, typer.Argument(help="A record, or with --game a tournament's or gauntlet's folder.")
+    ],
     verify: Annotated[
         bool,
         typer.Option(
@@ -31,18 +36,23 @@ def replay(
             help="The game's transcript, to show with it. A tournament's is found without this.",
         ),
     ] = None,
+    game: Annotated[
+        str | None,
+        typer.Option(metavar="ID", help="Which of the folder's games, as in s1-d001-r1."),
+    ] = None,
+    at: Annotated[
+        int | None, typer.Option(min=0, metavar="VERSION", help="Open it after this many moves.")
+    ] = None,
 ) -> None:
     """Open a game's record in the browser, or verify it."""
     from arena.records import verifying
-    from arena.records.reading import read_record
 
-    if verify and transcript:
-        raise ArenaError("--verify checks the record alone. Leave out --transcript.")
-    gc.disable()  # JSON has no cycles, and searching it for them would double the time
-    try:
-        record = read_record(file)
-    finally:
-        gc.enable()
+    if verify and (transcript or at is not None):
+        flag = "--transcript" if transcript else "--at"
+        raise ArenaError(f"--verify checks the record alone. Leave out {flag}.")
+    record, path = _read(file, game)
+    if at is not None and at > len(record.steps):
+        raise ArenaError(f"The game has {len(record.steps)} moves. Give --at that many or fewer.")
     if verify:
         verdict = verifying.verify(record)
         say(verdict.message)
@@ -56,7 +66,7 @@ def replay(
         _check_is_of_game(transcript, record.header["players"])
     else:
         try:
-            transcript = transcript_beside(file, record.header)
+            transcript = transcript_beside(path, record.header)
         except ArenaError as error:
             say(f"No transcript is shown. {error}")
     settings = private_settings(port)
@@ -66,12 +76,36 @@ def replay(
             room = server.rooms.show_record(record, keep=True)
             if transcript:  # the room's link works only on this machine, and nobody else has it
                 room.transcript = FileTranscript(transcript, is_public=True)
-            page = f"{server.url}/rooms/{room.id}/replay"
+            page = f"{server.url}/rooms/{room.id}/replay" + f"?move={at}" * (at is not None)
             say(f"Replay: {page}", "Ctrl-C stops.")
             open_in_browser(page, no_browser)
             await server.stopped()
 
     run(main)
+
+
+def _read(file: Path, game_id: str | None) -> tuple["Record", Path]:
+    """Return the record that the arguments name, and where its file is or would be."""
+    from arena.records.reading import read_record
+
+    if file.is_dir() or game_id is not None:
+        from arena.tournament.storage.reading import FolderReader
+        from bots.tournament_records import record_of
+
+        if file.is_file():
+            raise ArenaError(
+                f"--game picks a game from a folder, and {file} is a file. Leave it out."
+            )
+        folder = FolderReader(file)
+        if game_id is None:
+            raise ArenaError(f"{file} is a folder of games. Pick one, as in --game s1-d001-r1.")
+        game = folder.game(game_id)
+        return record_of(folder, game), file / (game.record or f"records/{game.match.id}.jsonl")
+    gc.disable()  # JSON has no cycles, and searching it for them would double the time
+    try:
+        return read_record(file), file
+    finally:
+        gc.enable()
 
 
 def _check_is_of_game(transcript: Path, players: list[str]) -> None:

@@ -35,7 +35,7 @@ def tournament(
     game: GameFlag = None,
     seed: Seed = None,
     format: Annotated[
-        str | None, typer.Option(metavar="KIND", help=f"{' or '.join(FORMATS)}.")
+        str | None, typer.Option(metavar="KIND", help=f"One of {', '.join(FORMATS)}.")
     ] = None,
     table_size: Annotated[int | None, typer.Option(metavar="N", help="2 to 8; 4 usually.")] = None,
     settings: Set = None,
@@ -43,11 +43,12 @@ def tournament(
         Path | None, typer.Option(metavar="DIR", help="The folder of results, to begin or resume.")
     ] = None,
     extend: Annotated[
-        bool, typer.Option("--extend", help="Add deals to the league in --out, up to --deals.")
+        bool, typer.Option("--extend", help="Add deals to a league, or make it a leaderboard.")
     ] = False,
     jobs: Jobs = None,
     luck: Annotated[
-        bool | None, typer.Option(help="Adjust for luck; by default only with an LLM or a remote.")
+        bool | None,
+        typer.Option(help="Adjust for luck; by default with an LLM, a remote or a leaderboard."),
     ] = None,
     records: Annotated[
         bool | None, typer.Option(help="Also keep the records of games among reference bots.")
@@ -69,7 +70,7 @@ def tournament(
     """Play a tournament, or resume it."""
     from arena.cli.contest import ServerFlags, exit_unless_ended, load_setup, open_contest
     from arena.cli.output.standings import print_json, print_standings
-    from arena.cli.tournament_run import default_folder, play_and_report
+    from arena.cli.tournament_run import default_folder, how_to_resume, play_and_report
     from arena.play.options import parse_settings
     from arena.tournament.config.tournament_file import read_plan_source
     from spectator.runtime.process import run
@@ -80,11 +81,15 @@ def tournament(
     source = read_plan_source(file, flags, parse_settings(settings or []))
     setup = load_setup(source, estimate)
     folder = out or default_folder(file, setup)
+    if setup.plan.is_leaderboard and not (file or out):
+        say(f"To add entrants to this leaderboard later, pass --out {folder}", err=True)
     if estimate:
         from arena.cli.estimating import show_estimate
         from arena.tournament.estimate.forecast import tournament_forecast
+        from arena.tournament.estimate.newcomers import leaderboard_forecast
 
-        show_estimate(setup, folder, tournament_forecast, as_json, extend)
+        forecaster = leaderboard_forecast if setup.plan.is_leaderboard else tournament_forecast
+        show_estimate(setup, folder, forecaster, as_json, extend)
         return
 
     def print_results(results: Json) -> None:
@@ -109,15 +114,14 @@ def tournament(
             results = await play_and_report(
                 contest, print_results, new_keys=new_keys, browse=browse, stay=stay
             )
-        exit_unless_ended(
-            results["status"],
-            contest.runner.set_aside.reason,
-            "Run the same command again to resume.",
-        )
+        runner = contest.runner
+        exit_unless_ended(results["status"], runner.set_aside.reason, how_to_resume(runner))
 
     run(main)
 
 
 def register(app: typer.Typer) -> None:
-    kinds = " or a ".join(FORMATS)
-    app.command(help=f"Play a {kinds}. The same command again resumes it.")(tournament)
+    *kinds, last = FORMATS
+    app.command(
+        help=f"Play a {', a '.join(kinds)} or a {last}. The same command again resumes it."
+    )(tournament)

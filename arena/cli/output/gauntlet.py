@@ -13,6 +13,7 @@ from arena.tournament.results.wording import (
     percent,
     revision_text,
     revisions_line,
+    wins_text,
 )
 
 
@@ -51,7 +52,8 @@ def rung_line(rung: Json) -> str:
         return f"{rung['bot']:<9} {rung['verdict']}, with no deal played"
     return (
         f"{rung['bot']:<9} {rung['verdict']:<9} won {percent(rung['win_share'])} "
-        f"({interval_text(rung)}) of {plural(rung['games'], 'game')}"
+        f"({interval_text(rung)}) of {plural(rung['games'], 'game')}; "
+        f"games won: {wins_text(rung['wins'])}"
     )
 
 

@@ -1,6 +1,7 @@
 """Prints a tournament's standings in the terminal, and any results as JSON."""
 
 import json
+from collections.abc import Callable
 
 from rich import box
 from rich.table import Table
@@ -17,6 +18,9 @@ from arena.tournament.results.wording import (
     model_notes,
     percent,
     revisions_line,
+    scale_notes,
+    strength_interval,
+    wins_text,
 )
 
 FLAGS_SHOWN = 5
@@ -27,44 +31,68 @@ def print_json(results: Json) -> None:
 
 
 def print_standings(results: Json) -> None:
-    entrants = results["entrants"]
-    paid = any(entrant["kind"] == "llm" for entrant in entrants)
-    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False, collapse_padding=True)
-    table.add_column("#", justify="right")
-    table.add_column("Entrant", overflow="fold")
-    for heading in ("Games", "Win share", "95% interval", "Rating", "Faults", *["Cost"] * paid):
-        table.add_column(heading, justify="right", no_wrap=True)
-    for entrant in entrants:
-        table.add_row(
-            str(entrant["rank"]),
-            clean_text(entrant["name"]),
-            f"{entrant['games']:,}",
-            percent(entrant["win_share"]),
-            interval_text(entrant),
-            f"{entrant['rating']:.0f} ±{entrant['rating_interval'][1] - entrant['rating']:.0f}",
-            f"{entrant['faults']:,}",
-            *[cost_text(entrant["cost_usd"])] * paid,
-        )
     say(f"{results['name']}: {headline(results)}")
-    if results["games"]:
-        PlainConsole().print(table)
-    lines = ["Win shares are adjusted for luck."] * results["luck_adjusted"] + close_calls(results)
+    if not results["games"]:
+        return
+    entrants = results["entrants"]
+    labels = {entrant["name"]: entrant["label"] for entrant in entrants}
+    PlainConsole().print(_table(results))
+    measure = "Strengths" if results["format"] == "leaderboard" else "Win shares"
+    lines = [f"{measure} are adjusted for luck."] * results["luck_adjusted"]
+    lines += scale_notes(results) + close_calls(results)
     lines += filter(None, [revisions_line(entrants)])
-    lines += [line for e in entrants for line in mixed_revisions(e["name"], e)]
-    lines += [f"{e['name']}: {faults_text(e)}" for e in entrants if e["faults"]]
-    lines += [f"{e['name']}: {note}" for e in entrants for note in model_notes(e)]
+    lines += [line for e in entrants for line in mixed_revisions(e["label"], e)]
+    lines += [f"{e['label']}: {faults_text(e)}" for e in entrants if e["faults"]]
+    lines += [f"{e['label']}: {note}" for e in entrants for note in model_notes(e)]
     lines += [
-        f"Lopsided: {flag['from']} handed {flag['to']} ${flag['value']:,.0f} "
+        f"Lopsided: {labels[flag['from']]} handed {labels[flag['to']]} ${flag['value']:,.0f} "
         f"in {plural(flag['count'], 'transfer')}."
         for flag in results["lopsided_transfers"][:FLAGS_SHOWN]
     ]
-    for line in lines if results["games"] else ():
+    for line in lines:
         say(line)
+
+
+def _table(results: Json) -> Table:
+    columns = _STRENGTH_COLUMNS if results["format"] == "leaderboard" else _SHARE_COLUMNS
+    paid = any(entrant["kind"] == "llm" for entrant in results["entrants"])
+    table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False, collapse_padding=True)
+    table.add_column("#", justify="right")
+    table.add_column("Entrant", overflow="fold")
+    for heading in ("Games", "Won", *columns, "Faults", *["Cost"] * paid):
+        table.add_column(heading, justify="right", no_wrap=True)
+    for entrant in results["entrants"]:
+        table.add_row(
+            str(entrant["rank"] or "-"),
+            clean_text(entrant["label"]) + " (retired)" * entrant["retired"],
+            f"{entrant['games']:,}",
+            wins_text(entrant["wins"]),
+            *(figure(entrant) if entrant["games"] else "-" for figure in columns.values()),
+            f"{entrant['faults']:,}",
+            *[cost_text(entrant["cost_usd"])] * paid,
+        )
+    return table
+
+
+def _rating_text(row: Json) -> str:
+    margin = row["rating_interval"][1] - row["rating"]
+    return f"{row['rating']:.0f} ±{margin:.0f}" if row["deals"] else "-"
 
 
 def interval_text(row: Json) -> str:
     """Word a row's win share interval, as in "20.0% to 31.5%"."""
     return " to ".join(map(percent, row["win_share_interval"]))
+
+
+_SHARE_COLUMNS: dict[str, Callable[[Json], str]] = {
+    "Win share": lambda row: percent(row["win_share"]),
+    "95% interval": interval_text,
+    "Rating": _rating_text,
+}
+_STRENGTH_COLUMNS: dict[str, Callable[[Json], str]] = {
+    "Strength": lambda row: f"{row['strength']:.0f}",
+    "95% interval": strength_interval,
+}
 
 
 def faults_text(entrant: Json) -> str:

@@ -13,7 +13,7 @@ from arena.tournament.config.plan_values import PLAN_KEYS
 from arena.tournament.plan import REMOTE, Entrant
 
 MAX_ENTRANTS = 500
-ENTRANT_KEYS = ("name", *PlayerSpec.model_fields)
+ENTRANT_KEYS = ("name", "retired", *PlayerSpec.model_fields)
 
 
 def read_entrants(table: PlainTable) -> list[tuple[Entrant, PlainTable]]:
@@ -39,7 +39,8 @@ def read_entrants(table: PlainTable) -> list[tuple[Entrant, PlainTable]]:
         if spec := _read_spec(each):
             name = name or _unused_name(spec.short_name, taken)
             hidden = digest(spec.extra_body) if spec.extra_body else None
-            entrants.append((Entrant(name=name, extra_body_digest=hidden, **dict(spec)), each))
+            own = {"name": name, "extra_body_digest": hidden, "retired": each.flag("retired")}
+            entrants.append((Entrant.model_validate(dict(spec) | own), each))
     return entrants
 
 
@@ -72,7 +73,7 @@ def _read_spec(entrant: PlainTable) -> PlayerSpec | None:
     entrant.table("price").allow(Price.model_fields)
     if len(entrant.mistakes) > before:
         return None
-    values = {key: value for key, value in entrant.values.items() if key != "name"}
+    values = {key: value for key, value in entrant.values.items() if key not in ("name", "retired")}
     if entrant.text("player").lower() == REMOTE:
         values["player"] = REMOTE
     try:

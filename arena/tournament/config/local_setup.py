@@ -1,7 +1,7 @@
 """Loads the game and the players that a plan from the command line names, and checks them."""
 
 import os
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Awaitable, Callable, Container, Mapping
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -36,12 +36,13 @@ def read_setup(source: PlanSource, players: PlayerLoader) -> Setup:
     table, folder = PlainTable(source.values), source.folder
     entrants = read_entrants(table)
     plan = read_plan(table, [entrant for entrant, _ in entrants])
+    _check_retired(plan, [written for entrant, written in entrants if entrant.retired])
     factories: dict[str, PlayerFactory] = {}
     files: dict[str, str] = {}
     helpers: dict[str, dict[str, str]] = {}
     revisions: dict[str, BotRevision] = {}
     for entrant, written in entrants:
-        if entrant.kind == "remote":
+        if entrant.kind == "remote" or entrant.retired:
             continue
         with reporting(written, "player"):
             found = _with_full_path(entrant, folder)
@@ -69,22 +70,36 @@ def read_setup(source: PlanSource, players: PlayerLoader) -> Setup:
 
 
 async def check_providers(
-    source: PlanSource, plan: Plan, players: PlayerLoader, resuming: bool
+    source: PlanSource,
+    plan: Plan,
+    players: PlayerLoader,
+    known: Container[str] = (),
+    spent_usd: float = 0.0,
 ) -> dict[str, SeatUsage]:
     """Check each LLM seat with its provider, and return the usage of those that took a call.
 
-    A resumed run spends nothing on this, since its settings cannot have changed.
+    Nothing is spent on the entrants `known` from an earlier run, whose settings have been tried.
     """
     table = PlainTable(source.values)
-    cap_usd = 0.0 if resuming else plan.budget_usd
-    spending_cap = None if cap_usd is None else MemorySpendingCap(cap_usd)
+    budget = None if plan.budget_usd is None else MemorySpendingCap(plan.budget_usd, spent_usd)
     usages: dict[str, SeatUsage] = {}
     for index, entrant in enumerate(plan.entrants):
-        if entrant.is_llm:
+        if entrant.is_llm and not entrant.retired:
+            spending_cap = MemorySpendingCap(0.0) if entrant.name in known else budget
             with reporting(table, "entrants", index, "player"):
                 usages[entrant.name] = await players.check(entrant, spending_cap)
     source.raise_mistakes(table.mistakes)
     return {name: usage for name, usage in usages.items() if usage.calls}
+
+
+def _check_retired(plan: Plan, retired: list[PlainTable]) -> None:
+    if not plan.is_leaderboard:
+        for written in retired:
+            cause = f"Nobody retires from a {plan.format}."
+            written.report(("retired",), cause, 'Remove this line, or set format = "leaderboard".')
+    elif retired and len(plan.active) < 2:
+        cause = "A leaderboard needs two entrants that have not retired."
+        retired[-1].report(("retired",), cause, "Bring one back, or add another.")
 
 
 def _itself(player: SeatPlayer) -> SeatPlayer:

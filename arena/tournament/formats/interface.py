@@ -41,6 +41,7 @@ class BracketTable:
     entrants: list[str]  # best first
     advancing: int  # how many of them go on, or win
     finished: bool
+    begun: bool = True  # if not, the order of its entrants says nothing
 
 
 class TournamentFormat(ABC):

@@ -38,7 +38,7 @@ class Knockout(TournamentFormat):
     def placings(self, plan: Plan, outcomes: Outcomes) -> Mapping[str, Placing]:
         """Return the last stage that each entrant reached, and its place at its table there."""
         return {
-            name: Placing(place, table.stage)
+            name: Placing(place if table.begun else 0, table.stage)
             for table in self.bracket(plan, outcomes)
             for place, name in enumerate(table.entrants)
         }
@@ -50,7 +50,8 @@ class Knockout(TournamentFormat):
                 games = _games_at(table, matches, outcomes)
                 advancing = _half(len(table)) if len(tables) > 1 else 1
                 finished = len(games) == len(table) * plan.deals
-                bracket.append(BracketTable(stage, _best_first(table, games), advancing, finished))
+                placed = _best_first(table, games)
+                bracket.append(BracketTable(stage, placed, advancing, finished, bool(games)))
         return bracket
 
 

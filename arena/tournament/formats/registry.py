@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 FORMATS = {
     "league": "arena.tournament.formats.league:League",
     "knockout": "arena.tournament.formats.knockout:Knockout",
+    "leaderboard": "arena.tournament.formats.leaderboard:Leaderboard",
 }
 
 

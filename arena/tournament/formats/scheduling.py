@@ -15,13 +15,15 @@ def table_sizes(seats: int, largest: int) -> list[int]:
     return [size + 1] * larger + [size] * (count - larger)
 
 
-def deal_matches(seed: int | str, stage: int, tables: Sequence[Sequence[str]]) -> list[Match]:
+def deal_matches(
+    seed: int | str, stage: int, tables: Sequence[Sequence[str]], first_deal: int = 1
+) -> list[Match]:
     """Return a deal for each table, as one game in each rotation of its seats.
 
     Who follows whom changes from deal to deal.
     """
     matches = []
-    for deal, table in enumerate(tables, 1):
+    for deal, table in enumerate(tables, first_deal):
         order = shuffled(table, seed, "seats", stage, deal)
         for turn in range(len(order)):
             players = tuple(order[turn:] + order[:turn])

@@ -1,25 +1,28 @@
 """Renders report.html: one file with its charts inside, which runs and fetches nothing."""
 
+from collections import defaultdict
 from collections.abc import Iterable
-from itertools import accumulate
-from math import ceil, floor
+from functools import cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from arena.analysis.intervals import clamp
 from arena.engine.model.definition import Json
 from arena.engine.text import plural
 from arena.players.prices import cost_text
 from arena.tournament.outcomes import Outcome, shares_by_deal, whole_deals
-from arena.tournament.results import wording
+from arena.tournament.results import charts, wording
 
-LINES_DRAWN = 8
-POINTS_PER_LINE = 120
 GRID_ENTRANTS = 16
-LABEL_GAP = 0.07  # of the chart's height
+WIDEST_BAND = 300  # points on either side of a strength that the axis makes room for
 
 
-def report_html(results: Json, outcomes: Iterable[Outcome]) -> str:
+def report_html(results: Json, shares: charts.Shares, review: Json | None) -> str:
+    context = report_context(results, (), shares) | {"review": review}
+    return _compiled().get_template("report.html").render(context)
+
+
+def report_environment() -> Environment:
+    """Return a new environment with the report's templates and filters."""
     environment = Environment(
         loader=PackageLoader("arena.tournament.results"),
         autoescape=True,
@@ -27,6 +30,7 @@ def report_html(results: Json, outcomes: Iterable[Outcome]) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
+    environment.globals["won"] = wording.won
     environment.filters |= {
         "percent": wording.percent,
         "dollars": cost_text,
@@ -34,59 +38,58 @@ def report_html(results: Json, outcomes: Iterable[Outcome]) -> str:
         "faults": wording.faults,
         "model_notes": wording.model_notes,
         "revision": wording.revision_text,
+        "strength_interval": wording.strength_interval,
     }
-    entrants = results["entrants"]
-    return environment.get_template("report.html").render(
-        results=results,
-        headline=wording.headline(results),
-        close_calls=wording.close_calls(results),
-        mixed_revisions=[line for e in entrants for line in wording.mixed_revisions(e["name"], e)],
-        share_ticks=_share_ticks(max(e["win_share_interval"][1] for e in entrants)),
-        rating_ticks=_rating_ticks([x for e in entrants for x in e["rating_interval"]]),
-        race=_share_history([entrant["name"] for entrant in entrants[:LINES_DRAWN]], outcomes),
-        grid=[entrant["name"] for entrant in entrants[:GRID_ENTRANTS]],
-    )
+    return environment
 
 
-def _share_ticks(highest: float) -> list[float]:
-    step = 0.1 if highest <= 0.5 else 0.2
-    return [index * step for index in range(max(1, ceil(highest / step - 1e-9)) + 1)]
+_compiled = cache(report_environment)  # which keeps its templates from one rewrite to the next
 
 
-def _rating_ticks(ratings: list[float]) -> list[int]:
-    low, high = min(ratings), max(ratings)
-    step = next((s for s in (25, 50, 100, 200, 500, 1000) if (high - low) / s <= 4), 2000)
-    return list(range(floor(low / step) * step, ceil(high / step) * step + 1, step))
+def report_context(
+    results: Json, outcomes: Iterable[Outcome], shares: charts.Shares | None = None
+) -> Json:
+    """Return what report.html needs. `shares` is `shares_by_deal`, if that is already known.
 
-
-def _share_history(names: list[str], outcomes: Iterable[Outcome]) -> Json | None:
-    """Chart each win share as the deals came in, on sides that run from 0 to 1."""
-    shares = shares_by_deal(whole_deals(outcomes))
-    running = {
-        name: [clamp(total / n) for n, total in enumerate(accumulate(shares[name].values()), 1)]
-        for name in names
+    A site replaces `entrant_links` and `game_links`, by name and by id, and `review`.
+    """
+    ranked = [entrant for entrant in results["entrants"] if entrant["games"]]
+    names = [entrant["name"] for entrant in ranked]
+    race = None
+    if results["format"] != "leaderboard":  # whose shares were won against different rivals
+        race = charts.share_chart(names, shares or shares_by_deal(whole_deals(outcomes)))
+    unclear = defaultdict(list)
+    for verdict in results["verdicts"]:
+        if not verdict["clear"]:
+            unclear[verdict["ahead"]].append(verdict)
+    return {
+        "results": results,
+        "ranked": ranked,
+        "labels": {entrant["name"]: entrant["label"] for entrant in results["entrants"]},
+        "entrant_links": {},
+        "game_links": {},
+        "review": None,
+        "headline": wording.headline(results),
+        "scale": " ".join(wording.scale_notes(results)),
+        "close_calls": wording.close_calls(results),
+        "unclear": unclear,
+        "power": wording.power(results),
+        "mixed_revisions": [
+            line for e in ranked for line in wording.mixed_revisions(e["label"], e)
+        ],
+        "share_ticks": charts.share_ticks(
+            max((e["win_share_interval"][1] for e in ranked), default=1)
+        ),
+        "rating_ticks": charts.elo_ticks([end for e in ranked for end in e["rating_interval"]]),
+        "strength_ticks": charts.elo_ticks([end for e in ranked for end in _near_interval(e)]),
+        "race": race,
+        "history": charts.history_chart(names, results["history"]),
+        "grid": names[:GRID_ENTRANTS],
     }
-    deals = max(map(len, running.values()))
-    if deals < 3:
-        return None
-    ticks = _share_ticks(max(share for line in running.values() for share in line))
-    lines: list[Json] = []
-    for colour, (name, line) in enumerate(running.items()):
-        if line:
-            drawn = [*range(0, len(line) - 1, ceil(deals / POINTS_PER_LINE)), len(line) - 1]
-            points = [(i / (deals - 1), 1 - line[i] / ticks[-1]) for i in drawn]
-            lines.append({"name": name, "colour": colour, "points": points, "label": points[-1][1]})
-    _spread_labels(sorted(lines, key=lambda line: line["label"]))
-    return {"deals": deals, "ticks": ticks, "lines": lines}
 
 
-def _spread_labels(lines: list[Json]) -> None:
-    """Push labels apart, downwards and then back up from the foot of the chart."""
-    limit = 0.0
-    for line in lines:
-        line["label"] = max(line["label"], limit)
-        limit = line["label"] + LABEL_GAP
-    limit = 1.0
-    for line in reversed(lines):
-        line["label"] = min(line["label"], limit)
-        limit = line["label"] - LABEL_GAP
+def _near_interval(entrant: Json) -> list[float]:
+    """Return a strength's interval, cut so that one of a few games does not squash the chart."""
+    middle = entrant["strength"]
+    ends = entrant["strength_interval"] or ()
+    return [min(max(end, middle - WIDEST_BAND), middle + WIDEST_BAND) for end in ends]

@@ -7,28 +7,37 @@ from math import fsum
 from arena.engine.model.definition import Json
 from arena.players.pricing import GivenPricing
 from arena.players.usage import SeatUsage
-from arena.tournament.outcomes import Outcome, Transfer, in_order
+from arena.tournament.outcomes import Outcome, Transfer
 from arena.tournament.plan import Entrant
+from arena.tournament.results.history import history_of
 from arena.tournament.results.revisions import revisions_played
-from arena.tournament.results.standings import Standings
+from arena.tournament.results.standings import POWER, Standings
 from arena.tournament.storage.folder import TournamentFolder
 
 RESULTS_FORMAT = 1
 GAMES_NAMED = 20
 
 
-def summarize(folder: TournamentFolder, status: str, reason: str = "") -> Json:
+def standings_of(folder: TournamentFolder) -> Standings:
+    """Return the standings of the games finished so far, even while another thread adds more."""
+    outcomes = dict(folder.outcomes)  # first, as a game's table is in the plan before it is played
+    return Standings(folder.plan, outcomes)
+
+
+def summarize(
+    folder: TournamentFolder, status: str, reason: str = "", standings: Standings | None = None
+) -> Json:
     """Return the results so far.
 
     They hold no time and no path, so the same games always give the same bytes.
     """
-    plan, outcomes = folder.plan, dict(folder.outcomes)
-    games = in_order(outcomes.values())
-    standings = Standings(plan, outcomes)
+    standings = standings or standings_of(folder)
+    plan, games, labels = standings.plan, standings.games, standings.plan.labels
     entrants = {entrant.name: entrant for entrant in plan.entrants}
-    usages = folder.usage_by_entrant(outcomes)
+    usages = folder.usage_by_entrant(standings.outcomes)
     rows: list[Json] = [
-        {"name": name, "player": entrants[name].player, "kind": entrants[name].kind}
+        {"name": name, "label": labels[name], "player": entrants[name].player}
+        | {"kind": entrants[name].kind, "retired": entrants[name].retired}
         | revisions_played(folder, name, games)
         | standings.row(name)
         | usage_totals(entrants[name], usages[name])
@@ -54,6 +63,10 @@ def summarize(folder: TournamentFolder, status: str, reason: str = "") -> Json:
         "cost_usd": _total(paid),
         "budget_usd": plan.budget_usd,
         "entrants": rows,
+        "anchor": standings.anchor,
+        "history": history_of(folder.path, standings),
+        "verdicts": standings.verdicts(),
+        "more_deals_power": POWER,
         "head_to_head": standings.head_to_head(),
         "stages": standings.bracket(),
         "lopsided_transfers": _lopsided(games),

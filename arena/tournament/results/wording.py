@@ -2,14 +2,44 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
+from itertools import pairwise
 
 from arena.engine.model.definition import Json
 from arena.engine.text import plural
 from arena.players.prices import PROVIDER, rates_text, sources_text
 
+CLOSE_CALLS_SHOWN = 8
+
 
 def percent(share: float) -> str:
     return f"{share:.1%}"
+
+
+def wins_text(wins: float) -> str:
+    """Word a number of games won, of which a shared first place is a part."""
+    return f"{round(wins, 1):,.10g}"
+
+
+def won(wins: float, games: int) -> str:
+    return f"{wins_text(wins)} of {games:,}"
+
+
+def strength_interval(row: Json) -> str:
+    low, high = row["strength_interval"]
+    return "fixed" if low == high else f"{low:.0f} to {high:.0f}"
+
+
+def scale_notes(results: Json) -> list[str]:
+    """Say what a leaderboard's strengths are measured from. Other formats have none."""
+    if results["format"] != "leaderboard" or not results["games"]:
+        return []
+    if not (anchor := results["anchor"]):
+        return ["No banker has played, so the first run's entrants average 1500."]
+    return [f"{anchor['name']}, revision {anchor['revision']}, stands at 1500."]
+
+
+def power(results: Json) -> str:
+    return f"{results['more_deals_power']:.0%}"
 
 
 def faults(entrant: Json) -> str:
@@ -59,7 +89,11 @@ def mixed_revisions(name: str, row: Json) -> list[str]:
         return []
     parts = [f"revision {number} in {plural(games, 'game')}" for number, games in counts.items()]
     played = f"{'Both' if len(counts) == 2 else 'Several'} revisions of {row['reference_bot']}"
-    return [f"{name}: {played} played, {_listed(parts)}. The figures mix them."]
+    effect = "The figures mix them."
+    if strengths := row.get("strength_by_revision"):
+        each = [f"{figures['strength']:.0f}" for figures in strengths.values()]
+        effect = f"Each has its own strength, {_listed(each)}. The other figures mix them."
+    return [f"{name}: {played} played, {_listed(parts)}. {effect}"]
 
 
 def _listed(words: list[str]) -> str:
@@ -69,22 +103,30 @@ def _listed(words: list[str]) -> str:
 def headline(results: Json) -> str:
     """Say in a sentence who leads or has won."""
     first, second = results["entrants"][:2]
-    if not first["deals"]:
-        return "No deal is finished yet."
+    if not first["games"]:
+        return "No game is finished yet."
     if results["status"] != "ended":
         played = f"{results['games']:,} of {results['games_planned']:,} games"
-        return f"{first['name']} leads after {played}."
+        return f"{first['label']} leads after {played}."
+    is_final = results["format"] != "leaderboard"
     if first["too_close_to_call"]:
-        return f"{first['name']} finishes first, but too close to {second['name']} to call."
-    return f"{first['name']} wins."
+        place = "finishes first" if is_final else "leads"
+        return f"{first['label']} {place}, but too close to {second['label']} to call."
+    return f"{first['label']} {'wins' if is_final else 'leads'}."
 
 
 def close_calls(results: Json) -> list[str]:
-    """Return a sentence for each pair of neighbours that are too close to call."""
+    """Return a sentence for each of the first pairs of neighbours that are too close to call."""
     lines = []
-    for entrant in results["entrants"]:
+    for entrant, behind in pairwise(results["entrants"]):
         if close := entrant["too_close_to_call"]:
-            more = close["more_deals"]
-            remedy = f"; about {plural(more, 'more deal')} would tell" if more else ""
-            lines.append(f"{entrant['name']} and {close['with']} are too close to call{remedy}.")
+            line = f"{entrant['label']} and {behind['label']} are too close to call"
+            if more := close["more_deals"]:
+                line += (
+                    f"; about {plural(more, 'more deal')} would tell, with {power(results)} power"
+                )
+            lines.append(f"{line}.")
+    if len(lines) > CLOSE_CALLS_SHOWN:
+        rest = len(lines) - CLOSE_CALLS_SHOWN + 1
+        lines[-rest:] = [f"{rest} more pairs of neighbours are too close to call."]
     return lines

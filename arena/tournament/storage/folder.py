@@ -2,7 +2,7 @@
 
 import secrets
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from math import fsum
 from pathlib import Path
@@ -18,6 +18,7 @@ from arena.players.revision import BotRevision
 from arena.players.spending_cap import largest_overrun
 from arena.players.usage import SeatUsage
 from arena.records.reading import read_record_bytes
+from arena.tournament.formats.leaderboard import seated_in
 from arena.tournament.formats.registry import find_format
 from arena.tournament.outcomes import Outcome, in_order
 from arena.tournament.plan import Plan, Setup, game_digest
@@ -27,13 +28,15 @@ from arena.tournament.storage.header import (
     explaining_damage,
     read_header,
 )
-from arena.tournament.storage.plan_changes import clashing_helpers, differences, helper_differences
+from arena.tournament.storage.leaderboard_edits import code_by_entrant, convert_league, take_edits
+from arena.tournament.storage.plan_changes import clashing_helpers, plan_to_resume
 from arena.tournament.storage.reading import PLAYED_FILE, fill_in_revisions, read_games
 from arena.tournament.storage.unfinished_game import USAGES, UnfinishedGame
 
 __all__ = [
     "HEADER_FILE",
     "TournamentFolder",
+    "folder_lock",
     "is_locked",
     "open_folder",
     "read_to_resume",
@@ -51,6 +54,7 @@ class TournamentFolder:
         self.path = path
         self.header = header
         self.mixed_up_files: list[str] = []  # that release 1 let one bot import for another's
+        self.on_add: Callable[[], None] = lambda: None  # called after each finished game
         self.ledger = JsonLinesFile(path / "spending.jsonl")
         self._checks_file = JsonLinesFile(path / "checks.jsonl", _MAX_CHECKS_BYTES)
         self._checks = list(self._checks_file.read(USAGES.validate_python))
@@ -94,7 +98,8 @@ class TournamentFolder:
 
     @property
     def is_complete(self) -> bool:
-        return len(self.outcomes) >= self.games_planned
+        is_open = any(not run.ended for run in self.plan.runs)
+        return not is_open and len(self.outcomes) >= self.games_planned
 
     def is_withheld(self, game: Outcome) -> bool:
         """Return whether a game's seed, record and notes must still be kept from the public."""
@@ -167,6 +172,7 @@ class TournamentFolder:
         self.outcomes[game] = outcome
         if unfinished := self.unfinished.pop(game, None):
             unfinished.journal.path.unlink(missing_ok=True)
+        self.on_add()
 
     def record(self, outcome: Outcome) -> bytes:
         """Return a game's record as uncompressed JSON Lines."""
@@ -177,7 +183,7 @@ class TournamentFolder:
 @contextmanager
 def open_folder(path: Path, setup: Setup, extend: bool = False) -> Iterator[TournamentFolder]:
     """Begin a folder or resume it, and keep other runs out. `extend` lets it add deals."""
-    lock = _lock(path)
+    lock = folder_lock(path)
     with explaining_write_errors(path / HEADER_FILE):
         try:
             lock.acquire()
@@ -212,22 +218,14 @@ def transcript_beside(record: Path, header: Json) -> Path | None:
 def is_locked(path: Path) -> bool:
     """Return whether a run is playing in the folder."""
     try:
-        with _lock(path):
+        with folder_lock(path):
             return False
     except Timeout:
         return True
 
 
-def _edited_or_misread(path: Path, game: str) -> ArenaError:
-    return ArenaError(
-        f"{path} holds another tournament: the game {game} has been edited, or release 1 misread "
-        "its board, as by ignoring a Color or Position column. `arena games check` says how it is "
-        "read. Choose a new folder with --out, or, to finish on the board as it was played, undo "
-        "the edit or remove that column."
-    )
-
-
-def _lock(path: Path) -> FileLock:
+def folder_lock(path: Path) -> FileLock:
+    """Return the lock that a writer holds. Taking it raises Timeout at once if it is held."""
     return FileLock(path / ".lock", blocking=False, thread_local=False)
 
 
@@ -247,6 +245,8 @@ def _begin(path: Path, setup: Setup) -> TournamentFolder:
         helpers=dict(setup.helpers),
         revisions=dict(setup.revisions),
     )
+    if setup.plan.is_leaderboard:
+        header.code = code_by_entrant(setup.plan, setup.files, setup.helpers)
     return TournamentFolder(path, header)
 
 
@@ -254,35 +254,15 @@ def read_to_resume(path: Path, setup: Setup, extend: bool) -> TournamentFolder:
     """Read a folder that has been begun. Raise ArenaError if it holds another tournament."""
     folder = TournamentFolder.read(path)
     old = folder.header
-    is_from_release_1 = "helpers" not in old.model_fields_set
-    extended = find_format(old.plan.format).extended(old.plan, setup.plan)
-    if extend and extended is not None:
-        old.plan = extended
-    kept = old.plan.model_dump(include={"extended_from", "duplicates_at_any_table"})
-    plan = setup.plan.model_copy(update=kept)
-    changes = list(differences(old.plan, plan))
-    changes += [
-        f"{file} has been edited"
-        for file, digest in old.files.items()
-        if setup.files.get(file, digest) != digest
-    ]
-    changes += helper_differences(old.helpers, setup.helpers)
-    # An upgrade may mend a shipped game. That is no reason to refuse finished results.
-    if not changes and (not folder.is_complete or Path(setup.game_source).is_absolute()):
-        if old.game_digest != game_digest(setup.definition):
-            if is_from_release_1:
-                raise _edited_or_misread(path, old.plan.game)
-            changes.append(f"the game {old.plan.game} has been edited")
-        if old.rules_version != RULES_VERSION and not folder.is_complete:
-            changes.append(f"the rules were version {old.rules_version} and are {RULES_VERSION}")
-    if changes:
-        hint = " To add deals to it, use --extend." * (extended is not None and not extend)
-        raise ArenaError(
-            f"{path} holds another tournament: {'; '.join(changes)}. "
-            f"Undo that to resume it, or choose a new folder with --out.{hint}"
-        )
-    if is_from_release_1 and (folder.outcomes or folder.unfinished):
+    if old.is_from_release_1 and (folder.outcomes or folder.unfinished):
         folder.mixed_up_files = clashing_helpers(setup.helpers)
-    old.plan, old.helpers, old.game_source = plan, dict(setup.helpers), setup.game_source
+    if setup.plan.is_leaderboard and old.plan.format == "league":
+        convert_league(path, old, folder.outcomes, extend)
+    if setup.plan.is_leaderboard and old.plan.is_leaderboard:
+        has_played = seated_in(old.plan, {*folder.outcomes, *folder.unfinished})
+        take_edits(path, old, folder.outcomes, has_played, setup)
+    else:
+        old.plan = plan_to_resume(path, old, len(folder.outcomes), setup, extend)
+    old.helpers, old.game_source = dict(setup.helpers), setup.game_source
     folder.set_revisions(setup.revisions)
     return folder

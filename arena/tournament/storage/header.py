@@ -7,6 +7,7 @@ from pathlib import Path
 from pydantic import BaseModel
 
 from arena.engine.errors import ArenaError, quoted
+from arena.engine.model.definition import Json
 from arena.files.bounded import UnreadableFile, read_json
 from arena.players.revision import FIRST_REVISION, BotRevision
 from arena.tournament.formats.registry import FORMATS
@@ -29,7 +30,12 @@ class FolderHeader(BaseModel):
     rules_version: int | str
     files: dict[str, str]
     helpers: dict[str, dict[str, str]] = {}  # as in Setup; release 1 stored none
+    code: dict[str, Json] = {}  # a leaderboard's `files` and `helpers`, by entrant
     revisions: dict[str, BotRevision] = {}  # as in the latest Setup; release 1 stored none
+
+    @property
+    def is_from_release_1(self) -> bool:
+        return "helpers" not in self.model_fields_set
 
     def salt_of(self, stage: int) -> str:
         """Return the secret that is mixed into the seeds of a stage."""

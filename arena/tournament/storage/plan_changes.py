@@ -4,24 +4,88 @@ import json
 import os
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from pathlib import Path
 
+from arena.engine.errors import ArenaError
 from arena.engine.model.definition import Json
-from arena.tournament.plan import Plan
+from arena.play.game import RULES_VERSION
+from arena.tournament.formats.registry import find_format
+from arena.tournament.plan import Plan, Setup, game_digest
+from arena.tournament.storage.header import FolderHeader
 
 # These cannot change a result, and a host may need to change them to go on.
 FREE_TO_CHANGE = frozenset({"budget_usd", "pace", "api_key_env", "timeout_seconds", "transcripts"})
 
 
+def plan_to_resume(
+    path: Path, old: FolderHeader, games_played: int, setup: Setup, extend: bool
+) -> Plan:
+    """Return the plan to go on with, or raise ArenaError if the folder holds another tournament."""
+    format = find_format(old.plan.format)
+    extended = format.extended(old.plan, setup.plan)
+    stored = extended if extend and extended is not None else old.plan
+    kept = stored.model_dump(include={"extended_from", "duplicates_at_any_table"})
+    plan = setup.plan.model_copy(update=kept | {"runs": stored.runs})
+    changes = list(differences(stored, plan))
+    changes += [
+        f"{file} has been edited"
+        for file, digest in old.files.items()
+        if setup.files.get(file, digest) != digest
+    ]
+    changes += helper_differences(old.helpers, setup.helpers)
+    has_games = games_played < format.games_planned(stored)
+    if not changes and is_another_game(old, setup, has_games):
+        if old.is_from_release_1:
+            raise _edited_or_misread(path, stored.game)
+        changes.append(f"the game {stored.game} has been edited")
+    changes += rules_changes(old, has_games)
+    if changes:
+        hint = " To add deals to it, use --extend." * (extended is not None and not extend)
+        if stored.format == plan.format == "league" and set(stored.names) < set(plan.names):
+            hint = (
+                ' To add entrants once it has ended, set format = "leaderboard" and use --extend.'
+            )
+        raise ArenaError(
+            f"{path} holds another tournament: {'; '.join(changes)}. "
+            f"Undo that to resume it, or choose a new folder with --out.{hint}"
+        )
+    return plan
+
+
+def is_another_game(old: FolderHeader, setup: Setup, has_games: bool) -> bool:
+    """Return whether the game has been edited in a way that matters.
+
+    An upgrade may mend a shipped game. That is no reason to refuse finished results.
+    """
+    matters = has_games or Path(setup.game_source).is_absolute()
+    return matters and old.game_digest != game_digest(setup.definition)
+
+
+def rules_changes(old: FolderHeader, has_games: bool) -> list[str]:
+    """Return a phrase if games are left to play, and the rules have changed."""
+    phrase = f"the rules were version {old.rules_version} and are {RULES_VERSION}"
+    return [phrase] if has_games and old.rules_version != RULES_VERSION else []
+
+
+def _edited_or_misread(path: Path, game: str) -> ArenaError:
+    return ArenaError(
+        f"{path} holds another tournament: the game {game} has been edited, or release 1 misread "
+        "its board, as by ignoring a Color or Position column. `arena games check` says how it is "
+        "read. Choose a new folder with --out, or, to finish on the board as it was played, undo "
+        "the edit or remove that column."
+    )
+
+
 def differences(old: Plan, new: Plan) -> Iterator[str]:
     """Yield a phrase for each change that could alter a result."""
-    yield from _changed(old.model_dump(exclude={"entrants"}), new.model_dump(exclude={"entrants"}))
+    yield from changed(old.model_dump(exclude={"entrants"}), new.model_dump(exclude={"entrants"}))
     before = {entrant.name: entrant.model_dump() for entrant in old.entrants}
     after = {entrant.name: entrant.model_dump() for entrant in new.entrants}
     yield from (f"the entrant {name} is gone" for name in before if name not in after)
     yield from (f"the entrant {name} is new" for name in after if name not in before)
     for name in before:
         if name in after:
-            yield from _changed(before[name], after[name], f"{name}'s ")
+            yield from changed(before[name], after[name], f"{name}'s ")
     if before.keys() == after.keys() and old.names != new.names:
         yield "the entrants are in another order"
 
@@ -41,7 +105,8 @@ def helper_differences(
     return list(dict.fromkeys(changes))
 
 
-def _changed(old: Json, new: Json, within: str = "") -> Iterator[str]:
+def changed(old: Json, new: Json, within: str = "") -> Iterator[str]:
+    """Yield a phrase for each value that differs, and is not free to change."""
     for key in old | new:
         was, now = old.get(key), new.get(key)
         if key in FREE_TO_CHANGE or was == now:
@@ -51,7 +116,7 @@ def _changed(old: Json, new: Json, within: str = "") -> Iterator[str]:
         if key == "extra_body_digest":
             yield f"{within}extra_body has changed"
         elif isinstance(was, dict) and isinstance(now, dict):
-            yield from _changed(was, now, f"{within}{key}.")
+            yield from changed(was, now, f"{within}{key}.")
         else:
             yield f"{within}{key} was {_shown(was)} and is now {_shown(now)}"
 

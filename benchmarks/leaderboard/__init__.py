@@ -1,0 +1,1 @@
+"""Checks the leaderboard: its order, its intervals, and what it costs."""
