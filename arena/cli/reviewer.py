@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from arena.engine.model.definition import Json
+    from arena.play.game import View
     from arena.records.record import Record
     from arena.review.bots import ReviewBots
 
@@ -14,7 +15,17 @@ def review_bots() -> "ReviewBots":
     from arena.review.bots import ReviewBots
     from bots.reference import Banker, Champion
 
-    return ReviewBots(coach=Champion, rollout=Banker)
+    return ReviewBots(coach=Champion, rollout=Banker, opinion=_champions_opinion)
+
+
+def _champions_opinion(view: "View") -> float:
+    """Return the log-odds that the champion's own network gives the seat."""
+    from bots.reference import Champion
+    from bots.reference.learned.judge import Judge
+    from bots.reference.learned.positions import joined
+
+    judge = Judge(view, Champion.weights, view.options["corporations"] and view.options["loans"])
+    return float(judge.log_odds(*joined([judge.position]))[judge.me, 0])
 
 
 def review_game(record: "Record", *, on_progress: Callable[[int, int], None]) -> "Json":

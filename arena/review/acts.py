@@ -1,7 +1,7 @@
 """Says what a seat did in a line of play, as a few clauses in a player's words."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from arena.engine.model.definition import Json
 from arena.play.presentation.log import EventFormatter
@@ -52,7 +52,6 @@ _BY_EVENT = {
     "unmortgaged": ("credit", "unmortgage", "{tiles:tiles}"),
     "refinanced": ("credit", "refinance", "a loan"),
     "autopay_set": ("credit", "choose", "autopay {to}"),
-    "freed": ("jail", "use", "{how} to leave jail"),
 }
 # Events that may come many times in a turn, and are told once with their amounts added up.
 _SUMMED = {
@@ -62,11 +61,20 @@ _SUMMED = {
     "loan_repaid": ("credit", "repay", "{amount:money}"),
     "dividend": ("shares", "pay", "{amount:money} in dividends"),
 }
+_LEAVING_JAIL = {
+    "pay_jail_fine": ("pay", "to leave jail"),
+    "use_jail_card": ("use", "a card to leave jail"),
+}
 _TOLD_OTHERWISE = (
     *("propose_trade", "accept_trade", "decline_trade", "offer_property"),
     *("buy_property", "start_auction", "leave_property", "place_bid", "pass_auction"),
     *("roll_dice", "end_turn", "resign"),
 )
+
+
+# A minor act only moves cash into or out of the seat's own corporation. A vain one changes nothing,
+# like an offer that was declined.
+Weight = Literal["real", "minor", "vain"]
 
 
 class Act(NamedTuple):
@@ -75,7 +83,7 @@ class Act(NamedTuple):
     kind: str
     verb: str
     rest: str = ""
-    is_vain: bool = False  # it changed nothing, like an offer that was declined
+    weight: Weight = "real"
 
     @property
     def past(self) -> str:
@@ -84,6 +92,9 @@ class Act(NamedTuple):
     @property
     def gerund(self) -> str:
         return f"{_VERBS[self.verb][1]} {self.rest}".strip()
+
+
+WENT_BANKRUPT = Act("credit", "go", "bankrupt")
 
 
 def acts_of(decision: SeatDecision, line: Line) -> list[Act]:
@@ -112,8 +123,14 @@ class _LineReader:
         self._words = EventFormatter(self._table)
         self.own_moves = [move for move in line.moves if move.seat == decision.seat]
 
-    def _act(self, kind: str, verb: str, rest: str, facts: Json, is_vain: bool = False) -> Act:
-        return Act(kind, verb, self._words.vformat(rest, (), facts), is_vain)
+    def _act(self, kind: str, verb: str, rest: str, facts: Json, weight: Weight = "real") -> Act:
+        return Act(kind, verb, self._words.vformat(rest, (), facts), weight)
+
+    def _trade(self, kind: str, verb: str, rest: str, offer: Json, weight: Weight = "real") -> Act:
+        """Word an offer or a deal, naming a corporation's chairman rather than its ticker."""
+        parties = self._line.position.table.state.parties | self._table.state.parties
+        names = {side: parties[offer[side]].controller or offer[side] for side in ("from", "to")}
+        return self._act(kind, verb, rest, offer | names, weight)
 
     def _is_own(self, party: str) -> bool:
         """Return whether a party is the seat, or one that it decides for before or after."""
@@ -125,22 +142,26 @@ class _LineReader:
         is_answer = self._decision.scope == "haggle" and self._decision.is_owed
         kind = "answering" if is_answer else "offering"
         theirs = "{from:party}'s offer of {give:bundle} for {get:bundle}"
+        ours = "{give:bundle} to {to:party} for {get:bundle}"
         deals = self._line.events("traded")
         for deal in deals:
             if self._is_own(deal["from"]):
-                yield self._act(kind, "trade", "{give:bundle} to {to:party} for {get:bundle}", deal)
+                yield self._trade(kind, "trade", ours, deal)
             else:
-                yield self._act(kind, "accept", theirs, deal)
+                yield self._trade(kind, "accept", theirs, deal)
         if deals:
             return
         asked = [o for o in self._table.state.offers if self._is_own(o.to)]
         made = [offer for offer in self._line.events("offered") if self._is_own(offer["from"])]
         if is_answer and asked:
-            sides = {"give": asked[0].give.to_json(), "get": asked[0].get.to_json()}
-            yield self._act(kind, "decline", theirs, sides | {"from": asked[0].giver}, True)
+            first = asked[0]
+            terms = {"give": first.give.to_json(), "get": first.get.to_json()}
+            yield self._trade(
+                kind, "decline", theirs, terms | {"from": first.giver, "to": first.to}, "vain"
+            )
         elif made:
-            in_vain = "{to:party} {give:bundle} for {get:bundle}, and got no deal"
-            yield self._act(kind, "offer", in_vain, made[-1], True)
+            in_vain = "{to:party} {give:bundle} for {get:bundle} in vain"
+            yield self._trade(kind, "offer", in_vain, made[-1], "vain")
 
     def purchase(self) -> Iterator[Act]:
         """Yield what became of the deed that was for sale or at auction."""
@@ -167,7 +188,8 @@ class _LineReader:
                 groups = dict.fromkeys(self._words.as_words(tile.group) for tile in tiles)
                 named = f"the {' and '.join(groups)} group{'s' * (len(groups) > 1)}"
                 amount = sum(event["amount"] for event in events)
-                yield self._act(*wording, {"groups": named, "amount": amount})
+                weight: Weight = "minor" if type == "dividend" else "real"
+                yield self._act(*wording, {"groups": named, "amount": amount}, weight)
 
     def others(self, move: LineMove) -> Iterator[Act]:
         """Yield what one move did, unless another method tells it."""
@@ -175,15 +197,19 @@ class _LineReader:
         if move.type == "resign":
             yield Act("other", "resign")
         elif any(e["type"] == "bankrupt" and e["seat"] == self._seat for e in move.events):
-            yield Act("credit", "go", "bankrupt")
+            yield WENT_BANKRUPT
         elif move.type == "roll_dice" and move.kind == "jail":
             yield Act("jail", "roll", "for doubles in jail")
+        elif move.type in _LEAVING_JAIL:
+            yield Act("jail", *_LEAVING_JAIL[move.type])
         elif move.type in _TOLD_OTHERWISE or _SUMMED.keys() & types:
             return
         elif move.type == "choose":
             option, choices = move.payload["option"], self._table.state.choices
             label = dict(choices[0].options).get(option, option) if choices else option
             yield Act("other", "choose", f"“{label}”")
+        elif move.type == "send_money" and self._is_own(move.payload["to"]):
+            yield self._act("shares", *_BY_EVENT["sent"][1:], move.payload, "minor")
         elif told := [event for event in move.events if event["type"] in _BY_EVENT]:
             yield self._act(*_BY_EVENT[told[0]["type"]], told[0])
         else:

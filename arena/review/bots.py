@@ -1,9 +1,11 @@
 """The two bots that a review needs. The command line hands them in."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from arena.analysis.rollouts.values import bot_label
 from arena.play.bot import Bot
+from arena.play.game import View
 
 
 @dataclass(frozen=True, slots=True)
@@ -12,6 +14,7 @@ class ReviewBots:
 
     coach: type[Bot]
     rollout: type[Bot]
+    opinion: Callable[[View], float] | None = None  # the coach's of a position; higher is better
 
     def labels(self) -> dict[str, str]:
         """Return their names and revisions, as a review records them."""

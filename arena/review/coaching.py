@@ -15,20 +15,26 @@ from arena.records.steps import Move
 from arena.review.decisions import SeatDecision
 from arena.review.lines import Line
 
-TRIES = 3  # of a coach that haggles, since it varies its offers at random
+# The coach varies its offers at random, so a deal was there to be had only if every try makes one.
+_TRIES = 3
+_TRIES_IF_REFUSED = 8  # a seat whose own offers were refused may only have been unlucky
 _MOST_MOVES = 200  # in a line; the rules' allowances end a turn well before
 _FAIR_REFUSALS = 2  # after which a seat that never traded is taken to refuse everything
 
 
 def coach_lines(decision: SeatDecision, coach: type[Bot], unwilling: set[str]) -> Iterator[Line]:
-    """Yield the coach's line, and more of them if it made an offer. See `unwilling_seats`."""
+    """Yield the coach's line, and more of them while it haggles its way to a deal."""
     if not decision.is_owed:
         yield Line(decision.position)
         return
     rivals = _Rivals(decision, unwilling)
-    for number in range(TRIES):
+    played = decision.played
+    was_refused = played.has_offer_by(decision.seat) and not played.events("traded")
+    # With the game's own seed first, a seat that the coach played is found to agree with it.
+    for number in range(_TRIES_IF_REFUSED if was_refused else _TRIES):
+        seed = f"try {number}" if number else decision.position.seed
         line = Line(decision.position)
-        seated = seat_bots(line.position, [coach] * len(line.position.seats), f"coach {number}")
+        seated = seat_bots(line.position, [coach] * len(line.position.seats), seed)
         while not decision.is_settled_by(line) and len(line.moves) < _MOST_MOVES:
             game = line.position
             seat = _next_to_act(game, decision.seat) if line.moves else decision.seat
@@ -40,7 +46,7 @@ def coach_lines(decision: SeatDecision, coach: type[Bot], unwilling: set[str]) -
                 move = game.view(seat).default_action()
                 line.play(seat, move.type, move.payload)
         yield line
-        if not line.events("offered"):
+        if not (line.events("offered") and line.events("traded")):
             return
 
 

@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass
 
+from arena.analysis.rollouts.values import Wins, rolled_out
 from arena.analysis.winning import chances_in
 from arena.play.bot import Bot
 from arena.records.record import Record
 from arena.records.steps import move_of
+from arena.review.bots import ReviewBots
 from arena.review.coaching import coach_lines, unwilling_seats
 from arena.review.decisions import SeatDecision, decisions_of
 from arena.review.lines import Line
@@ -22,15 +24,24 @@ class Disagreement:
     modelled: tuple[float, float]  # the win model's chances after the coach's line, and the played
     repeats: int = 0  # other times that the seat missed a deal for the same deeds
 
+    def roll_out(self, bot: type[Bot], dice: str, numbers: range, rounds: int | None) -> list[Wins]:
+        """Return the seat's wins after the coach's line and the played one, on common dice."""
+        position = self.decision.position
+        place, seed = position.seats.index(self.decision.seat), f"{dice} {position.version}"
+        return [
+            rolled_out(line.position, bot, numbers, seed, rounds, line.forced)[:, place]
+            for line in (self.coached, self.decision.played)
+        ]
 
-def disagreements_of(record: Record, seat: str, coach: type[Bot]) -> tuple[list[Disagreement], int]:
+
+def disagreements_of(record: Record, seat: str, bots: ReviewBots) -> tuple[list[Disagreement], int]:
     """Return a seat's disagreements with the coach, and how many real decisions it made."""
     start, moves = record.game_at(0), [move_of(step) for step in record.steps]
-    unwilling = unwilling_seats(start, moves, coach)
+    unwilling = unwilling_seats(start, moves, bots.coach)
     found: list[Disagreement] = []
     made = 0
     for decision in decisions_of(start, moves, seat):
-        disagreement = _disagreement(decision, coach, unwilling)
+        disagreement = _disagreement(decision, bots, unwilling)
         made += disagreement is not None or any(m.kind != "other" for m in decision.played.moves)
         found = [earlier for earlier in found if not _is_made_good(earlier, decision)]
         if disagreement is not None:
@@ -39,11 +50,11 @@ def disagreements_of(record: Record, seat: str, coach: type[Bot]) -> tuple[list[
 
 
 def _disagreement(
-    decision: SeatDecision, coach: type[Bot], unwilling: set[str]
+    decision: SeatDecision, bots: ReviewBots, unwilling: set[str]
 ) -> Disagreement | None:
     """Set the least promising of the coach's lines against the played one: the rest took luck."""
     lines = []
-    for line in coach_lines(decision, coach, unwilling):
+    for line in coach_lines(decision, bots.coach, unwilling):
         if line.comes_to_the_same(decision.played):
             return None
         lines.append(line)
@@ -51,7 +62,20 @@ def _disagreement(
     tables = [line.position.table for line in (decision.played, *lines)]
     played, *coached = chances_in(tables)[:, place].tolist()
     line = lines[coached.index(min(coached))]
+    if _is_good_bargain(decision, line, bots):
+        return None
     return Disagreement(decision, line, contrast(decision, line), (min(coached), played))
+
+
+def _is_good_bargain(decision: SeatDecision, coached: Line, bots: ReviewBots) -> bool:
+    """Return whether the seat haggled its way to a deal that the coach would gladly have had."""
+    seat, played = decision.seat, decision.played
+    if bots.opinion is None or not played.has_offer_by(seat) or not played.events("traded"):
+        return False
+    views = [line.position.view(seat) for line in (played, coached)]
+    if any(view.me.bankrupt or not view.rival_seats for view in views):
+        return False
+    return bots.opinion(views[0]) >= bots.opinion(views[1])
 
 
 def _deeds_traded(line: Line) -> set[str]:

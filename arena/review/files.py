@@ -117,11 +117,8 @@ def merged(parts: Sequence[Json]) -> Json:
         for key in ("players", "decisions")
     )
     decisions.sort(key=lambda decision: decision["version"])
-    return parts[-1] | {
-        "seats": [s for s, _ in by_seat],
-        "decisions": decisions,
-        "players": players,
-    }
+    seats = [seat for seat, _ in by_seat]
+    return parts[-1] | {"seats": seats, "decisions": decisions, "players": players}
 
 
 def only_seats(review: Json, seats: Sequence[str]) -> Json:

@@ -48,8 +48,9 @@ def kind_of_move(game: Game, seat: str, type: str, payload: object = None) -> st
     fields = payload if isinstance(payload, Mapping) else {}
     if type == "propose_trade" and fields.get("counters"):
         return "answering"
-    if type == "decline_trade" and (fields.get("offer"), seat) in [o[:2] for o in state.offers]:
-        return "offering"  # it withdraws its own
+    own_offers = [offer.id for offer in state.offers if offer.by == seat]
+    if type == "decline_trade" and fields.get("offer") in own_offers:
+        return "offering"
     if type in ("roll_dice", "end_turn") and state.turn.for_sale is not None:
         return "buying"
     if type == "roll_dice" and state.seats[seat].in_jail:

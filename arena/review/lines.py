@@ -1,6 +1,5 @@
 """A line of play: the moves that answer one decision, and the position that they lead to."""
 
-from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from arena.analysis.rollouts.playing import Forced
@@ -25,31 +24,32 @@ class LineMove(NamedTuple):
     by: str = "player"
 
 
-@dataclass(slots=True)
 class Line:
     """Moves from a decision's position. Only the last can meet chance, and then it is not applied.
 
     Each rollout begins with that move, so that the line is not judged by how the dice once fell.
     """
 
-    position: Game
-    moves: list[LineMove] = field(default_factory=list)
-    forced: Forced | None = None
+    def __init__(self, start: Game) -> None:
+        self.position = start.copy()
+        self.moves: list[LineMove] = []
+        self.forced: Forced | None = None
 
     def play(self, seat: str, type: str, payload: Any, by: str = "player") -> None:
         """Add a move. Raises ActionError if it is refused."""
-        before, game = self.position, self.position.copy()
+        before, game = self.position.copy(), self.position
         kind = kind_of_move(game, seat, type, payload)
         events = game.apply(seat, type, payload)
-        if game.table.chance.counts == before.table.chance.counts:
-            self.position = game
-        else:
-            self.forced, events = (seat, Action(type, payload)), []
+        if game.table.chance.to_json() != before.table.chance.to_json():
+            self.position, self.forced, events = before, (seat, Action(type, payload)), []
         self.moves.append(LineMove(seat, type, game.last_action.payload, kind, events, by))
 
     def events(self, *types: str) -> list[Json]:
         """Return the line's events of these types, in order."""
         return [event for move in self.moves for event in move.events if event["type"] in types]
+
+    def has_offer_by(self, seat: str) -> bool:
+        return any(move[:2] == (seat, "propose_trade") for move in self.moves)
 
     def comes_to_the_same(self, other: "Line") -> bool:
         """Return whether two lines leave the same position, however they reached it."""

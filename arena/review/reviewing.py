@@ -7,6 +7,7 @@ from math import fsum
 from arena.analysis.luck import luck_along
 from arena.engine.errors import ArenaError, did_you_mean, quoted
 from arena.engine.model.definition import Json
+from arena.play.game import Game
 from arena.records.record import Record
 from arena.review.bots import ReviewBots
 from arena.review.disagreements import disagreements_of
@@ -33,7 +34,8 @@ def review_record(
     on_progress: Callable[[int, int], object] = lambda done, total: None,
 ) -> Json:
     """Return the review of these seats, or of all. Raises ArenaError if it cannot be replayed."""
-    every = record.game_at(len(record.steps)).seats  # it checks every step
+    end = record.game_at(len(record.steps))  # which checks every step
+    every = end.seats
     for seat in seats or ():
         if seat not in every:
             raise ArenaError(f"This game has no seat {quoted(seat)}. {did_you_mean(seat, every)}")
@@ -41,19 +43,28 @@ def review_record(
     moves = [(step["seat"], step["type"], step["payload"]) for step in record.steps]
     luck = luck_along(record.game_at(0), moves)
     parts: list[Json] = []
+
+    def tell(part_of_seat: float) -> None:
+        on_progress(round(100 * (len(parts) + part_of_seat) / len(wanted)), 100)
+
     for seat in wanted:
-        on_progress(len(parts), len(wanted))
-        parts.append(_review_seat(record, seat, bots, luck[seat]))
-    on_progress(len(parts), len(wanted))
+        parts.append(_review_seat(record, end, seat, bots, luck[seat], tell))
+        tell(0)
     return merged(parts)
 
 
-def _review_seat(record: Record, seat: str, bots: ReviewBots, luck: float) -> Json:
-    end = record.game_at(len(record.steps))
+def _review_seat(
+    record: Record,
+    end: Game,
+    seat: str,
+    bots: ReviewBots,
+    luck: float,
+    tell: Callable[[float], None],
+) -> Json:
     standing = next(each for each in end.standings() if each["id"] == seat)
     who = {"seat": seat, "player": standing["name"]}
-    found, made = disagreements_of(record, seat, bots.coach)
-    decisions = [_decision(each, who) for each in judge(found, bots.rollout, len(end.seats))]
+    found, made = disagreements_of(record, seat, bots)
+    decisions = [_decision(each, who) for each in judge(found, bots.rollout, end, tell)]
     grades = Counter(decision["grade"] for decision in decisions)
     player = who | {
         "rank": standing["rank"],

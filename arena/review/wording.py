@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from arena.review.acts import Act, acts_of, moving_on
+from arena.review.acts import WENT_BANKRUPT, Act, acts_of, moving_on
 from arena.review.decisions import SeatDecision
 from arena.review.kinds import by_weight, main_kind
 from arena.review.lines import Line
@@ -24,12 +24,12 @@ def contrast(decision: SeatDecision, coached: Line) -> Contrast:
     both = acts_of(decision, decision.played), acts_of(decision, coached)
     played = [act for act in both[0] if act not in both[1]]
     better = [act for act in both[1] if act not in both[0]]
-    real = {act.kind for act in played + better if not act.is_vain}
+    if any(act.weight == "real" for act in played + better):
+        played, better = ([a for a in acts if a.weight != "minor"] for acts in (played, better))
+    real = {act.kind for act in played + better if act.weight != "vain"}
     # An offer that came to nothing is worth telling only beside one that came to something.
     played = [act for act in played if act.kind in real]
-    better = [
-        act for act in better if act.kind in real and not (act.is_vain and act.verb == "offer")
-    ]
+    better = [act for act in better if act.kind in real and act.verb != "offer"]
     if len(played) == len(better) == 1 and played[0].rest == better[0].rest:
         better = [better[0]._replace(rest="")]
     did = _listed([act.past for act in _main(played, decision.played)])
@@ -37,7 +37,8 @@ def contrast(decision: SeatDecision, coached: Line) -> Contrast:
     if len(makers) == 1 and (maker := _MADE_BY.get(makers.pop())):
         did += f" (played by {maker})"
     instead = _listed([act.gerund for act in _main(better, coached)])
-    return Contrast(main_kind(real), did, instead)
+    # Whatever else the coach would have done, a bankruptcy is a failure to raise money.
+    return Contrast("credit" if WENT_BANKRUPT in played else main_kind(real), did, instead)
 
 
 def sentence(contrast: Contrast, better: float, played: float, repeats: int = 0) -> str:

@@ -4,20 +4,12 @@ from collections.abc import Callable, Sequence
 
 from arena.engine import referee
 from arena.engine.errors import ActionError, SetupError
-from arena.engine.model.chance import Chance
 from arena.engine.registry.actions import Action
 from arena.play.bot import Bot, seat_seed
 from arena.play.game import Game, View
 
 Decide = Callable[[View], object]
 Forced = tuple[str, Action]  # a seat's move that begins every rollout, such as a roll from jail
-
-
-def with_fresh_dice(game: Game, seed: int | str) -> Game:
-    """Return a copy of the public position, with dice and cards of its own and no log."""
-    copy = Game.at(game.table.public_copy(Chance(str(seed))))
-    copy.keeps_log = False
-    return copy
 
 
 def seat_bots(game: Game, bots: Sequence[type[Bot]], seed: int | str) -> dict[str, Decide]:
@@ -56,7 +48,7 @@ def play_until(game: Game, seated: dict[str, Decide], round: int) -> None:
     state = table.state
     table.logs_routine = bool(table.rules.event_readers)
     while state.ending is None and state.round < round:
-        seat = referee.to_act(table)[0]
+        seat = referee.first_to_act(table)
         play(game, seat, ask(game, seat, seated[seat]))
 
 

@@ -9,12 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arena.analysis.intervals import CONFIDENCE, Interval, mean_interval, quantile
-from arena.analysis.rollouts.playing import Forced, play, play_until, seat_bots, with_fresh_dice
+from arena.analysis.rollouts.playing import Forced, play, play_until, seat_bots
 from arena.analysis.winning import chances_in
 from arena.engine.errors import SetupError
 from arena.engine.table import Table
 from arena.play.bot import Bot
 from arena.play.game import Game
+from arena.records.positions import with_fresh_dice
 
 Bots = type[Bot] | Sequence[type[Bot]]  # one for every seat, or one each in seat order
 Wins = NDArray[np.float64]
@@ -46,6 +47,7 @@ class Comparison:
         """Compare one seat's wins in pairs of games that had the same dice."""
         games = len(first)
         error = float(np.std(first - second, ddof=1)) / math.sqrt(games) if games > 1 else math.inf
+        error = error or 1.5 / games  # what no pair showed may still happen in about 3 of so many
         return Comparison(games, float(first.mean()), float(second.mean()), error)
 
     @property
@@ -105,7 +107,7 @@ def rolled_out(
     """Return each seat's part of the win in the numbered games, by game and seat.
 
     A seed and a number give the same dice from any position, so results can be paired and a
-    sample can be extended.
+    sample can be extended. Each game begins with the `forced` move, if there is one.
     """
     kinds = _by_seat(game, bots)
     stop = game.round + (MOST_ROUNDS if rounds is None else rounds)

@@ -1,14 +1,11 @@
 """`arena review`: say what each player's decisions cost, in a game or in a whole tournament."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from arena.cli.flags import common as flags
-
-if TYPE_CHECKING:
-    from arena.review.bots import ReviewBots
 
 
 def review(
@@ -34,23 +31,16 @@ def review(
     from arena.cli.review.folder import review_folder
     from arena.cli.review.record import review_file
     from arena.cli.review.running import ReviewRun
+    from arena.cli.reviewer import review_bots
     from arena.engine.errors import ArenaError
 
     run = ReviewRun(review_bots(), jobs, cluster)
     if path.is_dir():
         review_folder(path, seat or [], games, run, as_json)
-    elif games is None:
+    elif games is None or not path.exists():
         review_file(path, seat or [], run, as_json)
     else:
         raise ArenaError("--games is for a folder, and a record is one game. Leave it out.")
-
-
-def review_bots() -> "ReviewBots":
-    """Return the bots of every review."""
-    from arena.review.bots import ReviewBots
-    from bots.reference import Banker, Champion
-
-    return ReviewBots(coach=Champion, rollout=Banker)
 
 
 def register(app: typer.Typer) -> None:
