@@ -129,6 +129,7 @@ def test_a_folders_review_goes_into_its_report(folder, workers):
     worst = folder_review(folder)["players"][-1]["worst"][0]
     assert worst["sentence"].startswith("Gave Lola $200.")
     assert f"arena replay {folder} --game {worst['game']} --at {worst['version']}" in output
+    assert worst["sentence"] in (folder / "report.html").read_text()
 
 
 def test_a_game_that_cannot_be_reviewed_does_not_stop_the_others(folder, workers):

@@ -17,8 +17,7 @@ from arena.files.durable import replace_json
 from arena.review.files import FOLDER_FILE, game_review_path, only_seats
 from arena.review.summary import summarize_reviews
 from arena.tournament.outcomes import Outcome, in_order
-from arena.tournament.results.exports import export
-from arena.tournament.storage.folder import TournamentFolder, is_locked
+from arena.tournament.results.exports import refresh
 from arena.tournament.storage.reading import FolderReader
 from bots.tournament_records import record_of
 
@@ -76,8 +75,8 @@ def _put_in_report(folder: FolderReader, finished: list[Outcome], run: ReviewRun
     if summary is None:
         return False
     replace_json(folder.path / FOLDER_FILE, summary)
-    if folder.kind != "gauntlet" and not is_locked(folder.path):
-        export(TournamentFolder.read(folder.path))
+    if folder.kind != "gauntlet":
+        refresh(folder.path)
     return folder.kind != "gauntlet"
 
 
