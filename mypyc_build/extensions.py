@@ -27,6 +27,9 @@ GCC_FLAGS = (
     "-w",
     "-Wno-misleading-indentation",
 )
+INLINED = """#include <Python.h>
+static inline PyObject *CPyList_GetItem(PyObject *, size_t) __attribute__((always_inline));
+"""
 LIBRARY = "arena_compiled"
 
 
@@ -36,7 +39,7 @@ def main(target: str, files: list[str]) -> None:
     if "Free Software Foundation" in compiler:
         # The library is one C file. -flto lets every core work on it, and loses no inlining.
         flags = [*GCC_FLAGS, f"-flto={cores}"]
-        header = _header_for_start_up(Path(library.sources[0]))
+        header = _write_header(Path(library.sources[0]))
         library.extra_compile_args = [*library.extra_compile_args, *flags, "-include", str(header)]
         library.extra_link_args = flags
         for stub in stubs:
@@ -45,16 +48,17 @@ def main(target: str, files: list[str]) -> None:
     setup(name=LIBRARY, packages=[], ext_modules=[library, *stubs], script_args=arguments)
 
 
-def _header_for_start_up(source: Path) -> Path:
-    """Write a header that turns off optimising for the code that runs once, at import.
+def _write_header(source: Path) -> Path:
+    """Write a header that inlines list indexing, and does not optimise what runs once, at import.
 
     That is a fifth of the code, in the longest functions.
     """
     once = re.findall(
         r"^(\w+ (?:\w+___top_level__|CPyGlobalsInit)\(void\))", source.read_text("utf-8"), re.M
     )
-    header = source.with_name("start_up.h")
-    header.write_text("".join(f'{each} __attribute__((optimize("O0")));\n' for each in once))
+    header = source.with_name("optimising.h")
+    unoptimised = [f'{each} __attribute__((optimize("O0")));\n' for each in once]
+    header.write_text(INLINED + "".join(unoptimised))
     return header
 
 

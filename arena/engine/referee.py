@@ -21,6 +21,8 @@ _BY_DEFAULT: Final = {
     "turn": [Action("roll_dice"), Action("end_turn"), Action("start_auction")],
 }
 
+_NO_VALUES: Final[Json] = {}
+
 _OUT: Final = Message("You are out of the game and cannot act again.")
 _NOT_YOUR_TURN: Final = "It is {seat:party}'s turn."
 _OUT_OF_ORDER: Final = Wording(
@@ -184,7 +186,7 @@ def plan(table: Table, seat: str, type: object, payload: Any) -> tuple[ActionKin
     elif seat != HOST:
         raise not_allowed(f"There is no seat {quoted(seat)}. {did_you_mean(seat, state.seats)}")
     if payload is None and not kind.fields:
-        return kind, {}, kind.plan(table, player)
+        return kind, _NO_VALUES, kind.plan(table, player)
     if kind.sift is not None:
         payload = kind.sift(table, payload)
     values = read_object(table, kind.fields, payload, forgiving=True)
@@ -196,7 +198,9 @@ def apply(table: Table, seat: str, type: object, payload: Any) -> tuple[ActionKi
     """Carry out an action and all that follows from it. Its events are left in `table.events`."""
     kind, values, effect = plan(table, seat, type, payload)
     state = table.state
-    table.events, table.warnings = [], ()
+    if table.events or table.logs_routine:  # a log may be keeping even an empty list
+        table.events = []
+    table.warnings = ()
     if payload and not (isinstance(payload, dict) and len(payload) == len(values)):
         warn_of_zeros(table, kind.fields, payload, values)
     state.version += 1

@@ -84,7 +84,8 @@ class Game:
         self.table = _table  # the engine's own; not part of the public API
         self.keeps_log = True  # for `recent_log`; the simulator has no use for it
         self._log = StepLog()
-        self._last: tuple[ActionKind, Json] | None = None
+        self._last_kind: ActionKind | None = None
+        self._last_values: Json = {}
         self._views: dict[str, View] = {}
 
     @classmethod
@@ -105,7 +106,7 @@ class Game:
         state.copy_from(source.state)
         table.secrets, table.chance = Secrets(), chance
         table.events, table.warnings = [], ()
-        self._last = None
+        self._last_kind = None
         if self._log.steps:
             self._log = StepLog()
 
@@ -154,7 +155,7 @@ class Game:
         """Play an action and return its events. A refusal raises ActionError, changing nothing."""
         table = self.table
         try:
-            self._last = referee.apply(table, seat, type, payload)
+            self._last_kind, self._last_values = referee.apply(table, seat, type, payload)
         except ActionError as error:
             raise with_advice(table, seat, type, error) from None
         if self.keeps_log:
@@ -182,9 +183,9 @@ class Game:
         return self._tidied(hide_secrets=True)
 
     def _tidied(self, hide_secrets: bool) -> Action:
-        if self._last is None:
+        kind, values = self._last_kind, self._last_values
+        if kind is None:
             raise SetupError("No action has been applied to this copy of the game yet.")
-        kind, values = self._last
         payload = {
             name: field.write(values[name])
             for name, field in kind.fields.items()

@@ -61,8 +61,9 @@ def _buy_property(table: Table, player: Player, **acting: Party) -> Effect:
         table.state.turn.for_sale = None
         pay(table, buyer, table.bank, tile.price, "purchase", tile)
         table.deeds.hand_over(tile, buyer.id)
-        table.emit("bought", party=buyer.id, tile=tile.id, price=dollars(tile.price))
-        note_whole_groups(table, table.events[-1], [tile])
+        event = {"type": "bought", "party": buyer.id, "tile": tile.id, "price": dollars(tile.price)}
+        table.events.append(event)
+        note_whole_groups(table, event, [tile])
 
     return buy
 

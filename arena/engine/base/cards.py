@@ -70,7 +70,8 @@ def draw_card(table: Table, player: Player, deck: str) -> None:
         return
     id = table.chance.draw(deck, left)
     card = table.rules.once(_CardCache).by_id[deck][id]
-    table.emit("drew", seat=player.id, deck=deck, card=id, text=card.text)
+    event = {"type": "drew", "seat": player.id, "deck": deck, "card": id, "text": card.text}
+    table.events.append(event)
     if id in left:  # a script may ask for a card that is already out
         state.drawn[deck] = (*state.drawn.get(deck, ()), id)
     play = table.rules.card_effects[card.effect].play

@@ -71,18 +71,22 @@ def route_to(table: Table, start: Tile, wanted: Callable[[Tile], bool]) -> list[
     return []
 
 
-def _acting_when_passed(rules: Rules) -> set[Tile]:
+def _acts_when_passed(rules: Rules) -> list[bool]:
     board = rules.board
-    return {board.start, *[tile for tile in board.tiles if rules.tile_types[tile.kind].on_pass]}
+    return [t is board.start or rules.tile_types[t.kind].on_pass is not None for t in board.tiles]
+
+
+def _acting_on(table: Table, route: list[Tile]) -> list[Tile]:
+    """Return the tiles of a route that do something when they are passed."""
+    acts = table.rules.once(_acts_when_passed)
+    return [tile for tile in route if acts[tile.index]]
 
 
 def walk(table: Table, player: Player, route: list[Tile], earning: bool = True) -> None:
     """Move along a route, with whatever passing its tiles brings. Call `land` to settle."""
     _place(table, player, route[-1], [tile.id for tile in route] if table.logs_routine else [])
     if earning:
-        acting = table.rules.once(_acting_when_passed)
-        if not acting.isdisjoint(route):
-            _pass(table, player, [tile for tile in route if tile in acting])
+        _pass(table, player, _acting_on(table, route))
 
 
 def jump(table: Table, player: Player, tile: Tile) -> None:
@@ -92,8 +96,7 @@ def jump(table: Table, player: Player, tile: Tile) -> None:
 
 def _plan_walk(table: Table, player: Player, steps: int) -> Walk:
     route = route_of(table, table.tile_of(player), steps)
-    acting = table.rules.once(_acting_when_passed)
-    return Walk(route, [tile for tile in route if tile in acting])
+    return Walk(route, _acting_on(table, route))
 
 
 def advance(table: Table, player: Player, steps: int) -> None:

@@ -1,6 +1,7 @@
 """The typed, read-only values that a View hands out. Amounts are dollars."""
 
 from ast import literal_eval
+from functools import lru_cache
 from typing import NamedTuple
 
 from arena.engine.base.trades.terms import book_value
@@ -15,6 +16,7 @@ from arena.engine.ledger.net_worth import net_worth
 from arena.engine.model import parties, pending
 from arena.engine.model.definition import Json, Tile
 from arena.engine.model.money import DOLLAR, dollars
+from arena.engine.model.state import copy_json
 from arena.engine.table import Table
 
 
@@ -178,9 +180,14 @@ def declined(table: Table) -> list[Terms]:
         parties, _, sides = text.partition(" ")
         if ">" in parties:  # the others are votes
             sender, to, into = parties.split(">")
-            give, get = literal_eval(sides.replace("} {", "}, {"))
+            give, get = copy_json(_read_sides(sides))
             found.append(Terms(sender, to, give, get, into or None))
     return found
+
+
+@lru_cache(maxsize=64)  # each is read many times in its turn, and reading is slow
+def _read_sides(sides: str) -> object:
+    return literal_eval(sides.replace("} {", "}, {"))
 
 
 def loans(table: Table, borrower: str = "") -> list[LoanInfo]:

@@ -1,6 +1,7 @@
 """Choices and moves that a bot has never heard of, judged by trying them on a copy."""
 
 from itertools import islice
+from math import inf
 from typing import Final
 
 from arena import Action, View
@@ -46,7 +47,7 @@ def best_game_action(view: View) -> Action | None:
 
 def _best_option(view: View) -> tuple[float, str]:
     """Return the score and the name of the open choice's best option."""
-    best, most = "", float("-inf")
+    best, most = "", -inf
     for option, after in islice(view.after_each_option(), MAX_TRIED):
         score = _score(after)
         if score > most:

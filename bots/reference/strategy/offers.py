@@ -1,5 +1,6 @@
 """Wording offers and counter-offers, and knowing which have been turned down."""
 
+from functools import lru_cache
 from math import ceil, floor
 from random import Random
 from typing import Final
@@ -106,12 +107,17 @@ def asking_price(view: View, terms: Terms, least: float, most: float, seed: int)
     The markup is secret, so the price does not give `least` away. It is the same for the same
     goods, so asking again tells nothing more.
     """
-    markup = Random(f"{seed} {_goods(terms)}").uniform(LEAST_MARKUP, MOST_MARKUP)
+    markup = _markup(f"{seed} {_goods(terms)}")
     price = least + markup * max(abs(least), board_values_of(view).average_price)
     if not at_price(terms, 0).get:  # it is buying, and does not ask to be paid
         most = min(most, least / 2, -1)
     asked = min(round_up(view, price), floor(most))
     return asked if asked > least else None
+
+
+@lru_cache(maxsize=64)  # the same goods are asked for again and again, and seeding is slow
+def _markup(seed: str) -> float:
+    return Random(seed).uniform(LEAST_MARKUP, MOST_MARKUP)
 
 
 def counter_offer(view: View, offer: OfferInfo, terms: Terms) -> Action | None:

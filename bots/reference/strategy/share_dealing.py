@@ -129,11 +129,11 @@ def raise_on_corporations(view: View) -> Action | None:
 
     It takes its own credit, then its treasuries, then their credit, and at last sells shares.
     """
-    shares = view.me.shares
-    needed = borrowing.cash_needed(view) if shares else 0.0
+    held = [ticker for ticker in view.tickers if view.shares_of(view.seat, ticker)]
+    needed = borrowing.cash_needed(view) if held else 0.0
     if needed <= 0:
         return None
-    chaired = [view.corporation(ticker) for ticker in view.chaired if ticker in shares]
+    chaired = [view.corporation(ticker) for ticker in view.chaired if ticker in held]
     within_reach = view.can_borrow() + max([view.cash_of(seat) for seat in view.rival_seats])
     for corp in chaired:
         within_reach += chairing.part_held(view, corp.ticker) * (

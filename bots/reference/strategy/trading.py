@@ -1,6 +1,6 @@
 """Answering offers, and making those that bring a group together."""
 
-from math import floor
+from math import floor, inf
 from typing import Final
 
 from arena import Action, View
@@ -125,7 +125,7 @@ class Trader:
 
     def least_cash(self, terms: Terms) -> float:
         """Return the least cash that it would take for some goods, however it values them."""
-        return float("-inf")
+        return -inf
 
     def _budget(self, party: str) -> float:
         """Return the most that it would pay now from its own cash, or from a treasury."""

@@ -3,7 +3,7 @@
 from typing import Final
 
 from arena import View
-from arena.engine.model.definition import Tile
+from arena.engine.model.deeds import Deeds
 from arena.play.view.deed_terms import DeedTerms
 from bots.reference.valuation.groups import (
     BoardValues,
@@ -22,7 +22,7 @@ class Holdings:
     Every seat's view shares it, and so do copies of the game.
     """
 
-    def __init__(self, board: BoardValues, owner: str, tiles: list[Tile]) -> None:
+    def __init__(self, board: BoardValues, owner: str, record: Deeds) -> None:
         self.board = board
         self.owner = owner
         self.deeds: list[DeedTerms] = []
@@ -31,26 +31,29 @@ class Holdings:
         self.steps: list[BuildingStep] = []
         self.unbuildable = self.deeds  # the deeds outside those groups
         counts = self.counts
-        for tile in tiles:
+        for tile in record.held_by(owner):
             self.deeds.append(board.deed_at[tile.index])
             group = board.group_at[tile.index]
             held = counts[group] = counts.get(group, 0) + 1
             if held == group.needs:
                 self.groups.append(group)
         if self.groups:
-            self._find_steps()
+            self._find_steps(record.owner)
 
-    def _find_steps(self) -> None:
-        board, groups = self.board, self.groups
+    def _find_steps(self, owners: list[str]) -> None:
+        board, groups, counts = self.board, self.groups, self.counts
         for group in groups:
-            if self.counts[group] == group.size:
+            if counts[group] == group.size:
                 self.steps += group.steps
             else:
-                places = [deed.place for deed in group.deeds if deed in self.deeds]
-                self.steps += [step for step in group.steps if step.place in places]
+                self.steps += [step for step in group.steps if owners[step.place] == self.owner]
         if len(groups) > 1:
             self.steps = by_payoff(self.steps)
-        self.unbuildable = [deed for deed in self.deeds if board.group_at[deed.place] not in groups]
+        self.unbuildable = []
+        for deed in self.deeds:
+            group = board.group_at[deed.place]
+            if counts[group] < group.needs:
+                self.unbuildable.append(deed)
 
     def remaining_steps(self, levels: list[int]) -> list[BuildingStep]:
         """Return the buildings that it has yet to put up, the best first."""
@@ -124,7 +127,7 @@ def holdings_of(view: View, owner: str) -> Holdings:
     estate = view.deed_record.estate_of(owner)
     holdings = estate.valued
     if not isinstance(holdings, Holdings):
-        holdings = estate.valued = Holdings(board_values_of(view), owner, estate.tiles)
+        holdings = estate.valued = Holdings(board_values_of(view), owner, view.deed_record)
     return holdings
 
 

@@ -1,6 +1,7 @@
 """Dividends: a chairman pays treasury cash to the shareholders."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from arena.engine.finance.corporations.charters import shareholdings, total_shares
 from arena.engine.finance.corporations.party import CORP, need_a_chair
@@ -37,12 +38,12 @@ def _pay_dividend(table: Table, player: Player, corp: Party, amount: int) -> Eff
         if owner is not corp:
             deal.cash.append((corp, owner, part, "dividend"))
     deal.check(table)
+    return partial(_pay_out, table, corp, amount, deal)
 
-    def pay_out() -> None:
-        table.emit("dividend", corp=corp.id, amount=dollars(amount))
-        deal.carry_out(table)
 
-    return pay_out
+def _pay_out(table: Table, corp: Party, amount: int, deal: Deal) -> None:
+    table.emit("dividend", corp=corp.id, amount=dollars(amount))
+    deal.carry_out(table)
 
 
 def _dividends(table: Table, player: Player) -> Iterator[Json]:
