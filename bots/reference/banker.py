@@ -100,4 +100,4 @@ def _is_two_player_game(view: View) -> bool:
 
     One rival's rents never repay a group bought on credit.
     """
-    return len(view.rival_seats) == 1 and len(view.players) == 2
+    return len(view.seats) == 2 and len(view.rival_seats) == 1

@@ -42,6 +42,8 @@ def _rent_debts(table: Table, player: Player, owner: Party, rent: int) -> list[t
     """Split a rent among those who share it, leaving out the payer's own part."""
     shared = [] if isinstance(owner, Player) else table.fire("rent_shares", owner)
     weights: list[tuple[Party, int]] = shared[0] if shared else [(owner, 1)]
+    if len(weights) == 1:
+        return [] if weights[0][0] is player else [(weights[0][0], rent)]
     parts = split(rent, [weight for _, weight in weights])
     debts = [(holder, part) for (holder, _), part in zip(weights, parts, strict=True)]
     return [debt for debt in debts if debt[0] is not player]

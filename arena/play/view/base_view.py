@@ -102,6 +102,10 @@ class BaseView:
         return self._player.at
 
     @property
+    def seats(self) -> list[str]:
+        return list(self._state.seats)
+
+    @property
     def rival_seats(self) -> list[str]:
         seats = []
         for player in self._state.players:
@@ -117,7 +121,8 @@ class BaseView:
     @property
     def offers_left(self) -> int:
         allowed: int = self._table.options["offers_per_turn"]
-        return allowed - self._state.turn.offers.count(self.seat)
+        made = self._state.turn.offers
+        return allowed - made.count(self.seat) if made else allowed
 
     @property
     def own_actions(self) -> tuple[str, ...]:

@@ -34,9 +34,9 @@ def wanted_trades(view: View, holdings: Holdings) -> list[WantedTrade]:
     """Return the trades that the seat would like, whatever they cost."""
     # Without the cache a simulated game among landlords runs 1.5% more bytecode.
     memo = view.memo
-    trades: list[WantedTrade] | None = memo.get(holdings)
+    trades: list[WantedTrade] | None = memo.get(WantedTrade)
     if trades is None:
-        trades = memo[holdings] = _trades_that_finish_groups(view, holdings)
+        trades = memo[WantedTrade] = _trades_that_finish_groups(view, holdings)
     if not (trades or holdings.groups) and view.round >= DEADLOCK_ROUNDS * len(
         view.deed_record.owner
     ):

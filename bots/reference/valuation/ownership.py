@@ -42,10 +42,8 @@ class Ownership:
         self.rival = view.chairman_of(terms.sender)
         self.owners = view.owners
         self.corps: dict[str, Stakes] = {}
-        corporations = view.corporations
-        players = view.players if corporations else []
-        for corp in corporations:
-            held = {player.id: player.shares.get(corp.ticker, 0) for player in players}
+        for corp in view.corporations:
+            held = {seat: view.shares_of(seat, corp.ticker) for seat in view.seats}
             self.corps[corp.ticker] = stakes = Stakes(view, corp, held)
             self._review_chair(stakes, False)
 

@@ -1,7 +1,12 @@
 """What a View tells bots so that they need work out no rule."""
 
-from arena import Action
-from arena.testing import scenario
+from random import Random
+
+from arena import Action, Game, load_game
+from arena.engine import referee
+from arena.testing import random_action, scenario
+from bots.reference import Banker
+from bots.reference.valuation.holdings import holdings_of
 from tests.bots.reference.positions import ORANGE, after_rolling
 
 
@@ -86,3 +91,53 @@ def test_the_offers_declined_or_countered_in_a_turn_are_shown_until_it_ends():
     assert game.view("p3").declined == [("p1", "p2", give, get, None), ("p2", "p1", get, {}, "A")]
     game.apply("p1", "end_turn")
     assert game.view("p3").declined == []
+
+
+def quick_and_full_answers(view):
+    """Yield the name of each shortcut, what it says, and what the full values say."""
+    yield "tickers", view.tickers, [corp["ticker"] for corp in solvent_corporations(view)]
+    yield "mover", view.mover, view.turn.seat
+    yield "plot_for_sale", view.plot_for_sale, view.for_sale and view.plots[view.for_sale.id]
+    yield "mortgaged", view.mortgaged_places, {n for n, is_so in enumerate(view.mortgaged) if is_so}
+    turns = [loan.turns_left for loan in view.loans if loan.borrower == view.seat]
+    yield "turns_to_repay", view.turns_to_repay(view.seat), min(turns, default=0)
+    claims = [claim for claim in view.public()["claims"] if claim["debtor"] == view.seat]
+    yield "creditors_of", view.creditors_of(view.seat), [claim["creditor"] for claim in claims]
+    for corp in solvent_corporations(view):
+        ticker = corp["ticker"]
+        yield "shares_of", view.shares_of(view.seat, ticker), view.me.shares.get(ticker, 0)
+        yield "treasury", view.shares_of(ticker, ticker), corp["treasury_shares"]
+        yield "total_shares", view.total_shares(ticker), corp["total_shares"]
+        yield "rent_policy", view.rent_policy(ticker), corp["rent_policy"]
+        yield "corporation", view.corporation(ticker).nav, corp["nav"]
+
+
+def solvent_corporations(view):
+    return [corp for corp in view.public()["corporations"] if not corp["insolvent"]]
+
+
+def test_every_shortcut_says_what_the_full_state_does():
+    options = {"mortgages": True, "starting_cash": 400}
+    game, rng, met = Game(load_game("mortgage"), list("ABCD"), 1, options), Random(1), set()
+    while not game.over and game.version < 600:
+        assert referee.first_to_act(game.table) == game.to_act()[0]
+        seat = rng.choice(game.to_act())
+        view = game.view(seat)
+        for name, quick, full in quick_and_full_answers(view):
+            assert quick == full, name
+            met |= {name} if quick else set()
+        action = random_action(view, rng) if rng.random() < 0.5 else Banker().decide(view)
+        game.apply(seat, action.type, action.payload)
+    assert met >= {"plot_for_sale", "mortgaged", "turns_to_repay", "creditors_of", "shares_of"}
+
+
+def test_a_copy_shares_an_owners_holdings_until_their_deeds_change():
+    game = after_rolling("classic", owns={"p1": ORANGE[:2], "p2": ORANGE[2:], "p3": ["boardwalk"]})
+    view = game.view("p1")
+    before = {seat: holdings_of(view, seat) for seat in ("p1", "p3")}
+    copy = view.playable()
+    copy.apply("p1", "propose_trade", {"to": "p2", "get": {"properties": ORANGE[2:]}})
+    copy.apply("p2", "accept_trade", {"offer": "T1"})
+    assert holdings_of(copy.view("p2"), "p3") is before["p3"]
+    assert holdings_of(copy.view("p2"), "p1").groups
+    assert holdings_of(view, "p1") is before["p1"] and not before["p1"].groups
