@@ -1,0 +1,1 @@
+"""Writes games as tidy tables, in CSV or Parquet."""
