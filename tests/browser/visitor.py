@@ -76,8 +76,8 @@ def assert_accessible(page):
     ]
     assert not serious, serious
     too_wide = "(box) => box.scrollWidth - box.clientWidth"
-    assert page.locator("html").evaluate(too_wide) == 0
-    assert page.locator("#dialog").evaluate(too_wide) == 0
+    for box in page.locator("html, #dialog").all():  # a published site's pages have no dialog
+        assert box.evaluate(too_wide) == 0
 
 
 def tap_twice(page, control, apart_ms):

@@ -1,0 +1,1 @@
+"""Writes a tournament's folder as a static site."""
