@@ -19,10 +19,10 @@ import typer
 from anyio.lowlevel import checkpoint
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
-from arena.accounts.tokens import new_token
 from arena.cli.flags.common import INTERRUPTED
 from arena.cli.output.compile_hint import CompileHint
 from arena.cli.output.terminal import PlainConsole
+from arena.cli.reviewer import review_game
 from arena.cli.serving import load_settings, open_roster
 from arena.engine.errors import ArenaError
 from arena.players.prices import TABLE, cost_text, rates_text
@@ -32,6 +32,7 @@ from arena.rooms.registry import Rooms
 from arena.tools.invites import entrant_invite
 from arena.tournament.config.local_setup import PlayerLoader, check_providers, read_setup
 from arena.tournament.config.tournament_file import PlanSource
+from arena.tournament.hosting.watch_link import WatchLink, read_watch_link, save_watch_link
 from arena.tournament.plan import Plan, Setup
 from arena.tournament.running.budget import spent_usd
 from arena.tournament.running.context import RunContext
@@ -176,9 +177,11 @@ async def open_contest(
     plan, server, host, stop = setup.plan, None, None, asyncio.Event()
     checks = await _check_providers(source, setup, out, extend)
     async with AsyncExitStack() as stack:
+        link = WatchLink()
         workers = await stack.enter_async_context(open_workers(jobs, cluster, notices.print))
         if watch or plan.names_of("remote"):
-            server = await stack.enter_async_context(await _serving(server_flags))
+            link = read_watch_link(out)
+            server = await stack.enter_async_context(await _serving(server_flags, link.port))
             rooms, host = server.rooms, (await server.local_host()).account
         else:
             rooms = await stack.enter_async_context(Rooms())
@@ -187,9 +190,9 @@ async def open_contest(
         await checkpoint()  # a signal that came earlier ends the run here, with no folder begun
         folder = stack.enter_context(open_folder(out, setup, extend))
         folder.add_checks(checks)
-        context = RunContext(
-            workers, rooms, jobs or TABLES_AT_ONCE, new_token(), host, watch, compress
-        )
+        if server:
+            _keep_address(out, link, server)
+        context = RunContext(workers, rooms, jobs or TABLES_AT_ONCE, link.id, host, watch, compress)
         runner = TournamentRunner(setup, folder, context)
         rooms.entrant_hooks.append(runner.remote_entrants.join)
         stack.callback(runner.remote_entrants.release_calls)
@@ -227,7 +230,17 @@ def _announce_prices(plan: Plan) -> None:
             notices.print(f"{model.name}'s price is from {TABLE}: {rates_text(pricing.rates())}.")
 
 
-async def _serving(server_flags: ServerFlags) -> AbstractAsyncContextManager["Server"]:
+def _keep_address(folder: Path, link: WatchLink, server: "Server") -> None:
+    port = server.listener.port
+    if link.port not in (None, port):
+        notices.print(f"The last run was on port {link.port}. Links and agents now need {port}.")
+    save_watch_link(folder, WatchLink(id=link.id, port=port))
+
+
+async def _serving(
+    server_flags: ServerFlags, last_port: int | None
+) -> AbstractAsyncContextManager["Server"]:
+    """Serve on the port that the host names, or else on the last run's if that is free."""
     from spectator.server import serving
     from spectator.settings import IN_MEMORY
 
@@ -236,4 +249,8 @@ async def _serving(server_flags: ServerFlags) -> AbstractAsyncContextManager["Se
     settings = load_settings(
         server_flags.host, server_flags.port, database, server_flags.public_url
     )
-    return serving(settings, await open_roster(settings))
+    is_named = "arena_port" in settings.model_fields_set and settings.arena_port != 0
+    goes_back = last_port is not None and not is_named
+    if goes_back:
+        settings = settings.model_copy(update={"arena_port": last_port})
+    return serving(settings, await open_roster(settings), goes_back, review_game)

@@ -5,6 +5,7 @@ import json
 import re
 from collections.abc import Callable
 from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 
 import anyio.to_thread
@@ -14,12 +15,15 @@ from arena.cli.serving import open_in_browser
 from arena.engine.model.definition import Json
 from arena.engine.text import plural
 from arena.tournament.formats.leaderboard import deals_lacking
+from arena.tournament.hosting.hosted import GameReplayer
 from arena.tournament.hosting.manager import TournamentManager
 from arena.tournament.plan import Setup
 from arena.tournament.results.rewriting import rewriting_results
 from arena.tournament.running.runner import TournamentRunner
 from arena.tournament.storage.folder import HEADER_FILE, TournamentFolder
 from arena.tournament.storage.plan_changes import helper_differences
+from arena.tournament.storage.reading import FolderReader
+from bots.tournament_records import record_of, why_no_record
 
 
 def default_folder(file: Path | None, setup: Setup) -> Path:
@@ -56,10 +60,11 @@ async def play_and_report(
         hosted = None
         if server is not None:
             manager: TournamentManager = server.app.state.manager
-            hosted = stack.enter_context(manager.show_run(runner))
+            hosted = stack.enter_context(manager.show_run(runner, _replayer(folder.path)))
             page = f"/tournaments/{runner.context.id}"
             link = await server.host_link(page)
             notices.print(f"Anyone may watch at {server.url}{page}")
+            notices.print(f"The game in play is always at {server.url}{page}/live")
             notices.print(f"Your own link, which signs you in once: {link}")
             open_in_browser(link, no_browser=not browse)
         if not folder.is_complete:
@@ -119,6 +124,11 @@ def _announce_run(folder: TournamentFolder) -> None:
             "Warning: everyone who has played is retired, so the newcomers cannot be measured "
             "against them. Bring one back to tie the two together."
         )
+
+
+def _replayer(folder: Path) -> GameReplayer:
+    reader = FolderReader(folder)
+    return GameReplayer(partial(record_of, reader), partial(why_no_record, reader))
 
 
 def _export(contest: Contest) -> Json:

@@ -6,7 +6,6 @@ import re
 import time
 from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
-from pathlib import Path
 from typing import Self
 from weakref import WeakValueDictionary
 
@@ -18,7 +17,6 @@ from arena.accounts.tokens import clean_code, digest, new_token
 from arena.engine.errors import ActionError
 from arena.engine.model.definition import Definition, Json
 from arena.players.roster import Roster
-from arena.records.reading import read_record
 from arena.records.record import Record
 from arena.records.steps import Move
 from arena.rooms import opening
@@ -217,14 +215,14 @@ class Rooms:
             self._tables[room] = None
         return self._remember(room)
 
-    async def show_record_file(self, path: Path, room_id: str) -> Room:
-        """Return the room with that id, opening it withheld from a record's file if need be.
+    async def show_loaded_record(self, load: Callable[[], Record], room_id: str) -> Room:
+        """Return the room with that id, opening it withheld from what `load` gives if need be.
 
-        Files are read one at a time, since a whole record is large until it has been packed.
+        Records are loaded one at a time, in a thread, since one is large until it has been packed.
         """
 
         def read() -> Room:
-            room = opening.record_room(self.context, room_id, read_record(path))
+            room = opening.record_room(self.context, room_id, load())
             room.state.metadata.withheld = True
             return room
 

@@ -17,11 +17,18 @@ MAX_GUEST_SEATS: Final = 20
 
 async def caller_of(request: Request) -> Caller:
     """Return who sent the request. With a bearer token, cookies count for nothing."""
+    if is_embedded(request):
+        return Caller()
     bearer = _bearer(request)
     account = await services(request).accounts.by_token(sign_in_token(request))
     if account is None:
         return Caller(tokens=(bearer,) if bearer else _seat_tokens(request))
     return Caller(account.id, account.username, () if bearer else _seat_tokens(request))
+
+
+def is_embedded(request: Request) -> bool:
+    """Return whether it is for a stream or a frame, which may show nobody's secrets."""
+    return request.query_params.get("embed") == "1"
 
 
 async def signed_in(request: Request) -> Caller:

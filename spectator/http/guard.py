@@ -25,14 +25,19 @@ BODY_SECONDS: Final = 20
 
 CONTENT_POLICY: Final = (
     "default-src 'self'; img-src 'self' data:; object-src 'none'; base-uri 'none'; "
-    "form-action 'self'; frame-ancestors 'none'"
+    "form-action 'self'"
 )
+# Of a page that any site may frame. Every other answer gets _NO_FRAMES.
+MAY_BE_FRAMED: Final = {"content-security-policy": CONTENT_POLICY}
 # Hosted chat apps may send these. They reach only the tools, which take no cookie.
 CONNECTOR_ORIGINS: Final = frozenset(
     {"https://claude.ai", "https://claude.com", "https://chatgpt.com", "https://chat.openai.com"}
 )
+_NO_FRAMES: Final = (
+    b"content-security-policy",
+    f"{CONTENT_POLICY}; frame-ancestors 'none'".encode(),
+)
 _SAFETY_HEADERS: Final = [
-    (b"content-security-policy", CONTENT_POLICY.encode()),
     (b"x-content-type-options", b"nosniff"),
     (b"referrer-policy", b"same-origin"),  # a room's address is its watch link
 ]
@@ -50,7 +55,9 @@ class Guard:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         async def send_safely(message: Message) -> None:
             if message["type"] == "http.response.start":
-                message["headers"] = [*message.get("headers", ()), *_SAFETY_HEADERS]
+                headers = message["headers"] = [*message.get("headers", ()), *_SAFETY_HEADERS]
+                if not any(name == _NO_FRAMES[0] for name, _ in headers):
+                    headers.append(_NO_FRAMES)
             await send(message)
 
         is_mcp = scope["path"] in MCP_PATHS

@@ -68,7 +68,8 @@ async def me(request: Request) -> Response:
 async def host_link(request: Request) -> Response:
     """Spend a one-time link: sign the browser in, and redirect it."""
     wanted = request.query_params.get("next", "")
-    onward = RedirectResponse(wanted if re.fullmatch(r"(/[\w-]+)+", wanted) else "/", 303)
+    is_own_page = re.fullmatch(r"(/[\w-]+)+(\?move=[0-9]+)?", wanted)
+    onward = RedirectResponse(wanted if is_own_page else "/", 303)
     if request.method == "HEAD":  # a link checker must not spend it
         return onward
     if token := await services(request).accounts.redeem(request.path_params["token"]):

@@ -10,6 +10,8 @@ from starlette.staticfiles import StaticFiles
 from starlette.templating import Jinja2Templates
 from starlette.types import Scope
 
+from spectator.http.authentication import is_embedded
+from spectator.http.guard import MAY_BE_FRAMED
 from spectator.http.responses import NO_CACHE
 from spectator.http.services import room_of
 
@@ -33,11 +35,13 @@ def error_page(request: Request, message: str, status: int) -> Response:
     return _TEMPLATES.TemplateResponse(request, "error.html", {"message": message}, status)
 
 
-def _page(path: str, template: str) -> Route:
+def _page(path: str, template: str, embeds: bool = False) -> Route:
     async def show(request: Request) -> Response:
         if "room" in request.path_params:
             await room_of(request)
-        return _TEMPLATES.TemplateResponse(request, template, headers=NO_CACHE)
+        embedded = embeds and is_embedded(request)
+        headers = NO_CACHE | MAY_BE_FRAMED if embedded else NO_CACHE
+        return _TEMPLATES.TemplateResponse(request, template, {"embedded": embedded}, 200, headers)
 
     return Route(path, show)
 
@@ -46,8 +50,9 @@ def _page(path: str, template: str) -> Route:
 routes: list[BaseRoute] = [
     _page("/", "home.html"),
     _page("/join/{code}", "home.html"),
-    _page("/rooms/{room}", "room.html"),
+    _page("/rooms/{room}", "room.html", embeds=True),
     _page("/rooms/{room}/replay", "replay.html"),
     _page("/tournaments/{tournament}", "tournament.html"),
+    _page("/tournaments/{tournament}/live", "live.html", embeds=True),
     Mount("/static", _StaticFiles(directory=_HERE / "static")),
 ]

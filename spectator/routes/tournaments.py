@@ -4,8 +4,9 @@ from starlette.requests import Request
 from starlette.responses import FileResponse, Response
 from starlette.routing import Route
 
-from arena.engine.errors import ActionError, did_you_mean, quoted
+from arena.engine.errors import ActionError
 from arena.engine.model.definition import Json
+from arena.rooms.api.watcher import long_answers
 from arena.tools.invites import entrant_invite
 from arena.tournament.config.browser_request import LIMITS
 from arena.tournament.formats.registry import FORMATS, find_format
@@ -13,7 +14,6 @@ from arena.tournament.hosting.hosted import HostedTournament, game_json
 from arena.tournament.hosting.manager import TournamentManager
 from arena.tournament.hosting.stored import record_pieces
 from arena.tournament.outcomes import Outcome
-from arena.tournament.running.remote_entrants import RemoteEntrants
 from spectator.http.authentication import caller_of, signed_in
 from spectator.http.bodies import query_count, read_object
 from spectator.http.long_answers import long_answer
@@ -43,9 +43,8 @@ async def list_own(request: Request) -> Response:
     own = await _manager(request).list_for(caller) if caller.account else []
     shown = {"id", "name", "status", "game", "games", "games_planned", "created"}
     rows = [each.model_dump(include=shown) | {"url": _url(request, each.id)} for each in own]
-    return answer(
-        {"tournaments": rows, "limits": LIMITS, "formats": list(map(_format_json, FORMATS))}
-    )
+    formats = [_format_json(name) for name in FORMATS if find_format(name).in_browser]
+    return answer({"tournaments": rows, "limits": LIMITS, "formats": formats})
 
 
 async def describe(request: Request) -> Response:
@@ -63,12 +62,17 @@ async def games(request: Request) -> Response:
 
 async def record(request: Request) -> Response:
     services(request).rates.spend("whole_game", address_of(request.scope))
-    folder = _require_ended(await _hosted(request)).folder
-    game = folder.outcomes.get(request.path_params["game"])
-    if game is None or game.record is None:
+    hosted = await _hosted(request)
+    game = hosted.folder.outcomes.get(request.path_params["game"])
+    if game is None or hosted.withholds(game):
+        _require_ended(hosted)
+    if game is None or hosted.why_no_record(game):
         raise ActionError("not_found", "This tournament has no record of that game.")
     download = {"content-disposition": f'attachment; filename="{game.match.id}.jsonl"'}
-    pieces = record_pieces(folder.path / game.record)
+    if game.record is None:
+        pieces = long_answers.record(await services(request).rooms.get(hosted.room_id(game)))
+    else:
+        pieces = record_pieces(hosted.folder.path / game.record)
     return await long_answer(services(request), pieces, "application/x-ndjson", download)
 
 
@@ -93,26 +97,16 @@ async def delete(request: Request) -> Response:
 
 
 async def invite_entrant(request: Request) -> Response:
-    hosted, remote_entrants, name = await _remote_entrant(request)
-    key = remote_entrants.invite(name)
+    caller, named = await signed_in(request), request.path_params
+    hosted, key = await _manager(request).invite(caller, named["tournament"], named["name"])
     text = entrant_invite(key, mcp_url(request), hosted.hosting.name)
     return answer({"entrant_key": key, "text": text})
 
 
 async def revoke_entrant(request: Request) -> Response:
-    hosted, remote_entrants, name = await _remote_entrant(request)
-    await remote_entrants.revoke(name)
-    return await _tournament_response(request, hosted)
-
-
-async def _remote_entrant(request: Request) -> tuple[HostedTournament, RemoteEntrants, str]:
-    caller = await signed_in(request)
-    hosted = await _manager(request).hosted_by(caller, request.path_params["tournament"])
-    name, remotes = request.path_params["name"], hosted.folder.plan.names_of("remote")
-    if hosted.runner is None or name not in remotes:
-        hint = did_you_mean(name, remotes)
-        raise ActionError("not_found", f"There is no remote entrant {quoted(name)}. {hint}")
-    return hosted, hosted.runner.remote_entrants, name
+    caller, named = await signed_in(request), request.path_params
+    await _manager(request).revoke(caller, named["tournament"], named["name"])
+    return await describe(request)
 
 
 async def _tournament_response(request: Request, hosted: HostedTournament) -> Response:
@@ -129,7 +123,8 @@ async def _tournament_response(request: Request, hosted: HostedTournament) -> Re
         results
         | {"id": key, "url": _url(request, key), "entrants": entrants, "running": running}
         | {"is_host": is_host, "can_control": is_host and not hosted.from_command_line}
-        | {"waiting_for": hosted.waiting_for()}
+        | {"waiting_for": hosted.waiting_for(), "live_url": f"{_url(request, key)}/live"}
+        | ({"remotes": hosted.describe_remotes()} if is_host else {})
     )
 
 
@@ -139,8 +134,8 @@ def _format_json(name: str) -> Json:
 
 
 def _links(request: Request, hosted: HostedTournament, game: Outcome) -> Json:
-    if game.record is None:
-        return {"watch_url": None, "replay_url": None}
+    if why := hosted.why_no_record(game):
+        return {"watch_url": None, "replay_url": None, "why_no_replay": why}
     room = f"{base_url(request)}/rooms/{hosted.room_id(game)}"
     return {"watch_url": room, "replay_url": f"{room}/replay"}
 

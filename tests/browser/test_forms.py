@@ -58,11 +58,19 @@ def test_orders_and_a_ceiling_act_for_a_person_until_turned_off(server, open_pag
     page, bob_does = seat_two(server, open_page, size=PHONE)
     sheet = dialog(page)
     keeping, bidding = sheet.get_by_label("Buy any deed"), sheet.get_by_label("At auctions")
+    waking = sheet.get_by_label("Stop when one trade would give me a group")
+
+    def own_orders():
+        return page.request.get(page.url.replace("/rooms", "/api/rooms") + "/state").json()[
+            "orders"
+        ]
+
     open_move(page, "Standing orders")
     keeping.fill("$1,000")
     bidding.fill("0")
     sheet.get_by_label("In jail").select_option("roll")
     sheet.get_by_label("Borrow for me").check()
+    waking.check()
     submit(page, "Save my orders")
     click(page, "Roll")
     expect(page.get_by_role("button", name="End turn")).to_be_visible()
@@ -70,11 +78,15 @@ def test_orders_and_a_ceiling_act_for_a_person_until_turned_off(server, open_pag
 
     open_move(page, "Standing orders")
     expect(keeping).to_have_value("1000")
+    expect(waking).to_be_checked()
+    assert own_orders()["wake_for_trades"] is True
     keeping.fill("")
+    waking.uncheck()
     submit(page, "Save my orders")
-    own = page.request.get(page.url.replace("/rooms", "/api/rooms") + "/state").json()["orders"]
+    own = own_orders()
     assert own.items() >= {"bid_percent": 0, "jail": "roll", "auto_credit": True}.items()
     assert "buy_keeping" not in own
+    assert not own.get("wake_for_trades")
 
     open_move(page, "Trade")
     fill(sheet.get_by_role("group", name="You give"), Cash=400)

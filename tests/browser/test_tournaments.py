@@ -13,7 +13,7 @@ from tests.tournament.helpers import write_file
 
 @pytest.fixture
 def printed_by_remote_cup(tmp_path):
-    """The output of `arena tournament`, which alone can seat remote entrants: Ada and Bob."""
+    """The output of `arena tournament` with two remote entrants: Ada and Bob."""
     file = write_file(tmp_path, [{"player": "remote", "name": name} for name in ("Ada", "Bob")])
     command = [*ARENA, "tournament", file, "--watch", "--no-browser", "--port", "0", "--jobs", "1"]
     log = tmp_path / "log"
@@ -85,7 +85,7 @@ def test_a_knockout_shows_its_bracket_on_the_page_and_in_the_report(server, open
     winner = host.get(f"/api/tournaments/{made['id']}")["entrants"][0]["name"]
     expect(page.locator(".bracket h3")).to_have_text(["Stage 1", "Final"])
     expect(page.locator(".bracket li", has_text="Winner")).to_have_text(
-        re.compile(rf"{winner}Winner\d+%")
+        re.compile(rf"{winner}Winner[\d.]+ of \d\d+%")
     )
     expect(page.locator(".games li").first).to_contain_text("Final · Deal 1")
     assert_accessible(page)

@@ -47,7 +47,7 @@ def test_the_python_examples_run():
     examples = re.findall(
         r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text("utf-8"), re.S
     )
-    assert len(examples) == 5
+    assert len(examples) == 6
     for example in examples:
         exec(example, {})
 

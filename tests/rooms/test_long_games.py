@@ -7,7 +7,7 @@ import weakref
 
 import pytest
 
-from arena.records.reading import parse_record
+from arena.records.reading import parse_record, read_record
 from arena.rooms import chart, registry
 from arena.rooms.api.hosting import host
 from arena.rooms.api.watcher import event_stream, long_answers, watching
@@ -192,14 +192,16 @@ async def test_a_records_file_is_read_once_and_only_so_many_stay_open(
     path.write_bytes(data)
     monkeypatch.setattr(registry, "MAX_IDLE_ROOMS", 2)
     rooms = registry.Rooms()
-    one, same = await asyncio.gather(*(rooms.show_record_file(path, "a") for _ in range(2)))
+    one, same = await asyncio.gather(
+        *(rooms.show_loaded_record(lambda: read_record(path), "a") for _ in range(2))
+    )
     assert one is same
     assert await watching.full_record(one) == parse_record(data)
 
-    second = weakref.ref(await rooms.show_record_file(path, "b"))
+    second = weakref.ref(await rooms.show_loaded_record(lambda: read_record(path), "b"))
     await rooms.get("a")
     first = weakref.ref(one)
     del one, same
-    await rooms.show_record_file(path, "c")
+    await rooms.show_loaded_record(lambda: read_record(path), "c")
     gc.collect()
     assert first() and not second(), "the one unused for longest has gone"

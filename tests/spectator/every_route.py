@@ -35,6 +35,7 @@ TABLE = {
     "GET /rooms/{room}": Case(WATCHERS),
     "GET /rooms/{room}/replay": Case(WATCHERS),
     "GET /tournaments/{tournament}": Case(ANYONE),
+    "GET /tournaments/{tournament}/live": Case(ANYONE),
     "GET /static/{file}": Case(ANYONE),
     "GET /themes.css": Case(ANYONE),
     "GET /game-assets/{game}/{path}": Case(ANYONE),
@@ -112,7 +113,7 @@ TABLE = {
     f"POST {TOURNAMENT}/stop": Case(HOST, "tournament"),
     f"POST {TOURNAMENT}/resume": Case(HOST, "tournament"),
     f"DELETE {TOURNAMENT}": Case(HOST, "tournament"),
-    # One started by a request has no remote entrant, which only its host gets far enough to hear.
+    # This one has no remote entrant, which only its host gets far enough to hear.
     f"POST {TOURNAMENT}/entrants/{{name}}/key": Case(HOST, "tournament", status=404),
     f"DELETE {TOURNAMENT}/entrants/{{name}}/key": Case(HOST, "tournament", status=404),
 }

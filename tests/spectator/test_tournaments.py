@@ -122,7 +122,8 @@ def test_a_bad_request_is_refused_by_name(server):
     for change, said in [
         ({"entrants": ["hoarder", "bankr"]}, "Did you mean banker?"),
         ({"entrants": ["hoarder", "my_bots.py:Keen"]}, "There is no bot"),
-        ({"entrants": ["hoarder", "remote"]}, "There is no bot"),
+        ({"entrants": ["hoarder", "remot"]}, "Did you mean remote?"),
+        ({"format": "leaderboard"}, "arena tournament"),
         ({"entrants": ["hoarder", "openai:fake"]}, "There is no bot"),
         ({"entrants": ["hoarder", {"player": "random", "prompt": "x"}]}, "An entrant is"),
         ({"entrants": ["hoarder", 7]}, "player"),

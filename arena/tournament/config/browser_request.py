@@ -23,7 +23,7 @@ from arena.tournament.config.entrant_values import read_entrants
 from arena.tournament.config.mistakes import PlanError, raise_mistakes
 from arena.tournament.config.plan_values import check_options, read_plan
 from arena.tournament.formats.registry import find_format
-from arena.tournament.plan import Plan, Setup
+from arena.tournament.plan import REMOTE, Plan, Setup
 
 LIMITS = {"entrants": 16, "games": 400, "round_limit": 200}
 FIELDS = (
@@ -65,6 +65,8 @@ def read_request(body: Json, roster: Roster, username: str | None) -> Setup:
         raise_mistakes(table)
     except PlanError as error:
         raise _refusal(str(error), table, definition) from None
+    if not find_format(plan.format).in_browser:
+        raise bad_payload(f"A {plan.format} grows by edits to its file. Use `arena tournament`.")
     setup = server_setup(plan, roster, username)
     _check_size(setup)
     return setup
@@ -77,16 +79,15 @@ def server_setup(plan: Plan, roster: Roster, username: str | None) -> Setup:
     changed.
     """
     offered = {offer.name: offer for offer in roster.offered(username)}
-    for entrant in plan.entrants:
+    run_here = [entrant for entrant in plan.entrants if entrant.kind != "remote"]
+    for entrant in run_here:
         if entrant.player not in offered:
-            hint = did_you_mean(entrant.player, offered)
+            hint = did_you_mean(entrant.player, [*offered, REMOTE])
             raise bad_payload(f"There is no bot called {quoted(entrant.player)}. {hint}")
-    factories = {
-        entrant.name: partial(copy, roster.player(entrant.player)) for entrant in plan.entrants
-    }
+    factories = {entrant.name: partial(copy, roster.player(entrant.player)) for entrant in run_here}
     revisions = {
         entrant.name: BotRevision(entrant.player, number)
-        for entrant in plan.entrants
+        for entrant in run_here
         if (number := offered[entrant.player].revision)
     }
     cap = roster.room_cap_usd if plan.names_of("llm") else None
@@ -122,11 +123,13 @@ def _bad_round_limit(message: str) -> ActionError:
 def _check_entrants(entrants: object) -> None:
     most = LIMITS["entrants"]
     if not isinstance(entrants, list) or not 2 <= len(entrants) <= most:
-        message = f"entrants must be a list of 2 to {most} bots."
+        message = f"entrants must be a list of 2 to {most} bots or remote agents."
         raise bad_field(("entrants",), message, f"Choose 2 to {most} in all.", min=2, max=most)
     for entrant in entrants:
         if isinstance(entrant, dict) and entrant.keys() - {"player", "name"}:
-            raise bad_payload('An entrant is a bot\'s name, or {"player": bot, "name": a name}.')
+            raise bad_payload(
+                'An entrant is a bot\'s name, "remote", or {"player": either, "name": a name}.'
+            )
 
 
 def _check_size(setup: Setup) -> None:

@@ -13,18 +13,19 @@ import anyio.to_thread
 
 from arena.accounts.caller import Caller
 from arena.accounts.tokens import new_token
-from arena.engine.errors import ActionError, ArenaError, not_allowed
+from arena.engine.errors import ActionError, ArenaError, did_you_mean, not_allowed, quoted
 from arena.engine.model.definition import Json
 from arena.files.durable import WriteError
 from arena.players.roster import Roster
-from arena.rooms.persistence.transcripts import FileTranscript
 from arena.rooms.registry import Rooms
-from arena.rooms.room import Room
-from arena.rooms.state.closures import DELETED, TOURNAMENT_STOPPED
+from arena.rooms.state.closures import DELETED
 from arena.tournament.config.browser_request import read_request, server_setup
 from arena.tournament.formats.registry import find_format
 from arena.tournament.hosting.background import in_background
-from arena.tournament.hosting.hosted import HostedTournament, HostingInfo
+from arena.tournament.hosting.entrant_keys import EntrantKeys
+from arena.tournament.hosting.finished_games import finished_game
+from arena.tournament.hosting.hosted import GameReplayer, HostedTournament, HostingInfo
+from arena.tournament.hosting.playing import BROKE_OFF, play_to_the_end
 from arena.tournament.hosting.stored import CANNOT_WRITE, StoredTournaments, hiding_paths
 from arena.tournament.plan import Setup
 from arena.tournament.running.context import RunContext
@@ -34,7 +35,6 @@ from arena.tournament.storage.folder import (
     TournamentFolder,
     is_locked,
     open_folder,
-    transcript_path,
 )
 
 log = logging.getLogger(__name__)
@@ -43,7 +43,6 @@ MAX_RUNNING = 4
 MAX_KEPT_PER_ACCOUNT = 20
 RETRY_SECONDS = 3.0  # between looks for space on a full disk
 WAITING_FOR_SPACE = f"{CANNOT_WRITE} The tournament goes on by itself when there is space."
-BROKE_OFF = "It broke off. The server's log says why."
 
 
 class TournamentManager:
@@ -59,12 +58,15 @@ class TournamentManager:
         self._live: dict[str, HostedTournament] = {}  # those of which memory knows more than disk
         self._tasks: dict[str, asyncio.Task[None]] = {}
         self._starting = anyio.Lock()
-        rooms.finders.append(self._finished_game)
+        self._keys = EntrantKeys(self.get)
+        rooms.finders.append(partial(finished_game, rooms, self.get))
+        rooms.entrant_hooks.append(self._keys.join)
 
     @asynccontextmanager
     async def open(self) -> AsyncIterator["TournamentManager"]:
         """Resume whatever was running when the server last stopped, and halt all on leaving."""
         for hosting in self._stored.list_all():
+            self._keys.read(hosting.id, self._stored.path_of(hosting.id))
             if hosting.status == "running":
                 await self._resume_or_hold(hosting)
         retrying = asyncio.create_task(self._resume_when_there_is_space())
@@ -93,11 +95,13 @@ class TournamentManager:
                     raise
 
     @contextmanager
-    def show_run(self, runner: TournamentRunner) -> Iterator[HostedTournament]:
+    def show_run(
+        self, runner: TournamentRunner, replayer: GameReplayer | None = None
+    ) -> Iterator[HostedTournament]:
         """Serve a tournament that the command line runs."""
         hosting = _hosting(runner.context.id, Caller(runner.context.host), runner.setup)
         self._live[hosting.id] = HostedTournament(
-            hosting, runner.folder, runner, from_command_line=True
+            hosting, runner.folder, runner, from_command_line=True, replayer=replayer
         )
         try:
             yield self._live[hosting.id]
@@ -145,6 +149,30 @@ class TournamentManager:
                 with hiding_paths():
                     await self._check_capacity(hosted.hosting)
                     await self._resume(hosted.hosting)
+                    hosted.remote_entrants.release_calls()  # they ask again, and get a game
+
+    async def invite(self, caller: Caller, key: str, name: str) -> tuple[HostedTournament, str]:
+        """Give a remote entrant a key in place of any that it had, and return that."""
+        async with self._starting:
+            hosted = await self._with_remote(caller, key, name)
+            with hiding_paths():
+                entrant_key = hosted.remote_entrants.invite(name)
+            self._keys.read(key, hosted.folder.path)
+        return hosted, entrant_key
+
+    async def revoke(self, caller: Caller, key: str, name: str) -> None:
+        async with self._starting:
+            hosted = await self._with_remote(caller, key, name)
+            with hiding_paths():
+                await hosted.remote_entrants.revoke(name)
+
+    async def _with_remote(self, caller: Caller, key: str, name: str) -> HostedTournament:
+        hosted = await self.hosted_by(caller, key)
+        if name not in (remotes := hosted.folder.plan.names_of("remote")):
+            hint = did_you_mean(name, remotes)
+            raise ActionError("not_found", f"There is no remote entrant {quoted(name)}. {hint}")
+        self._check_not_elsewhere(hosted)
+        return hosted
 
     async def delete(self, caller: Caller, key: str) -> None:
         """Delete a tournament. That writes nothing, so it can make space on a full disk."""
@@ -159,6 +187,7 @@ class TournamentManager:
 
     async def _erase(self, key: str) -> None:
         await self._stored.delete(key)
+        self._keys.forget(key)
         for room in self._rooms.games_of(key):
             room.close(DELETED)
 
@@ -166,10 +195,13 @@ class TournamentManager:
         hosted = await self.hosted_by(caller, key)
         if hosted.from_command_line:
             raise not_allowed("This tournament runs from the command line. Ctrl-C there stops it.")
-        elsewhere = hosted.hosting.status == "running" and key not in self._live
+        self._check_not_elsewhere(hosted)
+        return hosted
+
+    def _check_not_elsewhere(self, hosted: HostedTournament) -> None:
+        elsewhere = hosted.hosting.status == "running" and hosted.hosting.id not in self._live
         if elsewhere and is_locked(hosted.folder.path):
             raise not_allowed("Another server is playing this tournament. Stop it there.")
-        return hosted
 
     async def _check_capacity(self, hosting: HostingInfo) -> None:
         await anyio.to_thread.run_sync(self._stored.check_space)
@@ -234,6 +266,7 @@ class TournamentManager:
             self._stored.save(hosted, "running")
             self._live[hosting.id] = hosted
             self._stored.forget(hosting.id)
+            self._keys.read(hosting.id, folder.path)
             playing = self._play(hosted, runner, stack.pop_all())
             self._tasks[hosting.id] = asyncio.create_task(playing)
         return hosted
@@ -244,7 +277,7 @@ class TournamentManager:
         hosting = hosted.hosting
         try:
             with lock, hosted.stopping:
-                reason = await _play_to_the_end(runner)
+                reason = await play_to_the_end(runner)
                 status = "set_aside" if reason else "ended"
                 self._stored.save(hosted, status, reason)
                 self.record_end(hosted, status, reason)
@@ -252,6 +285,8 @@ class TournamentManager:
             log.error("The tournament %r waits until it can write: %s", hosting.name, error)
             self.record_end(hosted, "set_aside", WAITING_FOR_SPACE)
         finally:
+            runner.remote_entrants.set_has_games(lambda name: not hosted.ended)
+            runner.remote_entrants.release_calls()
             del self._tasks[hosting.id]
             if hosting.reason != WAITING_FOR_SPACE:  # which its file could not be made to say
                 del self._live[hosting.id]
@@ -261,24 +296,6 @@ class TournamentManager:
             self._live[key].stopping.cancel()
             await asyncio.wait([task])
         self._live.pop(key, None)
-
-    async def _finished_game(self, room_id: str) -> Room | None:
-        """Open a finished game's record as a room, if the id names one."""
-        try:
-            hosted = await self.get(room_id.partition("-")[0])
-        except ActionError:
-            return None
-        outcome = hosted.game_shown_in(room_id)
-        if outcome is None and hosted.hosting.status in ("stopped", "set_aside"):
-            raise ActionError("not_found", TOURNAMENT_STOPPED.for_people)
-        if outcome is None or outcome.record is None:
-            return None
-        with hiding_paths():
-            room = await self._rooms.show_record_file(hosted.folder.path / outcome.record, room_id)
-        room.state.metadata.withheld = not hosted.ended
-        path = transcript_path(hosted.folder.path, outcome.match.id)
-        room.transcript = FileTranscript(path, hosted.hosting.host)
-        return room
 
 
 def _hosting(key: str, caller: Caller, setup: Setup) -> HostingInfo:
@@ -293,24 +310,3 @@ def _hosting(key: str, caller: Caller, setup: Setup) -> HostingInfo:
         game=plan.game,
         games_planned=find_format(plan.format).games_planned(plan),
     )
-
-
-async def _play_to_the_end(runner: TournamentRunner) -> str:
-    """Play and export a tournament, and return why it is set aside, if it is. Raises WriteError."""
-    try:
-        await runner.play_all()
-        if runner.set_aside.reason:
-            log.warning("%r is set aside: %s", runner.plan.name, runner.set_aside.reason)
-        await in_background(partial(_export, runner))
-    except WriteError:
-        raise
-    except Exception:
-        log.exception("The tournament %r broke off.", runner.plan.name)
-        return BROKE_OFF
-    return runner.set_aside.public_reason
-
-
-def _export(runner: TournamentRunner) -> None:
-    from arena.tournament.results.exports import export  # Loads scipy, which a server seldom needs.
-
-    export(runner.folder, runner.set_aside.public_reason)

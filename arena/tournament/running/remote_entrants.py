@@ -53,6 +53,10 @@ class RemoteEntrants:
         self._told_done: set[str] = set()
         self._holds_calls = True
 
+    @property
+    def key_hashes(self) -> set[str]:
+        return set(filter(None, self._digests.values()))
+
     def is_invited(self, name: str) -> bool:
         return name in self._digests
 

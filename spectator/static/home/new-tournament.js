@@ -51,7 +51,11 @@ export async function newTournament() {
       picker.field(),
     ),
     group("Entrants", h(".rows", bots.map(entrantRow))),
+    textField("remotes", "Remote agents", {
+      hint: "Names, with commas between. You invite each on the tournament's page.",
+    }),
     cardsField("format", "Format", formatCards),
+    h("small.hint", "A leaderboard grows as you edit its file, so only the command line runs one."),
     h(
       ".columns",
       countField("deals", "Deals", {
@@ -62,18 +66,28 @@ export async function newTournament() {
       selectField("table_size", "Table size", TABLE_SIZES, { value: 4 }),
     ),
     checkField("paced", "Slow enough to watch", { hint: "One roll a second." }),
+    checkField("show_notes", "Show agents' notes to watchers", {
+      hint: "For a stream. Anyone with the link can then read them, an entrant's owner too.",
+    }),
     picker.options(),
   ];
   const create = async (data) => {
     const copies = ({ name }) => Array(Number(data.get(`entrants:${name}`))).fill(name);
+    const remotes = data
+      .get("remotes")
+      .split(/[,;，、]/)
+      .map((name) => name.trim())
+      .filter(Boolean);
+    const { game, options } = picker.read(data);
     const tournament = await postOnce("/api/tournaments", {
       name: data.get("name"),
-      entrants: bots.flatMap(copies),
+      entrants: [...bots.flatMap(copies), ...remotes.map((name) => ({ player: "remote", name }))],
       format: data.get("format"),
       deals: numeric(data.get("deals")),
       table_size: Number(data.get("table_size")),
       pace: data.has("paced") ? 1 : 0,
-      ...picker.read(data),
+      game,
+      options: data.has("show_notes") ? { ...options, show_notes: true } : options,
     });
     location.assign(`/tournaments/${tournament.id}`);
   };

@@ -1,5 +1,6 @@
 // Requests to the server's JSON routes. The browser's cookie says who is asking.
 
+import { isEmbedded } from "./embedded.js";
 import { refusalText } from "./refusals.js";
 
 const READ_MS = 60_000;
@@ -35,6 +36,7 @@ export async function request(method, path, { body, headers, timeout = READ_MS }
   try {
     response = await fetch(path, {
       method,
+      credentials: isEmbedded ? "omit" : "same-origin",
       headers: body ? { ...headers, "Content-Type": "application/json" } : headers,
       body: body && JSON.stringify(body),
       signal: AbortSignal.timeout(timeout),

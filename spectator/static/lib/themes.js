@@ -4,7 +4,8 @@ const KEY = "arena-theme";
 const root = document.documentElement;
 const variable = (name) => getComputedStyle(root).getPropertyValue(name).trim();
 
-let chosen = storedTheme();
+// A stream has no button for it, so its address may name one.
+let chosen = new URLSearchParams(location.search).get("theme") ?? storedTheme();
 let look = {};
 let overlaid = [];
 
@@ -47,5 +48,11 @@ export function applyGameLook(gameLook) {
   refresh();
 }
 
+// The live page's game is a page in a frame, which hears of the button in this way.
+addEventListener("storage", ({ key, newValue }) => {
+  if (key !== KEY || window === window.parent) return;
+  chosen = newValue;
+  refresh();
+});
 matchMedia("(prefers-color-scheme: light)").addEventListener("change", refresh);
 refresh();

@@ -1,6 +1,7 @@
 // Follows a room: by server-sent events where they get through, and otherwise by polling.
 
 import { RequestError, request, writes } from "../lib/api.js";
+import { isEmbedded } from "../lib/embedded.js";
 import { showConnection } from "../lib/notice.js";
 import { StreamLease } from "./stream-lease.js";
 
@@ -84,7 +85,8 @@ export class RoomEventStream {
   #connect() {
     this.#epoch++;
     this.#openedAt = performance.now();
-    this.#source = new EventSource(`${this.url}?${this.#after}`);
+    // An EventSource always sends this site's cookies, so the server is told to ignore them.
+    this.#source = new EventSource(`${this.url}?${this.#after}${isEmbedded ? "&embed=1" : ""}`);
     this.#source.onerror = () => {
       this.#giveUp();
       this.#pollIn(0);

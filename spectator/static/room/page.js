@@ -2,6 +2,7 @@
 
 import { get } from "../lib/api.js";
 import { byId, h, render } from "../lib/dom.js";
+import { isEmbedded } from "../lib/embedded.js";
 import { startPage } from "../lib/startup.js";
 import { STATUSES } from "../table/wording.js";
 import { closeDialog } from "../widgets/dialog.js";
@@ -11,6 +12,7 @@ import { resumeRequest } from "./lifecycle/rejoin.js";
 import { followEndedRoom } from "./lifecycle/rematch.js";
 import { showRoomGone } from "./lifecycle/room-gone.js";
 import { LiveTable } from "./live/live-table.js";
+import { EmbeddedLobby } from "./lobby/embedded-lobby.js";
 import { Lobby } from "./lobby/lobby.js";
 
 const api = `/api${location.pathname}`;
@@ -19,6 +21,8 @@ let lobby = null;
 let live = null;
 
 function onRoom(room) {
+  if (isEmbedded && room.rematch)
+    return location.replace(`/rooms/${room.rematch}${location.search}`);
   // The table was built for one seat, or for none.
   if (live && live.room.you.seat !== room.you.seat) return location.reload();
   render(
@@ -46,7 +50,7 @@ function onSnapshot(room) {
 
 startPage(async () => {
   const room = await get(api);
-  lobby = new Lobby(api, room);
+  lobby = isEmbedded ? new EmbeddedLobby() : new Lobby(api, room);
   const gone = (why) => showRoomGone(live?.room ?? lobby.room ?? room, why.message);
   const handlers = {
     snapshot: onSnapshot,

@@ -1,20 +1,20 @@
-// A tournament's page, which polls the server every few seconds until the tournament ends.
+// A tournament's page, which polls the server every few seconds.
 
-import { get, post, remove, sleep } from "../lib/api.js";
+import { get, post, remove } from "../lib/api.js";
 import { button, byId, h, render } from "../lib/dom.js";
 import { cost, count, label, list, plural } from "../lib/format.js";
 import { attempt } from "../lib/notice.js";
-import { retryUntilAnswered, setTitle, startPage } from "../lib/startup.js";
+import { setTitle, startPage } from "../lib/startup.js";
 import { confirmDialog } from "../widgets/dialog.js";
 import { pager } from "../widgets/pager.js";
+import { tournamentApi as api, followTournament, tournamentPage } from "./follow.js";
 import { remoteEntrants } from "./remote-entrants.js";
 import { bracket, headToHead, lopsidedTransfers, panel, stageName, standings } from "./results.js";
+import { labelsOf, statusBadge } from "./wording.js";
 
-const POLL_MS = 2000;
 const GAMES_PER_PAGE = 10;
 const DOWNLOADS = { "report.html": "Report", "results.json": "JSON", "games.csv": "CSV" };
 
-const api = `/api${location.pathname}`;
 let offset = 0;
 
 async function load() {
@@ -66,28 +66,43 @@ function heading(tournament) {
     reason && h("p.warning", reason),
     tournament.status === "stopped" && h("p.warning", { role: "status" }, stoppedText(tournament)),
     waiting_for.length > 0 && h("p", `Waiting for ${list(waiting_for)} to connect.`),
-    tournament.status === "ended" && h(".buttons", Object.entries(DOWNLOADS).map(download)),
+    h(
+      ".buttons",
+      tournament.status === "ended"
+        ? Object.entries(DOWNLOADS).map(download)
+        : h("a.button.small", { href: `${tournamentPage}/live`, key: "live" }, "Follow live"),
+    ),
   );
 }
 
 const gameRow = (id, title, detail, link) =>
   h("li.row", { key: id }, h(".grow", title, h("small.hint", detail)), link);
 
-function runningGames({ running, status }) {
-  const row = ({ id, deal, players, watch_url }) =>
-    gameRow(id, list(players), `Deal ${deal}`, h("a.button.small", { href: watch_url }, "Watch"));
+function runningGames({ running, status }, labels) {
+  const row = ({ id, deal, round, players, status, watch_url }) =>
+    gameRow(id, list(players.map((name) => labels[name])), `Deal ${deal} · Round ${round}`, [
+      status === "paused" && h("span.badge.paused", "Paused"),
+      h("a.button.small", { href: watch_url }, "Watch"),
+    ]);
   const rows = running.length ? running.map(row) : h("li.muted", "Between games.");
   return status === "running" && panel("Being played", h("ul.rows.games", rows));
 }
 
-function finishedGames({ total, games }, { stages }) {
-  const row = ({ id, stage, deal, players, winners, rounds, replay_url }) => {
+function finishedGames({ total, games }, { stages, format }, labels) {
+  const named = (names) => list(names.map((name) => labels[name]));
+  const row = ({ id, stage, deal, players, winners, rounds, replay_url, why_no_replay }) => {
     const beaten = players.map(({ name }) => name).filter((name) => !winners.includes(name));
-    const title = [h("strong", list(winners)), beaten.length ? ` beat ${list(beaten)}` : " tied"];
+    const title = [h("strong", named(winners)), beaten.length ? ` beat ${named(beaten)}` : " tied"];
     const link = replay_url && h("a.button.small", { href: replay_url }, "Replay");
-    // Each stage of a knockout numbers its deals from 1.
-    const within = stages[stage - 1] ? `${stageName(stages[stage - 1])} · ` : "";
-    return gameRow(id, title, `${within}Deal ${deal} · ${plural(rounds, "round")}`, link);
+    const detail = [
+      // Each stage of a knockout, and each run of a leaderboard, numbers its deals from 1.
+      stages[stage - 1] && stageName(stages[stage - 1]),
+      format === "leaderboard" && `Run ${stage}`,
+      `Deal ${deal}`,
+      plural(rounds, "round"),
+      why_no_replay ?? id,
+    ];
+    return gameRow(id, title, detail.filter(Boolean).join(" · "), link);
   };
   const turnTo = (next) => {
     offset = next;
@@ -98,23 +113,38 @@ function finishedGames({ total, games }, { stages }) {
 }
 
 function draw(tournament, finished) {
-  const { status } = tournament;
+  const labels = labelsOf(tournament);
   setTitle(tournament.name);
-  render(byId("bar-title"), h("span.truncate", "Tournament"), h("span.badge", label(status)));
+  render(byId("bar-title"), h("span.truncate", "Tournament"), statusBadge(tournament));
   render(byId("bar-tools"), tournament.can_control && hostTools(tournament));
   const page = [
     heading(tournament),
-    bracket(tournament),
+    remoteEntrants(tournament, api, load),
+    bracket(tournament, labels),
     standings(tournament),
-    runningGames(tournament),
-    remoteEntrants(tournament, api),
+    runningGames(tournament, labels),
     headToHead(tournament),
-    lopsidedTransfers(tournament),
-    finishedGames(finished, tournament),
+    lopsidedTransfers(tournament, labels),
+    finishedGames(finished, tournament, labels),
   ];
   render(byId("page"), h(".stack.tournament", page));
 }
 
+function showMissing() {
+  render(byId("bar-tools"));
+  const why = "It has been deleted, or its command has stopped. If it resumes, so does this page.";
+  render(
+    byId("page"),
+    h(
+      ".error-page.stack",
+      { role: "alert" },
+      h("h1", "The tournament is not here"),
+      h("p.lede", why),
+    ),
+  );
+}
+
 startPage(async () => {
-  while ((await retryUntilAnswered(load)).status !== "ended") await sleep(POLL_MS);
+  const loaded = [await load()];
+  followTournament(() => loaded.pop() ?? load(), showMissing);
 });

@@ -1,16 +1,14 @@
 // The panels of a tournament's results: standings, head to head, bracket and lopsided transfers.
 
 import { h } from "../lib/dom.js";
-import { cost, count, list, percent, plural, roundMoney } from "../lib/format.js";
+import { capitalize, cost, count, list, percent, plural, roundMoney } from "../lib/format.js";
+import { figureOf, gamesWon } from "./wording.js";
 
 export const panel = (title, ...body) =>
   h("section.panel.stack", { key: title }, h("h2", title), body);
 
 const scroller = (name, table) =>
   h(".scroller", { tabindex: 0, role: "group", "aria-label": name }, table);
-
-const withInterval = (show, value, [low, high]) =>
-  h("td.numeric", show(value), h("small.hint", `${show(low)} to ${show(high)}`));
 
 function closeCall({ too_close_to_call: close }) {
   const more = close?.more_deals
@@ -25,39 +23,61 @@ function revisionOf({ player, reference_bot, revision, games_by_revision }) {
   return player.toLowerCase() === reference_bot ? which : `based on ${reference_bot}, ${which}`;
 }
 
-export function standings({ entrants, stages, luck_adjusted }) {
-  const top = Math.max(...entrants.map((entrant) => entrant.win_share_interval[1]));
-  const along = (share) => `${Math.max(0, Math.min(100, (100 * share) / top))}%`;
+/** Returns the title of the column of bars, and `of(entrant)` to draw one on their common axis. */
+function rangeBars(entrants, byStrength) {
+  const field = byStrength ? "strength" : "win_share";
+  const drawn = entrants.filter((entrant) => entrant.rank && entrant[field] !== null);
+  const ends = drawn.flatMap((entrant) => entrant[`${field}_interval`]);
+  const [least, most] = [byStrength ? Math.min(...ends) : 0, Math.max(...ends)];
+  const along = (value) => `${(100 * (value - least)) / (most - least || 1)}%`;
+  const axis = byStrength
+    ? `Strength, ${Math.round(least)} to ${Math.round(most)}`
+    : `Win share, 0 to ${percent(most)}`;
+  const of = (entrant) => {
+    if (!drawn.includes(entrant)) return null;
+    const [low, high] = entrant[`${field}_interval`].map(along);
+    return h("span.range", { vars: { low, high, at: along(entrant[field]) } });
+  };
+  return { title: drawn.length > 0 ? axis : h("span.visually-hidden", "Range"), of };
+}
+
+export function standings({ entrants, stages, luck_adjusted, format, anchor, games }) {
+  const byStrength = format === "leaderboard";
+  const scale = byStrength ? "strength" : "rating";
+  // A phone has room only for the figure that the places follow.
+  const column = (field) => ({
+    class: field === (byStrength ? "win_share" : scale) && "optional-column",
+  });
+  const bars = rangeBars(entrants, byStrength);
   const paid = entrants.some(({ tokens }) => tokens > 0);
   const lookedUp = entrants
     .filter(({ price_sources }) => price_sources?.includes("genai-prices"))
-    .map(({ name }) => name);
-  const row = (entrant, at) => {
-    const [low, high] = entrant.win_share_interval;
-    const range = { low: along(low), high: along(high), at: along(entrant.win_share) };
+    .map(({ label }) => label);
+  const row = (entrant) => {
+    const figure = (field) => {
+      const [value, interval] = figureOf(entrant, field);
+      return h("td.numeric", column(field), value, h("small.hint", interval));
+    };
     const used = entrant.tokens > 0 && plural(entrant.tokens, "token");
     const faults = Object.entries(entrant.faults_by_kind).map(([kind, n]) => `${n} ${kind}`);
     return h(
       "tr",
       { key: entrant.name },
-      h("td.numeric.rank", at + 1),
+      h("td.numeric.rank", entrant.rank),
       h(
         "th",
         { scope: "row" },
-        h("strong", entrant.name),
+        h("strong", entrant.label),
+        entrant.retired && h("span.badge", "Retired"),
         entrant.player !== entrant.name && h("small.hint", entrant.player),
         entrant.revision && h("small.hint", revisionOf(entrant)),
         paid && h("small.hint.spent", `Cost ${cost(entrant.cost_usd)}`, used && ` · ${used}`),
         entrant.deals > 0 && closeCall(entrant),
       ),
-      h("td.range-cell.optional-column", entrant.deals > 0 && h("span.range", { vars: range })),
-      entrant.deals > 0
-        ? [
-            withInterval(percent, entrant.win_share, entrant.win_share_interval),
-            withInterval(Math.round, entrant.rating, entrant.rating_interval),
-          ]
-        : [h("td.numeric", "–"), h("td.numeric", "–")],
-      h("td.numeric.optional-column", count(entrant.games)),
+      h("td.range-cell.optional-column", bars.of(entrant)),
+      h("td.numeric.games-won", entrant.rank ? gamesWon(entrant.wins, entrant.games) : "–"),
+      figure("win_share"),
+      figure(scale),
       h("td.numeric.optional-column", { title: faults.join(", ") }, count(entrant.faults)),
       paid &&
         h("td.numeric.optional-column", cost(entrant.cost_usd), used && h("small.hint", used)),
@@ -67,10 +87,10 @@ export function standings({ entrants, stages, luck_adjusted }) {
     "tr",
     h("th", h("span.visually-hidden", "Rank")),
     h("th", "Entrant"),
-    h("th.optional-column", `Win share, 0 to ${percent(top)}`),
-    h("th.numeric", "Wins"),
-    h("th.numeric", "Rating"),
-    h("th.numeric.optional-column", "Games"),
+    h("th.optional-column", bars.title),
+    h("th.numeric", "Games won"),
+    h("th.numeric", column("win_share"), luck_adjusted ? "Win share, less luck" : "Win share"),
+    h("th.numeric", column(scale), capitalize(scale)),
     h("th.numeric.optional-column", "Faults"),
     paid && h("th.numeric.optional-column", "Cost"),
   );
@@ -82,16 +102,20 @@ export function standings({ entrants, stages, luck_adjusted }) {
     ),
     h(
       "small.hint",
+      games === 0 && "Nobody has a place until a game has finished. ",
       stages.length > 0 && "Places follow the bracket. ",
-      "Ranges are 95% intervals over deals. Ratings are on the Elo scale.",
+      byStrength && "Places follow strength, which allows for whom each entrant met. ",
+      `Ranges are 95% intervals. ${capitalize(scale)}s are on the Elo scale`,
+      anchor ? `, with revision ${anchor.revision} of ${anchor.name} at 1500.` : ".",
       luck_adjusted && " Win shares are adjusted for the luck of the dice and cards.",
       lookedUp.length > 0 && ` Prices for ${list(lookedUp)} are from genai-prices.`,
     ),
   );
 }
 
-export function headToHead({ entrants, head_to_head, games }) {
+export function headToHead({ entrants: all, head_to_head, games }) {
   if (games === 0) return null;
+  const entrants = all.filter(({ rank }) => rank);
   const cell = (record) => {
     if (!record?.games) return h("td.numeric.muted", "–");
     const vars = {
@@ -101,7 +125,7 @@ export function headToHead({ entrants, head_to_head, games }) {
     const title = `Ahead in ${record.ahead} of ${plural(record.games, "game")}`;
     return h("td.numeric", { vars, title }, percent(record.share));
   };
-  const name = (entrant, at) => h("span.truncate", `${at + 1}. ${entrant.name}`);
+  const name = (entrant, at) => h("span.truncate", `${at + 1}. ${entrant.label}`);
   const row = (entrant, at) =>
     h(
       "tr",
@@ -109,7 +133,7 @@ export function headToHead({ entrants, head_to_head, games }) {
       entrants.map((rival) => cell(head_to_head[entrant.name]?.[rival.name])),
     );
   const columns = entrants.map((rival, at) =>
-    h("th.numeric", { title: rival.name }, `v ${at + 1}`),
+    h("th.numeric", { title: rival.label }, `v ${at + 1}`),
   );
   const head = h("thead", h("tr", h("th", "Entrant"), columns));
   return panel(
@@ -124,14 +148,15 @@ export function headToHead({ entrants, head_to_head, games }) {
 
 export const stageName = ({ stage, tables }) => (tables.length === 1 ? "Final" : `Stage ${stage}`);
 
-function bracketTable({ entrants, win_shares, advanced, too_close_to_call }, prize) {
-  const begun = win_shares.some((share) => share > 0);
+function bracketTable(table, prize, labels) {
+  const { entrants, games, wins, win_shares, advanced, too_close_to_call } = table;
   const seat = (name, at) =>
     h(
       "li.row",
-      h("span", name),
+      h("span", labels[name]),
       advanced.includes(name) && h("span.badge.gain", prize),
-      begun && h("span.numeric.share", percent(win_shares[at])),
+      games > 0 && h("span.numeric.muted.games-won", gamesWon(wins[at], games)),
+      games > 0 && h("span.numeric.share", percent(win_shares[at])),
     );
   return h(
     ".panel",
@@ -140,13 +165,13 @@ function bracketTable({ entrants, win_shares, advanced, too_close_to_call }, pri
   );
 }
 
-export function bracket({ stages }) {
+export function bracket({ stages, luck_adjusted }, labels) {
   const column = (stage) =>
     h(
       ".stack",
       h("h3.eyebrow", stageName(stage)),
       stage.tables.map((table) =>
-        bracketTable(table, stage.tables.length > 1 ? "Through" : "Winner"),
+        bracketTable(table, stage.tables.length > 1 ? "Through" : "Winner", labels),
       ),
     );
   return (
@@ -154,20 +179,25 @@ export function bracket({ stages }) {
     panel(
       "Bracket",
       h(".columns.bracket", stages.map(column)),
-      h("small.hint", "Each table's win shares. Its better half goes on."),
+      h(
+        "small.hint",
+        "Games won at each table, and the win share",
+        luck_adjusted && " once the luck of the dice and cards is taken off",
+        ". The better half by win share goes on.",
+      ),
     )
   );
 }
 
-export function lopsidedTransfers({ lopsided_transfers: transfers }) {
+export function lopsidedTransfers({ lopsided_transfers: transfers }, labels) {
   const line = ({ from, to, count: times, value }) =>
     h(
       "li.row",
       h(
         ".grow",
-        h("strong", from),
+        h("strong", labels[from]),
         " to ",
-        h("strong", to),
+        h("strong", labels[to]),
         h("small.hint", plural(times, "transfer")),
       ),
       h("span.numeric", roundMoney(value)),

@@ -30,6 +30,7 @@ async def replay(room: Room, caller: Caller) -> Pieces:
     described = watching.describe(room, caller, with_state=False)
     head = {name: described.get(name) for name in ("name", "seats", "notices", "seed", "seed_hash")}
     head |= {"reference": await watching.reference(room), "initial": first["start"]}
+    head |= {"tournament": room.tournament, "from": described["from"]}
     head["has_transcript"] = await transcripts.is_offered(room, caller)
     yield encode(head)[:-1] + b',"steps":['
     async for piece in _public_steps(room, caller, 0, first["version"]):

@@ -147,6 +147,7 @@ def describe(room: Room, caller: Caller, with_state: bool = True) -> Json:
         shown["invites"] = [
             {"id": s.uid, "name": s.name or None, "seat": s.id, "joined": s.joined}
             | {"revoked": s.revoked}
+            | ({} if s.hashes or s.takes_old_key or s.revoked else {"needs_key": True})
             for s in metadata.seats
             if s.is_invited
         ]

@@ -2,6 +2,7 @@
 
 import { patch, remove } from "../../lib/api.js";
 import { button, h } from "../../lib/dom.js";
+import { attempt } from "../../lib/notice.js";
 import { postOnce } from "../../lib/unanswered.js";
 import { confirmDialog } from "../../widgets/dialog.js";
 import { textField } from "../../widgets/fields.js";
@@ -43,6 +44,15 @@ export const roomButtons = (room) =>
     button("Rename room", () => rename(room)),
     button("Delete room", () => confirmDelete(room, () => location.replace("/"))),
   );
+
+/** Builds the button that invites an agent to a seat which was held for one, and has no key. */
+export function firstKeyButton(room, invite) {
+  const make = async () => {
+    const { text, agent_key } = await postOnce(`${apiOf(room)}/invites/${invite}/key`);
+    showInvite("Invite ready", text, "Agent key", agent_key);
+  };
+  return button("Get its invite", () => attempt(make), ".small.primary", { key: "first-key" });
+}
 
 export function newKeyButton(room, invite, name) {
   const fields = () =>

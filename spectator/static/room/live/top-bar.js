@@ -35,9 +35,11 @@ async function showRoom(live) {
 }
 
 export function topBarButtons(live) {
-  const { you, status } = live.room;
+  const { you, status, tournament } = live.room;
   const [verb, command] = status === "paused" ? ["Resume", "resume"] : ["Pause", "pause"];
   return [
+    tournament &&
+      h("a.button.small", { href: `/tournaments/${tournament}`, key: "tournament" }, "Tournament"),
     you.host &&
       status !== "ended" && [
         button(verb, () => live.command(command), ".small", { key: "pause" }),

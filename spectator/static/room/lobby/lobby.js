@@ -13,7 +13,13 @@ import { cardsField, textField } from "../../widgets/fields.js";
 import { formDialog } from "../../widgets/request-form.js";
 import { ownSeatNews } from "../lifecycle/own-seat.js";
 import { rejoinButton } from "../lifecycle/rejoin.js";
-import { newKeyButton, revokeButton, roomButtons, rowButton } from "../lifecycle/room-controls.js";
+import {
+  firstKeyButton,
+  newKeyButton,
+  revokeButton,
+  roomButtons,
+  rowButton,
+} from "../lifecycle/room-controls.js";
 import { botChoices, USUAL_BOT } from "../live/seat-controls.js";
 import { turnAlertsField } from "../live/turn-alerts.js";
 import { editOptions } from "../options-dialog.js";
@@ -148,12 +154,14 @@ export class Lobby {
     ];
   }
 
-  #inviteButtons(invite, name) {
+  #inviteButtons(invite, name, needsKey) {
     const fields = () => textField("name", "Agent's name", { required: true, value: name });
     const rename = (data) => patch(`${this.api}/invites/${invite}`, { name: data.get("name") });
     return [
       rowButton("Rename", name ?? "invite", () => formDialog("Rename", fields, "Rename", rename)),
-      newKeyButton(this.room, invite, name ?? "the invite"),
+      needsKey
+        ? firstKeyButton(this.room, invite)
+        : newKeyButton(this.room, invite, name ?? "the invite"),
       revokeButton(this.room, invite, name ?? "invite"),
     ];
   }
@@ -220,7 +228,7 @@ export class Lobby {
     );
   }
 
-  #inviteRow({ id, name }, note) {
+  #inviteRow({ id, name, needs_key }, note) {
     return h(
       "li.row.seat",
       { key: id },
@@ -231,7 +239,7 @@ export class Lobby {
         h("small.hint", "Not joined yet"),
         note && h("small.hint", note),
       ),
-      h(".buttons", this.#inviteButtons(id, name)),
+      h(".buttons", this.#inviteButtons(id, name, needs_key)),
     );
   }
 
