@@ -8,9 +8,11 @@ from pathlib import Path
 import anyio
 import pytest
 
-from arena import ArenaError
+from arena import ArenaError, load_record
 from arena.cli.review import running
+from arena.cli.reviewer import review_bots
 from arena.review.files import folder_review, read_review, review_path
+from arena.review.reviewing import review_record
 from tests.cli.helpers import invoke
 from tests.review.helpers import record_of
 
@@ -156,3 +158,13 @@ def test_games_that_kept_no_record_are_played_again(tmp_path, workers):
     assert not list(folder.glob("records/*.jsonl*"))
     summary = as_json(folder, "--seat", "hoarder", "--games", 1)
     assert [(each["player"], each["games"]) for each in summary["players"]] == [("hoarder", 1)]
+
+
+def test_a_cluster_gives_the_same_review(record, tmp_path):
+    from distributed import LocalCluster
+
+    on_loopback = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "protocol": "tcp"}
+    alone = {"n_workers": 1, "threads_per_worker": 1, "local_directory": tmp_path}
+    with LocalCluster(processes=False, **on_loopback, **alone) as cluster:
+        review = as_json(record, "--seat", "p2", "--cluster", cluster.scheduler_address)
+    assert review == review_record(load_record(record), review_bots(), ["p2"])
