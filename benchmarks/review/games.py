@@ -1,7 +1,7 @@
 """Plays the benchmark's games, and keeps each piece of work so that a run can be resumed."""
 
 from collections.abc import Callable, Mapping, Sequence
-from concurrent.futures import ProcessPoolExecutor, as_completed
+from multiprocessing import Pool
 from pathlib import Path
 
 from arena import Action, Bot, Game
@@ -43,12 +43,13 @@ def results_of(tasks: Mapping[str, Callable[[], Json]], path: Path, jobs: int) -
     """Return each task's result, in order. Only those that `path` does not hold yet are run."""
     file = JsonLinesFile(path)
     results = dict(file.read(tuple))
-    pool = ProcessPoolExecutor(jobs)
-    try:
-        names = {pool.submit(task): name for name, task in tasks.items() if name not in results}
-        for done in as_completed(names):
-            results[names[done]] = done.result()
-            file.add([names[done], done.result()])
-    finally:
-        pool.shutdown(cancel_futures=True)
+    left = [task for task in tasks.items() if task[0] not in results]
+    with Pool(jobs) as pool:
+        for name, result in pool.imap_unordered(_run, left):
+            results[name] = result
+            file.add([name, result])
     return [results[name] for name in tasks]
+
+
+def _run(task: tuple[str, Callable[[], Json]]) -> tuple[str, Json]:
+    return task[0], task[1]()
