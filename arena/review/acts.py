@@ -72,9 +72,9 @@ _TOLD_OTHERWISE = (
 )
 
 
-# A minor act only moves cash into or out of the seat's own corporation. A vain one changes nothing,
-# like an offer that was declined.
-Weight = Literal["real", "minor", "vain"]
+# Ruin is a bankruptcy or a default. A minor act only moves cash into or out of the seat's own
+# corporation. A vain one changes nothing, like an offer that was declined.
+Weight = Literal["ruin", "real", "minor", "vain"]
 
 
 class Act(NamedTuple):
@@ -92,9 +92,6 @@ class Act(NamedTuple):
     @property
     def gerund(self) -> str:
         return f"{_VERBS[self.verb][1]} {self.rest}".strip()
-
-
-WENT_BANKRUPT = Act("credit", "go", "bankrupt")
 
 
 def acts_of(decision: SeatDecision, line: Line) -> list[Act]:
@@ -197,7 +194,10 @@ class _LineReader:
         if move.type == "resign":
             yield Act("other", "resign")
         elif any(e["type"] == "bankrupt" and e["seat"] == self._seat for e in move.events):
-            yield WENT_BANKRUPT
+            yield Act("credit", "go", "bankrupt", "ruin")
+        elif "defaulted" in types:
+            default = move.events[types.index("defaulted")]
+            yield self._act("credit", "let", "{party:party} default on a loan", default, "ruin")
         elif move.type == "roll_dice" and move.kind == "jail":
             yield Act("jail", "roll", "for doubles in jail")
         elif move.type in _LEAVING_JAIL:

@@ -2,12 +2,13 @@
 
 from typing import NamedTuple
 
-from arena.review.acts import WENT_BANKRUPT, Act, acts_of, moving_on
+from arena.review.acts import Act, acts_of, moving_on
 from arena.review.decisions import SeatDecision
 from arena.review.kinds import by_weight, main_kind
 from arena.review.lines import Line
 
 _MOST_ACTS = 3  # in one sentence
+_CHORES = ("repay", "refinance")  # left out beside anything larger
 _MADE_BY = {"clock": "the clock", "orders": "standing orders", "stand_in": "a stand-in"}
 
 
@@ -21,15 +22,7 @@ class Contrast(NamedTuple):
 
 def contrast(decision: SeatDecision, coached: Line) -> Contrast:
     """Return the kind of a decision and both lines in words, leaving out what they share."""
-    both = acts_of(decision, decision.played), acts_of(decision, coached)
-    played = [act for act in both[0] if act not in both[1]]
-    better = [act for act in both[1] if act not in both[0]]
-    if any(act.weight == "real" for act in played + better):
-        played, better = ([a for a in acts if a.weight != "minor"] for acts in (played, better))
-    real = {act.kind for act in played + better if act.weight != "vain"}
-    # An offer that came to nothing is worth telling only beside one that came to something.
-    played = [act for act in played if act.kind in real]
-    better = [act for act in better if act.kind in real and act.verb != "offer"]
+    kind, played, better = _differences(decision, coached)
     if len(played) == len(better) == 1 and played[0].rest == better[0].rest:
         better = [better[0]._replace(rest="")]
     did = _listed([act.past for act in _main(played, decision.played)])
@@ -37,8 +30,22 @@ def contrast(decision: SeatDecision, coached: Line) -> Contrast:
     if len(makers) == 1 and (maker := _MADE_BY.get(makers.pop())):
         did += f" (played by {maker})"
     instead = _listed([act.gerund for act in _main(better, coached)])
-    # Whatever else the coach would have done, a bankruptcy is a failure to raise money.
-    return Contrast("credit" if WENT_BANKRUPT in played else main_kind(real), did, instead)
+    return Contrast(kind, did, instead)
+
+
+def _differences(decision: SeatDecision, coached: Line) -> tuple[str, list[Act], list[Act]]:
+    """Return the kind of a decision, and the acts of each line alone that are worth telling."""
+    own, coachs = acts_of(decision, decision.played), acts_of(decision, coached)
+    acts = {*own} ^ {*coachs}
+    if any(act.weight in ("ruin", "real") for act in acts):
+        acts = {act for act in acts if act.weight != "minor"}
+    kinds = {act.kind for act in acts if act.weight != "vain"}
+    # Whatever else the coach would have done, ruin is a failure to raise money.
+    kind = "credit" if any(act.weight == "ruin" for act in acts) else main_kind(kinds)
+    # An offer that came to nothing is worth telling only beside one that came to something.
+    acts = {a for a in acts if a.kind in kinds and (kind == "credit" or a.verb not in _CHORES)}
+    better = [act for act in coachs if act in acts and act.verb != "offer"]
+    return kind, [act for act in own if act in acts], better
 
 
 def sentence(contrast: Contrast, better: float, played: float, repeats: int = 0) -> str:

@@ -107,6 +107,17 @@ def test_a_gift_between_others_is_no_part_of_a_seats_decision():
     assert second.position.view("p3").cash == 2000
 
 
+def test_going_bankrupt_is_a_matter_of_credit_and_chores_are_not_told_beside_a_gift():
+    owing = after_roll(owns={"p1": ORANGE}, cash={"p1": 0}, dice=[(1, 3)])
+    (ruin,) = decisions(owing, END)
+    assert words(ruin)[:2] == ("credit", "Went bankrupt")
+    game = after_roll(owns={"p1": ORANGE})
+    game.apply("p1", "take_loan", {"amount": 100, "term": 5})
+    (gift,) = decisions(game, ("p1", "send_money", {"to": "p2", "amount": 5}), END)
+    coach = script(Action("repay_loan", {"loan": "L1"}))
+    assert words(gift, coach) == ("offering", "Gave Bo $5", "Ending the turn")
+
+
 def test_a_move_by_the_clock_is_said_to_be():
     (left,) = decisions(after_roll(dice=[(1, 2)]), (*END, None, "clock"))
     assert words(left).played == "Left Baltic Ave unbought (played by the clock)"
