@@ -1,6 +1,7 @@
 """Finds the decisions at which a seat and the coach come to different positions."""
 
 from dataclasses import dataclass
+from statistics import fmean
 
 from arena.analysis.rollouts.values import Wins, rolled_out
 from arena.analysis.winning import chances_in
@@ -11,7 +12,11 @@ from arena.review.bots import ReviewBots
 from arena.review.coaching import coach_lines, unwilling_seats
 from arena.review.decisions import SeatDecision, decisions_of
 from arena.review.lines import Line
+from arena.review.missed import builds_more, deeds_traded, missed_deeds
 from arena.review.wording import Contrast, contrast
+
+SHORT = 8  # rounds of a short rollout; at fewer the win model's errors are several points
+_ROUGH_PAIRS = 4
 
 
 @dataclass(slots=True)
@@ -22,7 +27,8 @@ class Disagreement:
     coached: Line
     contrast: Contrast
     modelled: tuple[float, float]  # the win model's chances after the coach's line, and the played
-    repeats: int = 0  # other times that the seat missed a deal for the same deeds
+    missed: set[str]  # the deeds of a deal or a building plan that the seat let go
+    repeats: int = 0  # other times that it let the same go
 
     def roll_out(self, bot: type[Bot], dice: str, numbers: range, rounds: int | None) -> list[Wins]:
         """Return the seat's wins after the coach's line and the played one, on common dice."""
@@ -46,7 +52,7 @@ def disagreements_of(record: Record, seat: str, bots: ReviewBots) -> tuple[list[
         found = [earlier for earlier in found if not _is_made_good(earlier, decision)]
         if disagreement is not None:
             found.append(disagreement)
-    return _without_repeats(found), made
+    return _without_repeats(found, bots.rollout), made
 
 
 def _disagreement(
@@ -64,7 +70,9 @@ def _disagreement(
     line = lines[coached.index(min(coached))]
     if _is_good_bargain(decision, line, bots):
         return None
-    return Disagreement(decision, line, contrast(decision, line), (min(coached), played))
+    words = contrast(decision, line)
+    missed = missed_deeds(decision, line, words.kind)
+    return Disagreement(decision, line, words, (min(coached), played), missed)
 
 
 def _is_good_bargain(decision: SeatDecision, coached: Line, bots: ReviewBots) -> bool:
@@ -78,35 +86,40 @@ def _is_good_bargain(decision: SeatDecision, coached: Line, bots: ReviewBots) ->
     return bots.opinion(views[0]) >= bots.opinion(views[1])
 
 
-def _deeds_traded(line: Line) -> set[str]:
-    sides = [deal[side] for deal in line.events("traded") for side in ("give", "get")]
-    return {deed for side in sides for deed in side.get("properties", ())}
-
-
-def _missed_deeds(found: Disagreement) -> frozenset[str]:
-    """Return what a deal that the seat missed was for: the deeds it would get, or else give."""
-    if found.decision.played.events("traded"):
-        return frozenset()
-    table, deeds = found.coached.position.table, _deeds_traded(found.coached)
-    parties = table.run_by(table.state.seats[found.decision.seat])
-    held = {tile.id for party in parties for tile in table.deeds.held_by(party.id)}
-    return frozenset(deeds & held or deeds)
-
-
 def _is_made_good(earlier: Disagreement, later: SeatDecision) -> bool:
     """Return whether the seat only held out: it made the deal that it missed in the same turn."""
     is_same_turn = earlier.decision.position.turn_number == later.position.turn_number
-    return is_same_turn and not _missed_deeds(earlier).isdisjoint(_deeds_traded(later.played))
+    return is_same_turn and bool(earlier.missed & deeds_traded(later.played))
 
 
-def _without_repeats(found: list[Disagreement]) -> list[Disagreement]:
-    """Keep the most promising of the misses of each deal, which could be made only once."""
-    alike: dict[object, list[Disagreement]] = {}
-    for number, each in enumerate(found):
-        deeds = _missed_deeds(each)
-        alike.setdefault((each.contrast.kind, deeds) if deeds else number, []).append(each)
+def _without_repeats(found: list[Disagreement], bot: type[Bot]) -> list[Disagreement]:
+    """Keep the most promising of the misses of each chance, which could be taken only once.
+
+    Where the rollout `bot` would have built, each turn's delay is a loss of its own, and is kept.
+    """
+    chances: list[list[Disagreement]] = []
+    for each in found:
+        for misses in chances:
+            if misses[-1].contrast.kind == each.contrast.kind and misses[-1].missed & each.missed:
+                misses.append(each)
+                break
+        else:
+            chances.append([each])
     kept = []
-    for misses in alike.values():
-        kept.append(max(misses, key=lambda each: each.modelled[0] - each.modelled[1]))
-        kept[-1].repeats = len(misses) - 1
+    for misses in chances:
+        if len(misses) > 1:
+            misses.sort(key=lambda each: -_rough_loss(each, bot))
+        best, *others = misses
+        best.repeats = len(others)
+        kept.append(best)
+        for decision in [each.decision for each in others if each.contrast.kind == "building"]:
+            delay = _disagreement(decision, ReviewBots(bot, bot), set(decision.position.seats))
+            if delay and builds_more(delay.coached, decision.played):
+                kept.append(delay)
     return sorted(kept, key=lambda each: each.decision.position.version)
+
+
+def _rough_loss(found: Disagreement, bot: type[Bot]) -> float:
+    """Return the mean loss in a few short rollouts, with the win model's view as one more."""
+    coached, played = found.roll_out(bot, "rough", range(_ROUGH_PAIRS), SHORT)
+    return fmean([*(coached - played), found.modelled[0] - found.modelled[1]])

@@ -16,11 +16,10 @@ from arena.analysis.intervals import CONFIDENCE
 from arena.analysis.rollouts.values import Comparison, Wins
 from arena.play.bot import Bot
 from arena.play.game import Game
-from arena.review.disagreements import Disagreement
+from arena.review.disagreements import SHORT, Disagreement
 
 BLUNDER: Final = 0.10
 MISTAKE: Final = 0.03
-SHORT: Final = 8  # rounds; at fewer the win model's errors are several points
 LONG: Final = 20  # rounds; only rollouts of this length can grade
 
 _TURNS: Final = 320_000  # for a game of up to 60 rounds on a board of 40 tiles

@@ -38,8 +38,8 @@ def worst_first(decisions: Iterable[Json]) -> list[Json]:
 
 
 def costliest_kinds(player: Json) -> list[tuple[str, float]]:
-    """Return the kinds of decision that cost a player a point or so, the costliest first."""
-    losses = [(kind, loss) for kind, loss in player["loss_by_kind"].items() if loss > 0.005]
+    """Return the kinds of decision whose loss rounds to anything, the costliest first."""
+    losses = [(kind, loss) for kind, loss in player["loss_by_kind"].items() if abs(loss) > 0.005]
     return sorted(losses, key=lambda each: -each[1])
 
 

@@ -9,6 +9,7 @@ from arena.review.lines import Line
 
 _MOST_ACTS = 3  # in one sentence
 _CHORES = ("repay", "refinance")  # left out beside anything larger
+_OTHER_TERMS = Act("other", "do", "so on the coach's terms")
 _MADE_BY = {"clock": "the clock", "orders": "standing orders", "stand_in": "a stand-in"}
 
 
@@ -23,6 +24,8 @@ class Contrast(NamedTuple):
 def contrast(decision: SeatDecision, coached: Line) -> Contrast:
     """Return the kind of a decision and both lines in words, leaving out what they share."""
     kind, played, better = _differences(decision, coached)
+    if not (played or better) and (shared := acts_of(decision, decision.played)):
+        kind, played, better = main_kind(act.kind for act in shared), shared, [_OTHER_TERMS]
     if len(played) == len(better) == 1 and played[0].rest == better[0].rest:
         better = [better[0]._replace(rest="")]
     did = _listed([act.past for act in _main(played, decision.played)])
@@ -52,7 +55,7 @@ def sentence(contrast: Contrast, better: float, played: float, repeats: int = 0)
     """Return a decision's sentence, given the share of wins after each line."""
     digits = 0 if abs(better - played) >= 0.02 else 1
     shares = f"{better:.{digits}%} rather than {played:.{digits}%}"
-    again = f" A like deal was missed {_times(repeats)}." if repeats else ""
+    again = f" The same chance was missed {_times(repeats)}." if repeats else ""
     return f"{contrast.played}. {contrast.better} wins {shares}.{again}"
 
 

@@ -25,7 +25,7 @@ from benchmarks.review.planting import plant
 from bots.simulator.batch import cores
 
 PLANTS, LEAST_FOUND, MOST_ALARMS, MOST_SECONDS = 30, 27, 2, 60
-METHOD = ("coaching", "decisions", "disagreements", "judging", "lines")
+METHOD = ("coaching", "decisions", "disagreements", "judging", "lines", "missed")
 CHECKED = 20  # graded decisions
 MIXED = ("random", "hoarder", "landlord", "banker")
 TABLES = [

@@ -2,8 +2,10 @@
 
 import pytest
 
-from arena import Action, ArenaError
+from arena import Action, ArenaError, Bot
 from arena.cli.reviewer import review_bots
+from arena.records.steps import Move, StepBuilder
+from arena.records.writing import record_from_steps
 from arena.review import judging
 from arena.review.bots import ReviewBots
 from arena.review.disagreements import disagreements_of
@@ -11,11 +13,18 @@ from arena.review.files import HABITS, merged
 from arena.review.kinds import KINDS
 from arena.review.reviewing import review_record
 from arena.review.summary import summarize_reviews, worst_first
+from arena.testing import scenario
 from bots.reference import Banker, Champion, Hoarder, Landlord, RandomBot
+from bots.simulator.one_game import play_out
 from tests.review.helpers import record_of
 
 FIELDS = "version round seat player kind played better loss loss_interval grade sentence"
 GAMES = ("classic", "mortgage", "orbits", "pocket", "roundabout", "speed", "ultimate")
+
+
+class Idle(Bot):
+    def decide(self, view):
+        return view.default_action()
 
 
 @pytest.fixture(scope="module")
@@ -90,6 +99,18 @@ def test_a_deal_that_is_missed_turn_after_turn_counts_once():
     first = next(e["tile"] for e in events if e["type"] == "bought" and e["party"] == "p2")
     (missed,), _ = disagreements_of(record, "p1", ReviewBots(Collector, Hoarder))
     assert missed.repeats >= 2
+
+
+@pytest.mark.parametrize(("rollout", "is_mended"), [(Idle, False), (Landlord, True)])
+def test_houses_left_unbuilt_count_again_only_if_the_rollout_bot_would_build(rollout, is_mended):
+    start = scenario(owns={"p1": ["park-place", "boardwalk"]}, options={"round_limit": 4}, seed=1)
+    builder = StepBuilder(start.copy())
+    play_out(start, [Idle] * 2, lambda _, seat, a: builder.add([Move(seat, a.type, a.payload)]))
+    record = record_from_steps(builder, "Unbuilt")
+    record.header["from"] = {"name": "A scenario", "version": 0, "round": 1}
+    found, _ = disagreements_of(record, "p1", ReviewBots(Landlord, rollout))
+    repeats = sorted(each.repeats for each in found if each.contrast.kind == "building")
+    assert repeats == ([0, 0, 0, 3] if is_mended else [3])
 
 
 @pytest.mark.parametrize("game", GAMES)
