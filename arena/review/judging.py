@@ -2,7 +2,7 @@
 
 Short rollouts screen them all. Those that look like losses are then measured on fresh dice, so that
 being picked for a bad run adds nothing to a loss. Work is counted in turns played and never in
-seconds, so a review is the same on any machine.
+seconds, so a machine's speed changes no result.
 """
 
 from collections.abc import Callable
@@ -22,7 +22,7 @@ BLUNDER: Final = 0.10
 MISTAKE: Final = 0.03
 LONG: Final = 20  # rounds; only rollouts of this length can grade
 
-_TURNS: Final = 320_000  # for a game of up to 60 rounds on a board of 40 tiles
+_TURNS: Final = 400_000  # for a game of up to 60 rounds on a board of 40 tiles
 _SCREENING: Final = 0.4  # of a seat's turns
 _SUSPECT: Final = 0.02  # a loss in the screen that earns long rollouts
 _LEAK: Final = 0.004  # and one that earns short ones
@@ -79,7 +79,9 @@ class _Candidate:
 
     def pairs_for(self, error: float) -> int:
         """Return how many pairs of long rollouts should give this standard error."""
-        pairs = ceil(_LONG_VARIANCE * self.variance / error**2)
+        # By then a steady loss has turned into whole games won and lost.
+        variance = max(_LONG_VARIANCE * self.variance, self.mean * (1 - self.mean))
+        pairs = ceil(variance / error**2)
         return min(_MOST_FINAL, max(_FEWEST_FINAL, pairs))
 
 
@@ -146,7 +148,7 @@ def _share_out(candidates: list[_Candidate], budget: float) -> dict[_Candidate, 
     """
     pairs: dict[_Candidate, int] = {}
     for each in sorted(candidates, key=lambda each: -each.mean):
-        wanted = each.pairs_for(each.mean / _CLEAR)
+        wanted = each.pairs_for(min(each.mean / _CLEAR, 2 * _AIM))
         given = min(wanted, int(budget / each.turns(1, LONG)))
         if each.mean >= _SUSPECT and given >= (wanted / 2 if pairs else 2):
             pairs[each] = given
