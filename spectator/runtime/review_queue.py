@@ -166,6 +166,8 @@ def _work(reviewer: Reviewer, record: Path, progress_file: Path) -> Json | str:
         replace_file(progress_file, b"%.3f" % (done / max(1, total)))
 
     try:
-        return reviewer(read_record(record), on_progress=on_progress)
+        game = read_record(record)
+        record.unlink()  # or a server that is killed would leave it behind
+        return reviewer(game, on_progress=on_progress)
     except ArenaError as error:
         return str(error).replace(str(record), "The record")

@@ -124,7 +124,7 @@ export class ReviewPanel {
           h("progress", { value: progress, "aria-label": "Review" }),
           progress != null && h("span.numeric", percent(progress)),
         ),
-        h("p.muted", "It takes a few minutes, and goes on if you leave this page."),
+        h("p.muted", "It can take a few minutes, and goes on if you leave this page."),
       ];
     }
     const verb = status === "failed" ? "Try again" : "Review this game";
