@@ -43,7 +43,7 @@ async def _reviewed(request: Request) -> _Reviewed:
     forbidden = ActionError("forbidden", "Only a player or the host can ask for a review.")
     if metadata.withheld:
         raise in_play
-    if place := _queue(request).beside_records.get(room.id):
+    if place := _queue(request).in_files.get(room.id):
         return _Reviewed(room, place, None)
     if room.tournament:
         manager: TournamentManager = request.app.state.manager

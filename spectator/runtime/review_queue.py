@@ -19,7 +19,6 @@ from arena.engine.model.definition import Json
 from arena.files.durable import WriteError, replace_file
 from arena.records.reading import read_record
 from arena.records.record import Record
-from arena.review.files import review_path
 from arena.rooms.api.watcher import long_answers
 from arena.rooms.persistence.reviews import FileReview, ReviewPlace
 from arena.rooms.room import Room
@@ -57,7 +56,7 @@ class ReviewQueue:
 
     def __init__(self, reviewer: Reviewer | None) -> None:
         self._reviewer = reviewer
-        self.beside_records: dict[str, FileReview] = {}  # by room id
+        self.in_files: dict[str, FileReview] = {}  # by room id
         self._workers = ProcessWorkers(1, low_priority=True)
         self._jobs: dict[str, _Job] = {}  # by their places' keys, the oldest first
         self._turn = asyncio.Lock()
@@ -73,9 +72,9 @@ class ReviewQueue:
         with anyio.CancelScope(shield=True):
             await asyncio.gather(*tasks, return_exceptions=True)
 
-    def keep_beside(self, room: Room, record: Path, digest: str) -> None:
-        """Give a room that shows a record the review beside that file. Any visitor may ask."""
-        self.beside_records[room.id] = FileReview(review_path(record), digest)
+    def keep_in_file(self, room: Room, path: Path, digest: str) -> None:
+        """Keep the review of a room that shows a record in a file. Any visitor may ask for it."""
+        self.in_files[room.id] = FileReview(path, digest)
 
     async def describe(self, room: Room, place: ReviewPlace) -> Json:
         """Return the review's `status`, with whatever goes with that."""

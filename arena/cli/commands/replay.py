@@ -8,6 +8,7 @@ import typer
 
 from arena.cli.flags.server import NoBrowser, Port
 from arena.cli.output.terminal import say
+from arena.cli.reviewer import review_game
 from arena.cli.serving import open_in_browser, open_roster, private_settings
 from arena.engine.errors import ArenaError
 
@@ -44,7 +45,7 @@ def replay(
         int | None, typer.Option(min=0, metavar="VERSION", help="Open it after this many moves.")
     ] = None,
 ) -> None:
-    """Open a game's record in the browser, or verify it."""
+    """Open a game's record in the browser, with its review, or verify it."""
     from arena.records import verifying
 
     if verify and (transcript or at is not None):
@@ -58,6 +59,7 @@ def replay(
         say(verdict.message)
         raise typer.Exit(verdict.exit_code)
 
+    from arena.review.files import read_review, review_path
     from arena.rooms.persistence.transcripts import FileTranscript
     from arena.tournament.storage.folder import transcript_beside
     from spectator.server import run, serving
@@ -72,13 +74,19 @@ def replay(
     settings = private_settings(port)
 
     async def main() -> None:
-        async with serving(settings, await open_roster(settings), port is None) as server:
+        roster = await open_roster(settings)
+        async with serving(settings, roster, port is None, review_game) as server:
             room = server.rooms.show_record(record, keep=True)
+            review, digest = review_path(path), record.digest()
+            server.reviews.keep_in_file(room, review, digest)
             if transcript:  # the room's link works only on this machine, and nobody else has it
                 room.transcript = FileTranscript(transcript, is_public=True)
-            page = f"{server.url}/rooms/{room.id}/replay" + f"?move={at}" * (at is not None)
-            say(f"Replay: {page}", "Ctrl-C stops.")
-            open_in_browser(page, no_browser)
+            page = f"/rooms/{room.id}/replay" + f"?move={at}" * (at is not None)
+            say(f"Replay: {server.url}{page}")
+            if review.exists() and not read_review(review, digest):
+                say(f"{review} is damaged or of another game. `arena review` makes it again.")
+            say("Ctrl-C stops.")
+            open_in_browser(await server.host_link(page), no_browser)  # signed in, to play from it
             await server.stopped()
 
     run(main)
