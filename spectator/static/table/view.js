@@ -114,7 +114,7 @@ export class TableView {
     render(byId("corporations"), corporationsPanel(table, this.#highlight));
     for (const chart of this.charts) render(byId(chart.field), chart.view());
     const card = !this.#cramped && page.centreCard?.();
-    render(this.#centre, boardCentre(table, this.#playing, card));
+    render(this.#centre, card || boardCentre(table, this.#playing));
     this.drawControls();
     this.#drawTabs(page.panels?.() ?? PANELS);
     if (page.drawFeed) page.drawFeed();

@@ -103,8 +103,9 @@ export class ReviewPanel {
         "p.review-note.hint",
         isPartial && `The review covers only ${list(names)}. `,
         "A point is 1% of a win, and the figures in brackets are a cost's interval. ",
-        "Luck is the points that dice and cards gave or took. ",
-        `The coach was ${coach}, and positions were played out by ${rollout_bot}.`,
+        "A loss below zero did better than the coach. Luck is what dice and cards gave or took. ",
+        `The coach was ${coach}, and positions were played out by ${rollout_bot}. `,
+        "The chart is a model's quicker guess, so its figures differ.",
       ),
     ];
   }

@@ -75,11 +75,8 @@ function drawnCard(table, steps) {
   return h(".drawn-card", props, title, h("p", text));
 }
 
-/**
- * Draws the centre. `playing` is the step being animated, which the state does not hold yet.
- * `pageCard`, if there is one, takes the place of the dice and the news.
- */
-export function boardCentre(table, playing, pageCard) {
+/** Draws the centre. `playing` is the step being animated, which the state does not hold yet. */
+export function boardCentre(table, playing) {
   if (table.state.ending) return gameOver(table);
   const steps = table.steps.slice(-RECENT_STEPS);
   const roll = (playing && rollOf(playing)) ?? table.lastRoll;
@@ -88,10 +85,8 @@ export function boardCentre(table, playing, pageCard) {
   const { seat } = table.state.turn;
   const headline = seat === table.you ? "Your turn" : table.name(seat);
   const dice = { key: `roll ${roll?.version}`, class: roll?.seat !== seat && "stale" };
-  const title = h("p.headline.party", partyIcon(table, seat), h("span.truncate", headline));
-  if (pageCard) return [title, pageCard];
   return [
-    title,
+    h("p.headline.party", partyIcon(table, seat), h("span.truncate", headline)),
     h(".dice", dice, roll?.dice.map(die)),
     h(".news", card, recentLines(table, steps, card ? 1 : 3)),
     h(".last-remark", remark && remarkView(table, remark)),
