@@ -8,7 +8,7 @@ import psutil
 import pytest
 
 from arena.review.files import game_review_path, read_review
-from arena.rooms.persistence.reviews import StoredReview
+from arena.rooms.persistence.reviews import FileReview, StoredReview
 from arena.store import reviews
 from spectator.runtime import review_queue
 from tests.servers import LiveServer, has_ended, until
@@ -147,3 +147,10 @@ def test_another_servers_claim_counts_until_it_lapses_and_never_undoes_a_review(
     server.call(place.keep, {"format": 1})
     server.call(place.note_asked, 60)
     assert server.call(place.read).review == {"format": 1}
+
+
+def test_a_review_is_kept_in_a_folder_with_no_records_but_revives_no_deleted_one(server, tmp_path):
+    for folder, is_kept in [(tmp_path, True), (tmp_path / "deleted", False)]:
+        path = game_review_path(folder, "s1-d001-r1")
+        server.call(FileReview(path).keep, {})
+        assert path.exists() == folder.exists() == is_kept

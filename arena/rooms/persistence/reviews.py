@@ -77,10 +77,14 @@ class FileReview(ReviewPlace):
         return Kept(review, self._asked.exists())
 
     async def note_asked(self, seconds: float) -> None:
-        if self._path.parent.is_dir():  # or a deleted tournament's folder would be made again
+        if not self._is_deleted():
             replace_file(self._asked, b"")
 
     async def keep(self, review: Json) -> None:
-        if self._path.parent.is_dir():
+        if not self._is_deleted():
             replace_json(self._path, review)
             self._asked.unlink(missing_ok=True)
+
+    def _is_deleted(self) -> bool:
+        """Whether a tournament's folder has gone, which writing to its records would make again."""
+        return not self._path.parent.parent.is_dir()
