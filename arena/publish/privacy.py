@@ -53,7 +53,7 @@ class Redactor:
 
     def clean(self, value: object) -> Any:
         """Return the value with its secrets hidden. One that has none is not copied."""
-        # A game's steps repeat a few words so often that this is five times as quick as a copy.
+        # A game's steps repeat a few words so often that looking at each once is far quicker.
         texts = list(map(orjson.loads, set(_JSON_STRING.findall(encode(value)))))
         has_secret = self._cleaner.clean(texts, _ANY_SIZE) != texts
         return self._cleaner.clean(value, _ANY_SIZE) if has_secret else value

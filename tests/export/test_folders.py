@@ -10,10 +10,11 @@ import pyarrow.parquet
 import pytest
 
 from arena.analysis.winning import win_probabilities
-from arena.export import table_files
+from arena.export import in_order, table_files
 from arena.export.columns import TABLES
 from arena.files.spreadsheets import spreadsheet_text
 from arena.records.reading import read_record
+from arena.tournament.running.workers import ProcessWorkers
 from tests.export.helpers import export, table, visible
 from tests.export.sample import BLUNDER_AT, BOT, FIXTURES, MODEL, REVIEWED
 from tests.tournament.helpers import arena, played, write_file
@@ -87,7 +88,9 @@ def test_both_formats_hold_the_same_but_for_the_guard_on_formulas(sample, tmp_pa
     assert (tmp_path / "csv/seats.csv").read_bytes().startswith(b"\xef\xbb\xbfgame,")
 
 
-def test_games_with_no_record_are_played_again_and_luck_is_the_reports(league, out, tmp_path):
+def test_games_with_no_record_are_played_again_and_luck_is_the_reports(
+    league, out, tmp_path, monkeypatch
+):
     export(league, out)
     assert visible(out) == ["games.csv", "moves.csv", "seats.csv"]
     assert (out / "seats.csv").read_bytes().startswith(b"game,")
@@ -104,6 +107,7 @@ def test_games_with_no_record_are_played_again_and_luck_is_the_reports(league, o
     share = fmean(seat["win"] - seat["luck"] for seat in seats if seat["entrant"] == first["name"])
     assert share == pytest.approx(first["win_share"], abs=1e-4)
 
+    monkeypatch.setattr(in_order, "ProcessWorkers", ProcessWorkers)  # real ones, so all must pickle
     export(league, tmp_path / "again", "--jobs", 2)
     for name in visible(out):
         assert (tmp_path / "again" / name).read_bytes() == (out / name).read_bytes()
@@ -145,3 +149,10 @@ def test_release_1s_folders_and_an_unfinished_runs_seeds(out):
     assert [(game["seed"], bool(game["moves"])) for game in table(out, "games")] == [
         (None, True)
     ] * 6
+
+
+def test_a_folder_with_no_game_yet_gives_empty_tables(out, tmp_path):
+    folder = shutil.copytree(FIXTURES / "release-1/tournament-results", tmp_path / "results")
+    (folder / "played.jsonl").unlink()
+    export(folder, out, "--format", "parquet")
+    assert pyarrow.parquet.read_table(out / "moves.parquet").shape == (0, len(TABLES["moves"]))

@@ -88,7 +88,9 @@ def test_a_knockout_and_a_gauntlet_take_each_others_place(tmp_path, site):
     lines = (gauntlet / "played.jsonl").read_text().splitlines(keepends=True)
     (gauntlet / "played.jsonl").write_text(lines[0])
     publish(gauntlet, site)
-    assert all(each in words_of(site / "index.html") for each in ("Passed random.", "won 16 of 36"))
+    assert all(
+        each in words_of(site / "index.html") for each in ("passed: random.", "won 16 of 36")
+    )
     assert replays_in(site) == ["s0-d001-r1"] and not (site / "entrants").exists()
     assert_links_lead_somewhere(site)
 
@@ -108,6 +110,14 @@ def test_a_new_review_is_taken_up_and_a_bad_file_is_named_each_time(tmp_path, si
     (folder / f"records/{REVIEWED}.jsonl").write_text("?")
     assert "No replay for 1 game" in publish(folder, tmp_path / "fresh").out
     assert_links_lead_somewhere(tmp_path / "fresh")
+
+
+def test_a_folder_with_no_game_yet_ranks_nobody(tmp_path, site):
+    folder = shutil.copytree(OLD, tmp_path / "old")
+    (folder / "played.jsonl").unlink()
+    assert "It has 0 replays" in publish(folder, site).out
+    assert "No finished game yet." in words_of(site / f"{entrant_page('Lola')}.html")
+    assert_links_lead_somewhere(site)
 
 
 def test_files_of_others_are_never_changed(site):
@@ -142,4 +152,4 @@ def test_an_interrupted_run_links_to_nothing_missing_and_is_taken_up(site, monke
 def test_names_that_look_alike_get_pages_of_their_own():
     names = ["Ada", "ada", "a/da", "../ada", "阿达", "埃达"]
     assert len({entrant_page(name).lower() for name in names}) == len(names)
-    assert entrant_page("GPT 5/mini") == "entrants/gpt-5-mini-" + entrant_page("GPT 5/mini")[-6:]
+    assert entrant_page("GPT 5/mini") == "entrants/gpt-5-mini-3dd0b5"  # published links hang on it
