@@ -4,20 +4,24 @@ import math
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 
-import choix
 import numpy as np
+from choix.convergence import NormOfDifferenceTest
+from choix.utils import exp_transform, log_transform, statdist
 from numpy.typing import NDArray
+from scipy.sparse import csr_array
 
 from arena.analysis.intervals import CONFIDENCE, Gap, Interval, guess_weight, quantile
 
 Ranks = Mapping[int, int]  # One game: each entrant's index to its rank. Ties share a rank.
-Pick = tuple[int, tuple[int, ...]]  # Who came next, and who else could have.
+Pick = tuple[int, list[int]]  # Who came next, and all who could have.
 
 AVERAGE = 1500.0
 ELO = 400 / math.log(10)
 # Everyone starts with this part of a win, so that never losing is not an infinite rating.
 PRIOR_WINS = 0.5
+MOST_STEPS = 5000
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,16 +48,33 @@ class Ratings:
         return Gap(self.rating(ahead) - self.rating(behind), margin, deals)
 
 
+@dataclass(frozen=True, slots=True)
+class _Picks:
+    """Finishing orders as sparse tables of ones, with a row for each pick."""
+
+    picked: csr_array  # by entrant
+    field: csr_array  # by entrant: who could have been picked
+    deal: csr_array  # by deal
+
+    @classmethod
+    def of(cls, entrants: int, deals: Sequence[Sequence[Ranks]]) -> "_Picks":
+        picks = [
+            (n, *pick) for n, deal in enumerate(deals) for game in deal for pick in _picks(game)
+        ]
+        return cls(
+            _ones([[picked] for _, picked, _ in picks], entrants),
+            _ones([field for _, _, field in picks], entrants),
+            _ones([[deal] for deal, _, _ in picks], len(deals)),
+        )
+
+
 def rate(entrants: int, deals: Sequence[Sequence[Ranks]]) -> Ratings:
     """Fit ratings to whole finishing orders, given as the games of each deal."""
-    by_deal = [[pick for game in deal for pick in _picks(game)] for deal in deals]
-    picks = [pick for deal in by_deal for pick in deal]
-    strength = choix.ilsr_top1(
-        entrants, picks, alpha=PRIOR_WINS / entrants, max_iter=5000, tol=1e-6
-    )
+    picks = _Picks.of(entrants, deals)
+    strength = _fit(picks)
     played = Counter(entrant for deal in deals for entrant in {e for game in deal for e in game})
     counts = [played[entrant] for entrant in range(entrants)]
-    covariance = _covariance(np.exp(strength), by_deal, counts)
+    covariance = _covariance(np.exp(strength), picks, counts)
     return Ratings(AVERAGE + ELO * (strength - strength.mean()), ELO**2 * covariance, counts)
 
 
@@ -63,28 +84,39 @@ def _picks(game: Ranks) -> Iterator[Pick]:
     Tied players are picked from the same field.
     """
     for entrant, rank in game.items():
-        others = tuple(e for e, theirs in game.items() if theirs >= rank and e != entrant)
-        if others:
-            yield entrant, others
+        field = [each for each, theirs in game.items() if theirs >= rank]
+        if len(field) > 1:
+            yield entrant, field
+
+
+def _ones(rows: Sequence[Sequence[int]], width: int) -> csr_array:
+    columns = np.fromiter(chain.from_iterable(rows), np.int32)
+    starts = np.cumsum([0, *map(len, rows)])
+    return csr_array((np.ones(len(columns)), columns, starts), (len(rows), width))
+
+
+def _fit(picks: _Picks) -> NDArray[np.float64]:
+    """Return what choix.ilsr_top1 does, whose loop over the picks is too slow for a live report."""
+    size = picks.field.shape[1]
+    strength, converged = np.zeros(size), NormOfDifferenceTest(1e-6, order=1)
+    for _ in range(MOST_STEPS):
+        pulls = picks.picked.multiply(1 / (picks.field @ exp_transform(strength))[:, None])
+        flows = PRIOR_WINS / size + (picks.field.T @ pulls).toarray()
+        strength = log_transform(statdist(flows - np.diag(flows.sum(axis=1))))
+        if converged(strength):
+            break
+    return strength
 
 
 def _covariance(
-    weights: NDArray[np.float64], by_deal: Sequence[Sequence[Pick]], played: Sequence[int]
+    weights: NDArray[np.float64], picks: _Picks, played: Sequence[int]
 ) -> NDArray[np.float64]:
     """Return the sandwich estimate, which allows for the games of one deal being related."""
     size = len(weights)
-    information, shown = np.zeros((size, size)), np.zeros((size, size))
-    for deal in by_deal:
-        score = np.zeros(size)
-        for (picked, others), times in Counter(deal).items():
-            field = [picked, *others]
-            chance = weights[field] / weights[field].sum()
-            score[picked] += times
-            score[field] -= times * chance
-            information[np.ix_(field, field)] += times * (
-                np.diag(chance) - np.outer(chance, chance)
-            )
-        shown += np.outer(score, score)
+    chances = picks.field.multiply(weights).multiply(1 / (picks.field @ weights)[:, None]).tocsr()
+    information = np.diag(chances.sum(axis=0)) - (chances.T @ chances).toarray()
+    scores = picks.deal.T @ (picks.picked - chances)
+    shown = (scores.T @ scores).toarray()
     deals = max(1, round(float(np.mean(played))))
     weight = guess_weight(deals)
     blended = (deals * shown + weight * information) / (deals - 1 + weight)

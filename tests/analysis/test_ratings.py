@@ -2,10 +2,11 @@
 
 import math
 
+import choix
 import numpy as np
 import pytest
 
-from arena.analysis.ratings import rate
+from arena.analysis.ratings import PRIOR_WINS, rate
 from benchmarks.statistics.simulated import rating_coverage
 from benchmarks.statistics.synthetic_deals import EQUAL_ENTRANTS
 
@@ -22,6 +23,14 @@ def test_true_strengths_are_found_from_finishing_orders():
     ranks = (-performances).argsort().argsort() + 1
     ratings = rate(4, [[dict(enumerate(game))] for game in ranks.tolist()])
     assert ratings.values == pytest.approx(truth, abs=25)
+
+
+def test_the_fit_is_that_of_choix():
+    orders = [[0, 1, 2], [1, 0, 3], [0, 2, 3], [2, 1, 3]]
+    picks = [(order[n], order[n + 1 :]) for order in orders for n in range(2)]
+    theirs = choix.ilsr_top1(4, picks, alpha=PRIOR_WINS / 4, tol=1e-6)
+    ours = rate(4, [[{each: order.index(each) for each in order}] for order in orders])
+    assert ours.values == pytest.approx(1500 + theirs * 400 / math.log(10))
 
 
 def test_a_tie_favours_nobody():
