@@ -24,12 +24,13 @@ ELO = 400 / math.log(10)
 FIELD_SPREAD, REVISION_SPREAD = 800 / ELO, 200 / ELO
 # All of a player's finishing places weigh as this many duels, to order those who never win.
 PLACES_WEIGHT = 2.0
-# Luck may account for this part of a player's wins, or of its losses, at most.
+# Luck may account for this part of a player's wins (or losses, if fewer), and of their variance.
 LUCK_REACH = 0.75
 # The spread that the deals show is topped up by that of unrelated games, as if by this many deals.
-DEALS_GUESSED = 0.5
-# A long way on the scale is measured in short steps, whose sum is in doubt by this part of it.
-SCALE_DOUBT = 0.05
+DEALS_GUESSED = 0.2
+# A player may fare otherwise against the whole field than against the rivals that it met. Its
+# strength is in doubt by this part of the points between the two, up to a limit.
+RIVALS_DOUBT, MOST_RIVALS_DOUBT = 0.18, 30.0
 MOST_STEPS = 200
 
 
@@ -55,7 +56,8 @@ class Strengths:
 
     index: Mapping[Player, int]
     values: Array
-    covariance: Array
+    covariance: Array  # from the chance in the games
+    doubt: Array  # the variance that comes on top, from the choice of rivals
     deals: Array
     lean: Array  # for each player and then the anchor: see `_Model.lean`
 
@@ -65,7 +67,7 @@ class Strengths:
     def interval(self, player: Player) -> Interval:
         """Return the 95% interval of a strength, as measured from the anchor."""
         at, strength = self.index[player], self.of(player)
-        variance = max(0.0, self.covariance[at, at]) + (SCALE_DOUBT * (strength - ANCHOR)) ** 2
+        variance = max(0.0, self.covariance[at, at]) + self.doubt[at]
         margin = quantile(self.deals[at] + 1) * math.sqrt(variance)
         return strength - self._rise(margin, -1, at), strength + self._rise(margin, at, -1)
 
@@ -110,7 +112,9 @@ class Evidence:
         """Return the strengths, on a scale where the mean of `anchor`, or else of all, is 1500."""
         size = len(self.index)
         if not size:
-            return Strengths({}, np.zeros(0), np.zeros((0, 0)), np.zeros(0), np.zeros((1, 2)))
+            return Strengths(
+                {}, np.zeros(0), np.zeros((0, 0)), np.zeros(0), np.zeros(0), np.zeros((1, 2))
+            )
         model = self._model()
         values = model.best()
         fixed = [self.index[player] for player in anchor] or list(range(size))
@@ -118,9 +122,11 @@ class Evidence:
         from_anchor[:, fixed] -= 1 / len(fixed)
         covariance = ELO**2 * from_anchor @ model.covariance(values) @ from_anchor.T
         strengths = ANCHOR + ELO * from_anchor @ values
+        doubt = np.minimum(RIVALS_DOUBT * ELO * model.rivals_shift(values), MOST_RIVALS_DOUBT)
         lean = model.lean(values)
         lean = np.vstack([lean, lean[fixed].sum(axis=0) / len(fixed) ** np.array([2, 3])])
-        return Strengths(dict(self.index), strengths, covariance, model.seated.sum(axis=0), lean)
+        deals, doubt = model.seated.sum(axis=0), from_anchor**2 @ doubt**2
+        return Strengths(dict(self.index), strengths, covariance, doubt, deals, lean)
 
     def _model(self) -> "_Model":
         size = len(self.index)
@@ -145,8 +151,8 @@ class Evidence:
 
 def _within_reach(luck: Array, seated: Array, rarer: Array) -> Array:
     """Scale down the luck of a player who hardly ever wins, or loses: there it is mostly noise."""
-    total = np.maximum(np.abs(luck.sum(axis=0)), 1e-9)
-    parts = seated * np.clip(LUCK_REACH * rarer / total, 0, 1)
+    size = np.maximum(np.abs(luck.sum(axis=0)), np.square(luck).sum(axis=0))
+    parts = seated * np.clip(LUCK_REACH * rarer / np.maximum(size, 1e-9), 0, 1)
     surplus = (parts * luck).sum(axis=1) / np.maximum(parts.sum(axis=1), 1e-9)
     return np.asarray(parts * (luck - surplus[:, None]))  # so a table's still adds up to 0
 
@@ -189,6 +195,13 @@ class _Model:
         guessed = _laplacian(rivalry * np.maximum.outer(doubt, doubt))
         bread = np.linalg.inv(_laplacian(rivalry) + known)
         return np.asarray(bread @ (shown + guessed + known) @ bread, dtype=np.float64)
+
+    def rivals_shift(self, values: Array) -> Array:
+        """Return how far each player's rivals were, on average, from the rest of the field."""
+        met = self.seated.T @ (self.seated * self.games[:, None])
+        np.fill_diagonal(met, 0)
+        others = (values.sum() - values) / (len(values) - 1)
+        return np.asarray(np.abs(met @ values / met.sum(axis=1) - others), dtype=np.float64)
 
     def lean(self, values: Array) -> Array:
         """Return each player's variance were the others known, and how lopsided that doubt is."""

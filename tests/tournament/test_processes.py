@@ -83,6 +83,31 @@ def test_a_run_that_is_cut_short_resumes_to_the_same_files(tmp_path, start, gate
     assert len(played(tmp_path / "out")) == 8
 
 
+def test_a_leaderboard_killed_in_mid_run_repeats_nothing(tmp_path, start):
+    after_three = GATED.replace("played.exists()", "played.read_text().count('\\n') >= 9")
+    (tmp_path / "gated.py").write_text(after_three)
+    out, field = tmp_path / "out", ["hoarder", "random"]
+    settings = {"format": "leaderboard", "table_size": 2, "deals": 3, "luck": False, "rounds": 3}
+    command = ["tournament", write_file(tmp_path, field, **settings), "--out", out, "--jobs", 1]
+    arena(*command)
+    write_file(tmp_path, [*field, "gated.py:Gated"], **settings)
+    (tmp_path / "hold").touch()
+    run = start("run", *ARENA, *command)
+    until(lambda: list(tmp_path.glob("held-*")), "a game to be held")
+    until(lambda: json.loads(files(out)[0])["games"] > 6, "the files to be rewritten")
+    workers = psutil.Process(run.pid).children(recursive=True)
+    run.kill()
+    until(lambda: all(map(has_ended, workers)), "the workers to end")
+    run.wait(PATIENCE)
+    (tmp_path / "hold").unlink()
+    before = played(out)
+    assert f"Resuming run 2, with {12 - len(before)} game" in arena(*command).err
+    games = played(out)
+    assert games[: len(before)] == before and 6 < len(before) < len(games) == 12
+    assert len({str(game["match"]) for game in games}) == 12
+    assert len({game["seed"] for game in games}) == 6  # the deal that was cut kept its dice
+
+
 def test_a_cluster_that_loses_a_worker_gives_the_same_files(tmp_path, start, gated):
     need(find_spec("distributed"), "Dask is not installed")
     command, undisturbed = gated

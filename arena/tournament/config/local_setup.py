@@ -36,7 +36,8 @@ def read_setup(source: PlanSource, players: PlayerLoader) -> Setup:
     table, folder = PlainTable(source.values), source.folder
     entrants = read_entrants(table)
     plan = read_plan(table, [entrant for entrant, _ in entrants])
-    _check_retired(plan, [written for entrant, written in entrants if entrant.retired])
+    if source.values.get("format", plan.format) == plan.format:  # else it is mistyped
+        _check_retired(plan, [written for entrant, written in entrants if entrant.retired])
     factories: dict[str, PlayerFactory] = {}
     files: dict[str, str] = {}
     helpers: dict[str, dict[str, str]] = {}

@@ -12,6 +12,9 @@ from arena.tournament.outcomes import Outcome, in_order
 from arena.tournament.plan import Plan
 
 FIRST_DEALS = 2  # before a newcomer's strength is first guessed. Each later draw doubles its deals.
+# Those, and one later deal in this many, have rivals from all over the field: beating neighbours
+# does not show how surely one beats the weak.
+WIDE_EVERY = 3
 # A rival counts as this many points further away if it...
 REPEAT_POINTS = 300  # has sat in all of the entrant's deals of this run
 DOUBT_POINTS = 300  # has not played yet, and less as it plays
@@ -67,7 +70,9 @@ class _Draw:
         self._doubt = {name: DOUBT_POINTS / sqrt(1 + deals.get(name, 0)) for name in self._field}
         on_board = {name for run in plan.runs if run.ended for t in run.tables for name in t}
         self._established = {
-            name for name in self._field if name in on_board or name not in lacking
+            name
+            for name in self._field
+            if name in strengths and (name in on_board or name not in lacking)
         }
         self._met: Counter[tuple[str, str]] = Counter()
         self._sat: Counter[str] = Counter()
@@ -89,13 +94,14 @@ class _Draw:
 
     def _table(self, entrant: str, field: list[str]) -> tuple[str, ...]:
         table, size = [entrant], min(self._plan.table_size, len(field))
+        deal = self._sat[entrant] + 1
+        is_wide = entrant not in self._strengths or (deal > WIDE_EVERY and deal % WIDE_EVERY == 0)
         while len(table) < size:
             rivals = [name for name in field if name not in table]
             if len(table) == size - 1 and self._established.isdisjoint(table):
                 # Newcomers who met only each other would have no place on the scale.
                 rivals = [name for name in rivals if name in self._established] or rivals
-            # One that has not played yet meets rivals from all over the field.
-            aim = self._strengths[entrant] if entrant in self._strengths else next(self._spread)
+            aim = next(self._spread) if is_wide else self._strengths[entrant]
             table.append(min(rivals, key=lambda rival: self._distance(entrant, aim, rival)))
         return tuple(table)
 

@@ -8,7 +8,7 @@ from arena.engine.model.definition import Json
 from arena.engine.text import plural
 from arena.players.prices import PROVIDER, rates_text, sources_text
 
-CLOSE_CALLS_SHOWN = 8
+CLOSE_CALLS_SHOWN = 5
 
 
 def percent(share: float) -> str:

@@ -196,6 +196,15 @@ def test_a_run_stopped_by_its_budget_withholds_its_seeds_and_can_be_edited(
     assert ran.json["cost_usd"] == pytest.approx(len(provider.requests) * A_CALL)
 
 
+def test_a_raise_and_a_newcomer_that_has_not_played_can_be_taken_back(board, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr("arena.play.game.Game.apply", Mock(side_effect=ValueError))
+        assert board.run([*FOUNDERS, "landlord"], deals=500, code=1).json["games"] == 6
+    ran = board.run(FOUNDERS)
+    assert (ran.json["status"], len(ran.json["entrants"])) == ("ended", 3)
+    assert not any("landlord" in table for table in board.tables(2))
+
+
 def test_an_estimate_ranges_over_the_rivals_that_a_newcomer_may_meet(board, provider, monkeypatch):
     monkeypatch.setattr("arena.tournament.estimate.sample.SAMPLE_MOVES", 1)
     field = [*FOUNDERS, provider.spec(price=PRICE)]
