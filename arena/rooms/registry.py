@@ -47,7 +47,8 @@ class Rooms:
     """All the rooms of one process. Enter it as a context manager to run their clocks and bots.
 
     With no store it can hold only tables and records. Tournaments add `entrant_hooks`, which answer
-    `join_game` for an entrant's key, and `finders`, which supply rooms by id.
+    `join_game` for an entrant's key, and `finders`, which supply rooms by id. An exam adds
+    `key_hooks`, which give the tools of a key that moves from room to room.
     """
 
     def __init__(
@@ -61,6 +62,7 @@ class Rooms:
         keeps_transcripts: bool = True,
     ) -> None:
         self.entrant_hooks: list[Callable[[str, str | None], Awaitable[Json | None]]] = []
+        self.key_hooks: list[Callable[[str], Awaitable[SeatTools | None]]] = []
         self.finders: list[Callable[[str], Awaitable[Room | None]]] = []
         self.context = RoomContext(roster, max_waits)
         self._store = store
@@ -277,6 +279,9 @@ class Rooms:
 
     async def tools(self, agent_key: str) -> SeatTools:
         """Return the tools of the seat that the key plays, or raise ActionError."""
+        for hook in self.key_hooks:
+            if tools := await hook(agent_key):
+                return tools
         hash = digest(agent_key)
         if room := self._by_key.get(hash):
             await self._up_to_date(room)

@@ -75,6 +75,10 @@ class Room:
         self.refusals: defaultdict[str, Counter[str]] = defaultdict(Counter)  # by seat and code
         self.on_step: Callable[[Move, list[Json]], object] | None = None
         self.runner_turn: Callable[[], AbstractAsyncContextManager[None]] | None = None
+        # An exam's transactions end the game when the dice are due.
+        self.transaction_type: Callable[[RoomState, ClockPauses, bool], RoomTransaction]
+        self.transaction_type = RoomTransaction
+        self.state_notes: Json = {}  # shown at the top of every seat's state
         self.chart: Chart | None = None
         self.failure: Exception | None = None  # raised by on_step, or by the rules under the clock
         self.closure: Closure | None = None  # why it is gone, once it is
@@ -154,7 +158,7 @@ class Room:
         self.context.presence.called(self.id, seat.uid, seconds)
 
     def new_transaction(self, stored: bool) -> RoomTransaction:
-        transaction = RoomTransaction(self.state, self.pauses, stored)
+        transaction = self.transaction_type(self.state, self.pauses, stored)
         transaction.on_step = self.on_step and self._call_step_hook
         return transaction
 

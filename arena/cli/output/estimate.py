@@ -11,7 +11,7 @@ from arena.players.prices import cost_text
 def print_estimate(found: Json) -> None:
     lines = ["An estimate, with its range. No model was called.", ""]
     lines += [
-        f"{'games':<9} {_with_range(found, 'games', '{:,}'.format)}",
+        f"{found['unit'] + 's':<9} {_with_range(found, 'games', '{:,}'.format)}",
         f"{'calls':<9} {_with_range(found, 'calls', _about)}",
         f"{'tokens':<9} {_with_range(found, 'tokens', _about)}"
         + f", of which {_about(found['input_tokens'])} input" * bool(found["tokens"]),

@@ -20,13 +20,13 @@ _BUSINESS = ("trades", "auctions", "builds", "loans", "ipos", "share_deals", "di
 
 
 @contextmanager
-def progress_bar(total: int) -> Iterator[Callable[[int], None]]:
+def progress_bar(total: int, unit: str = "games") -> Iterator[Callable[[int], None]]:
     """Yield a function that shows how many games are done, on standard error.
 
     It draws a bar in a terminal, and a line now and then in a log.
     """
     console = PlainConsole(stderr=True)
-    columns = BarColumn(), MofNCompleteColumn(), TimeRemainingColumn()
+    columns = BarColumn(), MofNCompleteColumn(), unit, TimeRemainingColumn()
     # It has no thread of its own, since workers may be forked while it shows.
     bar = Progress(
         *columns,
@@ -48,7 +48,7 @@ def progress_bar(total: int) -> Iterator[Callable[[int], None]]:
         if console.is_terminal:
             bar.update(task, completed=games, refresh=True)
         else:
-            console.print(f"{games:,} of {total:,} games")
+            console.print(f"{games:,} of {total:,} {unit}")
 
     if not console.is_terminal:
         yield update

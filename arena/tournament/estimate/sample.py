@@ -27,6 +27,7 @@ MOST_KINDS = 8  # with more, all tables are sampled as one kind
 MOST_ROUNDS = 300  # with no limit, a game among bots that never trade may not end
 
 Lineup = tuple[tuple[str, bool], ...]  # each seat's bot, and whether it plays for a model
+AdaptJob = Callable[[GameJob], GameJob]  # as an exam makes a position of each game
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,8 +59,8 @@ class SeatSize:
 class GameSample:
     """Plays a setup's games with reference bots in every seat. It writes nothing."""
 
-    def __init__(self, setup: Setup, bots: SampleBots) -> None:
-        self._setup, self._bots = setup, bots
+    def __init__(self, setup: Setup, bots: SampleBots, adapt: AdaptJob | None = None) -> None:
+        self._setup, self._bots, self._adapt = setup, bots, adapt
         self._bot_for = {entrant.name: bot_for(entrant) for entrant in setup.plan.entrants}
         self._models = set(setup.plan.names_of("llm"))
         self._usages: dict[Lineup, list[SeatUsage]] = defaultdict(list)  # of models' seats
@@ -133,10 +134,13 @@ class GameSample:
             record=False,
             compress=False,
         )
+        job = self._adapt(job) if self._adapt else job
         options = job.options | setup.room_options | {"pace": 0, "decision_seconds": 0}
         usages = {name: SeatUsage() for name in match.players}
         async with Rooms() as rooms:
-            room = rooms.open_table(setup.definition, match.players, job.seed, options)
+            room = rooms.open_table(
+                setup.definition, match.players, job.seed, options, position=job.position
+            )
             try:
                 await play_table(room, job, usages)
             except GameSetAside as trouble:  # a game's own rules have failed

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from dataclasses import astuple
 from math import fsum
 
 from arena.engine.model.definition import Json
@@ -18,7 +19,7 @@ from arena.tournament.estimate.model_use import (
     model_usage,
     thinking_tokens,
 )
-from arena.tournament.estimate.sample import MOST_ROUNDS, GameSample, SampleBots, SeatSize
+from arena.tournament.estimate.sample import MOST_ROUNDS, AdaptJob, GameSample, SampleBots, SeatSize
 from arena.tournament.outcomes import Match
 from arena.tournament.plan import Entrant, Plan, Setup
 from arena.tournament.running.budget import spent_usd
@@ -31,10 +32,14 @@ _Figures = dict[str, float | None]  # by name, in one course of events
 
 
 async def estimate(
-    setup: Setup, folder: TournamentFolder | None, forecaster: Forecaster, bots: SampleBots
+    setup: Setup,
+    folder: TournamentFolder | None,
+    forecaster: Forecaster,
+    bots: SampleBots,
+    adapt: AdaptJob | None = None,
 ) -> Json:
     """Estimate what is left to play. `folder` is that of an earlier run, if there was one."""
-    plan, sample = setup.plan, GameSample(setup, bots)
+    plan, sample = setup.plan, GameSample(setup, bots, adapt)
     forecast = forecaster(plan, folder.outcomes if folder else {}, sample.simulate)
     courses = [(forecast.low, LOW), (forecast.likely, LIKELY), (forecast.high, HIGH)]
     await sample.measure(forecast.likely)
@@ -47,7 +52,8 @@ async def estimate(
         seats = Counter(name for match in matches for name in match.players)
         left = _games_by_size(matches, sizes, folder)
         for model in filter(lambda entrant: entrant.is_llm, plan.active):
-            usage = model_usage(model, left[model.name], habits)
+            games = _as_one_game(left[model.name]) if plan.exam else left[model.name]
+            usage = model_usage(model, games, habits)
             by_model[model.name].append(_figures(seats[model.name], usage, pricings[model.name]))
     totals = [
         _sum([each[index] for each in by_model.values()]) | {"games": len(matches)}
@@ -55,10 +61,11 @@ async def estimate(
     ]
     assumptions = [forecast.assumption, *_assumptions(plan, pricings, sample)]
     if folder is not None:
-        done = plural(len(folder.outcomes), "game")
+        done = plural(len(folder.outcomes), _unit(plan))
         assumptions.insert(0, f"Only what is left counts: {folder.path} has {done} finished.")
     return {
         "estimate_format": ESTIMATE_FORMAT,
+        "unit": _unit(plan),
         **_with_ranges(totals),
         "games_played": len(folder.outcomes) if folder else 0,
         "spent_usd": round(spent_usd(folder), 6) if folder else 0.0,
@@ -86,6 +93,16 @@ def _games_by_size(
             made = begun.usages[name].calls if begun and name in begun.usages else 0
             games[name][size] += max(LEAST_LEFT, 1 - made / max(size.calls, 1))
     return games
+
+
+def _as_one_game(games: dict[SeatSize, float]) -> dict[SeatSize, float]:
+    """Add up an exam's positions, since they follow each other closely enough to share a cache."""
+    parts = [[count * part for part in astuple(size)] for size, count in games.items()]
+    return {SeatSize(*map(fsum, zip(*parts, strict=True))): 1} if games else {}
+
+
+def _unit(plan: Plan) -> str:
+    return "position" if plan.exam else "game"
 
 
 def _figures(games: int, usage: SeatUsage, pricing: Pricing | None) -> _Figures:
@@ -129,7 +146,7 @@ def _assumptions(
         return
     yield (
         f"A model makes the calls that a {TYPICAL_BOT} made in its seat in "
-        f"{plural(sample.games, 'sample game')}, with the real prompt and states. "
+        f"{plural(sample.games, f'sample {_unit(plan)}')}, with the real prompt and states. "
         f"The range runs from {LOW.calls:g} to {HIGH.calls:g} times as many."
     )
     if sample.cuts_games_short:
@@ -140,7 +157,8 @@ def _assumptions(
         f"A token is {BYTES_PER_TOKEN} bytes, and a model keeps {LIKELY.note_bytes} bytes of notes "
         f"({LOW.note_bytes} to {HIGH.note_bytes:,})."
     )
-    yield "The prefix is cached after a game's first call, except at the top of the range."
+    first_call = "the exam's first call" if plan.exam else "a game's first call"
+    yield f"The prefix is cached after {first_call}, except at the top of the range."
     for model in filter(lambda entrant: entrant.is_llm, plan.active):
         low, likely, high = (thinking_tokens(model, habits) for habits in (LOW, LIKELY, HIGH))
         thinks = f", and thinks for {likely:,.0f} ({low:,.0f} to {high:,.0f})" * bool(high)

@@ -1,12 +1,13 @@
 """Describes one game so fully that another process or machine can play it or score it."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 
 from arena.engine.errors import ArenaError
 from arena.engine.model.definition import Definition, Json
 from arena.loader.loading import load_game
+from arena.rooms.room import Room
 from arena.tournament.formats.scheduling import seed_of
 from arena.tournament.outcomes import Match
 from arena.tournament.plan import Plan, PlayerFactory, Setup, game_digest
@@ -30,14 +31,17 @@ class GameJob:
     record: bool
     compress: bool
     bots: tuple[str, ...] = ()  # the reference bot in each seat, or ""
+    position: Json | None = None  # the public state at which it begins, if not at the start
+    prepare_room: Callable[[Room], None] | None = None  # called before any seat plays
 
     @property
     def definition(self) -> Definition:
-        return _definition(self.game_source, self.game_digest)
+        return checked_definition(self.game_source, self.game_digest)
 
 
 @lru_cache(maxsize=16)
-def _definition(source: str, digest: str) -> Definition:
+def checked_definition(source: str, digest: str) -> Definition:
+    """Load a game once in each process, and raise ArenaError if it has changed."""
     definition = load_game(source)
     if game_digest(definition) != digest:
         raise ArenaError(f"The game {source} is not the one that this tournament began with.")

@@ -130,6 +130,7 @@ class LocalGames:
             on_step=lambda move, _events: unfinished.add_move(move, revisions),
             host=self._context.host,
             room_id=f"{self._context.id}-{job.match.id}",
+            position=job.position,
         )
 
 

@@ -32,6 +32,8 @@ async def play_table(
 ) -> None:
     """Play the seats that the job has factories for, to the end, or raise GameSetAside."""
     troubles: list[GameSetAside] = []
+    if job.prepare_room is not None:
+        job.prepare_room(room)
 
     async def play_seat(seat: str, name: str) -> None:
         context = SeatContext(
@@ -76,6 +78,8 @@ async def _play_in_worker(job: GameJob) -> ScoredGame:
     players = list(job.match.players)
     usages = {name: SeatUsage() for name in players}
     async with Rooms() as rooms:
-        room = rooms.open_table(job.definition, players=players, seed=job.seed, options=job.options)
+        room = rooms.open_table(
+            job.definition, players, job.seed, job.options, position=job.position
+        )
         await play_table(room, job, usages)
         return score(job, room.moves, usages)

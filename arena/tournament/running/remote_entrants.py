@@ -71,6 +71,18 @@ class RemoteEntrants:
         """Return whether a game may seat the entrant now. Any that is not remote is available."""
         return not self.is_expected(name) and name not in self._seats
 
+    def name_of(self, key: str) -> str | None:
+        """Return the entrant that has this key, if any."""
+        hashed = digest(key)
+        return next((name for name, known in self._digests.items() if known == hashed), None)
+
+    def seat_of(self, name: str) -> RemoteSeat:
+        return self._seats[name]
+
+    def expect(self, name: str) -> None:
+        """Seat the entrant in no further game until it has called again."""
+        self._arrived.discard(name)
+
     def set_has_games(self, has_games: Callable[[str], bool]) -> None:
         """Set how to tell whether an entrant has games left to play."""
         self._has_games = has_games
@@ -102,8 +114,7 @@ class RemoteEntrants:
 
         The answer is held back for a while if there is no game for the entrant yet.
         """
-        hashed = digest(key)
-        name = next((name for name, known in self._digests.items() if known == hashed), None)
+        name, hashed = self.name_of(key), digest(key)
         if name is None:
             return None
         self._arrived.add(name)

@@ -12,7 +12,7 @@ from arena.tournament.outcomes import Match
 from arena.tournament.plan import Setup
 from arena.tournament.running.changes import ChangeSignal
 from arena.tournament.running.context import RunContext
-from arena.tournament.running.game_job import GameJobs
+from arena.tournament.running.game_job import GameJob, GameJobs
 from arena.tournament.running.local_games import LocalGames
 from arena.tournament.running.one_game import play_in_worker
 from arena.tournament.running.remote_entrants import RemoteEntrants
@@ -38,7 +38,7 @@ class TournamentRunner:
         self.local_games = LocalGames(setup, folder, context, self.remote_entrants)
         self.set_aside = SetAsideLog()
         self.on_game: Callable[[], None] = lambda: None  # called after each finished game
-        self._jobs = GameJobs(setup, folder, context)
+        self.make_job: Callable[[Match], GameJob] = GameJobs(setup, folder, context).make
         self._bots = set(self.plan.names_of("bot"))
         self._revisions = setup.revision_numbers
         self._pace = setup.room_options["pace"] if context.watched else 0
@@ -74,7 +74,7 @@ class TournamentRunner:
 
     async def _worker_lane(self, pending: deque[Match], enough: Callable[[], bool]) -> None:
         while pending and not enough():
-            work = partial(play_in_worker, self._jobs.make(pending.popleft()))
+            work = partial(play_in_worker, self.make_job(pending.popleft()))
             self._changes.notify()
             await self._finish(self.context.workers.run(work))
 
@@ -87,7 +87,7 @@ class TournamentRunner:
             pending.remove(match)
             self._changes.notify()
             if self.set_aside.unable.isdisjoint(match.players):
-                await self._finish(self.local_games.play(self._jobs.make(match), self._pace))
+                await self._finish(self.local_games.play(self.make_job(match), self._pace))
 
     async def _showcase_lane(self, pending: deque[Match]) -> None:
         """Give watchers one game at a time that they can follow, without holding up the end."""
@@ -100,7 +100,7 @@ class TournamentRunner:
             match = pending.popleft()
             async with anyio.create_task_group() as hurry:
                 hurry.start_soon(hurry_at_last)
-                await self._finish(self.local_games.play(self._jobs.make(match), SHOWCASE_PACE))
+                await self._finish(self.local_games.play(self.make_job(match), SHOWCASE_PACE))
                 hurry.cancel_scope.cancel()
 
     def _can_start(self, match: Match) -> bool:

@@ -8,8 +8,10 @@ from typing import TYPE_CHECKING
 
 from arena.play.game import Game
 from arena.players.usage import SeatUsage
+from arena.records.positions import new_game_at
 from arena.records.steps import Move, StepBuilder
-from arena.records.writing import record_from_steps
+from arena.records.writing import begun_at, record_from_steps
+from arena.rooms.state.origin import Origin
 from arena.tournament.outcomes import Outcome, SeatResult
 from arena.tournament.running.game_job import GameJob
 from arena.tournament.running.lopsided_transfers import TransferTracker
@@ -39,7 +41,11 @@ class _ScoringReplay:
 
     def __init__(self, job: GameJob) -> None:
         self._job = job
-        self.game = Game(job.definition, list(job.match.players), job.seed, job.options)
+        players = list(job.match.players)
+        if job.position is None:
+            self.game = Game(job.definition, players, job.seed, job.options)
+        else:
+            self.game = new_game_at(job.definition, job.options, job.position, players, job.seed)
         self._steps = StepBuilder(self.game) if job.record else None
         self._transfers = TransferTracker()
         self._bankrupt_in: dict[str, int] = {}
@@ -88,5 +94,9 @@ class _ScoringReplay:
     def record(self) -> bytes | None:
         if self._steps is None:
             return None
-        data = record_from_steps(self._steps, self._job.title).to_bytes()
+        record, position = record_from_steps(self._steps, self._job.title), self._job.position
+        if position is not None:
+            origin = Origin(self._job.title, position["version"], position["round"])
+            record = replace(record, header=begun_at(record.header, origin.to_json()))
+        data = record.to_bytes()
         return gzip.compress(data, compresslevel=4, mtime=0) if self._job.compress else data

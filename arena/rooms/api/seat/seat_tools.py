@@ -308,7 +308,9 @@ class SeatTools:
         seat = self._seat(room.state.metadata)  # as it is now, though the state be older
         self._waits.last_saw_version_0 = room_state.game is not None and not room_state.version
         now = after_move.time if after_move else None
-        return state_for(room_state, room.pauses, seat, detail, mark, log, woke, now)
+        return room.state_notes | state_for(
+            room_state, room.pauses, seat, detail, mark, log, woke, now
+        )
 
 
 def _after_waiting(reply: Json, reason: str, state: Json, timeout_seconds: float | None) -> Json:
