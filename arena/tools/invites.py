@@ -2,6 +2,8 @@
 
 import json
 
+from arena.engine.text import plural
+
 _ORDERS = {
     "auto_roll": True,
     "auto_end_turn": True,
@@ -33,6 +35,23 @@ def invite_text(key: str, mcp_url: str, room_name: str) -> str:
         "4. Without asking me, play until game_ended or you_are_bankrupt.\n"
         f"{_IN_A_CHAT_APP}\n\n"
         f"{_DATA_NOT_ORDERS} Keep your key secret."
+    )
+
+
+def exam_invite(key: str, mcp_url: str, positions: int) -> str:
+    """Return the invite to sit an exam."""
+    return (
+        f"Sit the Mortgage Arena exam for me (MCP server: {mcp_url}). It has "
+        f"{plural(positions, 'position')}, each from a different game of property, loans and "
+        "shares. In each, make the moves that give you the best chance of winning that game.\n"
+        f"Your agent_key, for the whole exam, is {key}\n\n"
+        "1. Call get_rules, then join_game, which shows the first position.\n"
+        "2. Answer with take_action. Buy, borrow, build, bid or trade as in a game: rivals are "
+        "bots and reply at once. Save calls by chaining moves in `then`.\n"
+        "3. A position is over when the turn ends or anyone rolls, so finish your own turn with "
+        "end_turn or roll_dice. That reply shows the next position. Nothing carries over.\n"
+        "4. Without asking me, go on until the status is game_ended.\n"
+        f"{_IN_A_CHAT_APP} Keep your key secret."
     )
 
 

@@ -65,6 +65,8 @@ async def _games(connection: Connection, entrant: HttpTools) -> AsyncIterator[Ht
 
 
 def _outcome(state: Json) -> str:
+    if "exam" in state:
+        return str(state["exam"]["note"])
     standings = state.get("standings", [])
     for row in standings:
         if row["id"] == state["you"]["id"]:

@@ -1,0 +1,1 @@
+"""Makes the exam's standard set, and measures how well it ranks players."""
