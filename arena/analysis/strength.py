@@ -84,6 +84,7 @@ class Strengths:
         One that never wins may be any weaker but not much stronger, so a margin shrinks that way.
         """
         (own, skew), (other, other_skew) = self.lean[player], self.lean[against]
+        # To the second order, this is where the likelihood falls as far as at a normal's margin.
         rate = float(skew - other_skew) / float(own + other) ** 2 / (3 * ELO)
         return math.log1p(rate * margin) / rate if rate > 0 else margin
 
@@ -124,6 +125,7 @@ class Evidence:
         strengths = ANCHOR + ELO * from_anchor @ values
         doubt = np.minimum(RIVALS_DOUBT * ELO * model.rivals_shift(values), MOST_RIVALS_DOUBT)
         lean = model.lean(values)
+        # The anchor's: a mean of n has 1/n² of their variances, and 1/n³ of their skews.
         lean = np.vstack([lean, lean[fixed].sum(axis=0) / len(fixed) ** np.array([2, 3])])
         deals, doubt = model.seated.sum(axis=0), from_anchor**2 @ doubt**2
         return Strengths(dict(self.index), strengths, covariance, doubt, deals, lean)
@@ -191,8 +193,8 @@ class _Model:
         fewest = np.where(self.seated, np.maximum(deals, 2), np.inf).min(axis=1)
         misses = self.wins - self.games[:, None] * chances
         shown = misses.T @ (misses * (fewest / (fewest - 1))[:, None])
-        doubt = DEALS_GUESSED / (DEALS_GUESSED + np.minimum(deals - 1, self.rarer))
-        guessed = _laplacian(rivalry * np.maximum.outer(doubt, doubt))
+        unseen = DEALS_GUESSED / (DEALS_GUESSED + np.minimum(deals - 1, self.rarer))
+        guessed = _laplacian(rivalry * np.maximum.outer(unseen, unseen))
         bread = np.linalg.inv(_laplacian(rivalry) + known)
         return np.asarray(bread @ (shown + guessed + known) @ bread, dtype=np.float64)
 

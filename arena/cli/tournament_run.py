@@ -73,6 +73,9 @@ async def play_and_report(
                 _announce_run(folder)
             elif folder.outcomes or folder.unfinished:
                 notices.print(f"Resuming: {len(folder.outcomes)} of {total} games are played.")
+        elif folder.plan.is_leaderboard:
+            deals = plural(folder.plan.deals, "deal")
+            notices.print(f"Nothing to play: everyone who has not retired has {deals} or more.")
         if names := ", ".join(folder.mixed_up_files):
             notices.print(
                 f"Warning: entrants have different files of one name: {names}. "

@@ -24,6 +24,7 @@ from arena.tournament.results.wording import (
 )
 
 FLAGS_SHOWN = 5
+ROOMY_COLUMNS = 100
 
 
 def print_json(results: Json) -> None:
@@ -36,7 +37,10 @@ def print_standings(results: Json) -> None:
         return
     entrants = results["entrants"]
     labels = {entrant["name"]: entrant["label"] for entrant in entrants}
-    PlainConsole().print(_table(results))
+    console = PlainConsole()
+    if not console.is_terminal:  # a log has no edge at which to fold a name
+        console.width = 10 * ROOMY_COLUMNS
+    console.print(_table(results, console.width))
     measure = "Strengths" if results["format"] == "leaderboard" else "Win shares"
     lines = [f"{measure} are adjusted for luck."] * results["luck_adjusted"]
     lines += scale_notes(results) + close_calls(results)
@@ -53,13 +57,17 @@ def print_standings(results: Json) -> None:
         say(line)
 
 
-def _table(results: Json) -> Table:
+def _table(results: Json, width: int) -> Table:
     columns = _STRENGTH_COLUMNS if results["format"] == "leaderboard" else _SHARE_COLUMNS
-    paid = any(entrant["kind"] == "llm" for entrant in results["entrants"])
+    totals: dict[str, Callable[[Json], str]] = {"Faults": lambda row: f"{row['faults']:,}"}
+    if any(entrant["kind"] == "llm" for entrant in results["entrants"]):
+        totals["Cost"] = lambda row: cost_text(row["cost_usd"])
+        if width < ROOMY_COLUMNS:  # the names need the room, and faults are also told below
+            del totals["Faults"]
     table = Table(box=box.SIMPLE_HEAD, pad_edge=False, show_edge=False, collapse_padding=True)
     table.add_column("#", justify="right")
     table.add_column("Entrant", overflow="fold")
-    for heading in ("Games", "Won", *columns, "Faults", *["Cost"] * paid):
+    for heading in ("Games", "Won", *columns, *totals):
         table.add_column(heading, justify="right", no_wrap=True)
     for entrant in results["entrants"]:
         table.add_row(
@@ -68,8 +76,7 @@ def _table(results: Json) -> Table:
             f"{entrant['games']:,}",
             wins_text(entrant["wins"]),
             *(figure(entrant) if entrant["games"] else "-" for figure in columns.values()),
-            f"{entrant['faults']:,}",
-            *[cost_text(entrant["cost_usd"])] * paid,
+            *(total(entrant) for total in totals.values()),
         )
     return table
 

@@ -18,7 +18,7 @@ WIDE_EVERY = 3
 # A rival counts as this many points further away if it...
 REPEAT_POINTS = 300  # has sat in all of the entrant's deals of this run
 DOUBT_POINTS = 300  # has not played yet, and less as it plays
-SETTLED_POINTS = 150  # needs no deal itself, so that its seat is paid for to no end of its own
+SETTLED_POINTS = 150  # lacks no deal itself, so that seating it saves no later table
 GOLDEN = (sqrt(5) - 1) / 2  # its multiples spread evenly over 0 to 1, however many are taken
 
 

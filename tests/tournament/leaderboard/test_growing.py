@@ -83,7 +83,8 @@ def test_a_newcomer_plays_its_deals_and_nobody_else_plays(board):
     assert len(results["verdicts"]) == 6
     files = board.files()
     (board.out / "history.json").unlink()
-    assert board.run([*FOUNDERS, "landlord"], "--extend").json == results
+    again = board.run([*FOUNDERS, "landlord"], "--extend")
+    assert again.json == results and "Nothing to play" in again.err
     assert board.files() == files
 
 
