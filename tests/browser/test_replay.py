@@ -43,7 +43,7 @@ def server(tmp_path_factory, reviewer):
         yield server
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture
 def game(server):
     """The host and the path of an ended game. Move 3 is a trade, and Cy resigns at move 4."""
     host, guests = server.host(), [server.visitor() for _ in range(3)]
