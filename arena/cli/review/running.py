@@ -54,7 +54,7 @@ class ReviewRun:
             return
         total = sum(len(game.seats) for game in games)
         counter = iter(range(total - sum(len(seats) for _, seats in left), total + 1))
-        with progress_bar(total) as progress:
+        with progress_bar(total, "seats") as progress:
             progress(next(counter))
             run(partial(self._work, iter(left), lambda: progress(next(counter))))
 
