@@ -125,7 +125,8 @@ def test_a_host_enters_a_remote_agent_and_its_game_links_back(server, open_page,
     expect(page.locator(".games .badge")).to_have_text("Paused")
     assert_accessible(page)
     page.get_by_role("link", name="Watch").click()
-    page.get_by_role("link", name="Tournament", exact=True).click()
+    click(page, "Room")
+    dialog(page).get_by_role("link", name="Tournament").click()
     expect(page.get_by_role("button", name="New key for Ada")).to_be_visible()
 
     page.go_back()

@@ -1,14 +1,16 @@
 import subprocess
 import sys
 from copy import deepcopy
+from random import Random
 
 import pytest
 
 import arena
-from arena.records.positions import new_game_at
+from arena.records.positions import new_game_at, with_fresh_dice
 from arena.records.steps import Move, StepBuilder
 from arena.records.verifying import verify
 from arena.records.writing import begun_at, record_from_steps
+from arena.testing import random_action
 from tests.records.helpers import record_of, short_record
 from tests.records.test_records import RELEASE_1, RELEASE_1_RECORDS
 
@@ -63,6 +65,7 @@ FAULTS = {
     "position at move 4 is not": lambda r: r.steps[1]["changes"].append([["pool"], 9]),
     "not the one that its moves": lambda r: r.steps[1]["changes"].append([["x", 1], 9]),
     "does not describe a game": lambda r: r.header["definition"].pop("tiles"),
+    "'gone' is not installed here": lambda r: r.header["definition"]["plugins"].append("gone"),
     "other rules: version 0": lambda r: r.header.update(rules_version=0),
 }
 
@@ -89,7 +92,9 @@ def test_a_game_begun_at_a_position_has_a_record_of_its_own(record, tmp_path):
     builder = StepBuilder(new_game_at(old.definition, old.options, old.public(), ["Cy", "Di"], 9))
     play_defaults(builder)
     made = record_from_steps(builder, "Again")
-    made = arena.Record(begun_at(made.header, {"version": 5}), made.steps, made.result)
+    made = arena.Record(
+        begun_at(made.header, {"name": "Short", "version": 5, "round": 1}), made.steps, made.result
+    )
     (tmp_path / "again.jsonl").write_bytes(made.to_bytes())
     loaded = arena.load_record(tmp_path / "again.jsonl")
     assert verify(loaded).outcome == "verified"
@@ -98,6 +103,20 @@ def test_a_game_begun_at_a_position_has_a_record_of_its_own(record, tmp_path):
     assert (loaded.game_at(2).version, loaded.game_at(0).turn_number) == (2, old.turn_number)
     loaded.header["start"]["players"][0]["cash"] += 1
     assert verify(loaded).outcome == "differs"
+
+
+@pytest.mark.parametrize("name", ["mortgage", "ultimate"])
+def test_a_game_begun_at_any_position_goes_on_as_a_copy_of_it_does(name):
+    rng, game = Random(5), arena.Game(arena.load_game(name), list("ABC"), 5)
+    for seed in range(40):
+        begun = new_game_at(game.definition, game.options, game.public(), list("ABC"), seed)
+        game = with_fresh_dice(game, seed)
+        for _ in range(4):
+            seat = game.to_act()[0]
+            action = random_action(game.view(seat), rng)
+            move = seat, action.type, action.payload
+            assert begun.apply(*move) == game.apply(*move)
+        assert begun.public() == game.public() | {"version": 4}
 
 
 def test_importing_arena_does_not_load_what_reads_a_record():

@@ -11,6 +11,10 @@ import { showRules } from "../rules-dialog.js";
 import { confirmEnd, hostControls } from "./host-controls.js";
 import { turnAlertsField } from "./turn-alerts.js";
 
+const tournamentLink = ({ tournament }, classes = "") =>
+  tournament &&
+  h(`a.button${classes}`, { href: `/tournaments/${tournament}`, key: "tournament" }, "Tournament");
+
 async function showRoom(live) {
   const { watch_url } = await get(live.api);
   openDialog(live.room.name, () => {
@@ -28,6 +32,7 @@ async function showRoom(live) {
         ".buttons",
         button(`Rules of ${room.game_name}`, () => attempt(() => showRules(api))),
         h("a.button", { href: `/rooms/${room.id}/replay` }, "Replay"),
+        tournamentLink(room),
       ),
       room.you.host && roomButtons(room),
     ];
@@ -35,11 +40,11 @@ async function showRoom(live) {
 }
 
 export function topBarButtons(live) {
-  const { you, status, tournament } = live.room;
+  const { you, status } = live.room;
   const [verb, command] = status === "paused" ? ["Resume", "resume"] : ["Pause", "pause"];
   return [
-    tournament &&
-      h("a.button.small", { href: `/tournaments/${tournament}`, key: "tournament" }, "Tournament"),
+    // A phone has no room for it beside the host's buttons.
+    tournamentLink(live.room, you.host ? ".small.wide-only" : ".small"),
     you.host &&
       status !== "ended" && [
         button(verb, () => live.command(command), ".small", { key: "pause" }),
