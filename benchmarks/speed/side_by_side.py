@@ -119,9 +119,10 @@ def report(rates: Rates) -> str:
         for game in GAMES
     ]
     compared = [
-        [f"`{game}` to the peer", *(ratios((game, name), (game, PEER)) for name in ours)]
+        [f"`{game}` to the {peer}", *(ratios((game, name), (game, peer)) for name in ours)]
+        for peer in (PEER, COLD_PEER)
+        if peer in names
         for game in PEER_GAMES
-        if PEER in names
     ]
     finance = (ratios(("mortgage", name), ("classic", name)) for name in ours)
     compared.append(["`mortgage` to `classic`", *finance])

@@ -33,3 +33,12 @@ def test_a_ratio_is_taken_within_each_round():
     lines = report(rates | {("classic", "peer"): peer, ("ultimate", "peer"): ours}).splitlines()
     assert "| `classic` | 20 (10 to 90) | 30 (10 to 40) |" in lines
     assert "| `classic` to the peer | 1.00 (0.50 to 3.00) |" in lines
+
+
+def test_the_peer_with_its_warm_up_has_ratios_of_its_own():
+    rates = {(game, "plain"): [20.0] for game in ("classic", "mortgage", "ultimate")}
+    for game in ("classic", "ultimate"):
+        rates |= {(game, "peer"): [40.0], (game, "peer with its warm-up"): [10.0]}
+    lines = report(rates).splitlines()
+    assert "| `ultimate` to the peer | 0.50 |" in lines
+    assert "| `ultimate` to the peer with its warm-up | 2.00 |" in lines
