@@ -55,7 +55,7 @@ def play_out(
     table.logs_routine = game.keeps_log or watch is not None or bool(table.rules.event_readers)
     rolls = 0
     counted: list[str] = []
-    names = COUNTED
+    names = COUNTED  # a local is quicker to reach
     while seat := referee.first_to_act(table):
         decide, view = seats[seat]
         try:

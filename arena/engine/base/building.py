@@ -156,6 +156,7 @@ def _highest_open(site: BuildingPlan, tiles: dict[Tile, int]) -> Tile:
     for tile in tiles:
         if site.level[tile.index] > highest and site.obstacle(tile) is None:
             best, highest = tile, site.level[tile.index]
+    # If none can, this refuses with the lowest one's reason.
     return best or _first_open(site, sorted(tiles, key=lambda tile: -site.level[tile.index]))
 
 

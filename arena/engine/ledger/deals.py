@@ -94,12 +94,8 @@ class Deal:
         return self.asset_changes(party, "shares").get(ticker, 0) if self.assets else 0
 
     def issued(self, ticker: str) -> int:
-        moves = self.assets.get("shares")
-        return (
-            sum(n for giver, _, name, n in moves if giver is None and name == ticker)
-            if moves
-            else 0
-        )
+        moves = self.assets.get("shares", [])
+        return sum(n for giver, _, name, n in moves if giver is None and name == ticker)
 
 
 def _concerns(party: Party, other: Party) -> bool:

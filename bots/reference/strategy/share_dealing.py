@@ -42,9 +42,8 @@ def _pay_rent_out(view: View, ticker: str) -> Action | None:
     """Return a vote for `payout` where it is the only holder, so that it pays itself no rent."""
     if view.rent_policy(ticker) == "payout" or view.offers_left < 1 or view.votes:
         return None
-    if view.shares_of(view.seat, ticker) + view.shares_of(ticker, ticker) < view.total_shares(
-        ticker
-    ):
+    held = view.shares_of(view.seat, ticker) + view.shares_of(ticker, ticker)
+    if held < view.total_shares(ticker):
         return None
     payload = {"corp": ticker, "policy": "payout"}
     note = "Rent goes straight to the holders."
@@ -136,9 +135,8 @@ def raise_on_corporations(view: View) -> Action | None:
     chaired = [view.corporation(ticker) for ticker in view.chaired if ticker in held]
     within_reach = view.can_borrow() + max([view.cash_of(seat) for seat in view.rival_seats])
     for corp in chaired:
-        within_reach += chairing.part_held(view, corp.ticker) * (
-            corp.cash + view.can_borrow(corp.ticker)
-        )
+        funds = corp.cash + view.can_borrow(corp.ticker)
+        within_reach += chairing.part_held(view, corp.ticker) * funds
     if within_reach < needed:
         return None
     # Its own credit first: a corporation's loan lowers what its shares can back.

@@ -12,8 +12,8 @@ def collateral(table: Table, party: Party) -> int:
     """Return the value that a party may borrow against."""
     value = table.deeds.book_total(party.id)
     for pledge in table.rules.hooks["collateral"]:
-        more: int = pledge(table, party)
-        value += more
+        more: int | None = pledge(table, party)
+        value += more or 0
     return value
 
 
