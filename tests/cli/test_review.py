@@ -121,6 +121,15 @@ def test_a_record_that_cannot_be_replayed_gets_one_line(record, old, new, says):
     assert not review_path(record).exists()
 
 
+def test_a_seat_that_decided_nothing_gets_a_row_and_no_section(record, workers):
+    review = as_json(record, "--seat", "p1")
+    review["players"][0]["decisions"] = 0
+    review_path(record).write_text(json.dumps(review))
+    output = invoke("review", record, "--seat", "p1").stdout
+    assert "Ada" in output
+    assert "Habits" not in output
+
+
 def test_a_record_of_release_1_is_reviewed(tmp_path, workers):
     record = shutil.copy(RELEASE_1 / "record.jsonl", tmp_path)
     assert as_json(record, "--seat", "Hana")["players"][0]["habits"]["bought"] == 3

@@ -19,6 +19,8 @@ def print_game(review: Json, record: Path, kept: Path) -> None:
     players = sorted(review["players"], key=lambda player: player["rank"])
     _print_table(review, players, "")
     for player in players:
+        if not player["decisions"]:  # such as one that was out before the record begins
+            continue
         graded = worst_first(d for d in review["decisions"] if d["seat"] == player["seat"])
         title = f"{clean_text(player['player'])} ({player['seat']})"
         _print_player(title, player, graded[:WORST], lambda _: shlex.quote(str(record)))
