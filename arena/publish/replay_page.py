@@ -21,7 +21,8 @@ def replay_page_files() -> dict[str, bytes]:
         for file in sorted(_STATIC.rglob("[!.]*"))
         if file.is_file()
     }
-    page = site_environment().get_template("published_replay.html").render(root="./")
+    template = site_environment().get_template("published_replay.html")
+    page = template.render(root="./", embedded=False)
     return files | {"themes.css": stylesheet().encode(), "replay.html": page.encode()}
 
 
