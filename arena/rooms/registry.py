@@ -1,13 +1,10 @@
-"""`Rooms`, which opens and finds the rooms of one process, and drops idle ones from memory."""
+"""`Rooms`, which opens and finds the rooms of one process."""
 
 import asyncio
 import logging
-import re
-import time
 from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from contextlib import suppress
 from typing import Self
-from weakref import WeakValueDictionary
 
 import anyio
 import anyio.to_thread
@@ -23,9 +20,10 @@ from arena.rooms import opening
 from arena.rooms.api.hosting import rematch
 from arena.rooms.api.hosting.from_position import WantedSeat
 from arena.rooms.api.seat.seat_tools import SeatTools, invalid_key
-from arena.rooms.persistence.database import DatabaseJournal, RoomStorage
+from arena.rooms.persistence.database import RoomStorage
 from arena.rooms.room import Room, RoomContext
 from arena.rooms.running.leased_rooms import LeasedRooms
+from arena.rooms.running.loaded_rooms import LoadedRooms
 from arena.rooms.running.refresher import RoomRefresher
 from arena.rooms.running.runner import RoomRunner
 from arena.rooms.running.shares import ShareLimits
@@ -39,7 +37,6 @@ log = logging.getLogger(__name__)
 
 LEASE_SECONDS = 6.0  # renewed four times as often
 IDLE_SECONDS = 120.0
-MAX_IDLE_ROOMS = 100  # kept in memory only because they were used lately
 MAX_LISTED = 50
 
 
@@ -68,14 +65,8 @@ class Rooms:
         self._store = store
         self._lease_seconds = lease_seconds
         self._idle_seconds = idle_seconds
-        # A room stays in memory while anything holds it: a wait, a stream, a runner, or _recent.
-        self._rooms = WeakValueDictionary[str, Room]()
-        self._by_key = WeakValueDictionary[str, Room]()
-        self._recent: dict[Room, float] = {}  # the longest unused first
-        self._loading = WeakValueDictionary[str, asyncio.Lock]()  # by room id
         self._reading_record = asyncio.Lock()
         self._tables: dict[Room, RoomRunner | None] = {}  # kept until they are forgotten
-        self._refresher = RoomRefresher(self.context, self._rooms)
         self._storage: RoomStorage | None = None
         self._leased: LeasedRooms | None = None
         if store:
@@ -86,6 +77,8 @@ class Rooms:
             )
             self.context.admit = self._leased.admit
             self.context.lease_taken = self._leased.start
+        self._loaded = LoadedRooms(self.context, self._storage)
+        self._refresher = RoomRefresher(self.context, self._loaded.by_id)
 
     async def __aenter__(self) -> Self:
         if self._store and self._store.shared:
@@ -118,8 +111,7 @@ class Rooms:
 
     async def upkeep(self) -> None:
         """Let idle rooms leave memory, update presence, renew leases, and retry failed reads."""
-        cutoff = time.monotonic() - self._idle_seconds
-        self._recent = {room: used for room, used in self._recent.items() if used > cutoff}
+        self._loaded.release_idle(self._idle_seconds)
         self.context.presence.expire()
         if self._store and self._leased:
             await self._leased.renew(self._idle_seconds)
@@ -129,7 +121,7 @@ class Rooms:
     def wake_all(self) -> None:
         """End every wait and stream, now and from now on, so that the server can stop."""
         self.context.closing = True
-        for room in list(self._rooms.values()):
+        for room in list(self._loaded.by_id.values()):
             room.notify()
 
     async def create(
@@ -145,7 +137,7 @@ class Rooms:
         """Create a stored room that the caller hosts."""
         assert self._storage, "a host's room needs a store"
         settings = (name, just_watch, max_players, options, seed)
-        return self._remember(
+        return self._loaded.add(
             await opening.hosted_room(self.context, self._storage, caller, definition, *settings)
         )
 
@@ -162,7 +154,7 @@ class Rooms:
         """Create a stored room that the caller hosts, at a position of an ended game."""
         assert self._storage, "a host's room needs a store"
         settings = (version, name, just_watch, seats, options)
-        return self._remember(
+        return self._loaded.add(
             await opening.room_at_position(self._storage, caller, source, *settings)
         )
 
@@ -170,12 +162,12 @@ class Rooms:
         """Return the rematch of an ended room that the caller hosts, creating it the first time."""
         id = rematch.rematch_id(room, caller)
         assert self._storage, "a host's room has a store"
-        made = self._rooms.get(id) or await self._load(id)
+        made = await self._loaded.load(id)
         if made is None:
             seats = rematch.rematch_seats(room, caller)
             made = await opening.rematch_room(self._storage, id, room, seats)
         await rematch.announce(room, made)
-        return self._remember(self._rooms.setdefault(id, made))
+        return self._loaded.add(self._loaded.by_id.setdefault(id, made))
 
     def open_table(
         self,
@@ -202,8 +194,8 @@ class Rooms:
         )
         room.state.metadata.withheld, room.state.metadata.host = withheld, host
         room.on_step = on_step
-        self._rooms[id] = room
-        self._by_key.update({digest(key): room for key in keys.values()})
+        self._loaded.by_id[id] = room
+        self._loaded.by_key.update({digest(key): room for key in keys.values()})
         self._tables[room] = RoomRunner(room)
         return room
 
@@ -215,7 +207,7 @@ class Rooms:
         room.state.metadata.withheld = withheld
         if keep:
             self._tables[room] = None
-        return self._remember(room)
+        return self._loaded.add(room)
 
     async def show_loaded_record(self, load: Callable[[], Record], room_id: str) -> Room:
         """Return the room with that id, opening it withheld from what `load` gives if need be.
@@ -229,19 +221,18 @@ class Rooms:
             return room
 
         async with self._reading_record:
-            return self._remember(self._rooms.get(room_id) or await anyio.to_thread.run_sync(read))
+            room = self._loaded.by_id.get(room_id) or await anyio.to_thread.run_sync(read)
+            return self._loaded.add(room)
 
     def forget(self, room: Room) -> None:
         """Drop a table. One that has ended still answers for a while, to tell its players so."""
         if runner := self._tables.pop(room, None):
             runner.stop()
         if room.status != "ended":
-            self._recent.pop(room, None)
-            if self._rooms.get(room.id) is room:
-                del self._rooms[room.id]
+            self._loaded.remove(room)
             room.close(TOURNAMENT_STOPPED)
         elif any(seat.hashes for seat in room.state.metadata.seats):
-            self._mark_used(room)
+            self._loaded.mark_used(room)
 
     async def delete(self, room_id: str) -> None:
         """Delete a stored room with its keys and code, and tell its waits and streams."""
@@ -257,11 +248,11 @@ class Rooms:
 
     def games_of(self, tournament: str) -> list[Room]:
         """Return the rooms in memory that are games of the tournament with that id."""
-        return [room for room in self._rooms.values() if room.tournament == tournament]
+        return [room for room in self._loaded.by_id.values() if room.tournament == tournament]
 
     async def get(self, room_id: str) -> Room:
         """Return the room with that id, up to date, or raise ActionError."""
-        room = self._rooms.get(room_id) or await self._load(room_id)
+        room = await self._loaded.load(room_id)
         for finder in self.finders:
             room = room or await finder(room_id)
         if room is None or (await self._up_to_date(room)).discarded:
@@ -283,7 +274,7 @@ class Rooms:
             if tools := await hook(agent_key):
                 return tools
         hash = digest(agent_key)
-        if room := self._by_key.get(hash):
+        if room := self._loaded.by_key.get(hash):
             await self._up_to_date(room)
         # The key may have moved to a rematch.
         moved = not room or room.discarded or not room.state.metadata.by_key(hash)
@@ -292,7 +283,7 @@ class Rooms:
         seat = room and not room.discarded and room.state.metadata.by_key(hash)
         if not room or not seat:
             raise invalid_key()
-        self._by_key[hash] = room
+        self._loaded.by_key[hash] = room
         return rematch.agent_tools(room, seat.uid, hash, self.get)
 
     async def join_game(self, agent_key: str, player_name: str | None = None) -> Json:
@@ -318,33 +309,8 @@ class Rooms:
     async def _find(self, query: Callable[..., str | None], by: str) -> str | None:
         return await self._store.run(query, by) if self._store else None
 
-    def _remember(self, room: Room) -> Room:
-        self._rooms[room.id] = room
-        self._mark_used(room)
-        return room
-
-    def _mark_used(self, room: Room) -> None:
-        self._recent.pop(room, None)
-        self._recent[room] = time.monotonic()
-        if len(self._recent) > MAX_IDLE_ROOMS:
-            del self._recent[next(iter(self._recent))]
-
     async def _up_to_date(self, room: Room) -> Room:
-        self._mark_used(room)
+        self._loaded.mark_used(room)
         if self._refresher.may_be_stale(room):
             await room.refresh()
         return room
-
-    async def _load(self, room_id: str) -> Room | None:
-        if self._storage is None or not re.fullmatch("[0-9a-f]{32}", room_id):
-            return None
-        async with self._loading.setdefault(room_id, asyncio.Lock()):  # read once for a crowd
-            if room := self._rooms.get(room_id):
-                return room
-            journal = DatabaseJournal(self._storage, room_id)
-            room_state = await journal.read_latest(None)
-            if room_state is None:
-                return None
-            definition = await self._storage.definition(room_state.metadata)
-            room = Room(room_id, self.context, definition, journal, room_state)
-            return self._rooms.setdefault(room_id, room)  # its creator may have been quicker

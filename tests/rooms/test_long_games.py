@@ -190,7 +190,7 @@ async def test_a_records_file_is_read_once_and_only_so_many_stay_open(
 ):
     data, path = await downloaded_record(played[1]), tmp_path / "game.jsonl"
     path.write_bytes(data)
-    monkeypatch.setattr(registry, "MAX_IDLE_ROOMS", 2)
+    monkeypatch.setattr("arena.rooms.running.loaded_rooms.MAX_IDLE_ROOMS", 2)
     rooms = registry.Rooms()
     one, same = await asyncio.gather(
         *(rooms.show_loaded_record(lambda: read_record(path), "a") for _ in range(2))

@@ -1,10 +1,9 @@
-"""The tournaments of one server. Their bots share one worker process of the lowest priority."""
+"""What hosts can do with a server's tournaments, and the limits on it."""
 
 import asyncio
-import logging
 import time
 from collections.abc import AsyncIterator, Iterator
-from contextlib import ExitStack, asynccontextmanager, contextmanager, suppress
+from contextlib import asynccontextmanager, contextmanager, suppress
 from functools import partial
 from pathlib import Path
 
@@ -13,36 +12,28 @@ import anyio.to_thread
 
 from arena.accounts.caller import Caller
 from arena.accounts.tokens import new_token
-from arena.engine.errors import ActionError, ArenaError, did_you_mean, not_allowed, quoted
+from arena.engine.errors import ActionError, did_you_mean, not_allowed, quoted
 from arena.engine.model.definition import Json
 from arena.files.durable import WriteError
 from arena.players.roster import Roster
 from arena.rooms.registry import Rooms
 from arena.rooms.state.closures import DELETED
-from arena.tournament.config.browser_request import read_request, server_setup
+from arena.tournament.config.browser_request import read_request
 from arena.tournament.formats.registry import find_format
 from arena.tournament.hosting.background import in_background
 from arena.tournament.hosting.entrant_keys import EntrantKeys
 from arena.tournament.hosting.finished_games import finished_game
 from arena.tournament.hosting.hosted import GameReplayer, HostedTournament, HostingInfo
-from arena.tournament.hosting.playing import BROKE_OFF, play_to_the_end
-from arena.tournament.hosting.stored import CANNOT_WRITE, StoredTournaments, hiding_paths
+from arena.tournament.hosting.live import LiveTournaments
+from arena.tournament.hosting.stored import StoredTournaments, hiding_paths
 from arena.tournament.plan import Setup
-from arena.tournament.running.context import RunContext
 from arena.tournament.running.runner import TournamentRunner
 from arena.tournament.running.workers import ProcessWorkers
-from arena.tournament.storage.folder import (
-    TournamentFolder,
-    is_locked,
-    open_folder,
-)
-
-log = logging.getLogger(__name__)
+from arena.tournament.storage.folder import is_locked
 
 MAX_RUNNING = 4
 MAX_KEPT_PER_ACCOUNT = 20
 RETRY_SECONDS = 3.0  # between looks for space on a full disk
-WAITING_FOR_SPACE = f"{CANNOT_WRITE} The tournament goes on by itself when there is space."
 
 
 class TournamentManager:
@@ -51,12 +42,10 @@ class TournamentManager:
     def __init__(
         self, rooms: Rooms, roster: Roster, root: Path, keeps_transcripts: bool = True
     ) -> None:
-        self._keeps_transcripts = keeps_transcripts
         self._rooms, self._roster = rooms, roster
         self._stored = StoredTournaments(root)
-        self._workers = ProcessWorkers(1, low_priority=True)
-        self._live: dict[str, HostedTournament] = {}  # those of which memory knows more than disk
-        self._tasks: dict[str, asyncio.Task[None]] = {}
+        workers = ProcessWorkers(1, low_priority=True)  # for all their bots, so rooms come first
+        self._live = LiveTournaments(rooms, roster, self._stored, workers, keeps_transcripts)
         self._starting = anyio.Lock()
         self._keys = EntrantKeys(self.get)
         rooms.finders.append(partial(finished_game, rooms, self.get))
@@ -68,7 +57,7 @@ class TournamentManager:
         for hosting in self._stored.list_all():
             self._keys.read(hosting.id, self._stored.path_of(hosting.id))
             if hosting.status == "running":
-                await self._resume_or_hold(hosting)
+                await self._live.resume_or_hold(hosting)
         retrying = asyncio.create_task(self._resume_when_there_is_space())
         try:
             yield self
@@ -76,8 +65,8 @@ class TournamentManager:
             with anyio.CancelScope(shield=True):
                 async with self._starting:
                     retrying.cancel()
-                for key in list(self._tasks):
-                    await self._halt(key)
+                for key in self._live.playing():
+                    await self._live.halt(key)
 
     async def start(self, caller: Caller, body: Json) -> HostedTournament:
         """Start the tournament that a request's body asks for."""
@@ -89,7 +78,7 @@ class TournamentManager:
             with hiding_paths():
                 await self._check_capacity(hosting)
                 try:
-                    return await self._launch(hosting, setup)
+                    return await self._live.launch(hosting, setup)
                 except WriteError:
                     await self._stored.delete(hosting.id)
                     raise
@@ -100,32 +89,29 @@ class TournamentManager:
     ) -> Iterator[HostedTournament]:
         """Serve a tournament that the command line runs."""
         hosting = _hosting(runner.context.id, Caller(runner.context.host), runner.setup)
-        self._live[hosting.id] = HostedTournament(
+        self._live.by_id[hosting.id] = HostedTournament(
             hosting, runner.folder, runner, from_command_line=True, replayer=replayer
         )
         try:
-            yield self._live[hosting.id]
+            yield self._live.by_id[hosting.id]
         finally:
-            del self._live[hosting.id]
+            del self._live.by_id[hosting.id]
 
     def record_end(self, hosted: HostedTournament, status: str, reason: str) -> None:
         """Note how a run came out. Once it has ended, its games hold nothing back."""
-        hosted.hosting.status, hosted.hosting.reason = status, reason
-        if hosted.ended:
-            for room in self._rooms.games_of(hosted.hosting.id):
-                room.state.metadata.withheld = False
+        self._live.record_end(hosted, status, reason)
 
     async def list_for(self, caller: Caller) -> list[HostingInfo]:
         """Return the caller's tournaments, newest first."""
         found = {each.id: each for each in await in_background(self._stored.list_all)}
-        for key, hosted in self._live.items():
+        for key, hosted in self._live.by_id.items():
             found[key] = hosted.hosting.model_copy(update={"games": len(hosted.folder.outcomes)})
         own = [hosting for hosting in found.values() if hosting.host == caller.account]
         return sorted(own, key=lambda hosting: -hosting.created)
 
     async def get(self, key: str) -> HostedTournament:
         """Return a live or stored tournament by its id, or raise ActionError."""
-        return self._live.get(key) or await self._stored.load(key)
+        return self._live.by_id.get(key) or await self._stored.load(key)
 
     async def hosted_by(self, caller: Caller, key: str) -> HostedTournament:
         """Return a tournament, or raise ActionError unless the caller is its host."""
@@ -137,18 +123,19 @@ class TournamentManager:
     async def stop(self, caller: Caller, key: str) -> None:
         async with self._starting:
             hosted = await self._controlled(caller, key)
-            if hosted.hosting.status == "running" or key in self._live:
+            if hosted.hosting.status == "running" or key in self._live.by_id:
                 with hiding_paths():
                     self._stored.save(hosted, "stopped")
-                await self._halt(key)
+                await self._live.halt(key)
 
     async def resume(self, caller: Caller, key: str) -> None:
         async with self._starting:
             hosted = await self._controlled(caller, key)
-            if key not in self._tasks and not hosted.ended:
+            if key not in self._live.playing() and not hosted.ended:
                 with hiding_paths():
                     await self._check_capacity(hosted.hosting)
-                    await self._resume(hosted.hosting)
+                    await self._live.resume(hosted.hosting)
+                    self._keys.read(key, hosted.folder.path)  # another server may have given some
                     hosted.remote_entrants.release_calls()  # they ask again, and get a game
 
     async def invite(self, caller: Caller, key: str, name: str) -> tuple[HostedTournament, str]:
@@ -178,7 +165,7 @@ class TournamentManager:
         """Delete a tournament. That writes nothing, so it can make space on a full disk."""
         async with self._starting:
             await self._controlled(caller, key)
-            await self._halt(key)
+            await self._live.halt(key)
             await self._erase(key)
 
     async def delete_ended_before(self, cutoff: float) -> None:
@@ -199,103 +186,26 @@ class TournamentManager:
         return hosted
 
     def _check_not_elsewhere(self, hosted: HostedTournament) -> None:
-        elsewhere = hosted.hosting.status == "running" and hosted.hosting.id not in self._live
+        elsewhere = hosted.hosting.status == "running" and hosted.hosting.id not in self._live.by_id
         if elsewhere and is_locked(hosted.folder.path):
             raise not_allowed("Another server is playing this tournament. Stop it there.")
 
     async def _check_capacity(self, hosting: HostingInfo) -> None:
         await anyio.to_thread.run_sync(self._stored.check_space)
-        others = {*self._tasks, *self._waiting_for_space()} - {hosting.id}
-        if any(self._live[key].hosting.host == hosting.host for key in others):
+        others = {*self._live.playing(), *self._live.waiting_for_space()} - {hosting.id}
+        if any(self._live.by_id[key].hosting.host == hosting.host for key in others):
             raise not_allowed("One of your tournaments is running. Let it end, or stop it.")
         if len(others) >= MAX_RUNNING:
             raise ActionError("busy", f"{MAX_RUNNING} tournaments are running. Try again later.")
-
-    def _waiting_for_space(self) -> list[str]:
-        return [key for key, each in self._live.items() if each.hosting.reason == WAITING_FOR_SPACE]
 
     async def _resume_when_there_is_space(self) -> None:
         while True:
             await asyncio.sleep(RETRY_SECONDS)
             async with self._starting:
-                for key in self._waiting_for_space():
+                for key in self._live.waiting_for_space():
                     with suppress(WriteError):
                         await anyio.to_thread.run_sync(self._stored.check_space)
-                        await self._resume_or_hold(self._live[key].hosting)
-
-    async def _resume_or_hold(self, hosting: HostingInfo) -> None:
-        """Resume a tournament whose file says "running", or else show it as set aside.
-
-        Its file is left as it is, so that the next start tries again.
-        """
-        try:
-            await self._resume(hosting)
-        except ArenaError as error:
-            log.warning("The tournament %r is not resumed: %s", hosting.name, error)
-            reason = WAITING_FOR_SPACE if isinstance(error, WriteError) else BROKE_OFF
-            with suppress(ArenaError, OSError):
-                if not is_locked(self._stored.path_of(hosting.id)):  # by another server
-                    self._live[hosting.id] = await self._stored.load(hosting.id)
-                    self.record_end(self._live[hosting.id], "set_aside", reason)
-                    return
-            self._live.pop(hosting.id, None)
-
-    async def _resume(self, hosting: HostingInfo) -> None:
-        def read() -> Setup:
-            plan = TournamentFolder.read(self._stored.path_of(hosting.id)).plan
-            return server_setup(plan, self._roster, hosting.username)
-
-        await self._launch(hosting, await in_background(read))
-
-    async def _launch(self, hosting: HostingInfo, setup: Setup) -> HostedTournament:
-        with ExitStack() as stack:
-            opening = open_folder(self._stored.path_of(hosting.id), setup)
-            folder = await in_background(lambda: stack.enter_context(opening))
-            context = RunContext(
-                self._workers,
-                self._rooms,
-                1,
-                hosting.id,
-                hosting.host,
-                watched=True,
-                compress=True,
-                transcripts=self._keeps_transcripts,
-            )
-            runner = TournamentRunner(setup, folder, context)
-            hosted = HostedTournament(hosting, folder, runner)
-            self._stored.save(hosted, "running")
-            self._live[hosting.id] = hosted
-            self._stored.forget(hosting.id)
-            self._keys.read(hosting.id, folder.path)
-            playing = self._play(hosted, runner, stack.pop_all())
-            self._tasks[hosting.id] = asyncio.create_task(playing)
-        return hosted
-
-    async def _play(
-        self, hosted: HostedTournament, runner: TournamentRunner, lock: ExitStack
-    ) -> None:
-        hosting = hosted.hosting
-        try:
-            with lock, hosted.stopping:
-                reason = await play_to_the_end(runner)
-                status = "set_aside" if reason else "ended"
-                self._stored.save(hosted, status, reason)
-                self.record_end(hosted, status, reason)
-        except WriteError as error:
-            log.error("The tournament %r waits until it can write: %s", hosting.name, error)
-            self.record_end(hosted, "set_aside", WAITING_FOR_SPACE)
-        finally:
-            runner.remote_entrants.set_has_games(lambda name: not hosted.ended)
-            runner.remote_entrants.release_calls()
-            del self._tasks[hosting.id]
-            if hosting.reason != WAITING_FOR_SPACE:  # which its file could not be made to say
-                del self._live[hosting.id]
-
-    async def _halt(self, key: str) -> None:
-        if task := self._tasks.get(key):
-            self._live[key].stopping.cancel()
-            await asyncio.wait([task])
-        self._live.pop(key, None)
+                        await self._live.resume_or_hold(self._live.by_id[key].hosting)
 
 
 def _hosting(key: str, caller: Caller, setup: Setup) -> HostingInfo:
