@@ -15,7 +15,10 @@ from arena.records.reading import read_record
 from arena.records.verifying import verify
 from arena.rooms.api import guests
 from arena.rooms.api.hosting import host, stand_ins
+from arena.rooms.api.hosting.from_position import WantedSeat
 from arena.rooms.api.watcher import event_stream, watching
+from arena.rooms.persistence.reviews import StoredReview
+from arena.store.errors import ConflictError
 from tests.rooms.helpers import HOST, WATCHER, refused, running, seated, settle, waiting_room
 from tests.store.test_database import RELEASE_1
 from tests.store.test_two_servers import two_servers
@@ -180,3 +183,34 @@ async def test_all_of_it_works_on_the_rooms_of_release_1(url):
         for room in await rooms.list_for(HOST):
             await rooms.delete(room["id"])
         assert await rows_in(rooms) == dict.fromkeys(TABLES, 0)
+
+
+async def test_an_ended_room_of_release_1_keeps_a_review_and_is_played_on_from(url):
+    restore_release_1(url)
+    async with running(url) as rooms:
+        ended = await rooms.get((await rooms.list_for(HOST))[1]["id"])
+        place, review = StoredReview(rooms.store, ended.id), {"name": "Caf\u00e9 \x00"}
+        assert await place.read() == (None, False, False)
+        for seconds in (60, -1):  # only where servers can be several does a claim count
+            await place.note_asked(seconds)
+            assert await place.read() == (None, True, rooms.store.shared and seconds > 0)
+        await place.keep(review)
+        await place.note_asked(60)
+        assert await place.read() == (review, True, False)
+
+        position = (await watching.full_record(ended)).game_at(20).public()
+        seats = [WantedSeat("me"), WantedSeat("bot", "plain"), WantedSeat("bot", "plain")]
+        new = await rooms.create_at(HOST, ended, 20, seats=seats)
+        await rooms.delete(ended.id)
+        assert await place.read() == (None, False, False)
+        with pytest.raises(ConflictError):
+            await place.keep(review)
+
+    async with running(url) as rooms:
+        new = await rooms.get(new.id)
+        await host.start(new, HOST)
+        await host.end(new, HOST)
+        record = await watching.full_record(new)
+        assert verify(record).outcome == "verified"
+        for now, then in zip(record.header["start"]["players"], position["players"], strict=True):
+            assert now | {"name": then["name"]} == then
