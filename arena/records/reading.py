@@ -44,6 +44,9 @@ def read_record(path: Path) -> Record:
 
 def read_record_bytes(path: Path) -> bytes:
     """Return a record's file unpacked, if it is within the limit. Raises RecordError."""
+    if path.is_dir():
+        advice = "Name one game's record. A tournament keeps any in its records folder."
+        raise RecordError(f"{path} is a folder. {advice}")
     try:
         return read_unpacked(path, _max_mb() * MB)
     except FileTooLarge as error:

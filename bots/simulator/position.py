@@ -30,6 +30,9 @@ class Position:
 
 def position_in(record: Record, version: int, options: Json) -> Position:
     """Return a record's position at a version, with `options` changed. Raises ArenaError."""
+    last = len(record.steps)
+    if not 0 <= version <= last:
+        raise ArenaError(f"This game has no move {version}. Choose from 0 to {last - 1}.")
     game = record.game_at(version)
     if game.over:
         raise ArenaError(f"The game is over at move {version}. Choose from 0 to {version - 1}.")

@@ -46,7 +46,9 @@ async def read_body(request: Request, model: type[B]) -> B:
         # Pydantic's own text repeats the value, which may be a password.
         problem = error.errors()[0]
         field = ".".join(str(part)[:40] for part in problem["loc"])
-        raise bad_payload(f"{field}: {problem['msg']}.") from None
+        # Its text for a nested body names our class.
+        wanted = "Input should be an object" if problem["type"] == "model_type" else problem["msg"]
+        raise bad_payload(f"{field}: {wanted}.") from None
 
 
 def query_count(request: Request, name: str, default: int) -> int:

@@ -39,6 +39,7 @@ def test_seats_go_to_whom_the_request_says(server, ended):
         ({"seed": 4}, "no field 'seed'"),
         ({"options": {"starting_cash": 9}}, "starting_cash cannot change"),
         ({"seats": [None]}, "Give all 3"),
+        ({"seats": ["me", None, None]}, "seats.0: Input should be an object."),
         ({"seats": [None, None, BANKER]}, "Agent 3 is bankrupt"),
         ({"seats": [{"kind": "me"}, {"kind": "me"}, None]}, "Only one"),
         ({"seats": [{"kind": "me"}, None, None], "just_watch": True}, "just_watch"),
