@@ -58,7 +58,11 @@ def test_the_live_page_goes_from_game_to_standings_to_game(start_server, open_pa
     [first] = until(lambda: host.get(api)["running"], "a game")
     wait_for(shown(first["id"]))
     expect(page.locator(".between")).to_be_hidden()
+    page.route(f"**{api}", lambda route: route.abort())
     host.post(f"/api/rooms/{first['room']}/end")
+    expect(game.locator(".winner-line")).to_be_visible()
+    wait_for(page.locator("#offline").get_by_text("Connection lost"))
+    page.unroute(f"**{api}")
     wait_for(news.get_by_text("Next: "))
     expect(page.locator(".between tbody tr").first).to_contain_text(re.compile(r"^1.* of 1"))
 
@@ -80,7 +84,8 @@ def test_an_embedded_room_fits_has_no_control_and_shows_its_host_no_secret(
 ):
     host, room, keys = server.agents(start=False)
     path = f"/rooms/{room['id']}"
-    page = open_as(open_page, server, host, f"{path}?embed=1", size=(1920, 1080))
+    page = open_as(open_page, server, host, f"{path}?embed=1&theme=dark", size=(1920, 1080))
+    expect(page.get_by_text("unknown theme. Choose from")).to_be_visible()
     expect(page.get_by_text("The game is about to begin")).to_be_visible()
     assert room["code"] not in page.content()
     host.post(f"/api{path}/start")

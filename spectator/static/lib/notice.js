@@ -4,7 +4,7 @@ import { byId, h } from "./dom.js";
 
 const TOAST_MS = 6000;
 
-/** Shows a message at the top of the page for a few seconds. `kind` is "" or "bad". */
+/** Shows a message at the top of the page for a few seconds. `kind` is classes, as "bad". */
 export function toast(message, kind = "") {
   const line = h("p.toast", { class: kind }, message);
   placeToasts();

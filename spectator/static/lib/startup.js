@@ -2,15 +2,20 @@
 
 import { sleep } from "./api.js";
 import { byId, h, render } from "./dom.js";
-import { errorMessage, showConnection } from "./notice.js";
+import { errorMessage, showConnection, toast } from "./notice.js";
 import { guardPresses } from "./presses.js";
-import { applyTheme, currentTheme, themeNames } from "./themes.js";
+import { applyTheme, askedTheme, currentTheme, themeNames } from "./themes.js";
 import { mentionUnanswered } from "./unanswered.js";
 
 byId("theme").onclick = () => {
   const names = themeNames();
   applyTheme(names[(names.indexOf(currentTheme()) + 1) % names.length]);
 };
+
+if (askedTheme && !themeNames().includes(askedTheme)) {
+  const known = themeNames().join(", ");
+  toast(`The address names an unknown theme. Choose from ${known}.`, "bad about-address");
+}
 
 guardPresses();
 mentionUnanswered();

@@ -4,8 +4,10 @@ const KEY = "arena-theme";
 const root = document.documentElement;
 const variable = (name) => getComputedStyle(root).getPropertyValue(name).trim();
 
-// A stream has no button for it, so its address may name one.
-let chosen = new URLSearchParams(location.search).get("theme") ?? storedTheme();
+/** The theme that the address names, since a stream has no button for it. */
+export const askedTheme = new URLSearchParams(location.search).get("theme");
+
+let chosen = askedTheme ?? storedTheme();
 let look = {};
 let overlaid = [];
 

@@ -100,6 +100,7 @@ function standingsTable({ entrants, luck_adjusted, format }) {
 
 function draw() {
   document.body.classList.toggle("shows-game", Boolean(frame?.isShown));
+  document.body.classList.toggle("shows-result", Boolean(frame?.showsResult));
   if (!tournament) return render(byId("between"), h("p.lede", { role: "status" }, problem));
   const { name, games, games_planned, game_name } = tournament;
   setTitle("Live", name);
