@@ -28,8 +28,17 @@ def _champions_opinion(view: "View") -> float:
     return float(judge.log_odds(*joined([judge.position]))[judge.me, 0])
 
 
-def review_game(record: "Record", *, on_progress: Callable[[int, int], None]) -> "Json":
-    """Review every seat of a record. A server calls this in a worker process."""
+def review_game(
+    record: "Record", *, earlier: "Json | None", on_progress: Callable[[int, int], None]
+) -> "Json":
+    """Review the seats that an earlier review lacks, or all. A server calls this in a worker."""
+    from arena.review.files import merged
     from arena.review.reviewing import review_record
 
-    return review_record(record, review_bots(), on_progress=on_progress)
+    bots = review_bots()
+    must_match = bots.labels() | {"record": record.digest()}
+    if earlier is None or not must_match.items() <= earlier.items():
+        return review_record(record, bots, on_progress=on_progress)
+    players = record.header["start"]["players"]
+    left = [p["id"] for p in players if not p["bankrupt"] and p["id"] not in earlier["seats"]]
+    return merged([earlier, review_record(record, bots, left, on_progress)]) if left else earlier

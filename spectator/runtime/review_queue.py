@@ -20,7 +20,7 @@ from arena.files.durable import WriteError, replace_file
 from arena.records.reading import read_record
 from arena.records.record import Record
 from arena.rooms.api.watcher import long_answers
-from arena.rooms.persistence.reviews import FileReview, ReviewPlace
+from arena.rooms.persistence.reviews import FileReview, Kept, ReviewPlace
 from arena.rooms.room import Room
 from arena.store.errors import ConflictError, StorageError
 from arena.tournament.running.workers import ProcessWorkers
@@ -36,9 +36,14 @@ UNFINISHED: Final = "The last review did not finish, as happens when the server 
 
 
 class Reviewer(Protocol):
-    """Reviews a record, or raises ArenaError. It is pickled, and called in another process."""
+    """Reviews a record, or raises ArenaError. It is pickled, and called in another process.
 
-    def __call__(self, record: Record, /, *, on_progress: Callable[[int, int], None]) -> Json: ...
+    `earlier` is a review of only some of its seats, which it may build on.
+    """
+
+    def __call__(
+        self, record: Record, /, *, earlier: Json | None, on_progress: Callable[[int, int], None]
+    ) -> Json: ...
 
 
 @dataclass(slots=True)
@@ -77,14 +82,22 @@ class ReviewQueue:
         self.in_files[room.id] = FileReview(path, digest)
 
     async def describe(self, room: Room, place: ReviewPlace) -> Json:
-        """Return the review's `status`, with whatever goes with that."""
-        if job := self._jobs.get(place.key):
-            if job.progress_file:
-                return {"status": "running", "progress": _read_progress(job.progress_file)}
-            return {"status": "queued", "ahead": list(self._jobs).index(place.key)}
+        """Return the review's `status`, and the `review` as far as it goes."""
+        under_way = self._under_way(place)  # first, as it may end while the place is being read
         kept = await place.read()
-        if kept.review:
+        if kept.review and await _covers_every_player(kept.review, room):
             return {"status": "done", "review": kept.review}
+        status = under_way or self._not_under_way(room, kept)
+        return status | {"review": kept.review} if kept.review else status
+
+    def _under_way(self, place: ReviewPlace) -> Json | None:
+        if (job := self._jobs.get(place.key)) is None:
+            return None
+        if job.progress_file:
+            return {"status": "running", "progress": _read_progress(job.progress_file)}
+        return {"status": "queued", "ahead": list(self._jobs).index(place.key)}
+
+    def _not_under_way(self, room: Room, kept: Kept) -> Json:
         if problem := self._problems.get(room):
             return {"status": "failed", "message": problem}
         if kept.is_elsewhere:
@@ -134,10 +147,18 @@ class ReviewQueue:
                 async with await anyio.open_file(record, "wb") as file:
                     async for piece in long_answers.record(job.room):
                         await file.write(piece)
-                made = await self._workers.run(partial(_work, reviewer, record, job.progress_file))
+                earlier = (await job.place.read()).review
+                work = partial(_work, reviewer, record, earlier, job.progress_file)
+                made = await self._workers.run(work)
         if isinstance(made, str):
             raise not_allowed(made)
         return made
+
+
+async def _covers_every_player(review: Json, room: Room) -> bool:
+    """Return whether a review is whole. `arena review` leaves a part, with --seat or if stopped."""
+    start = (await room.journal.header(room.state))["start"]
+    return all(seat["bankrupt"] or seat["id"] in review["seats"] for seat in start["players"])
 
 
 async def _claim_until_done(job: _Job, making: "asyncio.Task[Json]") -> None:
@@ -158,7 +179,9 @@ def _read_progress(path: Path) -> float:
     return 0.0
 
 
-def _work(reviewer: Reviewer, record: Path, progress_file: Path) -> Json | str:
+def _work(
+    reviewer: Reviewer, record: Path, earlier: Json | None, progress_file: Path
+) -> Json | str:
     """Return the review of a record, or why there can be none. This runs in the worker."""
 
     def on_progress(done: int, total: int) -> None:
@@ -167,6 +190,6 @@ def _work(reviewer: Reviewer, record: Path, progress_file: Path) -> Json | str:
     try:
         game = read_record(record)
         record.unlink()  # or a server that is killed would leave it behind
-        return reviewer(game, on_progress=on_progress)
+        return reviewer(game, earlier=earlier, on_progress=on_progress)
     except ArenaError as error:
         return str(error).replace(str(record), "The record")

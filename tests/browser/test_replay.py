@@ -124,8 +124,7 @@ def test_a_review_is_asked_for_on_a_phone_and_outlasts_a_lost_connection(
     tap_twice(page, page.get_by_role("button", name="Review this game"), 100)
     expect(page.locator("#review")).to_contain_text("25%")
     page.reload()
-    click(page, "Review")
-    expect(page.locator("#review")).to_contain_text("25%")
+    expect(page.get_by_text("25%", exact=True).and_(page.locator("#review *"))).to_be_visible()
     page.context.set_offline(True)
     expect(page.locator("#offline")).to_contain_text("Connection lost")
     reviewer.release()
@@ -138,9 +137,30 @@ def test_a_review_is_asked_for_on_a_phone_and_outlasts_a_lost_connection(
     expect(page.locator(".mark[title^=Blunder]")).to_have_count(1)
     page.locator(".reviewed summary").click()
     expect(page.locator(".reviewed")).to_contain_text(re.compile("Luck: .7.*Auction12Bought3"))
-    expect(page.locator("#review")).to_contain_text("covers only Ada")
     assert_accessible(page)
     forgive(console_errors, "ERR_INTERNET_DISCONNECTED")
+
+
+def test_a_review_of_one_seat_is_shown_and_can_be_finished(
+    server, game, reviewer, open_page, tmp_path
+):
+    host, path = game
+    record = parse_record(host.request("GET", f"/api{path}/record").content)
+    file = tmp_path / "game.review.json"
+    file.write_text(json.dumps(made_up_review(record, versions=[2, 6])))
+    room = server.call(server.rooms.show_record, record)
+    server.server.reviews.keep_in_file(room, file, record.digest())
+    page = open_page(f"{server.url}/rooms/{room.id}/replay?move=99")
+    expect(page.locator(".toast")).to_contain_text("It has 0 to 10")
+    expect(page.locator("#review")).to_contain_text("covers only Ada")
+    click(page, "Review the other players")
+    expect(page.locator("#review")).to_contain_text("25%")
+    expect(page.locator(".mistake-entry")).to_have_count(2)
+    reviewer.release()
+    expect(page.locator("#review")).not_to_contain_text("covers only")
+    click(page, "Log")
+    for mistakes in (".mistake-entry", ".mark[title^=Blunder]", "#feed .graded"):
+        expect(page.locator(mistakes)).to_have_count(1)
 
 
 def test_a_visitor_signs_up_and_plays_from_here_once(server, game, open_page, console_errors):
@@ -195,6 +215,7 @@ def test_a_published_replay_needs_only_its_files(server, game, open_page):
     page.route("**/*", serve)
     page.goto(f"{server.url}/any/where/replay.html?game=g1&move=2")
     expect(page.locator("#review")).to_contain_text(MARKUP)
+    expect(page.locator("#review")).to_contain_text("covers only Ada")
     expect(page.locator(".mistake-card")).to_contain_text(MARKUP)
     expect(page.locator("#replay-tools button")).to_have_text(["Link to this move"])
     assert_accessible(page)
@@ -205,6 +226,10 @@ def test_a_published_replay_needs_only_its_files(server, game, open_page):
     expect(page.locator("#feed p[aria-current]").last).to_have_text("Line 1210.")
     expect(page.locator("#feed p[aria-current]").last).to_be_in_viewport()
     expect(page).to_have_url(re.compile(r"\?game=g1&move=1210$"))
+    page.get_by_role("combobox", name="Speed").select_option("16")
+    click(page, "Play")
+    expect(page).to_have_url(re.compile(r"move=\d{1,3}$"))  # while it plays
+    click(page, "Pause")
     page.locator("[data-tile=boardwalk]").click()
     expect(dialog(page)).to_contain_text("$400")
 

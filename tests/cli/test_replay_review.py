@@ -8,6 +8,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from arena import load_record
+from arena.cli.reviewer import review_bots, review_game
 from arena.review.files import read_review, review_path
 from tests.cli.helpers import running
 from tests.servers import Visitor, until
@@ -39,3 +40,19 @@ def test_a_stale_review_is_named_and_replaced_and_the_game_can_be_played_on(tmp_
             until(lambda: visitor.get(path)["status"] not in ("queued", "running"))
             assert visitor.get(path)["review"] == read_review(review_path(file), record.digest())
     assert not list(tmp_path.glob(".*"))
+
+
+def test_a_server_keeps_the_seats_that_are_done_unless_other_bots_did_them(monkeypatch):
+    record, asked = load_record(RELEASE_1), []
+    earlier = made_up_review(record) | review_bots().labels()
+
+    def review_record(record, bots, seats=None, on_progress=None):
+        asked.append(seats)
+        return earlier | {"seats": seats, "decisions": [], "players": []}
+
+    monkeypatch.setattr("arena.review.reviewing.review_record", review_record)
+    whole = review_game(record, earlier=earlier, on_progress=None)
+    assert (whole["seats"], whole["decisions"]) == (["p1", "p2", "p3"], earlier["decisions"])
+    for change in ({"coach": "champion, revision 0"}, {"record": "another"}):
+        review_game(record, earlier=earlier | change, on_progress=None)
+    assert asked == [["p2", "p3"], None, None]

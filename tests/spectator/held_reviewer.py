@@ -9,7 +9,7 @@ from arena.engine.errors import ArenaError
 
 
 def made_up_review(record, versions=(2,), sentence="Passed. Bidding $90 wins 31% rather than 19%."):
-    """Return a review in which p1 blundered at each of these versions."""
+    """Return a review of p1 alone, who blundered at each of these versions."""
     who = {"seat": "p1", "player": record.header["players"][0]}
     blunder = {"round": 1, "kind": "auction", "played": "Passed", "better": "Bidding $90"}
     blunder |= {"loss": 0.12, "loss_interval": [0.08, 0.16], "grade": "blunder"}
@@ -34,7 +34,7 @@ class HeldReviewer:
 
     folder: Path
 
-    def __call__(self, record, *, on_progress):
+    def __call__(self, record, *, earlier, on_progress):
         (self.folder / "pid").write_text(str(os.getpid()))
         on_progress(1, 4)
         verdict = self.folder / "verdict"
@@ -43,7 +43,7 @@ class HeldReviewer:
         verdict.unlink()
         if said != "done":
             raise ArenaError(said)
-        return made_up_review(record)
+        return made_up_review(record) | {"seats": record.game_at(0).seats}
 
     def release(self):
         self.fail("done")

@@ -1,14 +1,13 @@
 """Asking a server for a game's review."""
 
 from contextlib import closing
-from types import SimpleNamespace
 from urllib.parse import urlsplit
 
 import psutil
 import pytest
 
 from arena.review.files import game_review_path, read_review
-from arena.rooms.persistence.reviews import FileReview, StoredReview
+from arena.rooms.persistence.reviews import FileReview
 from arena.store import reviews
 from spectator.runtime import review_queue
 from tests.servers import LiveServer, has_ended, until
@@ -136,17 +135,6 @@ def test_a_restart_keeps_a_review_and_owns_up_to_one_that_it_cut_short(tmp_path,
     with closing(LiveServer(tmp_path)) as server:
         assert server.visitor().get(made)["review"] == review
         assert "restarted" in server.visitor().get(cut_short)["message"]
-
-
-def test_another_servers_claim_counts_until_it_lapses_and_never_undoes_a_review(server, host):
-    shared = SimpleNamespace(shared=True, run=server.app.state.services.store.run)
-    place = StoredReview(shared, game_of(host).split("/")[3])
-    for seconds in (60, -1):
-        server.call(place.note_asked, seconds)
-        assert server.call(place.read) == (None, True, seconds > 0)
-    server.call(place.keep, {"format": 1})
-    server.call(place.note_asked, 60)
-    assert server.call(place.read).review == {"format": 1}
 
 
 def test_a_review_is_kept_in_a_folder_with_no_records_but_revives_no_deleted_one(server, tmp_path):

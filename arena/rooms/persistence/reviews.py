@@ -17,7 +17,7 @@ from arena.store.database import Store
 
 
 class Kept(NamedTuple):
-    """What is kept of a review: the whole of it, or only that it was asked for."""
+    """What is kept of a review: the seats that are done, and whether it was asked for."""
 
     review: Json | None = None
     was_asked: bool = False

@@ -28,6 +28,7 @@ export const momentIcon = (kind) =>
  */
 export class KeyMoments {
   #all = [];
+  #ofGame; // those that need no review
   #mistakes = new Map(); // the costliest decision at each move
   #last;
   /** Those that have a mark on the slider. */
@@ -37,15 +38,17 @@ export class KeyMoments {
     this.#last = timeline.steps.length;
     const of = (type, kind) =>
       timeline.eventsOfType(type).map(({ version, text }) => ({ move: version, kind, text }));
-    this.#add([...of("traded", "trade"), ...of("bankrupt", "bankruptcy")]);
+    this.#ofGame = [...of("traded", "trade"), ...of("bankrupt", "bankruptcy")];
+    this.#set([]);
   }
 
-  /** Adds a review's graded decisions. */
-  addMistakes(decisions) {
+  /** Takes a review's graded decisions, in place of any that it had. */
+  setMistakes(decisions) {
+    this.#mistakes.clear();
     for (const each of decisions.toSorted((a, b) => a.loss - b.loss)) {
       this.#mistakes.set(each.version, each);
     }
-    this.#add(
+    this.#set(
       decisions.map(({ version, grade, player, sentence }) => ({
         move: version,
         kind: grade,
@@ -64,8 +67,8 @@ export class KeyMoments {
     return this.#all.findLast((moment) => moment.move < move);
   }
 
-  #add(moments) {
-    this.#all = [...this.#all, ...moments].sort((a, b) => a.move - b.move);
+  #set(mistakes) {
+    this.#all = [...this.#ofGame, ...mistakes].sort((a, b) => a.move - b.move);
     const spots = new Map();
     for (const moment of this.#all.toSorted((a, b) => weightOf(a) - weightOf(b))) {
       spots.set(Math.round((MARKS_ACROSS * moment.move) / this.#last), moment);

@@ -2,6 +2,7 @@
 
 import { button, byId, h, render } from "../lib/dom.js";
 import { count } from "../lib/format.js";
+import { toast } from "../lib/notice.js";
 import { setTitle, startPage } from "../lib/startup.js";
 import { Table } from "../table/model.js";
 import { chancePages, isPublished, loadReplay, roomPage } from "../table/source.js";
@@ -52,8 +53,13 @@ class ReplayPage {
 
   /** Shows the move that the address names, and loads the chart and the review behind it. */
   start() {
-    this.playback.seek(Number(new URLSearchParams(location.search).get("move")));
-    document.addEventListener("keydown", (event) => onKey(event, this.playback));
+    const { playback } = this;
+    const asked = Number(new URLSearchParams(location.search).get("move"));
+    playback.seek(asked);
+    if (playback.move !== asked) {
+      toast(`The link names a move that this game lacks. It has 0 to ${count(playback.last)}.`);
+    }
+    document.addEventListener("keydown", (event) => onKey(event, playback));
     wide.addEventListener("change", this.view.draw);
     this.#loadChances();
     this.#loadReview();
@@ -74,13 +80,13 @@ class ReplayPage {
       hasChosen = true;
     };
     await this.review.load(this.game, this.isReleased);
-    if (this.review.isDone && !hasChosen) this.view.choosePanel("review");
+    if (this.review.isBegun && !hasChosen) this.view.choosePanel("review");
   }
 
   #reviewChanged(mistakes) {
     if (mistakes) {
-      this.moments.addMistakes(mistakes);
-      this.log.addMistakes(mistakes);
+      this.moments.setMistakes(mistakes);
+      this.log.setMistakes(mistakes);
     }
     this.view.draw();
   }

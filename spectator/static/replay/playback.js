@@ -5,13 +5,13 @@ import { KEPT_STEPS } from "../table/model.js";
 
 const PAUSE_BETWEEN_MOVES_MS = 550;
 const PAUSE_AT_MISTAKE_MS = 3000;
-const ADDRESS_PAUSE_MS = 300; // browsers refuse to change the address many times a second
+const ADDRESS_PAUSE_MS = 400; // browsers refuse to change the address many times a second
 
 /** Knows the move on show, and plays, pauses and jumps. */
 export class Playback {
   #move = 0;
   #run = null; // the current playing; a newer one, or none, stops it
-  #addressTimer = 0;
+  #isAddressDue = false;
   speed = 1;
   /** The TableView, which is set before the first move is shown. */
   view = null;
@@ -80,8 +80,11 @@ export class Playback {
   }
 
   #writeAddress() {
-    clearTimeout(this.#addressTimer);
-    const write = () => history.replaceState(history.state, "", this.link);
-    this.#addressTimer = setTimeout(write, ADDRESS_PAUSE_MS);
+    if (this.#isAddressDue) return;
+    this.#isAddressDue = true;
+    setTimeout(() => {
+      this.#isAddressDue = false;
+      history.replaceState(history.state, "", this.link);
+    }, ADDRESS_PAUSE_MS);
   }
 }

@@ -34,11 +34,12 @@ export class WholeLog {
     this.#add([...playback.timeline.steps.flatMap(logLinesOf), ...table.notices.map(noticeLine)]);
   }
 
-  /** Adds a line before each of a review's graded decisions. */
-  addMistakes(decisions) {
+  /** Puts a line before each of a review's graded decisions, in place of any such lines. */
+  setMistakes(decisions) {
     const line = ({ version, grade, player, sentence }) => {
       return { version, kind: "graded", grade, text: `${player}: ${sentence}` };
     };
+    this.#lines = this.#lines.filter(({ kind }) => kind !== "graded");
     this.#add(decisions.map(line));
   }
 

@@ -25,13 +25,14 @@ export class ReviewPanel {
   #isPolling = false;
   #followed = null; // the move that was last brought into view
 
-  /** `onChange(mistakes)` is called at each change, with the graded decisions when they arrive. */
+  /** `onChange(mistakes)` is called at each change, with the graded decisions if they are new. */
   constructor(table, playback, onChange) {
     Object.assign(this, { table, playback, onChange });
   }
 
-  get isDone() {
-    return this.#state.status === "done";
+  /** Whether there is a review to read, or one to wait for. */
+  get isBegun() {
+    return Boolean(this.#state.review) || UNDER_WAY.includes(this.#state.status);
   }
 
   /** Loads the review, or its state. `isReleased` says that the server will give that. */
@@ -63,10 +64,11 @@ export class ReviewPanel {
   }
 
   #take(state) {
-    if (this.isDone) return;
+    if (this.#state.status === "done") return;
+    const isNew = state.review?.seats.length !== this.#state.review?.seats.length;
     this.#state = state;
     this.#mistakes = state.review?.decisions.filter(({ grade }) => grade) ?? [];
-    this.onChange(this.isDone && this.#mistakes);
+    this.onChange(isNew && this.#mistakes);
     this.#poll();
   }
 
@@ -82,26 +84,40 @@ export class ReviewPanel {
 
   draw(panel) {
     const { move } = this.playback;
-    const content = this.isDone ? this.#reviewView() : h(".stack.review-note", this.#stateView());
-    render(panel, h("h2.visually-hidden", "Review"), content);
+    const { status, review } = this.#state;
+    const about = this.#coverage() ?? (status !== "done" && ABOUT);
+    render(
+      panel,
+      h("h2.visually-hidden", "Review"),
+      // The button is first, as a phone shows little of the panel until it is scrolled.
+      about && h(".stack.review-note", { key: "state" }, this.#stateView(), h("p", about)),
+      review && this.#reviewView(),
+    );
     const current = panel.offsetParent && panel.querySelector("[aria-current]");
     if (current && this.#followed !== move) keepInView(panel, current);
     this.#followed = current && move;
   }
 
+  /** Says whom the review covers, if there is one and it leaves a player out. */
+  #coverage() {
+    const { table } = this;
+    const seats = this.#state.review?.seats;
+    const isLeftOut = ({ id, bankrupt }) => !bankrupt && !seats.includes(id);
+    if (!seats || !table.start.players.some(isLeftOut)) return null;
+    return `The review covers only ${list(seats.map((seat) => table.name(seat)))}.`;
+  }
+
   #reviewView() {
     const { table } = this;
     const { players, coach, rollout_bot } = this.#state.review;
-    const names = players.map(({ seat }) => table.name(seat));
-    const isPartial = players.length < table.start.players.filter((p) => !p.bankrupt).length;
+    const hasPlayed = ({ seat }) => !table.start.players.find(({ id }) => id === seat)?.bankrupt;
     return [
-      playerList(table, players),
+      playerList(table, players.filter(hasPlayed)),
       this.#mistakes.length > 0
         ? mistakeList(table, this.#mistakes, this.playback)
         : h("p.review-note", "No decision was clearly worse than the coach's."),
       h(
         "p.review-note.hint",
-        isPartial && `The review covers only ${list(names)}. `,
         "A point is 1% of a win, and the figures in brackets are a cost's interval. ",
         "A loss below zero did better than the coach. Luck is what dice and cards gave or took. ",
         `The coach was ${coach}, and positions were played out by ${rollout_bot}. `,
@@ -111,9 +127,10 @@ export class ReviewPanel {
   }
 
   #stateView() {
-    const { status, message, why_not_ask, progress, ahead } = this.#state;
+    const { status, message, why_not_ask, progress, ahead, review } = this.#state;
+    if (status === "done") return null;
     if (status === "loading") return h("p.muted", "Looking for a review…");
-    if (status === "closed") return [h("p", ABOUT), h("p.muted", message)];
+    if (status === "closed") return h("p.muted", message);
     if (UNDER_WAY.includes(status)) {
       const isWaiting = ahead > 0;
       return [
@@ -128,9 +145,9 @@ export class ReviewPanel {
         h("p.muted", "It can take a few minutes, and goes on if you leave this page."),
       ];
     }
-    const verb = status === "failed" ? "Try again" : "Review this game";
+    const ask = review ? "Review the other players" : "Review this game";
+    const verb = status === "failed" ? "Try again" : ask;
     return [
-      h("p", ABOUT),
       errorLine(this.#problem || message),
       why_not_ask ? h("p.muted", why_not_ask) : button(verb, () => this.#ask(), ".primary"),
     ];
