@@ -13,6 +13,7 @@ from arena.tournament.running.runner import TournamentRunner
 
 OVER = "The exam is over: there are no more positions. Thank you."
 _NOT_READY = "No position is ready. Call wait_for_turn in a moment, with the same key."
+_RETRIED = "This action_id was used in an earlier position, so nothing was done. Send a new one."
 _UNSEEN = (
     "Nothing was played, since you had not been shown this position. If you meant an earlier one, "
     "its time ran out or the exam was restarted. Answer the position in `state`."
@@ -33,12 +34,10 @@ class RemotePlayers:
             return None
         player = self._players[name]
         tools = await player.next_tools(key)
+        if tools is None and player.is_done:
+            raise ActionError("game_over", OVER)
         if tools is None:
-            raise (
-                ActionError("game_over", OVER)
-                if player.is_done
-                else ActionError("busy", _NOT_READY)
-            )
+            raise ActionError("busy", _NOT_READY)
         player.count_call()
         return tools
 
@@ -111,8 +110,7 @@ class _ExamTools(SeatTools):
         id = None if how.get("dry_run") else how.get("action_id")
         sent_in = player.action_rooms.get(id or "")
         if sent_in is not None and (sent_in != room.id or player.is_done):
-            warning = "This action_id was used in an earlier position, so nothing was done."
-            return {"ok": True, "warning": warning, "state": await self._whole_state(detail)}
+            return {"ok": True, "warning": _RETRIED, "state": await self._whole_state(detail)}
         if player.is_done:
             raise ActionError("game_over", OVER)
         if player.shown is not room:

@@ -98,7 +98,7 @@ def _worst(sitting: Sitting, grade: Grade) -> Json:
     return (
         {"position": grade.position, "round": position.public["round"], "seat": position.seat}
         | grade.model_dump(include={"kind", "loss", "played", "better", "sentence"})
-        | {"record": record, "open": f"arena replay {shlex.quote(record)}"}
+        | {"record": record, "open": f"arena replay {shlex.quote(record)} --at 0"}
     )
 
 

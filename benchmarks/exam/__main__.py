@@ -143,7 +143,7 @@ def print_bots(games: Columns, exams: Columns) -> None:
 
 
 def main(
-    games: Annotated[int, typer.Option(help="For each weakened banker.")] = 800,
+    games: Annotated[int, typer.Option(help="For each weakened banker.")] = 1200,
     slow_games: Annotated[int, typer.Option(help="For each weakened planner or champion.")] = 240,
     seed: str = "exam-truth-1",
     positions: Annotated[Path, typer.Option(help="The set's file.")] = STANDARD_FILE,

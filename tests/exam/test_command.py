@@ -41,7 +41,7 @@ def test_reference_bots_score_through_the_tools_what_the_set_says_of_them():
 
     worst = hoarder["worst"][0]
     assert worst["loss"] == max(answer["loss"] for answer in hoarder["worst"])
-    assert shlex.split(worst["open"]) == ["arena", "replay", worst["record"]]
+    assert shlex.split(worst["open"]) == ["arena", "replay", worst["record"], "--at", "0"]
     assert verify(load_record(worst["record"])).exit_code == 0
     text = exam("hoarder", "banker", "--positions", 6).out
     assert all(part in text for part in (worst["sentence"], worst["open"], "(champion)"))
