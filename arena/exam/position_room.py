@@ -13,10 +13,12 @@ from arena.rooms.state.transaction import RoomTransaction
 
 HOW_TO_ANSWER = (
     "An exam position, from a game of its own. Make the moves that give you the best chance of "
-    "winning that game. Rivals are bots and answer at once. It is over when the turn ends or "
-    "anyone rolls, and no dice are thrown. Standing orders are off, so finish your own turn with "
-    "end_turn or roll_dice, which can go last in `then`."
+    "winning that game. Rivals are bots and answer at once: they may counter an offer, and you may "
+    "haggle. It is over when the turn ends or anyone rolls, and no dice are thrown. Standing "
+    "orders are off, so finish your own turn with end_turn or roll_dice, which can go last in "
+    "`then`."
 )
+REMINDER = "Finish your own turn with end_turn or roll_dice."
 _NO_ORDERS = "Standing orders do nothing in an exam."
 
 
@@ -28,6 +30,14 @@ def prepare_room(
     room.game.table.secrets.orders.clear()  # a resumed room has replayed any that were given
     told = {"position": number, "of": total, "note": HOW_TO_ANSWER}
     room.state_notes = {"exam": told | ({"lead_up": lead_up} if lead_up else {})}
+    resumed_at = len(room.moves)
+
+    def say_less_once_begun() -> None:
+        # A model's harness gives its standing orders before the model has seen anything.
+        if any(move.type != "set_orders" for move in room.moves[resumed_at:]):
+            room.state_notes = {"exam": told | {"note": REMINDER}}
+
+    room.observers.append(say_less_once_begun)
 
 
 class _PositionTransaction(RoomTransaction):

@@ -5,6 +5,7 @@ from typing import Any
 from arena.accounts.tokens import digest
 from arena.engine.errors import ActionError
 from arena.engine.model.definition import Json
+from arena.exam.position_room import REMINDER
 from arena.rooms.api.seat.seat_tools import SeatTools
 from arena.rooms.room import Room
 from arena.rooms.state.transaction import RoomTransaction
@@ -61,6 +62,8 @@ class _RemotePlayer:
             # So that an agent which has gone away loses this position to the clock, and no more.
             entrants.expect(self._name)
             if (seat := entrants.seat_of(self._name)) is not self._seat:
+                if self.shown is not None:  # it has read the whole note
+                    seat.room.state_notes["exam"]["note"] = REMINDER
                 self._seat = seat
                 await seat.room.change(lambda transaction: _admit(transaction, seat.seat, key))
         elif not self.is_done:

@@ -8,6 +8,7 @@ import pytest
 
 from arena import load_record
 from arena.exam.grader import Contrast, ExamBots
+from arena.exam.position_room import HOW_TO_ANSWER, REMINDER
 from arena.exam.positions import STANDARD_SIZE
 from arena.records.verifying import verify
 from arena.review.kinds import KINDS
@@ -75,6 +76,9 @@ def test_a_model_is_told_of_the_exam_and_nothing_secret_and_no_order_moves_for_i
     states = [request.state for request in provider.requests]
     assert results["calls"] == len(states)
     assert {(each["exam"]["position"], each["exam"]["of"]) for each in states} == {(1, 2), (2, 2)}
+    notes = [state["exam"]["note"] for state in states]
+    assert notes[:3] == [HOW_TO_ANSWER, HOW_TO_ANSWER, REMINDER]
+    assert notes[[state["exam"]["position"] for state in states].index(2)] == HOW_TO_ANSWER
     assert "Standing orders do nothing in an exam" in provider.requests[1].told[-1]
     sent = " ".join(text for each in provider.requests for text in (each.system, *each.told))
     for position in standard.positions[:2]:

@@ -6,6 +6,7 @@ import signal
 from contextlib import contextmanager
 
 from arena.exam.answers import moves_of
+from arena.exam.position_room import HOW_TO_ANSWER, REMINDER
 from bots.reference import Banker
 from tests.cli.helpers import finished, running
 from tests.servers import Visitor, until
@@ -53,6 +54,7 @@ def test_one_key_lasts_the_whole_exam_even_across_a_restart(tmp_path, standard, 
         assert "different game. 2 left" in second["exam"]
         assert second["state"]["exam"]["position"] == 2
         assert "rivals" in second["state"]
+        assert (first["exam"]["note"], second["state"]["exam"]["note"]) == (HOW_TO_ANSWER, REMINDER)
         retried = agent.tool("take_action", **calls[-1])
         assert "nothing was done" in retried["warning"]
         assert retried["state"]["state_version"] == 0

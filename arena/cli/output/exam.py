@@ -29,6 +29,12 @@ def print_exam(results: Json) -> None:
     lines = ["", *lines] if lines else []
     for player in results["players"]:
         lines += ["", *_player_lines(player)]
+    if any(player["worst"] for player in results["players"]):
+        rollouts = plural(drawn["rollouts"], "rollout")
+        lines += [
+            "",
+            f"One position's figures come from {rollouts}, so a gap under 8 points may be chance.",
+        ]
     say(*lines)
 
 
