@@ -5,9 +5,9 @@ and 400 points are a factor of ten in weight. docs/leaderboard.md gives the meth
 """
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations, pairwise
 from typing import NamedTuple
 
@@ -24,14 +24,19 @@ ELO = 400 / math.log(10)
 FIELD_SPREAD, REVISION_SPREAD = 800 / ELO, 200 / ELO
 # All of a player's finishing places weigh as this many duels, to order those who never win.
 PLACES_WEIGHT = 2.0
-# Luck may account for this part of a player's wins (or losses, if fewer), and of their variance.
-LUCK_REACH = 0.75
+# Luck is taken off in full where a win has this variance or more, as at a chance of 11 to 89%.
+OPEN_GAME = 0.1
+# It moves a strength this far at most: it can leave fewer wins than none, which no strength fits.
+MOST_LUCK = 200 / ELO
 # The spread that the deals show is topped up by that of unrelated games, as if by this many deals.
 DEALS_GUESSED = 0.2
-# A player may fare otherwise against the whole field than against the rivals that it met. Its
-# strength is in doubt by this part of the points between the two, up to a limit.
-RIVALS_DOUBT, MOST_RIVALS_DOUBT = 0.18, 30.0
-MOST_STEPS = 200
+# Some players do better than the model says against the strong, and others against the weak: their
+# strength has a slope in their rivals'. Before any game, slopes have this variance, give or take.
+USUAL_SLOPES, SLOPES_DOUBT = 0.005, 0.02
+# A strength is in doubt by a slope times the gap between its rivals and the whole field, up to a
+# limit in points. That slope is so many times those that the games show, and never under the least.
+SLOPES_ALLOWED, LEAST_SLOPE, MOST_RIVALS_DOUBT = 2.25, 0.06, 50.0
+MOST_STEPS = 50
 
 
 class Player(NamedTuple):
@@ -52,14 +57,14 @@ class Finish(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Strengths:
-    """Fitted strengths, with their covariance and the deals that each player sat in."""
+    """Fitted strengths, and what is needed to say how sure they are."""
 
     index: Mapping[Player, int]
     values: Array
     covariance: Array  # from the chance in the games
     doubt: Array  # the variance that comes on top, from the choice of rivals
-    deals: Array
-    lean: Array  # for each player and then the anchor: see `_Model.lean`
+    deals: Array  # for each player, in all of its revisions, and then for the anchor
+    lean: Array  # likewise: see `_Model.lean`
 
     def of(self, player: Player) -> float:
         return float(self.values[self.index[player]])
@@ -68,7 +73,7 @@ class Strengths:
         """Return the 95% interval of a strength, as measured from the anchor."""
         at, strength = self.index[player], self.of(player)
         variance = max(0.0, self.covariance[at, at]) + self.doubt[at]
-        margin = quantile(self.deals[at] + 1) * math.sqrt(variance)
+        margin = quantile(min(self.deals[at], self.deals[-1]) + 1) * math.sqrt(variance)
         return strength - self._rise(margin, -1, at), strength + self._rise(margin, at, -1)
 
     def gap(self, ahead: Player, behind: Player) -> Gap:
@@ -109,6 +114,10 @@ class Evidence:
             self._above[first, second] += one.rank <= other.rank
             self._above[second, first] += other.rank <= one.rank
 
+    def deals_by_player(self) -> Counter[int]:
+        """Return how many deals each player sat in, by its index."""
+        return Counter(player for _, player in self._wins)
+
     def fit(self, anchor: Iterable[Player] = ()) -> Strengths:
         """Return the strengths, on a scale where the mean of `anchor`, or else of all, is 1500."""
         size = len(self.index)
@@ -117,17 +126,23 @@ class Evidence:
                 {}, np.zeros(0), np.zeros((0, 0)), np.zeros(0), np.zeros(0), np.zeros((1, 2))
             )
         model = self._model()
-        values = model.best()
+        raw = model.best(np.zeros(size))
+        model = model.less_luck(raw)
+        change = model.best(raw) - raw
+        values = raw + np.clip(change - np.median(change), -MOST_LUCK, MOST_LUCK)
         fixed = [self.index[player] for player in anchor] or list(range(size))
         from_anchor = np.eye(size)
         from_anchor[:, fixed] -= 1 / len(fixed)
         covariance = ELO**2 * from_anchor @ model.covariance(values) @ from_anchor.T
         strengths = ANCHOR + ELO * from_anchor @ values
-        doubt = np.minimum(RIVALS_DOUBT * ELO * model.rivals_shift(values), MOST_RIVALS_DOUBT)
+        slope = math.hypot(LEAST_SLOPE, SLOPES_ALLOWED * model.spread_of_slopes(values))
+        doubt = np.minimum(slope * ELO * model.rivals_shift(values), MOST_RIVALS_DOUBT)
         lean = model.lean(values)
         # The anchor's: a mean of n has 1/n² of their variances, and 1/n³ of their skews.
         lean = np.vstack([lean, lean[fixed].sum(axis=0) / len(fixed) ** np.array([2, 3])])
-        deals, doubt = model.seated.sum(axis=0), from_anchor**2 @ doubt**2
+        names = np.unique([player.name for player in self.index], return_inverse=True)[1]
+        deals: Array = np.bincount(names, model.seated.sum(axis=0))[names].astype(float)
+        deals, doubt = np.append(deals, deals[fixed].sum()), from_anchor**2 @ doubt**2
         return Strengths(dict(self.index), strengths, covariance, doubt, deals, lean)
 
     def _model(self) -> "_Model":
@@ -146,17 +161,8 @@ class Evidence:
                 prior[np.ix_(pair, pair)] += np.array([[1, -1], [-1, 1]]) / REVISION_SPREAD**2
         games = wins.sum(axis=1)
         rarer = np.minimum(wins.sum(axis=0), games @ seated - wins.sum(axis=0))
-        adjusted = wins - _within_reach(luck, seated, rarer)
         above *= PLACES_WEIGHT / np.maximum.outer(duels, duels)
-        return _Model(seated, games, adjusted, rarer, above, prior)
-
-
-def _within_reach(luck: Array, seated: Array, rarer: Array) -> Array:
-    """Scale down the luck of a player who hardly ever wins, or loses: there it is mostly noise."""
-    size = np.maximum(np.abs(luck.sum(axis=0)), np.square(luck).sum(axis=0))
-    parts = seated * np.clip(LUCK_REACH * rarer / np.maximum(size, 1e-9), 0, 1)
-    surplus = (parts * luck).sum(axis=1) / np.maximum(parts.sum(axis=1), 1e-9)
-    return np.asarray(parts * (luck - surplus[:, None]))  # so a table's still adds up to 0
+        return _Model(seated, games, wins, luck, rarer, above, prior)
 
 
 @dataclass(frozen=True, slots=True)
@@ -165,22 +171,30 @@ class _Model:
 
     seated: Array
     games: Array  # by deal
-    wins: Array  # less luck
+    wins: Array
+    luck: Array  # that is still to be taken off them
     rarer: Array  # by player: the fewer of its wins and its losses
     above: Array  # by pair of players: the weight of the first's finishing above the second
     prior: Array
 
-    def best(self) -> Array:
-        """Return the likeliest log weights, by damped Newton steps."""
-        values = np.zeros(len(self.prior))
+    def less_luck(self, values: Array) -> "_Model":
+        """Take luck off the wins, but less where the result is foregone: there it is noise."""
+        chances = self._chances(values)
+        parts = np.minimum(1, chances * (1 - chances) / OPEN_GAME)
+        surplus = (parts * self.luck).sum(axis=1) / (parts.sum(axis=1) + 1e-12)
+        taken = parts * (self.luck - surplus[:, None])  # so a table's still adds up to 0
+        return replace(self, wins=self.wins - taken, luck=self.luck - taken)
+
+    def best(self, values: Array) -> Array:
+        """Return the likeliest log weights, by damped Newton steps from these."""
         for _ in range(MOST_STEPS):
             chances, duels = self._chances(values), self._duels(values)
             slope = self.wins.sum(axis=0) - self.games @ chances - self.prior @ values
             slope += (self.above * duels.T - self.above.T * duels).sum(axis=1)
             step = np.linalg.solve(_laplacian(self._rivalry(chances)) + self._known(duels), slope)
             longest = np.abs(step).max()
-            values += step / max(1, longest)
-            if longest < 1e-7:
+            values = values + step / max(1, longest)
+            if longest < 1e-6:
                 break
         return values
 
@@ -204,6 +218,21 @@ class _Model:
         np.fill_diagonal(met, 0)
         others = (values.sum() - values) / (len(values) - 1)
         return np.asarray(np.abs(met @ values / met.sum(axis=1) - others), dtype=np.float64)
+
+    def spread_of_slopes(self, values: Array) -> float:
+        """Return how much the players' slopes differ from 0, beyond what chance explains."""
+        chances = self._chances(values)
+        misses = self.wins - self.games[:, None] * chances
+        weights = self.games[:, None] * chances * (1 - chances)
+        rivals = self.seated @ values
+        rivals = (rivals[:, None] - values) / (self.seated.sum(axis=1, keepdims=True) - 1)
+        rivals -= (weights * rivals).sum(axis=0) / (weights.sum(axis=0) + 1e-12)
+        information = (weights * rivals**2).sum(axis=0) + 1e-12
+        slopes = (misses * rivals).sum(axis=0) / information
+        noise = np.square(misses * rivals).sum(axis=0) / information**2
+        trust = 0.5 / (1 / information + USUAL_SLOPES) ** 2
+        shown = trust @ (slopes**2 - noise) + USUAL_SLOPES / SLOPES_DOUBT**2
+        return math.sqrt(max(0.0, shown) / (trust.sum() + 1 / SLOPES_DOUBT**2))
 
     def lean(self, values: Array) -> Array:
         """Return each player's variance were the others known, and how lopsided that doubt is."""

@@ -9,13 +9,22 @@ from pathlib import Path
 from arena.engine.model.definition import Json
 from benchmarks.leaderboard.made_up import FOUNDERS
 
-FIELD = ("banker", "hoarder", "random", "lowballer", "landlord", "banker", "hoarder", "landlord")
-DEALS, LEAGUE_DEALS = 12, 40
+FIELD = ("banker", "hoarder", "random", "lowballer", "landlord", "banker", "landlord")
+DEALS, LEAGUE_DEALS = 8, 20
 
 
 def play(out: Path, size: int, *flags: str) -> Json:
     command = [sys.executable, "-c", "import arena_command; arena_command.main()", "tournament"]
-    command += ["--entrants", ",".join(FIELD[:size]), "--out", str(out), "--luck", "--json", *flags]
+    command += [
+        "--entrants",
+        ",".join(FIELD[:size]),
+        "--out",
+        str(out),
+        "--jobs",
+        "1",
+        "--json",
+        *flags,
+    ]
     results: Json = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
     return results
 

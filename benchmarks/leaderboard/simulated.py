@@ -11,12 +11,12 @@ from arena.tournament.results.strengths import EntrantStrengths
 from benchmarks.leaderboard.made_up import FOUNDERS, Field, World
 
 ENTRANTS = 30
-FIRST_SEED = 1000  # the constants of the fit were chosen on seeds below 100
+FIRST_SEED = 5000  # the fit and its constants were chosen on seeds below 2000
 # Each case's world, its deals, and how many fields are grown.
 CASES = {
-    "Not the model": (World(follows_model=False), 25, 80),
-    "The model": (World(), 25, 60),
-    "The model, far apart": (World(spread=450), 10, 50),
+    "Not the model": (World(follows_model=False), 25, 70),
+    "The model": (World(), 25, 30),
+    "The model, far apart": (World(spread=450), 10, 30),
     "Not the model, few deals, no luck taken off": (World(follows_model=False, luck=False), 5, 50),
 }
 

@@ -49,7 +49,8 @@ class Matchmaker:
         newest = {each.name: each for each in sorted(fit.index, key=lambda p: p.revision or 0)}
         # Rounded, so that the order in which games finished cannot tip a choice.
         strengths = {name: round(fit.of(player), 3) for name, player in newest.items()}
-        deals = {name: fit.deals[fit.index[player]] for name, player in newest.items()}
+        sat = self._evidence.deals_by_player()
+        deals = {name: sat[fit.index[player]] for name, player in newest.items()}
         draw = _Draw(plan, lacking, strengths, deals)
         step = max(FIRST_DEALS, plan.deals - max(lacking.values()))
         return list(draw.tables(step))
