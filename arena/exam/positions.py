@@ -15,7 +15,7 @@ from arena.play.game import Game
 from arena.records.positions import new_game_at
 
 STANDARD_FILE = Path(__file__).with_name("standard.json.gz")
-STANDARD_SIZE = 120
+STANDARD_SIZE = 240
 SEATS = ("Ada", "Bo", "Cy", "Di")
 _MAX_SET_BYTES = 50 * MB
 
