@@ -7,8 +7,8 @@ from urllib.parse import urlsplit
 import pytest
 
 from arena.export.players import player_without_folders
-from arena.publish.privacy import Redactor
-from arena.tournament.plan import Entrant
+from arena.publish.privacy import Redactor, public_results
+from arena.tournament.plan import Entrant, Plan
 from arena.tournament.storage.reading import FolderReader
 from tests.bots.fake_provider import KEY
 from tests.export.sample import FIXTURES, PROMPT, REVIEWED, SEED, TALK
@@ -99,3 +99,22 @@ def test_what_players_write_loses_only_paths_and_keys(text, shown):
 )
 def test_a_player_is_named_without_its_folders(player, shown):
     assert player_without_folders(Entrant(name="x", player=player)) == shown
+
+
+@pytest.mark.parametrize(
+    ("files", "shown"),
+    [
+        (["v1/bot.py", "v2\\bot.py"], ["C (v1/bot.py)", "C (v2/bot.py)"]),
+        (["/home/ann/v1.py", "../v2.py"], ["C (v1.py)", "C (v2.py)"]),
+        (["/home/ann/bot.py", "C:\\Users\\bo\\bot.py"], ["C", "C 2"]),
+        (["../ann/bot.py", "~bo/bot.py"], ["C", "C 2"]),
+    ],
+)
+def test_a_label_keeps_only_a_folder_below_the_tournaments_file(files, shown):
+    entrants = zip(["C", "C 2"], files, strict=True)
+    plan = Plan(entrants=[Entrant(name=name, player=f"{file}:C") for name, file in entrants])
+    rows = [
+        {"name": n, "label": label, "process_failure": None} for n, label in plan.labels.items()
+    ]
+    public = public_results({"entrants": rows, "reason": ""}, plan)
+    assert [row["label"] for row in public["entrants"]] == shown
