@@ -123,6 +123,7 @@ def test_a_bad_request_is_refused_by_name(server):
         ({"entrants": ["hoarder", "bankr"]}, "Did you mean banker?"),
         ({"entrants": ["hoarder", "my_bots.py:Keen"]}, "There is no bot"),
         ({"entrants": ["hoarder", "remot"]}, "Did you mean remote?"),
+        ({"entrants": ["hoarder", {"player": "remote", "name": ".."}]}, "cannot be named"),
         ({"format": "leaderboard"}, "arena tournament"),
         ({"entrants": ["hoarder", "openai:fake"]}, "There is no bot"),
         ({"entrants": ["hoarder", {"player": "random", "prompt": "x"}]}, "An entrant is"),

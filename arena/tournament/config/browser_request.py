@@ -67,6 +67,8 @@ def read_request(body: Json, roster: Roster, username: str | None) -> Setup:
         raise _refusal(str(error), table, definition) from None
     if not find_format(plan.format).in_browser:
         raise bad_payload(f"A {plan.format} grows by edits to its file. Use `arena tournament`.")
+    for name in {".", ".."}.intersection(plan.names_of("remote")):  # its routes' paths hold it
+        raise bad_payload(f"A remote entrant cannot be named {quoted(name)}. Add a letter.")
     setup = server_setup(plan, roster, username)
     _check_size(setup)
     return setup
