@@ -115,7 +115,7 @@ def _announce_run(folder: TournamentFolder) -> None:
     if not plan.runs or not left:
         return
     lacking, labels = deals_lacking(plan), plan.labels
-    if plan.runs[-1].ended:
+    if plan.runs[-1].ended and lacking:
         whose = ", ".join(labels[name] for name in lacking)
         at_least = "at least " * (len(lacking) > 1)
         notices.print(f"Run {len(plan.runs) + 1}: {at_least}{plural(left, 'game')}, for {whose}.")

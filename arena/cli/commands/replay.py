@@ -102,7 +102,8 @@ def _read(file: Path, game_id: str | None) -> tuple["Record", Path]:
 
         if file.is_file():
             raise ArenaError(
-                f"--game picks a game from a folder, and {file} is a file. Leave it out."
+                f"--game picks a game from a folder, and {file} is a file. "
+                "Leave it out for a record, or name the folder of results."
             )
         folder = FolderReader(file)
         if game_id is None:

@@ -14,6 +14,7 @@ from arena.tournament.results.wording import (
     close_calls,
     faults,
     headline,
+    luck_note,
     mixed_revisions,
     model_notes,
     percent,
@@ -41,10 +42,8 @@ def print_standings(results: Json) -> None:
     if not console.is_terminal:  # a log has no edge at which to fold a name
         console.width = 10 * ROOMY_COLUMNS
     console.print(_table(results, console.width))
-    measure = "Strengths" if results["format"] == "leaderboard" else "Win shares"
-    lines = [f"{measure} are adjusted for luck."] * results["luck_adjusted"]
-    lines += scale_notes(results) + close_calls(results)
-    lines += filter(None, [revisions_line(entrants)])
+    notes = luck_note(results), *scale_notes(results), *close_calls(results)
+    lines = list(filter(None, [*notes, revisions_line(entrants)]))
     lines += [line for e in entrants for line in mixed_revisions(e["label"], e)]
     lines += [f"{e['label']}: {faults_text(e)}" for e in entrants if e["faults"]]
     lines += [f"{e['label']}: {note}" for e in entrants for note in model_notes(e)]

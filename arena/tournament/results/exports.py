@@ -14,11 +14,10 @@ from arena.files.durable import replace_file, replace_json
 from arena.files.spreadsheets import spreadsheet_text
 from arena.review.files import folder_review
 from arena.tournament.outcomes import Outcome
-from arena.tournament.results.history import HISTORY_FILE
 from arena.tournament.results.report import report_html
 from arena.tournament.results.standings import Standings
 from arena.tournament.results.summary import standings_of, summarize
-from arena.tournament.storage.folder import TournamentFolder, folder_lock
+from arena.tournament.storage.folder import HISTORY_FILE, TournamentFolder, folder_lock
 
 GAME_COLUMNS = ("game", "stage", "deal", "rotation", "seed", "rounds", "ending", "winner", "record")
 SEAT_COLUMNS = ("name", "rank", "net_worth", "luck", "faults", "tokens", "cost_usd")

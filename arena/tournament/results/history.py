@@ -9,8 +9,7 @@ from pydantic import BaseModel, TypeAdapter
 from arena.engine.model.definition import Json
 from arena.files.bounded import UnreadableFile, read_json
 from arena.tournament.results.standings import Standings
-
-HISTORY_FILE = "history.json"  # saves fitting every run again. Without it, that is done.
+from arena.tournament.storage.folder import HISTORY_FILE
 
 
 class _Entrant(BaseModel):

@@ -70,6 +70,7 @@ def report_context(
         "game_links": {},
         "review": None,
         "headline": wording.headline(results),
+        "luck_note": wording.luck_note(results),
         "scale": " ".join(wording.scale_notes(results)),
         "close_calls": wording.close_calls(results),
         "unclear": unclear,

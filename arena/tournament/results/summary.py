@@ -60,6 +60,7 @@ def summarize(
         "games_planned": folder.games_planned,
         "duplicates": plan.shares_dice,
         "luck_adjusted": plan.adjusts_for_luck,
+        "games_without_luck": sum(all(s.luck is None for s in game.finishes) for game in games),
         "cost_usd": _total(paid),
         "budget_usd": plan.budget_usd,
         "entrants": rows,
@@ -100,8 +101,11 @@ def _model_facts(entrant: Entrant, usages: list[SeatUsage]) -> Json:
     if given and any(usage.cost_usd and not usage.price_sources for usage in usages):
         sources.add(given.source)
     latest = usages[::-1]
+    price = next((usage.price for usage in latest if usage.price), given and given.rates())
+    paid = {str(usage.price): usage.price for usage in usages if usage.price and usage.cost_usd}
     return {
-        "price": next((usage.price for usage in latest if usage.price), given and given.rates()),
+        "price": price,
+        "earlier_prices": [each for each in paid.values() if each != price],
         "price_sources": sorted(sources),
         "settings": next((u.settings for u in latest if u.settings), entrant.shown_settings),
     }

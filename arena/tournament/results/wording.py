@@ -29,6 +29,20 @@ def strength_interval(row: Json) -> str:
     return "fixed" if low == high else f"{low:.0f} to {high:.0f}"
 
 
+def luck_note(results: Json) -> str:
+    """Say of which games luck was taken off. A leaderboard may have a league's, scored without."""
+    if not results["luck_adjusted"]:
+        return ""
+    measure = "Strengths" if results["format"] == "leaderboard" else "Win shares"
+    if not (without := results["games_without_luck"]):
+        return f"{measure} are adjusted for luck."
+    if without == results["games"]:
+        return f"{measure} are not adjusted for luck, as no game so far was scored with it."
+    return (
+        f"{measure} are adjusted for luck, except in {plural(without, 'game')} scored without it."
+    )
+
+
 def scale_notes(results: Json) -> list[str]:
     """Say what a leaderboard's strengths are measured from. Other formats have none."""
     if results["format"] != "leaderboard" or not results["games"]:
@@ -52,7 +66,8 @@ def model_notes(entrant: Json) -> list[str]:
     notes = []
     if entrant.get("price_sources") and entrant["cost_usd"] is not None:
         has_rates = entrant["price"] and entrant["price_sources"] != [PROVIDER]
-        rates = f": {rates_text(entrant['price'])}" if has_rates else ""
+        prices = [entrant["price"], *entrant.get("earlier_prices", ())]
+        rates = f": {'; earlier '.join(map(rates_text, prices))}" if has_rates else ""
         notes.append(f"Costed {sources_text(entrant['price_sources'])}{rates}.")
     if settings := entrant.get("settings"):
         shown = (

@@ -35,6 +35,7 @@ from arena.tournament.storage.unfinished_game import USAGES, UnfinishedGame
 
 __all__ = [
     "HEADER_FILE",
+    "HISTORY_FILE",
     "TournamentFolder",
     "folder_lock",
     "is_locked",
@@ -44,6 +45,7 @@ __all__ = [
     "transcript_path",
 ]
 
+HISTORY_FILE = "history.json"  # saves fitting every run again. Without it, that is done.
 _MAX_CHECKS_BYTES = 50 * MB
 
 
@@ -230,7 +232,8 @@ def folder_lock(path: Path) -> FileLock:
 
 
 def _begin(path: Path, setup: Setup) -> TournamentFolder:
-    for name in ("results.json", "games.csv", "report.html", "played.jsonl"):
+    written = ["results.json", "games.csv", "report.html", PLAYED_FILE]
+    for name in written + [HISTORY_FILE] * setup.plan.is_leaderboard:
         if (path / name).exists():
             raise ArenaError(f"{path} has a {name} of something else. Choose another --out.")
     header = FolderHeader(

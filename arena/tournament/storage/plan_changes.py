@@ -15,6 +15,7 @@ from arena.tournament.storage.header import FolderHeader
 
 # These cannot change a result, and a host may need to change them to go on.
 FREE_TO_CHANGE = frozenset({"budget_usd", "pace", "api_key_env", "timeout_seconds", "transcripts"})
+LONGEST_SHOWN = 60  # characters of a changed value
 
 
 def plan_to_resume(
@@ -118,12 +119,24 @@ def changed(old: Json, new: Json, within: str = "") -> Iterator[str]:
         elif isinstance(was, dict) and isinstance(now, dict):
             yield from changed(was, now, f"{within}{key}.")
         else:
-            yield f"{within}{key} was {_shown(was)} and is now {_shown(now)}"
+            yield f"{within}{key} {_was_and_is(was, now)}"
 
 
-def _shown(value: object) -> str:
+def _was_and_is(was: object, now: object) -> str:
+    """Word a change. Of long values, such as prompts, this shows where they first differ."""
+    texts = [_written(was), _written(now)]
+    is_long = max(map(len, texts)) > LONGEST_SHOWN
+    alike = len(os.path.commonprefix(texts))  # noqa: RUF071
+    start = max(0, alike - LONGEST_SHOWN // 3) if is_long else 0
+    end = start + LONGEST_SHOWN
+    old, new = ("..." * (start > 0) + text[start:end] + "..." * (len(text) > end) for text in texts)
+    return f"was {old} and is now {new}"
+
+
+def _written(value: object) -> str:
+    """Return a value as a file has it, with what cannot be seen, like a no-break space, escaped."""
     text = "not set" if value is None else json.dumps(value, ensure_ascii=False)
-    return text if len(text) <= 60 else f"{text[:57]}..."
+    return "".join(each if each.isprintable() else json.dumps(each)[1:-1] for each in text)
 
 
 def clashing_helpers(helpers: Mapping[str, dict[str, str]]) -> list[str]:

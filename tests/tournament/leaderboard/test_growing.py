@@ -9,6 +9,7 @@ from unittest.mock import Mock
 import pytest
 
 from arena.tournament.storage.folder import TournamentFolder
+from arena.tournament.storage.plan_changes import changed
 from arena.tournament.storage.reading import FolderReader
 from bots.reference import Banker
 from tests.bots.fake_provider import USAGE
@@ -86,6 +87,9 @@ def test_a_newcomer_plays_its_deals_and_nobody_else_plays(board):
     again = board.run([*FOUNDERS, "landlord"], "--extend")
     assert again.json == results and "Nothing to play" in again.err
     assert board.files() == files
+    lines = (board.out / "played.jsonl").read_text().splitlines(keepends=True)
+    (board.out / "played.jsonl").write_text("".join(lines[:-1]))
+    assert "Resuming run 2, with 1 game to play." in board.run([*FOUNDERS, "landlord"]).err
 
 
 def test_each_run_has_a_salt_of_its_own(board, founded):
@@ -144,6 +148,22 @@ def test_an_edit_that_cannot_be_honoured_is_refused_by_name(board, entrants, set
     assert board.files() == files
 
 
+@pytest.mark.parametrize(
+    ("was", "now", "said"),
+    [
+        (
+            "a" * 99 + " bold",
+            "a" * 99 + " shy",
+            f'...{"a" * 19} bold" and is now ...{"a" * 19} shy"',
+        ),
+        ("bold " + "a" * 99, "shy", f'"bold {"a" * 54}... and is now "shy"'),
+        ("Be é", "Be\xa0é", r'"Be é" and is now "Be\u00a0é"'),
+    ],
+)
+def test_a_refusal_shows_where_two_prompts_differ(was, now, said):
+    assert list(changed({"prompt": was}, {"prompt": now})) == [f"prompt was {said}"]
+
+
 def test_a_bots_file_may_change_or_go_only_once_it_has_retired(board):
     file, old = board.home / "mine.py", {"name": "Mine", "player": "mine.py:Mine"}
     file.write_text(MINE)
@@ -176,8 +196,8 @@ def test_a_run_stopped_by_its_budget_withholds_its_seeds_and_can_be_edited(
     reader = FolderReader(board.out)
     assert {g.match.stage for g in reader.games() if reader.is_withheld(g)} == {2}
 
-    changed = board.run([*FOUNDERS, model | {"prompt": "Be shy."}], code=1, **budget).err
-    assert 'fake\'s prompt was "Be bold." and is now "Be shy."' in changed
+    refusal = board.run([*FOUNDERS, model | {"prompt": "Be shy."}], code=1, **budget).err
+    assert 'fake\'s prompt was "Be bold." and is now "Be shy."' in refusal
 
     # It retires with its key gone, and another joins, all within the same run.
     calls, spent = len(provider.requests), ran.json["cost_usd"]
@@ -212,6 +232,35 @@ def test_an_estimate_ranges_over_the_rivals_that_a_newcomer_may_meet(board, prov
     board.run(field)
     found = board.run([*field, "landlord"], "--estimate").json
     assert (found["games_range"], found["entrants"][0]["games_range"]) == ([4, 4], [0, 4])
+
+
+def test_a_price_that_has_changed_is_not_passed_off_as_that_of_all_games(board, provider):
+    board.run([*FOUNDERS, provider.spec(price=PRICE)])
+    model = board.run([*FOUNDERS, provider.spec(price=PRICE | {"output": 5.0})], deals=3).entrant(
+        "fake"
+    )
+    assert [each["output"] for each in (model["price"], *model["earlier_prices"])] == [5, 1000]
+    assert "earlier $0 input, $1000 output" in (board.out / "report.html").read_text("utf-8")
+
+
+def test_a_leagues_games_that_were_scored_without_luck_are_not_called_adjusted(tmp_path):
+    def run(entrants, format):
+        file = write_file(tmp_path, entrants, rounds=1, format=format, table_size=2)
+        return arena("tournament", file, "--jobs", 1, *["--extend"] * (format != "league")).out
+
+    assert "luck" not in run(FOUNDERS[:2], "league").replace(str(tmp_path), "")
+    assert "Strengths are not adjusted for luck" in run(FOUNDERS[:2], "leaderboard")
+    said = "Strengths are adjusted for luck, except in 2 games scored without it."
+    assert said in run(FOUNDERS, "leaderboard")
+    assert said in (tmp_path / "cup-results/report.html").read_text("utf-8")
+
+
+def test_a_history_file_of_something_else_is_left_alone(tmp_path):
+    board = Board(tmp_path)
+    board.out.mkdir()
+    (board.out / "history.json").write_text("mine")
+    assert "has a history.json of something else" in board.run(FOUNDERS, code=1).err
+    assert list(board.files().values()) == [b"mine"]
 
 
 def test_a_league_of_release_1_becomes_a_leaderboard(tmp_path):
