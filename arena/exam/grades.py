@@ -15,6 +15,7 @@ from arena.review.acts import acts_of
 from arena.review.decisions import Scope, SeatDecision
 from arena.review.lines import Line
 from arena.review.wording import contrast, sentence
+from arena.rooms.state.clocks import NOT_DECISIONS
 
 _SCOPES: dict[str, Scope] = {"auction": "auction", "offer": "haggle"}
 
@@ -82,7 +83,7 @@ def grade_scripts(
                 played=words.played,
                 better=words.better,
                 sentence=sentence(words, best, value),
-                actions=sum(move.seat == seat for move in played.moves),
+                actions=[*(move[0] for move in script.moves), answer.roller].count(seat),
                 timed_out=script.timed_out,
             )
         )
@@ -91,7 +92,8 @@ def grade_scripts(
 
 def _line(start: Game, moves: Sequence[SeatMove], answer: Answer) -> Line:
     line = Line(start)
-    for move in [*moves, *([(answer.roller, ROLL, None)] if answer.roller else [])]:
+    played = [move for move in moves if move[1] not in NOT_DECISIONS]
+    for move in [*played, *([(answer.roller, ROLL, None)] if answer.roller else [])]:
         if not line.forced:  # a line ends at chance, and some games' choices draw a card
             line.play(*move)
     return line

@@ -33,8 +33,7 @@ def prepare_room(
     resumed_at = len(room.moves)
 
     def say_less_once_begun() -> None:
-        # A model's harness gives its standing orders before the model has seen anything.
-        if any(move.type != "set_orders" for move in room.moves[resumed_at:]):
+        if len(room.moves) > resumed_at:
             room.state_notes = {"exam": told | {"note": REMINDER}}
 
     room.observers.append(say_less_once_begun)

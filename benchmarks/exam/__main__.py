@@ -156,8 +156,8 @@ def main(
     bots = hashlib.sha256(Path(held_out.__file__).read_bytes()).hexdigest()[:8]
     drawn = hashlib.sha256(positions.read_bytes()).hexdigest()[:8]
     counts = {bot: games if bot.startswith("banker") else slow_games for bot in HELD_OUT}
-    played = games_of(out / f"games-{seed}-{bots}.jsonl", counts, seed, jobs)
     exams = exams_of(out / f"exams-{drawn}-{bots}.jsonl", exam, jobs)
+    played = games_of(out / f"games-{seed}-{bots}.jsonl", counts, seed, jobs)
 
     print_bots(played, exams)
     print_heading("Reference bot", "Exam loss")

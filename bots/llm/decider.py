@@ -54,7 +54,7 @@ class LlmDecider:
 
     async def move(self, state: Json) -> Json:
         if not self._system:
-            return await self._set_up()
+            return await self._set_up(is_exam="exam" in state)
         seconds = self._seat.seconds_allowed(state)
         seconds = float("inf") if seconds is None else seconds
         deadline = anyio.current_time() + seconds
@@ -86,21 +86,26 @@ class LlmDecider:
             await self._recorder.flush()
         return await self._seat.play_default(decision.state["state_version"], self.detail)
 
-    async def _set_up(self) -> Json:
+    async def _set_up(self, is_exam: bool) -> Json:
         """Build the system prompt and set standing orders, and return the state after that."""
         first, *more = [await self._seat.rules(topic) for topic in (None, *PREFIX_TOPICS)]
         rules = [first, *(page for page in more if page not in first)]
-        if not self._usage.calls:  # a resumed model keeps the orders that it chose
+        if not (self._usage.calls or is_exam):  # a resumed model keeps the orders that it chose
             try:
                 await self._seat.act("set_orders", prompt.STANDING_ORDERS)
             except ActionError as refusal:
                 if refusal.code not in OVERTAKEN:
                     raise
                 return await self._seat.get_state(self.detail)
-        self._system = prompt.system_prompt(rules, self._provider.spec.prompt)
+        harness = prompt.EXAM_HARNESS if is_exam else prompt.HARNESS
+        self._system = prompt.system_prompt(rules, self._provider.spec.prompt, harness)
         state = await self._seat.get_state(self.detail)
         names = [each.get("name", "") for each in (state["you"], *state.get("rivals", ()))]
-        common = [prompt.system_prompt(rules, None), json.dumps(prompt.KEYLESS_TOOLS), *names]
+        common = [
+            prompt.system_prompt(rules, None, harness),
+            json.dumps(prompt.KEYLESS_TOOLS),
+            *names,
+        ]
         common += [self._provider.spec.player, NO_KEY]
         secrets = self._provider.secrets.recognisable(" ".join(common))
         self._recorder.start(state, secrets)
@@ -109,7 +114,7 @@ class LlmDecider:
 
     def _show_state(self, state: Json) -> None:
         """Add a state to the conversation, starting afresh on a new turn or when it is long."""
-        turn = state.get("round"), state.get("turn")
+        turn = state.get("round"), state.get("turn"), state.get("exam", {}).get("position")
         if turn != self._turn:
             self._turn, self._history, self._seconds_this_turn = turn, [], 0.0
         elif len(json.dumps(self._history)) > CONTEXT_CHARACTERS:

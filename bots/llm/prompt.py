@@ -11,11 +11,13 @@ NOTE_CHARACTERS = 500
 STANDING_ORDERS = {"auto_roll": True, "auto_end_turn": True}
 KEYLESS_TOOLS = [without_key(tool) for tool in TOOLS]
 
-HARNESS = (
+_PROGRAM = (
     "A program has already joined for you, holds your key, and does all the waiting. The rules "
     "are below. Each time you are needed you get the state: answer with a take_action call, "
     "since text alone does nothing. A refused move may be corrected twice; then the default "
     "is played for you.\n"
+)
+HARNESS = _PROGRAM + (
     "Standing orders roll and end routine turns for you, and wake you for real decisions and "
     "every few turns. With set_orders, leave them buying, bidding, poor offers, jail and debts "
     "too. Put further moves in take_action's then.\n"
@@ -23,14 +25,18 @@ HARNESS = (
     "your plan, promises and what you have learnt of rivals in take_action's note "
     f"(at most {NOTE_CHARACTERS} characters) whenever they change."
 )
+EXAM_HARNESS = _PROGRAM + (
+    "This is an exam: you answer one position, and keep nothing for the next. Standing orders do "
+    "nothing here. Put further moves in take_action's then."
+)
 
 
-def system_prompt(rules: list[str], extra: str | None) -> str:
+def system_prompt(rules: list[str], extra: str | None, harness: str = HARNESS) -> str:
     """Return the system prompt.
 
     It holds nothing about the seat or the position, so every turn of a game shares one cache.
     """
-    return "\n\n".join([INSTRUCTIONS, HARNESS, *rules, *([extra] if extra else [])])
+    return "\n\n".join([INSTRUCTIONS, harness, *rules, *([extra] if extra else [])])
 
 
 def as_text(reply: Json) -> str:

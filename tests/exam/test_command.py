@@ -77,9 +77,11 @@ def test_a_model_is_told_of_the_exam_and_nothing_secret_and_no_order_moves_for_i
     assert results["calls"] == len(states)
     assert {(each["exam"]["position"], each["exam"]["of"]) for each in states} == {(1, 2), (2, 2)}
     notes = [state["exam"]["note"] for state in states]
-    assert notes[:3] == [HOW_TO_ANSWER, HOW_TO_ANSWER, REMINDER]
+    assert notes[:2] == [HOW_TO_ANSWER, REMINDER]
     assert notes[[state["exam"]["position"] for state in states].index(2)] == HOW_TO_ANSWER
     assert "Standing orders do nothing in an exam" in provider.requests[1].told[-1]
+    assert all("Standing orders roll" not in request.system for request in provider.requests)
+    assert "orders" not in Path("out/grades.jsonl").read_text()
     sent = " ".join(text for each in provider.requests for text in (each.system, *each.told))
     for position in standard.positions[:2]:
         assert not any(secret in sent for secret in (position.seed, *position.values, "champion"))

@@ -52,6 +52,8 @@ def _table(results: Json) -> Table:
 
 def _comparison_line(pair: Json, labels: dict[str, str]) -> str:
     ahead, behind = labels[pair["ahead"]], labels[pair["behind"]]
+    if not (pair["better_in"] or pair["worse_in"]):
+        return f"{ahead} and {behind} are level in every position."
     gap = f"{_points(pair['gap'])} points ({_range(pair['gap_interval'])})"
     return (
         f"{ahead} leads {behind} by {gap}, "
