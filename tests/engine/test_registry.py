@@ -171,3 +171,9 @@ def test_no_file_of_the_base_game_speaks_of_finance():
     files = list(Path(base.__file__).parent.rglob("*.py"))
     assert len(files) > 10
     assert [file.name for file in files if FINANCE_WORDS.search(file.read_text("utf-8"))] == []
+
+
+def test_a_listener_may_add_nothing_to_the_collateral(tmp_path):
+    rules = "def register(rules):\n    rules.on('collateral', lambda table, party: None)\n"
+    position = {"options": {"loans": True}, "owns": {"p1": ["boardwalk"]}}
+    assert scenario(game_with(rules, tmp_path), **position).view("p1").can_borrow() == 360
