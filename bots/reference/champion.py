@@ -50,18 +50,19 @@ class Champion(Landlord):
         deed, board = view.for_sale, board_values_of(view)
         assert deed is not None
         if not board.loans or view.actions_used >= LAST_BUILDING:
-            return super().buy(view)
+            move = super().buy(view)
+            return _purchase(view, deed.id) if move.type == "buy_property" else move
         outbid = floor(max([view.cash_of(rival) for rival in view.rival_seats])) + 1
         bargain = board.auctions != "off" and outbid < deed.price
         short = (outbid if bargain else deed.price) - view.cash
         if short <= 0 and bargain:
             return Action("start_auction", None, "Nobody else can pay the list price.")
         if short <= 0:
-            return Action("buy_property", None, notes.purpose(view, (), [deed.id], "gives"))
+            return _purchase(view, deed.id)
         if short <= can_raise(view) - view.cash and worth_buying(self._judge(view), deed.id):
-            move = raise_cash(view, view.seat, short, f"to buy {view.plots[deed.id].name}")
-            if move is not None:
-                return move
+            loan = raise_cash(view, view.seat, short, f"to buy {view.plots[deed.id].name}")
+            if loan is not None:
+                return loan
         return common_moves.AUCTION if board.auctions == "required" else common_moves.move_on(view)
 
     def bid(self, view: View) -> Action:
@@ -72,7 +73,12 @@ class Champion(Landlord):
         assert auction is not None
         if view.cash < auction.min_bid:
             return common_moves.PASS
-        return common_moves.bid_up_to(auction, highest_bid(self._judge(view), auction))
+        move = common_moves.bid_up_to(auction, highest_bid(self._judge(view), auction))
+        if move.type == "pass_auction":
+            return Action(move.type, None, "I would rather keep my money than bid that much.")
+        return Action(
+            move.type, move.payload, notes.purpose(view, (), [auction.tile], "would give")
+        )
 
     def answer_offer(self, view: View) -> Action:
         """Accept an offer that raises its chances enough, or else name its price, or decline."""
@@ -186,6 +192,10 @@ class Champion(Landlord):
         from bots.reference.learned.judge import Judge
 
         return Judge(view, self.weights, self._floats(view), self.seed)
+
+
+def _purchase(view: View, tile: str) -> Action:
+    return Action("buy_property", None, notes.purpose(view, (), [tile], "gives"))
 
 
 def _has_unsold_deeds(view: View) -> bool:

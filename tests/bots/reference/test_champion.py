@@ -183,6 +183,18 @@ def test_it_says_what_is_wrong_with_an_offer():
     assert reply.note == "That is too little for giving you the whole red group."
 
 
+@pytest.mark.parametrize("game", ["mortgage", "classic"])
+def test_it_says_why_it_buys_bids_or_passes(game):
+    table = scenario(game, players=2, dice=[(1, 2)], owns={"p1": ["mediterranean-ave"]})
+    table.apply("p1", "roll_dice")
+    assert Champion().buy(table.view("p1")).note == "This gives me the whole brown group."
+    table.apply("p1", "start_auction")
+    assert Champion().bid(table.view("p1")).note == "This would give me the whole brown group."
+    table.apply("p2", "place_bid", {"amount": 1400})
+    move = Champion().bid(table.view("p1"))
+    assert move.type == "pass_auction" and "keep my money" in move.note
+
+
 def test_it_takes_a_gift_even_when_it_has_all_but_won():
     game = after_rolling("mortgage", cash={"p2": 900_000})
     assert answer("champion", game, give={"cash": 1}).type == "accept_trade"
