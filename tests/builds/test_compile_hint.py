@@ -20,6 +20,7 @@ HINT = "The compiled build plays the same games faster."
 def _plain_by_default(monkeypatch):
     monkeypatch.delenv(builds.PLAIN_VARIABLE, raising=False)
     monkeypatch.setattr(builds, "is_compiled", lambda: False)
+    monkeypatch.setattr(compile_hint.CompileHint, "is_told", False)
 
 
 @pytest.fixture
@@ -50,6 +51,7 @@ def hints_in(games):
 def test_a_long_run_is_told_once_and_a_short_one_never(machine):
     assert hints_in(1) == []
     assert len(hints_in(10)) == 1
+    assert hints_in(10) == []  # the same command's next stage
 
 
 @pytest.mark.parametrize(("checkout", "command"), [(True, "make fast"), (False, "make wheel")])

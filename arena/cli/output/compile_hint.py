@@ -4,6 +4,7 @@ import sys
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from typing import ClassVar
 
 import psutil
 
@@ -19,6 +20,8 @@ class CompileHint:
     Compiling is no help to a run that waits for models, agents or a cluster, or for bots' files.
     """
 
+    is_told: ClassVar[bool] = False  # a command such as an exam has one of these for each stage
+
     def __init__(self, say: Callable[[str], object]) -> None:
         self._say = say
         self._began = self._looked = time.monotonic()
@@ -28,13 +31,13 @@ class CompileHint:
 
     def after_game(self) -> None:
         now = time.monotonic()
-        if not self._is_due or now - self._looked < LONG_SECONDS:
+        if CompileHint.is_told or not self._is_due or now - self._looked < LONG_SECONDS:
             return
         self._looked = now
         spent = zip(_cpu_seconds(psutil.Process()), self._cpu_before, strict=True)
         ours, in_all = (seconds - before for seconds, before in spent)
         if ours > max(in_all, now - self._began) / 2:
-            self._is_due = False
+            CompileHint.is_told = True
             self._say(f"The compiled build plays the same games faster. {_how_to_get_it()}")
 
 
