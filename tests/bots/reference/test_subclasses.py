@@ -55,6 +55,13 @@ def test_the_public_names():
     assert all(issubclass(getattr(bots.reference, name), Bot) for name in PUBLIC)
 
 
+@pytest.mark.parametrize("name", sorted(PUBLIC))
+def test_the_manual_names_every_method_that_a_subclass_could_hide(name):
+    base, page = getattr(bots.reference, name), (ROOT / "docs/own-bot.md").read_text("utf-8")
+    methods = [each for each in dir(base) if each[0] != "_" and callable(getattr(base, each))]
+    assert [each for each in methods if f"`{each}`" not in page] == []
+
+
 @pytest.mark.parametrize("method", POSITIONS)
 @pytest.mark.parametrize("name", WITH_FIVE_METHODS)
 def test_a_promised_method_makes_its_decision(name, method):
