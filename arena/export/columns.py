@@ -55,6 +55,7 @@ TABLES = {
     ),
     "seats": (
         *_KEYS,
+        Column("label", "text", "Its name in the report, which may add its file. Empty in a room"),
         Column("player", "text", "The bot, the model, or a bot's file and class"),
         Column("kind", "text", "`bot`, `llm`, `remote` or `person`"),
         Column("revision", "integer", "Of a reference bot"),

@@ -5,7 +5,7 @@ from functools import partial
 from itertools import islice, repeat
 
 from arena.export.fitted_luck import fitted_lucks
-from arena.export.players import player_without_folders
+from arena.export.players import player_without_folders, public_label
 from arena.export.rows import Cells, GameRows, RowsJob, usage_cells
 from arena.records.record import Record
 from arena.review.files import game_review_path, read_review
@@ -79,13 +79,15 @@ def _rows(folder: FolderReader, game: Outcome, luck: list[float], prefix: str) -
     rows.add("games", [cells])
     entrants = {entrant.name: entrant for entrant in folder.plan.entrants}
     seats = zip(game.finishes, luck, strict=True)
-    rows.add("seats", (_seat_cells(entrants[seat.name], seat, luck) for seat, luck in seats))
+    labels = folder.plan.labels
+    rows.add("seats", (_seat_cells(entrants[s.name], labels[s.name], s, luck) for s, luck in seats))
     return rows
 
 
-def _seat_cells(entrant: Entrant, finish: SeatResult, fitted_luck: float) -> Cells:
+def _seat_cells(entrant: Entrant, label: str, finish: SeatResult, fitted_luck: float) -> Cells:
     cells: Cells = {
         "seat": finish.seat,
+        "label": public_label(label, entrant),
         "player": player_without_folders(entrant),
         "kind": entrant.kind,
         "revision": finish.revision,

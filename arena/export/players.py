@@ -20,3 +20,10 @@ def player_without_folders(entrant: Entrant) -> str:
     path = path_in(entrant)
     # This class of path takes either slash.
     return entrant.player.replace(path, PureWindowsPath(path).name) if path else entrant.player
+
+
+def public_label(label: str, entrant: Entrant) -> str:
+    """Return the label, unless it names a folder that may be outside the tournament file's own."""
+    path = PureWindowsPath(entrant.file or ".")
+    is_outside = path.anchor or ".." in path.parts or str(path).startswith("~")
+    return entrant.name if "/" in label and is_outside else label

@@ -7,16 +7,16 @@ since a bot can put its own traceback in a note.
 import os
 import re
 from collections.abc import Iterable, Iterator
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
 import orjson
 
 from arena.engine.model.definition import Json
-from arena.export.players import path_in, player_without_folders
+from arena.export.players import path_in, player_without_folders, public_label
 from arena.records.steps import encode
-from arena.tournament.plan import Entrant, Plan
+from arena.tournament.plan import Plan
 from arena.tournament.storage.reading import FolderReader
 from arena.transcripts.cleaning import Cleaner
 
@@ -88,7 +88,7 @@ def public_results(results: Json, plan: Plan) -> Json:
         row
         | {
             "player": player_without_folders(entrants[row["name"]]),
-            "label": _public_label(row["label"], entrants[row["name"]]),
+            "label": public_label(row["label"], entrants[row["name"]]),
             "last_fault": None,
             "process_failure": row["process_failure"] and "Its process died or hung.",
         }
@@ -96,10 +96,3 @@ def public_results(results: Json, plan: Plan) -> Json:
     ]
     reason = results["reason"] and NOT_PUBLISHED
     return results | {"entrants": rows, "game": None, "seed": None, "reason": reason}
-
-
-def _public_label(label: str, entrant: Entrant) -> str:
-    """Return the label, unless it names a folder that may be outside the tournament file's own."""
-    path = PureWindowsPath(entrant.file or ".")  # takes either slash
-    is_outside = path.anchor or ".." in path.parts or str(path).startswith("~")
-    return entrant.name if "/" in label and is_outside else label

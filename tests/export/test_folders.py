@@ -40,6 +40,8 @@ def test_the_tables_agree_with_the_results_the_records_and_each_other(sample, ou
         own = [seat for seat in seats if seat["entrant"] == spreadsheet_text(entrant["name"])]
         for column, key in [("win", "wins"), ("faults",) * 2, ("tokens",) * 2, ("cost_usd",) * 2]:
             assert sum(seat[column] for seat in own) == pytest.approx(entrant[key])
+    labels = {spreadsheet_text(entrant["label"]) for entrant in results["entrants"]}
+    assert {seat["label"] for seat in seats} == labels
     assert {seat["player"] for seat in seats} == {"openai:fake", "leaky.py:Leaky"}
     names = {(seat["game"], seat["seat"]): seat["entrant"] for seat in seats}
     assert all(names[r["game"], r["seat"]] == r["entrant"] for r in moves + calls + decisions)

@@ -35,6 +35,15 @@ def test_a_narrow_lead_is_too_close_to_call_and_the_deals_it_asks_for_settle_it(
     assert rows(needed * 3 // 5)["A"]["too_close_to_call"] is None
 
 
+def test_no_more_deals_are_asked_for_against_an_entrant_that_has_retired():
+    plan = plan_of("AB", deals=20)
+    outcomes = made_up_outcomes(plan, lambda match: "AB" if match.deal % 5 < 3 else "BA")
+    stays, goes = plan.entrants
+    entrants = (stays, goes.model_copy(update={"retired": True}))
+    rows = rows_of(plan.model_copy(update={"entrants": entrants}), outcomes)
+    assert rows["A"]["too_close_to_call"] == {"with": "B", "more_deals": None}
+
+
 def test_luck_is_taken_off_the_share_but_not_off_the_wins():
     plan = plan_of("AB", deals=4)
     outcomes = made_up_outcomes(plan, lambda match: "AB")

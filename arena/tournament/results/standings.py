@@ -46,6 +46,7 @@ class Standings:
     ) -> None:
         """`luck` is `luck_by_game` of these games, if that is already known."""
         self.plan, self.outcomes = plan, outcomes
+        self._active = {entrant.name for entrant in plan.active}
         self.games = in_order(outcomes.values())
         self._index = {name: index for index, name in enumerate(plan.names)}
         self._games: dict[str, list[Outcome]] = {name: [] for name in plan.names}
@@ -178,7 +179,9 @@ class Standings:
             ratings = self._ratings.gap(self._index[ahead], self._index[behind], RATING_CONFIDENCE)
             both_behind = max(self._share(ahead, stage), 0) < 0.5 / self._seats(ahead)
             is_clear = found.is_clear or (both_behind and ratings.is_clear)
-        more = None if is_clear else replace(found, margin=found.margin * _FOR_POWER).more_deals
+        more = None
+        if not is_clear and {ahead, behind} <= self._active:  # the retired get no more deals
+            more = replace(found, margin=found.margin * _FOR_POWER).more_deals
         return {"ahead": ahead, "behind": behind, "clear": bool(is_clear), "more_deals": more}
 
     def _gap(self, ahead: str, behind: str, stage: int | None) -> Gap:
