@@ -21,7 +21,9 @@ SLOPE_WEIGHT = 0.6  # a slope overstates what a large change of style does
 COEFFICIENT_SPREAD = 0.25
 # And a game's variance after adjustment is taken to be this, as if from this many games.
 USUAL_VARIANCE, GAMES_ASSUMED = 0.04, 10
-FOREGONE_GAMES = 40  # a player who has won or lost all of so many has no luck to take off
+# A player who has won or lost all of so many games has no luck to take off. By REVISION.
+FOREGONE_GAMES = {1: 40, 2: 1}
+REVISION = 2  # of the fit, for games that are scored from now on
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +35,7 @@ class LuckTerms:
     by_style: list[float]  # what a unit more of each of STYLES adds, for each seat in turn
     limited: float  # `styled`, counted only up to `sequential.LUCK_LIMIT`
     habits: dict[str, int]  # the seat's counts of STYLE_HABITS
+    revision: int = 1  # of the fit that the game was scored for
 
 
 class ScoredSeat(Protocol):
@@ -80,14 +83,22 @@ class _Fit:
             for seat, luck in zip(seats, self._styled(seats), strict=True):
                 pairs[seat.name].append((luck, seat.win))
         self._coefficients = {name: _coefficient(each) for name, each in pairs.items()}
+        self._games_alike = {
+            name: len(each) for name, each in pairs.items() if len({win for _, win in each}) == 1
+        }
 
     def luck(self, seats: Seats) -> list[float]:
         """Return the luck in another game."""
         lucks = self._styled(seats)
-        coefficients = [self._coefficients.get(seat.name, 1.0) for seat in seats]
+        coefficients = list(map(self._coefficient_of, seats))
         # What unequal coefficients leave over is shared out, so that a table's wins still add up.
         surplus = sum(map(mul, coefficients, lucks)) / (sum(coefficients) or 1)
         return [each * (luck - surplus) for each, luck in zip(coefficients, lucks, strict=True)]
+
+    def _coefficient_of(self, seat: ScoredSeat) -> float:
+        if self._games_alike.get(seat.name, 0) >= FOREGONE_GAMES[_terms(seat).revision]:
+            return 0.0
+        return self._coefficients.get(seat.name, 1.0)
 
     def _styled(self, seats: Seats) -> list[float]:
         terms = list(map(_terms, seats))
@@ -111,8 +122,6 @@ def _terms(seat: ScoredSeat) -> LuckTerms:
 
 def _coefficient(pairs: Sequence[tuple[float, float]]) -> float:
     """Return the slope of wins on luck, drawn towards 1 as far as the games leave it in doubt."""
-    if len(pairs) >= FOREGONE_GAMES and len({win for _, win in pairs}) == 1:
-        return 0.0
     mean_luck, mean_win = map(fmean, zip(*pairs, strict=True))
     lucks = sum((luck - mean_luck) ** 2 for luck, _ in pairs)
     wins = sum((win - mean_win) ** 2 for _, win in pairs)

@@ -1,12 +1,13 @@
 """Luck that is fitted on other deals keeps its mean, and follows what those deals show."""
 
+from dataclasses import replace
 from itertools import product
 from random import Random
 from statistics import fmean, pvariance
 
 import pytest
 
-from arena.analysis.adjustment import FOLDS, LuckTerms, fitted_luck
+from arena.analysis.adjustment import FOLDS, REVISION, LuckTerms, fitted_luck
 from benchmarks.win_model.scored_deals import Seat
 
 TRADER = {"turns": 30, "offers": 5, "loans": 0, "bought": 6, "skipped": 0}
@@ -23,14 +24,19 @@ def game(win, luck, slope=0.0, habits=TRADER):
     ]
 
 
+def scored_today(seats):
+    return [seat._replace(luck_terms=replace(seat.luck_terms, revision=REVISION)) for seat in seats]
+
+
 def luck_of_a(games):
     return [luck[0] for luck in fitted_luck(list(enumerate(games)))]
 
 
-def test_the_mean_is_zero_over_every_way_that_the_deals_could_fall():
+@pytest.mark.parametrize("scored", [list, scored_today])
+def test_the_mean_is_zero_over_every_way_that_the_deals_could_fall(scored):
     """The dice also decide each deal's result and habits, which a fit on all deals would feel."""
     ways = [game(1, 0.6, 0.2), game(0, -0.2, -0.3, PASSIVE), game(0, -0.4, 0.1)]
-    every = [luck_of_a(games) for games in product(ways, repeat=FOLDS + 1)]
+    every = [luck_of_a(games) for games in product(map(scored, ways), repeat=FOLDS + 1)]
     assert len({round(lucks[0], 9) for lucks in every}) > 20
     assert [fmean(deal) for deal in zip(*every, strict=True)] == pytest.approx(
         [0] * (FOLDS + 1), abs=1e-12
@@ -60,6 +66,13 @@ def test_a_player_who_never_wins_gets_no_noise_and_the_rest_still_add_up():
     assert {luck[2] for luck in fitted} == {0}
     assert [sum(luck) for luck in fitted] == pytest.approx([0] * 60)
     assert min(abs(luck[0]) for luck in fitted) > 0.3
+
+
+@pytest.mark.parametrize("deals", [2, 3, 12])
+def test_a_clean_sweep_of_a_short_run_gets_no_noise_unless_it_was_stored_with_some(deals):
+    games = [game(1, 0.3 - 0.2 * (n % 3)) for n in range(deals)]
+    assert luck_of_a(map(scored_today, games)) == [0] * deals
+    assert all(luck_of_a(games))
 
 
 def test_habits_in_other_deals_say_which_luck_counts():
