@@ -7,7 +7,13 @@ from numpy.typing import NDArray
 
 from arena.analysis.intervals import mean_interval, quantile
 from benchmarks.matches import print_heading, print_row
-from benchmarks.win_model.scored_deals import DealResults, deals_of, first_bots, read_arguments
+from benchmarks.win_model.scored_deals import (
+    DealResults,
+    deals_of,
+    first_bots,
+    plays_alike,
+    read_arguments,
+)
 
 TABLES = (
     "banker,landlord",
@@ -19,6 +25,8 @@ TABLES = (
     "banker:sleeps30,landlord,landlord,landlord",
     ",".join(["landlord:sleeps10"] * 4),
     "landlord,banker,hoarder,banker:sleeps30",
+    "landlord,landlord,landlord,landlord",
+    "champion,banker,banker,banker",
 )
 RESAMPLES = 2_000
 
@@ -63,12 +71,15 @@ def share_cells(wins: DealResults, luck: DealResults) -> list[str]:
 def main() -> None:
     args = read_arguments(__doc__, TABLES)
     shares = []
-    print_heading("Table", "Games", "`luck_of`", "In a tournament", "Duplicates", "Both", "CPU-s")
+    print_heading("Table", "Games", "Alone", "In a tournament", "Duplicates", "Both", "CPU-s")
     for table in args.tables:
         deals = deals_of(table, args)
         wins, alone, fitted = first_bots(deals)
         seconds = fmean(game.seconds for deal in deals for game in deal)
-        print_row(table, f"{wins.size:,}", *saving_cells(wins, alone, fitted), f"{seconds:.2f}")
+        cells = saving_cells(wins, alone, fitted)
+        if plays_alike(table.split(",")):
+            cells[2:] = "", ""  # these games are no duplicates
+        print_row(table, f"{wins.size:,}", *cells, f"{seconds:.2f}")
         shares.append([table, *share_cells(wins, fitted)])
     print_heading("Table", "Raw win share", "Adjusted", "Raw less adjusted")
     for row in shares:

@@ -8,6 +8,7 @@ has the same mean as the result, and the better the model the less it varies.
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, TypeVar
 
+from arena.analysis.luck_model.features import rung_of
 from arena.analysis.luck_model.forks import Forks, Move
 from arena.analysis.luck_model.habits import Habits
 from arena.analysis.luck_model.model import LuckModel, load_luck_model
@@ -54,7 +55,8 @@ def measure_luck(
     `bots` names the reference bot in each seat, or is "" for a seat that has none.
     """
     model, habits = model or load_luck_model(), Habits(game.table)
-    found = GameLuck(model.styles_of(bots or [""] * len(game.seats)), list(habits.counts.values()))
+    bots = bots or [""] * len(game.seats)
+    found = GameLuck(list(map(rung_of, bots)), model.styles_of(bots), list(habits.counts.values()))
     for batch in fork_batches(game, actions, habits, play):
         found.add(batch, model)
     return found

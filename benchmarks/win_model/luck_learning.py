@@ -1,9 +1,7 @@
 """Temporal-difference learning for the luck model, which starts from a smaller network."""
 
-import math
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.random import Generator
@@ -17,54 +15,51 @@ from benchmarks.win_model.luck_games import LuckGame
 
 WIDTHS = (128, 64)
 BATCH = 512
-STYLE_NOISE = np.array([0.25, 0.35, 0.2, 0.35], dtype=np.float32)
-STRANGERS = 0.1  # the part of seats whose style is withheld
-
-
-class Epoch(NamedTuple):
-    """One pass over the positions. Its rates of learning fall to zero as it goes."""
-
-    trace: float  # as in `learning.TRACE`; at 1, a target is its game's result
-    part: float  # of the positions
-    styles: float  # the rates
-    habits: float
-    rest: float
-
-
+CHUNK = 100  # blocks whose targets are set together
+STYLE_NOISE = np.array([0.2, 0.25, 0.15, 0.25], dtype=np.float32)
+STRANGERS = 0.05  # the part of seats whose style is withheld
+# As `learning.TRACE`, at the start and the end. A long trace soon learns who tends to win. A short
+# one learns the steps from roll to roll, which are what luck is made of.
+TRACES = (0.95, 0.7)
 # Habits and styles are the same whichever way a roll falls, so an error in their weights adds
-# little noise to luck. They learn first, and fast, from whole games. An error in the rest is felt
-# at every roll, so those learn slowly, from the model's own later views.
-EPOCHS = (
-    Epoch(1.0, 0.25, 2e-2, 1e-3, 0.0),
-    Epoch(0.88, 1.0, 5e-3, 1e-3, 5e-4),
-)
+# little noise to luck, and they learn faster than the rest.
+RATE, HABIT_RATE, STYLE_RATE = 1e-3, 3e-3, 1e-2
+
+Styles = dict[str, list[float]]  # by bot
+FeaturedBlock = tuple[Sequence[LuckGame], Floats]  # with what the network reads of its positions
 
 
 class LuckSet:
-    """The features, styles and targets of all games with one number of seats, end to end."""
+    """The features, styles and targets of some games with one number of seats, end to end."""
 
-    def __init__(self, games: Sequence[LuckGame], styles: dict[str, list[float]]) -> None:
-        lengths = [len(game.features) for game in games]
-        self.names = games[0].names
-        self.features = np.concatenate([game.features for game in games])
+    def __init__(self, blocks: Sequence[FeaturedBlock], styles: Styles) -> None:
+        games = [game for block, _ in blocks for game in block]
+        lengths = [len(game.rows) for game in games]
+        self.features = np.concatenate([features for _, features in blocks], dtype=np.float32)
         by_game = np.array([[styles[bot] for bot in game.bots] for game in games], np.float32)
         self.styles = np.repeat(by_game, lengths, axis=0)
+        self.solvent = solvency(self.features)
         self.targets = Targets([game.result for game in games], lengths)
+        self._cut_short = (np.cumsum(lengths) - 1)[[not game.is_decided for game in games]]
 
-    def chances(self, model: LuckModel) -> tuple[Floats, Floats]:
-        """Return the chances in every position, without the styles and with them."""
-        parts = []
-        for start in range(0, len(self.features), BATCH):
-            values = self.features[start : start + BATCH].astype(np.float32)
-            run = TrainingPass(
-                model, values, solvency(values), _centred(self.styles[start : start + BATCH])
+    def chances(self, model: LuckModel) -> Floats:
+        """Return the chances in every position, given the styles."""
+        parts = (slice(start, start + BATCH) for start in range(0, len(self.features), BATCH))
+        runs = (
+            TrainingPass(
+                model, self.features[rows], self.solvent[rows], _centred(self.styles[rows])
             )
-            parts.append((run.plain, run.styled))
-        plain, styled = map(np.concatenate, zip(*parts, strict=True))
-        return plain, styled
+            for rows in parts
+        )
+        return np.concatenate([run.styled for run in runs])
+
+    def set_targets(self, model: LuckModel, trace: float) -> None:
+        estimates = self.chances(model)
+        self.targets.values[self._cut_short] = estimates[self._cut_short]
+        self.targets.update(estimates, trace)
 
 
-def styles_of(games: Sequence[LuckGame]) -> dict[str, list[float]]:
+def styles_of(games: Sequence[LuckGame]) -> Styles:
     """Return each bot's style over all its games."""
     evidence: dict[str, StyleEvidence] = defaultdict(StyleEvidence)
     for game in games:
@@ -87,14 +82,8 @@ def _strengths(games: Sequence[LuckGame], bots: list[str]) -> dict[str, float]:
     return dict(zip(bots, np.maximum(logs, WEAKEST).tolist(), strict=True))
 
 
-def luck_sets_of(games: Sequence[LuckGame], styles: dict[str, list[float]]) -> list[LuckSet]:
-    """Return one LuckSet for each number of seats."""
-    sizes = sorted({len(game.bots) for game in games})
-    return [LuckSet([g for g in games if len(g.bots) == size], styles) for size in sizes]
-
-
 def widened(network: Network, inputs: int, rng: Generator) -> LuckModel:
-    """Return a model with more inputs and units, which says what the network says."""
+    """Return a model with at least as many inputs and units, which says what the network says."""
     wide = untrained(inputs, rng, WIDTHS)
     (seen, first), second = network.see.shape, len(network.score)
     wide.see[:, :first] = wide.judge[:, :second] = wide.score[:] = 0
@@ -107,33 +96,45 @@ def widened(network: Network, inputs: int, rng: Generator) -> LuckModel:
 
 
 def learn_luck(
-    sets: Sequence[LuckSet], start: LuckModel, epochs: Sequence[Epoch], rng: Generator
-) -> Iterator[LuckModel]:
-    """Train a model further, and yield it after each epoch."""
-    some = [each.features[::64].astype(np.float32) for each in sets]
+    blocks: Sequence[FeaturedBlock],
+    names: Sequence[str],
+    start: LuckModel,
+    epochs: int,
+    rng: Generator,
+) -> LuckModel:
+    """Train a model further. Each chunk of blocks takes its targets from the model so far."""
+    some = [features[::32].astype(np.float32) for _, features in blocks]
     seats = np.concatenate([values[solvency(values) > 0] for values in some])
     mean, scale = seats.mean(axis=0), 1 / np.maximum(seats.std(axis=0), 0.2)
     standard = for_raw_features(start.network, -mean * scale, 1 / scale)
-    model, plain = LuckModel(standard, start.styles.copy()), start
-    is_habit = np.array([name.startswith(("count_", "rate_")) for name in sets[0].names])
+    model = start._replace(network=standard, styles=start.styles.copy())
+    is_habit = [name.startswith(("count_", "rate_", "known_")) for name in names]
+    by_input = np.where(is_habit, HABIT_RATE, RATE).astype(np.float32)
+    rates: list[Floats | float] = [by_input[:, None], *[RATE] * 4, by_input, STYLE_RATE]
     adam = Adam([*model.network, model.styles])
-    for epoch in epochs:
-        if epoch.trace < 1:
-            for each in sets:
-                each.targets.update(each.chances(plain)[1], epoch.trace)
-        by_input = np.where(is_habit, epoch.habits, epoch.rest).astype(np.float32)
-        rates: list[Floats | float] = [by_input[:, None], *[epoch.rest] * 4, by_input, epoch.styles]
-        batches = [(each, rows) for each in sets for rows in _batches(each, epoch.part, rng)]
+    # A lead counts for less head to head, so strengths there are worked out apart.
+    games = [game for block, _ in blocks for game in block]
+    duels = {len(game.bots) == 2 for game in games}
+    styles = {duel: styles_of([g for g in games if (len(g.bots) == 2) == duel]) for duel in duels}
+    count = len(blocks) // CHUNK + 1
+    chunks = [c for _ in range(epochs) for c in np.array_split(rng.permutation(len(blocks)), count)]
+    for number, chunk in enumerate(chunks):
+        by_size = defaultdict(list)
+        for index in chunk:
+            by_size[blocks[index][1].shape[1]].append(blocks[index])
+        sets = [LuckSet(each, styles[size == 2]) for size, each in by_size.items()]
+        for each in sets:
+            each.features -= mean
+            each.features *= scale
+            each.set_targets(model, float(np.interp(number, (0, len(chunks)), TRACES)))
+        batches = [(each, rows) for each in sets for rows in _batches(each, rng)]
         for done, pick in enumerate(rng.permutation(len(batches))):
             each, rows = batches[pick]
-            values = each.features[rows].astype(np.float32)
-            solvent = solvency(values)
-            values -= mean
-            values *= scale
-            run = TrainingPass(model, values, solvent, _guessed(each.styles[rows], rng))
-            adam.step(run.gradient(each.targets.values[rows]), 1 - done / len(batches), rates)
-        plain = LuckModel(for_raw_features(model.network, mean, scale), model.styles.copy())
-        yield plain
+            guessed = _guessed(each.styles[rows], rng)
+            run = TrainingPass(model, each.features[rows], each.solvent[rows], guessed)
+            left = 1 - (number + done / len(batches)) / len(chunks)
+            adam.step(run.gradient(each.targets.values[rows]), left, rates)
+    return model._replace(network=for_raw_features(model.network, mean, scale))
 
 
 def _guessed(styles: Floats, rng: Generator) -> Floats:
@@ -152,9 +153,9 @@ def _centred(styles: Floats) -> Floats:
     return centred
 
 
-def _batches(luck_set: LuckSet, part: float, rng: Generator) -> list[np.ndarray]:
-    rows = rng.permutation(len(luck_set.features))[: math.ceil(part * len(luck_set.features))]
-    return np.array_split(rows, len(rows) // BATCH + 1)
+def _batches(luck_set: LuckSet, rng: Generator) -> list[np.ndarray]:
+    count = len(luck_set.features)
+    return np.array_split(rng.permutation(count), count // BATCH + 1)
 
 
 class TrainingPass:

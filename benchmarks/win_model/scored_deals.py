@@ -24,6 +24,7 @@ from benchmarks.win_model.players import player_named
 from benchmarks.win_model.self_play import definition_of, kept, play
 
 TOURNAMENT_DEALS = 25  # luck is fitted within each run of this many, as in a default tournament
+KNOWN = ("all", "rivals", "none")
 DealResults = NDArray[np.float64]  # deal, rotation
 
 
@@ -46,6 +47,7 @@ class Deal(NamedTuple):
     bots: list[str]
     seed: str
     cache: Path | None
+    known: str = "rivals"  # which bots are named to the luck model: one of KNOWN
 
     def played(self) -> list[list[Move]]:
         """Return the moves of each game."""
@@ -53,15 +55,17 @@ class Deal(NamedTuple):
 
     def scored(self) -> list[ScoredGame]:
         """Return each game's results and luck. Other weights score the cached moves again."""
-        return kept(self._path(sha256(WEIGHTS.read_bytes()).hexdigest()[:8]), self._score())
+        kind = f"{sha256(WEIGHTS.read_bytes()).hexdigest()[:8]}-{self.known}"
+        return kept(self._path(kind), self._score())
 
     def _score(self) -> Iterator[ScoredGame]:
         for turn, ((game, bots), moves) in enumerate(
             zip(self._new_games(), self.played(), strict=True)
         ):
-            bots[turn] = ""  # it stands for a user's agent, of which nothing is known
+            if self.known == "rivals":
+                bots[turn] = ""  # it stands for a user's agent, of which nothing is known
             started = time.process_time()
-            found = measure_luck(game, moves, bots=bots)
+            found = measure_luck(game, moves, bots=() if self.known == "none" else bots)
             seconds, wins = time.process_time() - started, win_probabilities(game).values()
             names = [player.name for player in game.table.state.players]
             seats = zip(names, wins, found.luck.tolist(), strict=True)
@@ -72,12 +76,18 @@ class Deal(NamedTuple):
         for turn in range(size):
             order = [(seat - turn) % size for seat in range(size)]
             names = [f"Bot {number + 1}" for number in order]
-            game = Game(definition, names, self.seed, unattended_options(definition))
+            seed = f"{self.seed}/{turn}" if plays_alike(self.bots) else self.seed
+            game = Game(definition, names, seed, unattended_options(definition))
             yield game, [self.bots[number] for number in order]
 
     def _path(self, kind: str) -> Path | None:
         name = re.sub(r"[^\w,]", "-", f"{self.game}-{self.seed}-{kind}")
         return self.cache and self.cache / f"{name}.pickle"
+
+
+def plays_alike(bots: Sequence[str]) -> bool:
+    """Return whether a seed would give one game in every rotation. Each then has its own seed."""
+    return len(set(bots)) == 1 and ":sleeps" not in bots[0]
 
 
 def first_bots(deals: Sequence[Sequence[ScoredGame]]) -> tuple[DealResults, ...]:
@@ -99,7 +109,8 @@ def deals_of(table: str, args: argparse.Namespace) -> list[list[ScoredGame]]:
         player_named(bot)
     seeds = [f"{args.seed}/{table}/{n}" for n in range(max(2, args.games // len(bots)))]
     with ProcessPoolExecutor() as pool:
-        played = pool.map(Deal.scored, [Deal(args.game, bots, seed, args.cache) for seed in seeds])
+        deals = [Deal(args.game, bots, seed, args.cache, args.known) for seed in seeds]
+        played = pool.map(Deal.scored, deals)
         return list(track(played, table, len(seeds), console=Console(stderr=True)))
 
 
@@ -109,5 +120,6 @@ def read_arguments(description: str | None, tables: Sequence[str]) -> argparse.N
     parser.add_argument("--games", type=int, default=600, help="at each table")
     parser.add_argument("--game", default="mortgage")
     parser.add_argument("--seed", default="luck")
+    parser.add_argument("--known", choices=KNOWN, default="rivals", help="named to the luck model")
     parser.add_argument("--cache", type=Path, help="a folder of your own that keeps played games")
     return parser.parse_args()

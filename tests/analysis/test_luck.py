@@ -19,6 +19,7 @@ from arena.testing import random_action, scenario
 from benchmarks.luck import savings
 from benchmarks.win_model.learning import untrained
 from benchmarks.win_model.self_play import new_game, play
+from benchmarks.win_model.trade_learning import untrained_trades
 
 ROLL = ("p1", "roll_dice", None)
 BUILT = {"p2": {"st-james-place": 5, "tennessee-ave": 5, "new-york-ave": 5}, "p1": ["boardwalk"]}
@@ -55,13 +56,17 @@ def nonsense():
     rng = np.random.default_rng(1)
     network = untrained(len(load_luck_model().network.see), rng)
     styles = rng.normal(size=(len(network.score), 8)).astype(np.float32)
-    return LuckModel(network._replace(score=network.score * 20), styles, {"hoarder": [1, 0, -1, 1]})
+    trades = untrained_trades(len(load_luck_model().trades.trade_see), rng)
+    trades.trade_answer_bias[:] = 1
+    network = network._replace(score=network.score * 20)
+    return LuckModel(network, styles, {"hoarder": [1, 0, -1, 1]}, trades)
 
 
 @pytest.mark.parametrize("model", [load_luck_model, nonsense])
 def test_every_term_averages_zero_over_every_roll_and_card_whatever_the_model(model, monkeypatch):
     monkeypatch.setattr(totals, "LUCK_LIMIT", 0.02)
     owns = BUILT | {"p1": {"park-place": 5, "boardwalk": 5}}
+    owns["p3"] = ["kentucky-ave", "indiana-ave"]  # a ten lands on the third, which opens a trade
     game = scenario(players=3, owns=owns, at={"p1": "virginia-ave"}, cash={"p1": 300})
     for deck in ("chance", "community_chest"):  # two cards each, to keep the count down
         game.table.state.drawn[deck] = tuple(cards_left(game.table, deck)[2:])

@@ -4,30 +4,26 @@ import numpy as np
 import pytest
 
 from arena import ArenaError
+from arena.analysis.luck_model.features import luck_features
 from arena.analysis.luck_model.habits import Habits
+from arena.analysis.luck_model.likely_trades import LIKELY_FEATURES
 from arena.analysis.luck_model.model import WEIGHTS, LuckModel, load_luck_model
+from arena.analysis.luck_model.possible_trades import PossibleTrades
 from arena.analysis.styles import StyleEvidence
 from arena.analysis.win_model.network import Network, load_network, solvency
 from arena.testing import scenario
 from benchmarks.win_model import luck_games
+from benchmarks.win_model.fit_luck import fit
 from benchmarks.win_model.learning import untrained
-from benchmarks.win_model.luck_learning import (
-    BATCH,
-    EPOCHS,
-    TrainingPass,
-    learn_luck,
-    luck_sets_of,
-    styles_of,
-    widened,
-)
+from benchmarks.win_model.luck_learning import BATCH, LuckSet, TrainingPass, styles_of, widened
 from benchmarks.win_model.players import player_named
 from benchmarks.win_model.self_play import definition_of, new_game, play
 
 
 @pytest.fixture(scope="module")
-def games():
+def block():
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(luck_games, "random_rules", lambda *_: ("mortgage", {"round_limit": 8}))
+        patch.setattr(luck_games, "random_rules", lambda *_: ("mortgage", {"round_limit": 15}))
         return luck_games.luck_block("test", 0, None)
 
 
@@ -59,9 +55,11 @@ def test_habits_count_a_trade_for_both_sides():
     ]
 
 
-def test_the_shipped_weights_were_fitted_to_these_features(games):
+def test_the_shipped_weights_were_fitted_to_these_features(block):
+    positions = block.positions()
+    names = [*luck_features(positions)[0], *LIKELY_FEATURES]
     with np.load(WEIGHTS) as stored:
-        assert stored["features"].tolist() == games[0].names
+        assert stored["features"].tolist() == names + PossibleTrades(positions).features()[0]
 
 
 def test_a_style_is_unknown_until_games_show_it():
@@ -110,18 +108,18 @@ def test_the_styled_chances_and_slopes_are_those_of_the_model_that_was_trained()
     assert (slopes * nudge).sum(axis=(1, 2)) == pytest.approx(moved * 1e6, rel=1e-3)
 
 
-def test_fitting_starts_from_the_win_model_learns_and_saves(games, tmp_path):
-    rng, values = np.random.default_rng(0), games[0].features.astype(np.float32)
-    start = widened(load_network(), len(games[0].names), rng)
+def test_fitting_starts_from_the_win_model_learns_and_saves(block, tmp_path):
+    names, values = luck_features(block.positions())
+    start = widened(load_network(), len(names), np.random.default_rng(0))
     assert start.run(values, solvency(values)).chances == pytest.approx(
         load_network().chances(values[:, :, : len(load_network().see)]), abs=1e-5
     )
-    *_, model = learn_luck(luck_sets_of(games, styles_of(games)), start, EPOCHS, rng)
-    model.save(tmp_path / "luck.npz", games[0].names)
+    model, names = fit([block] * 3, load_network())
+    model.save(tmp_path / "luck.npz", names)
 
     def error(model):
-        sets = luck_sets_of(games, styles_of(games))
-        return sum(((each.chances(model)[1] - each.targets.values) ** 2).sum() for each in sets)
+        games = LuckSet([(block.games, model.inputs(block.positions()))], styles_of(block.games))
+        return ((games.chances(model) - games.targets.values) ** 2).sum()
 
     assert error(load_luck_model(tmp_path / "luck.npz")) < 0.9 * error(start)
 

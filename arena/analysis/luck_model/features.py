@@ -8,27 +8,59 @@ from arena.analysis.win_model.board_tables import BoardTables, Floats, affordabl
 from arena.analysis.win_model.features import HORIZON, FeatureDict, SeatFeatures, stacked
 from arena.analysis.win_model.positions import PositionArrays
 
+RUNGS = ("hoarder", "landlord", "banker", "planner")  # the bots that it has learnt to know
 _PLAN = 3  # the building plan that a new group is taken to follow
 _MARKUP = 2.5  # on the list price of a deed that finishes a group
 _SELLERS_PART = 0.3  # of what the group's buildings would earn in a roll for each tile, less cost
 
 
-def luck_features(
-    board_tables: BoardTables, arrays: PositionArrays, habits: Floats, drawing: Floats
-) -> tuple[list[str], Floats]:
-    """Return the features' names, and their values by position, seat and feature.
+class LuckPositions:
+    """Positions of one game, and what else the luck model is told.
 
     `habits` is by position, seat and count. `drawing` is 1 where the mover has a card to draw.
+    `rungs` is by position and seat: a reference bot's place in RUNGS from 1, or 0 for a stranger.
     """
-    seats = SeatFeatures(board_tables, arrays)
+
+    def __init__(
+        self,
+        board_tables: BoardTables,
+        arrays: PositionArrays,
+        habits: Floats,
+        drawing: Floats,
+        rungs: Floats,
+    ) -> None:
+        self.arrays, self.habits, self.drawing, self.rungs = arrays, habits, drawing, rungs
+        self.seats = SeatFeatures(board_tables, arrays)
+
+
+def rung_of(bot: str) -> int:
+    """Return what the model is told of a player. A `champion` counts as a `planner`."""
+    bot = "planner" if bot == "champion" else bot
+    return RUNGS.index(bot) + 1 if bot in RUNGS else 0
+
+
+def luck_features(positions: LuckPositions) -> tuple[list[str], Floats]:
+    """Return the features' names, and their values by position, seat and feature."""
+    seats, habits = positions.seats, positions.habits
     counts = dict(zip(COUNTS, np.ascontiguousarray(habits.transpose(2, 0, 1)), strict=True))
     rates = _rates(counts)
     named = seats.all()
     named |= {f"count_{name}": np.minimum(count, 30) for name, count in counts.items()}
     named |= {f"rate_{name}": rate * 2 for name, rate in rates.items()}
-    named |= _Prospects(seats).features(rates["offers"]) | _finish(seats) | _card(seats, drawing)
-    named |= _credit_lines(seats, arrays, rates["loans"])
-    return stacked(named, seats.solvent.shape)
+    named |= _Prospects(seats).features(rates["offers"]) | _finish(seats)
+    named |= _card(seats, positions.drawing)
+    named |= _credit_lines(seats, positions.arrays, rates["loans"])
+    named |= {f"known_{bot}": np.clip(positions.rungs - n, 0, 1) for n, bot in enumerate(RUNGS)}
+    return stacked(named, seats.solvent.shape, quick_arcsinh)
+
+
+def quick_arcsinh(values: Floats) -> Floats:
+    """Return `np.arcsinh` but for the last bits, which the planner's model must keep."""
+    found = np.square(values)
+    found += 1
+    np.sqrt(found, out=found)
+    found += np.abs(values)
+    return np.copysign(np.log(found, out=found), values, out=found)
 
 
 def _rates(counts: dict[str, Floats]) -> dict[str, Floats]:

@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from arena.analysis.luck_model.features import LuckPositions, luck_features
+from arena.analysis.luck_model.likely_trades import TradeNetwork, after_likely_trades
 from arena.analysis.styles import STYLES, UNKNOWN, at_one_table
 from arena.analysis.win_model.board_tables import Floats
 from arena.analysis.win_model.network import ForwardPass, Network, load_network
@@ -23,10 +25,18 @@ class LuckModel(NamedTuple):
     # From the second layer to a score: for each style of the seat's own, then of its rivals' mean.
     styles: Floats
     known: Mapping[str, list[float]] = MappingProxyType({})  # the reference bots' styles
+    trades: TradeNetwork | None = None  # without one, positions are judged as they stand
 
     @staticmethod
     def without_styles(network: Network) -> "LuckModel":
         return LuckModel(network, np.zeros((len(network.score), 2 * len(STYLES)), np.float32))
+
+    def inputs(self, positions: LuckPositions) -> Floats:
+        """Return what the network reads, by position and seat."""
+        features = luck_features(positions)[1]
+        if self.trades is None:
+            return features
+        return after_likely_trades(positions, features, self.trades)
 
     def run(self, features: Floats, solvent: Floats) -> ForwardPass:
         """Run the network for players of unknown style."""
@@ -58,6 +68,7 @@ class LuckModel(NamedTuple):
         """Write the weights, with the names of the features that they were fitted to."""
         arrays = {"styles": self.styles, "features": names, **self.network._asdict()}
         arrays |= {"bots": list(self.known), "bot_styles": list(self.known.values())}
+        arrays |= self.trades._asdict() if self.trades else {}
         np.savez_compressed(path, **arrays)
 
 
@@ -66,4 +77,5 @@ def load_luck_model(path: Path = WEIGHTS) -> LuckModel:
     """Return the model saved at `path`, by default the one that ships. It is read once."""
     with np.load(path) as stored:
         known = zip(stored["bots"].tolist(), stored["bot_styles"].tolist(), strict=True)
-        return LuckModel(load_network(path), stored["styles"], dict(known))
+        trades = TradeNetwork(*[stored[name] for name in TradeNetwork._fields])
+        return LuckModel(load_network(path), stored["styles"], dict(known), trades)

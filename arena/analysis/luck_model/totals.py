@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from arena.analysis.adjustment import LuckTerms
-from arena.analysis.luck_model.features import luck_features
+from arena.analysis.adjustment import REVISION, LuckTerms
+from arena.analysis.luck_model.features import LuckPositions
 from arena.analysis.luck_model.forks import Fork
 from arena.analysis.luck_model.model import LuckModel
 from arena.analysis.sequential import LUCK_LIMIT
 from arena.analysis.styles import STYLE_HABITS, STYLES
-from arena.analysis.win_model.board_tables import BoardTables, Floats
+from arena.analysis.win_model.board_tables import BoardTables
 from arena.analysis.win_model.network import solvency
 from arena.analysis.win_model.positions import Positions
 from arena.analysis.winning import win_shares
@@ -47,18 +47,22 @@ class ForkBatch:
     def is_full(self) -> bool:
         return len(self.probabilities) >= _BATCH
 
-    def features(self) -> Floats:
+    def luck_positions(self, rungs: list[int]) -> LuckPositions:
         habits = np.array(self._habits, dtype=np.float32)[self._fork_of]
         drawing = np.array(self._drawing, dtype=np.float32)
-        arrays = self.positions.to_arrays()
-        return luck_features(self.positions.board_tables, arrays, habits, drawing)[1]
+        known = np.tile(np.array(rungs, dtype=np.float32), (len(drawing), 1))
+        positions = self.positions
+        return LuckPositions(positions.board_tables, positions.to_arrays(), habits, drawing, known)
 
 
 class GameLuck:
     """What the dice and cards gave each seat in one game. Each kind of luck averages zero."""
 
-    def __init__(self, styles: list[list[float]], habits: list[dict[str, int]]) -> None:
-        self.styles, self.habits = styles, habits  # by seat: as guessed, and as counted by the end
+    def __init__(
+        self, rungs: list[int], styles: list[list[float]], habits: list[dict[str, int]]
+    ) -> None:
+        self.rungs, self.styles = rungs, styles  # by seat, as known before the game
+        self.habits = habits  # as counted by its end
         size = len(styles)
         self.luck = np.zeros(size)  # for players of unknown style
         self.styled = np.zeros(size)  # for players of these styles
@@ -73,6 +77,7 @@ class GameLuck:
             by_style=self.by_style[place].round(5).ravel().tolist(),
             limited=round(float(self.limited[place]), 6),
             habits={name: self.habits[place][name] for name in STYLE_HABITS},
+            revision=REVISION,
         )
 
     def add(self, batch: ForkBatch, model: LuckModel) -> None:
@@ -83,7 +88,7 @@ class GameLuck:
         for row, result in batch.ended.items():
             chances[:, row], is_open[row] = result, False
         if is_open.any():
-            features = batch.features()
+            features = model.inputs(batch.luck_positions(self.rungs))
             run = model.run(features, solvency(features))
             weights = -probabilities.astype(np.float32)
             weights[batch.actual] += 1

@@ -1,5 +1,7 @@
 """The network's inputs for each seat. No feature names a tile, a group or a game."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from arena.analysis.win_model import positions as column
@@ -22,13 +24,15 @@ def features(board_tables: BoardTables, arrays: PositionArrays) -> tuple[list[st
     return stacked(seats.all(), seats.solvent.shape)
 
 
-def stacked(named: FeatureDict, shape: tuple[int, ...]) -> tuple[list[str], Floats]:
-    """Return features' names, and their values as a network takes them."""
+def stacked(
+    named: FeatureDict, shape: tuple[int, ...], arcsinh: Callable[[Floats], Floats] = np.arcsinh
+) -> tuple[list[str], Floats]:
+    """Return features' names, and their values as a network takes them: features last."""
     values = np.empty((len(named), *shape), dtype=np.float32)
     for row, value in zip(values, named.values(), strict=True):
         row[:] = value
     # Near zero an amount counts in full, and far from it by its logarithm.
-    return list(named), np.ascontiguousarray(np.arcsinh(values).transpose(1, 2, 0))
+    return list(named), np.ascontiguousarray(np.moveaxis(arcsinh(values), 0, -1))
 
 
 class SeatFeatures:
