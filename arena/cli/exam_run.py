@@ -24,6 +24,7 @@ from arena.exam.drawing import draw_position, draw_positions
 from arena.exam.grader import Grader
 from arena.exam.positions import STANDARD_SIZE, Position, PositionSet
 from arena.exam.results import results_of
+from arena.exam.resuming import prepare_to_resume
 from arena.exam.sitting import Sitting, job_at, matches_of
 from arena.files.durable import JsonLinesFile, replace_json
 from arena.tools.invites import exam_invite
@@ -53,6 +54,7 @@ class ExamRun:
         if self._standard:
             self._recipe = self._standard.recipe
         self._setup = replace(setup, plan=setup.plan.model_copy(update={"exam": self._recipe.name}))
+        prepare_to_resume(out, self._setup, may_write=not to_estimate)
 
     def _standard_set(self) -> PositionSet | None:
         """Return the standard set if it is of this game, played this way."""
@@ -117,6 +119,12 @@ class ExamRun:
                 (print_json if as_json else print_exam)(results)
             status = results["status"] if results else "stopped"
             exit_unless_ended(status, contest.runner.set_aside.reason, self._how_to_resume())
+            for player in results["players"] if results else ():
+                if player["only_defaults"]:
+                    raise ArenaError(
+                        f"{player['name']} made no move of its own, so its score is that of the "
+                        f"default moves. The last fault: {player['last_fault'] or 'a time-out.'}"
+                    )
 
         run(main)
 

@@ -2,6 +2,7 @@
 
 import math
 import shlex
+from collections import Counter
 from collections.abc import Sequence
 from itertools import combinations, takewhile
 from statistics import fmean, stdev
@@ -18,6 +19,7 @@ from arena.tournament.results.summary import usage_totals
 
 RESULTS_FORMAT = 1
 WORST_KEPT = 5
+MISTAKES_A_DEFAULT = {"bot": 1, "llm": 3}  # a model may correct a move twice
 
 
 def results_of(sitting: Sitting, recipe: Recipe, is_standard: bool) -> Json:
@@ -88,8 +90,19 @@ def _player(sitting: Sitting, player: Entrant, grades: list[Grade]) -> Json:
         **_mean("loss", [grade.loss for grade in grades]),
         "by_kind": dict(sorted(by_kind.items(), key=lambda item: -item[1])),
         "timed_out": sum(grade.timed_out for grade in grades),
+        "only_defaults": bool(grades)
+        and all(_is_all_defaults(sitting, player, grade) for grade in grades),
         "worst": [_worst(sitting, grade) for grade in worst if grade.loss > 0],
     } | usage_totals(player, usages)
+
+
+def _is_all_defaults(sitting: Sitting, player: Entrant, grade: Grade) -> bool:
+    """Return whether every move of an answer was played for the player, after a fault."""
+    faults = Counter(sitting.outcome(player.name, grade.position).of(player.name).tally.faults)
+    mistakes = faults.pop("malformed", 0) + faults.pop("illegal", 0)
+    if player.kind == "remote":  # only the clock plays for it, and a roll is not counted as late
+        return grade.timed_out and faults.total() >= grade.actions - 1
+    return faults.total() + mistakes // MISTAKES_A_DEFAULT[player.kind] >= grade.actions
 
 
 def _worst(sitting: Sitting, grade: Grade) -> Json:

@@ -44,24 +44,37 @@ def test_reference_bots_score_through_the_tools_what_the_set_says_of_them():
     assert worst["loss"] == max(answer["loss"] for answer in hoarder["worst"])
     assert shlex.split(worst["open"]) == ["arena", "replay", worst["record"], "--at", "0"]
     assert verify(load_record(worst["record"])).exit_code == 0
+    assert "holds the answers of hoarder, banker" in exam("hoarder", code=1).err
     text = exam("hoarder", "banker", "--positions", 6).out
     assert all(part in text for part in (worst["sentence"], worst["open"], "(champion)"))
 
 
-def test_a_folder_goes_on_to_more_positions_and_refuses_another_exam():
+def test_a_folder_goes_on_to_more_positions_and_players_and_refuses_another_exam():
     first = exam("landlord", "--positions", 2, "--json").json
     before = played(Path("out"))
     assert exam("landlord", "--positions", 3, "--json").json["positions"] == 3
     assert played(Path("out"))[:-1] == before
     assert exam("landlord", "--positions", 2, "--json").json == first
-    assert "the entrant hoarder is new" in exam("hoarder", "--positions", 2, code=1).err
-    assert "seed was 1 and is now 2" in exam("landlord", "--seed", 2, code=1).err
+    assert "holds the answers of landlord" in exam("hoarder", "landlord", code=1).err
+    assert "holds an exam of other positions" in exam("landlord", "--seed", 2, code=1).err
+    assert "leave out --out" in exam("landlord", "hoarder", "--estimate", code=1).err
+    both = exam("landlord", "hoarder", "--positions", 2, "--json").json
+    assert first["players"][0] in both["players"]
+    assert [game["match"]["stage"] for game in played(Path("out"))] == [1, 1, 1, 2, 2]
+
+
+def test_a_newcomer_whose_model_is_mistyped_does_not_stay_in_the_folder(provider):
+    exam("hoarder", "--positions", 1)
+    assert "fakr" in exam("hoarder", "openai:fakr", *provider.flags(), code=1).err
+    assert exam("hoarder", "--positions", 1, "--json").json["status"] == "ended"
 
 
 def test_resigning_loses_all_that_the_coach_had_and_crashing_gets_the_default(standard):
     Path("mine.py").write_text(BOTS)
-    results = exam("mine.py:Resigns", "mine.py:Raises", "--positions", 1, "--json").json
-    raises, resigns = results["players"]
+    ran = exam("mine.py:Resigns", "mine.py:Raises", "--positions", 1, "--json", code=1)
+    raises, resigns = ran.json["players"]
+    assert (raises["only_defaults"], resigns["only_defaults"]) == (True, False)
+    assert "Raises made no move of its own" in ran.err
     position = standard.positions[0]
     assert resigns["loss"] == position.values[position.answers["champion"]] > raises["loss"]
     assert raises["faults_by_kind"].keys() == {"crashed"}

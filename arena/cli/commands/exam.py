@@ -64,7 +64,7 @@ def exam(
     from arena.exam.sitting import rival_entrants
     from arena.play.options import parse_settings
     from arena.tournament.config.tournament_file import read_plan_source
-    from arena.tournament.plan import REMOTE
+    from arena.tournament.plan import DECISION_SECONDS, REMOTE
 
     entrants = [spec.model_dump(exclude_none=True) for spec in llm.specs(*players)]
     # `deals` is the same whatever --positions says, so that a folder can go on to more of them.
@@ -72,7 +72,7 @@ def exam(
     flags |= given_flags(None, entrants=entrants + rival_entrants(), budget_usd=llm.budget_usd)
     flags |= {"records": True, "luck": False, "transcripts": transcripts}
     has_remote = REMOTE in map(str.lower, players)
-    options = {"decision_seconds": REMOTE_SECONDS} if has_remote else {}
+    options = {"decision_seconds": REMOTE_SECONDS if has_remote else DECISION_SECONDS}
     source = read_plan_source(None, flags, options | parse_settings(settings or []))
     folder = out or Path("exams", time.strftime("%Y-%m-%d-%H%M%S"))
     run = ExamRun(source, folder, positions, is_fresh=seed is not None, to_estimate=estimate)

@@ -43,7 +43,14 @@ def _table(results: Json) -> Table:
     table.add_column("Player", overflow="fold")
     for heading in ("Loss", "95% interval", "Calls"):
         table.add_column(heading, justify="right", no_wrap=True)
-    rows = [(clean_text(each["label"]), each, f"{each['calls']:,}") for each in results["players"]]
+    rows = [
+        (
+            clean_text(each["label"]) + ", only defaults" * each["only_defaults"],
+            each,
+            f"{each['calls']:,}",
+        )
+        for each in results["players"]
+    ]
     rows += [(f"  ({bot['bot']})", bot, "") for bot in results["reference"]]
     for name, row, calls in sorted(rows, key=lambda each: each[1]["loss"]):
         table.add_row(name, _points(row["loss"]), _range(row["loss_interval"]), calls)
