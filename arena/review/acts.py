@@ -1,9 +1,12 @@
 """Says what a seat did in a line of play, as a few clauses in a player's words."""
 
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
 from arena.engine.model.definition import Json
+from arena.engine.model.money import cents, dollars
+from arena.engine.model.pending import Offer
 from arena.play.presentation.log import EventFormatter
 from arena.review.decisions import SeatDecision
 from arena.review.lines import Line, LineMove
@@ -42,30 +45,30 @@ _VERBS = {
 # What an event of the seat's own move says, by its type: a kind of decision, a verb and the rest.
 _BY_EVENT = {
     "ipo": ("shares", "float", "a corporation with {tiles:tiles}"),
-    "contributed": ("shares", "add", "{tiles:tiles} to {corp}"),
+    "contributed": ("shares", "add", "{tiles:tiles} to its corporation"),
     "bought_shares": ("shares", "buy", "{shares:,} shares of {corp} for {amount:money}"),
-    "policy_set": ("shares", "choose", "the {policy} rent policy for {corp}"),
+    "policy_set": ("shares", "choose", "the {policy} rent policy for its corporation"),
     "voted": ("shares", "vote", "{way} the change at {corp}"),
     "backed": ("shares", "vote", "for {candidate:party} to chair {corp}"),
     "sent": ("offering", "give", "{to:party} {amount:money}"),
     "mortgaged": ("credit", "mortgage", "{tiles:tiles}"),
     "unmortgaged": ("credit", "unmortgage", "{tiles:tiles}"),
-    "refinanced": ("credit", "refinance", "a loan"),
     "autopay_set": ("credit", "choose", "autopay {to}"),
 }
 # Events that may come many times in a turn, and are told once with their amounts added up.
 _SUMMED = {
     "built": ("building", "build", "on {groups} for {amount:money}"),
     "sold_buildings": ("building", "sell", "buildings on {groups} for {amount:money}"),
-    "loan_taken": ("credit", "borrow", "{amount:money}"),
-    "loan_repaid": ("credit", "repay", "{amount:money}"),
     "dividend": ("shares", "pay", "{amount:money} in dividends"),
 }
 _LEAVING_JAIL = {
     "pay_jail_fine": ("pay", "to leave jail"),
     "use_jail_card": ("use", "a card to leave jail"),
 }
+_LOAN_MOVES = ("take_loan", "repay_loan", "refinance")
 _TOLD_OTHERWISE = (
+    *_LOAN_MOVES,
+    *("say", "set_orders"),
     *("propose_trade", "accept_trade", "decline_trade", "offer_property"),
     *("buy_property", "start_auction", "leave_property", "place_bid", "pass_auction"),
     *("roll_dice", "end_turn", "resign"),
@@ -84,6 +87,7 @@ class Act(NamedTuple):
     verb: str
     rest: str = ""
     weight: Weight = "real"
+    advice: str = ""  # how to propose it, where its gerund would mislead
 
     @property
     def past(self) -> str:
@@ -91,13 +95,13 @@ class Act(NamedTuple):
 
     @property
     def gerund(self) -> str:
-        return f"{_VERBS[self.verb][1]} {self.rest}".strip()
+        return self.advice or f"{_VERBS[self.verb][1]} {self.rest}".strip()
 
 
 def acts_of(decision: SeatDecision, line: Line) -> list[Act]:
     """Return what the deciding seat did in a line. Merely moving on is no act."""
     reader = _LineReader(decision, line)
-    acts = [*reader.trades(), *reader.purchase(), *reader.totals()]
+    acts = [*reader.trades(), *reader.purchase(), *reader.totals(), *reader.loans()]
     for move in reader.own_moves:
         acts += reader.others(move)
     return list(dict.fromkeys(acts))
@@ -123,11 +127,10 @@ class _LineReader:
     def _act(self, kind: str, verb: str, rest: str, facts: Json, weight: Weight = "real") -> Act:
         return Act(kind, verb, self._words.vformat(rest, (), facts), weight)
 
-    def _trade(self, kind: str, verb: str, rest: str, offer: Json, weight: Weight = "real") -> Act:
-        """Word an offer or a deal, naming a corporation's chairman rather than its ticker."""
+    def _controller(self, party: str) -> str:
+        """Return the seat that decides for a party, whose name means more than a ticker."""
         parties = self._line.position.table.state.parties | self._table.state.parties
-        names = {side: parties[offer[side]].controller or offer[side] for side in ("from", "to")}
-        return self._act(kind, verb, rest, offer | names, weight)
+        return parties[party].controller or party
 
     def _is_own(self, party: str) -> bool:
         """Return whether a party is the seat, or one that it decides for before or after."""
@@ -135,30 +138,46 @@ class _LineReader:
         return any(party in s.parties and s.parties[party].controller == self._seat for s in states)
 
     def trades(self) -> Iterator[Act]:
-        """Yield the deals that it made; or, if none, the offer it refused or the last it made."""
+        """Yield its net deal with each rival; or else the offer it refused, or the last it made."""
         is_answer = self._decision.scope == "haggle" and self._decision.is_owed
         kind = "answering" if is_answer else "offering"
-        theirs = "{from:party}'s offer of {give:bundle} for {get:bundle}"
-        ours = "{give:bundle} to {to:party} for {get:bundle}"
+        asked = [o for o in self._table.state.offers if self._is_own(o.to)][: int(is_answer)]
         deals = self._line.events("traded")
-        for deal in deals:
-            if self._is_own(deal["from"]):
-                yield self._trade(kind, "trade", ours, deal)
-            else:
-                yield self._trade(kind, "accept", theirs, deal)
-        if deals:
-            return
-        asked = [o for o in self._table.state.offers if self._is_own(o.to)]
         made = [offer for offer in self._line.events("offered") if self._is_own(offer["from"])]
-        if is_answer and asked:
-            first = asked[0]
-            terms = {"give": first.give.to_json(), "get": first.get.to_json()}
-            yield self._trade(
-                kind, "decline", theirs, terms | {"from": first.giver, "to": first.to}, "vain"
-            )
+        if asked and [deal["offer"] for deal in deals] in ([], [asked[0].id]):
+            yield self._answer(asked[0], is_accepted=bool(deals))
+        elif deals:
+            yield from self._net_deals(kind, deals)
         elif made:
+            offer = made[-1] | {"to": self._controller(made[-1]["to"])}
             in_vain = "{to:party} {give:bundle} for {get:bundle} in vain"
-            yield self._trade(kind, "offer", in_vain, made[-1], "vain")
+            yield self._act(kind, "offer", in_vain, offer, "vain")
+
+    def _answer(self, offer: Offer, is_accepted: bool) -> Act:
+        terms: Json = {"give": offer.give.to_json(), "get": offer.get.to_json()}
+        terms |= {"by": self._controller(offer.giver)}
+        theirs = "{by:party}'s offer of {give:bundle} for {get:bundle}"
+        if is_accepted:
+            return self._act("answering", "accept", theirs, terms)
+        kept = self._words.as_tiles([tile.id for tile in offer.get.properties])
+        declined = self._act("answering", "decline", theirs, terms, "vain")
+        return declined._replace(advice=f"keeping {kept}" if kept else "making no deal")
+
+    def _net_deals(self, kind: str, deals: list[Json]) -> Iterator[Act]:
+        gains: dict[str, Counter[tuple[str, str]]] = defaultdict(Counter)  # by rival
+        for deal in deals:
+            is_maker = self._is_own(deal["from"])
+            rival = self._controller(deal["to" if is_maker else "from"])
+            gains[rival].update(_goods(deal["get" if is_maker else "give"]))
+            gains[rival].subtract(_goods(deal["give" if is_maker else "get"]))
+        for rival, net in gains.items():
+            terms = {"to": rival, "give": _bundle(-net), "get": _bundle(+net)}
+            if rival == self._seat or not (terms["give"] or terms["get"]):
+                continue
+            done = self._act(kind, "trade", "{give:bundle} to {to:party} for {get:bundle}", terms)
+            asking = "countering with" if kind == "answering" else "offering {to:party}"
+            advice = asking + " {give:bundle} for {get:bundle} (likely to be taken)"
+            yield done._replace(advice=self._words.vformat(advice, (), terms))
 
     def purchase(self) -> Iterator[Act]:
         """Yield what became of the deed that was for sale or at auction."""
@@ -188,6 +207,23 @@ class _LineReader:
                 weight: Weight = "minor" if type == "dividend" else "real"
                 yield self._act(*wording, {"groups": named, "amount": amount}, weight)
 
+    def loans(self) -> Iterator[Act]:
+        """Yield the net change that its own moves made to its debts and its corporations'."""
+        if not any(move.type in _LOAN_MOVES for move in self.own_moves):
+            return
+        game = self._decision.position.copy()
+        view, change = game.view(self._seat), 0.0
+        for seat, type, payload, *_ in self._line.moves:
+            before = sum(map(view.debt_of, (self._seat, *view.chaired)))
+            game.apply(seat, type, payload)
+            if type in _LOAN_MOVES:
+                change += sum(map(view.debt_of, (self._seat, *view.chaired))) - before
+        if abs(change) >= 1:
+            verb = "borrow" if change > 0 else "repay"
+            yield self._act("credit", verb, "{amount:money}", {"amount": round(abs(change))})
+        elif self._line.events("refinanced"):
+            yield Act("credit", "refinance", "a loan")
+
     def others(self, move: LineMove) -> Iterator[Act]:
         """Yield what one move did, unless another method tells it."""
         types = [event["type"] for event in move.events]
@@ -196,21 +232,47 @@ class _LineReader:
         elif any(e["type"] == "bankrupt" and e["seat"] == self._seat for e in move.events):
             yield Act("credit", "go", "bankrupt", "ruin")
         elif "defaulted" in types:
-            default = move.events[types.index("defaulted")]
-            yield self._act("credit", "let", "{party:party} default on a loan", default, "ruin")
+            yield Act("credit", "let", "its corporation default on a loan", "ruin")
         elif move.type == "roll_dice" and move.kind == "jail":
             yield Act("jail", "roll", "for doubles in jail")
         elif move.type in _LEAVING_JAIL:
             yield Act("jail", *_LEAVING_JAIL[move.type])
         elif move.type in _TOLD_OTHERWISE or _SUMMED.keys() & types:
             return
+        elif move.type == "set_rent_policy" and self._line.events("ipo"):
+            return  # part of floating
         elif move.type == "choose":
             option, choices = move.payload["option"], self._table.state.choices
             label = dict(choices[0].options).get(option, option) if choices else option
             yield Act("other", "choose", f"“{label}”")
         elif move.type == "send_money" and self._is_own(move.payload["to"]):
-            yield self._act("shares", *_BY_EVENT["sent"][1:], move.payload, "minor")
+            yield self._act(
+                "shares", "give", "its corporation {amount:money}", move.payload, "minor"
+            )
         elif told := [event for event in move.events if event["type"] in _BY_EVENT]:
             yield self._act(*_BY_EVENT[told[0]["type"]], told[0])
         else:
             yield Act(move.kind, "play", f"“{self._words.as_words(move.type)}”")
+
+
+def _goods(bundle: Json) -> dict[tuple[str, str], int]:
+    """Return one side of a deal as counts, which can be added up. Money is in cents."""
+    goods = {("properties", deed): 1 for deed in bundle.get("properties", ())}
+    for part, held in bundle.items():
+        if isinstance(held, dict):
+            goods |= {(part, name): count for name, count in held.items()}
+        elif part != "properties":
+            goods[part, ""] = cents(held)
+    return goods
+
+
+def _bundle(goods: Counter[tuple[str, str]]) -> Json:
+    bundle: Json = {}
+    for (part, name), count in goods.items():
+        if part == "properties":
+            bundle.setdefault(part, []).append(name)
+        elif name:
+            bundle.setdefault(part, {})[name] = count
+        else:
+            bundle[part] = dollars(count)
+    return bundle

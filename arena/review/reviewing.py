@@ -8,6 +8,7 @@ from arena.analysis.luck import luck_along
 from arena.engine.errors import ArenaError, did_you_mean, quoted
 from arena.engine.model.definition import Json
 from arena.play.game import Game
+from arena.records.errors import RecordError
 from arena.records.record import Record
 from arena.review.bots import ReviewBots
 from arena.review.disagreements import disagreements_of
@@ -34,7 +35,7 @@ def review_record(
     on_progress: Callable[[int, int], object] = lambda done, total: None,
 ) -> Json:
     """Return the review of these seats, or of all. Raises ArenaError if it cannot be replayed."""
-    end = record.game_at(len(record.steps))  # which checks every step
+    end = last_position(record)
     every = end.seats
     for seat in seats or ():
         if seat not in every:
@@ -51,6 +52,14 @@ def review_record(
         parts.append(_review_seat(record, end, seat, bots, luck[seat], tell))
         tell(0)
     return merged(parts)
+
+
+def last_position(record: Record) -> Game:
+    """Return a record's game at its end, having checked every step. Raises RecordError."""
+    end = record.game_at(len(record.steps))
+    if not end.over:
+        raise RecordError("The record is cut short or edited: it stops before the game has ended.")
+    return end
 
 
 def _review_seat(
@@ -91,15 +100,16 @@ def _review_seat(
 
 def _decision(judged: Judgement, who: Json) -> Json:
     found, loss = judged.found, judged.comparison
+    low, high = loss.interval()
     return {
         "version": found.decision.position.version,
         "round": found.decision.position.round,
         **who,
         **found.contrast._asdict(),
         "loss": round(loss.difference, _DIGITS),
-        "loss_interval": [round(end, _DIGITS) for end in loss.interval()],
+        "loss_interval": [round(low, _DIGITS), round(high, _DIGITS)],
         "grade": judged.grade,
-        "sentence": sentence(found.contrast, loss.first, loss.second, found.repeats),
+        "sentence": sentence(found.contrast, loss.first, loss.second, found.repeats, low > 0),
     }
 
 
@@ -117,6 +127,9 @@ def _habits(record: Record, seat: str) -> dict[str, int]:
         if step["seat"] == seat and step["type"] == "place_bid" and not has_bid:
             counts["bid"] += 1
             has_bid = True
-        if any(event["type"] == "auction_started" for event in step["events"]):
+        events = {event["type"]: event for event in step["events"]}
+        if step["type"] == "propose_trade" and "traded" in events:  # a counter within its `up_to`
+            counts["accepted"] += events["offer_closed"]["by"] == seat
+        if "auction_started" in events:
             has_bid = False
     return counts

@@ -1,25 +1,12 @@
 """Makes a bot and words its crash. A bot's own process imports this, so it loads no library."""
 
-import inspect
 import traceback
-from functools import lru_cache
 from pathlib import Path
-from typing import cast
 
 import arena
-from arena import Bot
+from arena.play.bot import new_bot
 
-
-@lru_cache(maxsize=64)  # asking takes as long as several rolls of a simulated game
-def _takes_seed(kind: type) -> bool:
-    return "seed" in inspect.signature(kind).parameters
-
-
-def new_bot(kind: type[Bot], seed: int) -> Bot:
-    """Return a new bot with its seed, which its constructor gets too if it takes one."""
-    bot = kind(seed=seed) if _takes_seed(cast(type, kind)) else kind()
-    bot.seed = seed
-    return bot
+__all__ = ["describe_crash", "new_bot"]
 
 
 def describe_crash(error: BaseException, source: str = "decide") -> str:

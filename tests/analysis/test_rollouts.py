@@ -5,7 +5,7 @@ import pytest
 
 from arena import Action, Bot, Game, SetupError, load_game
 from arena.analysis import compare, rollout
-from arena.analysis.rollouts.playing import play_to_dice, seat_bots
+from arena.analysis.rollouts.playing import play_to_dice, play_until, seat_bots
 from arena.analysis.rollouts.values import rolled_out
 from bots.reference import Banker, Hoarder
 
@@ -46,6 +46,27 @@ def test_a_refused_move_is_replaced_by_the_default():
             return Action("build")
 
     assert sum(rollout(short_game(), [Stubborn, Hoarder], 2).shares.values()) == 1
+
+
+def test_a_bot_that_takes_a_seed_gets_its_own_and_is_named_after_its_base():
+    seeds = []
+
+    class Mine(Hoarder):
+        def __init__(self, seed):
+            seeds.append(seed)
+
+    found = rollout(short_game(), Mine, 2)
+    assert len(set(seeds)) == 4
+    assert found.bots[0] == f"mine, based on hoarder, revision {Hoarder.revision}"
+
+
+def test_two_positions_are_cut_in_the_same_round():
+    later = short_game()
+    play_until(later, seat_bots(later, [Hoarder] * 2, 0), 2)
+    found = compare(short_game(), later, "p1", Hoarder, 2, rounds=0)
+    assert found.first == rollout(short_game(), Hoarder, 2, rounds=1).shares["p1"]
+    with pytest.raises(SetupError, match="-2 rounds"):
+        rollout(later, Hoarder, rounds=-2)
 
 
 def test_playing_to_the_dice_stops_before_the_next_roll():

@@ -121,6 +121,13 @@ def test_a_record_that_cannot_be_replayed_gets_one_line(record, old, new, says):
     assert not review_path(record).exists()
 
 
+def test_a_record_without_its_moves_is_refused(record):
+    header, *_, result = record.read_bytes().splitlines(keepends=True)
+    record.write_bytes(header + result)
+    with pytest.raises(ArenaError, match="stops before the game has ended"):
+        invoke("review", record)
+
+
 def test_a_seat_that_decided_nothing_gets_a_row_and_no_section(record, workers):
     review = as_json(record, "--seat", "p1")
     review["players"][0]["decisions"] = 0

@@ -56,7 +56,7 @@ def test_borrowing_to_build_is_one_decision_and_talk_is_none():
     )
     assert words(only, script()) == (
         "building",
-        "Built on the orange group for $300 and borrowed $300",
+        "Built on the orange group for $300 (borrowing $300)",
         "Ending the turn",
     )
 
@@ -116,6 +116,49 @@ def test_going_bankrupt_is_a_matter_of_credit_and_chores_are_not_told_beside_a_g
     (gift,) = decisions(game, ("p1", "send_money", {"to": "p2", "amount": 5}), END)
     coach = script(Action("repay_loan", {"loan": "L1"}))
     assert words(gift, coach) == ("offering", "Gave Bo $5", "Ending the turn")
+
+
+def test_deals_and_loans_are_told_by_their_net_result():
+    deed = {"properties": ORANGE[:1]}
+    (only,) = decisions(
+        after_roll(owns={"p1": ORANGE}),
+        ("p1", "take_loan", {"amount": 400, "term": 5}),
+        offer("p1", "p2", deed, {"cash": 100}),
+        ("p2", "accept_trade", {"offer": "T1"}),
+        offer("p1", "p2", {"cash": 150}, deed),
+        ("p2", "accept_trade", {"offer": "T2"}),
+        ("p1", "repay_loan", {"loan": "L1"}),
+        END,
+    )
+    assert words(only, script()).played == "Traded $50 to Bo for nothing"
+
+
+def test_the_coachs_deal_is_worded_as_an_offer_beside_what_both_did():
+    game = after_roll(owns={"p1": ORANGE[1:], "p2": ORANGE[:1]})
+    buy = Action(*offer("p1", "p2", {"cash": 300}, {"properties": ORANGE[:1]})[1:])
+    (only,) = decisions(
+        game, ("p1", "create_ipo", ipo := {"ticker": "AB", "properties": ORANGE[1:]}), END
+    )
+    assert words(only, script(Action("create_ipo", ipo), buy))[1:] == (
+        "Floated a corporation with Tennessee Ave, New York Ave and no more",
+        "Also offering Bo $300 for St. James Place (likely to be taken)",
+    )
+
+
+def test_refusing_to_haggle_is_keeping_the_deed():
+    deed = {"properties": ORANGE[:1]}
+    counter = (
+        "p1",
+        "propose_trade",
+        {"to": "p2", "give": deed, "get": {"cash": 90}, "counters": "T1"},
+    )
+    moves = offer("p2", "p1", {"cash": 50}, deed), counter, ("p2", "accept_trade", {"offer": "T2"})
+    (only,) = decisions(after_roll(owns={"p1": ORANGE}), *moves)
+    found = words(only, script())
+    assert found[1:] == ("Traded St. James Place to Bo for $90", "Keeping St. James Place")
+    for unproven in (sentence(found, 0.5, 0.51, 9), sentence(found, 0.51, 0.5, 9, is_clear=False)):
+        assert "was not shown to be better" in unproven
+        assert "missed" not in unproven
 
 
 def test_a_move_by_the_clock_is_said_to_be():

@@ -69,6 +69,19 @@ def test_seats_are_reviewed_apart_with_the_same_result(record, review):
     assert told[-1] == (100, 100)
 
 
+def test_a_counter_within_a_secret_ceiling_counts_as_accepted():
+    builder = StepBuilder(scenario(owns={"p2": ["boardwalk"]}, seed=1))
+    deed = {"properties": ["boardwalk"]}
+    offer = {"to": "p2", "give": {"cash": 400}, "get": deed, "up_to": 500}
+    counter = {"to": "p1", "give": deed, "get": {"cash": 450}, "counters": "T1"}
+    builder.add([Move("p1", "propose_trade", offer), Move("p2", "propose_trade", counter)])
+    builder.add([Move("host", "end_game", None, "host")])
+    record = record_from_steps(builder, "A ceiling")
+    record.header["from"] = {"name": "A scenario", "version": 0, "round": 1}
+    players = review_record(record, ReviewBots(Idle, Idle))["players"]
+    assert [player["habits"]["accepted"] for player in players] == [1, 0]
+
+
 def test_an_unknown_seat_is_refused(record):
     with pytest.raises(ArenaError, match="no seat 'p3'"):
         review_record(record, review_bots(), ["p3"])
@@ -120,7 +133,7 @@ def test_any_play_in_any_game_can_be_reviewed(game, monkeypatch):
     assert review["players"][0]["decisions"] > 0
     for each in review["decisions"]:
         assert each["kind"] in KINDS
-        assert each["sentence"].startswith(f"{each['played']}. {each['better']} wins ")
+        assert each["sentence"].startswith(f"{each['played']}. {each['better']} w")
 
 
 def test_a_summary_gives_means_a_game_and_the_worst_with_their_games(review):

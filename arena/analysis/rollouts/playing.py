@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from arena.engine import referee
 from arena.engine.errors import ActionError, SetupError
 from arena.engine.registry.actions import Action
-from arena.play.bot import Bot, seat_seed
+from arena.play.bot import Bot, new_bot, seat_seed
 from arena.play.game import Game, View
 
 Decide = Callable[[View], object]
@@ -16,9 +16,7 @@ def seat_bots(game: Game, bots: Sequence[type[Bot]], seed: int | str) -> dict[st
     """Make a bot for each seat, in order, and return their `decide` methods by seat."""
     seated: dict[str, Decide] = {}
     for seat, kind in zip(game.seats, bots, strict=True):
-        bot = kind()
-        bot.seed = seat_seed(seed, seat)
-        seated[seat] = bot.decide
+        seated[seat] = new_bot(kind, seat_seed(seed, seat)).decide
     return seated
 
 

@@ -91,9 +91,12 @@ def compare(
     """Roll out two positions of one game on the same dice, and compare a seat's wins."""
     place = first.seats.index(first.view(seat).seat)
     numbers = _numbers(games)
-    return Comparison.of(
-        *[rolled_out(game, bots, numbers, seed, rounds)[:, place] for game in (first, second)]
-    )
+    wins = []
+    for game in (first, second):
+        behind = max(first.round, second.round) - game.round  # so that both stop in one round
+        cut = None if rounds is None else rounds + behind
+        wins.append(rolled_out(game, bots, numbers, seed, cut)[:, place])
+    return Comparison.of(*wins)
 
 
 def rolled_out(
@@ -110,6 +113,8 @@ def rolled_out(
     sample can be extended. Each game begins with the `forced` move, if there is one.
     """
     kinds = _by_seat(game, bots)
+    if rounds is not None and rounds < 0:
+        raise SetupError(f"A rollout cannot stop after {rounds} rounds. Give 0 or more.")
     stop = game.round + (MOST_ROUNDS if rounds is None else rounds)
 
     def ends() -> Iterator[Table]:
@@ -125,9 +130,16 @@ def rolled_out(
 
 
 def bot_label(bot: type[Bot]) -> str:
-    """Return a bot's name, with its revision if it has one."""
-    revision = getattr(bot, "revision", None)
-    return bot.__name__.lower() + ("" if revision is None else f", revision {revision}")
+    """Return a bot's name, with its revision, or that of the bot which it subclasses."""
+    base = next((each for each in bot.__mro__ if "revision" in vars(each)), None)
+    if base is None:
+        return _name(bot)
+    label = f"{_name(base)}, revision {vars(base)['revision']}"
+    return label if base is bot else f"{_name(bot)}, based on {label}"
+
+
+def _name(bot: type) -> str:
+    return bot.__name__.removesuffix("Bot").lower() or "bot"
 
 
 def _numbers(games: int) -> range:

@@ -45,7 +45,7 @@ def review_folder(
     if summary and as_json:
         print(json.dumps(summary))
     elif summary:
-        print_folder(summary, path, is_reported)
+        print_folder(summary, path, folder.plan.labels, is_reported)
     if withheld := sum(map(folder.is_withheld, chosen)):
         games = plural(withheld, "game")
         say(f"The report leaves out {games} until play has ended. Run this again then.", err=True)

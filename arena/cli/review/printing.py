@@ -1,7 +1,7 @@
 """Prints a review: who lost what, then each player's worst decisions and how to open them."""
 
 import shlex
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from rich.table import Table
@@ -11,13 +11,16 @@ from arena.engine.model.definition import Json
 from arena.engine.text import clean_text, plural
 from arena.review.summary import WORST, costliest_kinds, worst_first
 
-_POINTS = "A point is 1% of a win. Loss is what decisions cost beside the coach's."
+_LEGEND = (
+    "A point is 1% of a win. Loss: the points that decisions cost beside the coach's, when a bot",
+    "plays both on many times. Luck: what the dice and cards gave. Ranges are 95% intervals.",
+)
 
 
 def print_game(review: Json, record: Path, kept: Path) -> None:
     say(f"Review of {clean_text(review['name'])}, {plural(review['rounds'], 'round')}")
     players = sorted(review["players"], key=lambda player: player["rank"])
-    _print_table(review, players, "")
+    _print_table(review, players)
     for player in players:
         if not player["decisions"]:  # such as one that was out before the record begins
             continue
@@ -26,24 +29,29 @@ def print_game(review: Json, record: Path, kept: Path) -> None:
         _print_player(title, player, graded[:WORST], lambda _: shlex.quote(str(record)))
         if len(graded) > WORST:
             say(f"  The replay marks these and {len(graded) - WORST} more.")
+        unclear = [d for d in review["decisions"] if d["seat"] == player["seat"] and not d["grade"]]
+        if (points := round(100 * sum(decision["loss"] for decision in unclear))) > 0:
+            others = plural(len(unclear), "decision")
+            say(f"  {plural(points, 'point')} went in {others} too small or uncertain to grade.")
     say("", f"Kept in {kept}")
 
 
-def print_folder(summary: Json, folder: Path, is_reported: bool) -> None:
+def print_folder(summary: Json, folder: Path, labels: Mapping[str, str], is_reported: bool) -> None:
     def game_of(decision: Json) -> str:
         return shlex.join([str(folder), "--game", decision["game"]])
 
     say(f"Review of {plural(summary['games'], 'game')} in {folder}")
-    _print_table(summary, summary["players"], " Figures are means a game.")
-    for player in summary["players"]:
+    players = [p | {"player": labels.get(p["player"], p["player"])} for p in summary["players"]]
+    _print_table(summary, players, "Figures are means a game.")
+    for player in players:
         title = f"{clean_text(player['player'])}, {plural(player['games'], 'game')}"
         _print_player(title, player, player["worst"], game_of)
     if is_reported:
         say("", f"Report: {folder / 'report.html'}")
 
 
-def _print_table(review: Json, players: list[Json], note: str) -> None:
-    say(f"Coach: {review['coach']}. Rollouts: {review['rollout_bot']}.", "")
+def _print_table(review: Json, players: list[Json], *notes: str) -> None:
+    say(f"Coach: {review['coach']}. Positions are played on by: {review['rollout_bot']}.", "")
     table = Table("Player", box=None, pad_edge=False)
     for heading in ("Place", "Loss", "Luck", "Decisions", "Mistakes", "Blunders"):
         table.add_column(heading, justify="right")
@@ -52,7 +60,7 @@ def _print_table(review: Json, players: list[Json], note: str) -> None:
         points = f"{round(100 * player['loss'])}", f"{round(100 * player['luck']):+}"
         table.add_row(clean_text(player["player"]), _count(player["rank"]), *points, *counts)
     PlainConsole().print(table)
-    say("", _POINTS + note)
+    say("", *_LEGEND, *notes)
 
 
 def _print_player(

@@ -11,13 +11,14 @@ from arena.records.errors import RecordError
 from arena.records.reading import read_record
 from arena.records.record import Record
 from arena.review.files import only_seats, review_path
+from arena.review.reviewing import last_position
 
 
 def review_file(path: Path, asked: list[str], run: ReviewRun, as_json: bool) -> None:
     """Review the seats asked for, or all, and print the review."""
     record = read_record(path)
     try:
-        record.game_at(len(record.steps))
+        last_position(record)
     except RecordError as error:
         raise RecordError(f"{path}: {error}") from None
     check_seats(asked, [record.players])
