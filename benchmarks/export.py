@@ -27,7 +27,7 @@ class Cost(NamedTuple):
 
 
 def arena(*arguments: object) -> Cost:
-    """Run a command, and return what its own process took."""
+    """Run a command, and return its time, and the peak memory of its largest process."""
     began = time.monotonic()
     command = [*ARENA, *map(str, arguments)]
     process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
@@ -81,9 +81,7 @@ def speed(home: Path) -> None:
         ("publish again", ["publish", "--out", site, "--jobs", 1]),
     ]:
         cost = arena(arguments[0], folder, *arguments[1:])
-        print(
-            f"{label}: {cost.seconds:.1f} s, {cost.cpu_seconds:.1f} s of CPU in the first process"
-        )
+        print(f"{label}: {cost.seconds:.1f} s, {cost.cpu_seconds:.1f} s of CPU")
     moves = (home / "csv/moves.csv").read_bytes().count(b"\r\n") - 1
     print(f"{WHOLE_GAMES} games of {moves / WHOLE_GAMES:.0f} moves")
     for format in ("csv", "parquet"):
