@@ -153,3 +153,21 @@ def test_a_hidden_tab_gives_up_its_stream_and_still_calls_its_player(
     dialog(page).get_by_role("button", name="Resign").click()
     click(dialog(page), "Resign")
     expect(page).to_have_title("Friday · Mortgage Arena")
+
+
+def test_a_seat_that_was_level_with_one_step_of_a_poll_catches_up_with_the_next(server, open_page):
+    page, bob_does = seat_two(server, open_page)
+    page.evaluate("""async () => {
+        const { Seat } = await import("/static/room/live/seat.js");
+        const table = { you: "p1", state: { version: 0, to_act: ["p1"] }, player: () => ({}) };
+        window.seat = new Seat(table, `/api${location.pathname}`, () => {});
+        await seat.catchUp("playing");
+    }""")
+    bob_does("say", text="Hello")
+    version = page.evaluate("""async () => {
+        const first = seat.catchUp("playing");
+        seat.table.state.version = 1;
+        await Promise.all([first, seat.catchUp("playing")]);
+        return seat.state.state_version;
+    }""")
+    assert version == 1

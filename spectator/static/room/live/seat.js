@@ -95,17 +95,23 @@ export class Seat {
     this.#status = status;
     if (this.player.bankrupt) return this.onChange();
     if (this.#asking) return;
+    await attempt(() => this.#askWhileBehind());
+    this.onChange();
+  }
+
+  async #askWhileBehind() {
     this.#asking = true;
-    await attempt(async () => {
+    try {
       while (this.#behind()) {
         if (this.state && !this.table.state.to_act.includes(this.id)) await sleep(IDLE_PAUSE_MS);
         const asOf = this.#status;
         await this.#adopt(await retryUntilAnswered(() => get(`${this.api}/state`)));
         this.#statusSeen = asOf;
       }
-    });
-    this.#asking = false;
-    this.onChange();
+    } finally {
+      // With no await since the last look, or a poll's next step would be missed.
+      this.#asking = false;
+    }
   }
 
   #behind = () =>
