@@ -1,14 +1,24 @@
 """Fixtures for every test that needs a server (tests/servers.py) or a model's provider."""
 
+import gc
 import os
 from contextlib import ExitStack, closing
 
 import pytest
 
 from arena.builds import is_compiled
+from arena.garbage_collection import collect_seldom
 from spectator.settings import Settings
 from tests.bots.fake_provider import FakeProvider
 from tests.servers import LiveServer, ServerProcess
+
+
+def pytest_configure():
+    collect_seldom()
+
+
+def pytest_collection_finish():
+    gc.freeze()  # thousands of tests and every library, which each full collection would walk
 
 
 def pytest_collection_modifyitems(config, items):

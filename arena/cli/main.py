@@ -13,6 +13,7 @@ from arena.cli.output.terminal import say
 from arena.engine.errors import ArenaError
 from arena.files.problems import lines_of
 from arena.files.streams import guarded_output
+from arena.garbage_collection import collect_seldom
 from spectator.runtime.signals import interrupt, stopping_with
 
 app = typer.Typer(
@@ -28,6 +29,7 @@ for found in pkgutil.iter_modules(commands.__path__):
 
 def main() -> None:
     """Run the `arena` command."""
+    collect_seldom()
     # The help is all our own text, and keeps its colours.
     with nullcontext() if sys.argv[-1:] == ["--help"] else guarded_output():
         try:

@@ -15,6 +15,7 @@ import anyio
 from arena.engine.errors import ArenaError
 from arena.engine.model.definition import Json
 from arena.engine.registry.actions import Action
+from arena.garbage_collection import collect_seldom
 from arena.loader.loading import load_game
 from arena.play.bot import Bot, seat_seed
 from arena.play.game import Game
@@ -29,7 +30,7 @@ from bots.simulator.file_seat import SimulatedSeat
 from bots.simulator.one_game import GameCounts, play_out
 from bots.simulator.position import Position
 from bots.simulator.totals import IN_GAMES, WIN_PARTS, Totals
-from bots.simulator.workers import YOUNG_OBJECTS, play_in_workers
+from bots.simulator.workers import play_in_workers
 
 
 @dataclass(frozen=True, slots=True)
@@ -192,7 +193,7 @@ def _rare_garbage_collection() -> Iterator[None]:
     """
     usual = gc.get_threshold()
     gc.freeze()
-    gc.set_threshold(YOUNG_OBJECTS)
+    collect_seldom()
     try:
         yield
     finally:

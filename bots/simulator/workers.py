@@ -4,7 +4,6 @@ A task is a short stint, in which a worker takes game numbers from a shared coun
 holds up no other, and quick ones do not each cost a round trip to the parent.
 """
 
-import gc
 import multiprocessing
 import os
 import signal
@@ -21,10 +20,10 @@ from typing import Protocol, cast
 
 from arena.engine.errors import ArenaError
 from arena.files.streams import print_traceback
+from arena.garbage_collection import collect_seldom
 from bots.simulator.totals import Totals
 
 STINT_SECONDS = 0.2
-YOUNG_OBJECTS = 50_000  # the garbage collector's first threshold while games are played
 WORKER_DIED = "A worker process died. The game's own code may be at fault: try --jobs 1."
 
 
@@ -141,7 +140,7 @@ def _start_worker(
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # between stints it would break the pool
     signal.signal(signal.SIGTERM, signal.SIG_DFL)  # a broken pool sends it, then waits for the end
     _hold_signals(False)
-    gc.set_threshold(YOUNG_OBJECTS)
+    collect_seldom()
     threading.Thread(target=_end_with_parent, daemon=True).start()
     _worker = _WorkerState(prepare, games, next_game)
 

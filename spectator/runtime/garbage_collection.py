@@ -1,15 +1,31 @@
-"""Keeps Python's full garbage collections rare, since each one stops every room."""
+"""Keeps a server's garbage collections short, since each one stops every room."""
 
 import gc
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 NEVER = 2**30
+YOUNG_IN_A_SERVER = 700  # new objects between two collections, as is usual in Python
 GROWTH = 1.25  # of the heap since the last, before another can be worth it
 SHARE_OF_TIME = 0.005  # that they may take, so that 99% of calls never meet one
 LOOK_EVERY_SECONDS = 5  # counting the heap's blocks is itself slow
 SECONDS_PER_BLOCK = 4e-7  # a first guess, until one has been timed
+
+
+@contextmanager
+def short_collections() -> Iterator[None]:
+    """Keep each collection short while the block serves callers, and full ones rare."""
+    before = gc.get_threshold()
+    gc.freeze()  # or every full collection, and the exit, would walk the libraries: 0.15 s
+    gc.set_threshold(YOUNG_IN_A_SERVER)
+    gc.callbacks.append(limiter := FullCollectionLimiter())
+    try:
+        yield
+    finally:
+        gc.callbacks.remove(limiter)
+        gc.set_threshold(*before)
 
 
 class FullCollectionLimiter:

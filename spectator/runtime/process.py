@@ -1,7 +1,6 @@
 """Runs a server's process: its event loop, log, limits and signals."""
 
 import asyncio
-import gc
 import logging
 import re
 import sys
@@ -12,7 +11,7 @@ from typing import Final, TypeVar
 
 import anyio
 
-from spectator.runtime.garbage_collection import FullCollectionLimiter
+from spectator.runtime.garbage_collection import short_collections
 from spectator.runtime.signals import stopping_with
 
 T = TypeVar("T")
@@ -77,10 +76,9 @@ def run(main: Callable[[], Awaitable[T]]) -> T:
     logging.basicConfig(level=logging.WARNING, handlers=[handler])
     _allow_many_sockets()
     sys.setswitchinterval(SWITCH_SECONDS)
-    gc.freeze()  # or every full collection, and the exit, would walk the libraries: 0.15 s
-    gc.callbacks.append(FullCollectionLimiter())
     try:
-        return run_until_signalled(main, use_uvloop=bool(find_spec("uvloop")))
+        with short_collections():
+            return run_until_signalled(main, use_uvloop=bool(find_spec("uvloop")))
     except BaseExceptionGroup as group:
         cause: BaseException = group
         while isinstance(cause, BaseExceptionGroup) and len(cause.exceptions) == 1:

@@ -1,5 +1,8 @@
+import gc
 import subprocess
 import sys
+
+from spectator.runtime.garbage_collection import YOUNG_IN_A_SERVER, short_collections
 
 CHURN = """
 import gc, sys
@@ -33,3 +36,10 @@ def test_real_garbage_is_freed_but_neither_churn_nor_a_burst_stops_the_server():
     assert int(churned) == 0
     assert float(growth) < 2  # uncollected, it would be 9
     assert int(burst) <= 1
+
+
+def test_a_server_collects_often_and_leaves_the_collector_as_it_was():
+    before = gc.get_threshold(), list(gc.callbacks)
+    with short_collections():
+        assert gc.get_threshold()[0] == YOUNG_IN_A_SERVER
+    assert (gc.get_threshold(), gc.callbacks) == before

@@ -14,6 +14,7 @@ import anyio
 import anyio.to_process
 
 from arena.engine.errors import ArenaError
+from arena.garbage_collection import collect_seldom
 from arena.tournament.running.set_aside import GameSetAside
 
 if TYPE_CHECKING:
@@ -80,6 +81,7 @@ def _prepare_process(parent: int, low_priority: bool) -> None:
         if low_priority:
             os.nice(19)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to act on.
+    collect_seldom()
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
