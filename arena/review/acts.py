@@ -88,14 +88,20 @@ class Act(NamedTuple):
     rest: str = ""
     weight: Weight = "real"
     advice: str = ""  # how to propose it, where its gerund would mislead
+    effect: str = ""  # such as "which gives Bo the orange group"
 
     @property
     def past(self) -> str:
-        return f"{_VERBS[self.verb][0]} {self.rest}".strip()
+        return f"{_VERBS[self.verb][0]} {self.rest}".strip() + _aside(self.effect)
 
     @property
     def gerund(self) -> str:
-        return self.advice or f"{_VERBS[self.verb][1]} {self.rest}".strip()
+        told = self.advice or f"{_VERBS[self.verb][1]} {self.rest}".strip()
+        return told + _aside("likely to be taken" * (self.verb == "trade"), self.effect)
+
+
+def _aside(*remarks: str) -> str:
+    return f" ({', '.join(filter(None, remarks))})" if any(remarks) else ""
 
 
 def acts_of(decision: SeatDecision, line: Line) -> list[Act]:
@@ -145,7 +151,8 @@ class _LineReader:
         deals = self._line.events("traded")
         made = [offer for offer in self._line.events("offered") if self._is_own(offer["from"])]
         if asked and [deal["offer"] for deal in deals] in ([], [asked[0].id]):
-            yield self._answer(asked[0], is_accepted=bool(deals))
+            answer = self._answer(asked[0], is_accepted=bool(deals))
+            yield answer._replace(effect=self._groups_made(deals, deals[0]) if deals else "")
         elif deals:
             yield from self._net_deals(kind, deals)
         elif made:
@@ -176,8 +183,19 @@ class _LineReader:
                 continue
             done = self._act(kind, "trade", "{give:bundle} to {to:party} for {get:bundle}", terms)
             asking = "countering with" if kind == "answering" else "offering {to:party}"
-            advice = asking + " {give:bundle} for {get:bundle} (likely to be taken)"
-            yield done._replace(advice=self._words.vformat(advice, (), terms))
+            advice = asking + " {give:bundle} for {get:bundle}"
+            advice = self._words.vformat(advice, (), terms)
+            yield done._replace(advice=advice, effect=self._groups_made(deals, terms))
+
+    def _groups_made(self, deals: list[Json], terms: Json) -> str:
+        """Word the groups that these deals made whole, of those in which `terms` move a deed."""
+        deeds = [deed for side in ("give", "get") for deed in terms[side].get("properties", ())]
+        groups = {self._table.board.by_id[deed].group for deed in deeds}
+        made = [e for deal in deals for e in deal.get("completes", ()) if e["group"] in groups]
+        wording = "{party:party} the {group:words} group"
+        named = [each | {"party": self._controller(each["party"])} for each in made]
+        told = dict.fromkeys(self._words.vformat(wording, (), each) for each in named)
+        return f"which gives {' and '.join(told)}" if told else ""
 
     def purchase(self) -> Iterator[Act]:
         """Yield what became of the deed that was for sale or at auction."""

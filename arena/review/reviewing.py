@@ -13,7 +13,7 @@ from arena.records.record import Record
 from arena.review.bots import ReviewBots
 from arena.review.disagreements import disagreements_of
 from arena.review.files import HABITS, REVIEW_FORMAT, merged
-from arena.review.judging import Judgement, judge
+from arena.review.judging import MISTAKE, Judgement, judge
 from arena.review.kinds import KINDS
 from arena.review.wording import sentence
 
@@ -101,6 +101,7 @@ def _review_seat(
 def _decision(judged: Judgement, who: Json) -> Json:
     found, loss = judged.found, judged.comparison
     low, high = loss.interval()
+    is_clear = judged.grade is not None or (low > 0 and loss.difference < MISTAKE)
     return {
         "version": found.decision.position.version,
         "round": found.decision.position.round,
@@ -109,7 +110,7 @@ def _decision(judged: Judgement, who: Json) -> Json:
         "loss": round(loss.difference, _DIGITS),
         "loss_interval": [round(low, _DIGITS), round(high, _DIGITS)],
         "grade": judged.grade,
-        "sentence": sentence(found.contrast, loss.first, loss.second, found.repeats, low > 0),
+        "sentence": sentence(found.contrast, loss.first, loss.second, found.repeats, is_clear),
     }
 
 

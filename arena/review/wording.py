@@ -7,7 +7,7 @@ from arena.review.decisions import SeatDecision
 from arena.review.kinds import by_weight, main_kind
 from arena.review.lines import Line
 
-_MOST_ACTS = 3  # in one sentence
+_MOST_ACTS = 5  # in one sentence
 _CHORES = ("repay", "refinance")  # left out beside anything larger
 _SPENDING = ("accept", "build", "buy", "trade", "unmortgage", "win")
 _MADE_BY = {"clock": "the clock", "orders": "standing orders", "stand_in": "a stand-in"}
@@ -70,7 +70,7 @@ def _told(acts: list[Act], line: Line, is_past: bool = False) -> str:
     # The deed for sale was the question put, so it comes first.
     ends.sort(key=lambda act: (act.kind not in ("buying", "auction"), by_weight(act.kind)))
     *first, last = [act.past if is_past else act.gerund for act in ends or [moving_on(line)]]
-    if len(first) >= _MOST_ACTS:
+    if len(first) > _MOST_ACTS:
         first, last = first[:_MOST_ACTS], "more"
     text = f"{', '.join(first)} and {last}" if first else last
     return f"{text} (borrowing {means})" if means else text

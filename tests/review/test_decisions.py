@@ -82,7 +82,8 @@ def test_an_answer_is_worded_as_a_player_would():
     found = words(answer, script())
     assert (found.kind, answer.position.version) == ("answering", 2)
     assert sentence(found, 0.31, 0.19) == (
-        "Declined Ada's offer of New York Ave for $415. Accepting wins 31% rather than 19%."
+        "Declined Ada's offer of New York Ave for $415. "
+        "Accepting (which gives Bo the orange group) wins 31% rather than 19%."
     )
 
 

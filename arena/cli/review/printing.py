@@ -12,9 +12,11 @@ from arena.engine.text import clean_text, plural
 from arena.review.summary import WORST, costliest_kinds, worst_first
 
 _LEGEND = (
-    "A point is 1% of a win. Loss: the points that decisions cost beside the coach's, when a bot",
-    "plays both on many times. Luck: what the dice and cards gave. Ranges are 95% intervals.",
+    "A point is 1% of a win, and a range is a 95% interval.",
+    "Loss is what decisions cost beside the coach's. Luck is what dice and cards gave or took.",
+    "Both add up over a game, so they can be more than a player's chance at its start.",
 )
+_OPENING = "`arena replay` opens a position in the browser, and serves it until Ctrl-C."
 
 
 def print_game(review: Json, record: Path, kept: Path) -> None:
@@ -33,7 +35,7 @@ def print_game(review: Json, record: Path, kept: Path) -> None:
         if (points := round(100 * sum(decision["loss"] for decision in unclear))) > 0:
             others = plural(len(unclear), "decision")
             say(f"  {plural(points, 'point')} went in {others} too small or uncertain to grade.")
-    say("", f"Kept in {kept}")
+    say("", _OPENING, f"Kept in {kept}")
 
 
 def print_folder(summary: Json, folder: Path, labels: Mapping[str, str], is_reported: bool) -> None:
@@ -46,12 +48,17 @@ def print_folder(summary: Json, folder: Path, labels: Mapping[str, str], is_repo
     for player in players:
         title = f"{clean_text(player['player'])}, {plural(player['games'], 'game')}"
         _print_player(title, player, player["worst"], game_of)
+    say("", _OPENING)
     if is_reported:
-        say("", f"Report: {folder / 'report.html'}")
+        say(f"Report: {folder / 'report.html'}")
 
 
 def _print_table(review: Json, players: list[Json], *notes: str) -> None:
-    say(f"Coach: {review['coach']}. Positions are played on by: {review['rollout_bot']}.", "")
+    say(
+        f"Each decision is set beside that of the coach ({review['coach']}).",
+        f"A bot ({review['rollout_bot']}) plays every seat on from both, many times.",
+        "",
+    )
     table = Table("Player", box=None, pad_edge=False)
     for heading in ("Place", "Loss", "Luck", "Decisions", "Mistakes", "Blunders"):
         table.add_column(heading, justify="right")
