@@ -7,6 +7,7 @@ import tempfile
 from pathlib import Path
 
 from arena.engine.model.definition import Json
+from arena.tournament.storage.header import HEADER_FILE, read_header
 from benchmarks.leaderboard.made_up import FOUNDERS
 
 FIELD = ("banker", "hoarder", "random", "lowballer", "landlord", "banker", "landlord")
@@ -30,7 +31,10 @@ def play(out: Path, size: int, *flags: str) -> Json:
 
 
 def main(folder: Path) -> None:
-    for size in range(FOUNDERS, len(FIELD) + 1):
+    """Play into the folder, or go on from what it holds."""
+    is_begun = (folder / "grown" / HEADER_FILE).exists()
+    first = len(read_header(folder / "grown").plan.entrants) if is_begun else FOUNDERS
+    for size in range(first, len(FIELD) + 1):
         grown = play(folder / "grown", size, "--format", "leaderboard", "--deals", str(DEALS))
     league = play(folder / "league", len(FIELD), "--deals", str(LEAGUE_DEALS))
     print("Games after each run:", *(run["games"] for run in grown["history"]))
