@@ -64,7 +64,7 @@ class NeverStaysInJail(Banker):
         return common_moves.leave_jail(view) if step == "jail" else super().choose(view, step)
 
 
-# The weights follow what each fault costs in whole games, for what it costs in one position.
+# A weight roughly follows what the fault costs in whole games, over what it costs in one position.
 CONTRASTS = (
     Contrast(Banker, Passive, "", 1),
     Contrast(Banker, NeverBuys, "buying", 8),

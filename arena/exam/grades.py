@@ -71,7 +71,7 @@ def grade_scripts(
         words = contrast(decision, coached)
         # The coach often does more in the same turn. That must not hide the point that was missed.
         differing = set(acts_of(decision, played)) ^ set(acts_of(decision, coached))
-        is_the_point = any(act.kind == position.about for act in differing)
+        is_the_point = any(a.kind == position.about and a.weight != "minor" for a in differing)
         grades.append(
             Grade(
                 player=script.player,

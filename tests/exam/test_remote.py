@@ -3,6 +3,7 @@
 import json
 import re
 import signal
+import time
 from contextlib import contextmanager
 
 from arena.exam.answers import moves_of
@@ -85,6 +86,7 @@ def test_an_agent_that_goes_away_loses_one_position_to_the_clock_and_no_more(tmp
         agent.tool("join_game", agent_key=key)
         [lost] = until(lambda: played(tmp_path), "the clock to answer")
         assert any(seat["tally"]["faults"].get("late") for seat in lost["finishes"])
-        assert not list(tmp_path.glob("unfinished/*"))
+        time.sleep(2)  # in which a clock that was running would take the next position too
+        assert len(played(tmp_path)) == 1
         late = agent.tool("take_action", agent_key=key, type="end_turn")
         assert (late["error"], late["state"]["exam"]["position"]) == ("stale_version", 2)

@@ -20,7 +20,7 @@ def print_exam(results: Json) -> None:
     say(
         f"Exam: {plural(count, 'position')}{so_far} from {clean_text(which)} ({drawn['game']}).",
         "Loss is the points of win probability given up in a position, against the coach's move.",
-        "The reference bots' scores are in brackets.",
+        "Calls are to a model or the tools, or a bot's moves. Reference bots are in brackets.",
         "",
     )
     PlainConsole().print(_table(results))

@@ -38,17 +38,20 @@ def progress_bar(total: int, unit: str = "games") -> Iterator[Callable[[int], No
     )
     task = bar.add_task("", total=total)
     shown, hint = time.monotonic(), CompileHint(partial(console.print, soft_wrap=True))
+    has_logged = False  # and so owes a last line
 
     def update(games: int) -> None:
-        nonlocal shown
+        nonlocal shown, has_logged
         hint.after_game()
-        if time.monotonic() - shown < (_REDRAW_SECONDS if console.is_terminal else _LOG_SECONDS):
+        pause = _REDRAW_SECONDS if console.is_terminal else _LOG_SECONDS
+        if time.monotonic() - shown < pause and not (has_logged and games == total):
             return
         shown = time.monotonic()
         if console.is_terminal:
             bar.update(task, completed=games, refresh=True)
         else:
             console.print(f"{games:,} of {total:,} {unit}")
+            has_logged = games < total
 
     if not console.is_terminal:
         yield update
