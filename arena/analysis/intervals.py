@@ -13,8 +13,9 @@ CONFIDENCE = 0.95
 # A few deals can agree by accident, so their spread is blended with that of unrelated games.
 # That guess weighs as one deal up to this many deals, and fades beyond.
 FEW_DEALS = 5
-# Luck adjustment leaves about this much of the variance, and so of the guess.
-LEFT_BY_LUCK = 1 / 3
+# The part of that guess which is kept under luck adjustment. It leaves about a third of the
+# variance, but a few deals that are fitted on each other err together, which their spread hides.
+LEFT_BY_LUCK = 2 / 3
 # So few wins (or losses) can be flukes, which Wilson's interval is known to rule out too soon.
 FEW_WINS = 3
 

@@ -1,5 +1,6 @@
 """Intervals and gaps hold the truth as often as they say."""
 
+import numpy as np
 import pytest
 from scipy.stats import binomtest
 
@@ -40,6 +41,14 @@ def test_deals_that_all_agree_still_give_an_interval(share, deals):
     low, high = mean_interval([share] * deals, 4)
     assert 0 <= low <= min(max(share, 0), 1) <= high <= 1
     assert high - low > (0.1 if deals <= 5 else 0)
+
+
+def test_five_deals_that_were_fitted_on_each_other_still_give_about_95_percent():
+    """The share and both variances are those of a `landlord` against three `hoarder`s."""
+    rng, truth = np.random.default_rng(0), 0.745
+    runs = rng.normal(truth, 0.028**0.5, (2000, 5)) + rng.normal(0, 0.05, (2000, 1))
+    intervals = (mean_interval(deals, 4, adjusted=True) for deals in runs.tolist())
+    assert np.mean([low <= truth <= high for low, high in intervals]) >= 0.945
 
 
 def test_a_fluke_or_two_do_not_lift_an_outsider():
