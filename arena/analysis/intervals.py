@@ -13,9 +13,10 @@ CONFIDENCE = 0.95
 # A few deals can agree by accident, so their spread is blended with that of unrelated games.
 # That guess weighs as one deal up to this many deals, and fades beyond.
 FEW_DEALS = 5
-# The part of that guess which is kept under luck adjustment. It leaves about a third of the
-# variance, but a few deals that are fitted on each other err together, which their spread hides.
-LEFT_BY_LUCK = 2 / 3
+# Luck adjustment leaves about this much of the variance, and so of the guess.
+LEFT_BY_LUCK = 1 / 3
+# A few deals whose luck is fitted on each other err together, which their spread hides.
+LEFT_BY_FITTED_LUCK = 2 / 3
 # So few wins (or losses) can be flukes, which Wilson's interval is known to rule out too soon.
 FEW_WINS = 3
 
@@ -41,18 +42,19 @@ def wilson(wins: float, games: int) -> Interval:
 
 
 def mean_interval(
-    deals: Sequence[float], games_a_deal: float = 1.0, adjusted: bool = False
+    deals: Sequence[float], games_a_deal: float = 1.0, adjusted: bool = False, fitted: bool = True
 ) -> Interval:
     """Return the interval for a win share, given its value in each deal.
 
     It is Wilson's interval with the variance that the deals show, so it narrows as duplicates and
     luck adjustment remove noise, and is never empty. An adjusted value may lie outside 0 to 1.
+    Its luck was `fitted` on the other deals, unless release 1 scored them.
     """
     count = len(deals)
     if count < 2:
         return 0.0, 1.0
     share = clamp(fmean(deals))
-    variance = _variance(deals, _guess(share * (1 - share), games_a_deal, adjusted))
+    variance = _variance(deals, _guess(share * (1 - share), games_a_deal, adjusted, fitted))
     # Up to what unrelated games would show, the variance moves with the share, as a binomial's.
     scale = 1 / games_a_deal
     if 0 < share < 1:
@@ -100,6 +102,7 @@ def gap(
     behind: Mapping[Deal, float],
     games_a_deal: float = 1.0,
     adjusted: bool = False,
+    fitted: bool = True,
 ) -> Gap:
     """Compare two entrants' win shares by deal. The deals that both played count as pairs."""
     deals = min(len(ahead), len(behind))
@@ -112,7 +115,7 @@ def gap(
     for deal, value in behind.items():
         pulls[deal] = pulls.get(deal, 0.0) - (value - second) / len(behind)
     # At one table a win for one is a loss for the other: were they equal, this is the variance.
-    unrelated = _guess(max(clamp(first) + clamp(second), 1 / deals), games_a_deal, adjusted)
+    unrelated = _guess(max(clamp(first) + clamp(second), 1 / deals), games_a_deal, adjusted, fitted)
     weight = guess_weight(deals)
     squares = deals**2 * math.fsum(pull * pull for pull in pulls.values())
     freedom = deals - 1 + weight
@@ -120,8 +123,9 @@ def gap(
     return Gap(first - second, quantile(freedom) * math.sqrt(variance / deals), deals)
 
 
-def _guess(of_a_game: float, games_a_deal: float, adjusted: bool) -> float:
-    return of_a_game / games_a_deal * (LEFT_BY_LUCK if adjusted else 1)
+def _guess(of_a_game: float, games_a_deal: float, adjusted: bool, fitted: bool) -> float:
+    left = LEFT_BY_FITTED_LUCK if fitted else LEFT_BY_LUCK
+    return of_a_game / games_a_deal * (left if adjusted else 1)
 
 
 def _variance(deals: Sequence[float], guess: float) -> float:

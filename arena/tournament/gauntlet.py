@@ -20,7 +20,7 @@ from arena.tournament.formats.ladder import (
     rung_matches,
     rung_test,
 )
-from arena.tournament.outcomes import Match, Outcome, shares_by_deal, whole_deals
+from arena.tournament.outcomes import Match, Outcome, has_fitted_luck, shares_by_deal, whole_deals
 from arena.tournament.results.revisions import revisions_played
 from arena.tournament.results.summary import RESULTS_FORMAT, usage_totals
 from arena.tournament.running.runner import TournamentRunner
@@ -66,7 +66,9 @@ class GauntletRung:
 
     def to_json(self) -> Json:
         shares = list(shares_by_deal(whole_deals(self.games))[self.player].values())
-        interval = mean_interval(shares, RIVALS + 1, self.test.adjusted)
+        interval = mean_interval(
+            shares, RIVALS + 1, self.test.adjusted, has_fitted_luck(self.games)
+        )
         wins = [game.of(self.player).win for game in self.games]
         return {
             "bot": self.bot,

@@ -95,6 +95,11 @@ def whole_deals(outcomes: Iterable[Outcome]) -> dict[DealId, list[Outcome]]:
     return {key: games for key, games in deals.items() if len(games) == len(games[0].finishes)}
 
 
+def has_fitted_luck(games: Iterable[Outcome]) -> bool:
+    """Return whether any game's luck is fitted on other deals, as none of release 1's is."""
+    return any(finish.luck_terms for game in games for finish in game.finishes)
+
+
 def luck_by_game(deals: dict[DealId, list[Outcome]]) -> dict[str, list[float]]:
     """Return each seat's luck by game id, fitted to its table from the stage's other deals.
 

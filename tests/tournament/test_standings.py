@@ -102,3 +102,11 @@ def test_a_knockout_is_ranked_by_its_bracket():
 def test_before_any_game_nothing_is_known(format):
     for row in rows_of(plan_of("ABCDE", format=format), {}).values():
         assert (row["win_share_interval"], row["rating"], row["rank"]) == ([0, 1], 1500, None)
+
+
+def test_games_that_release_1_scored_keep_the_interval_that_it_gave():
+    plan = plan_of("AB", deals=5, luck=True)
+    outcomes = made_up_outcomes(plan, lambda match: "AB")
+    for game in outcomes.values():
+        game.of("A").luck, game.of("B").luck = game.match.deal / 10, -game.match.deal / 10
+    assert rows_of(plan, outcomes)["A"]["win_share_interval"] == [0.4939, 0.848]

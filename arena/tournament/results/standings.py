@@ -15,6 +15,7 @@ from arena.tournament.formats.registry import find_format
 from arena.tournament.outcomes import (
     DealId,
     Outcome,
+    has_fitted_luck,
     in_order,
     luck_by_game,
     shares_by_deal,
@@ -56,6 +57,7 @@ class Standings:
         self._deals = whole_deals(self.games)
         self._most_seats = max(map(len, self._deals.values()), default=0)
         self.luck = luck_by_game(self._deals) if luck is None else luck
+        self._is_fitted = has_fitted_luck(self.games)
         self.shares = shares_by_deal(self._deals, self.luck)
         self._share, self._seats = cache(self._find_share), cache(self._find_seats)
         ranks = [
@@ -86,7 +88,7 @@ class Standings:
         index, place = self._index[name], self.order.index(name)
         ranks = Counter(finish.rank for finish in finishes)
         adjusted = self.plan.adjusts_for_luck and any(each.luck is not None for each in finishes)
-        low, high = mean_interval(shares, self._seats(name), adjusted)
+        low, high = mean_interval(shares, self._seats(name), adjusted, self._is_fitted)
         behind = self._ranked[place + 1 :]
         last_played = max((game.match.stage for game in self._games[name]), default=1)
         return {
@@ -186,7 +188,7 @@ class Standings:
 
     def _gap(self, ahead: str, behind: str, stage: int | None) -> Gap:
         shares = self._in_stage(ahead, stage), self._in_stage(behind, stage)
-        return gap(*shares, self._seats(ahead), self.plan.adjusts_for_luck)
+        return gap(*shares, self._seats(ahead), self.plan.adjusts_for_luck, self._is_fitted)
 
     def _in_stage(self, name: str, stage: int | None) -> dict[DealId, float]:
         """Return the entrant's share of each deal in one stage, or in all if `stage` is None."""
