@@ -178,7 +178,7 @@ class _LineReader:
             gains[rival].update(_goods(deal["get" if is_maker else "give"]))
             gains[rival].subtract(_goods(deal["give" if is_maker else "get"]))
         for rival, net in gains.items():
-            terms = {"to": rival, "give": _bundle(-net), "get": _bundle(+net)}
+            terms = {"from": self._seat, "to": rival, "give": _bundle(-net), "get": _bundle(+net)}
             if rival == self._seat or not (terms["give"] or terms["get"]):
                 continue
             done = self._act(kind, "trade", "{give:bundle} to {to:party} for {get:bundle}", terms)
@@ -192,10 +192,16 @@ class _LineReader:
         deeds = [deed for side in ("give", "get") for deed in terms[side].get("properties", ())]
         groups = {self._table.board.by_id[deed].group for deed in deeds}
         made = [e for deal in deals for e in deal.get("completes", ()) if e["group"] in groups]
-        wording = "{party:party} the {group:words} group"
-        named = [each | {"party": self._controller(each["party"])} for each in made]
-        told = dict.fromkeys(self._words.vformat(wording, (), each) for each in named)
+        sides = map(self._controller, (terms["from"], terms["to"]))
+        told = []
+        for seat in dict.fromkeys(sides):
+            if own := [each["group"] for each in made if self._controller(each["party"]) == seat]:
+                told.append(f"{self._words.as_party(seat)} {self._groups(own)}")
         return f"which gives {' and '.join(told)}" if told else ""
+
+    def _groups(self, groups: list[str]) -> str:
+        names = dict.fromkeys(map(self._words.as_words, groups))
+        return f"the {' and '.join(names)} group{'s' * (len(names) > 1)}"
 
     def purchase(self) -> Iterator[Act]:
         """Yield what became of the deed that was for sale or at auction."""
@@ -219,8 +225,7 @@ class _LineReader:
         for type, wording in _SUMMED.items():
             if events := [e for move in chosen for e in move.events if e["type"] == type]:
                 tiles = [self._table.board.by_id[id] for e in events for id in e.get("levels", ())]
-                groups = dict.fromkeys(self._words.as_words(tile.group) for tile in tiles)
-                named = f"the {' and '.join(groups)} group{'s' * (len(groups) > 1)}"
+                named = self._groups([tile.group for tile in tiles])
                 amount = sum(event["amount"] for event in events)
                 weight: Weight = "minor" if type == "dividend" else "real"
                 yield self._act(*wording, {"groups": named, "amount": amount}, weight)

@@ -74,13 +74,18 @@ class Run:
             self.missed.append(f"{LEAST_FOUND} blunders found")
 
     def clean(self) -> None:
-        if self._alarms("clean", review_bots()) > MOST_ALARMS:
-            self.missed.append(f"at most {MOST_ALARMS} false alarms")
+        self._alarms("clean", review_bots())
 
     def whims(self) -> None:
-        self._alarms("whims", reviews.OTHER_WHIMS)
+        alarms = self._alarms("whims", reviews.OTHER_WHIMS)
+        tasks = {
+            f"{p['seed']} {d['version']}": partial(reviews.check_alarm, p, d) for p, d in alarms
+        }
+        if tasks:
+            _print_check([d for _, d in alarms], self._results(f"alarms-{self._code}", tasks))
 
-    def _alarms(self, name: str, bots: ReviewBots) -> int:
+    def _alarms(self, name: str, bots: ReviewBots) -> list[tuple[Json, Json]]:
+        """Review the games with no planted blunder. Return each blunder found, with its game."""
         games = self._reviews(name, partial(reviews.review_clean, bots))
         grades = [{each["grade"] for each in game["decisions"]} for game in games]
         alarms = sum("blunder" in each for each in grades)
@@ -91,7 +96,10 @@ class Run:
             _of(sum(any(each) for each in grades), len(games)),
             *[_spread([game[key] for game in games]) for key in ("rounds", "seconds")],
         )
-        return alarms
+        if alarms > MOST_ALARMS:
+            self.missed.append(f"at most {MOST_ALARMS} false alarms, in `{name}`")
+        pairs = zip(self._plants(), games, strict=True)
+        return [(p, d) for p, game in pairs for d in game["decisions"] if d["grade"] == "blunder"]
 
     def _tables(self) -> list[tuple[tuple[str, tuple[str, ...], str], Json]]:
         tables = [(f"{self.seed}/table/{n}", bots, game) for n, (game, bots) in enumerate(TABLES)]
@@ -117,17 +125,8 @@ class Run:
         graded = [(t, d) for t, review in self._tables() for d in worst_first(review["decisions"])]
         graded = [(table, decision) for table, decision in graded if table[2] != "ultimate"]
         drawn = random.Random(self.seed).sample(graded, min(CHECKED, len(graded)))
-        tasks = {f"{t[0]} {d['version']}": partial(reviews.check_plainly, *t, d) for t, d in drawn}
-        plain = self._results(f"grades-{self._code}", tasks)
-        gaps = [d["loss"] - each["loss"] for (_, d), each in zip(drawn, plain, strict=True)]
-        margin = 2 * sum((gap - fmean(gaps)) ** 2 for gap in gaps) ** 0.5 / len(gaps)
-        print_heading("Mean loss", "Plain rollouts", "Difference", "Plain loss above zero")
-        print_row(
-            f"{100 * fmean(decision['loss'] for _, decision in drawn):.1f}",
-            f"{100 * fmean(each['loss'] for each in plain):.1f}",
-            f"{100 * fmean(gaps):+.1f} ± {100 * margin:.1f}",
-            _of(sum(each["loss"] > 0 for each in plain), len(plain)),
-        )
+        tasks = {f"{t[0]} {d['version']}": partial(reviews.check_grade, *t, d) for t, d in drawn}
+        _print_check([d for _, d in drawn], self._results(f"grades-{self._code}", tasks))
 
     def savings(self) -> None:
         tasks = {
@@ -140,6 +139,17 @@ class Run:
         print_heading(f"Of {len(cases)} decisions", "Variance", "ms a pair", "Gain", "Bias, points")
         for row in savings.savings_rows(cases):
             print_row(*row)
+
+
+def _print_check(decisions: list[Json], plain: list[Json]) -> None:
+    gaps = [d["loss"] - each["loss"] for d, each in zip(decisions, plain, strict=True)]
+    margin = 2 * sum((gap - fmean(gaps)) ** 2 for gap in gaps) ** 0.5 / len(gaps)
+    print_heading("Mean loss", "Plain rollouts", "Difference", "Plain loss above zero")
+    print_row(
+        *[f"{100 * fmean(each['loss'] for each in losses):.1f}" for losses in (decisions, plain)],
+        f"{100 * fmean(gaps):+.1f} ± {100 * margin:.1f}",
+        _of(sum(each["loss"] > 0 for each in plain), len(plain)),
+    )
 
 
 def _spread(values: list[float]) -> str:

@@ -47,8 +47,11 @@ def review_planted(plant: Json) -> Json:
 
 def review_clean(bots: ReviewBots, plant: Json) -> Json:
     """Review every seat of the same game without the blunder."""
-    moves = [Move(*move) for move in plant["clean"]]
-    return _timed(record_of(new_game(plant["seed"]), moves), bots)
+    return _timed(_clean_record(plant), bots)
+
+
+def _clean_record(plant: Json) -> Record:
+    return record_of(new_game(plant["seed"]), [Move(*move) for move in plant["clean"]])
 
 
 def table_record(seed: str, bots: Sequence[str], game: str) -> Record:
@@ -66,10 +69,17 @@ def _timed(record: Record, bots: ReviewBots) -> Json:
     return review | {"seconds": time.process_time() - began}
 
 
-def check_plainly(seed: str, bots: Sequence[str], game: str, decision: Json) -> Json:
+def check_grade(seed: str, bots: Sequence[str], game: str, decision: Json) -> Json:
+    return _check_plainly(table_record(seed, bots, game), review_bots(), decision)
+
+
+def check_alarm(plant: Json, decision: Json) -> Json:
+    return _check_plainly(_clean_record(plant), OTHER_WHIMS, decision)
+
+
+def _check_plainly(record: Record, made: ReviewBots, decision: Json) -> Json:
     """Return a graded decision's loss by rollouts to the end, on dice that the review never saw."""
-    made = review_bots()
-    found, _ = disagreements_of(table_record(seed, bots, game), decision["seat"], made)
+    found, _ = disagreements_of(record, decision["seat"], made)
     same = next(each for each in found if each.decision.position.version == decision["version"])
     plain = Comparison.of(*same.roll_out(made.rollout, "plain", range(PLAIN_PAIRS), None))
     return {"loss": plain.difference, "error": plain.error}
