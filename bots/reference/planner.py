@@ -1,4 +1,4 @@
-"""The `planner` bot, the ladder's top rung: a banker who judges deals by the win model."""
+"""The `planner` bot, the ladder's fifth rung: a banker who judges deals by the win model."""
 
 from typing import ClassVar
 
