@@ -18,20 +18,23 @@ from arena.review.lines import Line
 # The coach varies its offers at random, so a deal was there to be had only if every try makes one.
 _TRIES = 3
 _TRIES_IF_REFUSED = 8  # a seat whose own offers were refused may only have been unlucky
+_TRIES_AT_AN_ANSWER = 8  # it settles a close offer at random, and then either answer is fair
 _MOST_MOVES = 200  # in a line; the rules' allowances end a turn well before
 _FAIR_REFUSALS = 2  # after which a seat that never traded is taken to refuse everything
 
 
 def coach_lines(decision: SeatDecision, coach: type[Bot], unwilling: set[str]) -> Iterator[Line]:
-    """Yield the coach's line, and more of them while it haggles its way to a deal."""
+    """Yield the coach's line, and more of them where chance has a part in its choice."""
     if not decision.is_owed:
         yield Line(decision.position)
         return
     rivals = _Rivals(decision, unwilling)
     played = decision.played
     was_refused = played.has_offer_by(decision.seat) and not played.events("traded")
+    is_answer = decision.scope == "haggle"
+    tries = _TRIES_AT_AN_ANSWER if is_answer else _TRIES_IF_REFUSED if was_refused else _TRIES
     # With the game's own seed first, a seat that the coach played is found to agree with it.
-    for number in range(_TRIES_IF_REFUSED if was_refused else _TRIES):
+    for number in range(tries):
         seed = f"try {number}" if number else decision.position.seed
         line = Line(decision.position)
         seated = seat_bots(line.position, [coach] * len(line.position.seats), seed)
@@ -46,7 +49,7 @@ def coach_lines(decision: SeatDecision, coach: type[Bot], unwilling: set[str]) -
                 move = game.view(seat).default_action()
                 line.play(seat, move.type, move.payload)
         yield line
-        if not (line.events("offered") and line.events("traded")):
+        if not is_answer and not (line.events("offered") and line.events("traded")):
             return
 
 

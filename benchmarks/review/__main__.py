@@ -21,7 +21,7 @@ from benchmarks.matches import ROOT, print_heading, print_row
 from benchmarks.review import reviews, savings
 from benchmarks.review.blunders import BLUNDERS
 from benchmarks.review.games import results_of
-from benchmarks.review.planting import plant
+from benchmarks.review.planting import clean_game, plant
 from bots.simulator.batch import cores
 
 PLANTS, LEAST_FOUND, MOST_ALARMS, MOST_SECONDS = 30, 27, 2, 60
@@ -55,12 +55,16 @@ class Run:
         tasks = {str(n): partial(plant, f"{self.seed}/{n}", kind) for n, kind in enumerate(kinds)}
         return self._results("plants", tasks)
 
-    def _reviews(self, name: str, review: Callable[[Json], Json]) -> list[Json]:
-        tasks = {each["seed"]: partial(review, each) for each in self._plants()}
+    def _clean_games(self) -> list[Json]:
+        seeds = [f"{self.seed}/clean/{number}" for number in range(PLANTS)]
+        return self._results("clean-games", {seed: partial(clean_game, seed) for seed in seeds})
+
+    def _reviews(self, name: str, games: list[Json], review: Callable[[Json], Json]) -> list[Json]:
+        tasks = {each["seed"]: partial(review, each) for each in games}
         return self._results(f"{name}-{self._code}", tasks)
 
     def planted(self) -> None:
-        results = self._reviews("planted", reviews.review_planted)
+        results = self._reviews("planted", self._plants(), reviews.review_planted)
         by_kind: dict[str, list[Json]] = defaultdict(list)
         for each, result in zip(self._plants(), results, strict=True):
             by_kind[each["kind"].capitalize()].append(each | result)
@@ -86,7 +90,7 @@ class Run:
 
     def _alarms(self, name: str, bots: ReviewBots) -> list[tuple[Json, Json]]:
         """Review the games with no planted blunder. Return each blunder found, with its game."""
-        games = self._reviews(name, partial(reviews.review_clean, bots))
+        games = self._reviews(name, self._clean_games(), partial(reviews.review_clean, bots))
         grades = [{each["grade"] for each in game["decisions"]} for game in games]
         alarms = sum("blunder" in each for each in grades)
         print_heading("Coach", "With a blunder", "With any grade", "Rounds", "CPU-seconds")
@@ -98,7 +102,7 @@ class Run:
         )
         if alarms > MOST_ALARMS:
             self.missed.append(f"at most {MOST_ALARMS} false alarms, in `{name}`")
-        pairs = zip(self._plants(), games, strict=True)
+        pairs = zip(self._clean_games(), games, strict=True)
         return [(p, d) for p, game in pairs for d in game["decisions"] if d["grade"] == "blunder"]
 
     def _tables(self) -> list[tuple[tuple[str, tuple[str, ...], str], Json]]:

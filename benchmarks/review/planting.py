@@ -32,8 +32,13 @@ class Opening(NamedTuple):
     moves: list[Action]
 
 
+def clean_game(seed: str) -> Json:
+    """Return a game among coaches with no blunder in it."""
+    return {"seed": seed, "clean": [move[:3] for move in moves_to_the_end(new_game(seed), COACHES)]}
+
+
 def plant(seed: str, kind: str) -> Json:
-    """Return the first game of a seed that has room for such a blunder, with it and without."""
+    """Return the first game of a seed that has room for such a blunder, with it played."""
     for number in range(MOST_GAMES):
         start = new_game(f"{seed}/{number}")
         clean = moves_to_the_end(start, COACHES)
@@ -50,7 +55,6 @@ def plant(seed: str, kind: str) -> Json:
                     "seat": opening.seat,
                     "version": version,
                     "worth": worth,
-                    "clean": [move[:3] for move in clean],
                     "planted": [move[:3] for move in planted],
                 }
     raise RuntimeError(f"No game of {MOST_GAMES} had room for the blunder: {kind}.")

@@ -45,13 +45,13 @@ def review_planted(plant: Json) -> Json:
     return {"found": is_found, "graded": graded}
 
 
-def review_clean(bots: ReviewBots, plant: Json) -> Json:
-    """Review every seat of the same game without the blunder."""
-    return _timed(_clean_record(plant), bots)
+def review_clean(bots: ReviewBots, game: Json) -> Json:
+    """Review every seat of a game with no planted blunder."""
+    return _timed(_clean_record(game), bots)
 
 
-def _clean_record(plant: Json) -> Record:
-    return record_of(new_game(plant["seed"]), [Move(*move) for move in plant["clean"]])
+def _clean_record(game: Json) -> Record:
+    return record_of(new_game(game["seed"]), [Move(*move) for move in game["clean"]])
 
 
 def table_record(seed: str, bots: Sequence[str], game: str) -> Record:
@@ -73,8 +73,8 @@ def check_grade(seed: str, bots: Sequence[str], game: str, decision: Json) -> Js
     return _check_plainly(table_record(seed, bots, game), review_bots(), decision)
 
 
-def check_alarm(plant: Json, decision: Json) -> Json:
-    return _check_plainly(_clean_record(plant), OTHER_WHIMS, decision)
+def check_alarm(game: Json, decision: Json) -> Json:
+    return _check_plainly(_clean_record(game), OTHER_WHIMS, decision)
 
 
 def _check_plainly(record: Record, made: ReviewBots, decision: Json) -> Json:

@@ -4,10 +4,12 @@ import pytest
 
 from arena import Action, ArenaError, Bot
 from arena.cli.reviewer import review_bots
-from arena.records.steps import Move, StepBuilder
+from arena.records.steps import Move, StepBuilder, move_of
 from arena.records.writing import record_from_steps
 from arena.review import judging
 from arena.review.bots import ReviewBots
+from arena.review.coaching import coach_lines
+from arena.review.decisions import decisions_of
 from arena.review.disagreements import disagreements_of
 from arena.review.files import HABITS, merged
 from arena.review.kinds import KINDS
@@ -93,6 +95,29 @@ def test_the_coach_agrees_with_its_own_play():
     for seat in ("p1", "p2", "p3"):
         found, made = disagreements_of(record, seat, review_bots())
         assert (found, made > 3) == ([], True)
+
+
+@pytest.mark.parametrize(("declines_in", "is_blamed"), [(1, False), (0, True)])
+def test_an_answer_that_the_coach_gives_even_once_is_no_mistake(declines_in, is_blamed):
+    class Giver(Idle):
+        def decide(self, view):
+            if view.step == "end" and not view.turn.my_offers:
+                return Action("propose_trade", {"to": "p2", "give": {"cash": 100}})
+            return super().decide(view)
+
+    answers = ["accept_trade"] * (8 - declines_in) + ["decline_trade"] * declines_in
+
+    class Fickle(Idle):
+        def decide(self, view):
+            if view.step == "offer":
+                return Action(answers.pop(0), {"offer": view.offers[0].id})
+            return super().decide(view)
+
+    record = record_of([Giver, Idle], rounds=1)
+    start, moves = record.game_at(0), map(move_of, record.steps)
+    decision = next(each for each in decisions_of(start, moves, "p2") if each.scope == "haggle")
+    agreed = [line.comes_to_the_same(decision.played) for line in coach_lines(decision, Fickle, {})]
+    assert (len(agreed), not any(agreed)) == (8, is_blamed)
 
 
 def test_a_deal_that_is_missed_turn_after_turn_counts_once():
