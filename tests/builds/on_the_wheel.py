@@ -21,6 +21,8 @@ import bots
 import spectator
 from arena import Action, Game, load_game
 from arena.builds import is_compiled
+from arena.engine.finance.loans.book import Loan
+from arena.engine.model.pending import Bundle
 from bots.reference import REFERENCE
 from bots.roster import ServerRoster
 from bots.runtime.bot_calls import describe_crash
@@ -98,6 +100,13 @@ def test_what_a_program_sends_to_its_workers_can_be_pickled():
     view = Game(definition, ["Ada", "Bob"], 1).view("p1")
     for value in (Action("say", {"text": "Hi"}), view.me, view.turn, *view.deeds()):
         assert pickle.loads(pickle.dumps(value)) == copy.deepcopy(value) == value
+
+
+def test_classes_with_a_constructor_of_their_own_can_be_pickled():
+    loan = Loan("L1", "p1", 900, 1000, 4, 5, 3, True, 2)
+    for value in (loan, Bundle(500, items={"jail_card": 1}), Action("say", {"text": "Hi"}, "Why")):
+        for twin in (pickle.loads(pickle.dumps(value)), copy.deepcopy(value), copy.copy(value)):
+            assert dataclasses.astuple(twin) == dataclasses.astuple(value)
 
 
 def test_a_seed_may_be_any_number():

@@ -30,6 +30,10 @@ class Action:
         object.__setattr__(self, "payload", payload)
         object.__setattr__(self, "note", note)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Copy and pickle by way of `__init__`, which the compiled class cannot be made without."""
+        return self.__class__, (self.type, self.payload, self.note)
+
 
 @dataclass(frozen=True, slots=True)
 class ActionKind:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Final
+from typing import Any, Final
 
 from arena.engine.model.definition import Json
 from arena.engine.model.money import cents, dollars, half_up, percent_of
@@ -58,6 +58,11 @@ class Loan:
         self.turns_left = turns_left
         self.autopay = autopay
         self.served = served
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Copy and pickle by way of `__init__`, which the compiled class cannot be made without."""
+        terms = self.rate, self.term, self.turns_left, self.autopay, self.served
+        return Loan, (self.id, self.borrower, self.balance, self.lent, *terms)
 
     def interest(self) -> int:
         return percent_of(self.balance, self.rate)
