@@ -33,7 +33,8 @@ def test_a_match_plays_only_the_games_that_its_folder_lacks(tmp_path, monkeypatc
 
 def test_an_adjusted_match_scores_the_same_from_its_folder(tmp_path):
     match = Match(BOTS, "match", options={"round_limit": 3}, adjusted=True)
-    played, read = (play_match(match, 3, tmp_path, jobs=1) for _ in range(2))
+    # Enough games that the others are no clean sweep, which would leave a game no luck.
+    played, read = (play_match(match, 8, tmp_path, jobs=1) for _ in range(2))
     assert played == read
     assert all(result.luck for result in played.results)
 

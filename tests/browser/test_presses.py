@@ -31,6 +31,8 @@ def test_two_taps_make_one_move_and_a_rivals_talk_spoils_none(
 ):
     start_from(monkeypatch, dice=[(1, 2)])
     page, bob_does = seat_two(server, open_page, size=PHONE)
+    bob_does("say", text="Hello")  # as a version of 0 is ignored once the seat has seen a later one
+    page.reload()
     before_next(page, "**/actions", lambda: bob_does("say", text="Hurry up"))
     click(page, "Roll")
     tap_twice(page, named(page, "Buy for $60"), 450)
@@ -58,6 +60,7 @@ def test_a_late_press_is_not_applied_to_a_later_turn(
     actions = page.url.replace("/rooms", "/api/rooms") + "/actions"
 
     bob_does("say", text="Good luck")
+    page.reload()  # so that the press is for a version above 0
     expect(page.locator("#feed")).to_contain_text("Good luck")
 
     def a_round_goes_by():
