@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from arena.cli.flags.common import AsJson, Estimate, GameFlag, NewKeys, Set, given_flags
+from arena.cli.flags.common import AsJson, Cluster, Estimate, GameFlag, NewKeys, Set, given_flags
 from arena.cli.flags.llm import LlmFlags, with_llm_flags
 from arena.cli.flags.server import Db, Host, Port, PublicUrl
 
@@ -45,9 +45,7 @@ def exam(
         int | None,
         typer.Option(min=1, metavar="N", help="Positions at once. It changes no result."),
     ] = None,
-    cluster: Annotated[
-        str | None, typer.Option(metavar="ADDRESS", help="A Dask scheduler to work on.")
-    ] = None,
+    cluster: Cluster = None,
     new_keys: NewKeys = False,
     estimate: Estimate = False,
     as_json: AsJson = False,

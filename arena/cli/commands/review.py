@@ -22,9 +22,7 @@ def review(
     jobs: Annotated[
         int | None, typer.Option(min=1, metavar="N", help="Seats at once. It changes no result.")
     ] = None,
-    cluster: Annotated[
-        str | None, typer.Option(metavar="ADDRESS", help="A Dask scheduler to work on.")
-    ] = None,
+    cluster: flags.Cluster = None,
     as_json: flags.AsJson = False,
 ) -> None:
     """Find each player's mistakes, with the better move and what it was worth."""

@@ -46,9 +46,7 @@ def simulate(
     at: Annotated[
         int | None, typer.Option(metavar="VERSION", help="With --from, after how many actions.")
     ] = None,
-    cluster: Annotated[
-        str | None, typer.Option(metavar="ADDRESS", help="A Dask scheduler to play on.")
-    ] = None,
+    cluster: flags.Cluster = None,
 ) -> None:
     """Play many games among bots with no server, and report how they went."""
     import json

@@ -7,6 +7,7 @@ import typer
 
 from arena.cli.flags.common import (
     AsJson,
+    Cluster,
     Estimate,
     GameFlag,
     Jobs,
@@ -53,9 +54,7 @@ def tournament(
     records: Annotated[
         bool | None, typer.Option(help="Also keep the records of games among reference bots.")
     ] = None,
-    cluster: Annotated[
-        str | None, typer.Option(metavar="ADDRESS", help="A Dask scheduler to play on.")
-    ] = None,
+    cluster: Cluster = None,
     watch: Annotated[bool, typer.Option("--watch", help="Serve the live pages.")] = False,
     once: Annotated[bool, typer.Option("--once", help="With --watch, exit at the end.")] = False,
     no_browser: NoBrowser = False,

@@ -15,6 +15,9 @@ Seed = Annotated[str | None, typer.Option(metavar="N", help="The same seed deals
 Jobs = Annotated[
     int | None, typer.Option(min=1, metavar="N", help="Games at once. It changes no result.")
 ]
+Cluster = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="A Dask scheduler to share the work with.")
+]
 Set = Annotated[
     list[str] | None, typer.Option("--set", metavar="OPTION=VALUE", help="An option of the game.")
 ]
