@@ -4,6 +4,7 @@ import importlib
 import pkgutil
 import sys
 from contextlib import nullcontext
+from typing import Annotated
 
 import typer
 
@@ -14,6 +15,7 @@ from arena.engine.errors import ArenaError
 from arena.files.problems import lines_of
 from arena.files.streams import guarded_output
 from arena.garbage_collection import collect_seldom
+from arena.version import VERSION
 from spectator.runtime.signals import interrupt, stopping_with
 
 app = typer.Typer(
@@ -22,6 +24,25 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        say(f"arena {VERSION}")
+        raise typer.Exit
+
+
+@app.callback()
+def _before_any_command(
+    version: Annotated[
+        bool,
+        typer.Option(
+            "--version", callback=_print_version, is_eager=True, help="Print the version and exit."
+        ),
+    ] = False,
+) -> None:
+    pass
+
 
 for found in pkgutil.iter_modules(commands.__path__):
     importlib.import_module(f"{commands.__name__}.{found.name}").register(app)

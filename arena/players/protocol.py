@@ -12,6 +12,7 @@ from arena.transcripts.lines import TranscriptWriter
 
 # In process only: the reply's state is {"status", "state_version", "view": View}, unserialised.
 VIEW_DETAIL = "view"
+MAX_WAIT_SECONDS = 50  # under the minute after which many clients cut a call off
 MALFORMED = ("unknown_action", "bad_payload")  # refusals that count as such; others are illegal
 
 # The statuses of a seat that owes a decision.

@@ -10,7 +10,7 @@ from arena.engine.errors import ActionError, bad_payload, did_you_mean, quoted
 from arena.engine.model.definition import Json
 from arena.engine.registry.fields import is_filler, is_null
 from arena.play.presentation.seat_state import DETAILS
-from arena.rooms.api.seat.waits import MAX_WAIT_SECONDS
+from arena.players.protocol import MAX_WAIT_SECONDS
 from arena.tools.catalog import TOOLS
 from arena.tools.client_habits import decoded, own_arguments, plain_entries, plain_payload
 

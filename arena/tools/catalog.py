@@ -5,7 +5,7 @@ from typing import Final
 from arena.engine.model.definition import Json
 from arena.play.move_lists import MAX_THEN
 from arena.play.presentation.seat_state import DETAILS
-from arena.rooms.api.seat.waits import MAX_WAIT_SECONDS
+from arena.players.protocol import MAX_WAIT_SECONDS
 
 MCP_PATH: Final = "/api/mcp"
 # The one field that `payload` declares. Gemini refuses an object with none, and a model that is
