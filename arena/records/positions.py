@@ -20,6 +20,11 @@ def with_fresh_dice(game: Game, seed: Seed) -> Game:
     return Game.at(game.table.public_copy(Chance(str(seed))))
 
 
+def rollout_dice(seed: Seed, number: int) -> str:
+    """Return the seed of the numbered game that is played on from a position."""
+    return f"rollout {seed}/{number}"
+
+
 def new_game_at(
     definition: Definition, options: Json, position: Json, players: Sequence[str], seed: Seed
 ) -> Game:

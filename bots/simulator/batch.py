@@ -21,7 +21,7 @@ from arena.play.bot import Bot, seat_seed
 from arena.play.game import Game
 from arena.play.options import unattended_options
 from arena.play.rules_clock import rules_clock
-from arena.records.positions import with_fresh_dice
+from arena.records.positions import rollout_dice, with_fresh_dice
 from arena.testing import check_invariants
 from bots.isolated.file_bot import FileBot, close_idle_processes
 from bots.loading import find_bot, revision_of
@@ -71,7 +71,7 @@ class BatchPlayer:
         """Return game `number`, and each seat's place in the batch's bots."""
         size = len(self.bots)
         if self.start:
-            dice = f"rollout {self.batch.seed}/{number}"
+            dice = rollout_dice(self.batch.seed, number)
             return with_fresh_dice(self.start, dice), list(range(size))
         order = [(seat - number) % size for seat in range(size)]
         names = [f"Bot {place + 1}" for place in order]

@@ -15,7 +15,7 @@ from arena.engine.errors import SetupError
 from arena.engine.table import Table
 from arena.play.bot import Bot
 from arena.play.game import Game
-from arena.records.positions import with_fresh_dice
+from arena.records.positions import rollout_dice, with_fresh_dice
 
 Bots = type[Bot] | Sequence[type[Bot]]  # one for every seat, or one each in seat order
 Wins = NDArray[np.float64]
@@ -119,7 +119,7 @@ def rolled_out(
 
     def ends() -> Iterator[Table]:
         for number in numbers:
-            dice = f"rollout {seed}/{number}"
+            dice = rollout_dice(seed, number)
             copy = with_fresh_dice(game, dice)
             if forced is not None:
                 play(copy, *forced)
