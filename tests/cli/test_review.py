@@ -77,7 +77,7 @@ def test_it_says_why_a_player_lost_and_how_to_open_the_position(record, workers)
 def test_a_stopped_review_resumes_and_equals_one_made_by_other_processes(
     record, workers, monkeypatch
 ):
-    workers.stop_after = 2  # loading the record, and one seat
+    workers.stop_after = 1  # seat
     with pytest.raises(ArenaError, match="cluster was lost"):
         invoke("review", record)
     assert len(read_review(review_path(record))["seats"]) == 1

@@ -1,12 +1,10 @@
 """Shares the seats of some games among workers, and saves each review as its seats finish."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import count
 from pathlib import Path
-from typing import TypeVar
-
-import anyio
 
 from arena.cli.output.simulation import progress_bar
 from arena.cli.output.terminal import say
@@ -17,10 +15,9 @@ from arena.records.record import Record
 from arena.review.bots import ReviewBots
 from arena.review.files import merged, read_review
 from arena.review.reviewing import review_record
+from arena.tournament.running.batches import run_each
 from arena.tournament.running.workers import Workers, open_workers
 from spectator.runtime.process import run
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,60 +46,52 @@ class ReviewRun:
 
     def review(self, games: Sequence[GameToReview]) -> None:
         """Review the seats that have no review yet. Raises KeyboardInterrupt if it is stopped."""
-        left = [(game, seats) for game in games if (seats := self._seats_left(game))]
-        if not left:
-            return
+
+        async def on_own_workers() -> None:
+            async with open_workers(self.jobs, self.cluster, partial(say, err=True)) as workers:
+                await self.review_on(workers, games)
+
+        if any(map(self._seats_left, games)):
+            run(on_own_workers)
+
+    async def review_on(self, workers: Workers, games: Sequence[GameToReview]) -> None:
+        """Do as `review` does, on workers that are already open."""
+        pieces = [
+            partial(_review_seat, game, seat, self.bots)
+            for game in games
+            for seat in self._seats_left(game)
+        ]
         total = sum(len(game.seats) for game in games)
-        counter = iter(range(total - sum(len(seats) for _, seats in left), total + 1))
-        with progress_bar(total, "seats") as progress:
-            progress(next(counter))
-            run(partial(self._work, iter(left), lambda: progress(next(counter))))
+        done = count(total - len(pieces))
+
+        def keep(result: tuple[Path, Json | ArenaError]) -> None:
+            path, part = result
+            if isinstance(part, ArenaError):
+                self.failures[path] = part
+            else:
+                earlier = self.kept(path, part["record"])
+                replace_json(path, merged([earlier, part] if earlier else [part]))
+                progress(next(done))
+
+        if pieces:
+            with progress_bar(total, "seats") as progress:
+                progress(next(done))
+                await run_each(workers, pieces, keep)
 
     def _seats_left(self, game: GameToReview) -> list[str]:
         review = self.kept(game.path, game.digest)
         return [seat for seat in game.seats if not review or seat not in review["seats"]]
 
-    async def _work(
-        self, left: Iterator[tuple[GameToReview, list[str]]], count_seat: Callable[[], None]
-    ) -> None:
-        async def review_seat(game: GameToReview, record: Record, seat: str) -> None:
-            work = partial(review_record, record, self.bots, [seat])
-            if part := await self._attempt(workers, game, work):
-                earlier = self.kept(game.path, part["record"])
-                replace_json(game.path, merged([earlier, part] if earlier else [part]))
-                count_seat()
 
-        async def take_games() -> None:
-            for game, seats in left:
-                if record := await self._attempt(workers, game, game.load):
-                    async with anyio.create_task_group() as group:
-                        for seat in seats:
-                            group.start_soon(review_seat, game, record, seat)
+def _review_seat(game: GameToReview, seat: str, bots: ReviewBots) -> tuple[Path, Json | ArenaError]:
+    """Return where a seat's review belongs, and that review or else the game's own error.
 
-        async with (
-            open_workers(self.jobs, self.cluster, partial(say, err=True)) as workers,
-            anyio.create_task_group() as takers,
-        ):
-            for _ in range(workers.slots):
-                takers.start_soon(take_games)
-
-    async def _attempt(
-        self, workers: Workers, game: GameToReview, work: Callable[[], T]
-    ) -> T | None:
-        """Return what a worker makes of `work`, or note why this game cannot be reviewed."""
-        result = await workers.run(partial(_or_error, work))
-        if isinstance(result, ArenaError):
-            self.failures[game.path] = result
-            return None
-        return result
-
-
-def _or_error(work: Callable[[], T]) -> T | ArenaError:
-    """Return a game's own error, to tell it from a failure of the workers, which ends the run."""
+    The error is returned to tell it from a failure of the workers, which ends the run.
+    """
     try:
-        return work()
+        return game.path, review_record(game.load(), bots, [seat])
     except ArenaError as error:
-        return ArenaError(str(error))
+        return game.path, ArenaError(str(error))
 
 
 def seats_named(asked: Sequence[str], players: Sequence[str]) -> list[str]:
