@@ -69,9 +69,7 @@ def grade_scripts(
         scope = _SCOPES.get(start.view(seat).step, "turn")
         decision = SeatDecision(seat, start, scope, played, is_owed=True)
         words = contrast(decision, coached)
-        # The coach often does more in the same turn. That must not hide the point that was missed.
-        differing = set(acts_of(decision, played)) ^ set(acts_of(decision, coached))
-        is_the_point = any(a.kind == position.about and a.weight != "minor" for a in differing)
+        is_the_point = _missed_the_point(position.about, decision, coached)
         grades.append(
             Grade(
                 player=script.player,
@@ -88,6 +86,25 @@ def grade_scripts(
             )
         )
     return grades
+
+
+def _missed_the_point(about: str, decision: SeatDecision, coached: Line) -> bool:
+    """Return whether an answer differs from the coach's in what the position was chosen for.
+
+    The coach often does more in the same turn, which must not hide that.
+    """
+    if about == "building" and _lacks_the_groups(decision, coached):
+        return False
+    differing = set(acts_of(decision, decision.played)) ^ set(acts_of(decision, coached))
+    return any(act.kind == about and act.weight != "minor" for act in differing)
+
+
+def _lacks_the_groups(decision: SeatDecision, coached: Line) -> bool:
+    """Return whether the coach built only in groups where it got a deed that the player did not."""
+    tiles = coached.position.table.board.by_id
+    built = {tiles[deed].group for event in coached.events("built") for deed in event["levels"]}
+    lacking = coached.deeds_of(decision.seat) - decision.played.deeds_of(decision.seat)
+    return bool(built) and built <= {tiles[deed].group for deed in lacking}
 
 
 def _line(start: Game, moves: Sequence[SeatMove], answer: Answer) -> Line:

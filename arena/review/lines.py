@@ -44,6 +44,12 @@ class Line:
             self.position, self.forced, events = before, (seat, Action(type, payload)), []
         self.moves.append(LineMove(seat, type, game.last_action.payload, kind, events, by))
 
+    def deeds_of(self, seat: str) -> set[str]:
+        """Return the deeds that a seat and its corporations hold at the end of the line."""
+        table = self.position.table
+        parties = table.run_by(table.state.seats[seat])
+        return {tile.id for party in parties for tile in table.deeds.held_by(party.id)}
+
     def events(self, *types: str) -> list[Json]:
         """Return the line's events of these types, in order."""
         return [event for move in self.moves for event in move.events if event["type"] in types]

@@ -13,9 +13,7 @@ def missed_deeds(decision: SeatDecision, coached: Line, kind: str) -> set[str]:
         return {deed for event in coached.events("ipo", "contributed") for deed in event["tiles"]}
     if played.events("traded"):
         return set()
-    table, deeds = coached.position.table, deeds_traded(coached)
-    parties = table.run_by(table.state.seats[decision.seat])
-    held = {tile.id for party in parties for tile in table.deeds.held_by(party.id)}
+    deeds, held = deeds_traded(coached), coached.deeds_of(decision.seat)
     return deeds & held or deeds  # a deal is for what it would get, or else for what it would give
 
 

@@ -9,10 +9,11 @@ from arena import ArenaError
 from arena.exam.answers import answer_of, moves_of
 from arena.exam.drawing import contrast_for, draw_position
 from arena.exam.grader import COACH, Contrast, ExamBots
-from arena.exam.positions import STANDARD_FILE, STANDARD_SIZE
+from arena.exam.grades import Script, grade_scripts
+from arena.exam.positions import SEATS, STANDARD_FILE, STANDARD_SIZE
 from arena.exam.results import reference_losses
-from bots.exam_panel import CONTRASTS
-from bots.reference import REFERENCE, Banker
+from bots.exam_panel import CONTRASTS, NeverBuilds
+from bots.reference import REFERENCE, Banker, Landlord
 
 REMAKE = "Make the set again: python -m benchmarks.exam.standard_set"
 
@@ -91,3 +92,12 @@ def test_a_game_in_which_no_choice_matters_is_refused(grader, monkeypatch):
     short = replace(grader, bots=alike, options=grader.options | {"round_limit": 2})
     with pytest.raises(ArenaError, match="No position where the choice matters"):
         draw_position(short, "1", 1)
+
+
+@pytest.mark.parametrize(("bot", "kind"), [(Landlord, "offering"), (NeverBuilds, "building")])
+def test_building_is_blamed_only_if_the_player_got_the_group(standard, grader, bot, kind):
+    position = standard.positions[93]  # the coach buys Park Place from a rival, and builds on it
+    moves = moves_of(start_of(position, grader), position.seat, bot, Banker)
+    [grade] = grade_scripts(grader, position, [Script("it", list(SEATS), moves, False)], {})
+    assert position.about == "building" and "building on the dark blue group" in grade.better
+    assert ("in vain" in grade.played, grade.kind) == (kind == "offering", kind)
