@@ -99,7 +99,8 @@ class _Progress(NamedTuple):
 class Chart:
     """A room's chart points. It remembers its place, so each step is read once for all watchers.
 
-    Points are worked out in a thread, a few at a time, while holding `long_reads`.
+    Points are worked out in a thread, a few at a time, while holding `long_reads`. They do not
+    come from `by_move`, which only a replay needs: it values every move, and this one a round.
     """
 
     def __init__(
