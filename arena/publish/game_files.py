@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from arena.export.omissions import GameOmissions
+from arena.export.players import public_label
 from arena.publish.privacy import Redactor
 from arena.publish.replay_page import art_of
 from arena.records.steps import encode
@@ -45,8 +46,16 @@ def stamp_of(folder: FolderReader, game: Outcome, has_transcript: bool, page_dig
     files += [game_review_path(folder.path, game_id), transcript_path(folder.path, game_id)]
     return Stamp(
         _digest([folder.header.game_digest, game.rounds, play, has_transcript]),
-        _digest([page_digest, folder.plan.name, *map(_size_and_time, files)]),
+        _digest(
+            [page_digest, folder.plan.name, _labels(folder, game), *map(_size_and_time, files)]
+        ),
     )
+
+
+def _labels(folder: FolderReader, game: Outcome) -> list[str]:
+    """Return what the site's pages call the game's players, in seat order."""
+    labels, entrants = folder.plan.labels, {each.name: each for each in folder.plan.entrants}
+    return [public_label(labels[name], entrants[name]) for name in game.match.players]
 
 
 def _size_and_time(file: Path) -> tuple[int, int] | None:
@@ -82,6 +91,8 @@ def make_game_files(folder: FolderReader, game: Outcome, has_transcript: bool) -
                 del review["record"]  # a hash of the seed, among other things
                 made.has_review = True
         replay = published_replay(record, review)
+        for seat, label in zip(replay["seats"], _labels(folder, game), strict=True):
+            seat["label"] = label
         for part in ("steps", "notices", "review"):
             replay[part] = redactor.clean(replay[part])
         if has_transcript:

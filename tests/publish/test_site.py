@@ -153,3 +153,18 @@ def test_names_that_look_alike_get_pages_of_their_own():
     names = ["Ada", "ada", "a/da", "../ada", "阿达", "埃达"]
     assert len({entrant_page(name).lower() for name in names}) == len(names)
     assert entrant_page("GPT 5/mini") == "entrants/gpt-5-mini-3dd0b5"  # published links hang on it
+
+
+def test_a_replay_has_the_labels_that_tell_two_versions_of_a_bot_apart(tmp_path, site):
+    for version in ("v1", "v2"):
+        (tmp_path / version).mkdir()
+        (tmp_path / version / "bot.py").write_text(
+            "from bots.reference import Hoarder\nclass Mine(Hoarder): pass"
+        )
+    entrants = ["v1/bot.py:Mine", "v2/bot.py:Mine"]
+    arena("tournament", write_file(tmp_path, entrants, rounds=2, deals=1), "--jobs", 1)
+    publish(tmp_path / "cup-results", site)
+    for game in replays_in(site):
+        labels = {seat["name"]: seat["label"] for seat in replay_of(site, game)["seats"]}
+        assert labels == {"Mine": "Mine (v1/bot.py)", "Mine 2": "Mine (v2/bot.py)"}
+    assert replays_in(site)

@@ -94,6 +94,8 @@ function playerRow(table, player, win, scale, highlight) {
       player.in_jail && !player.bankrupt && h("span.badge.loss", "Jail"),
       status && h("span.badge", status),
     ),
+    // The log's sentences have the name, so a published label goes beside it and not in its place.
+    seat?.label && seat.label !== player.name && h("span.seat-label.truncate", seat.label),
     player.bankrupt
       ? [h("span.badge", "Bankrupt"), h("span.bankruptcy", bankruptcyText(table, player))]
       : [
