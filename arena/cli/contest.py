@@ -1,7 +1,9 @@
-"""What `tournament` and `gauntlet` share: checks, a place to play, invites, progress and Ctrl-C."""
+"""What commands that play into a folder share: checks, workers, invites, progress and Ctrl-C."""
 
 import asyncio
+import shlex
 import sys
+import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import (
     AbstractAsyncContextManager,
@@ -12,6 +14,7 @@ from contextlib import (
     redirect_stdout,
 )
 from dataclasses import dataclass, replace
+from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -39,7 +42,7 @@ from arena.tournament.running.context import RunContext
 from arena.tournament.running.runner import TournamentRunner
 from arena.tournament.running.workers import open_workers
 from arena.tournament.storage.folder import HEADER_FILE, open_folder, read_to_resume
-from arena.tournament.storage.header import read_header
+from arena.tournament.storage.header import ENDED_BY_TEST, kind_of, read_header
 from bots.loading import (
     check_player,
     load_failure,
@@ -56,6 +59,7 @@ if TYPE_CHECKING:
 PLAYER_LOADER = PlayerLoader(make_player, check_player, own_code, player_revision)
 TABLES_AT_ONCE = 4  # of games that mostly wait for a model
 LINGER_SECONDS = 30
+NOT_PASSED = 3  # the exit status when a player fails what was asked of it
 
 notices = PlainConsole(stderr=True, soft_wrap=True)
 
@@ -72,7 +76,7 @@ class ServerFlags:
 
 @dataclass(frozen=True, slots=True)
 class Contest:
-    """A tournament or a gauntlet that is ready to play, with its server if it needs one."""
+    """A folder of games that are ready to play, with its server if it needs one."""
 
     runner: TournamentRunner
     server: "Server | None"
@@ -199,6 +203,21 @@ async def open_contest(
         yield Contest(runner, server, stop)
 
 
+def dated_folder(parent: str) -> Path:
+    """Return a folder that does not exist yet, named after this moment."""
+    now = time.strftime("%Y-%m-%d-%H%M%S")
+    folders = (Path(parent, f"{now}-{number}" if number > 1 else now) for number in count(1))
+    return next(folder for folder in folders if not folder.exists())
+
+
+def resume_with_out(folder: Path, plan: Plan) -> str:
+    """Say how to resume a command that would otherwise begin a new folder."""
+    resume = f"To resume, run the same command with --out {shlex.quote(str(folder))}"
+    if plan.budget_usd is not None:
+        resume += " (--budget-usd counts what is already spent, so raise it if it is reached)"
+    return resume
+
+
 def exit_unless_ended(status: str, reason: str, how_to_resume: str) -> None:
     """Exit with a message and a non-zero status if the run was set aside or stopped."""
     if status == "set_aside":
@@ -215,7 +234,10 @@ async def _check_providers(
     known, spent = list[str](), 0.0
     if (out / HEADER_FILE).exists():
         known, folder = read_header(out).plan.names, read_to_resume(out, setup, extend)
-        if len(folder.outcomes) >= folder.games_planned:
+        if (
+            kind_of(folder.plan) not in ENDED_BY_TEST
+            and len(folder.outcomes) >= folder.games_planned
+        ):
             return {}
         spent = spent_usd(folder)
     checks = await check_providers(source, setup.plan, PLAYER_LOADER, known, spent)

@@ -42,6 +42,11 @@ class Publication:
         self.missing_art: list[str] = []
         self.site_bytes = self.replay_bytes = 0
         self._reader = FolderReader(folder)
+        if self._reader.kind == "comparison":
+            raise ArenaError(
+                f"{folder} holds a comparison, which has a verdict but no pages. Share its "
+                "comparison.json, or publish an `arena tournament` of the same players."
+            )
         self._folder = TournamentFolder.read(folder)  # as it is now, though a run may add to it
         self._with_transcripts = with_transcripts
         self._unreviewed: set[str] = set()  # whose review is of another game

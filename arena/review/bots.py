@@ -15,6 +15,7 @@ class ReviewBots:
     coach: type[Bot]
     rollout: type[Bot]
     opinion: Callable[[View], float] | None = None  # the coach's of a position; higher is better
+    effort: float = 1.0  # the part of the usual rollouts that is played
 
     def labels(self) -> dict[str, str]:
         """Return their names and revisions, as a review records them."""

@@ -90,13 +90,14 @@ def judge(
     bot: type[Bot],
     end: Game,
     on_progress: Callable[[float], object] = lambda part: None,
+    effort: float = 1.0,
 ) -> list[Judgement]:
     """Return the judgements of those disagreements that look like losses, in the order given.
 
     `end` is the game's last position. `on_progress` is told the part of the work that is done.
     """
     size = max(1, end.round / 60) * min(1, 40 / len(end.definition.tiles))
-    budget = _TURNS * size / len(end.seats)
+    budget = effort * _TURNS * size / len(end.seats)
     candidates = [_Candidate(each, bot) for each in found]
     spent = _screen(candidates, _SCREENING * budget)
     leaks = [each for each in candidates if each.mean >= _LEAK]

@@ -73,7 +73,8 @@ def _review_seat(
     standing = next(each for each in end.standings() if each["id"] == seat)
     who = {"seat": seat, "player": standing["name"]}
     found, made = disagreements_of(record, seat, bots)
-    decisions = [_decision(each, who) for each in judge(found, bots.rollout, end, tell)]
+    judged = judge(found, bots.rollout, end, tell, bots.effort)
+    decisions = [_decision(each, who) for each in judged]
     grades = Counter(decision["grade"] for decision in decisions)
     player = who | {
         "rank": standing["rank"],

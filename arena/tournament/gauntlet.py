@@ -1,12 +1,12 @@
 """Plays one player up the ladder: a protocol check, then each rung until a test decides it."""
 
+import shlex
 from collections import Counter
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
 from statistics import fmean
 
 from arena.analysis.intervals import clamp, mean_interval
-from arena.analysis.sequential import ERROR_RATE, SequentialTest
+from arena.analysis.sequential import ERROR_RATE, SequentialTest, Verdict
 from arena.engine.model.definition import Json
 from arena.engine.text import plural
 from arena.files.durable import replace_file, replace_json
@@ -17,12 +17,16 @@ from arena.tournament.formats.ladder import (
     passes_protocol,
     protocol_match,
     rival_name,
+    rival_names,
     rung_matches,
     rung_test,
 )
-from arena.tournament.outcomes import Match, Outcome, has_fitted_luck, shares_by_deal, whole_deals
+from arena.tournament.formats.series import Series, too_many_faults
+from arena.tournament.outcomes import Outcome, has_fitted_luck, shares_by_deal, whole_deals
+from arena.tournament.plan import Plan
 from arena.tournament.results.revisions import revisions_played
-from arena.tournament.results.summary import RESULTS_FORMAT, usage_totals
+from arena.tournament.results.sides import side_totals
+from arena.tournament.results.summary import RESULTS_FORMAT
 from arena.tournament.running.runner import TournamentRunner
 
 LOSSES_KEPT = 3
@@ -36,43 +40,36 @@ FAULT_CHECKS = {
 ONLY_FOR = {"crashed": "bot", "refused": "llm"}  # the faults that one kind of entrant can make
 
 
-@dataclass(slots=True)
-class GauntletRung:
-    """The player's games against one reference bot, and the test that judges them.
+class GauntletRung(Series):
+    """The player's games against three copies of one rival, and the test that judges them."""
 
-    It takes deals strictly in order, so its verdict does not depend on how many run at once.
-    """
+    def __init__(self, plan: Plan, bot: str) -> None:
+        super().__init__(rung_matches(plan, bot), RIVALS + 1)
+        self.player, self.bot = plan.names[0], bot
+        self._test = rung_test(plan)
 
-    player: str
-    bot: str
-    matches: list[Match]
-    test: SequentialTest
-    games: list[Outcome]
-
-    def catch_up(self, outcomes: dict[str, Outcome]) -> bool:
-        """Take in any deals newly finished, and return whether the rung is settled."""
-        while not self.settled:
-            deal = self.matches[len(self.games) :][: RIVALS + 1]
-            if any(match.id not in outcomes for match in deal):
-                return False
-            games = [outcomes[match.id] for match in deal]
-            self.games += games
-            self.test.add(*deal_results(self.test, [game.of(self.player) for game in games]))
-        return True
+    def judge(self, deal: list[Outcome]) -> Verdict | None:
+        return self._test.add(*deal_results(self._test, [game.of(self.player) for game in deal]))
 
     @property
-    def settled(self) -> bool:
-        return self.test.verdict is not None or len(self.games) == len(self.matches)
+    def why_broken(self) -> str:
+        """Why the rung's games cannot bear a verdict, or nothing."""
+        faults = self.settled and too_many_faults(self.finishes(rival_names(self.bot)))
+        return f"The rival has too many faults for a verdict ({faults})." if faults else ""
+
+    @property
+    def is_passed(self) -> bool:
+        return self.verdict == "passed" and not self.why_broken
 
     def to_json(self) -> Json:
         shares = list(shares_by_deal(whole_deals(self.games))[self.player].values())
         interval = mean_interval(
-            shares, RIVALS + 1, self.test.adjusted, has_fitted_luck(self.games)
+            shares, RIVALS + 1, self._test.adjusted, has_fitted_luck(self.games)
         )
         wins = [game.of(self.player).win for game in self.games]
         return {
             "bot": self.bot,
-            "verdict": self.test.verdict or ("undecided" if self.settled else "unfinished"),
+            "verdict": "broken" if self.why_broken else self.verdict or self.without_verdict,
             "deals": len(shares),
             "games": len(self.games),
             "wins": round(sum(wins), 4),
@@ -88,28 +85,30 @@ class Gauntlet:
     The player is the plan's first entrant, and `deals` is the most that a rung may take.
     """
 
-    def __init__(self, runner: TournamentRunner, bots: tuple[str, ...]) -> None:
+    def __init__(
+        self, runner: TournamentRunner, bots: tuple[str, ...], required: str | None = None
+    ) -> None:
         self.runner = runner
         self.player = runner.plan.entrants[0]
         self.rungs: list[GauntletRung] = []
         self.complete = False
-        self._bots = bots
+        self._bots, self._required = bots, required
         self._outcomes = runner.folder.outcomes
         self._protocol_match = protocol_match(runner.plan)
 
     async def run(self, on_rung: Callable[[Json], None] = lambda rung: None) -> None:
-        """Play the protocol check, then each rung until one is not passed."""
+        """Play the protocol check, then each rung until one is not passed or is the required."""
         await self.runner.play([self._protocol_match])
         protocol = self.protocol()
         if protocol is None:
             return
-        for rung in self._ladder() if protocol["passed"] else ():
-            self.rungs.append(rung)
-            await self.runner.play(rung.matches, self._enough)
-            if not self._settled():
+        for bot in self._bots if protocol["passed"] else ():
+            self.rungs.append(rung := GauntletRung(self.runner.plan, bot))
+            await self.runner.play_series(rung)
+            if not rung.settled:
                 return
             on_rung(self._rung_json(rung))
-            if rung.test.verdict != "passed":
+            if not rung.is_passed or bot == self._required:
                 break
         self.complete = True
 
@@ -138,29 +137,23 @@ class Gauntlet:
             "record": self._copy_record(game, "protocol-check.jsonl"),
         }
 
-    def export(self) -> Json:
-        """Write gauntlet.json and the records of the worst losses, and return the former."""
+    def export(self, decisions: Mapping[str, list[Json]] | None = None) -> Json:
+        """Write gauntlet.json and the records of the worst losses, and return the former.
+
+        `decisions` has the player's worst in each of those that were reviewed, by game id.
+        """
         folder, reason = self.runner.folder, self.runner.set_aside.reason
-        passed = [rung.bot for rung in self.rungs if rung.test.verdict == "passed"]
-        counted_ids = {
-            self._protocol_match.id,
-            *(g.match.id for rung in self.rungs for g in rung.games),
-        }
-        # What a model spent on games past a verdict is still spent. A bot's do not count.
-        games = {
-            key: game
-            for key, game in self._outcomes.items()
-            if key in counted_ids or self.player.kind != "bot"
-        }
+        passed = [rung.bot for rung in self.rungs if rung.is_passed]
+        check = self._outcomes.get(self._protocol_match.id)
+        counted = [*filter(None, [check]), *(game for rung in self.rungs for game in rung.games)]
         test = SequentialTest()
         summary = {
             "results_format": RESULTS_FORMAT,
-            "player": self.player.player,
-            **revisions_played(folder, self.player.name, games.values()),
+            **side_totals(folder, [self.player.name], counted),
             "game": folder.plan.game,
             "seed": folder.plan.seed,
             "status": "ended" if self.complete else "set_aside" if reason else "stopped",
-            "reason": reason,
+            "reason": "".join(rung.why_broken for rung in self.rungs) or reason,
             "protocol": self.protocol(),
             "test": {"par": test.par, "clear": test.clear, "error_rate": ERROR_RATE},
             "ladder": list(self._bots),
@@ -168,31 +161,16 @@ class Gauntlet:
             "luck_adjusted": folder.plan.adjusts_for_luck,
             "rungs": [self._rung_json(rung) for rung in self.rungs],
             "reached": passed[-1] if passed else None,
-            "worst_losses": self._worst_losses(),
-        } | usage_totals(self.player, folder.usage_by_entrant(games)[self.player.name])
+            "required": self._required,
+            "worst_losses": [
+                self._loss_json(game, number, (decisions or {}).get(game.match.id))
+                for number, game in enumerate(self.worst_losses(), 1)
+            ],
+        }
         replace_json(folder.path / "gauntlet.json", summary)
         return summary
 
-    def _rung_json(self, rung: GauntletRung) -> Json:
-        played = revisions_played(self.runner.folder, rival_name(rung.bot), rung.games)
-        return rung.to_json() | played
-
-    def _ladder(self) -> Iterator[GauntletRung]:
-        plan = self.runner.plan
-        for bot in self._bots:
-            yield GauntletRung(self.player.name, bot, rung_matches(plan, bot), rung_test(plan), [])
-
-    def _settled(self) -> bool:
-        return self.rungs[-1].catch_up(self._outcomes)
-
-    def _enough(self) -> bool:
-        """Return whether to start no more games on this rung.
-
-        Deals are taken in order, so after a game is set aside later ones are of no use.
-        """
-        return self._settled() or bool(self.runner.set_aside.reason)
-
-    def _worst_losses(self) -> list[Json]:
+    def worst_losses(self) -> list[Outcome]:
         """Return the worst losses on the last rung with any: lowest place, then earliest fall."""
         name = self.player.name
         for rung in reversed(self.rungs):
@@ -207,12 +185,25 @@ class Gauntlet:
                 game.of(name).net_worth,
             )
         )
-        return [
-            game.of(name).model_dump(include={"seat", "rank", "net_worth", "bankrupt_in_round"})
-            | {"against": rung.bot, "revision": game.of(rival_name(rung.bot)).revision}
-            | {"record": self._copy_record(game, f"worst-loss-{number}.jsonl")}
-            for number, game in enumerate(losses[:LOSSES_KEPT], 1)
-        ]
+        return losses[:LOSSES_KEPT]
+
+    def _rung_json(self, rung: GauntletRung) -> Json:
+        played = revisions_played(self.runner.folder, rival_name(rung.bot), rung.games)
+        rival = side_totals(self.runner.folder, rival_names(rung.bot), rung.games)
+        return rung.to_json() | played | {"rival": rival}
+
+    def _loss_json(self, game: Outcome, number: int, decisions: list[Json] | None) -> Json:
+        bot = next(rung.bot for rung in self.rungs if game.match in rung.matches)
+        record = self._copy_record(game, f"worst-loss-{number}.jsonl")
+        replay = f"arena replay {shlex.quote(record)} --at"
+        finish = game.of(self.player.name)
+        return finish.model_dump(include={"seat", "rank", "net_worth", "bankrupt_in_round"}) | {
+            "against": bot,
+            "revision": game.of(rival_name(bot)).revision,
+            "record": record,
+            "decisions": decisions
+            and [each | {"replay": f"{replay} {each['version']}"} for each in decisions],
+        }
 
     def _copy_record(self, game: Outcome, name: str) -> str:
         folder = self.runner.folder

@@ -60,6 +60,13 @@ class Run(BaseModel, frozen=True):
     was_league: bool = False
 
 
+class ComparisonGoal(BaseModel, frozen=True):
+    """What `arena compare` asks of its first entrant."""
+
+    margin_points: float = Field(gt=0, lt=100)
+    no_worse: bool  # that it has not lost the margin, rather than that it is better
+
+
 class Plan(BaseModel):
     """A tournament's settings, as tournament.json stores them.
 
@@ -84,6 +91,7 @@ class Plan(BaseModel):
     transcripts: bool = True
     duplicates_at_any_table: bool = False  # release 1's default, which its folders keep
     exam: str | None = None  # names the positions, if the folder is an exam's
+    comparison: ComparisonGoal | None = None  # if the folder is a comparison's
     runs: tuple[Run, ...] = ()  # a leaderboard's, which cannot be worked out from the rest
 
     @property
@@ -106,6 +114,13 @@ class Plan(BaseModel):
     def has_ended(self, run: int) -> bool:
         """Return whether a leaderboard's run of that number has ended."""
         return run <= len(self.runs) and self.runs[run - 1].ended
+
+    def withholds(self, stage: int, has_ended: bool) -> bool:
+        """Return whether a stage's seeds, records and notes must still be kept from the public.
+
+        `has_ended` is of all the games. A leaderboard never ends, and goes by its runs.
+        """
+        return not (self.has_ended(stage) if self.is_leaderboard else has_ended)
 
     @property
     def labels(self) -> dict[str, str]:

@@ -51,7 +51,7 @@ def test_a_climb_is_simulated_under_the_standing_orders_that_a_model_gets(tmp_pa
     with banker_provider() as provider, mock.patch("arena.cli.estimating.play_out", play_and_note):
         given = ["gauntlet", "openai:banker", "--base-url", provider.url, *short, "--out", tmp_path]
         arena(*given, "--estimate")
-        arena(*given)
+        arena(*given, "--no-review")
     true = {
         tuple(sorted(f["net_worth"] for f in game["finishes"])) for game in played(tmp_path)[1:]
     }
@@ -152,7 +152,7 @@ def test_a_gauntlet_climbs_as_its_test_would_and_counts_what_is_left(tmp_path):
     given = ["gauntlet", "hoarder", "--against", "hoarder", "--set", "round_limit=1", "--json"]
     even = arena(*given, "--estimate").json
     assert 40 < even["games"] < 100 and even["games_range"] == [1, 401]
-    given += ["--max-deals", 1, "--out", tmp_path / "out"]
+    given += ["--max-deals", 1, "--out", tmp_path / "out", "--no-review"]
     assert arena(*given, "--estimate").json["games"] == 5
     arena(*given)
     assert arena(*given, "--estimate").json["games_range"] == [0, 0]

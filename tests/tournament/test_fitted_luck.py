@@ -113,4 +113,4 @@ def test_a_gauntlets_folder_keeps_the_test_that_it_began_with(tmp_path):
 
 def gauntlet(out, *flags, code=0):
     flags += ("--against", "hoarder", "--set", "round_limit=2", "--max-deals", 1, "--jobs", 1)
-    return arena("gauntlet", "landlord", "--out", out, "--json", *flags, code=code)
+    return arena("gauntlet", "landlord", "--out", out, "--json", "--no-review", *flags, code=code)

@@ -20,7 +20,8 @@ def _own_folder(tmp_path, monkeypatch):
 
 
 def gauntlet(player, *flags, rounds=3, code=0):
-    return arena("gauntlet", player, "--set", f"round_limit={rounds}", *flags, code=code)
+    flags = ("--set", f"round_limit={rounds}", "--no-review", *flags)
+    return arena("gauntlet", player, *flags, code=code)
 
 
 def test_a_hopeless_player_stops_at_the_first_rung_with_its_losses_to_replay():

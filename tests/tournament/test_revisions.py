@@ -107,7 +107,7 @@ def test_a_finished_folder_from_release_1_stays_at_revision_1(tmp_path):
 def test_a_gauntlet_from_release_1_resumes_on_its_own_ladder(stopped):
     out, now = Path("gauntlet"), Hoarder.revision
     before, then = played(out), json.loads((out / "gauntlet.json").read_text())
-    ran = arena(*GAUNTLET, "--out", out)
+    ran = arena(*GAUNTLET, "--out", out, "--no-review")
     results = json.loads((out / "gauntlet.json").read_text())
     assert played(out)[: len(before)] == before and results["status"] == "ended"
     assert results["ladder"] == ["random", "hoarder", "landlord", "banker", "planner"]

@@ -1,7 +1,6 @@
 """`arena gauntlet`: does an agent speak the protocol, and how far up the ladder does it get?"""
 
 import shlex
-import time
 from functools import partial
 from pathlib import Path
 from typing import Annotated
@@ -11,6 +10,7 @@ import typer
 from arena.cli.flags.common import AsJson, Estimate, GameFlag, Jobs, NewKeys, Seed, Set, given_flags
 from arena.cli.flags.llm import LlmFlags, with_llm_flags
 from arena.cli.flags.server import Db, Host, Port, PublicUrl
+from arena.engine.errors import ArenaError, did_you_mean, quoted
 
 
 def gauntlet(
@@ -21,7 +21,12 @@ def gauntlet(
         ),
     ],
     against: Annotated[
-        str | None, typer.Option(metavar="BOT", help="Play this rung alone, not the ladder.")
+        str | None,
+        typer.Option(metavar="PLAYER", help="Play three of this one alone, not the ladder."),
+    ] = None,
+    require: Annotated[
+        str | None,
+        typer.Option(metavar="RUNG", help="Climb no higher, and exit 3 unless it is passed."),
     ] = None,
     game: GameFlag = None,
     seed: Seed = None,
@@ -32,6 +37,9 @@ def gauntlet(
     luck: Annotated[
         bool | None, typer.Option(help="Adjust for luck, which decides a rung in fewer games.")
     ] = None,
+    review: Annotated[
+        bool, typer.Option(help="Name the worst decisions in the worst losses.")
+    ] = True,
     out: Annotated[
         Path | None,
         typer.Option(metavar="DIR", help="A folder to begin or resume; else a new one."),
@@ -51,32 +59,25 @@ def gauntlet(
     llm: LlmFlags,
 ) -> None:
     """Check that an agent speaks the protocol, then climb the ladder of reference bots."""
-    from arena.cli.contest import ServerFlags, exit_unless_ended, load_setup, notices, open_contest
-    from arena.cli.output.gauntlet import print_gauntlet, rung_line
-    from arena.cli.output.standings import print_json
-    from arena.engine.errors import ArenaError, did_you_mean, quoted
+    from arena.cli.contest import ServerFlags, dated_folder, load_setup, notices
     from arena.play.options import parse_settings
     from arena.tournament.config.tournament_file import read_plan_source
     from arena.tournament.formats.ladder import LADDER, ladder_of, rival_entrants
-    from arena.tournament.storage.folder import HEADER_FILE, TournamentFolder
-    from bots.reference import REFERENCE
-    from spectator.runtime.process import run
+    from arena.tournament.storage.header import HEADER_FILE, kind_of, read_header
 
-    if against is not None and against not in REFERENCE:
-        hint = did_you_mean(against, REFERENCE)
-        raise ArenaError(f"--against takes a reference bot, not {quoted(against)}. {hint}")
-    folder = out or Path("gauntlets", time.strftime("%Y-%m-%d-%H%M%S"))
-    rungs: tuple[str, ...] = LADDER if against is None else (against,)
-    begun = TournamentFolder.read(folder).plan if (folder / HEADER_FILE).exists() else None
-    if against is None and begun:
+    folder = out or dated_folder("gauntlets")
+    begun = read_header(folder).plan if (folder / HEADER_FILE).exists() else None
+    rungs: tuple[str, ...] = LADDER if against is None else (_plain(against),)
+    if against is None and begun and kind_of(begun) == "gauntlet":
         rungs = ladder_of(begun)
         if rungs != LADDER:
             notices.print(
                 f"{folder} keeps the ladder that it began with, which ends at {rungs[-1]}. For the "
                 f"next rung, run --against {LADDER[len(rungs)]} in a new folder."
             )
-    [spec] = llm.specs(player)
-    entrants = [spec.model_dump(exclude_none=True), *rival_entrants(rungs)]
+    required = None if require is None else _required_rung(require, rungs)
+    own, *rivals = (spec.model_dump(exclude_none=True) for spec in llm.specs(player, *rungs))
+    entrants = [own, *rival_entrants(rivals)]
     flags = given_flags(seed, name="Gauntlet", game=game, deals=max_deals, entrants=entrants)
     flags |= given_flags(None, records=True, budget_usd=llm.budget_usd, transcripts=transcripts)
     # A folder keeps the dice and the test that it began with.
@@ -88,35 +89,40 @@ def gauntlet(
         from arena.cli.estimating import show_estimate
         from arena.tournament.estimate.forecast import gauntlet_forecast
 
-        show_estimate(setup, folder, partial(gauntlet_forecast, rungs), as_json)
+        climbed = rungs[: rungs.index(required) + 1] if required else rungs
+        show_estimate(setup, folder, partial(gauntlet_forecast, climbed), as_json)
         return
+    from arena.cli.gauntlet_run import run_gauntlet  # loads scipy, which an estimate can spare
 
-    async def main() -> None:
-        from arena.tournament.gauntlet import Gauntlet  # loads scipy, which an estimate can spare
+    server_flags = ServerFlags(host, port, db, public_url)
+    run_gauntlet(
+        source,
+        setup,
+        folder,
+        server_flags,
+        rungs=rungs,
+        required=required,
+        review=review,
+        jobs=jobs,
+        new_keys=new_keys,
+        as_json=as_json,
+    )
 
-        server_flags = ServerFlags(host, port, db, public_url)
-        async with open_contest(
-            source, setup, folder, server_flags, jobs=jobs, compress=True
-        ) as contest:
-            ladder = Gauntlet(contest.runner, rungs)
-            contest.invite(new_keys)
-            with contest.progress(
-                None,
-                lambda: f"Against {ladder.rungs[-1].bot}" if ladder.rungs else "Protocol check",
-            ):
-                await contest.play(lambda: ladder.run(lambda rung: notices.print(rung_line(rung))))
-            results = ladder.export()
-            (print_json if as_json else print_gauntlet)(results)
-            if ladder.complete:
-                await contest.dismiss_remotes()
-        resume = f"To resume, run the same command with --out {shlex.quote(str(folder))}"
-        if llm.budget_usd is not None:
-            resume += " (--budget-usd counts what is already spent, so raise it if it is reached)"
-        exit_unless_ended(results["status"], contest.runner.set_aside.reason, resume)
-        if not results["protocol"]["passed"]:
-            raise ArenaError("The protocol check failed, so the ladder was not played.")
 
-    run(main)
+def _plain(player: str) -> str:
+    """Return a PLAYER as a rung is named: a bot's name in lower case, and others as typed."""
+    player = player.strip()
+    return player.lower() if player.isidentifier() else player
+
+
+def _required_rung(asked: str, rungs: tuple[str, ...]) -> str:
+    """Return the rung that --require names, or raise ArenaError."""
+    if (rung := _plain(asked)) in rungs:
+        return rung
+    advice = did_you_mean(asked, rungs)
+    if len(rungs) == 1:
+        advice = f"With --against there is only one: use --require {shlex.quote(rungs[0])}"
+    raise ArenaError(f"--require takes a rung, and {quoted(asked)} is none. {advice}")
 
 
 def register(app: typer.Typer) -> None:

@@ -2,7 +2,8 @@
 
 import shlex
 
-from arena.cli.output.standings import faults_text, interval_text
+from arena.cli.output.decisions import decision_lines
+from arena.cli.output.standings import faults_text, interval_text, side_lines
 from arena.cli.output.terminal import say
 from arena.engine.model.definition import Json
 from arena.engine.text import clean_text, plural
@@ -38,11 +39,15 @@ def print_gauntlet(results: Json) -> None:
         lines += [f"  {rung_line(rung)}" for rung in results["rungs"]]
         lines += ["", f"Rung reached: {results['reached'] or 'none'}", *_revision_lines(results)]
         lines += [f"Faults in all: {faults_text(results)}"] * bool(results["faults"])
+        lines += [
+            line for rung in results["rungs"] for line in side_lines("The rival", rung["rival"])
+        ]
     if results["tokens"]:
         lines.append(f"Tokens: {results['tokens']:,}. Cost: {cost_text(results['cost_usd'])}.")
         lines += model_notes(results)
     if losses := results["worst_losses"]:
-        lines += ["", f"Worst losses, against {losses[0]['against']}:", *map(_loss_line, losses)]
+        lines += ["", f"Worst losses, against {losses[0]['against']}:"]
+        lines += [line for loss in losses for line in _loss_lines(loss)]
     say(*lines)
 
 
@@ -67,8 +72,11 @@ def _revision_lines(results: Json) -> list[str]:
     return list(filter(None, lines))
 
 
-def _loss_line(loss: Json) -> str:
+def _loss_lines(loss: Json) -> list[str]:
     bankrupt_in = loss["bankrupt_in_round"]
     how = f"bankrupt in round {bankrupt_in}" if bankrupt_in else f"worth ${loss['net_worth']:,.0f}"
     replay = f"arena replay {shlex.quote(loss['record'])}"
-    return f"  {replay}   # as {loss['seat']}, place {loss['rank']}, {how}"
+    lines = [f"  {replay}   # as {loss['seat']}, place {loss['rank']}, {how}"]
+    for decision in loss["decisions"] or ():
+        lines += [f"  {line}" for line in decision_lines(decision, decision["replay"])]
+    return lines + ["    No decision was found to cost anything."] * (loss["decisions"] == [])

@@ -101,6 +101,15 @@ _STRENGTH_COLUMNS: dict[str, Callable[[Json], str]] = {
 }
 
 
+def side_lines(name: str, side: Json) -> list[str]:
+    """Return what there is to say of one side's faults and spending."""
+    notes = [f"faults: {faults_text(side)}"] if side["faults"] else []
+    if side["tokens"]:
+        spent = f"tokens: {side['tokens']:,}. Cost: {cost_text(side['cost_usd'])}."
+        notes.append(" ".join([spent, *model_notes(side)]))
+    return [f"{name}'s {note}" for note in notes]
+
+
 def faults_text(entrant: Json) -> str:
     """Word an entrant's faults by kind, with the last one's message."""
     last, failure = entrant["last_fault"], entrant["process_failure"]

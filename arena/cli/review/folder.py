@@ -75,9 +75,9 @@ def _put_in_report(folder: FolderReader, finished: list[Outcome], run: ReviewRun
     if summary is None:
         return False
     replace_json(folder.path / FOLDER_FILE, summary)
-    if folder.kind != "gauntlet":
+    if folder.has_report:
         refresh(folder.path)
-    return folder.kind != "gauntlet"
+    return folder.has_report
 
 
 def _tell_failures(failures: dict[Path, ArenaError]) -> None:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from rich.table import Table
 
+from arena.cli.output.decisions import decision_lines
 from arena.cli.output.terminal import PlainConsole, say
 from arena.engine.model.definition import Json
 from arena.engine.text import clean_text, plural
@@ -77,13 +78,8 @@ def _print_player(
     habits = [f"{habit} {_count(count)}" for habit, count in player["habits"].items()]
     say("", title, f"  Points lost: {', '.join(kinds) or 'none'}", f"  Habits: {', '.join(habits)}")
     for decision in worst:
-        low, high = (100 * end for end in decision["loss_interval"])
-        cost = f"{100 * decision['loss']:.0f} points ({low:.0f} to {high:.0f})"
-        say(
-            f"  {decision['grade'].capitalize()} in round {decision['round']}, {cost}",
-            f"    {clean_text(decision['sentence'])}",
-            f"    arena replay {game_of(decision)} --at {decision['version']}",
-        )
+        replay = f"arena replay {game_of(decision)} --at {decision['version']}"
+        say(*decision_lines(decision, replay))
     if not worst:
         say("  No clear mistake.")
 

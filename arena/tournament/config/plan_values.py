@@ -13,7 +13,8 @@ from arena.tournament.plan import Entrant, Plan
 
 MAX_DEALS = 100_000
 TITLE_LENGTH = 80
-PLAN_KEYS = Plan.model_fields.keys() - {"extended_from", "duplicates_at_any_table", "exam", "runs"}
+_NOT_FOR_HOSTS = {"extended_from", "duplicates_at_any_table", "exam", "comparison", "runs"}
+PLAN_KEYS = Plan.model_fields.keys() - _NOT_FOR_HOSTS
 _FLAGS = ("luck", "records", "duplicates", "transcripts")
 
 

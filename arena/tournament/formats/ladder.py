@@ -6,27 +6,32 @@ from statistics import fmean
 from arena.analysis.sequential import SequentialTest
 from arena.engine.model.definition import Json
 from arena.tournament.formats.scheduling import deal_matches
+from arena.tournament.formats.series import counted_luck, too_many_faults
 from arena.tournament.outcomes import Match, SeatResult
-from arena.tournament.plan import Plan
+from arena.tournament.plan import REMOTE, Plan
 
 LADDER = ("random", "hoarder", "landlord", "banker", "planner", "champion")
 # Between them these bring offers, auctions and share deals to the protocol check.
 PROTOCOL_RIVALS = ("lowballer", "landlord", "banker")
 OFF_LADDER_STAGE = 6  # a pest's. Seeds hang on stages, so it stays as the ladder grows
 RIVALS = 3
-FAULTS_TOLERATED = 0.1  # of its moves; with more, the ladder would only measure the defaults
+RIVAL = "Rival"  # names any rival that is no reference bot, as it may be the player's namesake
 
 
 def rival_name(bot: str, number: int = 1) -> str:
     """Return the entrant's name of one of a rung's copies of its bot."""
-    return f"{bot} {number}"
+    return f"{bot if bot.isidentifier() and bot != REMOTE else RIVAL} {number}"
 
 
-def rival_entrants(rungs: tuple[str, ...]) -> list[Json]:
-    """Return everyone that the player will meet, as a tournament file would list them."""
-    seats = [(bot, number) for bot in rungs for number in range(1, RIVALS + 1)]
-    seats += [(bot, 1) for bot in PROTOCOL_RIVALS if bot not in rungs]
-    return [{"player": bot, "name": rival_name(bot, number)} for bot, number in seats]
+def rival_names(bot: str) -> list[str]:
+    return [rival_name(bot, number) for number in range(1, RIVALS + 1)]
+
+
+def rival_entrants(rungs: Sequence[Json]) -> list[Json]:
+    """Return everyone that the player will meet, given each rung's PLAYER and its settings."""
+    entrants = [rung | {"name": name} for rung in rungs for name in rival_names(rung["player"])]
+    others = [bot for bot in PROTOCOL_RIVALS if all(bot != rung["player"] for rung in rungs)]
+    return entrants + [{"player": bot, "name": rival_name(bot)} for bot in others]
 
 
 def is_gauntlet(plan: Plan) -> bool:
@@ -48,13 +53,12 @@ def protocol_match(plan: Plan) -> Match:
 
 def passes_protocol(finish: SeatResult) -> bool:
     """Return whether the player's result in that game lets it on to the ladder."""
-    moves = sum(finish.actions.values())
-    return moves > 0 and sum(finish.tally.faults.values()) <= FAULTS_TOLERATED * moves
+    return sum(finish.actions.values()) > 0 and not too_many_faults([finish])
 
 
 def rung_matches(plan: Plan, bot: str) -> list[Match]:
     """Return all the games that a rung may take, in order."""
-    table = [plan.names[0], *(rival_name(bot, n) for n in range(1, RIVALS + 1))]
+    table = [plan.names[0], *rival_names(bot)]
     # Numbered by the whole ladder, so that --against deals what the ladder would.
     stage = LADDER.index(bot) + 1 if bot in LADDER else OFF_LADDER_STAGE
     return deal_matches(plan.seed, stage, [table] * plan.deals)
@@ -69,4 +73,4 @@ def deal_results(test: SequentialTest, finishes: Sequence[SeatResult]) -> list[f
     """Return what the test is given of the player's games in one deal."""
     if not test.adjusted:
         return [fmean(finish.win for finish in finishes)]
-    return [each.win - (each.luck_terms.limited if each.luck_terms else 0.0) for each in finishes]
+    return [each.win - counted_luck(each) for each in finishes]

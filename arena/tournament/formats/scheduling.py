@@ -34,7 +34,8 @@ def deal_matches(
 def seed_of(match: Match, plan: Plan, salt: str) -> str:
     """Return a game's seed, which is that of its whole deal if the plan shares dice."""
     rotation = 0 if plan.shares_dice_at(match.players) else match.rotation
-    return _hashed(plan.seed, salt, *match.deal_id, rotation)
+    stage = 1 if plan.comparison else match.stage  # whose two stages are to have the same dice
+    return _hashed(plan.seed, salt, stage, match.deal, rotation)
 
 
 def shuffled(names: Sequence[str], *key: object) -> list[str]:

@@ -61,7 +61,7 @@ def summarize(
         "duplicates": plan.shares_dice,
         "luck_adjusted": plan.adjusts_for_luck,
         "games_without_luck": sum(all(s.luck is None for s in game.finishes) for game in games),
-        "cost_usd": _total(paid),
+        "cost_usd": total_cost(paid),
         "budget_usd": plan.budget_usd,
         "entrants": rows,
         "anchor": standings.anchor,
@@ -90,7 +90,7 @@ def usage_totals(entrant: Entrant, usages: list[SeatUsage]) -> Json:
         "tokens": tokens.total(),
         "tokens_by_kind": dict(sorted(tokens.items())),
         "unmetered_calls": sum(usage.unmetered_calls for usage in usages),
-        "cost_usd": None if is_remote else _total([usage.cost_usd for usage in usages]),
+        "cost_usd": None if is_remote else total_cost([usage.cost_usd for usage in usages]),
     } | (_model_facts(entrant, usages) if entrant.kind == "llm" else {})
 
 
@@ -111,7 +111,8 @@ def _model_facts(entrant: Entrant, usages: list[SeatUsage]) -> Json:
     }
 
 
-def _total(costs: list[float | None]) -> float | None:
+def total_cost(costs: list[float | None]) -> float | None:
+    """Add up costs. If any is unknown, so is the sum."""
     known = [cost for cost in costs if cost is not None]
     return round(fsum(known), 6) if len(known) == len(costs) else None
 

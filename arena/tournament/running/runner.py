@@ -8,6 +8,7 @@ import anyio
 
 from arena.players.errors import first_error
 from arena.tournament.formats.registry import find_format
+from arena.tournament.formats.series import Series
 from arena.tournament.outcomes import Match
 from arena.tournament.plan import Setup
 from arena.tournament.running.changes import ChangeSignal
@@ -68,6 +69,19 @@ class TournamentRunner:
                     lanes.start_soon(self._worker_lane, for_workers, enough)
         except ExceptionGroup as errors:
             raise first_error(errors) from None
+
+    async def play_series(self, series: Series, deals_at_once: int | None = None) -> None:
+        """Play until the series is settled. No game is more than `deals_at_once` ahead of it.
+
+        It takes deals in order, so after a game is set aside later ones are of no use.
+        """
+
+        def enough() -> bool:
+            return series.catch_up(self.folder.outcomes) or bool(self.set_aside.reason)
+
+        while not enough():
+            left = series.matches[len(series.games) :]
+            await self.play(left[: deals_at_once and deals_at_once * series.games_a_deal], enough)
 
     def _is_local(self, match: Match) -> bool:
         return self._pace > 0 or not self._bots.issuperset(match.players)

@@ -29,7 +29,7 @@ from arena.tournament.storage.header import (
     read_header,
 )
 from arena.tournament.storage.leaderboard_edits import code_by_entrant, convert_league, take_edits
-from arena.tournament.storage.plan_changes import clashing_helpers, plan_to_resume
+from arena.tournament.storage.plan_changes import check_kind, clashing_helpers, plan_to_resume
 from arena.tournament.storage.reading import PLAYED_FILE, fill_in_revisions, read_games
 from arena.tournament.storage.unfinished_game import USAGES, UnfinishedGame
 
@@ -105,9 +105,7 @@ class TournamentFolder:
 
     def is_withheld(self, game: Outcome) -> bool:
         """Return whether a game's seed, record and notes must still be kept from the public."""
-        if self.plan.is_leaderboard:
-            return not self.plan.has_ended(game.match.stage)
-        return not self.is_complete
+        return self.plan.withholds(game.match.stage, self.is_complete)
 
     @property
     def spent_usd(self) -> float:
@@ -257,6 +255,7 @@ def read_to_resume(path: Path, setup: Setup, extend: bool) -> TournamentFolder:
     """Read a folder that has been begun. Raise ArenaError if it holds another tournament."""
     folder = TournamentFolder.read(path)
     old = folder.header
+    check_kind(path, old.plan, setup.plan)
     if old.is_from_release_1 and (folder.outcomes or folder.unfinished):
         folder.mixed_up_files = clashing_helpers(setup.helpers)
     if setup.plan.is_leaderboard and old.plan.format == "league":

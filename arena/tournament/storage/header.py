@@ -10,11 +10,14 @@ from arena.engine.errors import ArenaError, quoted
 from arena.engine.model.definition import Json
 from arena.files.bounded import UnreadableFile, read_json
 from arena.players.revision import FIRST_REVISION, BotRevision
+from arena.tournament.formats.ladder import is_gauntlet
 from arena.tournament.formats.registry import FORMATS
 from arena.tournament.plan import Plan
 
 FOLDER_FORMAT = 1
 HEADER_FILE = "tournament.json"
+# The kinds of folder that a test ends. Each keeps its results in KIND.json, and has no report.
+ENDED_BY_TEST = ("gauntlet", "comparison")
 
 
 class FolderHeader(BaseModel):
@@ -40,6 +43,13 @@ class FolderHeader(BaseModel):
     def salt_of(self, stage: int) -> str:
         """Return the secret that is mixed into the seeds of a stage."""
         return self.run_salts.get(str(stage), self.salt)
+
+
+def kind_of(plan: Plan) -> str:
+    """Return what a plan is of: a tournament, a gauntlet, a comparison or an exam."""
+    if plan.comparison:
+        return "comparison"
+    return "exam" if plan.exam is not None else "gauntlet" if is_gauntlet(plan) else "tournament"
 
 
 def read_header(path: Path) -> FolderHeader:

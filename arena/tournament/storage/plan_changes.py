@@ -11,20 +11,33 @@ from arena.engine.model.definition import Json
 from arena.play.game import RULES_VERSION
 from arena.tournament.formats.registry import find_format
 from arena.tournament.plan import Plan, Setup, game_digest
-from arena.tournament.storage.header import FolderHeader
+from arena.tournament.storage.header import ENDED_BY_TEST, FolderHeader, kind_of
 
 # These cannot change a result, and a host may need to change them to go on.
 FREE_TO_CHANGE = frozenset({"budget_usd", "pace", "api_key_env", "timeout_seconds", "transcripts"})
 LONGEST_SHOWN = 60  # characters of a changed value
+_COMMANDS = {"comparison": "compare"}  # by kind of folder, where that is not its own name
+
+
+def check_kind(path: Path, old: Plan, new: Plan) -> None:
+    """Raise ArenaError if the folder is that of another command."""
+    if (kind := kind_of(old)) != kind_of(new):
+        raise ArenaError(
+            f"{path} holds {'an' if kind == 'exam' else 'a'} {kind}, which only "
+            f"`arena {_COMMANDS.get(kind, kind)}` resumes. Choose another folder with --out."
+        )
 
 
 def plan_to_resume(
     path: Path, old: FolderHeader, games_played: int, setup: Setup, extend: bool
 ) -> Plan:
     """Return the plan to go on with, or raise ArenaError if the folder holds another tournament."""
-    format = find_format(old.plan.format)
-    extended = format.extended(old.plan, setup.plan)
-    stored = extended if extend and extended is not None else old.plan
+    format, kind = find_format(old.plan.format), kind_of(old.plan)
+    if kind in ENDED_BY_TEST:  # whose error rates hold however many deals it is allowed
+        extended, stored = None, old.plan.model_copy(update={"deals": setup.plan.deals})
+    else:
+        extended = format.extended(old.plan, setup.plan)
+        stored = extended if extend and extended is not None else old.plan
     kept = stored.model_dump(include={"extended_from", "duplicates_at_any_table"})
     plan = setup.plan.model_copy(update=kept | {"runs": stored.runs})
     changes = list(differences(stored, plan))
@@ -34,7 +47,7 @@ def plan_to_resume(
         if setup.files.get(file, digest) != digest
     ]
     changes += helper_differences(old.helpers, setup.helpers)
-    has_games = games_played < format.games_planned(stored)
+    has_games = kind in ENDED_BY_TEST or games_played < format.games_planned(stored)
     if not changes and is_another_game(old, setup, has_games):
         if old.is_from_release_1:
             raise _edited_or_misread(path, stored.game)
@@ -42,12 +55,13 @@ def plan_to_resume(
     changes += rules_changes(old, has_games)
     if changes:
         hint = " To add deals to it, use --extend." * (extended is not None and not extend)
-        if stored.format == plan.format == "league" and set(stored.names) < set(plan.names):
+        is_league = kind == "tournament" and stored.format == plan.format == "league"
+        if is_league and set(stored.names) < set(plan.names):
             hint = (
                 ' To add entrants once it has ended, set format = "leaderboard" and use --extend.'
             )
         raise ArenaError(
-            f"{path} holds another tournament: {'; '.join(changes)}. "
+            f"{path} holds another {kind}: {'; '.join(changes)}. "
             f"Undo that to resume it, or choose a new folder with --out.{hint}"
         )
     return plan

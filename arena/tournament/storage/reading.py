@@ -9,30 +9,36 @@ from arena.engine.model.definition import Json
 from arena.files.bounded import read_json
 from arena.files.durable import JsonLinesFile
 from arena.players.revision import FIRST_REVISION
-from arena.tournament.formats.ladder import is_gauntlet
 from arena.tournament.formats.registry import find_format
 from arena.tournament.outcomes import Outcome
-from arena.tournament.storage.header import HEADER_FILE, FolderHeader, read_header
+from arena.tournament.storage.header import (
+    ENDED_BY_TEST,
+    HEADER_FILE,
+    FolderHeader,
+    kind_of,
+    read_header,
+)
 
 PLAYED_FILE = "played.jsonl"
 
 
 class FolderReader:
-    """The folder of a tournament of any format, or of a gauntlet. It holds no game in memory."""
+    """The folder of a tournament, a gauntlet or a comparison. It holds no game in memory."""
 
     def __init__(self, path: Path) -> None:
         """Raise ArenaError unless `path` is such a folder."""
         if not (path / HEADER_FILE).is_file():
             raise ArenaError(
-                f"{path} is not the folder of a tournament or a gauntlet: it has no {HEADER_FILE}. "
-                "Name the folder that holds the results."
+                f"{path} is not the folder of a tournament, a gauntlet or a comparison: it has no "
+                f"{HEADER_FILE}. Name the folder that holds the results."
             )
         self.path = path
         self.header = read_header(path)
         self.plan = self.header.plan
         if self.plan.exam is not None:
             raise ArenaError(f"{path} is an exam's folder: it holds positions, and no whole games.")
-        self.kind = "gauntlet" if is_gauntlet(self.plan) else self.plan.format
+        self.has_report = kind_of(self.plan) not in ENDED_BY_TEST
+        self.kind = self.plan.format if self.has_report else kind_of(self.plan)
 
     def games(self) -> Iterator[Outcome]:
         """Yield the finished games, in the order in which they finished."""
@@ -46,7 +52,7 @@ class FolderReader:
                 return last
         if last is None:
             raise ArenaError(f"{self.path} has no finished game yet.")
-        listed = PLAYED_FILE if self.kind == "gauntlet" else "report.html"
+        listed = "report.html" if self.has_report else PLAYED_FILE
         raise ArenaError(
             f"{self.path} has no finished game {quoted(game_id)}. "
             f"Its {listed} lists them. The latest is {last.match.id}."
@@ -54,14 +60,12 @@ class FolderReader:
 
     def is_withheld(self, game: Outcome) -> bool:
         """Return whether a game's seed, record and notes must still be kept from the public."""
-        if self.plan.is_leaderboard:
-            return not self.plan.has_ended(game.match.stage)
-        return not self._has_ended
+        return self.plan.withholds(game.match.stage, self._has_ended)
 
     @cached_property
     def _has_ended(self) -> bool:
-        if self.kind == "gauntlet":
-            file = self.path / "gauntlet.json"
+        if not self.has_report:
+            file = self.path / f"{self.kind}.json"
             return file.exists() and read_json(file, dict).get("status") == "ended"
         played = sum(1 for _ in JsonLinesFile(self.path / PLAYED_FILE).read())
         return played >= find_format(self.plan.format).games_planned(self.plan)
