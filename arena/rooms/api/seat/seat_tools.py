@@ -18,7 +18,7 @@ from arena.play.presentation.for_people import refusal_for_people
 from arena.play.presentation.rulebook import rules_text
 from arena.play.presentation.seat_state import DETAILS
 from arena.players.names import read_name
-from arena.players.protocol import VIEW_DETAIL
+from arena.players.protocol import MAX_WAIT_SECONDS, VIEW_DETAIL
 from arena.records.steps import encode
 from arena.rooms.api.seat import acting, seat_log, waits
 from arena.rooms.api.seat.seat_state import NEED_RIVALS, state_for
@@ -108,7 +108,7 @@ class SeatTools:
         self, timeout_seconds: float | None = None, detail: str | None = None
     ) -> Json:
         call = self._begin(await self._mark_present())
-        seconds = waits.MAX_WAIT_SECONDS if timeout_seconds is None else timeout_seconds
+        seconds = MAX_WAIT_SECONDS if timeout_seconds is None else timeout_seconds
         reason = await waits.wait(self.room, self._uid, seconds, not self.in_process)
         usual = "brief" if reason in ("timeout", "replaced") else "standard"
         state = await self._state(call, None, detail or usual, woke=reason)
@@ -172,7 +172,7 @@ class SeatTools:
             return reply | {"state": await self._state(call, room_state, detail, mark)}
         if self.in_process and since % YIELD_EVERY == 0:
             await asyncio.sleep(0)
-        limit = min(self._waits.seconds_after_acting, waits.MAX_WAIT_SECONDS)
+        limit = min(self._waits.seconds_after_acting, MAX_WAIT_SECONDS)
         seconds = 0 if timeout_seconds == 0 else limit - (time.monotonic() - began)
         try:
             reason = await waits.wait(self.room, self._uid, seconds, not self.in_process)

@@ -5,13 +5,12 @@ import time
 from math import inf
 
 from arena.engine.errors import ActionError
-from arena.players.protocol import OWED
+from arena.players.protocol import MAX_WAIT_SECONDS, OWED
 from arena.rooms.api.seat.seat_state import BANKRUPT, WAITING, status_of
 from arena.rooms.room import Room
 from arena.rooms.state.clocks import NUDGE_SECONDS
 from arena.rooms.state.seat_waits import SeatWaits
 
-MAX_WAIT_SECONDS = 50
 WAITS_PER_SEAT = 2
 
 
