@@ -106,7 +106,7 @@ def _advice(player: str) -> str:
     if provider in PROVIDERS:
         return "Only bots can play here." if colon else f"Name the model: {provider}:MODEL."
     if player == "remote":
-        return "A remote agent plays only in a tournament or a gauntlet."
+        return "A remote agent plays only in a tournament, a gauntlet, a comparison or an exam."
     meant = closest(provider, PROVIDERS if colon else [*REFERENCE, "remote"])
     if meant is None:
         return f"Choose from {', '.join(REFERENCE)}, path/to/file.py:Class, {LLM_FORMS}."

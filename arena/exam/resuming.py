@@ -7,7 +7,7 @@ from arena.engine.errors import ArenaError
 from arena.exam.sitting import players_of
 from arena.tournament.plan import Setup
 from arena.tournament.storage.folder import TournamentFolder, open_folder
-from arena.tournament.storage.header import HEADER_FILE
+from arena.tournament.storage.header import HEADER_FILE, kind_of
 
 
 def prepare_to_resume(path: Path, setup: Setup, may_write: bool) -> None:
@@ -20,11 +20,9 @@ def prepare_to_resume(path: Path, setup: Setup, may_write: bool) -> None:
     folder, asked = TournamentFolder.read(path), setup.plan
     begun = folder.plan
     if begun.exam != asked.exam:
-        holds = "an exam of other positions, from another --seed, game, --set or release"
-        raise ArenaError(
-            f"{path} holds {holds if begun.exam else 'a tournament'}. "
-            "Choose another folder with --out."
-        )
+        other_exam = "an exam of other positions, from another --seed, game, --set or release"
+        holds = other_exam if begun.exam else f"a {kind_of(begun)}"
+        raise ArenaError(f"{path} holds {holds}. Choose another folder with --out.")
     usages, old = folder.usage_by_entrant(), players_of(begun)
     kept = old[: max((n for n, each in enumerate(old, 1) if usages[each.name]), default=0)]
     named_first = players_of(asked)[: len(kept)]

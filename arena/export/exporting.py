@@ -34,7 +34,7 @@ class Export:
     omissions: Omissions = field(default_factory=Omissions)
 
     async def from_folder(self, path: Path) -> None:
-        """Export the finished games of a tournament or a gauntlet."""
+        """Export the finished games of a tournament, a gauntlet or a comparison."""
         folder = FolderReader(path)
         half_played = len(list(path.glob("unfinished/*.jsonl")))
         self._leave_out(half_played, "Half-played games are left out.")

@@ -1,4 +1,4 @@
-"""The games in the folder of a tournament or a gauntlet, as jobs that make their rows."""
+"""The games in a folder of results, as jobs that make their rows."""
 
 from collections.abc import AsyncIterator
 from functools import partial

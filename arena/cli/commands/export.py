@@ -17,7 +17,9 @@ def export(
     out: Annotated[Path, typer.Option(metavar="DIR", help="The folder for the tables.")],
     folder: Annotated[
         Path | None,
-        typer.Argument(metavar="[FOLDER]", help="The results of a tournament or a gauntlet."),
+        typer.Argument(
+            metavar="[FOLDER]", help="The results of a tournament, gauntlet or comparison."
+        ),
     ] = None,
     format: Annotated[str, typer.Option(metavar="KIND", help="csv or parquet.")] = "csv",
     db: Annotated[

@@ -17,9 +17,7 @@ if TYPE_CHECKING:
 
 
 def replay(
-    file: Annotated[
-        Path, typer.Argument(help="A record, or with --game a tournament's or gauntlet's folder.")
-    ],
+    file: Annotated[Path, typer.Argument(help="A record, or with --game a folder of results.")],
     verify: Annotated[
         bool,
         typer.Option(

@@ -10,7 +10,8 @@ from arena.cli.flags import common as flags
 
 def review(
     path: Annotated[
-        Path, typer.Argument(help="A record, or the folder of a tournament or a gauntlet.")
+        Path,
+        typer.Argument(help="A record, or the folder of a tournament, gauntlet or comparison."),
     ],
     seat: Annotated[
         list[str] | None,

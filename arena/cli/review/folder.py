@@ -1,4 +1,4 @@
-"""Reviews the games in the folder of a tournament or a gauntlet, and puts them in its report."""
+"""Reviews the games in a folder of results, and puts them in its report if it has one."""
 
 import json
 from collections.abc import Iterator
