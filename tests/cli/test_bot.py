@@ -3,15 +3,14 @@
 import json
 import re
 from contextlib import contextmanager
-from pathlib import Path
 
 import pytest
 
 from tests.bots.fake_provider import APIS, THREE_CALLS, Answer
 from tests.cli.helpers import finished, running
+from tests.docs.examples import code_blocks
 from tests.servers import until
 
-OWN_BOT_PAGE = Path(__file__).parents[2] / "docs/own-bot.md"
 QUICK_DEMO = ["--once", "--no-browser", "--pace", 0, "--port", 0]
 
 
@@ -36,7 +35,7 @@ def steps_of(host, path):
 
 
 def test_the_manuals_bot_plays_without_a_fault(server, tmp_path, monkeypatch):
-    source, _, test = re.findall(r"```python\n(.*?)```", OWN_BOT_PAGE.read_text("utf-8"), re.S)
+    source, test = code_blocks("docs/own-bot.md")[0], code_blocks("docs/bot-reference.md")[-1]
     (tmp_path / "careful.py").write_text(source)
     monkeypatch.syspath_prepend(tmp_path)
     exec(test, {})

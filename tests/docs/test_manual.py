@@ -6,6 +6,7 @@ import re
 import pytest
 
 from arena.play.options import option_specs, resolve_options
+from tests.docs.examples import code_blocks
 from tests.docs.generated import ROOT, assert_current
 from tests.engine.helpers import game_called, scenario
 
@@ -44,9 +45,7 @@ def test_the_table_of_options():
 
 
 def test_the_python_examples_run():
-    examples = re.findall(
-        r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text("utf-8"), re.S
-    )
+    examples = code_blocks("docs/python.md")
     assert len(examples) == 6
     for example in examples:
         exec(example, {})

@@ -57,7 +57,7 @@ def test_the_public_names():
 
 @pytest.mark.parametrize("name", sorted(PUBLIC))
 def test_the_manual_names_every_method_that_a_subclass_could_hide(name):
-    base, page = getattr(bots.reference, name), (ROOT / "docs/own-bot.md").read_text("utf-8")
+    base, page = getattr(bots.reference, name), (ROOT / "docs/bot-reference.md").read_text("utf-8")
     methods = [each for each in dir(base) if each[0] != "_" and callable(getattr(base, each))]
     assert [each for each in methods if f"`{each}`" not in page] == []
 
@@ -73,7 +73,7 @@ def test_a_promised_method_makes_its_decision(name, method):
 
 @pytest.fixture
 def picky(tmp_path, monkeypatch):
-    page = (ROOT / "docs/own-bot.md").read_text("utf-8")
+    page = (ROOT / "docs/bot-reference.md").read_text("utf-8")
     [source] = [code for code in re.findall(r"```python\n(.*?)```", page, re.S) if "Picky" in code]
     monkeypatch.chdir(tmp_path)
     (tmp_path / "picky.py").write_text(source)
