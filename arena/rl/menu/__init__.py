@@ -1,0 +1,1 @@
+"""The menu from which a policy puts a move together: first an entry, then its arguments."""
