@@ -91,11 +91,18 @@ class Deal:
         self.assets["shares"] = moves
 
     def share_change(self, party: Party, ticker: str) -> int:
-        return self.asset_changes(party, "shares").get(ticker, 0) if self.assets else 0
+        change = 0
+        for giver, taker, name, count in self.assets.get("shares", ()):
+            if name == ticker:
+                change += _sign(party, giver, taker) * count
+        return change
 
     def issued(self, ticker: str) -> int:
-        moves = self.assets.get("shares", [])
-        return sum(n for giver, _, name, n in moves if giver is None and name == ticker)
+        issued = 0
+        for giver, _, name, count in self.assets.get("shares", ()):
+            if giver is None and name == ticker:
+                issued += count
+        return issued
 
 
 def _concerns(party: Party, other: Party) -> bool:

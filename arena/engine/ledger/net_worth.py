@@ -23,7 +23,8 @@ def net_worth(table: Table, party: Party, deal: Deal | None = None) -> int:
     else:
         worth += deal.worth_change(table, party)
         for kind in table.rules.once(assets_in_play):
-            worth += asset_worth(table, kind, party, deal)
+            if party.holdings.get(kind.name) or deal.assets.get(kind.name):
+                worth += asset_worth(table, kind, party, deal)
     for valuer in table.rules.hooks["worth"]:
         more: int = valuer(table, party, deal)
         worth += more

@@ -61,9 +61,14 @@ def _share_value(table: Table, ticker: str, count: int) -> int:
 def _worth_of_shares(table: Table, party: Party, deal: Deal | None) -> int:
     if not isinstance(party, Player):
         return 0
-    if deal is None:
-        return sum(_share_value(table, ticker, count) for ticker, count in party.shares.items())
     value = 0
+    if deal is None or not deal.assets.get("shares"):
+        for ticker, count in party.shares.items():
+            if deal is None:
+                value += _share_value(table, ticker, count)
+            else:
+                value += _value_after(table, deal, table.party(ticker), count)
+        return value
     for corp in live_corporations(table):
         count = party.shares.get(corp.id, 0) + deal.share_change(party, corp.id)
         if count:
