@@ -42,6 +42,17 @@ def mcp_address(url: str) -> str:
     return f"{parts.scheme}://{parts.netloc}{base}{MCP_PATH}"
 
 
+def new_client(address: str, mode: str = "auto") -> Client:
+    """Return an MCP client that allows for long waits, and stays usable after a network error."""
+    return Client(
+        address,
+        mode=mode,
+        read_timeout_seconds=CALL_SECONDS,
+        validate_tool_results=False,
+        keep_open_on_network_error=True,
+    )
+
+
 class Connection:
     """An open MCP client for one server."""
 
@@ -108,14 +119,8 @@ async def connected(url: str, report: Report = _silent) -> AsyncIterator[Connect
 
 async def _open_client(stack: AsyncExitStack, address: str) -> Client:
     """Return a client that stays open with `stack`, or raise one MCPError and not a group."""
-    client = Client(
-        address,
-        read_timeout_seconds=CALL_SECONDS,
-        validate_tool_results=False,
-        keep_open_on_network_error=True,
-    )
     try:
-        return await stack.enter_async_context(client)
+        return await stack.enter_async_context(new_client(address))
     except* MCPError as errors:
         why = first_error(errors)
     raise why

@@ -1,4 +1,4 @@
-"""Checks the server with other people's MCP clients: python -m tests.clients.check [FOLDER]
+"""Checks the server and `arena mcp` with others' clients: python -m tests.clients.check [FOLDER]
 
 It needs Node 22 or later on PATH, and installs the clients into FOLDER, or a temporary one.
 """
@@ -8,10 +8,11 @@ import shutil
 import subprocess
 import sys
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
 
-from tests.servers import ServerProcess
+from tests.servers import ARENA, ServerProcess
 
 HERE = Path(__file__).parent
 FROM_PYPI = ["mcp==1.30.0"]
@@ -22,59 +23,80 @@ FROM_NPM = [
     "@modelcontextprotocol/sdk@1.32.3",
 ]
 SCENARIOS = ["server-initialize", "ping", "tools-list", "dns-rebinding-protection"]
+SECONDS_EACH = 120
 
 
 def install(folder):
     node = shutil.which("node") and subprocess.check_output(["node", "-v"], text=True)
     if not node or int(node[1:].partition(".")[0]) < 22:
-        sys.exit("This check needs Node 22 or later on PATH.")
+        sys.exit("This check needs Node 22 or later on PATH. .ci/clients installs it.")
     folder.mkdir(parents=True, exist_ok=True)
+    shutil.copy(HERE / "play.mjs", folder)  # Node looks for packages beside the script
+    npm = ["npm", "install", "--no-package-lock", "--no-audit", "--no-fund", "--ignore-scripts"]
+    uv = [sys.executable, "-m", "uv", "--quiet"]
     for command in (
-        ["npm", "install", "--silent", "--no-package-lock", "--prefix", folder, *FROM_NPM],
-        [sys.executable, "-m", "venv", folder / "mcp1"],
-        [folder / "mcp1/bin/pip", "install", "--quiet", *FROM_PYPI],
+        [*uv, "venv", "--allow-existing", "--python", sys.executable, folder / "mcp1"],
+        [*uv, "pip", "install", "--compile-bytecode", "--python", folder / "mcp1", *FROM_PYPI],
+        [*npm, "--loglevel=error", "--prefer-offline", "--prefix", folder, *FROM_NPM],
     ):
         subprocess.run(command, check=True)
-    shutil.copy(HERE / "play.mjs", folder)  # Node looks for packages beside the script
 
 
 def checks(server, folder):
     url, programs = server.mcp_url, folder / "node_modules/.bin"
     conformance = [programs / "conformance", "server", "--url", url, "--scenario"]
-    for scenario in SCENARIOS:
-        yield {f"conformance {scenario}": [*conformance, scenario]}
-    inspector = [programs / "mcp-inspector", "--cli", url, "--method", "tools/list", "--strict"]
-    yield {"inspector --strict": inspector}
-    keys = server.agents(3, round_limit=20)[2]
-    yield {
-        "Python mcp 1.x plays": [folder / "mcp1/bin/python", HERE / "play_mcp1.py", url, keys[0]],
-        "TypeScript sdk 1.x plays": ["node", "play.mjs", "sdk", url, keys[1]],
-        "TypeScript client 2.x plays": ["node", "play.mjs", "client", url, keys[2]],
-    }
+    commands = {f"conformance {name}": [*conformance, name] for name in SCENARIOS}
+    inspector = [programs / "mcp-inspector", "--cli"]
+    python = [folder / "mcp1/bin/python", HERE / "play_mcp1.py"]
+    stdio = [*ARENA, "mcp", "--url", server.url]
+    for way, target in {"over HTTP": [url], "through arena mcp": stdio}.items():
+        keys = server.agents(3, round_limit=20)[2]
+        commands |= {
+            f"inspector --strict {way}": [
+                *inspector,
+                *target,
+                "--",
+                "--method",
+                "tools/list",
+                "--strict",
+            ],
+            f"Python mcp 1.x plays {way}": [*python, keys[0], *target],
+            f"TypeScript sdk 1.x plays {way}": ["node", "play.mjs", "sdk", keys[1], *target],
+            f"TypeScript client 2.x plays {way}": ["node", "play.mjs", "client", keys[2], *target],
+        }
+    return commands
 
 
-def run_together(commands, folder):
-    """Run the commands at once, and return how many of them failed."""
-    piped = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True, "cwd": folder}
-    piped["env"] = os.environ | {"PYTHONPATH": str(HERE.parents[1])}
-    running = {name: subprocess.Popen(command, **piped) for name, command in commands.items()}
-    for name, process in running.items():
-        try:
-            output = process.communicate(timeout=180)[0]
-        except subprocess.TimeoutExpired:
-            process.kill()
-            output = process.communicate()[0] + "\nIt took too long."
-        last_line = output.strip().rpartition("\n")[2].strip("{} ")
-        print(f"FAILED {name}\n{output}" if process.returncode else f"ok     {name}  {last_line}")
-    return sum(process.returncode != 0 for process in running.values())
+def passes(name, command, folder):
+    """Run one check, print how it went, and return whether it passed."""
+    try:
+        done = subprocess.run(
+            command,
+            cwd=folder,
+            env=os.environ | {"PYTHONPATH": str(HERE.parents[1])},
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            timeout=SECONDS_EACH,
+        )
+        passed, output = done.returncode == 0, done.stdout.decode()
+    except subprocess.TimeoutExpired as late:
+        passed, output = False, f"{(late.stdout or b'').decode()}It took too long."
+    last_line = output.strip().rpartition("\n")[2].strip("{} ")
+    sys.stdout.write(f"ok     {name}  {last_line}\n" if passed else f"FAILED {name}\n{output}\n")
+    return passed
 
 
 def main():
-    with tempfile.TemporaryDirectory() as scratch:
+    with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(16) as threads:
         folder = Path(sys.argv[1] if sys.argv[1:] else scratch).resolve()
-        install(folder)
+        installed = threads.submit(install, folder)
         with closing(ServerProcess(Path(scratch))) as server:
-            return min(1, sum(run_together(group, folder) for group in checks(server, folder)))
+            commands = checks(server, folder)
+            installed.result()
+            # All at once, since the players of a game wait for one another.
+            results = [threads.submit(passes, *check, folder) for check in commands.items()]
+            failed = sum(not result.result() for result in results)
+    return f"{failed} of {len(results)} checks failed." if failed else 0
 
 
 if __name__ == "__main__":

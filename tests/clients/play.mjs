@@ -1,15 +1,21 @@
-// Plays a seat with either TypeScript client: node play.mjs sdk|client URL KEY
-const [kind, url, agent_key] = process.argv.slice(2);
-const { Client, StreamableHTTPClientTransport } =
+// Plays a seat with either TypeScript client: node play.mjs sdk|client KEY URL|COMMAND...
+const [kind, agent_key, command, ...args] = process.argv.slice(2);
+const paths =
   kind === "client"
-    ? await import("@modelcontextprotocol/client")
-    : {
-        ...(await import("@modelcontextprotocol/sdk/client/index.js")),
-        ...(await import("@modelcontextprotocol/sdk/client/streamableHttp.js")),
-      };
+    ? ["client", "client/stdio"]
+    : ["sdk/client/index.js", "sdk/client/streamableHttp.js", "sdk/client/stdio.js"];
+const modules = await Promise.all(paths.map((path) => import(`@modelcontextprotocol/${path}`)));
+const { Client, StdioClientTransport, StreamableHTTPClientTransport } = Object.assign(
+  {},
+  ...modules,
+);
 
 const client = new Client({ name: "check", version: "1" });
-await client.connect(new StreamableHTTPClientTransport(new URL(url)));
+await client.connect(
+  args.length
+    ? new StdioClientTransport({ command, args, env: process.env })
+    : new StreamableHTTPClientTransport(new URL(command)),
+);
 if ((await client.listTools()).tools.length !== 5) throw new Error("There should be five tools.");
 
 async function call(name, more = {}) {
