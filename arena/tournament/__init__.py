@@ -1,1 +1,1 @@
-"""Schedules and runs the games of a tournament or a gauntlet. It is handed its entrants."""
+"""Schedules and runs a tournament, a gauntlet or a comparison. It is handed its entrants."""

@@ -59,6 +59,7 @@ class Comparison:
             "verdict": "broken" if broken else verdict,
             "games": len(pairing.games),
             "deals": len(pairing.games) // pairing.games_a_deal,
+            "deals_alike": pairing.deals_alike,
             "gap": _rounded(pairing.test.gap),
             "gap_interval": list(map(_rounded, pairing.test.interval())),
             "raw_gap": _rounded((new["wins"] - old["wins"]) / max(1, new["games"])),

@@ -1,1 +1,1 @@
-"""Checks that the intervals and the gauntlet's test are right as often as they say."""
+"""Checks that the intervals and the sequential tests are right as often as they say."""

@@ -1,11 +1,17 @@
 """`arena gauntlet`, from the command to its files."""
 
 import json
+import os
 import runpy
+import shlex
+import signal
 from pathlib import Path
+from unittest import mock
 
+import anyio
 import pytest
 
+from arena.cli.review.running import ReviewRun
 from arena.records.reading import read_record
 from arena.records.verifying import verify
 from bots.reference import REFERENCE
@@ -77,3 +83,71 @@ def test_a_budget_holds_across_runs_and_can_be_raised(provider):
 def test_a_mistyped_name_gets_the_nearest():
     assert "Did you mean landlord?" in gauntlet("landlrd", code=1).err
     assert "Did you mean banker?" in gauntlet("hoarder", "--against", "bankr", code=1).err
+
+
+@pytest.fixture
+def quick_bots(monkeypatch):
+    """As reference bots, these need no process of their own. The first rung gives up at once."""
+    bots = runpy.run_path("my_bots.py")
+    for name, bot in {"random": "Resigns", "resigns": "Resigns", "raises": "Raises"}.items():
+        bots[bot].revision = 1
+        monkeypatch.setitem(REFERENCE, name, bots[bot])
+
+
+def test_a_required_rung_ends_the_climb_and_the_folder_can_go_on(quick_bots):
+    flags = ["--out", "out", "--json", "--no-luck", "--jobs", 1]
+    first = gauntlet("hoarder", *flags, "--require", "Random", "--max-deals", 1, rounds=1, code=3)
+    assert "the deals against random ran out" in first.err
+    flags += ["--max-deals", 3]
+    results = gauntlet("hoarder", *flags, "--require", "random", rounds=1).json
+    assert results["required"] == results["reached"] == "random" and len(results["rungs"]) == 1
+    higher = gauntlet("hoarder", *flags, "--require", "banker", rounds=1, code=3).json
+    assert [rung["verdict"] for rung in higher["rungs"]] == ["passed", "undecided"]
+
+
+def test_a_required_rung_is_not_passed_by_a_player_that_fails_the_protocol_check(quick_bots):
+    assert "protocol check failed" in gauntlet("raises", "--require", "random", code=3).err
+
+
+def test_a_mistyped_rung_is_refused_before_any_game():
+    assert "Did you mean banker?" in gauntlet("hoarder", "--require", "bankr", code=1).err
+    said = gauntlet("hoarder", "--against", "my_bots.py:Keen", "--require", "banker", code=1).err
+    assert "use --require my_bots.py:Keen" in said and not Path("gauntlets").exists()
+
+
+def test_the_rival_may_be_the_players_own_old_version():
+    Path("old").mkdir()
+    Path("old/my_bots.py").write_text(BOTS + "Keen = Resigns\n")
+    old = "old/my_bots.py:Keen"
+    flags = ["--against", old, "--require", old, "--no-luck", "--jobs", 1, "--json"]
+    results = gauntlet("my_bots.py:Keen", *flags, rounds=1).json
+    [rung] = results["rungs"]
+    assert (rung["bot"], rung["rival"]["player"], results["reached"]) == (old, old, old)
+
+
+def test_a_broken_rival_hands_out_no_pass(quick_bots):
+    ran = gauntlet("hoarder", "--against", "raises", "--max-deals", 1, "--jobs", 1, code=1)
+    assert "raises    broken" in ran.out and "Rung reached: none" in ran.out
+    assert "The rival's faults: " in ran.out and "too many faults" in ran.err
+
+
+def test_the_worst_decisions_are_named_once_and_a_signal_keeps_the_verdict(quick_bots, monkeypatch):
+    monkeypatch.setattr("arena.tournament.gauntlet.LOSSES_KEPT", 1)
+    flags = ["--against", "hoarder", "--max-deals", 1, "--no-luck", "--review", "--out", "my out"]
+
+    async def interrupted(*_):
+        os.kill(os.getpid(), signal.SIGINT)
+        await anyio.sleep_forever()
+
+    with mock.patch.object(ReviewRun, "review_on", interrupted):
+        cut = gauntlet("resigns", *flags, "--json", rounds=1).json
+    assert cut["status"] == "ended" and cut["worst_losses"][0]["decisions"] is None
+    [loss] = gauntlet("resigns", *flags, "--json", rounds=1).json["worst_losses"]
+    [decision] = loss["decisions"]
+    *command, record, flag, version = shlex.split(decision["replay"])
+    assert (command, flag) == (["arena", "replay"], "--at")
+    step = read_record(Path(record)).steps[int(version)]
+    assert (step["seat"], step["type"]) == (loss["seat"], "resign")
+    with mock.patch.object(ReviewRun, "review_on", side_effect=AssertionError):
+        said = gauntlet("resigns", *flags, rounds=1).out
+    assert f"{decision['sentence']}\n      {decision['replay']}\n" in said

@@ -42,6 +42,9 @@ def _figure_lines(results: Json, sides: dict[str, Json]) -> list[str]:
     adjusted = ", adjusted for luck" * results["luck_adjusted"]
     width = max(len(side["player"]) for side in sides.values())
     low, high = map(points, results["gap_interval"])
+    alike = (
+        f"They played alike in {results['deals_alike']:,} of {plural(results['deals'], 'deal')}."
+    )
     return [
         f"{how}: {plural(results['games'], 'game')}{adjusted}",
         *(
@@ -50,4 +53,5 @@ def _figure_lines(results: Json, sides: dict[str, Json]) -> list[str]:
             for name, side in sides.items()
         ),
         f"NEW less OLD: {points(results['gap'])} points ({low} to {high})",
+        *[alike] * bool(results["deals_alike"]),
     ]

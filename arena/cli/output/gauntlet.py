@@ -79,4 +79,4 @@ def _loss_lines(loss: Json) -> list[str]:
     lines = [f"  {replay}   # as {loss['seat']}, place {loss['rank']}, {how}"]
     for decision in loss["decisions"] or ():
         lines += [f"  {line}" for line in decision_lines(decision, decision["replay"])]
-    return lines + ["    No decision was found to cost anything."] * (loss["decisions"] == [])
+    return lines + ["    The review found no costly decision."] * (loss["decisions"] == [])

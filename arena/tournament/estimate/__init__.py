@@ -1,1 +1,1 @@
-"""What a tournament or gauntlet will take in games, calls, tokens and dollars, before it runs."""
+"""What a command will take in games, calls, tokens and dollars, before it runs."""

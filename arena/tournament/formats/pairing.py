@@ -27,9 +27,11 @@ class Pairing(Series):
         self.test = GapTest(-margin, 0) if plan.comparison.no_worse else GapTest(0, margin)
         # Only games with dice of their own can each take a bet.
         self.bets_a_deal = 1 if plan.shares_dice else RIVALS + 1 if self.rivals else 2
+        self.deals_alike = 0  # in which nothing shows that NEW and OLD played differently
 
     def judge(self, deal: list[Outcome]) -> Verdict | None:
         new, old = ([g.of(name) for g in deal if name in g.match.players] for name in (NEW, OLD))
+        self.deals_alike += _play_by_seat(new) == _play_by_seat(old)
         leads = list(map(_lead, new, old))
         if self.bets_a_deal == 1:
             leads = [Lead(*map(fmean, zip(*leads, strict=True)))]
@@ -43,6 +45,10 @@ def _same_games(plan: Plan, rivals: list[str]) -> list[Match]:
         players = tuple(OLD if name == NEW else name for name in match.players)
         matches += [match, match.model_copy(update={"stage": OLD_STAGE, "players": players})]
     return matches
+
+
+def _play_by_seat(finishes: list[SeatResult]) -> dict[str, object]:
+    return {each.seat: (each.actions, each.net_worth) for each in finishes}
 
 
 def _lead(new: SeatResult, old: SeatResult) -> Lead:
