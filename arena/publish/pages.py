@@ -99,6 +99,7 @@ class SitePages:
             "gauntlet": gauntlet,
             "player": player_without_folders(player),
             "player_name": player.name,
+            "rivals": {each.player: player_without_folders(each) for each in plan.entrants},
             "luck_adjusted": plan.adjusts_for_luck,
             "share_ticks": charts.share_ticks(1),
             "review": _review_of(player.name, self._review),

@@ -116,13 +116,16 @@ def test_a_mistyped_rung_is_refused_before_any_game():
 
 
 def test_the_rival_may_be_the_players_own_old_version():
-    Path("old").mkdir()
-    Path("old/my_bots.py").write_text(BOTS + "Keen = Resigns\n")
-    old = "old/my_bots.py:Keen"
+    Path("private").mkdir()
+    Path("private/my_bots.py").write_text(BOTS + "Keen = Resigns\n")
+    old = "private/my_bots.py:Keen"
     flags = ["--against", old, "--require", old, "--no-luck", "--jobs", 1, "--json"]
-    results = gauntlet("my_bots.py:Keen", *flags, rounds=1).json
+    results = gauntlet("my_bots.py:Keen", *flags, "--out", "out", rounds=1).json
     [rung] = results["rungs"]
     assert (rung["bot"], rung["rival"]["player"], results["reached"]) == (old, old, old)
+    arena("publish", "out", "--out", "site", "--jobs", 1)
+    page = Path("site/index.html").read_text()
+    assert "Highest rung passed: my_bots.py:Keen" in page and "private/" not in page
 
 
 def test_a_broken_rival_hands_out_no_pass(quick_bots):

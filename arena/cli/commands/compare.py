@@ -1,7 +1,6 @@
 """`arena compare`: is the new version of an agent better than the old one?"""
 
 from dataclasses import replace
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -13,8 +12,10 @@ from arena.cli.flags.common import (
     GameFlag,
     Jobs,
     NewKeys,
+    Out,
     Seed,
     Set,
+    Transcripts,
     given_flags,
 )
 from arena.cli.flags.llm import LlmFlags, with_llm_flags
@@ -48,13 +49,8 @@ def compare(
     seed: Seed = None,
     settings: Set = None,
     luck: Annotated[bool, typer.Option(help="Adjust for luck, which takes fewer games.")] = True,
-    out: Annotated[
-        Path | None,
-        typer.Option(metavar="DIR", help="A folder to begin or resume; else a new one."),
-    ] = None,
-    transcripts: Annotated[
-        bool, typer.Option(help="Keep a model's calls, and a remote agent's refused ones.")
-    ] = True,
+    out: Out = None,
+    transcripts: Transcripts = True,
     jobs: Jobs = None,
     cluster: Cluster = None,
     new_keys: NewKeys = False,

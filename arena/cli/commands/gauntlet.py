@@ -2,12 +2,22 @@
 
 import shlex
 from functools import partial
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from arena.cli.flags.common import AsJson, Estimate, GameFlag, Jobs, NewKeys, Seed, Set, given_flags
+from arena.cli.flags.common import (
+    AsJson,
+    Estimate,
+    GameFlag,
+    Jobs,
+    NewKeys,
+    Out,
+    Seed,
+    Set,
+    Transcripts,
+    given_flags,
+)
 from arena.cli.flags.llm import LlmFlags, with_llm_flags
 from arena.cli.flags.server import Db, Host, Port, PublicUrl
 from arena.engine.errors import ArenaError, did_you_mean, quoted
@@ -40,13 +50,8 @@ def gauntlet(
     review: Annotated[
         bool, typer.Option(help="Name the worst decisions in the worst losses.")
     ] = True,
-    out: Annotated[
-        Path | None,
-        typer.Option(metavar="DIR", help="A folder to begin or resume; else a new one."),
-    ] = None,
-    transcripts: Annotated[
-        bool, typer.Option(help="Keep a model's calls, and a remote agent's refused ones.")
-    ] = True,
+    out: Out = None,
+    transcripts: Transcripts = True,
     jobs: Jobs = None,
     new_keys: NewKeys = False,
     estimate: Estimate = False,

@@ -1,5 +1,6 @@
 """The flags and the exit status that the commands which play games share."""
 
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -20,6 +21,12 @@ Cluster = Annotated[
 ]
 Set = Annotated[
     list[str] | None, typer.Option("--set", metavar="OPTION=VALUE", help="An option of the game.")
+]
+Out = Annotated[
+    Path | None, typer.Option(metavar="DIR", help="A folder to begin or resume; else a new one.")
+]
+Transcripts = Annotated[
+    bool, typer.Option(help="Keep a model's calls, and a remote agent's refused ones.")
 ]
 NewKeys = Annotated[
     bool, typer.Option("--new-keys", help="Invite remote entrants anew; their old keys die.")
