@@ -1,11 +1,9 @@
 """Real servers on loopback, and the people and agents who call them."""
 
 import json
-import os
 import re
 import secrets
 import socket
-import subprocess
 import sys
 import time
 from contextlib import ExitStack, contextmanager
@@ -13,6 +11,8 @@ from contextlib import ExitStack, contextmanager
 import httpx2
 import psutil
 from anyio.from_thread import start_blocking_portal
+
+from tests.forked import ForkedCommand
 
 PATIENCE = 90  # seconds: a busy machine is slow, and waiting costs nothing when all is well
 ARENA = [sys.executable, "-c", "from arena.cli.main import main; main()"]
@@ -209,12 +209,8 @@ class ServerProcess(_ServerUnderTest):
     def start(self):
         with self._log.open("a") as log:
             before = len(self.output())
-            self.process = subprocess.Popen(
-                [*ARENA, "serve", "--port", str(self._port), "--db", self.db],
-                env=os.environ | self._env,
-                stdout=log,
-                stderr=log,
-            )
+            flags = ["--port", self._port, "--db", self.db]
+            self.process = ForkedCommand("serve", *flags, env=self._env, stdout=log)
 
         def address():
             assert self.process.poll() is None, self.output()

@@ -1,13 +1,13 @@
 """A tournament's page and its report."""
 
 import re
-import subprocess
 
 import pytest
 from playwright.sync_api import expect
 
 from tests.browser.visitor import PHONE, assert_accessible, click, dialog, fill, open_as, submit
-from tests.servers import ARENA, until
+from tests.forked import ForkedCommand
+from tests.servers import until
 from tests.tournament.helpers import write_file
 
 
@@ -15,14 +15,11 @@ from tests.tournament.helpers import write_file
 def printed_by_remote_cup(tmp_path):
     """The output of `arena tournament` with two remote entrants: Ada and Bob."""
     file = write_file(tmp_path, [{"player": "remote", "name": name} for name in ("Ada", "Bob")])
-    command = [*ARENA, "tournament", file, "--watch", "--no-browser", "--port", "0", "--jobs", "1"]
+    command = ["tournament", file, "--watch", "--no-browser", "--port", "0", "--jobs", "1"]
     log = tmp_path / "log"
-    with log.open("w") as out, subprocess.Popen(command, stdout=out, stderr=out) as process:
-        try:
-            until(lambda: "Waiting for Ada and Bob" in log.read_text(), "the invites")
-            yield log.read_text()
-        finally:
-            process.kill()
+    with log.open("w") as out, ForkedCommand(*command, stdout=out):
+        until(lambda: "Waiting for Ada and Bob" in log.read_text(), "the invites")
+        yield log.read_text()
 
 
 def test_a_host_stops_resumes_and_deletes_a_tournament(server, open_page):

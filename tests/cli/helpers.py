@@ -1,26 +1,19 @@
 """Runs a command: in this process, where a mistake is raised, or as a process of its own."""
 
-import subprocess
-from contextlib import contextmanager
-
 from typer.testing import CliRunner
 
 from arena.cli.main import app
-from tests.servers import ARENA, PATIENCE
+from tests.forked import ForkedCommand
+from tests.servers import PATIENCE
 
 
 def invoke(*arguments, **more):
     return CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False, **more)
 
 
-@contextmanager
 def running(*arguments):
-    command = [*ARENA, *map(str, arguments)]
-    with subprocess.Popen(command, stdout=-1, stderr=subprocess.STDOUT, text=True) as process:
-        try:
-            yield process
-        finally:
-            process.kill()
+    """Start the command, with all its output in one pipe. Leaving the `with` block kills it."""
+    return ForkedCommand(*arguments)
 
 
 def finished(process, status=0):

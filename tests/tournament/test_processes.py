@@ -12,8 +12,9 @@ import psutil
 import pytest
 
 from arena.tournament.storage.folder import TournamentFolder
+from tests.forked import ForkedCommand
 from tests.needs import need
-from tests.servers import ARENA, PATIENCE, Visitor, has_ended, until
+from tests.servers import PATIENCE, Visitor, has_ended, until
 from tests.tournament.helpers import arena, played, write_file
 
 # The rest of a game waits while the file "hold" is there, so that a test can step in.
@@ -38,9 +39,12 @@ def start(tmp_path):
     """Starts a process, whose standard output and error go to files, and kills it afterwards."""
     with ExitStack() as stack:
 
-        def started(name, *command):
+        def started(name, program, *arguments):
             out, err = (stack.enter_context((tmp_path / f"{name}.{e}").open("w")) for e in "oe")
-            process = subprocess.Popen(list(map(str, command)), stdout=out, stderr=err)
+            if program == "arena":
+                process = ForkedCommand(*arguments, stdout=out, stderr=err)
+            else:
+                process = subprocess.Popen([program, *map(str, arguments)], stdout=out, stderr=err)
             stack.callback(process.wait)
             stack.callback(process.kill)
             process.out, process.err = ((tmp_path / f"{name}.{e}").read_text for e in "oe")
@@ -66,7 +70,7 @@ def files(folder):
 @pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGINT])
 def test_a_run_that_is_cut_short_resumes_to_the_same_files(tmp_path, start, gated, how):
     command, undisturbed = gated
-    run = start("run", *ARENA, *command, "--jobs", 2)
+    run = start("run", "arena", *command, "--jobs", 2)
     until(lambda: list(tmp_path.glob("held-*")), "a game to be held")
     assert "Another run is playing" in arena(*command, code=1).err
     workers = psutil.Process(run.pid).children(recursive=True)
@@ -92,7 +96,7 @@ def test_a_leaderboard_killed_in_mid_run_repeats_nothing(tmp_path, start):
     arena(*command)
     write_file(tmp_path, [*field, "gated.py:Gated"], **settings)
     (tmp_path / "hold").touch()
-    run = start("run", *ARENA, *command)
+    run = start("run", "arena", *command)
     until(lambda: list(tmp_path.glob("held-*")), "a game to be held")
     until(lambda: json.loads(files(out)[0])["games"] > 6, "the files to be rewritten")
     workers = psutil.Process(run.pid).children(recursive=True)
@@ -118,7 +122,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_same_files(tmp_path, start, gat
     alone = ["--nthreads", 1, "--no-nanny", "--local-directory", tmp_path]
     workers = [start(name, *dask, "worker", address, *quiet, *alone) for name in ("one", "two")]
     until(lambda: all("Registered to" in worker.err() for worker in workers), "the workers")
-    run = start("run", *ARENA, *command, "--cluster", address)
+    run = start("run", "arena", *command, "--cluster", address)
     until(lambda: all((tmp_path / f"held-{w.pid}").exists() for w in workers), "both to play")
     workers[0].kill()
     (tmp_path / "hold").unlink()
@@ -143,7 +147,7 @@ def test_a_remote_entrant_is_invited_once_and_may_be_watched_and_revoked(tmp_pat
     entrants = [{"player": "remote", "name": "Ada"}, {"player": "remote", "name": "Bob"}]
     file, out = write_file(tmp_path, entrants, rounds=2), tmp_path / "cup-results"
     flags = ["--watch", "--no-browser", "--json", "--port", 0, "--jobs", 1]
-    run = start("run", *ARENA, "tournament", file, *flags)
+    run = start("run", "arena", "tournament", file, *flags)
     until(lambda: "Waiting for Ada and Bob" in run.err(), "the invites")
     ada, bob = re.findall(r"mbentrant_\w+", run.err())
     url, page = re.search(r"watch at (\S+)(/tournaments/\w+)", run.err()).groups()

@@ -110,7 +110,7 @@ def test_the_simulator_plays_it_and_records_its_bases_revision(picky, tmp_path):
 
 def test_the_gauntlet_plays_it_and_records_its_bases_revision(picky):
     flags = ["--against", "landlord", "--max-deals", 1, "--jobs", 1, "--set", "round_limit=4"]
-    results = arena("gauntlet", "picky.py:Picky", *flags, "--json").json
+    results = arena("gauntlet", "picky.py:Picky", *flags, "--no-review", "--json").json
     assert results["protocol"]["passed"] and results["faults"] == 0
     assert (results["reference_bot"], results["revision"]) == ("banker", Banker.revision)
     assert results["rungs"][0]["games_by_revision"] == {str(Landlord.revision): 4}
