@@ -2,9 +2,12 @@
 
 import json
 import re
+import shlex
 
 import pytest
+import typer
 
+from arena.cli.main import app
 from arena.play.options import option_specs, resolve_options
 from tests.docs.examples import code_blocks
 from tests.docs.generated import ROOT, assert_current
@@ -49,6 +52,23 @@ def test_the_python_examples_run():
     assert len(examples) == 6
     for example in examples:
         exec(example, {})
+
+
+def test_every_command_shown_has_only_flags_that_exist():
+    shown = [
+        shlex.split(line, comments=True)
+        for page in PAGES
+        for block in code_blocks(page, "sh")
+        for line in re.findall(r"^arena (.*)", block, re.M)
+    ]
+    arena, unknown = typer.main.get_command(app), []
+    for words in shown:
+        command = arena
+        for word in words:
+            command = getattr(command, "commands", {}).get(word, command)
+        flags = {flag for each in command.params for flag in each.opts + each.secondary_opts}
+        unknown += [words for word in words if word.startswith("--") and word not in flags]
+    assert len(shown) > 50 and unknown == []
 
 
 def anchors(page):
