@@ -184,7 +184,7 @@ class _IdleProcesses:
     def keep(self, bot: FileBot, process: BotProcess, rules: Rules | None = None) -> None:
         if not process.is_alive:
             return
-        process.is_idle = True
+        process.set_idle(True)
         with self._lock:
             self._kept.append((bot.id, process, rules))
             oldest = self._kept.pop(0) if len(self._kept) > MAX_IDLE_PROCESSES else None
@@ -198,7 +198,7 @@ class _IdleProcesses:
                 id, process, rules = kept
                 if id == bot.id and process.is_alive:
                     self._kept.remove(kept)
-                    process.is_idle = False
+                    process.set_idle(False)
                     return process, rules
         return None, None
 

@@ -15,6 +15,7 @@ import psutil
 from arena.files.environment import positive_number
 
 TICK_SECONDS = 0.05
+IDLE_TICK_SECONDS = 0.9  # between games, when there is no reply to wait for
 EXIT_SECONDS = 2.0  # for a process that is asked to end
 IDLE_SECONDS = 600.0  # a cluster's workers outlive the run that started the process
 MEMORY_VARIABLE = "ARENA_BOT_MEMORY_MB"
@@ -49,7 +50,8 @@ class BotProcess:
         quarter = psutil.virtual_memory().total // 2**22
         self._most_megabytes = positive_number(MEMORY_VARIABLE, quarter)
         self._guard, self._child = _start()
-        self.is_idle = False  # between games
+        self._in_use = threading.Event()
+        self._in_use.set()
         self._wait: _Wait | None = None
         self._failure: ProcessFailure | None = None
         self._ended = threading.Event()
@@ -59,6 +61,10 @@ class BotProcess:
     @property
     def is_alive(self) -> bool:
         return not self._ended.is_set() and self._child.poll() is None
+
+    def set_idle(self, is_idle: bool) -> None:
+        """Say whether the process is between games, when it is looked at less often."""
+        (self._in_use.clear if is_idle else self._in_use.set)()
 
     def ask(self, message: object, seconds: float) -> Any:
         """Send a message and return the reply, or raise ProcessFailure. 0 seconds is no limit."""
@@ -83,6 +89,7 @@ class BotProcess:
     def kill(self) -> None:
         """End the process at once, with any that it started. Any thread may call this."""
         self._ended.set()
+        self._in_use.set()  # wakes the watcher
         self._child.kill()
         if self._guard is not None and self._guard.stdin is not None:
             self._guard.stdin.close()
@@ -90,6 +97,7 @@ class BotProcess:
     def close(self) -> None:
         """Let the process write out its files and end, and then clear up after it."""
         assert self._child.stdin and self._child.stdout
+        self._in_use.set()
         with suppress(OSError):
             self._child.stdin.close()
         self._ended.wait(EXIT_SECONDS)
@@ -111,7 +119,7 @@ class BotProcess:
         while not self._ended.wait(TICK_SECONDS) and self.is_alive and idle < IDLE_SECONDS:
             # Time in which the arena itself stood still, as after Ctrl-Z, is not the bot's.
             passed, then = min(time.monotonic() - then, 1.0), time.monotonic()
-            idle = idle + passed if self.is_idle else 0.0
+            idle = 0.0 if self._in_use.is_set() else idle + passed
             if wait is not None and wait is self._wait:
                 wait.used += passed
                 if wait.used >= wait.seconds:
@@ -120,6 +128,7 @@ class BotProcess:
             if process.memory_info().rss > self._most_megabytes * 2**20:
                 limit = f"{self._most_megabytes:,.0f} MB of memory ({MEMORY_VARIABLE})"
                 return ProcessFailure("crashed", f"used more than {limit}")
+            self._in_use.wait(IDLE_TICK_SECONDS)
         return None
 
     def _how_it_ended(self) -> str:

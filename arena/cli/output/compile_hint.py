@@ -25,9 +25,9 @@ class CompileHint:
     def __init__(self, say: Callable[[str], object]) -> None:
         self._say = say
         self._began = self._looked = time.monotonic()
-        self._cpu_before = _cpu_seconds(psutil.Process())
         can_compile = sys.implementation.name == "cpython"
         self._is_due = can_compile and not builds.is_compiled() and not builds.plain_is_asked_for()
+        self._cpu_before = _cpu_seconds(psutil.Process()) if self._is_due else (0.0, 0.0)
 
     def after_game(self) -> None:
         now = time.monotonic()
