@@ -14,6 +14,7 @@ from tests.servers import LiveServer, ServerProcess
 
 
 def pytest_configure():
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # the workers already fill the cores
     collect_seldom()
 
 
