@@ -12,6 +12,7 @@ from typing import Any
 
 from arena.engine.errors import ArenaError, did_you_mean, quoted
 from arena.export.columns import ALWAYS_WRITTEN, TABLES, Column, Row
+from arena.extras import needs_extra
 from arena.files.durable import explaining_write_errors
 from arena.files.output_folder import OutputFolder, open_output
 from arena.files.spreadsheets import spreadsheet_text
@@ -103,9 +104,7 @@ def check_format(format: str) -> None:
     if format not in _FORMATS:
         raise ArenaError(f"Unknown --format {quoted(format)}. {did_you_mean(format, _FORMATS)}")
     if format == "parquet" and importlib.util.find_spec("pyarrow") is None:
-        raise ArenaError(
-            'Parquet needs the extra "data": in the checkout, run pip install ".[data]"'
-        )
+        raise ArenaError(needs_extra("Parquet", "data"))
 
 
 class TableFiles:

@@ -12,6 +12,7 @@ from sqlalchemy import URL, Connection, Engine, StaticPool, create_engine, event
 from sqlmodel import Session
 
 from arena.engine.errors import ArenaError
+from arena.extras import needs_extra
 from arena.store.batched_writes import WriteBatcher
 from arena.store.errors import ConflictError, StorageError
 from arena.store.schema import SchemaError, migrate
@@ -176,9 +177,7 @@ def _postgres(url: URL) -> Engine:
             url, pool_size=POSTGRES_CONNECTIONS, pool_pre_ping=True, hide_parameters=True
         )
     except ImportError:
-        raise ArenaError(
-            'PostgreSQL needs the extra "postgres": in the checkout, run pip install ".[postgres]"'
-        ) from None
+        raise ArenaError(needs_extra("PostgreSQL", "postgres")) from None
     if "options" not in url.query:  # an operator's own settings win
         event.listen(engine, "connect", _limit_idle_transactions)
     return engine
