@@ -26,20 +26,18 @@ SCENARIOS = ["server-initialize", "ping", "tools-list", "dns-rebinding-protectio
 SECONDS_EACH = 120
 
 
-def install(folder):
-    node = shutil.which("node") and subprocess.check_output(["node", "-v"], text=True)
-    if not node or int(node[1:].partition(".")[0]) < 22:
-        sys.exit("This check needs Node 22 or later on PATH. .ci/clients installs it.")
-    folder.mkdir(parents=True, exist_ok=True)
+def install_from_npm(folder):
     shutil.copy(HERE / "play.mjs", folder)  # Node looks for packages beside the script
-    npm = ["npm", "install", "--no-package-lock", "--no-audit", "--no-fund", "--ignore-scripts"]
-    uv = [sys.executable, "-m", "uv", "--quiet"]
-    for command in (
-        [*uv, "venv", "--allow-existing", "--python", sys.executable, folder / "mcp1"],
-        [*uv, "pip", "install", "--compile-bytecode", "--python", folder / "mcp1", *FROM_PYPI],
-        [*npm, "--loglevel=error", "--prefer-offline", "--prefix", folder, *FROM_NPM],
-    ):
-        subprocess.run(command, check=True)
+    quiet = ["--no-package-lock", "--no-audit", "--no-fund", "--loglevel=error"]
+    # What is left out builds the inspector's web page, which is not used.
+    less = ["--ignore-scripts", "--omit=optional", "--legacy-peer-deps", "--prefer-offline"]
+    subprocess.run(["npm", "install", *quiet, *less, "--prefix", folder, *FROM_NPM], check=True)
+
+
+def install_from_pypi(folder):
+    uv, venv = [sys.executable, "-m", "uv", "--quiet"], folder / "mcp1"
+    subprocess.run([*uv, "venv", "--allow-existing", "--python", sys.executable, venv], check=True)
+    subprocess.run([*uv, "pip", "install", "--python", venv, *FROM_PYPI], check=True)
 
 
 def checks(server, folder):
@@ -87,12 +85,17 @@ def passes(name, command, folder):
 
 
 def main():
+    node = shutil.which("node") and subprocess.check_output(["node", "-v"], text=True)
+    if not node or int(node[1:].partition(".")[0]) < 22:
+        return "This check needs Node 22 or later on PATH. .ci/clients installs it."
     with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor(16) as threads:
         folder = Path(sys.argv[1] if sys.argv[1:] else scratch).resolve()
-        installed = threads.submit(install, folder)
+        folder.mkdir(parents=True, exist_ok=True)
+        installs = [threads.submit(each, folder) for each in (install_from_npm, install_from_pypi)]
         with closing(ServerProcess(Path(scratch))) as server:
             commands = checks(server, folder)
-            installed.result()
+            for install in installs:
+                install.result()
             # All at once, since the players of a game wait for one another.
             results = [threads.submit(passes, *check, folder) for check in commands.items()]
             failed = sum(not result.result() for result in results)
