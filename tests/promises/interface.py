@@ -2,26 +2,36 @@
 
 import importlib
 import inspect
+import re
+from hashlib import sha256
+from pathlib import Path
 from unittest.mock import ANY
 
 import typer
 
-from arena import Game, load_game
+from arena import Game, load_game, load_record
+from arena.analysis import compare, rollout
 from arena.builds import is_compiled
 from arena.cli.main import app
 from arena.engine import Deal
 from arena.testing import scenario
+from bots import reference
+from bots.reference import Hoarder
+from tests.docs.generated import ROOT
 
 GAMES = ("mortgage", "classic", "speed", "pocket", "roundabout", "orbits", "ultimate")
 EVERYTHING_ON = dict.fromkeys(
     ("loans", "corporations", "mortgages", "sell_buildings", "speed_die"), True
 )
-PACKAGES = ("arena", "arena.engine", "arena.testing")
-ANALYSIS = {
+PACKAGES = ("arena", "arena.engine", "arena.testing", "arena.analysis")
+SHOWN_IN_THE_MANUAL = {
     "arena.analysis.landing": ("landing_odds", "LandingOdds"),
     "arena.analysis.luck": ("luck_of",),
     "arena.analysis.winning": ("win_probabilities", "chances_in"),
+    "arena.transcripts.files": ("read_transcript",),
+    "arena.transcripts.lines": ("sent_requests",),
 }
+BOT_METHODS = ("decide", "buy", "bid", "answer_offer", "settle_debt", "end_turn")
 
 
 def _default(value):
@@ -71,15 +81,53 @@ def _described(thing):
 
 def python_names():
     """Every exported name, with its signature or its members."""
-    names = {name: importlib.import_module(name).__all__ for name in PACKAGES} | ANALYSIS
+    names = {name: importlib.import_module(name).__all__ for name in PACKAGES} | SHOWN_IN_THE_MANUAL
     return {
         module: {name: _described(getattr(importlib.import_module(module), name)) for name in found}
         for module, found in names.items()
     }
 
 
-def handed_objects():
-    """The attributes of what a bot or a game's `rules.py` is handed and never imports."""
+def reference_bots():
+    """Each public bot's constructor, and the methods that a subclass may override."""
+    found = {"names": list(reference.REFERENCE)}
+    for name in reference.__all__:
+        bot = getattr(reference, name)
+        found[name] = {"()": _parameters(bot), "revision": type(bot.revision).__name__}
+        found[name] |= {m: _parameters(getattr(bot, m)) for m in BOT_METHODS if hasattr(bot, m)}
+    return found
+
+
+def training():
+    """The names in `arena.rl`, and by version the order of each game's actions and slots."""
+    from arena import rl
+
+    def attributes(thing, names):
+        return {name: {} for name in names.split() if hasattr(thing, name)}
+
+    def digest(names):
+        return f"{len(names)}, {sha256(' '.join(names).encode()).hexdigest()[:12]}"
+
+    shared = "action_names observation_names game reset step render close"
+    every_seat, one_seat = rl.env(), rl.SingleSeatEnv()
+    every_seat.reset(seed=1)
+    one_seat.reset(seed=1)
+    found = {
+        name: {"()": _parameters(getattr(rl, name))} for name in rl.__all__ if name[1].islower()
+    }
+    found["env"] |= attributes(every_seat, f"{shared} observe last agent_iter")
+    found["SingleSeatEnv"] |= attributes(one_seat, f"{shared} seat action_masks")
+    found["PolicyBot"] |= attributes(rl.PolicyBot, "policy encoding_version decide")
+    made = {name: rl.env(game=name) for name in GAMES}
+    found[f"encoding {rl.ENCODING_VERSION}"] = {
+        name: {"actions": digest(env.action_names), "slots": digest(env.observation_names)}
+        for name, env in made.items()
+    }
+    return found | {"observation": list(one_seat.observation_space)}
+
+
+def busy_game():
+    """A game with a loan, a corporation, a vote, an offer and an auction."""
     owns = {"p1": ["baltic-ave", "boardwalk"]}
     game = scenario(options=EVERYTHING_ON, owns=owns, dice=[(2, 4)])
     game.apply("p1", "take_loan", {"amount": 50, "term": 5})
@@ -90,10 +138,23 @@ def handed_objects():
     game.apply("p1", "propose_trade", {"to": "p2", "give": {"cash": 1}})
     game.apply("p1", "roll_dice")
     game.apply("p1", "start_auction")
+    return game
+
+
+def handed_objects():
+    """The attributes of what a bot or a game's `rules.py` is handed and never imports."""
+    game = busy_game()
+    value, gain = (
+        rollout(game, Hoarder, 2, rounds=1),
+        compare(game, game, "p1", Hoarder, 2, rounds=1),
+    )
     view, table = game.view("p1"), game.table
     table.ask(table.state.players[0], "Which?", {"one": "One"}, "one", "move")
     objects = {
         "game": game,
+        "record": load_record(ROOT / "tests/fixtures/release-1/record.jsonl"),
+        "rollout()": value,
+        "compare()": gain,
         "view": view,
         "view.me": view.me,
         "view.turn": view.turn,
@@ -186,10 +247,27 @@ def settings():
     }
 
 
-PARTS = {
-    "python names": python_names,
-    "handed objects": handed_objects,
-    "commands": commands,
-    "actions and options": actions_and_options,
-    "settings": settings,
-}
+def variables():
+    """Every environment variable with a name of the arena's own that the source mentions."""
+    packages = [Path(importlib.import_module(name).__file__).parent for name in ("arena", "bots")]
+    files = [file for package in packages for file in package.rglob("*.py")]
+    source = "".join(file.read_text("utf-8") for file in files)
+    return {"names": sorted(set(re.findall(r'"(ARENA_[A-Z_]+)"', source)))}
+
+
+def statuses():
+    """The commands' exit statuses, and the HTTP status of each error code that has its own."""
+    from arena.cli.comparison_run import UNDECIDED
+    from arena.cli.contest import NOT_PASSED
+    from arena.cli.flags.common import INTERRUPTED
+    from spectator.http.responses import STATUSES
+
+    exits = {"not passed": NOT_PASSED, "undecided": UNDECIDED, "interrupted": INTERRUPTED}
+    return {"exit": exits, "http": STATUSES}
+
+
+def exported_columns():
+    """The type of each column that `arena export` writes."""
+    from arena.export.columns import TABLES
+
+    return {name: {c.name: c.type for c in columns} for name, columns in TABLES.items()}

@@ -8,6 +8,7 @@ from tests.spectator.every_route import TABLE, World, delete_tournaments
 # Which of these an answer holds depends on the dice, or on how far a tournament has got.
 _VARYING = {"deeds", "drawn", "actions", "head_to_head", "running", "too_close_to_call"}
 _VARYING |= {"lopsided_transfers", "tournaments", "rooms", "faults_by_kind", "events", "changes"}
+_VARYING |= {"games_by_revision"}  # its keys change with a bot's revision
 
 
 def _steady(shape):

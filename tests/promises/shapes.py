@@ -4,12 +4,12 @@ import gzip
 import json
 from pathlib import Path
 
-PINS = Path(__file__).parent / "release-1"
+RELEASES = sorted(Path(__file__).parent.glob("release-*"))
 
 
-def pinned(name):
-    """The contents of one pin file."""
-    data = (PINS / name).read_bytes()
+def pinned(release, name):
+    """The contents of one of a release's pin files."""
+    data = (release / name).read_bytes()
     return json.loads(gzip.decompress(data) if name.endswith(".gz") else data)
 
 
