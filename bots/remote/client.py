@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any
 from urllib.parse import urlsplit
 
+import httpx2
 from mcp import Client, MCPError
 from mcp.types import TextContent
 
@@ -34,7 +35,8 @@ def mcp_address(url: str) -> str:
     try:
         parts = urlsplit(text if "://" in text else f"http://{text}")
         sound = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
-    except ValueError:
+        httpx2.URL(parts.geturl()).host.encode("idna")  # what connecting would trip over
+    except (ValueError, httpx2.InvalidURL):
         sound = False
     if not sound or not text.isprintable() or " " in text:
         raise ArenaError(f"{quoted(url)} is not an address such as http://localhost:8000.")

@@ -115,7 +115,12 @@ class Relay:
             identity = types.Implementation.model_validate(
                 (discovered.meta or {}).get(types.SERVER_INFO_META_KEY)
             )
-        except (ConnectionClosedError, RequestTimeoutError, TimeoutError):
+        except (ConnectionClosedError, RequestTimeoutError, TimeoutError) as error:
+            if (cause := str(error.__cause__)).startswith("[SSL"):
+                raise _NoArenaError(
+                    f"No secure connection to {self._address} can be made: {cause}. "
+                    "If the server has no certificate, begin --url with http://."
+                ) from None
             raise _NoArenaError(self._away()) from None
         except MCPError as error:
             if _is_refusal(error) and error.code != types.INVALID_PARAMS:

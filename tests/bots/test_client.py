@@ -27,7 +27,10 @@ def test_the_servers_address_will_do(url, address):
     assert mcp_address(url) == address
 
 
-@pytest.mark.parametrize("url", ["", "ftp://localhost", "localhost:port", "http://[", "a b"])
+@pytest.mark.parametrize(
+    "url",
+    ["", "ftp://localhost", "localhost:port", "http://[", "a b", "127.0.0.300", "local..host"],
+)
 def test_what_is_no_address_is_refused(url):
     with pytest.raises(ArenaError, match="is not an address"):
         mcp_address(url)

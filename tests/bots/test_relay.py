@@ -114,6 +114,13 @@ async def test_what_is_no_arena_is_named_once_and_gets_no_key(proxy, answer):
     assert relay.identity is None
 
 
+async def test_https_to_a_plain_server_is_told_to_use_http(server):
+    reported = []
+    async with open_relay(server.mcp_url.replace("http", "https"), "", reported.append) as relay:
+        await relay.look_for_arena()
+    assert len(reported) == 1 and "begin --url with http://" in reported[0]
+
+
 async def test_a_server_that_never_answers_holds_no_call(proxy, monkeypatch):
     monkeypatch.setattr("bots.remote.relay.FIRST_CONTACT_SECONDS", 0.05)
     over = threading.Event()

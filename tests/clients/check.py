@@ -45,19 +45,13 @@ def checks(server, folder):
     conformance = [programs / "conformance", "server", "--url", url, "--scenario"]
     commands = {f"conformance {name}": [*conformance, name] for name in SCENARIOS}
     inspector = [programs / "mcp-inspector", "--cli"]
+    strict = ["--method", "tools/list", "--strict"]
     python = [folder / "mcp1/bin/python", HERE / "play_mcp1.py"]
     stdio = [*ARENA, "mcp", "--url", server.url]
     for way, target in {"over HTTP": [url], "through arena mcp": stdio}.items():
         keys = server.agents(3, round_limit=20)[2]
         commands |= {
-            f"inspector --strict {way}": [
-                *inspector,
-                *target,
-                "--",
-                "--method",
-                "tools/list",
-                "--strict",
-            ],
+            f"inspector --strict {way}": [*inspector, *target, "--", *strict],
             f"Python mcp 1.x plays {way}": [*python, keys[0], *target],
             f"TypeScript sdk 1.x plays {way}": ["node", "play.mjs", "sdk", keys[1], *target],
             f"TypeScript client 2.x plays {way}": ["node", "play.mjs", "client", keys[2], *target],

@@ -65,9 +65,8 @@ def main(folder):
         }
     for name, pins in (("interface.json", described), ("routes.json", answers)):
         (folder / name).write_text(one_entry_a_line(pins), "utf-8")
-    (folder / "games.json.gz").write_bytes(
-        gzip.compress(json.dumps(games(folder.name)).encode(), mtime=0)
-    )
+    scripts = json.dumps(games(folder.name)).encode()
+    (folder / "games.json.gz").write_bytes(gzip.compress(scripts, mtime=0))
 
 
 def one_entry_a_line(pins, depth=0):
