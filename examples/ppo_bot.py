@@ -17,6 +17,10 @@ MODEL = MaskablePPO.load("ppo.zip")  # once, and not for each game
 class Trained(PolicyBot):
     encoding_version = 1
 
+    def __init__(self, seed: int = 0) -> None:
+        super().__init__(seed=seed)
+        torch.manual_seed(seed)  # it samples its actions, as it did in training
+
     def policy(self, observation: Any, mask: Any) -> Any:
         seen = {"observation": observation, "action_mask": mask}
-        return MODEL.predict(seen, action_masks=mask, deterministic=True)[0]
+        return MODEL.predict(seen, action_masks=mask)[0]

@@ -31,11 +31,7 @@ class PolicyBot(Bot):
         self._function = policy
         if encoding_version is not None:
             self.encoding_version = encoding_version
-        if self.encoding_version != ENCODING_VERSION:
-            raise SetupError(
-                f"The policy was trained on encoding version {self.encoding_version!r}, and this "
-                f"release has version {ENCODING_VERSION}. Train it again, or use its own release."
-            )
+        self._need_this_encoding()
         if not callable(policy) and type(self).policy is PolicyBot.policy:
             raise SetupError(
                 "PolicyBot needs a policy: pass a function of (observation, mask), "
@@ -49,8 +45,16 @@ class PolicyBot(Bot):
 
     def decide(self, view: View) -> Action:
         """Ask the policy until its actions make a move. A forced move is made without asking."""
+        self._need_this_encoding()  # a subclass's constructor may not call this one
         view._need_rules()
         builder = MoveBuilder(view, view.rules.once(Observer))
         while builder.move is None:
             builder.take(self.policy(builder.observation(), builder.mask()))
         return builder.move
+
+    def _need_this_encoding(self) -> None:
+        if self.encoding_version != ENCODING_VERSION:
+            raise SetupError(
+                f"The policy was trained on encoding version {self.encoding_version!r}, and this "
+                f"release has version {ENCODING_VERSION}. Train it again, or use its own release."
+            )

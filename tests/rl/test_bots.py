@@ -74,7 +74,14 @@ def test_a_policy_is_needed_and_of_this_version():
         encoding_version = 0
         policy = staticmethod(by_hash)
 
-    for make in (Old, lambda: PolicyBot(by_hash, encoding_version=0)):
+    class OwnConstructor(Old):
+        def __init__(self):
+            pass
+
+    def decide():
+        OwnConstructor().decide(env().game.view("p1"))
+
+    for make in (Old, decide, lambda: PolicyBot(by_hash, encoding_version=0)):
         with pytest.raises(SetupError, match=r"trained on encoding version 0.*Train it again"):
             make()
     with pytest.raises(SetupError, match="needs a policy"):

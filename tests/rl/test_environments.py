@@ -15,6 +15,7 @@ from pettingzoo.test import api_test, seed_test
 
 from arena import ActionError, ArenaError
 from arena.analysis.winning import win_probabilities
+from arena.extras import needs_extra
 from arena.rl import SingleSeatEnv, env
 from tests.docs.generated import ROOT
 from tests.engine.helpers import GAMES
@@ -222,5 +223,5 @@ def test_without_the_extra_only_arena_rl_fails_and_says_how_to_get_it():
     code = "import sys; sys.modules['gymnasium'] = None; import arena; print('ok'); import arena.rl"
     ran = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, cwd=ROOT)
     assert ran.stdout == "ok\n"
-    assert ran.stderr.endswith('needs the extra "rl": in the checkout, run pip install ".[rl]"\n')
+    assert ran.stderr.endswith(f"Error: {needs_extra('arena.rl', 'rl')}\n")
     assert ran.stderr.count("Traceback") == 1
