@@ -20,3 +20,4 @@ class SeatUsage:
     price_sources: list[str] = field(default_factory=list)  # of its calls' costs, as in prices.py
     price: dict[str, float] | None = None  # a model's dollars a million tokens, when it last played
     settings: dict[str, Any] | None = None  # a model's, as far as anyone may see them
+    first_errors: dict[str, str] = field(default_factory=dict)  # each kind of fault's, in words

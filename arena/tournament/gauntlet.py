@@ -119,9 +119,11 @@ class Gauntlet:
             return None
         finish = game.of(self.player.name)
         faults, moves = Counter(finish.tally.faults), sum(finish.actions.values())
-        checks = [{"check": "Joins and plays", "ok": moves > 0, "detail": plural(moves, "move")}]
+        plays = {"check": "Joins and plays", "ok": moves > 0, "detail": plural(moves, "move")}
+        checks = [plays | {"first_fault": None}]
         checks += [
             {"check": check, "ok": not faults[kind], "detail": plural(faults[kind], "fault")}
+            | {"first_fault": finish.tally.first_errors.get(kind)}
             for kind, check in FAULT_CHECKS.items()
             if ONLY_FOR.get(kind) in (None, self.player.kind)
         ]

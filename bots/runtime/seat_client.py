@@ -115,6 +115,7 @@ class SeatClient:
         usage = self.context.usage
         usage.faults[fault] = usage.faults.get(fault, 0) + 1
         usage.last_error = clean_text(why[:500])
+        usage.first_errors.setdefault(fault, usage.last_error)
         self.on_fault(fault, why)
         self.context.usage_changed()
 

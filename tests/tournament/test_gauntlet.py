@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import runpy
 import shlex
 import signal
@@ -17,6 +18,17 @@ from arena.records.verifying import verify
 from bots.reference import REFERENCE
 from tests.bots.fake_provider import THREE_CALLS
 from tests.tournament.helpers import BOTS, arena
+
+BUGGY = """
+from arena import Action, Bot
+
+class Buggy(Bot):
+    calls = -1
+
+    def decide(self, view):
+        self.calls += 1
+        return {}[self.calls] if self.calls < 2 else Action("dance")
+"""
 
 
 @pytest.fixture(autouse=True)
@@ -58,6 +70,13 @@ def test_a_bot_that_raises_fails_the_protocol_check_with_its_line():
     assert "Protocol check: FAILED" in said
     assert "KeyError: 'oops' (my_bots.py, line" in said
     assert "Ladder" not in said
+
+
+def test_each_kind_of_fault_shows_its_first_message():
+    Path("buggy.py").write_text(BUGGY)
+    said = gauntlet("buggy.py:Buggy", code=1).out
+    assert re.search(r"Never raises \(2 faults\)\n      The first: .*KeyError: 0", said)
+    assert re.search(r"well-formed actions .*\n      The first: .*dance", said)
 
 
 def test_a_model_takes_its_settings_from_flags(provider):

@@ -23,14 +23,14 @@ def print_gauntlet(results: Json) -> None:
     if protocol is None:
         return
     lines = [f"Protocol check: {'passed' if protocol['passed'] else 'FAILED'}"]
-    lines += [
-        f"  {'ok ' if check['ok'] else 'NO '} {check['check']} ({check['detail']})"
-        for check in protocol["checks"]
-    ]
-    if protocol["last_fault"]:
+    for check in protocol["checks"]:
+        lines.append(f"  {'ok ' if check['ok'] else 'NO '} {check['check']} ({check['detail']})")
+        if check["first_fault"]:
+            lines.append(f"      The first: {clean_text(check['first_fault'])}")
+    if protocol["last_fault"] not in (None, *(each["first_fault"] for each in protocol["checks"])):
         lines.append(f"  The last fault: {clean_text(protocol['last_fault'])}")
     if not protocol["passed"]:
-        if (failure := results["process_failure"]) and failure.rstrip(".") not in lines[-1]:
+        if (failure := results["process_failure"]) and failure.rstrip(".") not in "".join(lines):
             lines.append(f"  Also: {failure}")
         lines.append(f"  See the game: arena replay {shlex.quote(protocol['record'])}")
     if results["rungs"]:
