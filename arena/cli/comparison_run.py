@@ -70,7 +70,8 @@ def _announce(comparison: Comparison) -> None:
     folder, pairing = comparison.runner.folder, comparison.pairing
     new, old = (entrant.player for entrant in folder.plan.entrants[:2])
     most = plural(len(pairing.matches), "game")
-    notices.print(f"Comparing NEW ({new}) with OLD ({old}) in at most {most}, in {folder.path}")
+    notices.print(f"Comparing NEW ({new}) with OLD ({old}) in {folder.path}")
+    notices.print(f"It stops as soon as it can tell, or gives up after {most}.")
     if folder.outcomes:
         notices.print(
             f"{'Nothing to play' if pairing.settled else 'Resuming'}: the folder has "

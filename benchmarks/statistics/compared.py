@@ -28,7 +28,7 @@ REAL = {
     "`landlord` and one that sleeps through 2%": ("landlord", "landlord:sleeps2", None),
     "`banker` and `landlord`, against `landlord`": ("banker", "landlord", "landlord"),
     "`landlord` and one that sleeps through 2%, against `landlord`": (
-        "landlord",
+        "landlord:sleeps0",  # four plain landlords would get other dice than OLD's table
         "landlord:sleeps2",
         "landlord",
     ),

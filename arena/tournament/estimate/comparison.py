@@ -10,14 +10,15 @@ from arena.tournament.formats.pairing import Pairing
 from arena.tournament.outcomes import Match
 from arena.tournament.plan import Plan
 
-# A usual lead between unlike bots of equal strength: head to head, and against a rival. It comes
-# as often for OLD as for NEW.
-USUAL_LEADS = {False: Lead(0.65, 0.2), True: Lead(0.6, 0.2)}
+# Leads that vary as much as a banker's over a landlord do, when they come for NEW and OLD in turn.
+LEAD_ON_SHARED_DICE = Lead(0.6, 0.2)
+LEAD_IN_ONE_GAME = Lead(1.0, 0.45)
 
 
 def comparison_forecast(plan: Plan, outcomes: Outcomes, _simulate: Simulate) -> Forecast:
     """Forecast a comparison of two players that are equally strong, but do not play alike."""
-    wins, luck = USUAL_LEADS[len(plan.entrants) > 2]
+    is_paired = plan.shares_dice or len(plan.entrants) > 2
+    wins, luck = LEAD_ON_SHARED_DICE if is_paired else LEAD_IN_ONE_GAME
     luck *= plan.adjusts_for_luck
     likely = _games_left(plan, outcomes, [Lead(wins, luck), Lead(-wins, -luck)])
     low = min((_games_left(plan, outcomes, [Lead(sweep)]) for sweep in (1, -1)), key=len)

@@ -14,6 +14,7 @@ import anyio
 import anyio.to_process
 
 from arena.engine.errors import ArenaError
+from arena.extras import needs_extra
 from arena.garbage_collection import collect_seldom
 from arena.tournament.running.set_aside import GameSetAside
 
@@ -133,9 +134,7 @@ async def _connect(address: str) -> "Client":
     try:
         from distributed import Client
     except ImportError:
-        raise ArenaError(
-            '--cluster needs Dask: in the checkout, run pip install ".[cluster]"'
-        ) from None
+        raise ArenaError(needs_extra("--cluster", "cluster")) from None
     try:
         client: Client = await Client(  # type: ignore[no-untyped-call]
             address, asynchronous=True, timeout=CONNECT_SECONDS, set_as_default=False
