@@ -9,6 +9,7 @@ import typer
 
 from arena.cli.main import app
 from arena.play.options import option_specs, resolve_options
+from arena.play.view import values
 from tests.docs.examples import code_blocks
 from tests.docs.generated import ROOT, assert_current
 from tests.engine.helpers import game_called, scenario
@@ -45,6 +46,21 @@ def test_the_table_of_options():
     ]
     head = ("Option", "`mortgage`", "`classic`", "Meaning")
     assert_current("docs/rules.md", "options", table(head, *rows))
+
+
+def test_the_table_of_a_views_values():
+    kinds = {
+        "`me`, `rivals`": values.PlayerInfo,
+        "`for_sale`, `deed(tile)`, `deeds(owner)`": values.DeedInfo,
+        "`auction`": values.AuctionInfo,
+        "`offers`": values.OfferInfo,
+        "`choice`": values.ChoiceInfo,
+        "`votes`": values.VoteInfo,
+        "`loans`": values.LoanInfo,
+        "`corporations`": values.CorporationInfo,
+    }
+    rows = [(name, ", ".join(f"`{f}`" for f in kind._fields)) for name, kind in kinds.items()]
+    assert_current("docs/bot-reference.md", "values", table(("From", "Each has"), *rows))
 
 
 def test_the_python_examples_run():
