@@ -1,6 +1,6 @@
 """Says what a seat did in a line of play, as a few clauses in a player's words."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
@@ -152,7 +152,7 @@ class _LineReader:
         made = [offer for offer in self._line.events("offered") if self._is_own(offer["from"])]
         if asked and [deal["offer"] for deal in deals] in ([], [asked[0].id]):
             answer = self._answer(asked[0], is_accepted=bool(deals))
-            yield answer._replace(effect=self._groups_made(deals, deals[0]) if deals else "")
+            yield answer._replace(effect=self._groups_made(deals, deals[0], []) if deals else "")
         elif deals:
             yield from self._net_deals(kind, deals)
         elif made:
@@ -171,27 +171,44 @@ class _LineReader:
         return declined._replace(advice=f"keeping {kept}" if kept else "making no deal")
 
     def _net_deals(self, kind: str, deals: list[Json]) -> Iterator[Act]:
-        gains: dict[str, Counter[tuple[str, str]]] = defaultdict(Counter)  # by rival
+        gains: dict[
+            str, Counter[tuple[str, str]]
+        ] = {}  # by rival, in the order of their last deals
         for deal in deals:
             is_maker = self._is_own(deal["from"])
             rival = self._controller(deal["to" if is_maker else "from"])
+            gains[rival] = gains.pop(rival, Counter())
             gains[rival].update(_goods(deal["get" if is_maker else "give"]))
             gains[rival].subtract(_goods(deal["give" if is_maker else "get"]))
-        for rival, net in gains.items():
-            terms = {"from": self._seat, "to": rival, "give": _bundle(-net), "get": _bundle(+net)}
-            if rival == self._seat or not (terms["give"] or terms["get"]):
-                continue
+        nets: list[Json] = [
+            {"from": self._seat, "to": rival, "give": _bundle(-net), "get": _bundle(+net)}
+            for rival, net in gains.items()
+            if rival != self._seat and any(net.values())
+        ]
+        for told, terms in enumerate(nets, 1):
             done = self._act(kind, "trade", "{give:bundle} to {to:party} for {get:bundle}", terms)
             asking = "countering with" if kind == "answering" else "offering {to:party}"
             advice = asking + " {give:bundle} for {get:bundle}"
             advice = self._words.vformat(advice, (), terms)
-            yield done._replace(advice=advice, effect=self._groups_made(deals, terms))
+            yield done._replace(advice=advice, effect=self._groups_made(deals, terms, nets[told:]))
 
-    def _groups_made(self, deals: list[Json], terms: Json) -> str:
-        """Word the groups that these deals made whole, of those in which `terms` move a deed."""
-        deeds = [deed for side in ("give", "get") for deed in terms[side].get("properties", ())]
-        groups = {self._table.board.by_id[deed].group for deed in deeds}
-        made = [e for deal in deals for e in deal.get("completes", ()) if e["group"] in groups]
+    def _groups_in(self, *bundles: Json) -> set[str]:
+        by_id = self._table.board.by_id
+        return {by_id[deed].group for bundle in bundles for deed in bundle.get("properties", ())}
+
+    def _groups_made(self, deals: list[Json], terms: Json, later: list[Json]) -> str:
+        """Word the groups that these deals left whole, of those in which `terms` move a deed.
+
+        A group of the seat's own waits for the last deal that adds to it, if that is in `later`.
+        """
+        made: list[Json] = []
+        for deal in deals:
+            moved = self._groups_in(deal["give"], deal["get"])
+            made = [e for e in made if e["group"] not in moved] + deal.get("completes", [])
+        groups = self._groups_in(terms["give"], terms["get"])
+        to_come = self._groups_in(*(deal["get"] for deal in later))
+        made = [e for e in made if e["group"] in groups]
+        made = [e for e in made if not (e["group"] in to_come and self._is_own(e["party"]))]
         sides = map(self._controller, (terms["from"], terms["to"]))
         told = []
         for seat in dict.fromkeys(sides):

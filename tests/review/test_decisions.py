@@ -119,6 +119,39 @@ def test_going_bankrupt_is_a_matter_of_credit_and_chores_are_not_told_beside_a_g
     assert words(gift, coach) == ("offering", "Gave Bo $5", "Ending the turn")
 
 
+def played_deals(owns, *deals):
+    """Word a turn in which p1 makes each deal: a rival, the deeds given and the deeds got."""
+    moves = []
+    for number, (to, give, get) in enumerate(deals, 1):
+        moves += [offer("p1", to, {"properties": give}, {"properties": get})]
+        moves += [(to, "accept_trade", {"offer": f"T{number}"})]
+    (only,) = decisions(after_roll(owns=owns), *moves, END)
+    return words(only, script()).played
+
+
+def test_a_group_is_told_once_with_the_deal_that_finishes_it():
+    owns = {"p1": ORANGE[:1], "p2": ORANGE[1:2], "p3": ORANGE[2:]}
+    assert played_deals(owns, ("p2", [], ORANGE[1:2]), ("p3", [], ORANGE[2:])) == (
+        "Traded nothing to Bo for Tennessee Ave and "
+        "traded nothing to Cy for New York Ave (which gives Ada the orange group)"
+    )
+
+
+def test_a_group_that_a_later_deal_takes_away_is_not_told():
+    owns = {"p1": ORANGE[:1], "p2": ORANGE[1:]}
+    told = played_deals(owns, ("p2", ORANGE[:1], []), ("p2", [], ORANGE))
+    assert told.endswith("(which gives Ada the orange group)")
+
+
+def test_a_deed_is_got_before_it_is_passed_on():
+    owns = {"p2": ["baltic-ave", *ORANGE[1:]], "p3": ORANGE[:1]}
+    deals = ("p2", [], ["baltic-ave"]), ("p3", [], ORANGE[:1]), ("p2", ORANGE[:1], [])
+    assert played_deals(owns, *deals) == (
+        "Traded nothing to Cy for St. James Place and "
+        "traded St. James Place to Bo for Baltic Ave (which gives Bo the orange group)"
+    )
+
+
 def test_deals_and_loans_are_told_by_their_net_result():
     deed = {"properties": ORANGE[:1]}
     (only,) = decisions(
