@@ -1,5 +1,6 @@
 """Turns a PLAYER, as the command line and tournament files write it, into a SeatPlayer."""
 
+import os
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -107,6 +108,8 @@ def _advice(player: str) -> str:
         return "Only bots can play here." if colon else f"Name the model: {provider}:MODEL."
     if player == "remote":
         return "A remote agent plays only in a tournament, a gauntlet, a comparison or an exam."
+    if colon and os.path.isfile(f"{provider}.py"):
+        return f"Did you mean {provider}.py:{model}?"
     meant = closest(provider, PROVIDERS if colon else [*REFERENCE, "remote"])
     if meant is None:
         return f"Choose from {', '.join(REFERENCE)}, path/to/file.py:Class, {LLM_FORMS}."

@@ -23,6 +23,16 @@ from arena.engine.table import Table
 from arena.engine.text import clean_text
 
 MAX_TEXT: Final = 280
+# What to send in a field, where the name of its kind does not say.
+_KIND_WORDS: Final = {
+    "corp": "a ticker",
+    "levels": "a count for each tile",
+    "loan": "a loan's id",
+    "loans": "a list of loans' ids",
+    "offer": "an offer's id",
+    "option": "one of the choice's options",
+    "ticker": "a name for the corporation",
+}
 
 
 def read_object(
@@ -72,7 +82,7 @@ def _need_required(fields: dict[str, Field], values: Json) -> None:
                 "The field {field:words} ({kind}) is missing.",
                 code="bad_payload",
                 field=name,
-                kind=field.kind,
+                kind=_KIND_WORDS.get(field.kind, field.kind),
             )
 
 

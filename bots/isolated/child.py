@@ -24,7 +24,7 @@ from bots.isolated.messages import (
     RulesCopy,
     ancestry_of,
 )
-from bots.runtime.bot_calls import describe_crash, new_bot
+from bots.runtime.bot_calls import describe_crash, new_bot, where_raised
 
 if TYPE_CHECKING:
     import asyncio
@@ -107,7 +107,7 @@ class _BotSeat:
                 said = describe_crash(error, f"{self._kind.__name__}'s constructor")
                 crash = Crash(said, repr(error), traceback.format_exc())
             else:
-                crash = Crash(describe_crash(error), repr(error), "")
+                crash = Crash(describe_crash(error), repr(error) + where_raised(error), "")
             return Answer(None, None, crash, time.process_time() - began)
 
     def _build_rules(self, rules: RulesCopy) -> None:

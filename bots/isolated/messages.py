@@ -96,7 +96,7 @@ class Crash(NamedTuple):
     """An exception of the bot's."""
 
     description: str  # with its file and line
-    repr: str
+    repr: str  # from `decide`, also with its file and line
     constructor_traceback: str  # empty if it came from `decide`
 
 

@@ -9,7 +9,7 @@ from bots.isolated.process import ProcessFailure
 
 
 class RaisedError(Exception):
-    """The bot raised an exception in its own process. The text is that exception's repr."""
+    """The bot raised an exception in its own process. The text is its repr, file and line."""
 
 
 class ConstructorError(ArenaError):

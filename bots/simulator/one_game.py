@@ -14,7 +14,7 @@ from arena.play.bot import Bot, seat_seed
 from arena.play.game import Game, View
 from bots.isolated.file_bot import OtherCodeError
 from bots.isolated.process import ProcessFailure
-from bots.runtime.bot_calls import new_bot
+from bots.runtime.bot_calls import new_bot, where_raised
 from bots.simulator.file_seat import ConstructorError, RaisedError, SimulatedSeat
 from bots.simulator.totals import COUNTED, FAULTS
 
@@ -68,7 +68,8 @@ def play_out(
             result.fault(seat, kind, f"bot failed: {failure}")
             action = view.default_action()
         except (Exception, SystemExit) as error:
-            raised = str(error) if isinstance(error, RaisedError) else repr(error)
+            is_worded = isinstance(error, RaisedError)
+            raised = str(error) if is_worded else repr(error) + where_raised(error)
             result.fault(seat, "raised", f"decide raised {raised}")
             action = view.default_action()
         try:

@@ -77,6 +77,11 @@ def test_the_rest_is_refused_by_name(sent, told):
     assert (refusal.value.code, told in refusal.value.message) == ("bad_payload", True)
 
 
+def test_a_missing_field_says_what_goes_in_it():
+    with pytest.raises(ActionError, match=r"The field offer \(an offer's id\) is missing"):
+        scenario().apply("p1", "decline_trade")
+
+
 def test_unknown_actions_and_tiles_get_the_nearest_match():
     game = scenario()
     with pytest.raises(ActionError, match="Did you mean roll_dice"):

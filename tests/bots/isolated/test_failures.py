@@ -36,7 +36,7 @@ def faults_of(folder, text, **more):
         ("ctypes.string_at(0)", "died", "Mine was killed by SIGSEGV."),
         ("kept = b'x' * 150_000_000; time.sleep(99)", "died", "more than 100 MB of memory"),
         (HANGS_IN_C, "late", "Mine took more than 1 seconds."),
-        ("sys.exit(2)", "raised", "p1's decide raised SystemExit(2)"),
+        ("sys.exit(2)", "raised", "p1's decide raised SystemExit(2) (mine.py, line "),
         ("input()", "raised", "EOFError"),
         ("return Action('build', {'properties': {1, 2}})", "refused", "build was refused"),
     ],
@@ -47,6 +47,11 @@ def test_one_failure_costs_one_decision(tmp_path, monkeypatch, line, kind, said)
     faults = faults_of(tmp_path, text, decision_seconds=1 if kind == "late" else 0)
     assert list(faults) == [kind] and faults[kind]["count"] == 1
     assert said in faults[kind]["first"]
+
+
+def test_a_crash_outside_the_bots_code_names_no_line_of_the_arenas(tmp_path):
+    text = "from arena import Bot\n\nclass Mine(Bot):\n    def decide(view): ...\n"
+    assert faults_of(tmp_path, text)["raised"]["first"].endswith("but 2 were given')")
 
 
 def test_a_bot_that_keeps_dying_in_its_constructor_is_started_three_times_a_game(tmp_path):
