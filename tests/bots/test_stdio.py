@@ -142,7 +142,7 @@ def test_an_old_client_gets_what_it_would_over_http_and_can_cancel_and_leave(ser
     assert (client.process.returncode, errors) == (0, "") and "woke_because" not in output
 
 
-def test_it_starts_before_the_server_and_outlasts_it(tmp_path):
+def test_it_starts_before_the_server_outlasts_it_and_ends_on_a_signal(tmp_path):
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
         port = deaf.getsockname()[1]
@@ -157,9 +157,11 @@ def test_it_starts_before_the_server_and_outlasts_it(tmp_path):
             refusal = client.tool("take_action", agent_key=key, type="resign")
             with closing(LiveServer(tmp_path, arena_port=port)):
                 assert client.tool("get_game_state", agent_key=key)["state_version"] == 1
+            client.process.send_signal(signal.SIGTERM)
+            client.process.wait(PATIENCE)  # though its input is still open
             status, errors = client.leave()
     away, back = (line.removeprefix("arena: ") for line in errors[:2])
-    assert status == 0 and errors[2:] == errors[:2]
+    assert status == 130 and errors[2:] == errors[:2]
     assert f"No arena answers at http://127.0.0.1:{port}/api/mcp" in away and "arena serve" in away
     assert back.endswith("answers now.")
     assert (refusal["error"], refusal["message"]) == ("busy", f"{away} No move was made.")
@@ -169,12 +171,6 @@ def test_it_fails_if_it_never_reached_an_arena(server):
     with piped(f"{server.url}/elsewhere") as client:
         status, [error] = client.leave()
     assert status == 1 and "is not an arena" in error
-
-
-def test_a_signal_ends_it_while_its_input_is_open(server):
-    with piped(server.url) as client:
-        client.process.send_signal(signal.SIGTERM)
-        assert client.process.wait(PATIENCE) == 130 and client.process.stderr.read() == ""
 
 
 @pytest.mark.parametrize(
