@@ -7,6 +7,7 @@ import inspect
 import pkgutil
 import sys
 import traceback
+from collections.abc import Iterator
 from importlib.machinery import ModuleSpec
 from pathlib import Path
 from types import ModuleType
@@ -15,9 +16,11 @@ from arena.engine.errors import ArenaError, did_you_mean, quoted
 from arena.engine.text import clean_text
 from arena.loader.own_imports import is_meant, is_on_path, module_file, redirecting_import
 from arena.play.bot import Bot
+from bots.isolated.messages import ancestry_of
 from bots.isolated.own_code import is_installed
 
 NAMESAKES = "arena_bot_modules"  # the package for helpers that are named like installed modules
+_POLICY_BOT = "arena.rl.policy_bot.PolicyBot"  # by name, as importing it needs an extra
 
 
 def class_in(path: Path, name: str, given: str) -> type[Bot]:
@@ -26,15 +29,14 @@ def class_in(path: Path, name: str, given: str) -> type[Bot]:
     `given` is the path as the user wrote it.
     """
     module = _module_at(path, given)
-    bots = {
-        key: value
-        for key, value in vars(module).items()
-        if inspect.isclass(value) and issubclass(value, Bot) and value is not Bot
-    }
+    bots = dict(_bots_in(module))
     if not name:
         own = [key for key, value in bots.items() if value.__module__ == module.__name__]
         raise ArenaError(f"Name the class too, as in {given}:{own[-1] if own else 'Class'}.")
     if name not in bots:
+        if isinstance(instance := getattr(module, name, None), Bot):
+            fix = f"Name its class, as in {given}:{type(instance).__name__}"
+            raise ArenaError(f"{name} in {given} is an instance, and each game makes one. {fix}.")
         if hasattr(module, name):
             raise ArenaError(f"{name} in {given} must be a subclass of arena.Bot.")
         raise ArenaError(f"{given} has no bot called {quoted(name)}. {did_you_mean(name, bots)}")
@@ -47,6 +49,24 @@ def class_in(path: Path, name: str, given: str) -> type[Bot]:
     except TypeError as error:
         raise ArenaError(f"{name} in {given} may need no argument but seed: {error}.") from None
     return kind
+
+
+def _bots_in(module: ModuleType) -> Iterator[tuple[str, type[Bot]]]:
+    """Yield each bot's class under its name. A PolicyBot is made from a function, so one counts."""
+    for name, value in vars(module).items():
+        if inspect.isclass(value) and issubclass(value, Bot) and value is not Bot:
+            yield name, value
+        elif isinstance(value, Bot) and _POLICY_BOT in ancestry_of(type(value)):
+            yield name, _class_of_copies(value, name, module)
+
+
+def _class_of_copies(original: Bot, name: str, module: ModuleType) -> type[Bot]:
+    """Return a class whose instances are shallow copies of a bot."""
+
+    def start(bot: Bot) -> None:
+        vars(bot).update(vars(original))
+
+    return type(name, (type(original),), {"__init__": start, "__module__": module.__name__})
 
 
 def _module_at(path: Path, given: str) -> ModuleType:

@@ -2,11 +2,15 @@
 
 import subprocess
 import sys
+from contextlib import closing
 
 import pytest
 
-from arena.engine.errors import ArenaError
-from bots.loading import make_player
+from arena import ArenaError, Game
+from arena.rl import PolicyBot
+from bots.loading import find_bot, make_player
+from bots.simulator.file_seat import SimulatedSeat
+from tests.engine.helpers import game_called
 
 BOTS = """
 from dataclasses import dataclass
@@ -22,6 +26,7 @@ class Idle(Bot): ...
 class Plain: ...
 class Needy(Mine):
     def __init__(self, weights): ...
+made = Mine()
 """
 
 
@@ -57,6 +62,7 @@ def test_a_file_is_never_imported_here_and_a_reference_bot_is(folder):
         ("mine.py", "Name the class too, as in mine.py:"),
         ("mine.py:Mien", "Did you mean Mine?"),
         ("mine.py:Plain", "must be a subclass of arena.Bot"),
+        ("mine.py:made", "Name its class, as in mine.py:Mine."),
         ("mine.py:Idle", "needs a method decide"),
         ("mine.py:Needy", "may need no argument but seed"),
         ("syntax.py:Mine", "Cannot load syntax.py, line 3: SyntaxError"),
@@ -67,6 +73,18 @@ def test_a_mistake_is_named(folder, player, message):
     with pytest.raises(ArenaError) as raised:
         make_player(player)
     assert message in str(raised.value) and "\n" not in str(raised.value)
+
+
+def test_a_policy_bot_that_a_file_made_plays_under_its_name(folder):
+    (folder / "policy.py").write_text(
+        "from arena.rl import PolicyBot\ntrained = PolicyBot(lambda seen, mask: mask.argmax())"
+    )
+    game = Game(game_called("pocket"), ["Ada", "Bob"], 1)
+    game.apply("p1", "roll_dice")
+    with closing(SimulatedSeat(find_bot("policy.py:trained"), 0, 0)) as seat:
+        action = seat.decide(game.view("p1"))
+    assert action == PolicyBot(lambda seen, mask: mask.argmax()).decide(game.view("p1"))
+    assert action != game.default_action("p1")
 
 
 def test_a_reference_bot_imports_no_client_library():
