@@ -1,6 +1,5 @@
 """Runs `arena compare`, from its checked players to its verdict and its exit status."""
 
-import shlex
 from pathlib import Path
 
 import typer
@@ -9,6 +8,7 @@ from arena.cli.contest import (
     NOT_PASSED,
     ServerFlags,
     exit_unless_ended,
+    go_on_with_out,
     notices,
     open_contest,
     resume_with_out,
@@ -44,6 +44,7 @@ def run_comparison(
         ) as contest:
             comparison = Comparison(contest.runner)
             _announce(comparison)
+            contest.announce_earlier_games(comparison.pairing.settled)
             if not comparison.pairing.settled:
                 contest.invite(new_keys)
                 with contest.progress(None, lambda: _standing(comparison)):
@@ -59,25 +60,18 @@ def run_comparison(
     if results["verdict"] == "broken":
         raise ArenaError(f"{results['reason']} Mend that, and compare again in a new folder.")
     if results["verdict"] == "undecided":
-        notices.print(f"To go on, raise --max-deals and pass --out {shlex.quote(str(out))}")
+        notices.print(go_on_with_out(out))
         raise typer.Exit(UNDECIDED)
     if results["verdict"] in ("not_better", "worse"):
         raise typer.Exit(NOT_PASSED)
 
 
 def _announce(comparison: Comparison) -> None:
-    """Say what is about to be played, and above all if nothing is."""
     folder, pairing = comparison.runner.folder, comparison.pairing
     new, old = (entrant.player for entrant in folder.plan.entrants[:2])
     most = plural(len(pairing.matches), "game")
     notices.print(f"Comparing NEW ({new}) with OLD ({old}) in {folder.path}")
     notices.print(f"It stops as soon as it can tell, or gives up after {most}.")
-    if folder.outcomes:
-        notices.print(
-            f"{'Nothing to play' if pairing.settled else 'Resuming'}: the folder has "
-            f"{plural(len(folder.outcomes), 'game')}. If a player's data files or a remote agent "
-            "have changed since then, choose a new folder."
-        )
 
 
 def _standing(comparison: Comparison) -> str:

@@ -28,6 +28,7 @@ from arena.cli.output.terminal import PlainConsole
 from arena.cli.reviewer import review_game
 from arena.cli.serving import load_settings, open_roster
 from arena.engine.errors import ArenaError
+from arena.engine.text import plural
 from arena.players.prices import TABLE, cost_text, rates_text
 from arena.players.pricing import find_pricing
 from arena.players.usage import SeatUsage
@@ -107,6 +108,15 @@ class Contest:
                 notices.print(f"{name}'s key still works, at {self.server.mcp_url}.")
         if expected := list(filter(remote_entrants.is_expected, remote_entrants.names)):
             notices.print(f"Waiting for {' and '.join(expected)} to call join_game.")
+
+    def announce_earlier_games(self, is_settled: bool = False) -> None:
+        """Say that the folder's games will count, since not every change to a player shows."""
+        if games := len(self.runner.folder.outcomes):
+            notices.print(
+                f"{'Nothing to play' if is_settled else 'Resuming'}: the folder has "
+                f"{plural(games, 'game')}. If a player's data files or a remote agent have changed "
+                "since then, choose a new folder."
+            )
 
     async def dismiss_remotes(self) -> None:
         """Give the remote entrants time to hear that they have no more games."""
@@ -216,6 +226,11 @@ def resume_with_out(folder: Path, plan: Plan) -> str:
     if plan.budget_usd is not None:
         resume += " (--budget-usd counts what is already spent, so raise it if it is reached)"
     return resume
+
+
+def go_on_with_out(folder: Path) -> str:
+    """Say how to go on when a test's deals have run out."""
+    return f"To go on, raise --max-deals and pass --out {shlex.quote(str(folder))}"
 
 
 def exit_unless_ended(status: str, reason: str, how_to_resume: str) -> None:

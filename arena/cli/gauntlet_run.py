@@ -8,6 +8,7 @@ from arena.cli.contest import (
     NOT_PASSED,
     ServerFlags,
     exit_unless_ended,
+    go_on_with_out,
     notices,
     open_contest,
     resume_with_out,
@@ -42,6 +43,8 @@ def run_gauntlet(
             source, setup, out, server_flags, jobs=jobs, compress=True
         ) as contest:
             ladder = Gauntlet(contest.runner, rungs, required)
+            notices.print(f"Running the gauntlet for {ladder.player.player} in {out}")
+            contest.announce_earlier_games()
             contest.invite(new_keys)
             with contest.progress(
                 None,
@@ -65,6 +68,8 @@ def run_gauntlet(
         raise ArenaError(f"{results['reason']} Mend that, and play again in a new folder.")
     if required is None and not results["protocol"]["passed"]:
         raise ArenaError("The protocol check failed, so the ladder was not played.")
+    if any(rung["verdict"] == "undecided" for rung in results["rungs"]):
+        notices.print(go_on_with_out(out))
     if required not in (None, results["reached"]):
         notices.print(f"The required rung, {required}, is not passed: {_why_not_passed(results)}")
         raise typer.Exit(NOT_PASSED)
@@ -75,5 +80,5 @@ def _why_not_passed(results: Json) -> str:
         return "the protocol check failed."
     last = results["rungs"][-1]
     if last["verdict"] == "undecided":
-        return f"the deals against {last['bot']} ran out. A higher --max-deals may decide it."
+        return f"the deals against {last['bot']} ran out."
     return f"the player failed against {last['bot']}."

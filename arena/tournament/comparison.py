@@ -9,7 +9,7 @@ from arena.analysis.sequential import ERROR_RATE
 from arena.engine.model.definition import Json
 from arena.files.durable import replace_json
 from arena.tournament.formats.pairing import NEW, OLD, Pairing
-from arena.tournament.formats.series import counted_luck, too_many_faults
+from arena.tournament.formats.series import counted_luck
 from arena.tournament.outcomes import Match
 from arena.tournament.results.sides import side_totals
 from arena.tournament.results.summary import RESULTS_FORMAT, total_cost
@@ -39,7 +39,7 @@ class Comparison:
         if self.pairing.rivals and len(plan.names_of("bot")) < len(plan.entrants):
             # NEW and OLD sit at different tables, and the quicker must not run far ahead.
             at_once = self.runner.context.tables
-        await self.runner.play_series(self.pairing, at_once)
+        await self.runner.play_series(self.pairing, plan.names, at_once)
 
     def export(self) -> Json:
         """Write comparison.json for the games so far, and return it."""
@@ -100,7 +100,7 @@ class Comparison:
         return " ".join(
             f"{side} has too many faults for a verdict ({faults})."
             for side, names in sides.items()
-            if (faults := too_many_faults(self.pairing.finishes(names)))
+            if (faults := self.pairing.intolerable_faults(names))
         )
 
 

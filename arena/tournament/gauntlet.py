@@ -21,7 +21,7 @@ from arena.tournament.formats.ladder import (
     rung_matches,
     rung_test,
 )
-from arena.tournament.formats.series import Series, too_many_faults
+from arena.tournament.formats.series import Series
 from arena.tournament.outcomes import Outcome, has_fitted_luck, shares_by_deal, whole_deals
 from arena.tournament.plan import Plan
 from arena.tournament.results.revisions import revisions_played
@@ -54,7 +54,7 @@ class GauntletRung(Series):
     @property
     def why_broken(self) -> str:
         """Why the rung's games cannot bear a verdict, or nothing."""
-        faults = self.settled and too_many_faults(self.finishes(rival_names(self.bot)))
+        faults = self.settled and self.intolerable_faults(rival_names(self.bot))
         return f"The rival has too many faults for a verdict ({faults})." if faults else ""
 
     @property
@@ -104,7 +104,7 @@ class Gauntlet:
             return
         for bot in self._bots if protocol["passed"] else ():
             self.rungs.append(rung := GauntletRung(self.runner.plan, bot))
-            await self.runner.play_series(rung)
+            await self.runner.play_series(rung, needed=rival_names(bot))
             if not rung.settled:
                 return
             on_rung(self._rung_json(rung))

@@ -9,9 +9,12 @@ import anyio
 import pytest
 
 from arena import Action
+from arena.tournament.formats.pairing import Pairing
+from arena.tournament.formats.series import too_many_faults
+from arena.tournament.running.remote_entrants import RemoteEntrants
 from bots.reference import REFERENCE, Hoarder
 from tests.bots.fake_provider import THREE_CALLS
-from tests.tournament.helpers import ThreadWorkers, arena, played
+from tests.tournament.helpers import ThreadWorkers, arena, outcome_of, plan_of, played
 
 MINE = """
 from arena import Action
@@ -87,6 +90,31 @@ def test_two_versions_of_one_file_keep_their_own_helpers_and_an_edit_ends_the_fo
     Path("knobs.py").write_text("RESIGNS = 1")
     refused = compare(*command, code=1)
     assert "another comparison: knobs.py has been edited" in refused.err and not refused.out
+
+
+@pytest.mark.parametrize(
+    ("files", "on_path", "unused"),
+    [
+        (["kit/mine.py", "kit/knobs.py", "kit/__init__.py"], "new", "old/kit"),
+        (["kit/mine.py", "kit/knobs.py", "kit/__init__.py"], "installed", "new/kit"),
+        (["players/mine.py", "kit/knobs.py"], "new", "old/kit/knobs.py"),
+    ],
+)
+def test_a_version_that_would_run_the_others_code_is_refused(monkeypatch, files, on_path, unused):
+    for version in ("new", "old", "installed"):
+        texts = [MINE.replace("knobs", "kit.knobs"), f"RESIGNS = {version != 'old'}", ""]
+        for file, text in zip(files, texts, strict=False):
+            Path(version, file).parent.mkdir(parents=True, exist_ok=True)
+            Path(version, file).write_text(text)
+    monkeypatch.syspath_prepend(Path(on_path).resolve())
+    players = [f"{version}/{files[0]}:Mine" for version in ("new", "old")]
+    said = compare(*players, "--no-worse", code=1).err
+    assert f"imports another copy of {Path(unused).resolve()}," in said
+    if on_path == "installed":  # one case is enough for the gauntlet, and for the advice
+        assert arena("gauntlet", players[0], "--against", players[1], code=1).err == said
+        for version in ("new", "old"):
+            Path(version, "entry.py").write_text("from kit.mine import Mine")
+        compare("new/entry.py:Mine", "old/entry.py:Mine", "--no-worse", "--margin", 50, code=3)
 
 
 @pytest.mark.parametrize("against", [[], ["--against", "hoarder"]])
@@ -168,6 +196,28 @@ def test_nothing_passes_on_a_side_that_is_broken(players, side, name):
     assert results["verdict"] == "broken" and results[side]["faults_by_kind"]["crashed"]
     assert f"{name}'s faults: " in ran.out and "KeyError: 'oops'" in ran.out
     assert f"{name} has too many faults" in ran.err
+
+
+def test_an_old_that_breaks_down_late_hands_out_no_pass():
+    plan = plan_of(["NEW", "OLD"], deals=100, comparison={"margin_points": 5, "no_worse": False})
+    pairing, outcomes = Pairing(plan), {}
+    for match in pairing.matches:
+        is_down = match.deal > 60
+        game = outcomes[match.id] = outcome_of(match, ["NEW", "OLD"] if is_down else match.players)
+        game.of("OLD").actions = {"end_turn": 10 if is_down else 100}
+        game.of("OLD").tally.faults = {"crashed": 10 * is_down}
+    pairing.catch_up(outcomes)
+    assert pairing.verdict == "passed" and not too_many_faults(pairing.finishes(["OLD"]))
+    assert pairing.intolerable_faults(["OLD"]) == "in its last 4 games, faults: 40, moves: 40"
+    assert not pairing.intolerable_faults(["NEW"])
+
+
+def test_a_remote_agent_that_goes_away_loses_one_game_and_no_more(monkeypatch):
+    monkeypatch.setattr(RemoteEntrants, "is_expected", lambda *_: False)  # as after its first call
+    flags = ["--set", "decision_seconds=0.01", "--port", 0, "--json", "--out", "out"]
+    ran = compare("hoarder", "remote", *flags, rounds=3, code=1)
+    assert (ran.json["status"], ran.json["verdict"]) == ("set_aside", "unfinished")
+    assert "OLD stopped answering" in ran.err and len(played(Path("out"))) == 1
 
 
 def test_a_broken_new_can_still_fail():

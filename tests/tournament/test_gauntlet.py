@@ -117,11 +117,13 @@ def test_a_required_rung_ends_the_climb_and_the_folder_can_go_on(quick_bots):
     flags = ["--out", "out", "--json", "--no-luck", "--jobs", 1]
     first = gauntlet("hoarder", *flags, "--require", "Random", "--max-deals", 1, rounds=1, code=3)
     assert "the deals against random ran out" in first.err
+    assert "raise --max-deals and pass --out out" in first.err and "Resuming" not in first.err
     flags += ["--max-deals", 3]
     results = gauntlet("hoarder", *flags, "--require", "random", rounds=1).json
     assert results["required"] == results["reached"] == "random" and len(results["rungs"]) == 1
-    higher = gauntlet("hoarder", *flags, "--require", "banker", rounds=1, code=3).json
-    assert [rung["verdict"] for rung in higher["rungs"]] == ["passed", "undecided"]
+    higher = gauntlet("hoarder", *flags, "--require", "banker", rounds=1, code=3)
+    assert [rung["verdict"] for rung in higher.json["rungs"]] == ["passed", "undecided"]
+    assert "Resuming: the folder has" in higher.err
 
 
 def test_a_required_rung_is_not_passed_by_a_player_that_fails_the_protocol_check(quick_bots):

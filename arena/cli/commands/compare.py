@@ -68,6 +68,7 @@ def compare(
     from arena.cli.contest import ServerFlags, dated_folder, load_setup
     from arena.play.options import parse_settings
     from arena.tournament.config.tournament_file import read_plan_source
+    from arena.tournament.config.versions import check_versions
     from arena.tournament.formats.ladder import RIVAL, rival_names
     from arena.tournament.formats.pairing import NEW, OLD
     from arena.tournament.plan import ComparisonGoal
@@ -86,6 +87,7 @@ def compare(
     flags |= {"table_size": 2} if against is None else {"duplicates": False}
     source = read_plan_source(None, flags, parse_settings(settings or []))
     setup = load_setup(source, estimate)
+    check_versions(setup)
     goal = ComparisonGoal(margin_points=margin, no_worse=no_worse)
     setup = replace(setup, plan=setup.plan.model_copy(update={"comparison": goal}))
     folder = out or dated_folder("comparisons")

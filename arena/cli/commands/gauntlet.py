@@ -67,6 +67,7 @@ def gauntlet(
     from arena.cli.contest import ServerFlags, dated_folder, load_setup, notices
     from arena.play.options import parse_settings
     from arena.tournament.config.tournament_file import read_plan_source
+    from arena.tournament.config.versions import check_versions
     from arena.tournament.formats.ladder import LADDER, ladder_of, rival_entrants
     from arena.tournament.storage.header import HEADER_FILE, kind_of, read_header
 
@@ -90,6 +91,7 @@ def gauntlet(
     flags["luck"] = (begun.adjusts_for_luck if begun else True) if luck is None else luck
     source = read_plan_source(None, flags, parse_settings(settings or []))
     setup = load_setup(source, estimate)
+    check_versions(setup)
     if estimate:
         from arena.cli.estimating import show_estimate
         from arena.tournament.estimate.forecast import gauntlet_forecast

@@ -2,12 +2,14 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
+from itertools import chain
 
 from arena.analysis.sequential import Verdict
 from arena.tournament.formats.interface import Outcomes
 from arena.tournament.outcomes import Match, Outcome, SeatResult
 
 FAULTS_TOLERATED = 0.1  # of a player's moves; with more, its games would only measure the defaults
+LAST_GAMES = 4  # a side with too many faults in each of them has broken down
 
 
 class Series(ABC):
@@ -47,6 +49,20 @@ class Series(ABC):
     def finishes(self, names: Sequence[str]) -> list[SeatResult]:
         """Return how these entrants did in the games that the test has had."""
         return [each for game in self.games for each in game.finishes if each.name in names]
+
+    def intolerable_faults(self, names: Sequence[str]) -> str:
+        """Return one side's faults in words, or nothing if its games can bear a verdict.
+
+        Its last games count by themselves: a few lost by default would decide a close call, and
+        hardly move the rate over all games.
+        """
+        if in_all := too_many_faults(self.finishes(names)):
+            return in_all
+        by_game = ([each for each in game.finishes if each.name in names] for game in self.games)
+        last = list(filter(None, by_game))[-LAST_GAMES:]
+        if last and all(map(too_many_faults, last)):
+            return f"in its last {LAST_GAMES} games, {too_many_faults(list(chain(*last)))}"
+        return ""
 
 
 def counted_luck(finish: SeatResult) -> float:

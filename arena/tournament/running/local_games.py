@@ -47,6 +47,7 @@ class LocalGames:
             else Budget(folder.ledger, cap, spent_usd(folder), folder.overrun_usd)
         )
         self.running: dict[str, Match] = {}  # by room
+        self.gone_away: set[str] = set()  # remote entrants that were away as a game ended
 
     async def play(self, job: GameJob, pace: float) -> ScoredGame:
         """Play a game on from where it was left, and have it scored, or raise GameSetAside."""
@@ -89,6 +90,8 @@ class LocalGames:
                 )
             finally:
                 for seat, name in remotes.items():
+                    if room.state.clocks.is_away(seat):
+                        self.gone_away.add(name)
                     remote_entrants.unseat(name)
                     _save_faults(room, seat, name, unfinished)
             await anyio.to_thread.run_sync(transcript.rewrite)  # whole, it packs far smaller

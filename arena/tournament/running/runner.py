@@ -1,7 +1,7 @@
 """Decides when and where each game is played: bots' in workers, the others in this process."""
 
 from collections import deque
-from collections.abc import Awaitable, Callable, Iterable
+from collections.abc import Awaitable, Callable, Collection, Iterable
 from functools import partial
 
 import anyio
@@ -70,13 +70,19 @@ class TournamentRunner:
         except ExceptionGroup as errors:
             raise first_error(errors) from None
 
-    async def play_series(self, series: Series, deals_at_once: int | None = None) -> None:
+    async def play_series(
+        self, series: Series, needed: Collection[str], deals_at_once: int | None = None
+    ) -> None:
         """Play until the series is settled. No game is more than `deals_at_once` ahead of it.
 
-        It takes deals in order, so after a game is set aside later ones are of no use.
+        It takes deals in order, so after a game is set aside later ones are of no use. It also
+        stops if a remote entrant that is `needed` goes away, or its defaults would decide the test.
         """
 
         def enough() -> bool:
+            for name in sorted(self.local_games.gone_away.intersection(needed)):
+                reason = f"{name} stopped answering, so start its agent again."
+                self.set_aside.add(GameSetAside(reason, name))
             return series.catch_up(self.folder.outcomes) or bool(self.set_aside.reason)
 
         while not enough():
