@@ -40,7 +40,9 @@ def test_a_signal_that_comes_twice_still_lets_a_gauntlet_write_its_results(tmp_p
         os.killpg(run.pid, signal.SIGTERM)
         assert run.wait(PATIENCE) == 130
     assert json.loads((tmp_path / "out/gauntlet.json").read_text())["status"] == "stopped"
-    assert said().startswith("Stopped, and no finished game is lost.")
+    begun, stopped = said().splitlines()
+    assert begun == "Running the gauntlet for mine.py:Mine in out"
+    assert stopped.startswith("Stopped, and no finished game is lost.")
 
 
 def test_a_signal_while_the_results_are_written_waits_for_them(tmp_path, monkeypatch):

@@ -88,6 +88,7 @@ def test_a_gauntlet_takes_them_as_flags_and_counts_refused_decisions(provider, t
     assert provider.requests[-1].body["user"] == SECRET
     assert results["settings"] == {"temperature": 0.5, "extra_body": ["user"]}
     row = {"check": "Is not blocked by its provider", "ok": False, "detail": "1 fault"}
+    row["first_fault"] = "The provider declined to answer: HTTP 400, content_filter."
     assert row in results["protocol"]["checks"]
     assert SECRET not in (tmp_path / "out/tournament.json").read_text()
 
