@@ -13,8 +13,9 @@ from arena.engine.errors import SetupError, quoted
 from arena.engine.model.definition import Json
 from arena.engine.setup import MAX_PLAYERS, MIN_PLAYERS
 from arena.play.game import Game
-from arena.rl.episodes import METADATA, Episodes, GameName, Observation
+from arena.rl.episodes import METADATA, NO_GAME, Episodes, Observation
 from arena.rl.menu.arguments import WAIT
+from arena.rl.settings import GameName, picklable
 
 
 def env(
@@ -49,12 +50,13 @@ class AllSeatsEnv(AECEnv[str, Observation, Any], EzPickle):
         shaping: bool,
         render_mode: str | None,
     ) -> None:
-        EzPickle.__init__(self, game, names, options, shaping, render_mode)
+        EzPickle.__init__(self, picklable(game), names, options, shaping, render_mode)
         self._episodes = episodes = Episodes(game, names, options, shaping, render_mode)
         self._random = np.random.default_rng()
         self.render_mode = render_mode
         self.possible_agents = seats = episodes.game.seats
-        self.agents = []
+        self.agents, self.agent_selection = [], seats[0]
+        self._was_reset = False
         self.action_spaces = {seat: episodes.action_space() for seat in seats}
         self.observation_spaces = {seat: episodes.observation_space() for seat in seats}
         self.action_names = episodes.action_names
@@ -75,7 +77,7 @@ class AllSeatsEnv(AECEnv[str, Observation, Any], EzPickle):
         if seed is not None:
             self._random = np.random.default_rng(seed)
         self._episodes.start(self._random, self.possible_agents, options)
-        self.agents = self.possible_agents.copy()
+        self.agents, self._was_reset = self.possible_agents.copy(), True
         self.rewards = dict.fromkeys(self.agents, 0.0)
         self._cumulative_rewards = dict.fromkeys(self.agents, 0.0)
         self.terminations = dict.fromkeys(self.agents, False)
@@ -83,13 +85,18 @@ class AllSeatsEnv(AECEnv[str, Observation, Any], EzPickle):
         self.infos = {seat: {} for seat in self.agents}
         self._select_agent()
 
+    def agent_iter(self, max_iter: int = 2**63) -> Any:
+        if not self._was_reset:  # a loop over it would do nothing, and say nothing
+            raise ResetNeeded(NO_GAME)
+        return super().agent_iter(max_iter)
+
     def observe(self, agent: str) -> Observation:
         return self._episodes.observe(agent)
 
     def step(self, action: Any) -> None:
         """Take the selected agent's action. One that is masked out raises ActionError."""
         if not self.agents:
-            raise ResetNeeded("No game is under way. Call reset() first.")
+            raise ResetNeeded(NO_GAME)
         agent = self.agent_selection
         if self.terminations[agent]:
             self._was_dead_step(None if action == WAIT else action)

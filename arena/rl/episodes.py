@@ -1,6 +1,5 @@
 """What both environments share: their spaces, starting a game, forced moves and rewards."""
 
-import os
 import warnings
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -12,9 +11,8 @@ from gymnasium.error import ResetNeeded
 from arena.analysis.winning import win_probabilities, win_shares
 from arena.engine import referee
 from arena.engine.errors import SetupError, quoted
-from arena.engine.model.definition import Definition, Json
+from arena.engine.model.definition import Json
 from arena.engine.registry.actions import Action
-from arena.loader.loading import load_game
 from arena.play.game import Game
 from arena.play.options import unattended_options
 from arena.rl.menu.catalog import Menu
@@ -22,10 +20,11 @@ from arena.rl.moves import ENCODING_VERSION, Mask, MoveBuilder
 from arena.rl.observation import Observer
 from arena.rl.opponents import Opponents
 from arena.rl.rendering import as_text
+from arena.rl.settings import GameName, definition_of, plain_options
 
-GameName = str | os.PathLike[str] | Definition
 Observation = dict[str, Any]
 
+NO_GAME = "No game is under way. Call reset() first."
 METADATA = {
     "name": f"mortgage_arena_v{ENCODING_VERSION}",
     "render_modes": ["ansi"],
@@ -50,9 +49,9 @@ class Episodes:
             raise SetupError(f'There is no render_mode {quoted(render_mode)}. Use "ansi".')
         if shaping not in (True, False):
             raise SetupError(f"shaping is True or False, not {quoted(shaping)}.")
-        self._definition = game if isinstance(game, Definition) else load_game(game)
-        self._names, self._shaping, self._render_mode = names, shaping, render_mode
-        self._options = unattended_options(self._definition, options)
+        self._definition = definition_of(game)
+        self._names, self._shaping, self._render_mode = [*names], shaping, render_mode
+        self._options = unattended_options(self._definition, plain_options(options))
         self._opponents = opponents
         self.game = Game(self._definition, names, 0, self._options)  # until the first `start`
         rules = self.game.table.rules
@@ -98,7 +97,7 @@ class Episodes:
     def builder(self) -> MoveBuilder:
         """The move that a learner is making."""
         if self._builder is None:
-            raise ResetNeeded("No game is under way. Call reset() first.")
+            raise ResetNeeded(NO_GAME)
         return self._builder
 
     def observe(self, seat: str) -> Observation:

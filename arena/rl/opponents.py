@@ -26,6 +26,8 @@ class Opponents:
     """Seats some bots in each game and makes their moves. A fault plays the default move."""
 
     def __init__(self, given: Opponent | Sequence[Opponent]) -> None:
+        if isinstance(given, str) and "," in given:  # as --bots takes them
+            given = [name.strip() for name in given.split(",")]
         several = given if isinstance(given, Sequence) and not isinstance(given, str) else None
         listed: list[object] = [given] * USUAL_RIVALS if several is None else [*several]
         found = {name: find_bot(name) for name in {n for n in listed if isinstance(n, str)}}
@@ -100,7 +102,8 @@ class Opponents:
 def _checked(opponent: object) -> type[Bot] | Bot:
     if isinstance(opponent, Bot) or (isinstance(opponent, type) and issubclass(opponent, Bot)):
         return opponent
+    fix = "Wrap it in PolicyBot(function)" if callable(opponent) else "Put several in a list"
     raise SetupError(
-        f'An opponent is a name such as "hoarder", "file.py:Class" or a Bot, not {opponent!r:.40}. '
-        "For a function, pass PolicyBot(function)."
+        'An opponent is a name such as "hoarder", "file.py:Class" or a Bot, '
+        f"not {opponent!r:.40}. {fix}."
     )

@@ -14,7 +14,7 @@ from arena.rl.observation import Figures, Observer
 class PolicyBot(Bot):
     """Plays a function from an observation and a mask to an action, as the environments ask it.
 
-    Pass the function, or write a subclass with a `policy` method, which can be `file.py:Class`.
+    Pass the function, or write a subclass with a `policy` method. Either can be `file.py:Name`.
     """
 
     encoding_version: int = ENCODING_VERSION  # the one that the policy was trained on
@@ -22,17 +22,21 @@ class PolicyBot(Bot):
 
     def __init__(
         self,
-        policy: Callable[[Figures, Mask], Any] | None = None,
+        policy: Callable[[Figures, Mask], Any] | int | None = None,
         *,
         encoding_version: int | None = None,
         seed: int = 0,
     ) -> None:
+        if isinstance(policy, int):  # a subclass passes its seed on, as it would to any Bot
+            seed = policy
+            policy = None
         super().__init__(seed)
         self._function = policy
         if encoding_version is not None:
             self.encoding_version = encoding_version
         self._need_this_encoding()
-        if not callable(policy) and type(self).policy is PolicyBot.policy:
+        has_method = type(self).policy is not PolicyBot.policy
+        if not (has_method if policy is None else callable(policy)):
             raise SetupError(
                 "PolicyBot needs a policy: pass a function of (observation, mask), "
                 "or give a subclass the method policy(self, observation, mask)."

@@ -13,8 +13,9 @@ from arena.engine.errors import SetupError, did_you_mean, quoted
 from arena.engine.model.definition import Json
 from arena.engine.setup import MAX_PLAYERS
 from arena.play.game import Game
-from arena.rl.episodes import METADATA, Episodes, GameName, Observation
+from arena.rl.episodes import METADATA, Episodes, Observation
 from arena.rl.opponents import Opponent, Opponents
+from arena.rl.settings import GameName, picklable
 
 _DEALS_TRIED = 100  # for a game in which the learner has a choice
 
@@ -37,9 +38,8 @@ class SingleSeatEnv(gymnasium.Env[Observation, np.int64], EzPickle):
         shaping: bool = False,
         render_mode: str | None = None,
     ) -> None:
-        EzPickle.__init__(
-            self, game, opponents, options, seat=seat, shaping=shaping, render_mode=render_mode
-        )
+        named = {"seat": seat, "shaping": shaping, "render_mode": render_mode}
+        EzPickle.__init__(self, picklable(game), opponents, options, **named)
         self._opponents = Opponents(opponents)
         if not 0 < (count := len(self._opponents)) < MAX_PLAYERS:
             raise SetupError(f"Name 1 to {MAX_PLAYERS - 1} opponents, not {count}.")

@@ -88,10 +88,20 @@ def test_a_policy_is_needed_and_of_this_version():
         PolicyBot()
 
 
+def test_a_subclass_passes_on_its_seed_as_to_any_bot():
+    class Seeded(PolicyBot):
+        policy = staticmethod(by_hash)
+
+    assert Seeded(7).seed == Seeded(seed=7).seed == 7
+    with pytest.raises(SetupError, match="needs a policy"):
+        Seeded("model.zip")
+
+
 def test_opponents_are_names_classes_or_instances():
     played = last_position(["banker", "hoarder", "banker"])
     assert played[1] == []
     assert played == last_position([Banker, Hoarder(), Banker()])
+    assert played == last_position("banker, hoarder,banker")
     assert played != last_position(["banker", "random", "banker"])
 
 

@@ -1,5 +1,6 @@
 """Both environments keep their libraries' contracts, and end and reward games as the rules do."""
 
+import copy
 import pickle
 import subprocess
 import sys
@@ -13,7 +14,7 @@ from gymnasium.error import ResetNeeded
 from gymnasium.utils.env_checker import check_env, data_equivalence
 from pettingzoo.test import api_test, seed_test
 
-from arena import ActionError, ArenaError
+from arena import ActionError, ArenaError, load_game
 from arena.analysis.winning import win_probabilities
 from arena.extras import needs_extra
 from arena.rl import SingleSeatEnv, env
@@ -68,6 +69,22 @@ def test_a_seed_repeats_a_run_of_games_that_all_differ(make):
     first = seeds(one, 5)
     assert first == seeds(one, 5) == seeds(pickle.loads(pickle.dumps(one)), 5)
     assert len({*first, *seeds(one, 6), *seeds(make(), None), *seeds(make(), None)}) == 12
+
+
+@pytest.mark.parametrize("make", [env, SingleSeatEnv])
+def test_a_copy_has_the_settings_even_of_a_loaded_game_with_rules_of_its_own(make):
+    made = make(load_game(OWN_GAME), options={"round_limit": np.int64(3)})
+    made.reset(seed=1)
+    for twin in (copy.deepcopy(made), pickle.loads(pickle.dumps(made))):
+        twin.reset(seed=1)
+        assert twin.game.public() == made.game.public() and twin.game.options["round_limit"] == 3
+
+
+def test_nothing_is_played_before_the_first_reset():
+    table = env()
+    for too_soon in (table.last, table.agent_iter):
+        with pytest.raises(ResetNeeded, match="Call reset"):
+            too_soon()
 
 
 def test_the_learners_seat_varies_unless_it_is_named():
@@ -170,6 +187,8 @@ def test_what_is_no_action_is_refused_in_one_line(make, action):
     ("make", "told"),
     [
         (partial(env, "mortage"), "Did you mean mortgage"),
+        (partial(env, 4), 'game is an id such as "mortgage"'),
+        (partial(env, options="round_limit=3"), "options is a dict"),
         (partial(env, players=9), "from 2 to 8"),
         (partial(env, players="Ada,Bob"), "list of names"),
         (partial(env, options={"rounds_limit": 3}), "Did you mean round_limit"),
@@ -178,6 +197,7 @@ def test_what_is_no_action_is_refused_in_one_line(make, action):
         (partial(SingleSeatEnv, opponents="horder"), "Did you mean hoarder"),
         (partial(SingleSeatEnv, opponents=[]), "1 to 7 opponents"),
         (partial(SingleSeatEnv, opponents=by_hash), r"PolicyBot\(function\)"),
+        (partial(SingleSeatEnv, opponents={"hoarder"}), "in a list"),
         (partial(SingleSeatEnv, seat="p5"), "p1, p2, p3, p4"),
     ],
 )
