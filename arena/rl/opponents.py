@@ -15,7 +15,7 @@ from bots.loading import find_bot
 from bots.runtime.bot_calls import describe_crash
 from bots.runtime.bot_player import UNCLOCKED_SECONDS
 from bots.simulator.file_seat import ConstructorError, RaisedError, SimulatedSeat
-from bots.simulator.one_game import _awaited
+from bots.simulator.one_game import action_of
 
 Opponent = str | type[Bot] | Bot
 
@@ -61,7 +61,7 @@ class Opponents:
         view = game.view(seat)
         try:
             answer = decide(view)
-            action = answer if isinstance(answer, Action) else _awaited(answer)
+            action = answer if isinstance(answer, Action) else action_of(answer)
         except (ConstructorError, OtherCodeError):
             raise
         except ProcessFailure as failure:

@@ -60,7 +60,7 @@ def play_out(
         decide, view = seats[seat]
         try:
             answer = decide(view)
-            action = answer if isinstance(answer, Action) else _awaited(answer)
+            action = answer if isinstance(answer, Action) else action_of(answer)
         except (ConstructorError, OtherCodeError):
             raise
         except ProcessFailure as failure:
@@ -102,7 +102,8 @@ def _has_shares(bundle: dict[str, object]) -> bool:
     return "shares" in bundle or "new_shares_worth" in bundle
 
 
-def _awaited(answer: object) -> Action:
+def action_of(answer: object) -> Action:
+    """Await what `decide` returned if it is awaitable, and raise TypeError if it is no Action."""
     if inspect.isawaitable(answer):
         answer = anyio.run(_wait_for, answer)
     if not isinstance(answer, Action):

@@ -231,6 +231,11 @@ def test_a_margin_that_means_nothing_is_refused(margin):
     assert not Path("comparisons").exists()
 
 
+@pytest.mark.parametrize("players", [("", "hoarder"), ("random", "hoarder", "--against", " ")])
+def test_an_empty_player_is_refused(players):
+    assert "A PLAYER is empty" in arena("compare", *players, code=1).err
+
+
 def test_a_margin_that_looks_like_a_fraction_is_questioned():
     assert "For 5%, use --margin 5." in compare("hoarder", "resigns", "--margin", 0.05).err
 

@@ -145,6 +145,11 @@ def _spec(player: str, settings: dict[str, object]) -> "PlayerSpec":
     def as_flag(name: str) -> str:
         return f"--{name.replace('_', '-')}" if name in settings else name
 
+    if not player.strip():
+        raise ArenaError(
+            "A PLAYER is empty, as when a shell variable is not set. "
+            "Name a bot, file.py:Class or a model."
+        )
     try:
         return PlayerSpec.model_validate({"player": player, **settings})
     except ValidationError as error:
