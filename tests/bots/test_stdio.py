@@ -173,6 +173,13 @@ def test_it_fails_if_it_never_reached_an_arena(server):
     assert status == 1 and "is not an arena" in error
 
 
+@pytest.mark.parametrize("stream", ["__stdin__", "__stdout__"])
+def test_a_closed_stream_is_named(server, monkeypatch, stream):
+    monkeypatch.setattr(sys, stream, None)
+    with pytest.raises(ArenaError, match="Standard input or output is closed"):
+        invoke("mcp", "--url", server.url)
+
+
 @pytest.mark.parametrize(
     ("url", "said"),
     [("ftp://localhost", "is not an address"), ("localhost:1?schema=x", "plain or strict")],

@@ -8,6 +8,7 @@ import typer
 
 from arena.cli.flags.common import INTERRUPTED
 from arena.cli.output.terminal import say
+from arena.engine.errors import ArenaError
 
 
 def mcp(
@@ -22,6 +23,8 @@ def mcp(
     def report(line: str) -> None:
         say(f"arena: {line}", err=True)
 
+    if sys.__stdin__ is None or sys.__stdout__ is None:
+        raise ArenaError("Standard input or output is closed. Let an MCP client start the command.")
     if sys.stdin.isatty():
         report("This command is for an MCP client to start, as SETUP.md shows. Ctrl-C ends it.")
     # The thread that reads standard input cannot be cancelled, and there is nothing to save.
