@@ -9,6 +9,7 @@ from typing import Final
 
 # `timeout` signals a command and then its group, and a wrapper passes on the terminal's Ctrl-C.
 REPEAT_SECONDS: Final = 2.0
+COPY_SECONDS: Final = 0.5  # how long such a copy may take to come, on a busy machine
 
 _stops: list[Callable[[], object]] = []  # one for each open block, the innermost last
 _first_at: float | None = None
@@ -29,6 +30,9 @@ def stopping_with(stop: Callable[[], object]) -> Iterator[None]:
     try:
         yield
     finally:
+        if _first_at is not None and len(_stops) == 1:
+            # Or a command that stops at once could be killed by the copy, and lose its exit status.
+            time.sleep(max(0.0, _first_at + COPY_SECONDS - time.monotonic()))
         for number, handler in before.items():
             signal.signal(number, handler)
         _stops.remove(stop)

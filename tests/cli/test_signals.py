@@ -11,6 +11,7 @@ import tomllib
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
+from types import SimpleNamespace
 
 from spectator.runtime import signals
 from tests.bots.isolated.helpers import bot_text, write
@@ -80,6 +81,22 @@ def test_only_a_later_signal_ends_the_process_at_once(monkeypatch):
         monkeypatch.setattr(signals, "REPEAT_SECONDS", -1)
         os.kill(os.getpid(), signal.SIGINT)
     assert (stops, raised) == (["stop"], [signal.SIGINT])
+
+
+def test_a_command_that_stops_at_once_still_waits_for_the_signals_copy(monkeypatch):
+    waits = []
+
+    def sleep(seconds):
+        waits.append((seconds, signal.getsignal(signal.SIGTERM)))
+
+    monkeypatch.setattr(signals, "time", SimpleNamespace(monotonic=lambda: 7, sleep=sleep))
+    with signals.stopping_with(lambda: None):
+        pass
+    assert waits == []
+    with signals.stopping_with(lambda: None), signals.stopping_with(lambda: None):
+        catching = signal.getsignal(signal.SIGTERM)
+        os.kill(os.getpid(), signal.SIGTERM)
+    assert waits == [(signals.COPY_SECONDS, catching)]
 
 
 def test_ctrl_c_during_the_first_imports_prints_nothing():
