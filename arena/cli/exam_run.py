@@ -1,6 +1,5 @@
 """Runs `arena exam`: finds or draws the positions, has them answered and graded, and reports."""
 
-import shlex
 from dataclasses import replace
 from functools import partial
 from itertools import count
@@ -13,6 +12,7 @@ from arena.cli.contest import (
     load_setup,
     notices,
     open_contest,
+    resume_with_out,
 )
 from arena.cli.output.exam import print_exam
 from arena.cli.output.simulation import progress_bar
@@ -118,7 +118,8 @@ class ExamRun:
             if results is not None:
                 (print_json if as_json else print_exam)(results)
             status = results["status"] if results else "stopped"
-            exit_unless_ended(status, contest.runner.set_aside.reason, self._how_to_resume())
+            resume = resume_with_out(self._out, self._setup.plan)
+            exit_unless_ended(status, contest.runner.set_aside.reason, resume)
             for player in results["players"] if results else ():
                 if player["only_defaults"]:
                     raise ArenaError(
@@ -127,12 +128,6 @@ class ExamRun:
                     )
 
         run(main)
-
-    def _how_to_resume(self) -> str:
-        text = f"To resume, run the same command with --out {shlex.quote(str(self._out))}"
-        if self._setup.plan.budget_usd is not None:
-            text += " (--budget-usd counts what is already spent, so raise it if it is reached)"
-        return text
 
     async def _results(self, contest: Contest, new_keys: bool) -> Json | None:
         """Return the results, or None if the run was stopped before it had its positions."""

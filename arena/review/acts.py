@@ -171,9 +171,8 @@ class _LineReader:
         return declined._replace(advice=f"keeping {kept}" if kept else "making no deal")
 
     def _net_deals(self, kind: str, deals: list[Json]) -> Iterator[Act]:
-        gains: dict[
-            str, Counter[tuple[str, str]]
-        ] = {}  # by rival, in the order of their last deals
+        # By rival, in the order of their last deals.
+        gains: dict[str, Counter[tuple[str, str]]] = {}
         for deal in deals:
             is_maker = self._is_own(deal["from"])
             rival = self._controller(deal["to" if is_maker else "from"])

@@ -1,12 +1,20 @@
 """`arena exam`: rank players by their moves in positions where the choice matters."""
 
-import time
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from arena.cli.flags.common import AsJson, Cluster, Estimate, GameFlag, NewKeys, Set, given_flags
+from arena.cli.flags.common import (
+    AsJson,
+    Cluster,
+    Estimate,
+    GameFlag,
+    NewKeys,
+    Out,
+    Set,
+    Transcripts,
+    given_flags,
+)
 from arena.cli.flags.llm import LlmFlags, with_llm_flags
 from arena.cli.flags.server import Db, Host, Port, PublicUrl
 
@@ -34,13 +42,8 @@ def exam(
     ] = None,
     game: GameFlag = None,
     settings: Set = None,
-    out: Annotated[
-        Path | None,
-        typer.Option(metavar="DIR", help="A folder to begin or resume; else a new one."),
-    ] = None,
-    transcripts: Annotated[
-        bool, typer.Option(help="Keep a model's calls, and a remote agent's refused ones.")
-    ] = True,
+    out: Out = None,
+    transcripts: Transcripts = True,
     jobs: Annotated[
         int | None,
         typer.Option(min=1, metavar="N", help="Positions at once. It changes no result."),
@@ -57,7 +60,7 @@ def exam(
     llm: LlmFlags,
 ) -> None:
     """Score players by what their moves lose in set positions, in far fewer calls than games."""
-    from arena.cli.contest import ServerFlags
+    from arena.cli.contest import ServerFlags, dated_folder
     from arena.cli.exam_run import ExamRun
     from arena.exam.sitting import rival_entrants
     from arena.play.options import parse_settings
@@ -72,7 +75,7 @@ def exam(
     has_remote = REMOTE in map(str.lower, players)
     options = {"decision_seconds": REMOTE_SECONDS if has_remote else DECISION_SECONDS}
     source = read_plan_source(None, flags, options | parse_settings(settings or []))
-    folder = out or Path("exams", time.strftime("%Y-%m-%d-%H%M%S"))
+    folder = out or dated_folder("exams")
     run = ExamRun(source, folder, positions, is_fresh=seed is not None, to_estimate=estimate)
     if estimate:
         run.estimate(as_json)

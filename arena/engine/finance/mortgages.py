@@ -89,6 +89,12 @@ def mortgageable(table: Table, party: Party) -> list[Tile]:
     ]
 
 
+def redeemable(table: Table, party: Party) -> list[Tile]:
+    """Return the party's mortgaged deeds that it has the cash to lift, each by itself."""
+    held, mortgaged = table.deeds.held_by(party.id), table.deeds.mortgaged
+    return [tile for tile in held if mortgaged[tile.index] and redemption(tile) <= party.cash]
+
+
 def cheapest_to_mortgage(table: Table, party: Party, short: int) -> list[Tile]:
     """Return the cheapest deeds whose mortgages raise this much, or all if they do not."""
     free = mortgageable(table, party)
@@ -127,9 +133,8 @@ def _mortgages(table: Table, player: Player) -> Iterator[Json]:
 
 def _redemptions(table: Table, player: Player) -> Iterator[Json]:
     for party, acting in each_actor(table, player):
-        for tile in table.deeds.held_by(party.id):
-            if table.deeds.mortgaged[tile.index] and redemption(tile) <= party.cash:
-                yield {"properties": [tile.id], **acting}
+        for tile in redeemable(table, party):
+            yield {"properties": [tile.id], **acting}
 
 
 def _need_cash_to_redeem(table: Table, player: Player) -> None:

@@ -5,7 +5,7 @@ from functools import partial
 
 from arena.engine.base.auctions import current_auction
 from arena.engine.base.building import open_sites
-from arena.engine.finance.mortgages import mortgageable, redemption
+from arena.engine.finance.mortgages import mortgageable, redeemable
 from arena.engine.ledger.claims import shortfall
 from arena.engine.model.definition import Tile
 from arena.engine.model.money import DOLLAR, MAX_CENTS
@@ -54,11 +54,6 @@ def _built(table: Table, party: Party) -> list[Tile]:
     return [tile for tile in table.deeds.held_by(party.id) if table.deeds.level[tile.index]]
 
 
-def _redeemable(table: Table, party: Party) -> list[Tile]:
-    held, mortgaged = table.deeds.held_by(party.id), table.deeds.mortgaged
-    return [tile for tile in held if mortgaged[tile.index] and redemption(tile) <= party.cash]
-
-
 ENTRIES = (
     Entry("roll_dice", "roll_dice", ("roll", "jail", "sale", "debt"), ""),
     Entry("end_turn", "end_turn", ("sale", "debt", "end"), "With a debt unpaid, it is bankruptcy"),
@@ -90,5 +85,5 @@ ENTRIES = (
         partial(_deeds, _built, True),
     ),
     Entry("mortgage", "mortgage", BUSINESS, "A `tile`", partial(_deeds, mortgageable, False)),
-    Entry("unmortgage", "unmortgage", BUSINESS, "A `tile`", partial(_deeds, _redeemable, False)),
+    Entry("unmortgage", "unmortgage", BUSINESS, "A `tile`", partial(_deeds, redeemable, False)),
 )
